@@ -27,7 +27,7 @@ dependencies:
   - sympy=1.14
   - threadpoolctl
   - tqdm
-  - z3-solver
+  - z3-solver>=4.15.8
   - pip
   - pip:
       - sphinx-mathjax-offline
