@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from nbval.plugin import comment_markers, metadata_tags
 
 
 def claims(result):
@@ -79,6 +80,28 @@ def test_damage_is_named_with_its_file(cli, companion, damage):
         assert result.code == 1
         assert cause in result.err
         assert "01-moments.ipynb" in result.err
+
+
+def evasive(markers):
+    return [name for name, effect in markers.items() if effect != "check"]
+
+
+@pytest.mark.parametrize("tag", evasive(metadata_tags))
+def test_no_tag_of_nbval_hides_an_edited_record(cli, companion, tag):
+    companion.edit_record(lambda record: record["parts"][0].update(conclusion="1 = 2"))
+    companion.edit_cell("card(first)", lambda cell: cell["metadata"].update(tags=[tag]))
+    result = cli("check", companion)
+    assert result.code == 1
+    assert "skipped or ignored" in result.err
+
+
+@pytest.mark.parametrize("marker", evasive(comment_markers))
+@pytest.mark.parametrize("before", ["# ", "  ##", "pass\r# ", "# A note\u2028# "])
+def test_no_comment_of_nbval_hides_a_cell(cli, companion, marker, before):
+    companion.replace("card(first)", f"{before}{marker}\ncard(first)")
+    result = cli("check", companion)
+    assert result.code == 1
+    assert "skipped or ignored" in result.err
 
 
 def test_wrong_usage_exits_with_2(cli, companion, tmp_path):

@@ -12,9 +12,14 @@ from verify.ledger.record import MIME, Record, code_hash, validate
 PACKAGE = Path(__file__).resolve().parents[1]
 
 # The ways to make nbval or nbclient pass over a cell, its output or its error.
-_EVASIVE_TAG = re.compile(r"nbval-(skip|ignore-output|raises-exception)|raises-exception|skip-execution")
+_EVASIVE_TAG = re.compile(
+    r"nbval-(skip|ignore-output|raises-exception)|pytest-validate-ignore-output|raises-exception|skip-execution"
+)
+# nbval ends a line wherever `str.splitlines` does.
 _EVASIVE_COMMENT = re.compile(
-    r"^\s*#+\s*(NBVAL_(SKIP|IGNORE_OUTPUT|RAISES_EXCEPTION)|PYTEST_VALIDATE_IGNORE_OUTPUT)\b", re.MULTILINE
+    r"(^|[\r\v\f\x1c-\x1e\x85\u2028\u2029])\s*#+\s*"
+    r"(NBVAL_(SKIP|IGNORE_OUTPUT|RAISES_EXCEPTION)|PYTEST_VALIDATE_IGNORE_OUTPUT)\b",
+    re.MULTILINE,
 )
 _SHOWS_CARD = re.compile(r"^(verify\.)?card\(", re.MULTILINE)
 
