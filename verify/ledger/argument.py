@@ -12,6 +12,7 @@ from verify.engine.enclosure import Enclosure
 from verify.engine.proving import prove
 from verify.ledger import formulas
 from verify.ledger.formulas import Relation
+from verify.ledger.readonly import ReadOnly
 from verify.ledger.theorems import THEOREMS
 from verify.ledger.typesetting import displayed
 from verify.ledger.values import EvidenceError, Valuation, Values, bounds, decimal_latex
@@ -45,12 +46,16 @@ class Step:
 class Recalled:
     """A part from another notebook, restated. The ledger holds the restatement to the original."""
 
+    id = ReadOnly[str]()
+    hypotheses = ReadOnly[list[Relation]]()
+    conclusion = ReadOnly[Relation]()
+
     def __init__(self, id: str, *, hypotheses: Sequence[Relation] = (), conclusion: Relation) -> None:
         if "#" not in id:
             raise ValueError(f"{id!r} is not the id of a part, which looks like 'paper/lemma-1#name'")
-        self.id = id
-        self.hypotheses = formulas.relations(hypotheses)
-        self.conclusion = formulas.relation(conclusion)
+        self._id = id
+        self._hypotheses = formulas.relations(hypotheses)
+        self._conclusion = formulas.relation(conclusion)
 
     def recalled(self) -> "Recalled":
         return self
@@ -68,10 +73,14 @@ class Recalled:
 class Argument:
     """Facts, the premises that they started from, and the steps that added to them."""
 
+    steps = ReadOnly[list[Step]]()
+    facts = ReadOnly[list[Relation]]()
+    restatements = ReadOnly[dict[str, str]]()
+
     def __init__(self, premises: Sequence[Relation], reserved: Sequence[sp.Symbol]) -> None:
-        self.steps: list[Step] = []
-        self.facts = list(premises)
-        self.restatements: dict[str, str] = {}
+        self._steps: list[Step] = []
+        self._facts = list(premises)
+        self._restatements: dict[str, str] = {}
         self._premises = list(premises)
         self._reserved = set(reserved)
         self._definitions: dict[sp.Symbol, sp.Expr] = {}
@@ -81,9 +90,9 @@ class Argument:
         """Prove a free-standing relation. It becomes a fact only if it needs no `given`."""
         relation, given = formulas.relation(relation), formulas.relations(given)
         _insist(relation, given)
-        self.facts += [] if given else [relation]
-        self.steps.append(Step("machine", why, relation, formulas.implication(given, relation)))
-        return self.steps[-1]
+        self._facts += [] if given else [relation]
+        self._steps.append(Step("machine", why, relation, formulas.implication(given, relation)))
+        return self._steps[-1]
 
     def derive(
         self, relation: Relation, why: str = "", using: Sequence[Any] | None = None, alone: bool = False
@@ -136,8 +145,8 @@ class Argument:
             raise EvidenceError(f"{limit} is not determined: SymPy gives {value}")
         if not value.has(sp.oo, -sp.oo):
             return self._evaluated(symbol, sp.latex(limit), value, why)
-        self.steps.append(Step("machine", why, None, f"{sp.latex(limit)} = {sp.latex(value)}"))
-        return self.steps[-1]
+        self._steps.append(Step("machine", why, None, f"{sp.latex(limit)} = {sp.latex(value)}"))
+        return self._steps[-1]
 
     def enclose(self, symbol: sp.Symbol, enclosure: Enclosure, why: str = "") -> Step:
         """The fact that `symbol` lies in a proven enclosure."""
@@ -193,7 +202,7 @@ class Argument:
         for condition in self._unsettled(conditions):
             self._entail(in_this_case(condition), using)
         source = recalled.sympy_source()
-        if self.restatements.setdefault(recalled.id, source) != source:
+        if self._restatements.setdefault(recalled.id, source) != source:
             raise EvidenceError(f"{recalled.id} has been restated in two different ways")
         conclusion = in_this_case(formulas.substitute(recalled.conclusion, values))
         return self._add("machine", why, conclusion, uses=(recalled.id,))
@@ -203,36 +212,36 @@ class Argument:
         ids = tuple(used if isinstance(used, str) else used.id for used in uses)
         if relation is not None:
             return self._add("prose", why, formulas.relation(relation), uses=ids)
-        self.steps.append(Step("prose", why, None, "", uses=ids))
-        return self.steps[-1]
+        self._steps.append(Step("prose", why, None, "", uses=ids))
+        return self._steps[-1]
 
     @property
     def has_prose(self) -> bool:
-        return any(step.kind == "prose" for step in self.steps)
+        return any(step.kind == "prose" for step in self._steps)
 
     def _admit_definition(self, symbol: sp.Symbol, value: sp.Expr) -> None:
-        if symbol in self._reserved or symbol in formulas.symbols_of([*self.facts, value]):
+        if symbol in self._reserved or symbol in formulas.symbols_of([*self._facts, value]):
             raise EvidenceError(f"{symbol} is already in use, so defining it would be an assumption")
 
     def _unsettled(self, conditions: Sequence[Relation]) -> list[Relation]:
         """The side conditions that need the solver, which long lists of facts slow down."""
-        return [each for each in conditions if each not in self.facts and not formulas.evident(each)]
+        return [each for each in conditions if each not in self._facts and not formulas.evident(each)]
 
     def _evaluated(self, symbol: sp.Symbol, source: str, value: sp.Expr, why: str) -> Step:
         latex = f"{sp.latex(symbol)} = {source} = {sp.latex(value)}"
         return self._add("machine", why, sp.Eq(symbol, value, evaluate=False), latex)
 
     def _add(self, kind: Any, why: str, relation: Relation, latex: str = "", **links: Any) -> Step:
-        self.facts.append(relation)
-        self.steps.append(Step(kind, why, relation, latex or sp.latex(relation), **links))
-        return self.steps[-1]
+        self._facts.append(relation)
+        self._steps.append(Step(kind, why, relation, latex or sp.latex(relation), **links))
+        return self._steps[-1]
 
     def _entail(self, relation: Relation, using: Sequence[Any] | None = None, alone: bool = False) -> None:
-        facts = self.facts
+        facts = self._facts
         if using is not None:
             listed = [each.relation if isinstance(each, Step) else each for each in using]
             for each, fact in zip(using, listed, strict=True):
-                if fact not in self.facts:
+                if fact not in self._facts:
                     raise EvidenceError(f"`using` takes facts of this argument, and {each} is not one")
             facts = listed if alone else self._premises + listed
         _insist(

@@ -1,6 +1,7 @@
 """One case of a statement, with the evidence from which its verdict and local grade are computed."""
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from typing import Any
 
 import sympy as sp
@@ -9,6 +10,7 @@ from verify.engine.proving import prove
 from verify.ledger import formulas
 from verify.ledger.argument import Argument, Recalled, Step
 from verify.ledger.formulas import Relation
+from verify.ledger.readonly import ReadOnly
 from verify.ledger.record import weakest
 from verify.ledger.typesetting import displayed
 from verify.ledger.values import EvidenceError, Valuation, Values
@@ -21,6 +23,15 @@ class OutsideHypotheses(ValueError):
 
 class Part(Argument):
     """Hypotheses and a conclusion. Its own steps are its proof. Made by a `Claim`."""
+
+    id = ReadOnly[str]()
+    role = ReadOnly[str]()
+    conclusion = ReadOnly[Relation]()
+    hypotheses = ReadOnly[list[Relation]]()
+    setting = ReadOnly[list[str]]()
+    where = ReadOnly[dict[sp.Symbol, str]]()
+    constants = ReadOnly[list[sp.Symbol]]()
+    symbols = ReadOnly[list[sp.Symbol]]()
 
     def __init__(
         self,
@@ -35,11 +46,11 @@ class Part(Argument):
     ) -> None:
         if isinstance(setting, str):
             raise TypeError("`setting` is a list of standing hypotheses, not one string")
-        self.id, self.role = id, role
-        self.conclusion = formulas.relation(conclusion)
-        self.hypotheses = formulas.relations(hypotheses)
-        self.setting, self.where, self.constants = list(setting), dict(where or {}), list(constants)
-        self.symbols = formulas.symbols_of([*self.hypotheses, self.conclusion])
+        self._id, self._role = id, role
+        self._conclusion = formulas.relation(conclusion)
+        self._hypotheses = formulas.relations(hypotheses)
+        self._setting, self._where, self._constants = list(setting), dict(where or {}), list(constants)
+        self._symbols = formulas.symbols_of([*self.hypotheses, self.conclusion])
         super().__init__(self.hypotheses, self.symbols)
         self._concluded = False
         self._missing: str | None = None
@@ -58,7 +69,7 @@ class Part(Argument):
         """Prove the conclusion from the facts."""
         self._entail(self.conclusion, using, alone)
         self._concluded = True
-        self.steps.append(Step("machine", why or "The conclusion follows.", None, sp.latex(self.conclusion)))
+        self._steps.append(Step("machine", why or "The conclusion follows.", None, sp.latex(self.conclusion)))
         return self.steps[-1]
 
     def instance(self, label: str, values: Values) -> Step:
@@ -164,8 +175,8 @@ class Part(Argument):
                 for label, valuation, rigorous in self._instances
             ],
             "witnesses": [witness.record() for witness in self._witnesses],
-            "controls": self._controls,
-            "faults": self._faults,
+            "controls": deepcopy(self._controls),
+            "faults": deepcopy(self._faults),
             "missing": self._missing,
         }
 

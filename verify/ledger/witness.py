@@ -8,6 +8,7 @@ import sympy as sp
 from verify.ledger import formulas
 from verify.ledger.argument import Argument, Step
 from verify.ledger.formulas import Relation
+from verify.ledger.readonly import ReadOnly
 from verify.ledger.values import EvidenceError, Valuation, Values, bounds
 
 if TYPE_CHECKING:
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 class Witness(Argument):
     """A counterexample, or a family of them. Symbols left without a value range over `given`."""
+
+    complete = ReadOnly[bool]()
 
     def __init__(
         self, part: "Part", why: str, values: Values, meets: Sequence[str], given: Sequence[Relation]
@@ -29,7 +32,7 @@ class Witness(Argument):
         self._part, self._why, self._meets = part, why, list(meets)
         self._given = formulas.relations(given)
         self._valuation = Valuation(values)
-        self.complete = False
+        self._complete = False
         intervals = [bounds(symbol, interval) for symbol, interval in self._valuation.intervals.items()]
         super().__init__(self._given + intervals, [*part.symbols, *values])
         self._substitution = self._valuation.exact
@@ -47,7 +50,7 @@ class Witness(Argument):
         conclusion = self._part.conclusion
         negation = conclusion.negated if isinstance(conclusion, sp.Rel) else sp.Not(conclusion)
         self.establish(negation, using)
-        self.complete = True
+        self._complete = True
         return self._add("machine", why or "Every hypothesis is met, and the conclusion fails.", negation)
 
     def establish(self, relation: Relation, using: Sequence[Step] | None = None) -> None:
@@ -69,6 +72,6 @@ class Witness(Argument):
             "why": self._why,
             "values": self._valuation.latex(),
             "given": [sp.latex(condition) for condition in self._given],
-            "meets": self._meets,
+            "meets": list(self._meets),
             "steps": [step.record() for step in self.steps],
         }
