@@ -60,3 +60,98 @@ def test_no_fact_is_added_from_outside():
         other.conclusion = M <= 0
     with pytest.raises(AttributeError):
         bound.witness("None", values={a: 1, M: 0}).complete = True
+
+
+def lemma(conclusion):
+    return Recalled("demo/lemma-0#1", conclusion=conclusion)
+
+
+@pytest.mark.parametrize("value", [sp.log(x), sp.sqrt(x), 1 / (x + 1), sp.asin(x), sp.Abs(sp.log(x))])
+def test_an_undefined_value_stands_for_no_symbol(value):
+    cosh = lemma(sp.exp(t) + sp.exp(-t) >= 2)
+    statement = {"conclusion": x + 1 / x >= 2, "hypotheses": [sp.Ne(x, 0)]}
+    for attempt in (
+        lambda bound: bound.use(cosh, {t: value}),
+        lambda bound: bound.use(cosh, {t: value}, when=x < 5),
+        lambda bound: bound.define(t, value),
+        lambda bound: bound.witness("Any", values={t: value}, given=[x < 0]).refute(),
+    ):
+        with pytest.raises(EvidenceError, match="undefined"):
+            attempt(part(**statement))
+    inside = sp.And(x > 0, x < 1)
+    assert part(**statement).use(cosh, {t: value}, when=inside).kind == "machine"
+    assert part(x + 1 / x >= 2, hypotheses=[inside]).define(t, value).kind == "machine"
+
+
+@pytest.mark.parametrize(
+    ("flag", "bad", "good"),
+    [("nonzero", x, x**2 + 1), ("odd", n, 2 * n + 1), ("even", n, 2 * n), ("integer", x, sp.floor(x))],
+)
+def test_an_assumption_is_proved_of_the_value(flag, bad, good):
+    z = sp.Symbol("z", **{flag: True})
+    for step in (lambda value: part().define(z, value), lambda value: part().use(lemma(z <= M), {z: value})):
+        with pytest.raises(EvidenceError):
+            step(bad)
+        assert step(good).relation.has(good)
+
+
+def test_an_assumption_may_follow_from_the_hypotheses():
+    z = sp.Symbol("z", nonzero=True)
+    assert part(hypotheses=[x > 1]).define(z, x).relation == sp.Eq(z, x)
+
+
+@pytest.mark.parametrize("flag", ["prime", "irrational", "rational", "composite", "imaginary", "zero"])
+def test_an_assumption_that_cannot_be_stated_is_refused_by_name(flag):
+    z = sp.Symbol("z", **{flag: True})
+    for attempt in (
+        lambda: part(sp.Eq(z, x, evaluate=False)),
+        lambda: lemma(sp.Eq(z, x, evaluate=False)),
+        lambda: part().define(z, 4),
+    ):
+        with pytest.raises(ValueError, match=f"{flag}=True"):
+            attempt()
+
+
+def test_every_assumption_is_shown_and_restated():
+    i, j, z = sp.Symbol("i", odd=True), sp.Symbol("j", even=True, positive=True), sp.Symbol("z", nonzero=True)
+    bound = part(i + j + z <= p + q, where={q: "A norm"})
+    bound.leave_open("Everything.")
+    record = bound.record()
+    assert set(record["domains"]) == {
+        r"i, j \in \mathbb Z",
+        r"i \text{ odd}",
+        r"j \text{ even}",
+        "j, p, q > 0",
+        r"z \ne 0",
+    }
+    assert "sp.Symbol('j', integer=True, positive=True, even=True)" in record["sympy"]
+    assert "sp.Symbol('p', positive=True)" in record["sympy"]
+    scope = {"sp": sp}
+    exec(record["sympy"], scope)
+    assert scope["conclusion"] == bound.conclusion
+
+
+@pytest.mark.parametrize(
+    "values",
+    [{n: Enclosure(0.7, 0.8)}, {n: Measured(0.5)}, {n: M, M: Enclosure(0.7, 0.8)}, {n: sp.EulerGamma}],
+)
+def test_an_integer_takes_only_an_exact_integer(values):
+    with pytest.raises(EvidenceError):
+        part(n**2 >= n).witness("Between", values=values).refute()
+    with pytest.raises(EvidenceError, match="assumption"):
+        part(n**2 <= n).instance("Between", values)
+    with pytest.raises(EvidenceError, match="assumption"):
+        part(n**2 >= n).control("Between", conclusion=n**2 >= 2 * n, at=values)
+
+
+def test_a_witness_lies_in_its_symbols_domains():
+    odd, z = sp.Symbol("k", odd=True), sp.Symbol("z", nonzero=True)
+    for conclusion, values in [
+        (p**3 + p >= p**2, {p: -expect(sp.Abs(x), Gaussian(x))}),
+        (p >= 2, {p: Enclosure(-1, 1)}),
+        (odd**2 >= 1, {odd: 0}),
+        (z**2 > z - sp.Abs(z), {z: 0}),
+    ]:
+        with pytest.raises(EvidenceError):
+            part(conclusion).witness("Outside", values=values).refute()
+    assert part(odd**2 >= 2).witness("Inside", values={odd: 1}).refute().relation == (odd**2 < 2)

@@ -10,7 +10,7 @@ import sympy as sp
 import verify
 from verify.engine.enclosure import Enclosure
 from verify.engine.proving import prove
-from verify.ledger import formulas
+from verify.ledger import assumptions, formulas
 from verify.ledger.formulas import Relation
 from verify.ledger.readonly import ReadOnly
 from verify.ledger.theorems import THEOREMS
@@ -56,6 +56,8 @@ class Recalled:
         self._id = id
         self._hypotheses = formulas.relations(hypotheses)
         self._conclusion = formulas.relation(conclusion)
+        for symbol in formulas.symbols_of([*self._hypotheses, self._conclusion]):
+            assumptions.stated(symbol)
 
     def recalled(self) -> "Recalled":
         return self
@@ -167,7 +169,7 @@ class Argument:
         """Name an expression by a new symbol."""
         value = sp.sympify(value, strict=True)
         self._admit_definition(symbol, value)
-        for condition in self._unsettled(formulas.sign_conditions(symbol, value)):
+        for condition in self._unsettled(assumptions.conditions(symbol, value)):
             self._entail(condition)
         self._definitions[symbol] = value
         self._premises.append(sp.Eq(symbol, value, evaluate=False))
@@ -198,7 +200,7 @@ class Argument:
             raise ValueError(f"{recalled.id} has no symbol {strays[0]}; it has {known}")
         conditions = [formulas.substitute(hypothesis, values) for hypothesis in recalled.hypotheses]
         for symbol, value in values.items():
-            conditions += formulas.sign_conditions(symbol, value)
+            conditions += assumptions.conditions(symbol, value)
         for condition in self._unsettled(conditions):
             self._entail(in_this_case(condition), using)
         source = recalled.sympy_source()
@@ -225,7 +227,7 @@ class Argument:
 
     def _unsettled(self, conditions: Sequence[Relation]) -> list[Relation]:
         """The side conditions that need the solver, which long lists of facts slow down."""
-        return [each for each in conditions if each not in self._facts and not formulas.evident(each)]
+        return [each for each in conditions if each not in self._facts and not assumptions.evident(each)]
 
     def _evaluated(self, symbol: sp.Symbol, source: str, value: sp.Expr, why: str) -> Step:
         latex = f"{sp.latex(symbol)} = {source} = {sp.latex(value)}"

@@ -11,10 +11,9 @@ from sympy.printing.str import StrPrinter
 
 from verify.engine.errors import Undecided
 from verify.engine.proving.substitution import replaced
+from verify.ledger.assumptions import source_flags
 
 Relation = Any  # a SymPy Relational, or a Boolean function of them
-
-_SIGNS = (("positive", sp.Gt), ("negative", sp.Lt), ("nonnegative", sp.Ge), ("nonpositive", sp.Le))
 
 
 def relation(candidate: object) -> Relation:
@@ -61,39 +60,10 @@ def symbols_of(statements: Iterable[sp.Basic]) -> list[sp.Symbol]:
     return sorted({symbol for statement in statements for symbol in statement.free_symbols}, key=sp.srepr)
 
 
-def sign_conditions(symbol: sp.Symbol, value: sp.Expr) -> list[Relation]:
-    """What `value` must satisfy to stand for `symbol`."""
-    if symbol.is_integer and not value.is_integer:
-        raise ValueError(f"{symbol} is an integer, and {value} is not known to be one")
-    if value.has(sp.nan, sp.zoo) or value.is_real is False:
-        raise ValueError(f"{symbol} is given the value {value}, which is not a real number")
-    for sign, compare in _SIGNS:
-        if getattr(symbol, f"is_{sign}"):
-            return [compare(value, 0, evaluate=False)]
-    return []
-
-
-def evident(condition: Relation) -> bool:
-    """Whether the symbols' own assumptions settle a sign condition."""
-    signs = [sign for sign, compare in _SIGNS if isinstance(condition, compare) and condition.rhs == 0]
-    return bool(signs and condition.free_symbols and getattr(condition.lhs, f"is_{signs[0]}"))
-
-
 def implication(given: Sequence[Relation], conclusion: Relation) -> str:
     """LaTeX for `given ⟹ conclusion`."""
     premises = r",\; ".join(sp.latex(condition) for condition in given)
     return (rf"{premises} \quad\Longrightarrow\quad " if given else "") + str(sp.latex(conclusion))
-
-
-def domains(symbols: Sequence[sp.Symbol]) -> list[str]:
-    """LaTeX for the hypotheses that symbols carry as assumptions."""
-    groups: dict[str, list[str]] = {}
-    for symbol in symbols:
-        signs = [condition.rel_op for condition in sign_conditions(symbol, symbol)]
-        tails = [{">=": r"\ge", "<=": r"\le"}.get(sign, sign) + " 0" for sign in signs]
-        for tail in tails + ([r"\in \mathbb Z"] if symbol.is_integer else []):
-            groups.setdefault(tail, []).append(sp.latex(symbol))
-    return [f"{', '.join(names)} {tail}" for tail, names in groups.items()]
 
 
 class _SourcePrinter(StrPrinter):
@@ -120,8 +90,7 @@ def sympy_source(hypotheses: Sequence[Relation], conclusion: Relation) -> str:
         while keyword.iskeyword(name) or name in names or name == "sp":
             name += "_"
         names.append(name)
-        signs = [sign for sign, _ in _SIGNS if getattr(symbol, f"is_{sign}")][:1]
-        flags = (["integer"] if symbol.is_integer else []) + signs or ["real"] * bool(symbol.is_real)
+        flags = source_flags(symbol)
         lines.append(f"{name} = sp.Symbol({symbol.name!r}{''.join(f', {flag}=True' for flag in flags)})")
 
     def code(statement: Relation) -> str:

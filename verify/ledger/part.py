@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
+from fractions import Fraction
 from typing import Any
 
 import sympy as sp
 
 from verify.engine.proving import prove
-from verify.ledger import formulas
+from verify.ledger import assumptions, formulas
 from verify.ledger.argument import Argument, Recalled, Step
 from verify.ledger.formulas import Relation
 from verify.ledger.readonly import ReadOnly
@@ -51,6 +52,7 @@ class Part(Argument):
         self._hypotheses = formulas.relations(hypotheses)
         self._setting, self._where, self._constants = list(setting), dict(where or {}), list(constants)
         self._symbols = formulas.symbols_of([*self.hypotheses, self.conclusion])
+        self._domains = assumptions.domains(self._symbols)
         super().__init__(self.hypotheses, self.symbols)
         self._concluded = False
         self._missing: str | None = None
@@ -141,7 +143,14 @@ class Part(Argument):
             key: sp.Rational(value) if isinstance(value, float) else value for key, value in values.items()
         }
         valuation = Valuation(exact, self._definitions)
-        signs = [sign for symbol in exact for sign in formulas.sign_conditions(symbol, symbol)]
+        signs = [sign for symbol in exact for sign in assumptions.conditions(symbol, symbol)]
+        for symbol, value in valuation.exact.items():
+            if symbol in exact and value.is_Rational and symbol.is_integer:
+                number = Fraction(value.p, value.q)
+                if (flag := assumptions.unmet_between(symbol, number, number)) in ("integer", "odd", "even"):
+                    raise OutsideHypotheses(
+                        f"{self.id} assumes that {symbol} is {flag}, so it says nothing at these values."
+                    )
         for condition in signs + self.hypotheses:
             if not valuation.missing(condition) and valuation.truth(condition) is False:
                 raise OutsideHypotheses(f"{self.id} assumes {condition}, so it says nothing at these values.")
@@ -162,7 +171,7 @@ class Part(Argument):
             "grade": grade,
             "setting": self.setting,
             "where": [[sp.latex(key), text] for key, text in self.where.items() if key in self.symbols],
-            "domains": formulas.domains([symbol for symbol in self.symbols if symbol not in self.where]),
+            "domains": list(self._domains),
             "constants": [self._constant_latex(constant) for constant in self.constants],
             "hypotheses": [sp.latex(hypothesis) for hypothesis in self.hypotheses],
             "conclusion": sp.latex(self.conclusion),
@@ -241,9 +250,7 @@ def _with_constants(statement: Relation, chosen: Valuation) -> Relation:
 
 
 def _meeting(valuation: Valuation, conditions: Sequence[Relation]) -> Valuation:
-    for sign in valuation.sign_conditions():
-        if not valuation.missing(sign) and valuation.refutes(sign):
-            raise EvidenceError(f"a value in {valuation.given} breaks its symbol's assumption: {sign}")
+    valuation.require_domains()
     for condition in conditions:
         if not (answer := valuation.truth(condition, overlap=True)):
             raise EvidenceError(f"the hypothesis {condition} is {_failure(answer)} at {valuation.given}")

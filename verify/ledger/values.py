@@ -13,7 +13,8 @@ from sympy.logic.boolalg import BooleanAtom
 from verify.engine.balls import evaluate, truth
 from verify.engine.enclosure import Enclosure
 from verify.engine.proving import prove
-from verify.ledger.formulas import Relation, put_in, sign_conditions, substitute
+from verify.ledger import assumptions
+from verify.ledger.formulas import Relation, put_in, substitute
 
 Values = Mapping[sp.Symbol, Any]
 
@@ -48,6 +49,12 @@ class Measured:
 def bounds(symbol: sp.Symbol, interval: Enclosure | Measured) -> Relation:
     lower, upper = sp.Rational(interval.lower), sp.Rational(interval.upper)
     return sp.And(sp.Ge(symbol, lower, evaluate=False), sp.Le(symbol, upper, evaluate=False))
+
+
+def require_within(symbol: sp.Symbol, interval: Enclosure | Measured) -> None:
+    """Raise `EvidenceError` unless the whole interval meets the assumptions of `symbol`."""
+    if flag := assumptions.unmet_between(symbol, interval.lower, interval.upper):
+        raise EvidenceError(f"{interval} is not shown to meet the assumption that {symbol} is {flag}")
 
 
 def decimal_latex(enclosure: Enclosure, digits: int = _SHOWN_DIGITS) -> str:
@@ -85,10 +92,23 @@ class Valuation:
     def missing(self, statement: Relation) -> list[str]:
         return sorted(map(str, substitute(statement, self.exact).free_symbols - self.intervals.keys()))
 
-    def sign_conditions(self) -> list[Relation]:
-        """What the symbols' own assumptions ask of these values."""
-        pairs = [*self.exact.items(), *((symbol, symbol) for symbol in self.intervals)]
-        return [condition for symbol, value in pairs for condition in sign_conditions(symbol, value)]
+    def require_domains(self) -> None:
+        """Raise `EvidenceError` if a value is undefined, or is outside its symbol's assumptions.
+
+        As an equality may, a sign may be left open by an interval. Being an integer may not.
+        """
+        for symbol, interval in self.intervals.items():
+            if symbol.is_integer:
+                require_within(symbol, interval)
+        for symbol, value in [*self.exact.items(), *((symbol, symbol) for symbol in self.intervals)]:
+            for condition in assumptions.conditions(symbol, value):
+                if self.missing(condition):
+                    continue
+                strict = symbol in self.given and (isinstance(condition, sp.Eq) or not condition.free_symbols)
+                if not self.truth(condition) if strict else self.refutes(condition):
+                    raise EvidenceError(
+                        f"a value in {self.given} breaks its symbol's assumption: {condition}"
+                    )
 
     def truth(self, statement: Relation, overlap: bool = False) -> bool | None:
         """None if undecided. With `overlap`, an equality that the intervals allow counts as met."""

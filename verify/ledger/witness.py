@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
-from verify.ledger import formulas
+from verify.ledger import assumptions, formulas
 from verify.ledger.argument import Argument, Step
 from verify.ledger.formulas import Relation
 from verify.ledger.readonly import ReadOnly
-from verify.ledger.values import EvidenceError, Valuation, Values, bounds
+from verify.ledger.values import EvidenceError, Valuation, Values, bounds, require_within
 
 if TYPE_CHECKING:
     from verify.ledger.part import Part
@@ -42,8 +42,10 @@ class Witness(Argument):
         for fact in self.facts:
             if not self._valuation.missing(fact) and self._valuation.refutes(fact):
                 raise EvidenceError(f"the witness's own values contradict its fact {fact}")
+        for symbol, interval in self._valuation.intervals.items():
+            require_within(symbol, interval)
         for symbol, value in self._valuation.exact.items():
-            for condition in formulas.sign_conditions(symbol, value):
+            for condition in assumptions.conditions(symbol, value):
                 self.establish(condition, using)
         for hypothesis in self._part.hypotheses:
             self.establish(hypothesis, using)
