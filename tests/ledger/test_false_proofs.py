@@ -155,3 +155,60 @@ def test_a_witness_lies_in_its_symbols_domains():
         with pytest.raises(EvidenceError):
             part(conclusion).witness("Outside", values=values).refute()
     assert part(odd**2 >= 2).witness("Inside", values={odd: 1}).refute().relation == (odd**2 < 2)
+
+
+@pytest.mark.parametrize(
+    ("expression", "end", "hypotheses", "right"),
+    [
+        ((a * t + 1) / (a * t + 2), sp.oo, [a >= 0], "1/2"),
+        (((3 * a - 17) * t + 1) / ((3 * a - 17) * t + 2), sp.oo, [], "1/2"),
+        ((a * t - b * t + 1) / (a * t - b * t + 3), sp.oo, [a >= b], "1/3"),
+        (((a**2 - 2) * t + 1) / ((a**2 - 2) * t + 4), sp.oo, [a > 0], "1/4"),
+        ((a + t) / (a + 2 * t), 0, [], "1/2"),
+        (sp.exp(-(a**2) * t), sp.oo, [], "1"),
+    ],
+)
+def test_a_limit_is_tried_at_special_parameters(expression, end, hypotheses, right):
+    with pytest.raises(EvidenceError, match=f"the limit is {right} at|not determined"):
+        part(hypotheses=hypotheses).limit(N, expression, t, end)
+
+
+@pytest.mark.parametrize("hypotheses", [[a > 0], [sp.Ne(a, 0)], [a >= b, b >= 1], [sp.Eq(a, p)]])
+def test_a_limit_stands_where_the_special_parameter_is_excluded(hypotheses):
+    step = part(hypotheses=hypotheses).limit(N, (a * t + 1) / (a * t + 2), t, sp.oo)
+    assert step.relation == sp.Eq(N, 1)
+
+
+def test_a_witness_takes_a_limit_at_its_own_values():
+    ratio = (a * t + 1) / (a * t + 2)
+    assert part().witness("Two", values={a: 2}).limit(M, ratio, t, sp.oo).relation == sp.Eq(M, 1)
+    with pytest.raises(EvidenceError, match="the limit is 1/2"):
+        part().witness("Zero", values={a: 0}).limit(M, ratio, t, sp.oo)
+
+
+@pytest.mark.parametrize(
+    ("integral", "hypotheses", "at"),
+    [
+        (sp.Integral(sp.Abs(sp.sin(x)), (x, 0, a)), [a >= 0], [1, 3, 6]),
+        (sp.Integral(sp.Abs(sp.sin(x)), (x, 0, a)), [a > 40, a < 41], [1]),
+        (sp.Integral(sp.Abs(sp.sin(x)), (x, 0, a / 20)), [a >= 0], [1]),
+        (sp.Integral(1 / sp.sqrt(x**2 + a**2), (x, 0, 1)), [a < 0], [1]),
+        (sp.Integral(1 / (x - a) ** 2, (x, -1, 1)), [a > -1, a < 1], [2]),
+    ],
+)
+def test_an_integral_is_tried_beyond_the_given_points(integral, hypotheses, at):
+    with pytest.raises(EvidenceError, match="quadrature gives|no finite|unevaluated"):
+        part(hypotheses=hypotheses).integral(N, integral, at=[{a: value} for value in at])
+
+
+@pytest.mark.parametrize(
+    ("integral", "hypotheses"),
+    [
+        (sp.Integral(sp.Abs(sp.sin(x)), (x, 0, a)), [a >= 0, a <= b, b <= 3]),
+        (sp.Integral(1 / sp.sqrt(x**2 + a**2), (x, 0, 1)), [a > 0]),
+        (sp.Integral(sp.cos(a * x), (x, 0, 1)), []),
+        (sp.Integral(x ** (p - 1), (x, 0, 1)), []),
+    ],
+)
+def test_a_right_integral_stands(integral, hypotheses):
+    assert part(hypotheses=hypotheses).integral(N, integral, at=[{a: 1, p: 1}]).relation.lhs == N

@@ -11,13 +11,12 @@ import verify
 from verify.engine.enclosure import Enclosure
 from verify.engine.proving import prove
 from verify.ledger import assumptions, formulas
+from verify.ledger.exact_values import integral_value, limit_value
 from verify.ledger.formulas import Relation
 from verify.ledger.readonly import ReadOnly
 from verify.ledger.theorems import THEOREMS
 from verify.ledger.typesetting import displayed
-from verify.ledger.values import EvidenceError, Valuation, Values, bounds, decimal_latex
-
-_AGREEMENT_DIGITS = 20
+from verify.ledger.values import EvidenceError, Values, bounds, decimal_latex
 
 
 @dataclass(frozen=True, repr=False)
@@ -116,25 +115,7 @@ class Argument:
         self, symbol: sp.Symbol, integral: sp.Integral, why: str = "", at: Sequence[Values] = ({},)
     ) -> Step:
         """The fact that `symbol` is an integral's exact value, which quadrature confirms at each of `at`."""
-        if not isinstance(integral, sp.Integral):
-            raise TypeError(f"expected an unevaluated sp.Integral, not {integral}")
-        if not at:
-            raise ValueError("an exact integral needs at least one point `at` which to compare it")
-        value = sp.simplify(integral.doit())
-        if value.has(sp.Integral):
-            raise EvidenceError(f"SymPy leaves {integral} unevaluated")
-        for point in at:
-            exact = Valuation(point).exact
-            concrete = integral.subs(exact)
-            if concrete.free_symbols:
-                raise EvidenceError(f"`at` needs values for {formulas.symbols_of([concrete])}")
-            quadrature = verify.integrate(concrete.function, *concrete.limits, digits=_AGREEMENT_DIGITS)
-            number = sp.Dummy(real=True)
-            agreement = sp.Eq(number, formulas.put_in(value, exact), evaluate=False)
-            if not Valuation({number: quadrature}).truth(agreement, overlap=True):
-                raise EvidenceError(
-                    f"SymPy gives {value} for {integral}; quadrature gives {quadrature} at {point}"
-                )
+        value = integral_value(integral, self._known(integral), at)
         return self._evaluated(symbol, sp.latex(integral), value, why)
 
     def limit(
@@ -142,9 +123,7 @@ class Argument:
     ) -> Step:
         """The fact that `symbol` is an exact limit. An infinite limit is shown, and adds no fact."""
         limit = sp.Limit(expression, variable, point)
-        value = limit.doit()
-        if value.has(sp.Limit, sp.AccumBounds, sp.nan, sp.zoo):
-            raise EvidenceError(f"{limit} is not determined: SymPy gives {value}")
+        value = limit_value(limit, self._known(limit))
         if not value.has(sp.oo, -sp.oo):
             return self._evaluated(symbol, sp.latex(limit), value, why)
         self._steps.append(Step("machine", why, None, f"{sp.latex(limit)} = {sp.latex(value)}"))
@@ -224,6 +203,12 @@ class Argument:
     def _admit_definition(self, symbol: sp.Symbol, value: sp.Expr) -> None:
         if symbol in self._reserved or symbol in formulas.symbols_of([*self._facts, value]):
             raise EvidenceError(f"{symbol} is already in use, so defining it would be an assumption")
+
+    def _known(self, source: sp.Expr) -> list[Relation]:
+        """The facts, with the values that the parameters of `source` have been given."""
+        given = [each for each in self._substitution.items() if each[0] in sp.sympify(source).free_symbols]
+        facts = [formulas.substitute(fact, self._substitution) for fact in self._facts]
+        return facts + [sp.Eq(*each, evaluate=False) for each in given]
 
     def _unsettled(self, conditions: Sequence[Relation]) -> list[Relation]:
         """The side conditions that need the solver, which long lists of facts slow down."""
