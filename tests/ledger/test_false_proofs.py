@@ -212,3 +212,75 @@ def test_an_integral_is_tried_beyond_the_given_points(integral, hypotheses, at):
 )
 def test_a_right_integral_stands(integral, hypotheses):
     assert part(hypotheses=hypotheses).integral(N, integral, at=[{a: 1, p: 1}]).relation.lhs == N
+
+
+STEPS = {
+    "expectation": lambda on, symbol, value: on.expectation(symbol, value * x**2, Gaussian(x)),
+    "integral": lambda on, symbol, value: on.integral(
+        symbol, sp.Integral(value, (x, 0, 1)), at=[dict.fromkeys(sp.S(value).free_symbols, 1)]
+    ),
+    "limit": lambda on, symbol, value: on.limit(symbol, value + 1 / t, t, sp.oo),
+    "enclose": lambda on, symbol, value: on.enclose(symbol, Enclosure.of(value)),
+}
+every_step = pytest.mark.parametrize("step", STEPS.values(), ids=STEPS)
+exact_steps = pytest.mark.parametrize("step", list(STEPS.values())[:3], ids=list(STEPS)[:3])
+
+
+@exact_steps
+def test_a_step_proves_its_targets_assumptions(step):
+    with pytest.raises(EvidenceError, match="does not follow"):
+        step(part(a >= 0), p, a)
+    with pytest.raises(EvidenceError, match="does not follow"):
+        step(part(a >= 0).witness("Any", values={}), p, a)
+    assert step(part(hypotheses=[a > 1]), p, a).relation == sp.Eq(p, a)
+
+
+@pytest.mark.parametrize(("symbol", "ends"), [(p, (-1, 1)), (n, (0.5, 1.5))])
+def test_an_enclosure_meets_its_targets_assumptions(symbol, ends):
+    with pytest.raises(EvidenceError, match="assumption"):
+        part().enclose(symbol, Enclosure(*ends))
+
+
+@every_step
+def test_a_target_has_one_value(step):
+    bound = part(where={M: "A mean"})
+    assert step(bound, M, 1).relation == step(bound, M, 1).relation
+    bound.define(N, a)
+    for target in (M, N):
+        with pytest.raises(EvidenceError, match="already has"):
+            step(bound, target, 2)
+    with pytest.raises(TypeError, match="symbol"):
+        step(bound, a + b, 2)
+
+
+@exact_steps
+def test_a_target_is_not_in_its_own_value(step):
+    bound = part(where={M: "A mean"})
+    bound.define(N, M + a)
+    for value in (M + a, N):
+        with pytest.raises(EvidenceError, match="its own value"):
+            step(bound, M, value)
+
+
+@every_step
+def test_a_target_is_no_parameter_and_no_constant(step):
+    bound = part(M <= K * a, where={M: "A mean"}, constants=[K])
+    with pytest.raises(EvidenceError, match="parameter"):
+        step(bound, a, 1)
+    with pytest.raises(EvidenceError, match="universal"):
+        step(bound, K, 1)
+    bare, worded = part(a >= 0), part(a >= 0, setting=["$a$ is a second moment."])
+    step(bare, a, 1)
+    with pytest.raises(EvidenceError, match="parameter"):
+        bare.conclude()
+    step(worded, a, 1)
+    assert worded.conclude().kind == "machine"
+
+
+@every_step
+def test_a_step_does_not_narrow_a_witness(step):
+    witness = part(M <= K * a, constants=[K]).witness("Family", values={a: K, M: q}, given=[q >= K])
+    for target in (K, a, q, M):
+        with pytest.raises(EvidenceError):
+            step(witness, target, 1)
+    assert step(part().witness("Agrees", values={M: 1}), M, 1).kind == "machine"

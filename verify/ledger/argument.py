@@ -14,9 +14,10 @@ from verify.ledger import assumptions, formulas
 from verify.ledger.exact_values import integral_value, limit_value
 from verify.ledger.formulas import Relation
 from verify.ledger.readonly import ReadOnly
+from verify.ledger.targets import Targets
 from verify.ledger.theorems import THEOREMS
 from verify.ledger.typesetting import displayed
-from verify.ledger.values import EvidenceError, Values, bounds, decimal_latex
+from verify.ledger.values import EvidenceError, Values, bounds, decimal_latex, require_within
 
 
 @dataclass(frozen=True, repr=False)
@@ -85,6 +86,7 @@ class Argument:
         self._premises = list(premises)
         self._reserved = set(reserved)
         self._definitions: dict[sp.Symbol, sp.Expr] = {}
+        self._targets = Targets()
         self._substitution: dict[sp.Symbol, sp.Expr] = {}
 
     def check(self, relation: Relation, why: str = "", given: Sequence[Relation] = ()) -> Step:
@@ -106,8 +108,10 @@ class Argument:
         self, symbol: sp.Symbol, expression: sp.Expr, law: Any, why: str = "", **options: Any
     ) -> Step:
         """The fact that `symbol` is the closed form of an expectation."""
-        value = verify.closed_form(expression, law, **options)
-        for condition in options.get("given", ()):
+        given = options.pop("given", ())
+        given = [given] if isinstance(given, sp.Basic) else list(given)
+        value = verify.closed_form(expression, law, given=given, **options)
+        for condition in given:
             self._entail(condition)
         return self._evaluated(symbol, rf"\mathbb E\left[{sp.latex(expression)}\right]", value, why)
 
@@ -133,6 +137,7 @@ class Argument:
         """The fact that `symbol` lies in a proven enclosure."""
         if not isinstance(enclosure, Enclosure):
             raise TypeError(f"expected an Enclosure from expect or integrate, not {enclosure!r}")
+        self._assign(symbol, enclosure)
         latex = rf"{sp.latex(symbol)} \approx {decimal_latex(enclosure)}"
         return self._add("machine", why, bounds(symbol, enclosure), latex)
 
@@ -148,8 +153,8 @@ class Argument:
         """Name an expression by a new symbol."""
         value = sp.sympify(value, strict=True)
         self._admit_definition(symbol, value)
-        for condition in self._unsettled(assumptions.conditions(symbol, value)):
-            self._entail(condition)
+        self._require_fit(symbol, value)
+        self._targets.assign(symbol, value)
         self._definitions[symbol] = value
         self._premises.append(sp.Eq(symbol, value, evaluate=False))
         return self._add("machine", why, self._premises[-1], f"{sp.latex(symbol)} := {sp.latex(value)}")
@@ -204,6 +209,19 @@ class Argument:
         if symbol in self._reserved or symbol in formulas.symbols_of([*self._facts, value]):
             raise EvidenceError(f"{symbol} is already in use, so defining it would be an assumption")
 
+    def _assign(self, symbol: sp.Symbol, value: sp.Expr | Enclosure) -> None:
+        """Give `symbol` a value, unless that would say something about other symbols."""
+        self._targets.require_free(symbol, value)
+        self._require_fit(symbol, value)
+        self._targets.assign(symbol, value)
+
+    def _require_fit(self, symbol: sp.Symbol, value: sp.Expr | Enclosure) -> None:
+        if isinstance(value, Enclosure):
+            require_within(symbol, value)
+            return
+        for condition in self._unsettled(assumptions.conditions(symbol, value)):
+            self._entail(condition)
+
     def _known(self, source: sp.Expr) -> list[Relation]:
         """The facts, with the values that the parameters of `source` have been given."""
         given = [each for each in self._substitution.items() if each[0] in sp.sympify(source).free_symbols]
@@ -215,6 +233,7 @@ class Argument:
         return [each for each in conditions if each not in self._facts and not assumptions.evident(each)]
 
     def _evaluated(self, symbol: sp.Symbol, source: str, value: sp.Expr, why: str) -> Step:
+        self._assign(symbol, value)
         latex = f"{sp.latex(symbol)} = {source} = {sp.latex(value)}"
         return self._add("machine", why, sp.Eq(symbol, value, evaluate=False), latex)
 

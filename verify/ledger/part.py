@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy as sp
 
+from verify.engine.enclosure import Enclosure
 from verify.engine.proving import prove
 from verify.ledger import assumptions, formulas
 from verify.ledger.argument import Argument, Recalled, Step
@@ -55,6 +56,7 @@ class Part(Argument):
         self._domains = assumptions.domains(self._symbols)
         super().__init__(self.hypotheses, self.symbols)
         self._concluded = False
+        self._narrowed: list[sp.Symbol] = []
         self._missing: str | None = None
         self._instances: list[tuple[str, Valuation, bool]] = []
         self._witnesses: list[Witness] = []
@@ -69,6 +71,8 @@ class Part(Argument):
 
     def conclude(self, why: str = "", using: Sequence[Any] | None = None, alone: bool = False) -> Step:
         """Prove the conclusion from the facts."""
+        if self._narrowed and not self.setting:
+            raise _parameter(self._narrowed[0])
         self._entail(self.conclusion, using, alone)
         self._concluded = True
         self._steps.append(Step("machine", why or "The conclusion follows.", None, sp.latex(self.conclusion)))
@@ -217,6 +221,16 @@ class Part(Argument):
         ):
             raise EvidenceError(f"{symbol} is a universal constant: choose it once, and free of parameters")
 
+    def _assign(self, symbol: sp.Symbol, value: sp.Expr | Enclosure) -> None:
+        if symbol in self.constants:
+            raise EvidenceError(f"{symbol} is a universal constant, which only `define` chooses")
+        parameter = symbol in self.symbols and symbol not in self.where
+        # Without any `where`, the setting may be what says which symbols are not parameters.
+        if parameter and self.where:
+            raise _parameter(symbol)
+        super()._assign(symbol, value)
+        self._narrowed += [symbol] if parameter else []
+
     def _admissible(self, values: Values, hypotheses: Sequence[Relation]) -> Valuation:
         for constant in self.constants:
             if constant in values and constant in self._definitions:
@@ -243,6 +257,13 @@ class Part(Argument):
     def _constant_latex(self, constant: sp.Symbol) -> str:
         chosen = self._definitions.get(constant)
         return str(sp.latex(constant)) + ("" if chosen is None else f" = {sp.latex(chosen)}")
+
+
+def _parameter(symbol: sp.Symbol) -> EvidenceError:
+    return EvidenceError(
+        f"{symbol} is a parameter of the statement, so a step that gives it a value is an assumption; "
+        "if it stands for that value, say so in `where`"
+    )
 
 
 def _with_constants(statement: Relation, chosen: Valuation) -> Relation:

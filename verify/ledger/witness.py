@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
+from verify.engine.enclosure import Enclosure
 from verify.ledger import assumptions, formulas
 from verify.ledger.argument import Argument, Step
 from verify.ledger.formulas import Relation
@@ -36,6 +37,8 @@ class Witness(Argument):
         intervals = [bounds(symbol, interval) for symbol, interval in self._valuation.intervals.items()]
         super().__init__(self._given + intervals, [*part.symbols, *values])
         self._substitution = self._valuation.exact
+        for symbol, value in self._substitution.items():
+            self._targets.assign(symbol, value)
 
     def refute(self, why: str = "", using: Sequence[Step] | None = None) -> Step:
         """Prove that every hypothesis is met and that the conclusion fails."""
@@ -62,6 +65,27 @@ class Witness(Argument):
             raise EvidenceError(f"the witness does not satisfy {relation}")
         if answer is None:
             self._entail(relation, using)
+
+    def _assign(self, symbol: sp.Symbol, value: sp.Expr | Enclosure) -> None:
+        """A witness chooses the parameters, so a step may too, unless `values` or `given` already has."""
+        if symbol in self._part.constants:
+            raise EvidenceError(f"a witness has to work for every value of {symbol}, so it may not fix it")
+        if symbol in self._valuation.given:
+            self._require_agreement(symbol, value)
+        elif symbol in self._targets.behind(formulas.symbols_of(self._given)):
+            raise EvidenceError(f"{symbol} ranges over `given`, so a value for it would be an assumption")
+        else:
+            super()._assign(symbol, value)
+
+    def _require_agreement(self, symbol: sp.Symbol, value: sp.Expr | Enclosure) -> None:
+        if isinstance(value, Enclosure):
+            self.establish(bounds(symbol, value))
+        elif symbol in self._valuation.intervals:
+            self._targets.require_free(symbol, value)
+            self.establish(bounds(value, self._valuation.intervals[symbol]))
+            self._targets.assign(symbol, value)
+        else:
+            self.establish(sp.Eq(symbol, value, evaluate=False))
 
     @property
     def grade(self) -> str:
