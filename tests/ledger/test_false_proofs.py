@@ -284,3 +284,49 @@ def test_a_step_does_not_narrow_a_witness(step):
         with pytest.raises(EvidenceError):
             step(witness, target, 1)
     assert step(part().witness("Agrees", values={M: 1}), M, 1).kind == "machine"
+
+
+@pytest.mark.parametrize(
+    ("values", "given"),
+    [
+        ({p: 1}, [K <= 1]),
+        ({p: 1}, [sp.Eq(K, 1)]),
+        ({p: 1}, [K >= HALF, K <= 1]),
+        ({p: 1}, [K <= q, q <= 1]),
+        ({p: 1, q: K}, [q <= 1]),
+        ({p: 1, q: Enclosure(0.5, 1)}, [K <= q]),
+        ({p: 1}, [K + q <= 1]),
+    ],
+)
+def test_a_witness_cannot_cap_a_constant(values, given):
+    with pytest.raises(EvidenceError, match="`given`"):
+        part(2 * p <= K * p, constants=[K]).witness("Capped", values=values, given=given).refute()
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "conclusion", "values", "cap"),
+    [
+        ([p <= K], p**2 <= p, {p: 2}, K >= 2),
+        ([sp.Eq(q, K * p)], 2 * p <= q, {p: 1, q: K}, K <= 1),
+        ([p >= K], p**2 >= 2 * K, {p: K}, K <= 1),
+    ],
+)
+def test_a_constant_in_a_hypothesis_cannot_be_capped(hypotheses, conclusion, values, cap):
+    with pytest.raises(EvidenceError, match="caps"):
+        part(conclusion, hypotheses=hypotheses, constants=[K]).witness(
+            "Capped", values=values, given=[cap]
+        ).refute()
+
+
+@pytest.mark.parametrize(
+    ("conclusion", "values", "given"),
+    [
+        (p**2 <= K * p, {p: 2 * K**2}, [K >= 1]),
+        (p**2 >= K * p, {p: K**2 / 2}, [K <= 1]),
+        (p**2 <= K * p, {}, [p >= 2 * K, p * K >= 7]),
+        (p**2 <= K * p, {}, [p > K, p < K + 1]),
+    ],
+)
+def test_a_constant_may_be_sufficiently_large_or_small(conclusion, values, given):
+    witness = part(conclusion, constants=[K]).witness("Family", values=values, given=given)
+    assert witness.refute().relation == conclusion.negated

@@ -8,6 +8,7 @@ import sympy as sp
 from verify.engine.enclosure import Enclosure
 from verify.ledger import assumptions, formulas
 from verify.ledger.argument import Argument, Step
+from verify.ledger.families import require_every_constant
 from verify.ledger.formulas import Relation
 from verify.ledger.readonly import ReadOnly
 from verify.ledger.values import EvidenceError, Valuation, Values, bounds, require_within
@@ -33,6 +34,9 @@ class Witness(Argument):
         self._part, self._why, self._meets = part, why, list(meets)
         self._given = formulas.relations(given)
         self._valuation = Valuation(values)
+        require_every_constant(
+            self._given, self._valuation, part.constants, part.hypotheses, part.conclusion, bool(part.setting)
+        )
         self._complete = False
         intervals = [bounds(symbol, interval) for symbol, interval in self._valuation.intervals.items()]
         super().__init__(self._given + intervals, [*part.symbols, *values])
