@@ -43,7 +43,7 @@ def test_a_statement_cannot_be_changed_in_place():
     for name in ("hypotheses", "setting", "where", "constants", "symbols", "facts", "steps"):
         getattr(bound, name).clear()
     assert str(bound.record()) == before
-    assert bound.hypotheses + [p > q] == [p <= 1, p > q]  # noqa: RUF005
+    assert bound.hypotheses + [p > q] == [p <= 1, p > q]
     assert bound.where | {M: "A mean"} == {q: "A norm", M: "A mean"}
 
 
@@ -149,8 +149,8 @@ def test_a_witness_lies_in_its_symbols_domains():
     for conclusion, values in [
         (p**3 + p >= p**2, {p: -expect(sp.Abs(x), Gaussian(x))}),
         (p >= 2, {p: Enclosure(-1, 1)}),
-        (odd**2 >= 1, {odd: 0}),
-        (z**2 > z - sp.Abs(z), {z: 0}),
+        (odd**2 >= odd + 6, {odd: 0}),
+        (z**2 + sp.Abs(z) > z, {z: 0}),
     ]:
         with pytest.raises(EvidenceError):
             part(conclusion).witness("Outside", values=values).refute()
@@ -207,6 +207,7 @@ def test_an_integral_is_tried_beyond_the_given_points(integral, hypotheses, at):
         (sp.Integral(sp.Abs(sp.sin(x)), (x, 0, a)), [a >= 0, a <= b, b <= 3]),
         (sp.Integral(1 / sp.sqrt(x**2 + a**2), (x, 0, 1)), [a > 0]),
         (sp.Integral(sp.cos(a * x), (x, 0, 1)), []),
+        (sp.Integral(x * sp.cos(x**2), (x, 0, a)), []),
         (sp.Integral(x ** (p - 1), (x, 0, 1)), []),
     ],
 )
@@ -330,3 +331,50 @@ def test_a_constant_in_a_hypothesis_cannot_be_capped(hypotheses, conclusion, val
 def test_a_constant_may_be_sufficiently_large_or_small(conclusion, values, given):
     witness = part(conclusion, constants=[K]).witness("Family", values=values, given=given)
     assert witness.refute().relation == conclusion.negated
+
+
+def sampled(bound, values):
+    """Makes a part hold on one instance, whether or not it is true."""
+    bound.instance("Small", values)
+    bound.control("Reversed", conclusion=bound.conclusion.negated)
+    return bound
+
+
+def test_a_control_does_not_refute_its_own_part():
+    bound = sampled(part(p**2 <= p), {p: HALF})
+    assert bound.record()["verdict"] == "holds"
+    bound.control("Halved", conclusion=p**2 <= p / 2, at={p: 2})
+    with pytest.raises(EvidenceError, match="the point of a control"):
+        bound.record()
+
+
+def test_a_faulty_step_does_not_refute_its_own_part():
+    bound = sampled(part(p**2 <= p, hypotheses=[p <= 3]), {p: HALF})
+    bound.faulty_step(p <= 1, "Unfounded", 1, at={p: 4})
+    assert bound.record()["verdict"] == "holds-after-repair"
+    bound.faulty_step(p <= 1, "Unfounded", 1, at={p: 2})
+    with pytest.raises(EvidenceError, match="the point of a faulty step"):
+        bound.record()
+
+
+def corrected(values, given=(), **statement):
+    whole = claim()
+    printed = whole.part(conclusion=M <= p, setting=["Centred."], where={M: "A mean"})
+    printed.witness("Large", values=values, meets=["It is."], given=given).refute()
+    printed.control("Weakened", conclusion=M <= 9 * p)
+    statement = {"setting": ["Centred."], "where": {M: "A mean"}} | statement
+    correction = whole.correction(conclusion=M <= K * p, constants=[K], **statement)
+    correction.define(K, 2)
+    sampled(correction, {M: 0, p: HALF})
+    return whole
+
+
+@pytest.mark.parametrize(
+    ("values", "given"), [({p: 1, M: 3}, []), ({M: 3 * p}, []), ({p: 1}, [M >= 3, M <= 4])]
+)
+def test_a_witness_does_not_refute_the_correction(values, given):
+    for statement in ({}, {"setting": []}):
+        with pytest.raises(EvidenceError, match="a witness of demo/lemma-1#1"):
+            corrected(values, given, **statement).record()
+    for statement in ({"setting": ["Bounded."]}, {"where": {M: "A median"}}, {"hypotheses": [M <= 1, p < 1]}):
+        assert corrected(values, given, **statement).record()["parts"][1]["verdict"] == "holds"

@@ -7,6 +7,7 @@ from typing import Any
 import sympy as sp
 
 from verify.ledger.argument import Recalled
+from verify.ledger.consistency import require_consistent
 from verify.ledger.part import Part
 from verify.ledger.record import FORMAT, ID_PATTERN, NAME_PATTERN, SOURCES
 from verify.ledger.values import EvidenceError
@@ -70,6 +71,7 @@ class Claim:
     def record(self) -> dict[str, Any]:
         """The JSON record, with verdicts and local grades computed from the evidence."""
         parts = [part.record() for part in self.parts.values()]
+        require_consistent(self.parts.values(), parts)
         if not any(part["role"] == "printed" for part in parts):
             raise EvidenceError(f"{self.id} has no printed part")
         for part in parts:

@@ -11,6 +11,7 @@ from verify.engine.enclosure import Enclosure
 from verify.engine.proving import prove
 from verify.ledger import assumptions, formulas
 from verify.ledger.argument import Argument, Recalled, Step
+from verify.ledger.consistency import Exhibit, require_consistent
 from verify.ledger.formulas import Relation
 from verify.ledger.readonly import ReadOnly
 from verify.ledger.record import weakest
@@ -60,6 +61,7 @@ class Part(Argument):
         self._missing: str | None = None
         self._instances: list[tuple[str, Valuation, bool]] = []
         self._witnesses: list[Witness] = []
+        self._points: list[Exhibit] = []
         self._controls: list[dict[str, Any]] = []
         self._faults: list[dict[str, Any]] = []
 
@@ -132,6 +134,7 @@ class Part(Argument):
         if valuation.truth(relation) is not False:
             raise EvidenceError(f"the step {relation} is not shown to fail at {at}")
         latex = formulas.implication(given, relation)
+        self._points.append(Exhibit("the point of a faulty step", valuation))
         self._faults.append({"why": why, "page": page, "latex": latex, "values": valuation.latex()})
         return _shown(valuation, relation, "fails")
 
@@ -161,12 +164,20 @@ class Part(Argument):
 
     def recalled(self) -> Recalled:
         """The statement that others may use: with the constants that the proof chose."""
-        chosen = Valuation({key: value for key, value in self._definitions.items() if key in self.constants})
+        chosen = Valuation(self.chosen_constants())
         hypotheses = [_with_constants(hypothesis, chosen) for hypothesis in self.hypotheses]
         return Recalled(self.id, hypotheses=hypotheses, conclusion=_with_constants(self.conclusion, chosen))
 
+    def chosen_constants(self) -> dict[sp.Symbol, sp.Expr]:
+        return {key: value for key, value in self._definitions.items() if key in self.constants}
+
+    def exhibits(self) -> list[Exhibit]:
+        """The counterexamples that the card shows: to a mutation, to a printed step, or to this part."""
+        return self._points + [witness.exhibit() for witness in self._witnesses if witness.complete]
+
     def record(self) -> dict[str, Any]:
         verdict, grade = self._judge()
+        require_consistent([self], [{"verdict": verdict}])
         arguments: list[Argument] = [*self._witnesses] if self._witnesses else [self]
         return {
             "id": self.id,
@@ -247,6 +258,7 @@ class Part(Argument):
         candidates = [self._admissible(at, kept)] if at is not None else [each[1] for each in self._instances]
         for valuation in candidates:
             if not valuation.missing(mutant) and valuation.truth(mutant) is False:
+                self._points.append(Exhibit("the point of a control", valuation))
                 return "is false at an instance", valuation.latex()
         if at is None and self._concluded:
             facts = [*kept, *self.facts[len(self.hypotheses) :]]

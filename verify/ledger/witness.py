@@ -8,6 +8,7 @@ import sympy as sp
 from verify.engine.enclosure import Enclosure
 from verify.ledger import assumptions, formulas
 from verify.ledger.argument import Argument, Step
+from verify.ledger.consistency import Exhibit
 from verify.ledger.families import require_every_constant
 from verify.ledger.formulas import Relation
 from verify.ledger.readonly import ReadOnly
@@ -96,6 +97,9 @@ class Witness(Argument):
         if not self._valuation.rigorous:
             return "tested"
         return "certified" if self.has_prose else "proved"
+
+    def exhibit(self) -> Exhibit:
+        return Exhibit("a witness", self._valuation, self.facts)
 
     def record(self) -> dict[str, Any]:
         return {
