@@ -1,19 +1,33 @@
 """Effective verdicts and grades: a chain is as strong as its weakest link."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 
-from verify.ledger.record import Record, weakest, worst
+from verify.ledger.comparison import released_source
+from verify.ledger.record import Record, statement_digest, weakest, worst
+from verify.ledger.trust import own_items, pooled
 
 
 def statement_id(part_id: str) -> str:
     return part_id.partition("#")[0]
 
 
-class Ledger:
-    """Records joined by their `uses`. `problems` lists what makes the joins unsound."""
+def used_parts(part: Record) -> list[str]:
+    """The ids that a part leans on, whether it restates or recalls them."""
+    return list(dict.fromkeys([*part["uses"], *(recall["id"] for recall in part["recalls"])]))
 
-    def __init__(self, records: Iterable[Record]) -> None:
+
+class Ledger:
+    """Records joined by their `uses`. `problems` lists what makes the joins unsound.
+
+    `faults` gives the joins that are already known to be unsound, by the ids of the user and the used.
+    """
+
+    def __init__(
+        self, records: Iterable[Record], faults: Mapping[tuple[str, str], str] | None = None
+    ) -> None:
+        self._faults = faults or {}
+        self._owners: dict[str, Record] = {}
         self.statements: dict[str, Record] = {}
         self.parts: dict[str, Record] = {}
         self.problems: list[tuple[Record, str]] = []
@@ -74,13 +88,18 @@ class Ledger:
                     (record, f"duplicate id {name}, also in {self._names[name]['notebook']}")
                 )
                 return
-        statement = record | {"parts": [part | {"local_grade": part["grade"]} for part in record["parts"]]}
+        parts = [
+            part | {"local_grade": part["grade"], "uses": used_parts(part), "on_trust": own_items(part)}
+            for part in record["parts"]
+        ]
+        statement = record | {"parts": parts}
         self.statements[record["id"]] = statement
         self._names |= dict.fromkeys((record["id"], *record["aliases"]), statement)
-        self.parts |= {part["id"]: part for part in statement["parts"]}
+        self.parts |= {part["id"]: part for part in parts}
+        self._owners |= {part["id"]: statement for part in parts}
 
     def _carry_grades(self) -> None:
-        owners = {part["id"]: each for each in self.statements.values() for part in each["parts"]}
+        owners = self._owners
         graph = self._part_uses()
         while True:
             try:
@@ -94,6 +113,7 @@ class Ledger:
                     _unsupported(self.parts[name])
         for name in order:
             part = self.parts[name]
+            part |= pooled([part, *(self.parts[used] for used in part["uses"] if used in self.parts)])
             for used in part["uses"]:
                 if fault := self._fault(part, used):
                     self.problems.append((owners[name], f"{name} {fault}"))
@@ -103,24 +123,40 @@ class Ledger:
                     part["grade"] = weakest([part["grade"], self.parts[used]["grade"]])
 
     def _fault(self, part: Record, used: str) -> str | None:
+        if fault := self._faults.get((part["id"], used)):
+            return fault
         if used not in self.parts:
             return f"uses the unknown id {used}"
         if self.parts[used]["verdict"] == "false-as-printed":
             return f"uses {used}, which is false; only its correction may be used"
-        original = self.parts[used]["sympy"]
+        original = self.parts[used]
+        for recall in part["recalls"]:
+            if recall["id"] == used and recall["digest"] != statement_digest(original["statement"]):
+                return f"recalls {used}, whose statement has changed since; refresh this notebook"
         for name, restated in part["restatements"]:
-            if name == used and restated != original:
-                return f"restates {used} as\n{restated}\nbut the original is\n{original}"
+            if name == used and not self._is_faithful(restated, part["id"], used):
+                return f"restates {used} as\n{restated}\nbut the original is\n{original['sympy']}"
         return None
+
+    def _is_faithful(self, restated: str, user: str, used: str) -> bool:
+        """Whether the text is the part's, or its released form. Text of format 1 lacks some flags."""
+        original, owner = self.parts[used]["sympy"], self._owners[used]
+        old_forms = [owner.get("released_forms", {}).get(used)]
+        if owner.get("stored_format") == 1:
+            old_forms.append(original)
+        if self._owners[user].get("stored_format") == 1 and restated == released_source(original):
+            return True
+        return restated == original or restated in old_forms or released_source(restated) in old_forms
 
 
 def summarise(statement: Record) -> Record:
-    """Give a statement the verdict, grade and uses that its parts imply."""
+    """Give a statement the verdict, grade, uses and items on trust that its parts imply."""
     parts = statement["parts"]
     statement["verdict"] = worst(part["verdict"] for part in parts if part["role"] == "printed")
     statement["grade"] = weakest(part["grade"] for part in parts)
     uses = {used for part in parts for used in part["uses"]}
     statement["uses"] = sorted(used for used in uses if statement_id(used) != statement["id"])
+    statement |= pooled(parts)
     return statement
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from verify.ledger.record import MIME, Record, code_hash, validate
+from verify.ledger.upgrade import upgraded
 
 PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -102,7 +103,8 @@ def _read_cells(notebook: Notebook, cells: list[dict[str, Any]]) -> None:
                 notebook.problems.append(f"{where}: {error}")
                 continue
             stale = output.get("metadata", {}).get("verify", {}).get("code") != code_hash(code)
-            notebook.records.append(record | {"notebook": notebook.path, "stale": stale})
+            origin = {"notebook": notebook.path, "stale": stale, "stored_format": record["format"]}
+            notebook.records.append(upgraded(record) | origin)
     if unexecuted:
         others = f", nor have {len(unexecuted) - 1} more cells" if unexecuted[1:] else ""
         notebook.problems.append(

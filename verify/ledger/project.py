@@ -1,20 +1,15 @@
 """A folder of notebooks, the selection that a command names in it, and its accepted ledger."""
 
 import difflib
-import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from verify.ledger.files import replace_text
-from verify.ledger.grading import Ledger, statement_id
-from verify.ledger.notebooks import PACKAGE, find_notebooks, read_notebook, shown_path
-from verify.ledger.record import FORMAT, ID_PATTERN, Record
-
-ACCEPTED = "accepted-ledger.json"
-
-# A wheel carries the book inside the package; a checkout has it beside the package.
-OUR_BOOK = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
+from verify.ledger.accepted import ACCEPTED, Accepted, accepted_root
+from verify.ledger.companions import OUR_BOOK, Companion, Joined
+from verify.ledger.grading import statement_id
+from verify.ledger.notebooks import PACKAGE, find_notebooks, shown_path
+from verify.ledger.record import ID_PATTERN, Record
 
 
 def is_installed(folder: Path) -> bool:
@@ -37,18 +32,17 @@ class Project:
                 raise UsageError(f"{name}: no such file or folder")
         paths = paths or [OUR_BOOK / "notebooks"]
         named = _notebooks_at(paths)
-        roots = {_accepted_root(path) for path in named}
+        roots = {accepted_root(path.parent) for path in named}
         if len(roots) > 1:
             raise UsageError(
                 "these notebooks belong to different accepted ledgers: name one folder at a time"
             )
         root = roots.pop()
         self.root = root or (paths[0] if paths[0].is_dir() else paths[0].parent)
-        self.notebooks = {
-            path: read_notebook(path) for path in (find_notebooks(root) if root else []) + named
-        }
-        records = [record for notebook in self.notebooks.values() for record in notebook.records]
-        self.ledger = Ledger(records + _borrowed(records))
+        companion = Companion((find_notebooks(root) if root else []) + named)
+        self.notebooks = companion.notebooks
+        self._joined = Joined(companion)
+        self.ledger = self._joined.ledger
         chosen = [self.statement(name)["notebook"] for name in names] or named
         if with_deps:
             needed = [name for each in self._statements_in(chosen) for name in self.ledger.rests_on(each)]
@@ -70,11 +64,11 @@ class Project:
         """Why the selected records, or those that they rest on, cannot be trusted."""
         needed = {name for statement in self.statements for name in self.ledger.rests_on(statement)}
         relevant = {*self.selected, *(self.ledger.statements[name]["notebook"] for name in needed)}
-        found = [
-            (path, problem) for path, notebook in self.notebooks.items() for problem in notebook.problems
-        ]
+        notebooks = self._joined.notebooks
+        found = [(path, problem) for path, notebook in notebooks.items() for problem in notebook.problems]
         found += [(record["notebook"], problem) for record, problem in self.ledger.problems]
-        return [f"{shown_path(path)}: {problem}" for path, problem in found if path in relevant]
+        shown = [f"{shown_path(path)}: {problem}" for path, problem in found if path in relevant]
+        return self._joined.problems + shown
 
     def departures(self) -> list[str]:
         """Where the selection differs from the accepted ledger, if the folder has one."""
@@ -82,55 +76,31 @@ class Project:
         if not path.exists():
             return []
         try:
-            accepted = self._accepted()
+            accepted = Accepted.read(path)
         except ValueError as error:
             return [f"{shown_path(path)}: {error}"]
-        current = self._after_accepting(accepted)
+        current = (Accepted() if self._is_whole else accepted).updated(self.statements)
         found = []
-        for name in sorted(accepted.keys() | current.keys()):
-            if accepted.get(name) != current.get(name):
-                owner = self.ledger.find(statement_id(name))
-                found.append(
-                    f"{shown_path(owner['notebook'] if owner else path)}: {name} is "
-                    f"{current.get(name, 'gone')}, but the accepted ledger has "
-                    f"{accepted.get(name, 'no such part')}"
-                )
+        for name, departure in accepted.departures(current):
+            owner = self.ledger.find(statement_id(name))
+            found.append(f"{shown_path(owner['notebook'] if owner else path)}: {name} {departure}")
         return found
 
     def accept(self) -> Path:
-        """Make the selection's verdicts and grades the accepted ones."""
+        """Make the selection's verdicts, grades and counts of steps on trust the accepted ones."""
         path = self.root / ACCEPTED
         try:
-            parts = self._after_accepting({} if self._is_whole or not path.exists() else self._accepted())
+            kept = Accepted() if self._is_whole or not path.exists() else Accepted.read(path)
         except ValueError as error:
             raise UsageError(
                 f"{shown_path(path)}: {error}; accepting the whole folder rewrites it"
             ) from error
-        replace_text(path, json.dumps({"format": FORMAT, "parts": parts}, indent=1, sort_keys=True) + "\n")
+        kept.updated(self.statements).write(path)
         return path
 
     @property
     def _is_whole(self) -> bool:
         return set(self.selected) >= set(self.notebooks)
-
-    def _accepted(self) -> dict[str, str]:
-        try:
-            stored = json.loads((self.root / ACCEPTED).read_bytes())
-            if stored["format"] <= FORMAT:
-                return dict(stored["parts"])
-        except (ValueError, KeyError, TypeError) as error:
-            raise ValueError(f"the accepted ledger is corrupt ({error})") from error
-        raise ValueError(f"the accepted ledger has the newer format {stored['format']}: upgrade verify")
-
-    def _after_accepting(self, accepted: dict[str, str]) -> dict[str, str]:
-        selected = {statement["id"] for statement in self.statements}
-        kept = (
-            {}
-            if self._is_whole
-            else {name: entry for name, entry in accepted.items() if statement_id(name) not in selected}
-        )
-        parts = [part for statement in self.statements for part in statement["parts"]]
-        return kept | {part["id"]: f"{part['verdict']} ({part['grade'] or 'no grade'})" for part in parts}
 
     def _statements_in(self, paths: Sequence[Path]) -> list[Record]:
         return [statement for statement in self.ledger.statements.values() if statement["notebook"] in paths]
@@ -145,20 +115,3 @@ def _notebooks_at(paths: Sequence[Path]) -> list[Path]:
             raise UsageError(f"{shown_path(path)}: no notebooks here")
         found += below
     return found
-
-
-def _accepted_root(notebook: Path) -> Path | None:
-    return next((folder for folder in notebook.parents if (folder / ACCEPTED).is_file()), None)
-
-
-def _borrowed(records: Sequence[Record]) -> list[Record]:
-    """Statements of our book, when another folder's claims lean on ids that it lacks."""
-    present = {name for record in records for name in (record["id"], *record["aliases"])}
-    wanted = {statement_id(used) for record in records for part in record["parts"] for used in part["uses"]}
-    wanted |= {name for record in records for name in record["paper_uses"]}
-    if wanted <= present:
-        return []
-    ours = [
-        record for path in find_notebooks(OUR_BOOK / "notebooks") for record in read_notebook(path).records
-    ]
-    return [record for record in ours if present.isdisjoint([record["id"], *record["aliases"]])]

@@ -1,11 +1,12 @@
 """The stored form of a claim. Light to import, since `verify status` reads nothing else."""
 
 import hashlib
+import json
 import re
 from collections.abc import Iterable
 from typing import Any
 
-FORMAT = 1
+FORMAT = 2
 MIME = "application/vnd.verify.claim+json"
 
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9._-]*"
@@ -15,6 +16,7 @@ ROLES = ("printed", "correction", "supplement")
 # Worst and weakest first. An open part with no evidence has no grade.
 VERDICTS = ("false-as-printed", "open", "holds-after-repair", "holds")
 GRADES = (None, "tested", "certified", "proved")
+TRUST_KINDS = ("cited", "prose", "setting", "step", "restated", "axiom")
 
 Record = dict[str, Any]
 
@@ -27,8 +29,10 @@ _STEP = {
     "theorem": _OPTIONAL_TEXT,
     "uses": [str],
 }
+_WITNESS = {"why": str, "values": [str], "given": [str], "meets": [str], "steps": [_STEP]}
+_PART_ID = re.compile(f"{ID_PATTERN}#{NAME_PATTERN}")
 _PART = {
-    "id": re.compile(f"{ID_PATTERN}#{NAME_PATTERN}"),
+    "id": _PART_ID,
     "role": set(ROLES),
     "verdict": set(VERDICTS),
     "grade": set(GRADES),
@@ -38,7 +42,7 @@ _PART = {
     "sympy": str,
     "steps": [_STEP],
     "instances": [{"label": str, "rigorous": bool, "values": [str]}],
-    "witnesses": [{"why": str, "values": [str], "given": [str], "meets": [str], "steps": [_STEP]}],
+    "witnesses": [_WITNESS],
     "controls": [{"why": str, "latex": str, "how": str, "values": [str]}],
     "faults": [{"why": str, "page": _PLACE, "latex": str, "values": [str]}],
     "missing": _OPTIONAL_TEXT,
@@ -54,6 +58,19 @@ _RECORD = {
     "constants": [{"name": str, **dict.fromkeys(("printed", "proved", "sharp"), _OPTIONAL_TEXT)}],
     "parts": [_PART],
 }
+_STEP_2 = {**_STEP, "on_trust": bool, "premises": [int]}
+_PART_2 = {
+    **_PART,
+    "statement": (dict, type(None)),
+    "recalls": [{"id": _PART_ID, "digest": str, "companion": _OPTIONAL_TEXT}],
+    "on_trust": [{"kind": set(TRUST_KINDS), "why": str, "latex": str}],
+    **{key: [str] for key in ("axioms", "oracles", "existence")},
+    "definitions": [dict.fromkeys(("name", "latex", "meaning", "about"), str)],
+    "steps": [_STEP_2],
+    "witnesses": [{**_WITNESS, "steps": [_STEP_2], "sides": [str]}],
+}
+# The fields of each format.
+SHAPES = {1: _RECORD, 2: {**_RECORD, "parts": [_PART_2]}}
 
 
 def worst(verdicts: Iterable[str]) -> str:
@@ -70,6 +87,12 @@ def code_hash(cells: Iterable[str]) -> str:
     return hashlib.sha256(code.encode()).hexdigest()[:16]
 
 
+def statement_digest(statement: Record | None) -> str:
+    """A hash of a part's statement, whatever the order of its keys."""
+    canonical = json.dumps(statement, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(canonical.encode()).hexdigest()
+
+
 def validate(record: Any) -> Record:
     """Raise `ValueError`, naming the cause, unless this is a record that this version reads."""
     _conform(record, {"format": int}, "record")
@@ -78,7 +101,10 @@ def validate(record: Any) -> Record:
             f"the claim record has format {record['format']}, newer than format {FORMAT}, "
             "which this version reads: upgrade verify"
         )
-    _conform(record, _RECORD, "record")
+    _conform(record, {"format": set(SHAPES)}, "record")
+    _conform(record, SHAPES[record["format"]], "record")
+    if any(len(pair) != 2 for part in record["parts"] for pair in part["where"] + part["restatements"]):
+        raise ValueError("the claim record is damaged: an entry of `where` or `restatements` is not a pair")
     if not any(part["role"] == "printed" for part in record["parts"]):
         raise ValueError("the claim record is damaged: it has no printed part")
     return dict(record)

@@ -26,6 +26,18 @@ def displayed(latex: str) -> str:
     return lines[0] if len(lines) == 1 else r"\begin{gathered}" + r" \\ {} ".join(lines) + r"\end{gathered}"
 
 
+def with_short_rows(latex: str) -> str:
+    """An `aligned` block with its wide rows broken, which `displayed` leaves whole."""
+    block = re.fullmatch(r"\s*\\begin\{aligned\}(.*)\\end\{aligned\}\s*", latex, re.DOTALL)
+    if block is None:
+        return latex
+    rows = []
+    for row in _split(block[1], (r"\\",)):
+        *cells, last = _split(row, ("&",))
+        rows.append("".join(cells) + (r" \\ &\qquad " if cells else r" \\ ").join(_lines(last, 0)))
+    return rf"\begin{{aligned}}{''.join(rows)}\end{{aligned}}"
+
+
 def _width(latex: str) -> int:
     """Roughly how many characters wide the typeset formula is."""
     text = re.sub(r"\\q?quad|\\Longrightarrow|\\(le|ge)q?\b|[=<>+-]", "xx", _SILENT.sub("", latex))

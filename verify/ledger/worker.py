@@ -13,8 +13,10 @@ from typing import Any
 
 import nbformat
 
+from verify.ledger.comparison import difference
 from verify.ledger.files import replace_text
 from verify.ledger.notebooks import describe_cell
+from verify.ledger.record import MIME, validate
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _LINES_SHOWN, _LINE_WIDTH = 14, 300
@@ -22,6 +24,36 @@ _LINES_SHOWN, _LINE_WIDTH = 14, 300
 
 def _never_ends(seconds: int) -> str:
     return f"did not finish within {seconds} s (the limit is set by --timeout)"
+
+
+def _compare_records(item: Any) -> None:
+    """Have nbval compare the cards of a cell by their records, so that their looks are free to change."""
+    strictly = item.compare_outputs
+
+    def compare(fresh: list[Any], stored: list[Any]) -> bool:
+        old, new = ([each["data"][MIME] for each in side if _is_card(each)] for side in (stored, fresh))
+        if len(old) != len(new):
+            found: str | None = f"the cell has {len(old)} stored claim record(s), and now gives {len(new)}"
+        else:
+            found = next(filter(None, map(difference, map(validate, old), map(validate, new))), None)
+        if found:
+            item.comparison_traceback = [found]
+            return False
+        return bool(strictly([*map(_blanked, fresh)], [*map(_blanked, stored)]))
+
+    item.compare_outputs = compare
+
+
+def _is_card(output: Any) -> bool:
+    return MIME in output.get("data", {})
+
+
+def _blanked(output: Any) -> Any:
+    """A card keeps its place among the outputs, and any other data that it has."""
+    if not _is_card(output):
+        return output
+    blanks = dict.fromkeys((MIME, "text/html", "text/plain"), "a card")
+    return nbformat.from_dict({**output, "data": {**output["data"], **blanks}})
 
 
 class _Verdicts:
@@ -37,6 +69,9 @@ class _Verdicts:
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool:
         return collection_path.name != self.path.name
+
+    def pytest_itemcollected(self, item: Any) -> None:
+        _compare_records(item)
 
     def pytest_runtest_makereport(self, item: Any, call: Any) -> None:
         if call.excinfo is None:
