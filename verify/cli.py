@@ -8,10 +8,9 @@ from pathlib import Path
 
 from verify.ledger.notebooks import shown_path
 from verify.ledger.project import OUR_BOOK, Project, UsageError, is_installed
-from verify.ledger.record import FORMAT
 from verify.render import words
 from verify.render.cards import card_text
-from verify.render.status import status_entry, status_text
+from verify.render.status import JSON_FORMAT, status_entry, status_text
 
 
 def _report(problems: Sequence[str]) -> int:
@@ -62,7 +61,7 @@ def _status(arguments: argparse.Namespace) -> int:
     project = Project(arguments.targets)
     if arguments.json:
         claims = [status_entry(statement, project.ledger) for statement in project.statements]
-        print(json.dumps({"format": FORMAT, "claims": claims}, indent=1))
+        print(json.dumps({"format": JSON_FORMAT, "claims": claims}, indent=1))
     else:
         print(status_text(project.statements))
     return _report(project.problems())

@@ -6,7 +6,9 @@ from html import escape
 from verify.ledger.record import ROLES, Record
 from verify.ledger.theorems import THEOREMS
 from verify.render import words
+from verify.render.definitions import definitions_html, definitions_of
 from verify.render.markup import bullets, display_math, folded, math, maths, plain, text
+from verify.render.trust import trust_html, trust_lines
 
 # Each carries white text at a contrast above 4.5, and none relies on hue alone: a badge has its words.
 VERDICT_COLORS = {
@@ -37,8 +39,10 @@ def edge_style(verdict: str) -> str:
     return f"border-left:.35em solid {VERDICT_COLORS[verdict]};padding:.3em .9em"
 
 
-def card_html(statement: Record, refer: Linker = _unlinked, footer: str = "") -> str:
-    """The card. `refer` turns an id into a link, where there is a book to link into."""
+def card_html(
+    statement: Record, refer: Linker = _unlinked, footer: str = "", definitions: str | None = None
+) -> str:
+    """The card. In a book, `refer` turns an id into a link, and `definitions` is the address of that page."""
     source = statement["source"]
     style = edge_style(statement["verdict"])
     parts = _in_reading_order(statement)
@@ -51,13 +55,14 @@ def card_html(statement: Record, refer: Linker = _unlinked, footer: str = "") ->
         f'<div class="verify-card" style="{style}">'
         f"<p><strong>{escape(words.labels(statement))}. {plain(statement['title'])}</strong></p>"
         f"<p>{badge(statement['verdict'], source)} &nbsp;"
-        f"<strong>{words.grade_words(statement['grade'])}</strong> · <code>{statement['id']}</code>"
+        f"<strong>{words.standing(statement)}</strong> · <code>{statement['id']}</code>"
         f" · {escape(words.place(statement['page']))} · source: {source}</p>"
         + ("<p>That is the verdict of its worst case; each has its own below.</p>" if mixed else "")
         + "".join(
             _part_html(part, before, source, refer)
             for before, part in zip([None, *parts], parts, strict=False)
         )
+        + definitions_html(statement, definitions)
         + (folded(f"Misprints ({len(misprints)})", bullets(misprints)) if misprints else "")
         + footer
         + "</div>"
@@ -72,18 +77,22 @@ def statement_html(part: Record) -> str:
     meanings = "<br>".join(
         f"{math(symbol)}: {text(meaning.rstrip('.'))}" for symbol, meaning in part["where"]
     )
+    existence = f"Taken to exist: {maths(part['existence'])}."
     return (
         bullets(map(text, part["setting"]))
         + (f"<p>{lead}</p>" if lead else "")
         + display_math(part["conclusion"])
         + (f'<p class="verify-where">where<br>{meanings}</p>' if meanings else "")
+        + (f'<p class="verify-where">{existence}</p>' if part["existence"] else "")
     )
 
 
 def witness_html(witness: Record) -> str:
     values = maths(witness["values"])
     given = f" For all {maths(witness['given'])}." if witness["given"] else ""
-    return f"<p><strong>Witness.</strong> {text(witness['why'])} {values}{'.' if values else ''}{given}</p>"
+    sides = f" The two sides are {' and '.join(map(math, witness['sides']))}." if witness["sides"] else ""
+    details = f"{values}{'.' if values else ''}{given}{sides}"
+    return f"<p><strong>Witness.</strong> {text(witness['why'])} {details}</p>"
 
 
 def fault_html(fault: Record) -> str:
@@ -103,12 +112,13 @@ def _part_html(part: Record, before: Record | None, source: str, refer: Linker) 
     latex = f'<div class="highlight"><pre>{escape(citable_latex(part))}</pre></div>'
     return (
         f'<div class="verify-part"><p><strong>{words.role_words(part["role"], source)}</strong> '
-        f"<code>#{name}</code> {badge(part['verdict'], source)} {words.grade_words(part['grade'])}</p>"
+        f"<code>#{name}</code> {badge(part['verdict'], source)} {words.standing(part)}</p>"
         + statement_html(part | {"setting": ["The setting is the same as above."]} if repeats else part)
         + "".join(map(witness_html, part["witnesses"]))
         + "".join(map(fault_html, part["faults"]))
         + missing
         + uses
+        + trust_html(part, refer)
         + folded(f"Evidence. Steps: {words.step_counts(part)}", _evidence_html(part, refer))
         + (folded("LaTeX to cite", latex) if citable else "")
         + "</div>"
@@ -117,7 +127,11 @@ def _part_html(part: Record, before: Record | None, source: str, refer: Linker) 
 
 def _evidence_html(part: Record, refer: Linker) -> str:
     witnesses = part["witnesses"]
-    steps = [step for witness in witnesses for step in witness["steps"]] or part["steps"]
+    # A list to each witness, since a step names its premises by their numbers there.
+    steps = "".join(
+        bullets((_step_html(step, refer) for step in argument["steps"]), "ol")
+        for argument in witnesses or [part]
+    )
     checks = [
         f"<strong>Setting met.</strong> {text(why)}" for witness in witnesses for why in witness["meets"]
     ]
@@ -129,17 +143,22 @@ def _evidence_html(part: Record, refer: Linker) -> str:
             f"<strong>Control.</strong> {text(control['why'])} "
             f"The mutant {math(control['latex'])} {escape(control['how'])}. {maths(control['values'])}"
         )
-    return bullets((_step_html(step, refer) for step in steps), "ol") + bullets(checks)
+    return steps + bullets(checks)
 
 
 def _step_html(step: Record, refer: Linker) -> str:
     kind = step["kind"]
     if theorem := THEOREMS.get(step["theorem"]):
         kind += f": {theorem.name} ({text(theorem.statement)})"
-    elif step["uses"]:
+    elif step["theorem"]:
+        kind += f": {plain(step['theorem'])}"
+    if step["uses"]:
         kind += f", by {', '.join(map(refer, step['uses']))}"
+    if step["premises"]:
+        kind += f", from {', '.join(map(str, step['premises']))}"
+    mark = " <strong>On trust.</strong>" if step["on_trust"] else ""
     formula = display_math(step["latex"]) if step["latex"] else ""
-    return f"<em>{kind}.</em> {text(step['why'])}{formula}"
+    return f"<em>{kind}.</em>{mark} {text(step['why'])}{formula}"
 
 
 def citable_latex(part: Record) -> str:
@@ -149,7 +168,10 @@ def citable_latex(part: Record) -> str:
         lines.append(f"The constants are {_dollars(part['constants'])}.")
     if conditions := part["domains"] + part["hypotheses"]:
         lines.append(f"If {_dollars(conditions)}, then")
-    return "\n".join([*lines, rf"\[ {part['conclusion']}. \]"])
+    lines.append(rf"\[ {part['conclusion']}. \]")
+    if part["existence"]:
+        lines.append(f"Taken to exist: {_dollars(part['existence'])}.")
+    return "\n".join(lines)
 
 
 def _dollars(formulas: list[str]) -> str:
@@ -158,7 +180,7 @@ def _dollars(formulas: list[str]) -> str:
 
 def headline(statement: Record) -> str:
     verdict = words.verdict_words(statement["verdict"], statement["source"])
-    return f"{statement['id']}: {verdict}, {words.grade_words(statement['grade'])}"
+    return f"{statement['id']}: {verdict}, {words.standing(statement)}"
 
 
 def card_text(statement: Record) -> str:
@@ -169,13 +191,15 @@ def card_text(statement: Record) -> str:
         f"{words.labels(statement)}. {statement['title']} ({source}, {words.place(statement['page'])})",
     ]
     for part in _in_reading_order(statement):
-        verdict, grade = words.verdict_words(part["verdict"], source), words.grade_words(part["grade"])
+        verdict, grade = words.verdict_words(part["verdict"], source), words.standing(part)
         lines += [
             "",
             f"{words.role_words(part['role'], source)}, {part['id']}: {verdict}, {grade}",
         ]
         details = citable_latex(part).splitlines()
-        details += [f"Witness: {each['why']} {_dollars(each['values'])}" for each in part["witnesses"]]
+        for witness in part["witnesses"]:
+            details += [f"Witness: {witness['why']} {_dollars(witness['values'])}"]
+            details += [f"The two sides: {_dollars(witness['sides'])}"] if witness["sides"] else []
         details += [
             f"A step that fails ({words.place(each['page'])}): {each['why']}" for each in part["faults"]
         ]
@@ -184,9 +208,13 @@ def card_text(statement: Record) -> str:
         details += [f"Instance: {each['label']}" for each in part["instances"]]
         details += [f"Control: {each['why']}" for each in part["controls"]]
         details += [f"Uses: {', '.join(part['uses'])}"] if part["uses"] else []
-        lines += [f"  {detail}" for detail in details]
-    slips = [
+        lines += [f"  {detail}" for detail in details + trust_lines(part)]
+    notes = [
+        f"Definition, {each['name']}: ${each['latex']}$ stands for ${each['meaning']}$. {each['about']}"
+        for each in definitions_of(statement)
+    ]
+    notes += [
         f"Misprint ({words.place(slip['page'])}): {slip['printed']}: read {slip['read']}"
         for slip in statement["misprints"]
     ]
-    return "\n".join(lines + ([""] + slips if slips else []))
+    return "\n".join(lines + ([""] + notes if notes else []))

@@ -94,7 +94,7 @@ def _boxed(heading: str, part: Record, evidence: str = "") -> str:
     return (
         f'<div class="verify-card" style="{cards.edge_style(part["verdict"])}">'
         f"<p><strong>{heading}</strong> <code>#{name}</code> {cards.badge(part['verdict'], 'pdf')} "
-        f"{words.grade_words(part['grade'])}</p>{cards.statement_html(part)}{evidence}</div>"
+        f"{words.standing(part)}</p>{cards.statement_html(part)}{evidence}</div>"
     )
 
 

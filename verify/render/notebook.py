@@ -14,6 +14,7 @@ from verify.ledger.claim import Claim
 from verify.ledger.grading import summarise
 from verify.ledger.part import OutsideHypotheses
 from verify.ledger.record import MIME, code_hash, validate
+from verify.ledger.trust import distinct, own_items
 from verify.ledger.typesetting import displayed
 from verify.ledger.values import EvidenceError, decimal_latex
 from verify.render import markup
@@ -27,7 +28,12 @@ _LOCAL_GRADES = (
 def card(claim: Claim) -> None:
     """Display a claim's card, and with it store its record in the notebook."""
     record = validate(claim.record())
-    statement = summarise(dict(record))
+    # Inherited items are shown and not stored, since they change with other notebooks.
+    parts = [
+        stored | {"on_trust": distinct([*own_items(stored), *getattr(part, "on_trust", [])])}
+        for stored, part in zip(record["parts"], claim.parts.values(), strict=True)
+    ]
+    statement = summarise(record | {"parts": parts})
     footer = _LOCAL_GRADES if any(part["uses"] for part in record["parts"]) else ""
     bundle = {
         "text/plain": headline(statement),

@@ -10,6 +10,7 @@ from verify.ledger.grading import Ledger, statement_id
 from verify.ledger.record import Record
 from verify.ledger.theorems import THEOREMS
 from verify.render import cards, markup, words
+from verify.render.definitions import definitions_page
 from verify.render.errata import errata
 from verify.render.graph import graph_svg
 from verify.render.markup import Html
@@ -32,6 +33,7 @@ class Pages:
             f"{GENERATED}/constants": self._constants(),
             f"{GENERATED}/graph": self._graph(),
             f"{GENERATED}/theorems": self._theorems(),
+            f"{GENERATED}/definitions": definitions_page(self.statements, self._linker()),
         }
         pages |= {f"claims/{statement['id']}": self._claim(statement) for statement in self.statements}
         for page, blocks in pages.items():
@@ -58,9 +60,8 @@ class Pages:
         ]
         users = ", ".join(map(refer, self.ledger.used_by(statement)))
         footer = f"<p>Used by {users}.</p>" if users else ""
-        return cards.card_html(
-            statement, refer, f'<div class="verify-part">{footer}<p>{" · ".join(links)}</p></div>'
-        )
+        footer = f'<div class="verify-part">{footer}<p>{" · ".join(links)}</p></div>'
+        return cards.card_html(statement, refer, footer, self._href(f"{GENERATED}/definitions", page))
 
     def _href(self, target: str, page: str) -> str:
         return quote(posixpath.relpath(f"{target}.html", posixpath.dirname(page) or "."))
@@ -86,7 +87,8 @@ class Pages:
             "# Status",
             "A statement's verdict is that of its worst printed case, so another case, or a restatement "
             "under another number, may stand; its card says which. Its grade is the weakest among its "
-            "parts, corrections included, and among all that they use.",
+            "parts, corrections included, and among all that they use. A proved statement is fully checked "
+            "if none of those has a step on trust.",
             Html(self._summary()),
         ]
         for paper, statements in words.by_paper(self.statements).items():
@@ -95,7 +97,7 @@ class Pages:
                     refer(each["id"])
                     + "".join(f"<br><small>{escape(words.label(a))}</small>" for a in each["aliases"]),
                     cards.badge(each["verdict"], each["source"]),
-                    words.grade_words(each["grade"]),
+                    words.standing(each),
                     markup.plain(each["title"]),
                 ]
                 for each in statements

@@ -5,8 +5,13 @@ from collections.abc import Sequence
 
 from verify.ledger.grading import Ledger
 from verify.ledger.record import Record
+from verify.ledger.trust import is_fully_checked
 from verify.render import words
 
+# Not the format of a record: this one rises only if a key goes or changes its meaning.
+JSON_FORMAT = 1
+
+_GROUNDS = ("on_trust", "axioms", "oracles")
 _STATEMENT_KEYS = (
     "id",
     "aliases",
@@ -24,8 +29,8 @@ _PART_KEYS = ("id", "role", "verdict", "grade", "local_grade", "uses", "hypothes
 
 def status_entry(statement: Record, ledger: Ledger) -> Record:
     """One statement of `verify status --json`."""
-    return {key: statement[key] for key in _STATEMENT_KEYS} | {
-        "parts": [{key: part[key] for key in _PART_KEYS} for part in statement["parts"]],
+    return {key: statement[key] for key in _STATEMENT_KEYS + _GROUNDS} | {
+        "parts": [{key: part[key] for key in _PART_KEYS + _GROUNDS} for part in statement["parts"]],
         "used_by": ledger.used_by(statement),
         "notebook": str(statement["notebook"]),
     }
@@ -38,8 +43,11 @@ def counts(statements: Sequence[Record]) -> dict[str, int]:
     )
     names = [words.verdict_words(verdict, "pdf") for verdict in ("holds", "holds-after-repair", "open")]
     names += [words.verdict_words("false-as-printed", source) for source in ("pdf", "reconstructed")]
-    proved = sum(statement["grade"] == "proved" for statement in statements)
-    return {"statements": len(statements)} | {name: found[name] for name in names} | {"graded proved": proved}
+    proved = {
+        "graded proved": sum(statement["grade"] == "proved" for statement in statements),
+        "fully checked": sum(map(is_fully_checked, statements)),
+    }
+    return {"statements": len(statements)} | {name: found[name] for name in names} | proved
 
 
 def status_text(statements: Sequence[Record]) -> str:
@@ -47,7 +55,7 @@ def status_text(statements: Sequence[Record]) -> str:
         (
             statement["id"],
             words.verdict_words(statement["verdict"], statement["source"]),
-            words.grade_words(statement["grade"]),
+            words.standing(statement),
             " ".join(statement["title"].split()) + (words.STALE if statement["stale"] else ""),
         )
         for statement in statements

@@ -72,6 +72,18 @@ def grade_words(grade: str | None) -> str:
     return grade or "no grade"
 
 
+def standing(entry: Record) -> str:
+    """The grade of a statement or a part. "Proved" never stands without what is on trust."""
+    if entry["grade"] != "proved":
+        return grade_words(entry["grade"])
+    count = len(entry["on_trust"])
+    return f"proved, {steps(count)} on trust" if count else "proved, fully checked"
+
+
+def steps(count: int) -> str:
+    return "1 step" if count == 1 else f"{count} steps"
+
+
 def place(page: int | str) -> str:
     return f"p. {page}" if isinstance(page, int) else page
 
@@ -82,8 +94,7 @@ def anchor(name: str) -> str:
 
 
 def step_counts(part: Record) -> str:
-    steps = [step for witness in part["witnesses"] for step in witness["steps"]] or part["steps"]
-    kinds = [step["kind"] for step in steps]
+    kinds = [step["kind"] for argument in part["witnesses"] or [part] for step in argument["steps"]]
     return ", ".join(f"{kinds.count(kind)} {kind}" for kind in ("machine", "cited", "prose"))
 
 
