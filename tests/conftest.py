@@ -1,12 +1,16 @@
 import json
 import os
+import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from verify.cli import main
-from verify.starter import write_companion
+from verify.ledger.record import MIME, code_hash
+from verify.ledger.upgrade import upgraded
+
+RELEASED = Path(__file__).with_name("fixtures") / "released"
 
 
 @pytest.fixture(scope="session")
@@ -26,11 +30,45 @@ def cli(capsys):
     return run
 
 
+def copy_released(name, folder):
+    shutil.copytree(RELEASED / name, folder)
+    for path in list(folder.rglob("*.stored")):
+        path.rename(path.with_suffix(""))
+    return folder
+
+
+@pytest.fixture
+def released(tmp_path):
+    """Copy a companion that the released version stored."""
+    return lambda name: copy_released(name, tmp_path / name)
+
+
+@pytest.fixture
+def store():
+    """Write a notebook that holds one proved claim of format 2, with these fields in each part."""
+    cells = json.loads((RELEASED / "restating/notebooks/01-steep.ipynb.stored").read_bytes())["cells"]
+    model = upgraded(cells[-1]["outputs"][0]["data"][MIME])
+    blank = model["parts"][0] | {"uses": [], "restatements": [], "on_trust": [], "steps": []}
+
+    def write(folder, id, *, names=("1",), aliases=(), **fields):
+        parts = [blank | {"id": f"{id}#{name}", "statement": {"of": id}} | fields for name in names]
+        record = model | {"id": id, "aliases": aliases, "parts": parts}
+        metadata = {"verify": {"code": code_hash(["card(claim)"])}}
+        output = {"output_type": "display_data", "data": {MIME: record}, "metadata": metadata}
+        cell = cells[-1] | {"source": "card(claim)", "outputs": [output]}
+        path = folder / f"{id.replace('/', '-')}.ipynb"
+        folder.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}))
+        return path
+
+    return write
+
+
 class Companion:
-    """A fresh `verify new` folder, and edits of its notebook."""
+    """The starter as it was released, and edits of its notebook."""
 
     def __init__(self, folder):
-        write_companion(folder)
+        copy_released("starter", folder)
         self.folder = folder
         self.notebook = folder / "notebooks/01-moments.ipynb"
 
@@ -57,8 +95,7 @@ class Companion:
         return self.edit_cell(old, lambda cell: cell.update(source="".join(cell["source"]).replace(old, new)))
 
     def edit_record(self, change, card="card(first)"):
-        mime = "application/vnd.verify.claim+json"
-        return self.edit_cell(card, lambda cell: change(cell["outputs"][0]["data"][mime]))
+        return self.edit_cell(card, lambda cell: change(cell["outputs"][0]["data"][MIME]))
 
 
 @pytest.fixture

@@ -26,7 +26,7 @@ def test_show_gives_the_witness_and_the_correction(cli, companion):
     shown = cli("show", "mypaper/lemma-2", companion)
     assert shown.code == 0
     assert "Witness: A standard Gaussian." in shown.out
-    assert "Correction, mypaper/lemma-2#corrected: holds, proved" in shown.out
+    assert "Correction, mypaper/lemma-2#corrected: holds, proved, 1 step on trust" in shown.out
     assert "conclusion = M <= s" in cli("show", "mypaper/lemma-1#1", companion, "--sympy").out
 
 
@@ -61,7 +61,10 @@ DAMAGE = {
     "truncated": (lambda c: c.notebook.write_bytes(c.notebook.read_bytes()[:900]), "not valid JSON"),
     "not a notebook": (lambda c: c.notebook.write_text("[1, 2]"), "not a notebook"),
     "duplicate": (lambda c: shutil.copy(c.notebook, c.notebook.with_name("copy.ipynb")), "duplicate id"),
-    "newer": (lambda c: c.edit_record(lambda record: record.update(format=2)), "newer than format 1"),
+    "newer": (
+        lambda c: c.edit_record(lambda record: record.update(format=3)),
+        "format 3, newer than format 2",
+    ),
     "edited": (lambda c: c.edit_record(lambda record: record["parts"][0].pop("grade")), "grade is missing"),
     "skipped": (lambda c: c.replace("card(first)", "# NBVAL_SKIP\ncard(first)"), "skipped or ignored"),
     "ignored": (

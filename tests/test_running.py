@@ -64,6 +64,21 @@ def test_refreshing_does_not_hide_a_proof_that_broke(cli, companion):
     assert accepted["parts"]["mypaper/lemma-1#1"] == "holds (certified)"
 
 
+def test_a_new_companion_passes_as_it_is_written(cli, tmp_path):
+    for command in ("new", "check", "book"):
+        result = cli(command, tmp_path / "mine")
+        assert result.code == 0, result.err
+
+
+def test_a_refreshed_record_has_to_match_exactly(cli, companion):
+    assert cli("refresh", companion).code == 0
+    assert cli("check", companion).code == 0
+    companion.edit_record(lambda record: record["parts"][0].update(on_trust=[]))
+    result = cli("check", companion)
+    assert result.code == 1
+    assert "record.parts[0].on_trust differs" in result.err
+
+
 def test_a_claim_that_vanished_fails(cli, companion):
     write_notebook(companion.notebook, "x = 1")
     result = cli("check", companion)

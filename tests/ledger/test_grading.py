@@ -7,6 +7,7 @@ from verify.ledger.grading import Ledger
 
 def part(id, verdict="holds", grade="proved", uses=(), role="printed", restatements=()):
     fields = {"id": id, "verdict": verdict, "grade": grade, "role": role, "uses": list(uses)}
+    fields |= {key: [] for key in ("recalls", "on_trust", "axioms", "oracles")}
     return fields | {"restatements": restatements, "sympy": "original", "missing": None}
 
 
