@@ -1,0 +1,118 @@
+"""Expectations, probabilities, inner products and norms."""
+
+from typing import Any
+
+import sympy as sp
+from sympy.logic.boolalg import Boolean
+from sympy.printing.precedence import PRECEDENCE
+
+from verify.logic.language.objects import IllFormed, Language, is_vector
+
+
+class Sealed(Language, sp.Expr):
+    """A `Piecewise` that SymPy cannot see, and so cannot move out of an expectation."""
+
+    is_commutative = True
+
+    @property
+    def cases(self) -> sp.Piecewise:
+        return sp.Piecewise(*zip(self.args[::2], self.args[1::2], strict=True), evaluate=False)
+
+    @property
+    def is_vector(self) -> bool:  # type: ignore[override]
+        return is_vector(self.cases)
+
+    def _eval_is_real(self) -> bool | None:
+        return None if self.is_vector else True
+
+    def _sympystr(self, printer: Any) -> str:
+        return str(printer._print(self.cases))
+
+    def _latex(self, printer: Any) -> str:
+        if len(self.args) == 4 and (self.args[0], *self.args[2:]) == (1, 0, sp.true):
+            return rf"\mathbf{{1}}\left\{{{printer._print(self.args[1])}\right\}}"
+        return str(printer._print(self.cases))
+
+
+def sealed(term: sp.Basic) -> sp.Basic:
+    return term.replace(sp.Piecewise, lambda *pairs: Sealed(*(item for pair in pairs for item in pair)))
+
+
+def as_term(value: Any) -> sp.Basic:
+    try:
+        return sp.sympify(value, strict=True)
+    except sp.SympifyError:
+        raise IllFormed(f"expected a SymPy term, not {value!r}") from None
+
+
+def as_number(value: Any, role: str) -> sp.Expr:
+    term = as_term(value)
+    if not isinstance(term, sp.Expr) or isinstance(term, sp.Lambda | sp.MatrixBase) or is_vector(term):
+        raise IllFormed(f"{role} takes a number, and {term} is not one")
+    return term
+
+
+def as_vector(value: Any, role: str) -> sp.Expr:
+    term = as_term(value)
+    if term != 0 and not is_vector(term):
+        raise IllFormed(f"{role} takes a vector, and {term} is not one")
+    return term
+
+
+def as_condition(value: Any, role: str) -> Boolean:
+    if isinstance(value, bool):
+        raise IllFormed(f"{role} takes a relation, not the Python value {value}: write equality as sp.Eq")
+    if not isinstance(value, Boolean) or isinstance(value, sp.Symbol):
+        raise IllFormed(f"{role} takes a relation, and {value} is not one")
+    return value
+
+
+class _Number(Language, sp.Expr):
+    """SymPy knows of these only that they are real, so that it decides no relation between them."""
+
+    is_commutative = True
+    is_real = True
+
+
+class E(_Number):
+    """The expectation of a real random term."""
+
+    def __new__(cls, term: Any) -> "E":
+        return super().__new__(cls, sealed(as_number(term, "E")))
+
+    def _latex(self, printer: Any) -> str:
+        return rf"\mathbb{{E}}\left[{printer._print(self.args[0])}\right]"
+
+
+class Prob(_Number):
+    """The probability of an event: a relation, or `And`, `Or` and `Not` of relations."""
+
+    def __new__(cls, event: Any) -> "Prob":
+        return super().__new__(cls, sealed(as_condition(event, "Prob")))
+
+    def _latex(self, printer: Any) -> str:
+        return rf"\Pr\left[{printer._print(self.args[0])}\right]"
+
+
+class dot(_Number):
+    """The inner product of two vectors."""
+
+    precedence = PRECEDENCE["Add"] + 5
+
+    def __new__(cls, first: Any, second: Any) -> sp.Expr:
+        vectors = as_vector(first, "dot"), as_vector(second, "dot")
+        return sp.S.Zero if 0 in vectors else super().__new__(cls, *vectors)
+
+    def _latex(self, printer: Any) -> str:
+        sides = (printer.parenthesize(side, PRECEDENCE["Add"], strict=False) for side in self.args)
+        return r" \cdot ".join(sides)
+
+
+class norm(_Number):
+    """The Euclidean length of a vector."""
+
+    def __new__(cls, vector: Any) -> sp.Expr:
+        return sp.S.Zero if as_vector(vector, "norm") == 0 else super().__new__(cls, vector)
+
+    def _latex(self, printer: Any) -> str:
+        return rf"\left\|{printer._print(self.args[0])}\right\|_2"
