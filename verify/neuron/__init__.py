@@ -3,7 +3,19 @@
 Corrupted distributions are in `verify.neuron.instances`, which is slower to import.
 """
 
+from verify.neuron import deciders  # noqa: F401  (it tells models when a law is well-behaved)
 from verify.neuron.activations import ACTIVATIONS, SIGMOIDAL, UNBOUNDED, Activation, activation
+from verify.neuron.definitions import (
+    DualNorm,
+    Isotropic,
+    Loss,
+    Sigmoidal,
+    Unbounded,
+    WeightedNorm,
+    WellBehaved,
+    across,
+    along,
+)
 from verify.neuron.losses import square_loss
 from verify.neuron.noise import ADVERSARIES
 from verify.neuron.norms import dual_norm, weighted_norm
@@ -14,7 +26,16 @@ __all__ = [
     "SIGMOIDAL",
     "UNBOUNDED",
     "Activation",
+    "DualNorm",
+    "Isotropic",
+    "Loss",
+    "Sigmoidal",
+    "Unbounded",
+    "WeightedNorm",
+    "WellBehaved",
+    "across",
     "activation",
+    "along",
     "dual_norm",
     "square_loss",
     "weighted_norm",
