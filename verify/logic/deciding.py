@@ -1,0 +1,81 @@
+"""`prove`, for the whole language: a theorem of the kernel, or a model in which the statement fails."""
+
+from collections.abc import Iterable
+
+import sympy as sp
+
+from verify.engine import proving
+from verify.engine.budget import DEFAULT_SECONDS, time_budget
+from verify.engine.errors import Undecided
+from verify.engine.proving import Decision
+from verify.engine.proving.decision import MAX_EFFORT
+from verify.engine.proving.reading import as_hypotheses, as_statement
+from verify.logic.kernel import Refused, assume
+from verify.logic.language.objects import Unsupported, uses_language
+from verify.logic.models import find_model
+from verify.logic.proof import Proof
+from verify.logic.statement import Statement, require_distinct
+from verify.logic.tactics.failure import Undefined, Unproved
+from verify.logic.tactics.prover import BRIEF
+from verify.logic.writing import text
+
+# The share of the budget in which a counterexample is looked for.
+_SEARCH = 0.25
+
+
+def prove(
+    statement: sp.Basic,
+    given: Iterable[sp.Basic] | sp.Basic = (),
+    seconds: float = DEFAULT_SECONDS,
+    *,
+    need_example: bool = True,
+) -> Decision:
+    """Decide `statement` for all values of its symbols that meet their assumptions and `given`.
+
+    "proved" includes that every term is defined there, and that some values meet the hypotheses. With
+    `need_example=False` those need not be found. An expectation in the statement is taken to exist.
+    A float is taken at its exact value. What cannot be decided in `seconds` is "undecided".
+    """
+    statement, hypotheses = as_statement(statement, "the statement"), as_hypotheses(given)
+    try:
+        if not any(map(uses_language, [statement, *hypotheses])):
+            return proving.prove(statement, hypotheses, seconds, need_example=need_example)
+        with time_budget(seconds):
+            return _decided(Statement.of(hypotheses, statement), seconds, need_example)
+    except (Undecided, Unsupported) as error:
+        return Decision("undecided", str(error))
+    except RecursionError:
+        return Decision("undecided", "an expression is nested too deeply")
+
+
+def _decided(statement: Statement, seconds: float, need_example: bool) -> Decision:
+    require_distinct(statement.names)
+    failure = _failure(statement, BRIEF)
+    if failure:
+        model = find_model(statement.given, statement.conclusion, _SEARCH * seconds)
+        if model is not None and not model.trusted:
+            return Decision("refuted", f"it fails at {model.values}", "search", model.values)
+        failure = _failure(statement, MAX_EFFORT)
+    if failure:
+        return Decision("undecided", f"no counterexample was found, and {failure}")
+    if need_example and find_model(statement.given, None, _SEARCH * seconds) is None:
+        return Decision(
+            "undecided", "the statement follows, but no model was found that meets the hypotheses"
+        )
+    return Decision("proved", "by the kernel", "the kernel")
+
+
+def _failure(statement: Statement, effort: int) -> str | None:
+    proof, facts = Proof(statement.names, statement.existence), list(map(assume, statement.hypotheses))
+    try:
+        proof.require_defined(statement.conclusion, facts)
+        with proof.prover(facts, [statement.conclusion]) as prover:
+            prover.effort = effort
+            proof.closed(prover.prove(statement.conclusion), statement)
+    except Undefined as failure:
+        return f"{text(failure.operation)} may be undefined"
+    except Unproved as failure:
+        return f"the tactics do not show {text(failure.goal)}"
+    except Refused as refusal:
+        return str(refusal)
+    return None

@@ -1,0 +1,202 @@
+"""What a proof has assumed so far, and the discharge of it all at the end."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+
+from verify.logic import kernel
+from verify.logic.kernel import Refused, Term, Theorem, assume, assumed
+from verify.logic.kernel.terms import (
+    INTEGER,
+    REAL,
+    Name,
+    both,
+    call,
+    compare,
+    fresh,
+    number,
+    substitute,
+    variable,
+)
+from verify.logic.statement import Statement
+from verify.logic.tactics.facts import digested
+from verify.logic.tactics.failure import Undefined, Unproved
+from verify.logic.tactics.forms import free_in, function_of, in_order, is_arithmetic
+from verify.logic.tactics.prover import Prover
+from verify.logic.tactics.steps import applied, at, closed_over, cut
+from verify.logic.tactics.unsaid import domain
+
+
+class Proof:
+    """Names that it defines or obtains are hypotheses of its theorems until `closed` removes them."""
+
+    def __init__(self, fixed: Iterable[Name] = (), existence: Iterable[Term] = ()) -> None:
+        self.fixed = set(fixed)
+        # That expectations exist. Every step may use these, whatever else it is told to use.
+        self._existence = [assume(each) for each in existence]
+        self._cases: list[Term] = []
+        self._removals: list[Callable[[Theorem], Theorem]] = []
+
+    @property
+    def cases(self) -> list[Term]:
+        return list(self._cases)
+
+    @contextmanager
+    def prover(self, facts: Iterable[Theorem], about: Iterable[Term] = ()) -> Iterator[Prover]:
+        """The facts, the open cases, and the assumptions of the symbols in them and in `about`."""
+        facts = [*map(assume, self._cases), *facts, *self._existence]
+        names = in_order(free_in([*about, *(fact.conclusion for fact in facts)]))
+        prover = Prover([*(assume(each) for name in names for each in assumed(name)), *facts])
+        yield prover
+        self.note(*filter(None, prover.integrable.values()))
+
+    def note(self, *theorems: Theorem) -> None:
+        """Keep whatever these say of the existence of expectations."""
+        known = {fact.conclusion for fact in self._existence}
+        for fact in (each for theorem in theorems for each in digested(theorem)):
+            if (
+                fact.conclusion.op == "integrable"
+                and fact.conclusion.args[0].random
+                and fact.conclusion not in known
+            ):
+                known.add(fact.conclusion)
+                self._existence.append(fact)
+
+    @contextmanager
+    def supposing(self, condition: Term) -> Iterator[None]:
+        self._cases.append(condition)
+        try:
+            yield
+        finally:
+            self._cases.pop()
+            self._existence = [self.outside(condition, fact) for fact in self._existence]
+
+    def outside(self, condition: Term, theorem: Theorem) -> Theorem:
+        """The theorem as it stands once a case is closed."""
+        return kernel.discharge(condition, theorem) if condition in theorem.hypotheses else theorem
+
+    def require_defined(self, term: Term, facts: Sequence[Theorem]) -> None:
+        for operation, condition in dict.fromkeys(domain(term)):
+            try:
+                self.side_condition(condition, facts)
+            except Unproved as failure:
+                raise Undefined(operation, failure) from None
+
+    def side_condition(self, goal: Term, facts: Sequence[Theorem]) -> Theorem:
+        """Most follow from the signs of their symbols, which spares the solver the other facts."""
+        with self.prover(facts, [goal]) as prover:
+            proof = prover.known(goal)
+            if not proof and is_arithmetic(goal):
+                with suppress(Refused):
+                    proof = kernel.arithmetic(
+                        goal, [f for f in prover.signs if f.conclusion.free <= goal.free], 0
+                    )
+            return proof or prover.prove(goal)
+
+    def fitted(self, name: Name, value: Term, facts: Sequence[Theorem]) -> Term:
+        """The value, once it is shown to be defined, and to be an integer if the variable is."""
+        self.require_defined(value, facts)
+        if (name.sort, value.sort) != (INTEGER, REAL):
+            return value
+        whole = Term("function", (value,), "floor")
+        self.side_condition(compare(whole, "==", value), facts)
+        return whole
+
+    def define(self, name: Name, value: Term, facts: Sequence[Theorem]) -> Theorem:
+        """The equation of a new name with its value, which has to meet the name's assumptions."""
+        equation, values = compare(variable(name), "==", value), {name: self.fitted(name, value, facts)}
+        met = [self.side_condition(substitute(each, values), facts) for each in (*assumed(name), equation)]
+
+        def remove(theorem: Theorem) -> Theorem:
+            for proof in met:
+                theorem = cut(kernel.instantiate(proof, values), kernel.instantiate(theorem, values))
+            return theorem
+
+        self.fixed.add(name)
+        self._removals.append(remove)
+        return assume(equation)
+
+    def obtain(self, name: Name, existence: Theorem, facts: Sequence[Theorem]) -> Theorem:
+        """What is said to exist, of a new name for it."""
+        (function,) = existence.conclusion.args
+        said = assume(call(function, variable(name)))
+        stranger = fresh(name)
+        about = [*facts, assume(call(function, stranger))]
+        met = [
+            kernel.instantiate(
+                self.side_condition(substitute(each, {name: stranger}), about),
+                {stranger.data: variable(name)},
+            )
+            for each in assumed(name)
+        ]
+        kernel.choose(existence, variable(name), kernel.conjoin())
+
+        def remove(theorem: Theorem) -> Theorem:
+            for proof in met:
+                theorem = cut(proof, theorem)
+            return kernel.choose(existence, variable(name), theorem)
+
+        self.fixed.add(name)
+        self._removals.append(remove)
+        return said
+
+    def instance(
+        self, implication: Theorem, values: Mapping[Name, Term], facts: Sequence[Theorem]
+    ) -> Theorem:
+        """The conclusion of a theorem at these values, which are shown to meet each of its hypotheses."""
+        fitted = {name: self.fitted(name, value, facts) for name, value in values.items()}
+        implication = kernel.instantiate(implication, fitted)
+        condition = implication.conclusion.args[0]
+        met = [
+            self.side_condition(each, facts)
+            for each in (condition.args if condition.op == "and" else [condition])
+        ]
+        self.note(*met)
+        return applied(implication, kernel.conjoin(*met))
+
+    def induction(self, index: Name, claim: Term, start: Term, facts: Sequence[Theorem]) -> Theorem:
+        """The claim for each value of the index from `start` on. The axiom poses the base and the step."""
+        predicate = function_of([variable(index)], claim)
+        implication = at(kernel.axiom("induction"), P=predicate, m=start)
+        met = [self.side_condition(each, facts) for each in implication.conclusion.args[0].args]
+        return kernel.detach(implication, kernel.conjoin(*met))
+
+    def generalised(self, theorem: Theorem) -> Theorem | None:
+        """For all values of the symbols that the proof has not fixed, if it has any."""
+        loose = in_order(theorem.conclusion.free - self.fixed - free_in(self._cases))
+        with suppress(Refused):
+            for name in loose:
+                guards = assumed(name)
+                theorem = kernel.generalise(
+                    variable(name), closed_over(guards, theorem) if guards else theorem
+                )
+            return theorem if loose else None
+        return None
+
+    def closed(self, theorem: Theorem, statement: Statement) -> Theorem:
+        """The theorem with no hypothesis left, whose conclusion is the statement's formula."""
+        for remove in reversed(self._removals):
+            theorem = remove(theorem)
+        while strays := in_order(free_in(theorem.hypotheses) - set(statement.names)):
+            theorem = _without(strays[0], theorem)
+        for hypothesis in theorem.hypotheses - set(statement.given):
+            theorem = cut(Prover(map(assume, statement.given)).prove(hypothesis), theorem)
+        theorem = closed_over(statement.given, theorem)
+        if theorem.hypotheses or theorem.conclusion != statement.formula:
+            raise Refused("what was proved is not the statement")
+        return theorem
+
+
+def _without(name: Name, theorem: Theorem) -> Theorem:
+    """Remove the assumptions of a symbol that is not the statement's, by a value that meets them."""
+    arguments, sort = [], name.sort
+    while isinstance(sort, tuple):
+        arguments.append(fresh(Name("t", sort[0])))
+        sort = sort[1]
+    for value in (1, 2, -1, -2, 0) if sort in (REAL, INTEGER) else ():
+        values = {name: function_of(arguments, number(value))}
+        if met := Prover([]).attempt(substitute(both(*assumed(name)), values)):
+            theorem = kernel.instantiate(theorem, values)
+            for proof in digested(met):
+                theorem = cut(proof, theorem)
+            return theorem
+    raise Refused(f"the proof assumes that there is a {name.name}, which the statement does not have")

@@ -1,0 +1,137 @@
+"""Putting facts into the form in which arithmetic can use them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import islice
+
+from verify.logic import kernel
+from verify.logic.kernel import Refused, Term, Theorem
+from verify.logic.kernel.terms import REAL, TRUTH, Name, fits, opened, subterms, variable
+from verify.logic.kernel.translation import Translation
+from verify.logic.language import IllFormed
+from verify.logic.tactics.forms import free_in, has_predicate, in_order, is_closed, minus, plus
+from verify.logic.tactics.steps import applied, at, closed_over, parts, restated
+
+MAX_INSTANCES = 40
+_TRIGGERS = ("apply", "dot", "norm", "defined", "E", "integrable", "sum")
+
+
+def digested(theorem: Theorem) -> Iterator[Theorem]:
+    """The theorem's parts, with defined statements also written out."""
+    for part in parts(theorem):
+        statement = part.conclusion
+        yield part
+        if statement.op == "defined":
+            meaning = kernel.unfold(statement)
+            yield from digested(rewritten(part, meaning))
+        elif statement.op == "surely" and not statement.args[0].random:
+            yield from digested(kernel.certainly(part))
+
+
+def rewritten(theorem: Theorem, equivalence: Theorem) -> Theorem:
+    """The other side of an equivalence, from a proof of one."""
+    first, second = equivalence.conclusion.args
+    forwards = theorem.conclusion == first
+    return applied(at(_crossing(forwards), A=first, B=second), equivalence, theorem)
+
+
+@cache
+def _crossing(forwards: bool) -> Theorem:
+    first, second = (variable(Name(name, TRUTH)) for name in "AB")
+    hypotheses = [Term("iff", (first, second)), first if forwards else second]
+    proof = kernel.arithmetic(second if forwards else first, list(map(kernel.assume, hypotheses)))
+    return closed_over(hypotheses, proof)
+
+
+def instances(facts: Sequence[Theorem], targets: Iterable[Term], at_an_outcome: bool) -> list[Theorem]:
+    """The universal facts, at the arguments that their functions and products have in the targets."""
+    targets = list(targets)
+    universal = [fact for fact in facts if _is_universal(fact.conclusion)]
+    if not universal:
+        return []
+    ground = list(dict.fromkeys(part for target in targets for part in subterms(target) if is_closed(part)))
+    search = _Search(ground, targets, at_an_outcome)
+    return [instance for fact in universal for instance in islice(search.instances(fact), MAX_INSTANCES)]
+
+
+def _is_universal(statement: Term) -> bool:
+    if statement.op == "implies":
+        return _is_universal(statement.args[1])
+    if statement.op == "and":
+        return any(map(_is_universal, statement.args))
+    return statement.op == "forall" and not any(part.op == "exists" for part in subterms(statement))
+
+
+class _Search:
+    def __init__(self, ground: list[Term], targets: list[Term], at_an_outcome: bool) -> None:
+        self.ground, self.at_an_outcome = ground, at_an_outcome
+        self.variables = [variable(name) for name in in_order(free_in(targets))]
+        self.translation = Translation([])
+
+    def instances(self, theorem: Theorem) -> Iterator[Theorem]:
+        statement = theorem.conclusion
+        if statement.op == "forall":
+            for value in self._values(statement.args[0]):
+                with suppress(Refused, IllFormed):
+                    yield from self.instances(kernel.specialise(theorem, value))
+        elif statement.op == "and":
+            yield from (instance for part in parts(theorem) for instance in self.instances(part))
+        elif _is_universal(statement):
+            guard = statement.args[0]
+            inner = kernel.detach(theorem, kernel.assume(guard))
+            yield from (kernel.discharge(guard, instance) for instance in self.instances(inner))
+        else:
+            yield theorem
+
+    def _values(self, function: Term) -> list[Term]:
+        bound, body = opened(function)
+        values = []
+        for triggers in (_TRIGGERS, ("function", "power")):
+            patterns = [p for p in subterms(body) if p.op in triggers and bound.data in p.free]
+            values = [
+                v for p in dict.fromkeys(patterns) for term in self.ground for v in _matches(bound, p, term)
+            ]
+            if patterns and triggers is _TRIGGERS:
+                values += [each for each in self.variables if each.data.name == function.hint]
+                break
+        else:
+            values += self.variables
+        usable = (
+            value
+            for value in values
+            if fits(value.sort, bound.sort) and (self.at_an_outcome or bound.random or not value.random)
+        )
+        return list({self.translation.key(value): value for value in reversed(list(usable))}.values())[::-1]
+
+
+def _matches(bound: Term, pattern: Term, term: Term) -> Iterator[Term]:
+    """The values of the variable at which an argument of the pattern is that of the term."""
+    if (pattern.op, pattern.data, len(pattern.args)) != (term.op, term.data, len(term.args)):
+        return
+    for arguments in (term.args, term.args[::-1])[: 1 + (term.op == "dot")]:
+        pairs = list(zip(pattern.args, arguments, strict=True))
+        if any(is_closed(own) and bound.data not in own.free and own != other for own, other in pairs):
+            continue
+        for own, other in pairs:
+            if own == bound:
+                yield other
+            elif own.op == "add" and bound in own.args and fits(own.sort, REAL) and fits(other.sort, REAL):
+                shift = plus(*(summand for summand in own.args if summand != bound))
+                if is_closed(shift) and bound.data not in shift.free:
+                    yield minus(other, shift)
+
+
+def released(facts: Sequence[Theorem]) -> list[Theorem]:
+    """What arithmetic cannot read behind a condition, where the other facts meet that condition at once."""
+    plain = [fact for fact in facts if not has_predicate(fact.conclusion)]
+    known = {fact.conclusion for fact in facts}
+    found: list[Theorem] = []
+    for fact in facts:
+        statement = fact.conclusion
+        if statement.op == "implies" and has_predicate(statement.args[1]) and statement.args[1] not in known:
+            guard = statement.args[0]
+            with suppress(Refused):
+                met = restated(guard, *facts) if guard in known else kernel.arithmetic(guard, plain, effort=0)
+                found += digested(kernel.detach(fact, met))
+    return found
