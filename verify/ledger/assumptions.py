@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
 
 import sympy as sp
 
 from verify.engine.proving.formulas import faults
+from verify.logic.kernel import read
 
 _COMPARISONS = {
     "positive": sp.Gt,
@@ -27,24 +27,11 @@ _TAILS = {
 }
 
 
-@lru_cache(maxsize=1 << 12)
 def stated(symbol: sp.Symbol) -> tuple[str, ...]:
     """The flags that say all that `symbol` assumes beyond being real. Any other assumption is refused."""
     if not isinstance(symbol, sp.Symbol):
         raise TypeError(f"expected a symbol, not {symbol!r}")
-    flags = [sign for sign in _COMPARISONS if getattr(symbol, f"is_{sign}")][:1]
-    if symbol.is_odd and flags == ["nonzero"]:
-        flags = []
-    flags += [kind for kind in ("integer", "odd", "even") if getattr(symbol, f"is_{kind}")]
-    plain = sp.Symbol(symbol.name, real=True, **dict.fromkeys(flags, True))
-    lost = {key: value for key, value in symbol.assumptions0.items() if getattr(plain, f"is_{key}") != value}
-    if lost:
-        declared = [key for key in getattr(symbol, "_assumptions_orig", ()) if key in lost] or sorted(lost)
-        raise ValueError(
-            f"{symbol} is declared {', '.join(f'{key}={lost[key]}' for key in declared)}, which cannot be "
-            f"stated as a hypothesis; a real symbol may be {', '.join(_TAILS)}"
-        )
-    return tuple(flags)
+    return tuple(flag for flag in read(symbol).data.tag.split() if flag in _TAILS)
 
 
 def source_flags(symbol: sp.Symbol) -> list[str]:

@@ -6,11 +6,10 @@ from typing import Any
 
 import sympy as sp
 
-from verify.ledger.argument import Recalled
 from verify.ledger.consistency import require_consistent
+from verify.ledger.links import Recalled
 from verify.ledger.part import Part
 from verify.ledger.record import FORMAT, ID_PATTERN, NAME_PATTERN, SOURCES
-from verify.ledger.upgrade import upgraded
 from verify.ledger.values import EvidenceError
 
 __all__ = ["Claim", "Recalled"]
@@ -82,7 +81,7 @@ class Claim:
                 raise EvidenceError(f"{part['id']} is your own statement, and it is refuted")
             if not any(other["role"] == "correction" for other in parts):
                 raise EvidenceError(f"{part['id']} is false, so {self.id} needs a correction")
-        record = {
+        return {
             "format": FORMAT,
             "id": self.id,
             "title": self.title,
@@ -94,7 +93,6 @@ class Claim:
             "constants": [{"name": name, **entries} for name, entries in self._constants.items()],
             "parts": parts,
         }
-        return upgraded(record | {"format": 1})
 
     def _add(self, name: str, role: str, statement: dict[str, Any]) -> Part:
         if not re.fullmatch(NAME_PATTERN, str(name)):

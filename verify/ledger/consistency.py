@@ -9,6 +9,7 @@ import sympy as sp
 from verify.engine.errors import Undecided
 from verify.engine.proving import prove
 from verify.ledger import formulas
+from verify.ledger.examples import Example
 from verify.ledger.formulas import Relation
 from verify.ledger.values import EvidenceError, Valuation
 
@@ -21,7 +22,7 @@ class Exhibit:
     """Values that a card shows. A witness also has `facts` about the symbols that it leaves without one."""
 
     name: str
-    valuation: Valuation
+    valuation: Valuation | Example
     facts: Sequence[Relation] | None = None
 
 
@@ -46,8 +47,21 @@ def _speaks_of(source: "Part", part: "Part") -> bool:
     return same and (not part.setting or set(part.setting) == set(source.setting))
 
 
+def _is_counterexample(example: Example, part: "Part") -> bool:
+    given, conclusion = part.stated()
+    if any(map(example.missing, [*given, conclusion])) or {*map(str, part.constants)} & {
+        n.name for n in conclusion.free
+    }:
+        return False
+    return example.refutes(conclusion) and all(example.truth(each, overlap=True) for each in given)
+
+
 def _refutes(exhibit: Exhibit, part: "Part") -> bool:
     statement, valuation = part.recalled(), exhibit.valuation
+    if isinstance(valuation, Example):
+        return _is_counterexample(valuation, part)
+    if part.in_language:
+        return False
     wanted = [*((each, True) for each in statement.hypotheses), (statement.conclusion, False)]
     symbols = formulas.symbols_of(each for each, _ in wanted)
     # Failing at one value of a constant that is still to be chosen refutes nothing.

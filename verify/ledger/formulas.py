@@ -12,6 +12,9 @@ from sympy.printing.str import StrPrinter
 from verify.engine.errors import Undecided
 from verify.engine.proving.substitution import replaced
 from verify.ledger.assumptions import source_flags
+from verify.logic.language.objects import is_plain_sympy
+from verify.logic.language.predicates import Assertion
+from verify.logic.writing import typeset
 
 Relation = Any  # a SymPy Relational, or a Boolean function of them
 
@@ -25,7 +28,7 @@ def relation(candidate: object) -> Relation:
             f"SymPy has already reduced this relation to {candidate}: "
             "keep it whole with evaluate=False, as in sp.Le(a, b, evaluate=False)"
         )
-    if not isinstance(candidate, sp.Rel | BooleanFunction):
+    if not isinstance(candidate, sp.Rel | BooleanFunction | Assertion):
         raise TypeError(f"expected a SymPy relation, not {candidate!r}")
     return candidate
 
@@ -57,13 +60,21 @@ def substitute(statement: Relation, values: Mapping[sp.Symbol, sp.Expr]) -> Rela
 
 
 def symbols_of(statements: Iterable[sp.Basic]) -> list[sp.Symbol]:
-    return sorted({symbol for statement in statements for symbol in statement.free_symbols}, key=sp.srepr)
+    found = {symbol for statement in statements for symbol in statement.free_symbols}
+    return sorted((symbol for symbol in found if isinstance(symbol, sp.Symbol)), key=sp.srepr)
+
+
+def as_latex(value: Any) -> str:
+    """As a paper would print it. What SymPy alone can write keeps the form that notebooks have stored."""
+    return (
+        typeset(value) if isinstance(value, sp.Basic) and not is_plain_sympy(value) else str(sp.latex(value))
+    )
 
 
 def implication(given: Sequence[Relation], conclusion: Relation) -> str:
     """LaTeX for `given ⟹ conclusion`."""
-    premises = r",\; ".join(sp.latex(condition) for condition in given)
-    return (rf"{premises} \quad\Longrightarrow\quad " if given else "") + str(sp.latex(conclusion))
+    premises = r",\; ".join(as_latex(condition) for condition in given)
+    return (rf"{premises} \quad\Longrightarrow\quad " if given else "") + as_latex(conclusion)
 
 
 class _SourcePrinter(StrPrinter):

@@ -7,24 +7,39 @@ from typing import Any
 
 import sympy as sp
 
+from verify.engine.budget import DEFAULT_SECONDS
 from verify.engine.enclosure import Enclosure
 from verify.engine.proving import prove
 from verify.ledger import assumptions, formulas
-from verify.ledger.argument import Argument, Recalled, Step
+from verify.ledger.argument import Argument
 from verify.ledger.consistency import Exhibit, require_consistent
+from verify.ledger.examples import Example
+from verify.ledger.facts import Fact
 from verify.ledger.formulas import Relation
+from verify.ledger.links import Recalled, not_proved
 from verify.ledger.readonly import ReadOnly
-from verify.ledger.record import weakest
+from verify.ledger.reasoning import Reasoning
+from verify.ledger.record import Record, weakest
+from verify.ledger.stating import data_of, domains_of
+from verify.ledger.step import Step
+from verify.ledger.trust import distinct
 from verify.ledger.typesetting import displayed
 from verify.ledger.values import EvidenceError, Valuation, Values
-from verify.ledger.witness import Witness
+from verify.ledger.witness import ModelWitness, Witness
+from verify.logic.kernel import Term, Theorem, assume, read
+from verify.logic.kernel.terms import Name, substitute
+from verify.logic.language.objects import Unsupported, is_plain_sympy, uses_language
+from verify.logic.models import find_model
+from verify.logic.proof import Proof
+from verify.logic.statement import Statement, require_distinct
+from verify.logic.writing import text
 
 
 class OutsideHypotheses(ValueError):
     """Parameters at which a statement says nothing."""
 
 
-class Part(Argument):
+class Part(Reasoning):
     """Hypotheses and a conclusion. Its own steps are its proof. Made by a `Claim`."""
 
     id = ReadOnly[str]()
@@ -35,6 +50,8 @@ class Part(Argument):
     where = ReadOnly[dict[sp.Symbol, str]]()
     constants = ReadOnly[list[sp.Symbol]]()
     symbols = ReadOnly[list[sp.Symbol]]()
+    in_language = ReadOnly[bool]()
+    theorem = ReadOnly[Theorem | None]()
 
     def __init__(
         self,
@@ -54,12 +71,26 @@ class Part(Argument):
         self._hypotheses = formulas.relations(hypotheses)
         self._setting, self._where, self._constants = list(setting), dict(where or {}), list(constants)
         self._symbols = formulas.symbols_of([*self.hypotheses, self.conclusion])
-        self._domains = assumptions.domains(self._symbols)
-        super().__init__(self.hypotheses, self.symbols)
-        self._concluded = False
+        relations = [*self._hypotheses, self._conclusion]
+        self._domains = assumptions.domains([symbol for symbol in self._symbols if is_plain_sympy(symbol)])
+        try:
+            self._read: Statement | None = Statement.of(self._hypotheses, self._conclusion)
+        except Unsupported:
+            # It can still be left open, or argued in words.
+            if not all(map(is_plain_sympy, relations)):
+                raise
+            self._read = None
+        in_language = self._read is not None and any(map(uses_language, relations))
+        proof = Proof(self._read.names, self._read.existence) if self._read else Proof()
+        super().__init__(proof, self.symbols, in_language)
+        if self._read:
+            require_distinct(self._read.names if in_language else ())
+            pairs = zip(self._hypotheses, self._read.hypotheses, strict=True)
+            self._facts += [Fact(relation, (assume(term),), is_premise=True) for relation, term in pairs]
+        self._theorem: Theorem | None = None
         self._narrowed: list[sp.Symbol] = []
         self._missing: str | None = None
-        self._instances: list[tuple[str, Valuation, bool]] = []
+        self._instances: list[tuple[str, Valuation | Example, bool]] = []
         self._witnesses: list[Witness] = []
         self._points: list[Exhibit] = []
         self._controls: list[dict[str, Any]] = []
@@ -75,20 +106,49 @@ class Part(Argument):
         """Prove the conclusion from the facts."""
         if self._narrowed and not self.setting:
             raise _parameter(self._narrowed[0])
-        self._entail(self.conclusion, using, alone)
-        self._concluded = True
-        self._steps.append(Step("machine", why or "The conclusion follows.", None, sp.latex(self.conclusion)))
-        return self.steps[-1]
+        if self._proof.cases:
+            raise EvidenceError("a conclusion cannot be drawn inside a case")
+        facts = self._theorems(using, alone)
+        theorem = self._shown(self.statement.conclusion, facts)
+        with self._proving(facts):
+            self._theorem = self._proof.closed(theorem, self.statement.at(self._constant_values()))
+        step = Step("machine", why or "The conclusion follows.", None, formulas.as_latex(self.conclusion))
+        return self._record_step(step, using, self._theorem)
+
+    @property
+    def statement(self) -> Statement:
+        """The statement in the kernel's terms."""
+        return self._read or Statement.of(self._hypotheses, self._conclusion)
+
+    def stated(self) -> tuple[list[Term], Term]:
+        """All its hypotheses and its conclusion, with the constants that the proof chose."""
+        statement = self.statement.at(self._constant_values())
+        return statement.given, statement.conclusion
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self._setting or self._where.keys() & self._symbols)
+
+    @property
+    def on_trust(self) -> list[Record]:
+        """What no machine has checked, here or in the parts that it uses. Each item names its `part`."""
+        items = [item | {"part": self.id} for argument in self._arguments for item in argument.own_trust()]
+        for other, stated in (link for argument in self._arguments for link in argument._links):
+            unproved = isinstance(other, Part) and not (other._is_proved and other.stated() == stated)
+            items += other.on_trust + [not_proved(other.id)] * unproved
+        return distinct(items)
 
     def instance(self, label: str, values: Values) -> Step:
         """Evaluate the statement end to end at concrete values, and test the facts there."""
-        valuation = self._admissible(values, self.hypotheses)
+        valuation = self._admissible(values)
         rigorous = valuation.rigorous and valuation.truth(self.conclusion) is True
-        if not rigorous and not (answer := valuation.truth(self.conclusion, overlap=True)):
+        if isinstance(valuation, Example):
+            valuation.require([self.statement.conclusion], f"{label}:", overlap=True)
+        elif not rigorous and not (answer := valuation.truth(self.conclusion, overlap=True)):
             raise EvidenceError(f"{label}: {self.conclusion} is {_failure(answer)} at {valuation.given}")
         self._test_facts(label, valuation)
         self._instances.append((label, valuation, rigorous))
-        return _shown(valuation, self.conclusion, "holds")
+        return _outcome(valuation, self.conclusion, "holds")
 
     def control(
         self,
@@ -106,13 +166,13 @@ class Part(Argument):
         mutant = self.conclusion if conclusion is None else formulas.relation(conclusion)
         if self.conclusion.free_symbols and not mutant.free_symbols & self.conclusion.free_symbols:
             raise ValueError(f"{mutant} shares no symbol with the conclusion, so it is no mutation of it")
-        kept = [hypothesis for hypothesis in self.hypotheses if hypothesis != drop]
         if self._witnesses:
             self._witnesses[-1].establish(mutant)
         how, values = (
-            ("is not refuted by the witness", []) if self._witnesses else self._reject(mutant, kept, at)
+            ("is not refuted by the witness", []) if self._witnesses else self._reject(mutant, drop, at)
         )
-        latex = sp.latex(mutant) + ("" if drop is None else rf" \quad\text{{without}}\quad {sp.latex(drop)}")
+        latex = formulas.as_latex(mutant)
+        latex += "" if drop is None else rf" \quad\text{{without}}\quad {formulas.as_latex(drop)}"
         self._controls.append({"why": why, "latex": latex, "how": how, "values": values})
         return Step("machine", why, None, rf"\text{{Control: }} {latex} \quad\text{{{how}}}")
 
@@ -120,7 +180,7 @@ class Part(Argument):
         self, why: str, *, values: Values, meets: Sequence[str] = (), given: Sequence[Relation] = ()
     ) -> Witness:
         """Start a refutation, which `Witness.refute` completes."""
-        witness = Witness(self, why, values, meets, given)
+        witness = (ModelWitness if self._in_language else Witness)(self, why, values, meets, given)
         # A rerun cell replaces its earlier attempt.
         self._witnesses = [earlier for earlier in self._witnesses if earlier.complete] + [witness]
         return witness
@@ -130,13 +190,18 @@ class Part(Argument):
     ) -> Step:
         """Show that a step of the printed proof fails at values that meet `given`."""
         relation, given = formulas.relation(relation), formulas.relations(given)
-        valuation = _meeting(Valuation(at), given)
+        valuation: Valuation | Example
+        if any(map(uses_language, [relation, *given])):
+            valuation = Example(at)
+            valuation.require(Statement.of(given, relation).given, "the hypothesis", overlap=True)
+        else:
+            valuation = _meeting(Valuation(at), given)
         if valuation.truth(relation) is not False:
             raise EvidenceError(f"the step {relation} is not shown to fail at {at}")
         latex = formulas.implication(given, relation)
         self._points.append(Exhibit("the point of a faulty step", valuation))
         self._faults.append({"why": why, "page": page, "latex": latex, "values": valuation.latex()})
-        return _shown(valuation, relation, "fails")
+        return _outcome(valuation, relation, "fails")
 
     def leave_open(self, missing: str) -> None:
         """Record that the part is not decided, and exactly what is missing."""
@@ -149,6 +214,14 @@ class Part(Argument):
         exact = {
             key: sp.Rational(value) if isinstance(value, float) else value for key, value in values.items()
         }
+        if self._in_language:
+            example = Example(exact, self._definitions)
+            for each in self.statement.given:
+                if not example.missing(each) and example.truth(each) is False:
+                    raise OutsideHypotheses(
+                        f"{self.id} assumes {text(each)}, so it says nothing at these values."
+                    )
+            return
         valuation = Valuation(exact, self._definitions)
         signs = [sign for symbol in exact for sign in assumptions.conditions(symbol, symbol)]
         for symbol, value in valuation.exact.items():
@@ -164,9 +237,14 @@ class Part(Argument):
 
     def recalled(self) -> Recalled:
         """The statement that others may use: with the constants that the proof chose."""
-        chosen = Valuation(self.chosen_constants())
-        hypotheses = [_with_constants(hypothesis, chosen) for hypothesis in self.hypotheses]
-        return Recalled(self.id, hypotheses=hypotheses, conclusion=_with_constants(self.conclusion, chosen))
+        chosen = Valuation(self.chosen_constants()).exact
+        *hypotheses, conclusion = (
+            (each.xreplace(chosen) if self._in_language else formulas.substitute(each, chosen))
+            if chosen
+            else each
+            for each in (*self.hypotheses, self.conclusion)
+        )
+        return Recalled(self.id, hypotheses=hypotheses, conclusion=conclusion)
 
     def chosen_constants(self) -> dict[sp.Symbol, sp.Expr]:
         return {key: value for key, value in self._definitions.items() if key in self.constants}
@@ -178,18 +256,24 @@ class Part(Argument):
     def record(self) -> dict[str, Any]:
         verdict, grade = self._judge()
         require_consistent([self], [{"verdict": verdict}])
-        arguments: list[Argument] = [*self._witnesses] if self._witnesses else [self]
-        return {
+        arguments, read_ = self._arguments, self._read
+        own = distinct(item | {"part": self.id} for argument in arguments for item in argument.own_trust())
+        recalls = [entry for argument in arguments for entry in argument.recalls()]
+        return data_of(read_, self.stated() if read_ else None) | {
+            "on_trust": [{key: item[key] for key in ("kind", "why", "latex")} for item in own],
+            "recalls": [entry for index, entry in enumerate(recalls) if entry not in recalls[:index]],
+            "axioms": sorted(set().union(*(argument.rests_on("axiom") for argument in arguments))),
+            "oracles": sorted(set().union(*(argument.rests_on("oracle") for argument in arguments))),
             "id": self.id,
             "role": self.role,
             "verdict": verdict,
             "grade": grade,
             "setting": self.setting,
             "where": [[sp.latex(key), text] for key, text in self.where.items() if key in self.symbols],
-            "domains": list(self._domains),
+            "domains": (domains_of(read_) if read_ and self._in_language else []) + self._domains,
             "constants": [self._constant_latex(constant) for constant in self.constants],
-            "hypotheses": [sp.latex(hypothesis) for hypothesis in self.hypotheses],
-            "conclusion": sp.latex(self.conclusion),
+            "hypotheses": [formulas.as_latex(hypothesis) for hypothesis in self.hypotheses],
+            "conclusion": formulas.as_latex(self.conclusion),
             "sympy": self.recalled().sympy_source(),
             "uses": sorted({used for argument in arguments for step in argument.steps for used in step.uses}),
             "restatements": [list(item) for argument in arguments for item in argument.restatements.items()],
@@ -204,8 +288,22 @@ class Part(Argument):
             "missing": self._missing,
         }
 
+    @property
+    def _arguments(self) -> list[Argument]:
+        return [*self._witnesses] if self._witnesses else [self]
+
+    @property
+    def _is_proved(self) -> bool:
+        return bool(self._theorem) and not self.has_prose
+
+    def _constant_values(self) -> dict[Name, Term]:
+        values: dict[Name, Term] = {}
+        for constant, value in self.chosen_constants().items():
+            values[read(constant).data] = substitute(read(value), values)
+        return values
+
     def _judge(self) -> tuple[str, str | None]:
-        if sum([self._concluded and not self.has_prose, bool(self._witnesses), bool(self._missing)]) > 1:
+        if sum([self._is_proved, bool(self._witnesses), bool(self._missing)]) > 1:
             raise EvidenceError(f"{self.id} can be only one of proved, refuted and open")
         for label, valuation, _ in self._instances:
             self._test_facts(label, valuation)
@@ -221,15 +319,14 @@ class Part(Argument):
             raise EvidenceError(f"{self.id} has no control, so nothing shows that its check can fail")
         if self._witnesses:
             return "false-as-printed", weakest(witness.grade for witness in self._witnesses)
-        proved = self._concluded and not self.has_prose
-        return "holds-after-repair" if self._faults else "holds", "proved" if proved else sampled
+        return "holds-after-repair" if self._faults else "holds", "proved" if self._is_proved else sampled
 
     def _admit_definition(self, symbol: sp.Symbol, value: sp.Expr) -> None:
         if symbol not in self.constants:
             super()._admit_definition(symbol, value)
-        elif (
-            symbol in self._definitions or not value.free_symbols <= self._definitions.keys() & self.constants
-        ):
+        elif symbol in self._definitions or not read(value).free <= {
+            read(c).data for c in self.chosen_constants()
+        }:
             raise EvidenceError(f"{symbol} is a universal constant: choose it once, and free of parameters")
 
     def _assign(self, symbol: sp.Symbol, value: sp.Expr | Enclosure) -> None:
@@ -242,26 +339,51 @@ class Part(Argument):
         super()._assign(symbol, value)
         self._narrowed += [symbol] if parameter else []
 
-    def _admissible(self, values: Values, hypotheses: Sequence[Relation]) -> Valuation:
-        for constant in self.constants:
-            if constant in values and constant in self._definitions:
-                _meeting(Valuation(values, self._definitions), [sp.Eq(constant, self._definitions[constant])])
-        return _meeting(Valuation(values, self._definitions), hypotheses)
+    def _admissible(self, values: Values, drop: Relation | None = None) -> Valuation | Example:
+        """The values, once they are seen to meet every hypothesis but `drop`."""
+        chosen = [
+            sp.Eq(*each, evaluate=False) for each in self.chosen_constants().items() if each[0] in values
+        ]
+        kept = [hypothesis for hypothesis in self.hypotheses if hypothesis != drop]
+        if not self._in_language:
+            return _meeting(Valuation(values, self._definitions), chosen + kept)
+        example = Example(values, self._definitions)
+        given = Statement.of(chosen + kept, self.conclusion).given
+        example.require(given, "the hypothesis", overlap=True)
+        return example
 
-    def _test_facts(self, label: str, valuation: Valuation) -> None:
-        complete = Valuation(valuation.given, self._definitions)
-        for fact in self.facts[len(self.hypotheses) :]:
+    def _test_facts(self, label: str, valuation: Valuation | Example) -> None:
+        """Where nothing is on trust this is a second route, which checks the kernel."""
+        if isinstance(valuation, Example):
+            complete: Valuation | Example = valuation
+            if self._definitions.keys() - valuation.model.values.keys():
+                complete = Example(valuation.given, self._definitions)
+            # A fact with a symbol of its own is about all of that symbol's values, and not the instance's.
+            own = {*self.statement.names, *(read(symbol).data for symbol in self._definitions)}
+            facts = [(f.relation, f.theorems[0].conclusion) for f in self._facts if f.step]
+            facts = [(relation, term) for relation, term in facts if term.free <= own and not term.random]
+        else:
+            complete = Valuation(valuation.given, self._definitions)
+            facts = [
+                (f.relation, f.relation) for f in self._facts if f.step and not uses_language(f.relation)
+            ]
+        for relation, fact in facts:
             if not complete.missing(fact) and complete.refutes(fact):
-                raise EvidenceError(f"{label}: the fact {fact} is false at {valuation.given}")
+                raise EvidenceError(f"{label}: the fact {relation} is false at {valuation.given}")
 
-    def _reject(self, mutant: Relation, kept: Sequence[Relation], at: Values | None) -> tuple[str, list[str]]:
-        candidates = [self._admissible(at, kept)] if at is not None else [each[1] for each in self._instances]
+    def _reject(self, mutant: Relation, drop: Relation | None, at: Values | None) -> tuple[str, list[str]]:
+        candidates = [self._admissible(at, drop)] if at is not None else [each[1] for each in self._instances]
         for valuation in candidates:
             if not valuation.missing(mutant) and valuation.truth(mutant) is False:
                 self._points.append(Exhibit("the point of a control", valuation))
                 return "is false at an instance", valuation.latex()
-        if at is None and self._concluded:
-            facts = [*kept, *self.facts[len(self.hypotheses) :]]
+        if at is None and self._in_language:
+            kept = [hypothesis for hypothesis in self.hypotheses if hypothesis != drop]
+            mutated = Statement.of(kept, mutant).at(self._constant_values())
+            if model := find_model(mutated.given, mutated.conclusion, DEFAULT_SECONDS):
+                return self._reject(mutant, drop, model.values)
+        elif at is None and self._theorem:
+            facts = [fact.relation for fact in self._facts if fact.step or fact.relation != drop]
             if prove(mutant, given=facts).outcome == "refuted":
                 return "does not follow from the same facts", []
         raise EvidenceError(f"the control {mutant} of {self.id} was not rejected")
@@ -278,10 +400,6 @@ def _parameter(symbol: sp.Symbol) -> EvidenceError:
     )
 
 
-def _with_constants(statement: Relation, chosen: Valuation) -> Relation:
-    return formulas.substitute(statement, chosen.exact) if chosen.exact else statement
-
-
 def _meeting(valuation: Valuation, conditions: Sequence[Relation]) -> Valuation:
     valuation.require_domains()
     for condition in conditions:
@@ -294,7 +412,8 @@ def _failure(answer: bool | None) -> str:
     return "undecided" if answer is None else "false"
 
 
-def _shown(valuation: Valuation, relation: Relation, outcome: str) -> Step:
-    values = r",\; ".join(valuation.latex()) or r"\text{the measured values}"
-    latex = rf"{sp.latex(relation)} \quad\text{{{outcome} at}}\quad {values}"
+def _outcome(valuation: Valuation | Example, relation: Relation, outcome: str) -> Step:
+    values = valuation.latex() + (valuation.sides(relation) if isinstance(valuation, Example) else [])
+    listed = r",\; ".join(values) or r"\text{the measured values}"
+    latex = rf"{formulas.as_latex(relation)} \quad\text{{{outcome} at}}\quad {listed}"
     return Step("machine" if valuation.rigorous else "measured", outcome, None, latex)

@@ -1,34 +1,15 @@
 """HTML fragments. Whatever an author wrote is escaped, and stays text."""
 
-import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from verify.ledger.typesetting import displayed, with_powers_of_ten
+from verify.ledger.inline import display_math, math, maths, text
 
-_INLINE_MATH = re.compile(r"\$([^$]+)\$")
+__all__ = ["Html", "bullets", "display_math", "folded", "link", "math", "maths", "plain", "table", "text"]
 
 
 class Html(str):
     """A block of a page that is HTML already, where the others are Markdown."""
-
-
-def math(latex: str) -> str:
-    return rf'<span class="math notranslate">\({escape(with_powers_of_ten(latex))}\)</span>'
-
-
-def display_math(latex: str) -> str:
-    return rf'<div class="math notranslate" style="overflow-x:auto">\[{escape(displayed(latex))}\]</div>'
-
-
-def maths(formulas: Iterable[str]) -> str:
-    return ", ".join(map(math, formulas))
-
-
-def text(words: str) -> str:
-    """Text in which `$...$` is typeset."""
-    pieces = _INLINE_MATH.split(words)
-    return "".join(math(piece) if index % 2 else escape(piece) for index, piece in enumerate(pieces))
 
 
 def plain(words: str) -> str:

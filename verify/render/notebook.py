@@ -11,10 +11,11 @@ from IPython.display import Math, display
 from verify.engine.enclosure import Enclosure
 from verify.engine.errors import Undecided
 from verify.ledger.claim import Claim
+from verify.ledger.formulas import as_latex
 from verify.ledger.grading import summarise
+from verify.ledger.links import show_to_recall
 from verify.ledger.part import OutsideHypotheses
 from verify.ledger.record import MIME, code_hash, validate
-from verify.ledger.trust import distinct, own_items
 from verify.ledger.typesetting import displayed
 from verify.ledger.values import EvidenceError, decimal_latex
 from verify.render import markup
@@ -28,9 +29,10 @@ _LOCAL_GRADES = (
 def card(claim: Claim) -> None:
     """Display a claim's card, and with it store its record in the notebook."""
     record = validate(claim.record())
+    show_to_recall(claim.parts.values())
     # Inherited items are shown and not stored, since they change with other notebooks.
     parts = [
-        stored | {"on_trust": distinct([*own_items(stored), *getattr(part, "on_trust", [])])}
+        stored | {"on_trust": part.on_trust}
         for stored, part in zip(record["parts"], claim.parts.values(), strict=True)
     ]
     statement = summarise(record | {"parts": parts})
@@ -70,7 +72,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Any]], digits: int = 8)
 
 
 def _latex(value: Any, digits: int) -> str:
-    return decimal_latex(value, digits) if isinstance(value, Enclosure) else str(sp.latex(value))
+    return decimal_latex(value, digits) if isinstance(value, Enclosure) else as_latex(value)
 
 
 def _table_text(cell: Any, digits: int) -> str:

@@ -1,0 +1,44 @@
+"""One link of an argument, as a notebook displays it and as a record stores it."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from verify.ledger.formulas import Relation
+from verify.ledger.inline import display_math, text
+from verify.ledger.typesetting import displayed
+
+
+@dataclass(frozen=True, repr=False)
+class Step:
+    """One link of an argument. It displays as mathematics."""
+
+    kind: Literal["machine", "cited", "prose", "measured"]
+    why: str
+    relation: Relation | None
+    latex: str
+    theorem: str | None = None
+    uses: tuple[str, ...] = ()
+    on_trust: bool = False
+    premises: tuple[int, ...] = ()
+    # Its place in a proof in the language of statements, where it is displayed with its reason.
+    number: int | None = None
+
+    def __repr__(self) -> str:
+        return f"[{self.kind}] {self.latex or self.why}"
+
+    def _repr_latex_(self) -> str | None:
+        formula = displayed(rf"{self.latex} \qquad \textsf{{[{self.kind}]}}")
+        return rf"$\displaystyle {formula}$" if self.latex and self.number is None else None
+
+    def _repr_html_(self) -> str | None:
+        if self.number is None:
+            return None
+        sources = [*filter(None, [self.theorem]), *self.uses, *(f"({premise})" for premise in self.premises)]
+        by = f" <small>By {text(', '.join(sources))}.</small>" if sources else ""
+        mark = " <strong>On trust.</strong>" if self.on_trust else ""
+        lead = f"<p><strong>({self.number})</strong>{mark} {text(self.why)}{by}</p>"
+        return f'<div class="verify-step">{lead}{display_math(self.latex) if self.latex else ""}</div>'
+
+    def record(self) -> dict[str, Any]:
+        entries = {"kind": self.kind, "why": self.why, "latex": self.latex, "theorem": self.theorem}
+        return entries | {"uses": list(self.uses), "on_trust": self.on_trust, "premises": list(self.premises)}
