@@ -21,8 +21,9 @@ lint: $(READY)
 lab: $(READY)
 	$(BIN)/jupyter lab notebooks $(if $(filter 0,$(shell id -u)),--allow-root)
 
-refresh: $(READY)  ## Store new outputs in every notebook
+refresh: $(READY)  ## Store new outputs in every notebook, and write the page on the kernel
 	$(BIN)/verify refresh
+	$(BIN)/python -m verify.render.kernel_page > book/manual/kernel.md
 
 lock:  ## After a change of dependencies; needs uv
 	uv pip compile -q pyproject.toml --all-extras --group dev --universal --python-version 3.11 \

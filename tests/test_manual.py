@@ -1,0 +1,44 @@
+"""The manual's examples run, and its page on the kernel is the code's."""
+
+import re
+
+import pytest
+
+from verify.engine.proving import Decision
+from verify.logic import kernel
+from verify.render.kernel_page import page
+
+
+def examples(repository, name):
+    text = (repository / f"book/manual/{name}.md").read_text(encoding="utf-8")
+    return re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+
+
+def test_the_page_on_the_kernel_is_generated_and_complete(repository):
+    stored = (repository / "book/manual/kernel.md").read_text(encoding="utf-8")
+    assert stored == page(), "run `make refresh`"
+    assert [name for name in (*kernel.RULES, *kernel.axioms()) if f"`{name}`" not in stored] == []
+
+
+def test_the_examples_of_the_language_are_decided(repository, monkeypatch):
+    import verify
+
+    outcomes, prove = [], verify.prove
+
+    def recording(*arguments, **keywords) -> Decision:
+        outcomes.append((decision := prove(*arguments, **keywords)).outcome)
+        return decision
+
+    monkeypatch.setattr(verify, "prove", recording)
+    exec("\n".join(examples(repository, "language")), {})
+    assert outcomes == ["proved", "refuted", *["proved"] * 5]
+
+
+@pytest.mark.parametrize(("name", "parts"), [("claims", ["bound", "unit"]), ("tutorial", ["corrected"])])
+def test_the_examples_of_proofs_are_fully_checked(repository, tmp_path, monkeypatch, name, parts):
+    monkeypatch.chdir(tmp_path)
+    scope = {}
+    exec("\n".join(examples(repository, name)), scope)
+    for part in map(scope.get, parts):
+        assert part.theorem and part.on_trust == []
+    assert scope["printed"].record()["verdict"] == "false-as-printed"
