@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
 import sympy as sp
 from flint import arb
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy import special
 
-Array = NDArray[np.floating[Any]]
-T = sp.Symbol("t", real=True)
+from verify.neuron.custom import Array, T, described
+
 LEAK = sp.Rational(1, 100)
 _LEAK = float(LEAK)
 # erf at the multiples of 1/2048, as far out as it differs from ±1.
@@ -277,14 +278,17 @@ SIGMOIDAL = tuple(sigma.name for sigma in _BOOK if sigma.bounded)
 UNBOUNDED = tuple(sigma.name for sigma in _BOOK if not sigma.bounded)
 
 
+@lru_cache(maxsize=64)
+def _from_expression(expression: sp.Expr) -> Activation:
+    return Activation(*described(expression))
+
+
 def activation(which: ActivationLike) -> Activation:
     """An activation of the book by name, or your own from a SymPy expression in one symbol."""
     if isinstance(which, Activation):
         return which
     if isinstance(which, sp.Expr):
-        from verify.neuron.custom import from_expression
-
-        return from_expression(which)
+        return _from_expression(which)
     if isinstance(which, str) and which in ACTIVATIONS:
         return ACTIVATIONS[which]
     raise ValueError(

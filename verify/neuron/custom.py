@@ -1,14 +1,16 @@
 """A user's own activation, from a SymPy expression."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from typing import Any
 
 import mpmath
 import numpy as np
 import sympy as sp
 from flint import arb
+from numpy.typing import NDArray
 
-from verify.neuron.activations import Activation, Array, T
+Array = NDArray[np.floating[Any]]
+T = sp.Symbol("t", real=True)
 
 _PROBES = 2.0 ** np.array([*range(13), 16, 24, 32, 48, 64, 100, 200, 400, 600])
 _TOLERANCE = 1e-11
@@ -16,8 +18,8 @@ _BITS = 700  # Enough for a cancellation at the last probe.
 _ARB_FUNCTIONS = ("exp", "log", "sqrt", "sin", "cos", "atan", "sinh", "cosh", "tanh", "asinh", "erf", "erfc")
 
 
-@lru_cache(maxsize=64)
-def from_expression(expression: sp.Expr) -> Activation:
+def described(expression: sp.Expr) -> tuple[Any, ...]:
+    """The fields of the `Activation` that has this formula."""
     if len(expression.free_symbols) != 1:
         raise ValueError(f"An activation is an expression in exactly one symbol; {expression} is not.")
     value = expression.xreplace({next(iter(expression.free_symbols)): T})
@@ -40,7 +42,7 @@ def from_expression(expression: sp.Expr) -> Activation:
         raise ValueError(f"An activation must not decrease, and {value} does near t = {where:.3g}.")
     limits = (_limit(value_of, -1), _limit(value_of, 1))
     point = _at_exact_ball(value)
-    return Activation(str(value), value, slope, value_of, slope_of, point, limits, tuple(map(float, kinks)))
+    return str(value), value, slope, value_of, slope_of, point, limits, tuple(map(float, kinks))
 
 
 def _kinks(pieces: sp.Expr) -> list[sp.Expr]:
