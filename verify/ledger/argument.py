@@ -274,7 +274,7 @@ class Argument(Facts):
         facts = self._theorems(using)
         case = None if when is None else self._statement(formulas.relation(when))
         with self._proof.supposing(case) if case else nullcontext(), self._proving(facts):
-            theorem = self._proof.instance(implication, values, facts)
+            theorem = self._proof.instance(implication, values, facts, self._theorems())
         return kernel.discharge(case, theorem) if case else theorem
 
     def _concluding(self, theorem: Theorem, /, why: str, **links: Any) -> Step:

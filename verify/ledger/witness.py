@@ -149,7 +149,9 @@ class ModelWitness(Witness):
 
     def _take(self, values: Values) -> None:
         constants = self._part.constants
-        self._example = Example(values, dict(zip(constants, constants, strict=True)), self._given)
+        # A symbol that some value mentions, and that has none itself, is a parameter of the model.
+        mention = {sp.Dummy("constants", real=True): sp.Add(*constants)} if constants else {}
+        self._example = Example(values, mention, self._given)
         limited = free_in(map(read, self._given))
         if self._given and {name.name for name in limited} & {*map(str, constants), *map(str, values)}:
             raise EvidenceError(

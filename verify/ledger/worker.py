@@ -19,6 +19,7 @@ from verify.ledger.notebooks import describe_cell
 from verify.ledger.record import MIME, validate
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_RAISED = re.compile(r"[A-Za-z_][\w.]*: ")
 _LINES_SHOWN, _LINE_WIDTH = 14, 300
 
 
@@ -84,7 +85,10 @@ class _Verdicts:
         elif "outputs differ" in str(error):
             cause, lines = "gives an output that differs from the stored one", lines[:_LINES_SHOWN]
         else:
-            cause, lines = f"fails: {lines[-1] if lines else error}", lines[-_LINES_SHOWN:-1]
+            # A message of several lines says more than the traceback above it.
+            start = max((n for n, line in enumerate(lines) if _RAISED.match(line)), default=len(lines) - 1)
+            cause = f"fails: {lines[start] if lines else error}"
+            lines = lines[start + 1 :][:_LINES_SHOWN] or lines[-_LINES_SHOWN:-1]
         self.failures.append(
             "\n    ".join([f"{describe_cell(*self.code_cells[item.cell_num])} {cause}", *lines])
         )

@@ -22,7 +22,7 @@ from verify.logic.tactics.facts import digested
 from verify.logic.tactics.failure import Undefined, Unproved
 from verify.logic.tactics.forms import free_in, function_of, in_order, is_arithmetic
 from verify.logic.tactics.prover import Prover
-from verify.logic.tactics.steps import applied, at, closed_over, cut
+from verify.logic.tactics.steps import applied, at, closed_over, cut, parts
 from verify.logic.tactics.unsaid import domain
 
 
@@ -81,10 +81,18 @@ class Proof:
             except Unproved as failure:
                 raise Undefined(operation, failure) from None
 
-    def side_condition(self, goal: Term, facts: Sequence[Theorem]) -> Theorem:
+    def side_condition(self, goal: Term, facts: Sequence[Theorem], others: Sequence[Theorem] = ()) -> Theorem:
         """Most follow from the signs of their symbols, which spares the solver the other facts."""
         with self.prover(facts, [goal]) as prover:
-            proof = prover.known(goal)
+            proof = prover.known(
+                goal,
+                [
+                    each
+                    for fact in others
+                    if fact.conclusion.free >= goal.free
+                    for each in (fact, *parts(fact))
+                ],
+            )
             if not proof and is_arithmetic(goal):
                 with suppress(Refused):
                     proof = kernel.arithmetic(
@@ -140,14 +148,21 @@ class Proof:
         return said
 
     def instance(
-        self, implication: Theorem, values: Mapping[Name, Term], facts: Sequence[Theorem]
+        self,
+        implication: Theorem,
+        values: Mapping[Name, Term],
+        facts: Sequence[Theorem],
+        others: Sequence[Theorem] = (),
     ) -> Theorem:
-        """The conclusion of a theorem at these values, which are shown to meet each of its hypotheses."""
+        """The conclusion of a theorem at these values, which are shown to meet each of its hypotheses.
+
+        The solver gets only `facts`, but a hypothesis may also be one of `others` as it stands.
+        """
         fitted = {name: self.fitted(name, value, facts) for name, value in values.items()}
         implication = kernel.instantiate(implication, fitted)
         condition = implication.conclusion.args[0]
         met = [
-            self.side_condition(each, facts)
+            self.side_condition(each, facts, others)
             for each in (condition.args if condition.op == "and" else [condition])
         ]
         self.note(*met)

@@ -218,6 +218,9 @@ class Abstraction:
                 return sp.Mul(*(self._radicand(sp.Integer(p), expr) ** (k * exponent) for p, k in factors))
             return self._radicand(base, expr) ** exponent
         if signs(base) == POSITIVE:
+            shift, rest = exponent.as_coeff_Add()
+            if rest != 0 and shift.is_Integer and 0 < abs(shift) <= _MAX_MULTIPLE:
+                return self.term(base) ** shift * self.term(sp.Pow(base, rest, evaluate=False))
             return self._exp(expr, exponent * split_log(base))
         value, inner = self._name(expr), self.term(base)
         if signs(base) & POSITIVE:

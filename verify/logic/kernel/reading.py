@@ -173,6 +173,8 @@ def _read(term: sp.Basic) -> Term:
         return Term("defined", tuple(read(argument, p.sort) for argument, p in pairs), meaning)
     if isinstance(term, language.Converges):
         return Term("converges", _read(term.args[0]).args)
+    if isinstance(term, sp.Derivative | sp.Subs):
+        raise Unsupported(f"unsupported function Derivative in {term}: use a WithSlope and its .slope")
     if isinstance(term, sp.Xor | sp.ITE):
         return _read(term.to_nnf(simplify=False))
     return _operation(term, tuple(_read(argument) for argument in term.args))
@@ -198,8 +200,7 @@ def _operation(term: sp.Basic, args: tuple[Term, ...]) -> Term:
         return Term("function", args, type(term).__name__)
     if term.is_Atom:
         raise Unsupported(f"{term} is not a real number: a pole, or a complex or infinite value")
-    hint = ": use a WithSlope and its .slope" if isinstance(term, sp.Derivative | sp.Subs) else ""
-    raise Unsupported(f"unsupported function {type(term).__name__} in {term}{hint}")
+    raise Unsupported(f"unsupported function {type(term).__name__} in {term}")
 
 
 def _application(term: sp.Expr) -> Term:

@@ -1,7 +1,7 @@
 """Terms as real arithmetic, for the engine. What is not arithmetic becomes an unknown.
 
-The invariant: give each unknown the value of the term that it stands for. Then each translation that is
-defined has the value of its term, and each of `side_facts` that is defined is true.
+The translation keeps one invariant. Give each unknown the value of the term that it stands for: then each
+translated term that is defined has the value of the original, and each added fact that is defined is true.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
