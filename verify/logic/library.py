@@ -8,8 +8,8 @@ import sympy as sp
 
 from verify.logic import kernel
 from verify.logic.kernel import Term, Theorem, read, read_statement
-from verify.logic.language import E, ForAll, Integrable, Prob, dot, norm
-from verify.logic.tactics import expectations, lemmas
+from verify.logic.language import E, Exists, ForAll, HasDensity, Integrable, Prob, RandomVector, dot, norm
+from verify.logic.tactics import densities, expectations, lemmas
 from verify.logic.tactics.lemmas import X, Y, c, t, u, v
 from verify.logic.tactics.prover import Prover
 from verify.logic.tactics.steps import applied, closed_over, restated
@@ -36,6 +36,27 @@ def _minkowski(prover: Prover) -> list[Theorem]:
     schwarz = applied(lemmas.cauchy_schwarz(), *prover.facts)
     cross = restated(read(E(X * Y) <= sp.sqrt(E(X**2)) * sp.sqrt(E(Y**2))), schwarz, *signs)
     return [square, cross, *signs]
+
+
+def _marginal_bounds(place: str, directions: list[sp.Symbol], point: list[sp.Symbol]) -> Lemma:
+    """Marginals whose density is at least a on a cube of radius p, and at most f of the distance from 0."""
+    a, b, p, q = sp.symbols("a b p q", real=True)
+    x, g, gamma = RandomVector("x"), sp.Function("g", real=True), sp.Function("gamma", real=True)
+    frame = [sp.Eq(norm(each), 1) for each in directions] + [sp.Eq(dot(u, v), 0)] * (len(directions) - 1)
+    density = HasDensity(*(dot(each, x) for each in directions), gamma)
+    height, cube, length = gamma(*point), sp.Max(*map(abs, point)), sp.sqrt(sum(each**2 for each in point))
+
+    def bounded(floor: sp.Symbol, reach: sp.Symbol, ceiling: sp.Expr) -> sp.Basic:
+        bounds = ForAll(point, sp.Implies(cube <= reach, height >= floor) & (height <= ceiling))
+        return ForAll(directions, sp.Implies(sp.And(*frame), Exists(gamma, density & bounds)))
+
+    strong, weak = bounded(a, p, _f(length)), bounded(b, q, g(length))
+    return Lemma(
+        f"Weaker bounds on the marginals on {place}",
+        [strong, b <= a, q <= p, ForAll(t, sp.Implies(t >= 0, _f(t) <= g(t)))],
+        weak,
+        lambda prover: [densities.weakened(prover, kernel.assume(read(strong)), read(weak))],
+    )
 
 
 LEMMAS = {
@@ -66,6 +87,8 @@ LEMMAS = {
     ),
     "vector-cauchy-schwarz": Lemma("Cauchy–Schwarz for vectors", [], abs(dot(u, v)) <= norm(u) * norm(v)),
     "triangle": Lemma("The triangle inequality", [], norm(u + v) <= norm(u) + norm(v)),
+    "marginal-bounds": _marginal_bounds("lines", [u], [t]),
+    "marginal-bounds-plane": _marginal_bounds("planes", [u, v], [sp.Symbol("s", real=True), t]),
 }
 
 

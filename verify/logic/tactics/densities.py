@@ -180,6 +180,22 @@ def _density_exists(prover: "Prover", forms: Sequence[Term]) -> Theorem:
     raise Unproved(goal, prover.facts, "no fact gives these variables a density")
 
 
+def weakened(prover: "Prover", fact: Theorem, goal: Term) -> Theorem:
+    """A goal that has the fact's quantifiers and conditions, and asks less of the density that exists."""
+    stated = fact.conclusion
+    if stated.op == goal.op == "forall":
+        bound, body = opened(goal.args[0])
+        return kernel.generalise(bound, weakened(prover, kernel.specialise(fact, bound), body))
+    if stated.op == goal.op == "implies":
+        condition = kernel.assume(goal.args[0])
+        return kernel.discharge(goal.args[0], weakened(prover, applied(fact, condition), goal.args[1]))
+    if stated.op == goal.op == "exists":
+        chosen, body = opened(stated.args[0])
+        proof = prover.with_facts(kernel.assume(body)).prove(call(goal.args[0], chosen))
+        return kernel.choose(fact, chosen, kernel.exhibit(goal, chosen, proof))
+    raise Unproved(goal, [fact], "the fact does not have the same quantifiers")
+
+
 def _any_function(arity: int) -> Term:
     point = [variable(Name(name, REAL)) for name in ("s", "t")[-arity:]]
     return function_of(
