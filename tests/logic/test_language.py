@@ -42,7 +42,7 @@ PRINTED = [
     (sigma.slope(dot(w, x)) ** 2, "\\sigma'(w \\cdot x)^{2}"),
     (ForAll(t, f(t) >= 0), "\\forall\\, t\\colon\\; f{(t )} \\geq 0"),
     (sp.Sum(a[k], (k, 1, n)), "\\sum_{k=1}^{n} {a}_{k}"),
-    (WeightedNorm(u, w), "\\|{u}\\|_{w}"),
+    (WeightedNorm(u, w), "{\\|{u}\\|}_{w}"),
     (Loss(w, sigma, x, Random("y")), "F({w})"),
     (WellBehaved(x, p, 1), "{x} \\text{ is } ({p}, {1})\\text{-well-behaved}"),
 ]

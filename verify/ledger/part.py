@@ -415,5 +415,6 @@ def _failure(answer: bool | None) -> str:
 def _outcome(valuation: Valuation | Example, relation: Relation, outcome: str) -> Step:
     values = valuation.latex() + (valuation.sides(relation) if isinstance(valuation, Example) else [])
     listed = r",\; ".join(values) or r"\text{the measured values}"
-    latex = rf"{formulas.as_latex(relation)} \quad\text{{{outcome} at}}\quad {listed}"
+    where = rf" at}}\quad {listed}" if values or isinstance(valuation, Valuation) else "}"
+    latex = rf"{formulas.as_latex(relation)} \quad\text{{{outcome}{where}"
     return Step("machine" if valuation.rigorous else "measured", outcome, None, latex)

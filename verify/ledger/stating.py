@@ -1,5 +1,7 @@
 """What a record says of a statement: as data, and what a reader needs beside its formulas."""
 
+import re
+
 from verify.ledger.record import Record
 from verify.logic.kernel import Term, assumed
 from verify.logic.kernel.terms import INTEGER, REAL, TRUTH, VECTOR, Meaning, Name
@@ -63,12 +65,5 @@ def _definition(meaning: Meaning) -> Record:
 
 def _lines(condition: Term) -> list[str]:
     """One condition, with a new line at each inner quantifier."""
-    whole = latex(condition)
-    pieces = (
-        whole.replace(r"\left(\exists", "\0(\\exists").replace(r"\left(\forall", "\0(\\forall").split("\0")
-    )
-    if len(pieces) == 1:
-        return pieces
-    # A bracket that stretches cannot span lines.
-    plain = [piece.replace(r"\left(", "(").replace(r"\right)", ")") for piece in pieces]
-    return [r"\quad " * depth + piece for depth, piece in enumerate(plain)]
+    pieces = re.split(r"(?=\\bigl\(\\(?:exists|forall))", latex(condition))
+    return [r"\quad " * depth + piece for depth, piece in enumerate(pieces)]

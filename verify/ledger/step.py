@@ -34,7 +34,7 @@ class Step:
         if self.number is None:
             return None
         sources = [*filter(None, [self.theorem]), *self.uses, *(f"({premise})" for premise in self.premises)]
-        by = f" <small>By {text(', '.join(sources))}.</small>" if sources else ""
+        by = f" <small>[{text(', '.join(sources))}]</small>" if sources else ""
         mark = " <strong>On trust.</strong>" if self.on_trust else ""
         lead = f"<p><strong>({self.number})</strong>{mark} {text(self.why)}{by}</p>"
         return f'<div class="verify-step">{lead}{display_math(self.latex) if self.latex else ""}</div>'

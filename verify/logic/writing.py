@@ -25,7 +25,7 @@ from verify.logic.kernel.translation import RELATIONS
 from verify.logic.language.definitions import DefinedStatement, DefinedTerm
 from verify.logic.language.objects import Entry, function_name_latex, is_vector, named_function
 from verify.logic.language.operators import Sealed, sealed
-from verify.logic.language.predicates import FunctionName, Quantifier
+from verify.logic.language.predicates import Assertion, FunctionName, Quantifier
 
 _ASSUMPTIONS = ("integer", "even", "odd", "positive", "negative", "nonnegative", "nonpositive", "nonzero")
 _PLAIN: dict[str, Any] = {
@@ -45,7 +45,7 @@ _PLAIN: dict[str, Any] = {
 _CONNECTIVES = {"not": sp.Not, "and": sp.And, "or": sp.Or, "implies": sp.Implies, "iff": sp.Equivalent}
 
 
-class Holds(language.predicates.Assertion):
+class Holds(Assertion):
     """A predicate variable at an argument, as in the axiom of induction."""
 
     def _latex(self, printer: Any) -> str:
@@ -243,6 +243,11 @@ class _Paper(LatexPrinter):
             )
         return str(super()._print_Pow(expr))
 
+    def _print_And(self, expr: sp.And) -> str:
+        """What a law or a function is comes first, and what holds for all values last."""
+        parts = sorted(sp.ordered(expr.args, sp.default_sort_key), key=_place_in_a_conjunction)
+        return r" \;\wedge\; ".join(self._grouped(part, sp.Or | sp.Implies | sp.Equivalent) for part in parts)
+
     def _print_Implies(self, expr: sp.Implies) -> str:
         condition, consequence = (self._grouped(side, sp.Implies | sp.Equivalent) for side in expr.args)
         return rf"{condition} \Rightarrow {consequence}"
@@ -251,7 +256,13 @@ class _Paper(LatexPrinter):
         return rf"\neg \left({self._print(expr.args[0])}\right)"
 
     def _grouped(self, part: sp.Basic, kinds: Any) -> str:
-        return rf"\left({self._print(part)}\right)" if isinstance(part, kinds) else str(self._print(part))
+        return rf"\bigl({self._print(part)}\bigr)" if isinstance(part, kinds) else str(self._print(part))
+
+
+def _place_in_a_conjunction(part: sp.Basic) -> int:
+    if isinstance(part, Quantifier):
+        return 3
+    return 1 if isinstance(part, sp.Rel) else 0 if isinstance(part, Assertion) else 2
 
 
 def _lateness(factor: sp.Expr) -> int:
@@ -274,14 +285,14 @@ def typeset(expression: Any) -> str:
     text = str(_Paper().doprint(expression))
     # A quantifier's scope is all that follows, so a whole statement needs no brackets.
     return (
-        text.removeprefix(r"\left(").removesuffix(r"\right)") if isinstance(expression, Quantifier) else text
+        text.removeprefix(r"\bigl(").removesuffix(r"\bigr)") if isinstance(expression, Quantifier) else text
     )
 
 
 def latex(term: Term) -> str:
     """LaTeX for a kernel term. A conjunction keeps its order."""
     if term.op == "and" and term.args:
-        parts = [rf"\left({latex(a)}\right)" if a.op in _LOOSE else latex(a) for a in term.args]
+        parts = [rf"\bigl({latex(a)}\bigr)" if a.op in _LOOSE else latex(a) for a in term.args]
         return r" \;\wedge\; ".join(parts)
     return typeset(written(term))
 
@@ -290,7 +301,7 @@ _LOOSE = ("or", "implies", "iff", "forall", "exists")
 
 
 def implication(given: Iterable[Term], conclusion: Term) -> str:
-    premises = r",\; ".join(rf"\left({latex(a)}\right)" if a.op in _LOOSE else latex(a) for a in given)
+    premises = r",\; ".join(rf"\bigl({latex(a)}\bigr)" if a.op in _LOOSE else latex(a) for a in given)
     return (rf"{premises} \quad\Longrightarrow\quad " if premises else "") + latex(conclusion)
 
 

@@ -15,6 +15,7 @@ from verify.neuron.definitions import (
     WellBehaved,
     across,
     along,
+    angle,
 )
 from verify.neuron.losses import square_loss
 from verify.neuron.noise import ADVERSARIES
@@ -36,6 +37,7 @@ __all__ = [
     "across",
     "activation",
     "along",
+    "angle",
     "dual_norm",
     "square_loss",
     "weighted_norm",

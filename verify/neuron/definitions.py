@@ -49,11 +49,19 @@ across = Definition(
     "The projection of a vector on the subspace orthogonal to another (dktz22, p. 6).",
 )
 
+angle = Definition(
+    "angle",
+    [_u, _v],
+    sp.acos(dot(_u, _v) / (norm(_u) * norm(_v))),
+    r"\theta\left(#1, #2\right)",
+    "The angle between two non-zero vectors (dktz22, p. 6).",
+)
+
 WeightedNorm = Definition(
     "WeightedNorm",
     [_u, _w],
     norm(along(_u, _w)) / norm(_w) ** _three_halves + norm(across(_u, _w)) / sp.sqrt(norm(_w)),
-    r"\left\|#1\right\|_#2",
+    r"{\|#1\|}_#2",
     "The weighted Euclidean norm (dktz22, Definition 10, p. 7).",
 )
 
@@ -61,7 +69,7 @@ DualNorm = Definition(
     "DualNorm",
     [_v, _w],
     sp.Max(norm(along(_v, _w)) * norm(_w) ** _three_halves, norm(across(_v, _w)) * sp.sqrt(norm(_w))),
-    r"\left\|#1\right\|_{*,#2}",
+    r"{\|#1\|}_{*,#2}",
     "The dual of the weighted norm (dktz22, Definition 10, p. 7).",
 )
 

@@ -115,4 +115,5 @@ class norm(_Number):
         return sp.S.Zero if as_vector(vector, "norm") == 0 else super().__new__(cls, vector)
 
     def _latex(self, printer: Any) -> str:
-        return rf"\left\|{printer._print(self.args[0])}\right\|_2"
+        inner = printer._print(self.args[0])
+        return rf"\left\|{inner}\right\|_2" if r"\frac" in inner else rf"{{\|{inner}\|}}_2"

@@ -30,7 +30,7 @@ def function_latex(function: sp.Lambda, printer: Any) -> str:
     """A function by its name, if it has one."""
     body = function.expr
     if isinstance(body, sp.Function) and body.args == function.variables:
-        return function_name_latex(type(body).__name__, printer)
+        return f"{{{function_name_latex(type(body).__name__, printer)}}}"
     variables = ", ".join(map(printer._print, function.variables))
     variables = f"({variables})" if len(function.variables) > 1 else variables
     return rf"\left({variables} \mapsto {printer._print(body)}\right)"
@@ -70,7 +70,8 @@ class Quantifier(Assertion):
 
     def _latex(self, printer: Any) -> str:
         variables = ", ".join(map(printer._print, self.args[0]))
-        return rf"\left({self.sign}\, {variables}\colon\; {printer._print(self.args[1])}\right)"
+        # Brackets of a fixed size, so that a line may break inside them.
+        return rf"\bigl({self.sign}\, {variables}\colon\; {printer._print(self.args[1])}\bigr)"
 
 
 class ForAll(Quantifier):
