@@ -118,8 +118,8 @@ def test_an_ill_formed_term_is_named(statement, named):
 
 def test_a_random_relation_holds_almost_surely_as_a_whole():
     assert read_statement(X >= 0) == read(AlmostSurely(X >= 0))
-    assert prove(sp.Implies(X >= 0, E(X) >= 0)).outcome == "refuted"
-    assert prove(sp.Implies(AlmostSurely(X >= 0), E(X) >= 0)).outcome == "proved"
+    assert prove((X >= 0) | (X <= 1)).outcome == "proved"
+    assert prove(AlmostSurely(X >= 0) | AlmostSurely(X <= 1)).outcome == "refuted"
 
 
 def test_sympy_moves_no_case_out_of_an_expectation():

@@ -12,9 +12,11 @@ from sympy.printing.str import StrPrinter
 from verify.engine.errors import Undecided
 from verify.engine.proving.substitution import replaced
 from verify.ledger.assumptions import source_flags
+from verify.logic.kernel import read_statement
 from verify.logic.language.objects import is_plain_sympy
 from verify.logic.language.predicates import Assertion
-from verify.logic.writing import typeset
+from verify.logic.tactics.unsaid import with_existence
+from verify.logic.writing import latex, typeset
 
 Relation = Any  # a SymPy Relational, or a Boolean function of them
 
@@ -65,10 +67,15 @@ def symbols_of(statements: Iterable[sp.Basic]) -> list[sp.Symbol]:
 
 
 def as_latex(value: Any) -> str:
-    """As a paper would print it. What SymPy alone can write keeps the form that notebooks have stored."""
-    return (
-        typeset(value) if isinstance(value, sp.Basic) and not is_plain_sympy(value) else str(sp.latex(value))
-    )
+    """As a paper would print it. What SymPy alone can write keeps the form that notebooks have stored.
+
+    A statement in the language is printed from the kernel's reading of it, which leaves nothing implicit.
+    """
+    if not isinstance(value, sp.Basic) or is_plain_sympy(value):
+        return str(sp.latex(value))
+    if isinstance(value, sp.Rel | BooleanFunction | Assertion):
+        return latex(with_existence(read_statement(value))[0])
+    return typeset(value)
 
 
 def implication(given: Sequence[Relation], conclusion: Relation) -> str:

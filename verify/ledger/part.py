@@ -84,7 +84,7 @@ class Part(Reasoning):
         proof = Proof(self._read.names, self._read.existence) if self._read else Proof()
         super().__init__(proof, self.symbols, in_language)
         if self._read:
-            require_distinct(self._read.names if in_language else ())
+            require_distinct(self._read.names if in_language else (), [self._read.formula])
             pairs = zip(self._hypotheses, self._read.hypotheses, strict=True)
             self._facts += [Fact(relation, (assume(term),), is_premise=True) for relation, term in pairs]
         self._theorem: Theorem | None = None
@@ -290,7 +290,7 @@ class Part(Reasoning):
 
     @property
     def _arguments(self) -> list[Argument]:
-        return [*self._witnesses] if self._witnesses else [self]
+        return [*self._witnesses, *([self] if self._theorem or not self._witnesses else [])]
 
     @property
     def _is_proved(self) -> bool:

@@ -15,10 +15,11 @@ from verify.ledger.families import require_every_constant
 from verify.ledger.formulas import Relation
 from verify.ledger.readonly import ReadOnly
 from verify.ledger.values import EvidenceError, Valuation, Values, bounds, require_within
-from verify.logic.kernel import Support, Term, assume, assumed, read
+from verify.logic.kernel import Support, Term, Theorem, assume, read
 from verify.logic.kernel.terms import TRUE
+from verify.logic.language.objects import uses_language
 from verify.logic.proof import Proof
-from verify.logic.tactics.forms import free_in
+from verify.logic.tactics.forms import free_in, is_arithmetic
 from verify.logic.writing import latex
 
 if TYPE_CHECKING:
@@ -47,6 +48,13 @@ class Witness(Argument):
         super().__init__(Proof(), [*part.symbols, *values], part.in_language)
         for words, reason in zip(part.setting, meets, strict=True):
             self._trust(TRUE, "setting", f"That the witness meets this: {words} {reason}")
+        if worded := [symbol for symbol in part.symbols if symbol in part.where]:
+            shown = ", ".join(map(sp.latex, worded))
+            self._trust(
+                TRUE, "setting", "That in the witness these have the values of what they stand for.", shown
+            )
+        if any(map(uses_language, self._given)):
+            raise EvidenceError("`given` restricts a family's parameters, by relations between numbers")
         self._take(values)
 
     def _take(self, values: Values) -> None:
@@ -59,11 +67,6 @@ class Witness(Argument):
         intervals = [bounds(symbol, interval) for symbol, interval in self._valuation.intervals.items()]
         for premise in self._given + intervals:
             self._facts.append(Fact(premise, (assume(self._statement(premise)),), is_premise=True))
-        if worded := [symbol for symbol in part.symbols if symbol in part.where]:
-            shown = ", ".join(map(sp.latex, worded))
-            self._trust(
-                TRUE, "setting", "That in the witness these have the values of what they stand for.", shown
-            )
         if part.setting and set(part.constants) & set(formulas.symbols_of(self._given)):
             shown = r",\; ".join(map(sp.latex, self._given))
             self._trust(TRUE, "setting", "That this is what “sufficiently” small or large means here.", shown)
@@ -108,6 +111,10 @@ class Witness(Argument):
         else:
             super()._assign(symbol, value)
 
+    def _theorems(self, using: Sequence[Any] | None = None, alone: bool = False) -> list[Theorem]:
+        """Only facts of arithmetic, since the engine has to see that they can all be met."""
+        return [theorem for theorem in super()._theorems(using, alone) if is_arithmetic(theorem.conclusion)]
+
     def _require_agreement(self, symbol: sp.Symbol, value: sp.Expr | Enclosure) -> None:
         if isinstance(value, Enclosure):
             self.establish(bounds(symbol, value))
@@ -149,9 +156,9 @@ class ModelWitness(Witness):
 
     def _take(self, values: Values) -> None:
         constants = self._part.constants
-        # A symbol that some value mentions, and that has none itself, is a parameter of the model.
-        mention = {sp.Dummy("constants", real=True): sp.Add(*constants)} if constants else {}
-        self._example = Example(values, mention, self._given)
+        # Each constant is a parameter of the model, under a name that no value can give other assumptions.
+        parameters = {each: sp.Symbol(f"{each.name} ", **each.assumptions0) for each in constants}
+        self._example = Example(values, parameters, self._given)
         limited = free_in(map(read, self._given))
         if self._given and {name.name for name in limited} & {*map(str, constants), *map(str, values)}:
             raise EvidenceError(
@@ -161,8 +168,7 @@ class ModelWitness(Witness):
 
     def refute(self, why: str = "", using: Sequence[Step] | None = None) -> Step:
         statement = self._part.statement
-        own = {each for constant in self._part.constants for each in assumed(read(constant).data)}
-        self._example.require((each for each in statement.given if each not in own), "the hypothesis")
+        self._example.require(statement.given, "the hypothesis")
         negation = Term("not", (statement.conclusion,))
         self._example.require([negation], "the witness does not refute the conclusion:")
         for reason in self._example.model.trusted:

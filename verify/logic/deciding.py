@@ -1,8 +1,10 @@
 """`prove`, for the whole language: a theorem of the kernel, or a model in which the statement fails."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import sympy as sp
+from sympy.logic.boolalg import BooleanAtom
 
 from verify.engine import proving
 from verify.engine.budget import DEFAULT_SECONDS, time_budget
@@ -38,6 +40,14 @@ def prove(
     """
     statement, hypotheses = as_statement(statement, "the statement"), as_hypotheses(given)
     try:
+        if isinstance(statement, BooleanAtom):
+            decision = prove(
+                sp.Le(0, int(bool(statement)) - sp.S.Half, evaluate=False),
+                hypotheses,
+                seconds,
+                need_example=need_example,
+            )
+            return replace(decision, reason=f"{decision.reason}; SymPy had already reduced it to {statement}")
         if not any(map(uses_language, [statement, *hypotheses])):
             return proving.prove(statement, hypotheses, seconds, need_example=need_example)
         with time_budget(seconds):
@@ -49,7 +59,7 @@ def prove(
 
 
 def _decided(statement: Statement, seconds: float, need_example: bool) -> Decision:
-    require_distinct(statement.names)
+    require_distinct(statement.names, [statement.formula])
     failure = _failure(statement, BRIEF)
     if failure:
         model = find_model(statement.given, statement.conclusion, _SEARCH * seconds)

@@ -3,15 +3,18 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 import sympy as sp
 from sympy.core.function import UndefinedFunction
 
 from verify.logic.kernel import Term, assumed, read, read_statement
+from verify.logic.kernel.reading import printed
 from verify.logic.kernel.terms import INTEGER, REAL, VECTOR, Name, both, implies, substitute
 from verify.logic.language import IllFormed, Vector, WithSlope
 from verify.logic.language.objects import function_and_slope
+from verify.logic.storing import meanings
 from verify.logic.tactics.forms import free_in, function_of, in_order
 from verify.logic.tactics.unsaid import with_existence
 
@@ -56,14 +59,17 @@ class Statement:
         return Statement(hypotheses, existence, substitute(self.conclusion, values))
 
 
-def require_distinct(names: Iterable[Name]) -> None:
-    """Two objects that print alike would make a statement say what it does not seem to."""
+def require_distinct(names: Iterable[Name], terms: Iterable[Term] = ()) -> None:
+    """Two objects, or two definitions in `terms`, that print alike would make a statement mislead."""
     seen: dict[str, Name] = {}
     for name in in_order(names):
-        if seen.setdefault(name.name, name) != name:
+        if seen.setdefault(printed(name.name), name) != name:
             raise IllFormed(
                 f"two different objects are named {name.name}: they differ in kind, or in their assumptions"
             )
+    for first, second in combinations(meanings(list(terms)), 2):
+        if first.name == second.name or first.latex == second.latex:
+            raise IllFormed(f"two different definitions, {first.name} and {second.name}, would print alike")
 
 
 def name_of(key: Any) -> str:

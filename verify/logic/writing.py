@@ -8,6 +8,7 @@ import sympy as sp
 from sympy.printing.latex import LatexPrinter
 
 from verify.logic import language
+from verify.logic.kernel.reading import printed
 from verify.logic.kernel.terms import (
     FUNCTIONS,
     INTEGER,
@@ -143,11 +144,17 @@ def _cases(term: Term) -> sp.Expr:
 
 def named(function: Term) -> tuple[Term, Term]:
     """The bound variable under its own name, primed if the body has that name too, and the body."""
-    taken, name = {free.name for free in function.free}, function.hint.lstrip("#%") or "t"
-    while name in taken:
+    taken, name = {printed(free.name) for free in function.free}, function.hint.lstrip("#%") or "t"
+    while printed(name) in taken:
         name += "'"
     bound = variable(Name(name, function.data.sort, function.data.random))
     return bound, call(function, bound)
+
+
+def _bound_symbol(bound: Term) -> sp.Basic:
+    if not isinstance(bound.sort, tuple):
+        return _written(bound)
+    return FunctionName(bound.data.name, **({"integer": True} if bound.sort[1] == INTEGER else {}))
 
 
 def _binder(term: Term) -> sp.Basic:
@@ -159,7 +166,7 @@ def _binder(term: Term) -> sp.Basic:
         if body.op != (term.op if quantifier else "lambda"):
             break
         function = body.args[0] if quantifier else body
-    symbols = [FunctionName(v.data.name) if isinstance(v.sort, tuple) else _written(v) for v in variables]
+    symbols = [_bound_symbol(bound) for bound in variables]
     if quantifier:
         return (language.ForAll if term.op == "forall" else language.Exists)(symbols, _written(body))
     if term.op == "lambda":

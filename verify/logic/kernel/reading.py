@@ -31,6 +31,7 @@ from verify.logic.kernel.terms import (
     fresh,
     implies,
     number,
+    opened,
     subterms,
     variable,
 )
@@ -41,6 +42,7 @@ from verify.logic.language.predicates import FunctionName, Quantifier
 
 MAX_NODES = 20_000
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+_BINDERS = (sp.Sum, sp.Integral, Quantifier)
 _PLAIN = {
     sp.Not: "not",
     sp.And: "and",
@@ -72,21 +74,36 @@ def read(value: Any, sort: Sort = None) -> Term:
 
 
 def read_statement(statement: Any) -> Term:
-    """A whole hypothesis or conclusion. If it is random, it is read as holding almost surely."""
+    """A whole hypothesis or conclusion, in which what is random holds almost surely."""
     term = read(statement)
     if term.sort != TRUTH:
         raise IllFormed(f"{statement} is not a statement")
-    binders = (sp.Sum, sp.Integral, Quantifier)
-    bound = {v for part in statement.atoms(*binders) for v in _bound_by(part) if v.is_Symbol}
-    if escaping := [
-        v for v in sp.ordered(bound) if not isinstance(v, FunctionName) and read(v).data in term.free
-    ]:
-        raise IllFormed(f"the bound variable {escaping[0]} escapes: it is also free in {statement}")
+    bound = {part.hint for part in subterms(term) if part.op == "lambda"}
+    bound &= {getattr(v, "name", "") for each in statement.atoms(*_BINDERS) for v in _bound_by(each)}
+    for name in sorted(bound):
+        if printed(name) in {printed(free.name) for free in term.free}:
+            raise IllFormed(f"the bound variable {name} escapes: it is also free in {statement}")
     return surely(term)
 
 
+@lru_cache(maxsize=1 << 12)
+def printed(name: str) -> str:
+    """Names that a reader cannot tell apart, such as x1 and x_1, count as one."""
+    return str(sp.latex(sp.Symbol(name)))
+
+
 def surely(statement: Term) -> Term:
-    return Term("surely", (statement,)) if statement.random else statement
+    """Each random relation holds almost surely. Several that a connective joins do so together."""
+    op, args = statement.op, statement.args
+    if not statement.random:
+        return statement
+    if op in ("forall", "exists"):
+        bound, body = opened(args[0])
+        return Term(op, (bind(bound, surely(body)),))
+    alone = op in ("or", "implies", "iff") and sum(argument.random for argument in args) == 1
+    if op == "and" or alone or (op == "not" and args[0].op in ("forall", "exists")):
+        return Term(op, tuple(map(surely, args)))
+    return Term("surely", (statement,))
 
 
 def assumed(name: Name) -> list[Term]:
@@ -220,7 +237,9 @@ def _application(term: sp.Expr) -> Term:
 
 
 def _whole(value: sp.Expr, role: str) -> Term:
-    if value.is_infinite or (term := read(value)).sort != INTEGER:
+    if value.is_infinite:
+        raise Unsupported(f"{role} is infinite, and the language has only finite sums")
+    if (term := read(value)).sort != INTEGER:
         raise Unsupported(
             f"{role} must be an integer, and {value} is not known to be one: declare integer=True"
         )
@@ -231,6 +250,10 @@ def _comparison(relation: sp.Rel) -> Term:
     sides = relation.args
     if sum(side in (sp.oo, -sp.oo) for side in sides) == 1:
         finite = next(side for side in sides if side not in (sp.oo, -sp.oo))
+        if finite.has(language.E, sp.Integral, DefinedTerm):
+            raise IllFormed(
+                f"{finite} is taken to exist, so is not compared with ∞: use Integrable or Converges"
+            )
         sides = tuple(finite + sp.sign(side) if side in (sp.oo, -sp.oo) else finite for side in sides)
     left, right = _alike(*map(read, sides))
     if VECTOR in (left.sort, right.sort) and (left.sort != right.sort or relation.rel_op not in ("==", "!=")):
@@ -263,7 +286,30 @@ def _binder(term: Any) -> Term:
             raise IllFormed(f"a bound variable escapes into the range of {bound}, in {term}")
         if isinstance(bound, language.Random | language.Vector) or not bound.is_Symbol:
             raise IllFormed(f"{term} cannot range over {bound}")
+        inner = [v for each in term.function.atoms(Quantifier) for v in _bound_by(each)]
+        if bound in (*inner, *_bound_by(term)[:index]):
+            raise IllFormed(f"{term} binds {bound} twice: give the inner variable another name")
+        if not _covers(bound, ends, isinstance(term, sp.Sum)):
+            raise IllFormed(f"the range of {bound} in {term} is not known to meet its assumptions")
     return _sum(term) if isinstance(term, sp.Sum) else _integral(term)
+
+
+def _covers(bound: sp.Symbol, ends: Sequence[sp.Expr], is_sum: bool) -> bool:
+    """Whether SymPy was right to simplify the body by the variable's assumptions."""
+    for flag in set(_read(bound).data.tag.split()) & {
+        *_SIGNS,
+        "odd",
+        "even",
+        *([] if is_sum else ["integer"]),
+    }:
+        rising = flag in ("positive", "nonnegative")
+        if not rising and flag not in ("negative", "nonpositive"):
+            return False
+        # A sum is empty beyond its far end, and an integral does not see single points.
+        wanted = flag if is_sum else "nonnegative" if rising else "nonpositive"
+        if not all(getattr(end, f"is_extended_{wanted}") for end in ([ends[not rising]] if is_sum else ends)):
+            return False
+    return True
 
 
 def _quantified(whole: Quantifier, bound: sp.Basic, body: Term) -> Term:
@@ -322,4 +368,8 @@ def _meaning(definition: Definition) -> Meaning:
     parameters = tuple(
         next((part for part in subterms(t) if part.op == "var"), t) if t.op == "lambda" else t for t in terms
     )
+    if restricted := [p for p in parameters if p.op == "var" and assumed(p.data)]:
+        raise IllFormed(
+            f"{definition.name} applies to any {restricted[0]}, which may therefore assume nothing"
+        )
     return Meaning(definition.name, parameters, read(definition.body), definition.latex, definition.about)

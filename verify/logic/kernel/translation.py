@@ -166,7 +166,8 @@ class Translation:
         if op == "constant":
             return getattr(sp, term.data)
         if op == "root":
-            return sp.CRootOf(sp.Poly([a.data for a in args], sp.Symbol("z")), term.data, radicals=False)
+            roots = sp.Poly([0, *(a.data for a in args)], sp.Symbol("z")).real_roots(radicals=False)
+            return roots[term.data] if 0 <= term.data < len(roots) else self._opaque(term)
         if op in ("add", "multiply", "power", "function"):
             function = {"add": sp.Add, "multiply": sp.Mul, "power": sp.Pow}.get(op) or FUNCTIONS[term.data]
             return self._build(function, [self.number(argument) for argument in args], term)

@@ -118,5 +118,5 @@ class DefinedTerm(_Defined, Language, sp.Expr):
     def is_vector(self) -> bool:  # type: ignore[override]
         return is_vector(self.args[0].body)
 
-    def _eval_is_real(self) -> bool | None:
+    def _eval_is_extended_real(self) -> bool | None:
         return None if self.is_vector else True

@@ -74,8 +74,12 @@ class _Number(Language, sp.Expr):
     is_real = True
 
 
-class E(_Number):
+class E(Language, sp.Expr):
     """The expectation of a real random term."""
+
+    is_commutative = True
+    # Not known to be finite, or SymPy would turn E(X) < oo into True.
+    is_extended_real = True
 
     def __new__(cls, term: Any) -> "E":
         return super().__new__(cls, sealed(as_number(term, "E")))

@@ -1,5 +1,6 @@
 """Quantifiers, and the statements about laws and functions that are not comparisons."""
 
+from itertools import groupby
 from typing import Any
 
 import sympy as sp
@@ -9,6 +10,8 @@ from sympy.logic.boolalg import Boolean
 from verify.logic.language.objects import (
     IllFormed,
     Language,
+    Random,
+    RandomVector,
     as_lambda,
     function_and_slope,
     function_name_latex,
@@ -51,7 +54,7 @@ class Quantifier(Assertion):
         for variable in bound:
             if not isinstance(variable, sp.Symbol | sp.IndexedBase):
                 raise IllFormed(f"{cls.__name__} binds symbols, vectors or functions, and not {variable}")
-        return super().__new__(cls, sp.Tuple(*bound), as_condition(body, cls.__name__))
+        return super().__new__(cls, sp.Tuple(*bound), sealed(as_condition(body, cls.__name__)))
 
     @property
     def bound_symbols(self) -> list[sp.Basic]:
@@ -69,9 +72,19 @@ class Quantifier(Assertion):
         return None
 
     def _latex(self, printer: Any) -> str:
-        variables = ", ".join(map(printer._print, self.args[0]))
+        ranges = groupby(self.args[0], _range_latex)
+        variables = ", ".join(", ".join(map(printer._print, group)) + kind for kind, group in ranges)
         # Brackets of a fixed size, so that a line may break inside them.
         return rf"\bigl({self.sign}\, {variables}\colon\; {printer._print(self.args[1])}\bigr)"
+
+
+def _range_latex(variable: sp.Basic) -> str:
+    """What a bound variable ranges over, unless it is the reals."""
+    space = r" \in \mathbb R^d" if is_vector(variable) else r" \in \mathbb Z" if variable.is_integer else ""
+    flags = ("positive", "negative", "nonnegative", "nonpositive", "nonzero", "odd", "even")
+    words = [flag for flag in flags if getattr(variable, f"is_{flag}")][:1]
+    words += [getattr(variable, "law", None) or "random"] * isinstance(variable, Random | RandomVector)
+    return space + (rf" \text{{ {' '.join(words)}}}" if words else "")
 
 
 class ForAll(Quantifier):

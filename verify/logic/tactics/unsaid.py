@@ -8,6 +8,7 @@ from verify.engine.proving.formulas import faults
 from verify.logic.kernel import Refused, Term, read
 from verify.logic.kernel.reading import surely
 from verify.logic.kernel.terms import (
+    AVERAGING,
     FUNCTIONS,
     INTEGER,
     TRUTH,
@@ -20,7 +21,7 @@ from verify.logic.kernel.terms import (
     subterms,
     unfolded,
 )
-from verify.logic.kernel.translation import as_relation
+from verify.logic.kernel.translation import as_relation, conjuncts
 from verify.logic.tactics.forms import for_all, integrable, negation
 
 
@@ -28,7 +29,8 @@ def with_existence(statement: Term) -> tuple[Term, list[Term]]:
     """The statement, and the conditions under which its expectations and integrals exist.
 
     Those that depend on the variable of an `Exists`, or on any function or random variable that a `ForAll`
-    binds, are written into the statement: to assume them for all values would be to assume too much.
+    binds, are written into the statement: to assume them for all values would be to assume too much. So is
+    the condition that the terms are defined at the value that is said to exist.
     """
     op, args = statement.op, statement.args
     if op in ("forall", "exists"):
@@ -36,6 +38,9 @@ def with_existence(statement: Term) -> tuple[Term, list[Term]]:
         body, conditions = with_existence(body)
         own = [condition for condition in conditions if bound.data in condition.free]
         conditions = [condition for condition in conditions if condition not in own]
+        if op == "exists":
+            own += [each for _, each in domain(body) if bound.data in each.free]
+            own = [each for each in dict.fromkeys(own) if each not in conjuncts(body)]
         if own and op == "exists":
             body = both(*own, body)
         elif own and (bound.random or isinstance(bound.sort, tuple)):
@@ -81,49 +86,47 @@ def _is_indicator(term: Term) -> bool:
 
 
 def domain(term: Term) -> list[tuple[Term, Term]]:
-    """Each partial operation whose arguments are not random, with the condition for it to be defined."""
+    """Each partial operation, with the condition for it to be defined: almost surely, if it is random."""
+    return [(operation, surely(condition)) for operation, condition in _domain(term)]
+
+
+def _domain(term: Term) -> list[tuple[Term, Term]]:
     op, args = term.op, term.args
+    if not any(part.op in ("power", "function", "undefined", "defined") for part in subterms(term)):
+        return []
     if op == "defined":
         with suppress(Refused):
-            return (
-                [] if term.sort == TRUTH else [(term, condition) for _, condition in domain(unfolded(term))]
-            )
-    if op == "exists" or not any(
-        part.op in ("power", "function", "undefined", "defined") for part in subterms(term)
-    ):
-        return []
+            return [] if term.sort == TRUTH else [(term, each) for _, each in _domain(unfolded(term))]
     if op == "undefined":
         return [(term, Term("or"))]
+    if op == "exists":
+        # Those that depend on its variable are part of the statement.
+        bound, body = opened(args[0])
+        return [(part, each) for part, each in _domain(body) if bound.data not in each.free]
     if op in ("lambda", "sum"):
         bound, body = opened(term if op == "lambda" else args[0])
-        inside = (
-            both() if op == "lambda" else both(compare(bound, ">=", args[1]), compare(bound, "<=", args[2]))
-        )
-        return [(part, for_all([bound], each)) for part, each in _under(inside, domain(body))]
+        inside = [] if op == "lambda" else [compare(bound, ">=", args[1]), compare(bound, "<=", args[2])]
+        return [(part, for_all([bound], each)) for part, each in _under(both(*inside), _domain(body))]
     if op in ("integral", "converges", "slope", "density"):
         return []  # These see their functions only almost everywhere.
     if op == "implies":
-        return _under(args[0], domain(args[1]))
+        return _under(args[0], _domain(args[1]))
     if op == "or":
         others = [both(*(negation(other) for other in args if other != own)) for own in args]
-        return [each for own, guard in zip(args, others, strict=True) for each in _under(guard, domain(own))]
+        return [each for own, guard in zip(args, others, strict=True) for each in _under(guard, _domain(own))]
     if op == "if":
-        return [
-            *domain(args[0]),
-            *_under(args[0], domain(args[1])),
-            *_under(negation(args[0]), domain(args[2])),
-        ]
-    found = [each for argument in args for each in domain(argument)]
-    return found + (
-        [(term, each) for each in _own_domain(term)]
-        if op in ("power", "function") and not term.random
-        else []
-    )
+        branches = [*_under(args[0], _domain(args[1])), *_under(negation(args[0]), _domain(args[2]))]
+        return _domain(args[0]) + branches
+    found = [each for argument in args for each in _domain(argument)]
+    if op == "surely":
+        return [(part, surely(each)) for part, each in found]
+    if op in AVERAGING:
+        # A random term may be undefined on a null set. The theorem holds whatever its value is there.
+        return [(part, each) for part, each in found if not each.random]
+    return found + ([(term, each) for each in _own_domain(term)] if op in ("power", "function") else [])
 
 
 def _under(guard: Term, found: list[tuple[Term, Term]]) -> list[tuple[Term, Term]]:
-    if guard.random:
-        return []
     return found if guard == both() else [(part, implies(guard, condition)) for part, condition in found]
 
 
