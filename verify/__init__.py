@@ -16,7 +16,7 @@ _PUBLIC = {
         *("E", "Prob", "dot", "norm", "ForAll", "Exists", "AlmostSurely", "Independent"),
         *("Integrable", "Converges", "HasDensity", "HasSlope", "StandardGaussian"),
     ],
-    "logic.models": ["Finite"],
+    "logic.models": ["Finite", "evaluate"],
     "logic.deciding": ["prove"],
     "ledger.claim": ["Claim", "Recalled"],
     "ledger.links": ["recall"],

@@ -11,15 +11,18 @@ from verify import (
     Definition,
     E,
     Exists,
+    Finite,
     ForAll,
     IllFormed,
     Independent,
     Prob,
     Random,
     RandomVector,
+    Undecided,
     Vector,
     WithSlope,
     dot,
+    evaluate,
     norm,
     prove,
 )
@@ -163,3 +166,11 @@ def test_prove_tells_a_statement_from_its_false_neighbour(true, false, given):
 def test_what_is_vacuous_or_undefined_is_not_proved(statement, given, cause):
     decision = prove(statement, given, seconds=8)
     assert decision.outcome == "undecided" and cause in decision.reason
+
+
+def test_a_term_and_a_statement_have_a_value_in_a_model():
+    model = {X: Finite({0: sp.Rational(3, 4), 2: sp.Rational(1, 4)}), u: [3, 4]}
+    assert evaluate(E(X**2) * norm(u), model) == 5
+    assert (evaluate(X >= 0, model), evaluate(X > 0, model)) == (True, False)
+    with pytest.raises(Undecided, match="no value for v"):
+        evaluate(dot(u, v) >= 0, model)

@@ -33,8 +33,9 @@ class Step:
     def _repr_html_(self) -> str | None:
         if self.number is None:
             return None
-        sources = [*filter(None, [self.theorem]), *self.uses, *(f"({premise})" for premise in self.premises)]
-        by = f" <small>[{text(', '.join(sources))}]</small>" if sources else ""
+        lemmas = [f"{each}." for each in (self.theorem, *self.uses) if each]
+        premises = [f"From {', '.join(f'({number})' for number in self.premises)}."] * bool(self.premises)
+        by = f" <small>{text(' '.join(lemmas + premises))}</small>" if lemmas or premises else ""
         mark = " <strong>On trust.</strong>" if self.on_trust else ""
         lead = f"<p><strong>({self.number})</strong>{mark} {text(self.why)}{by}</p>"
         return f'<div class="verify-step">{lead}{display_math(self.latex) if self.latex else ""}</div>'

@@ -43,6 +43,7 @@ _PLAIN: dict[str, Any] = {
     "gaussian": language.StandardGaussian,
     "slope": language.HasSlope,
 }
+_LONG_EXPONENT = 12
 _CONNECTIVES = {"not": sp.Not, "and": sp.And, "or": sp.Or, "implies": sp.Implies, "iff": sp.Equivalent}
 
 
@@ -234,7 +235,8 @@ class _Paper(LatexPrinter):
             )
         lead = {sp.S.One: "", sp.S.NegativeOne: "- "}.get(rest)
         if lead is None:
-            lead = rf"\left({self._print(rest)}\right) " if rest.is_Add else self._print(rest) + r" \, "
+            alone = rest.is_Add or isinstance(rest, language.dot)
+            lead = rf"\left({self._print(rest)}\right) " if alone else self._print(rest) + r" \, "
         bracketed = (
             rf"\left({self._print(f)}\right)" if self._needs_mul_brackets(f) else self._print(f) for f in last
         )
@@ -250,8 +252,19 @@ class _Paper(LatexPrinter):
             )
         return str(super()._print_Pow(expr))
 
+    def _print_ExpBase(self, expr: sp.exp, exp: str | None = None) -> str:
+        if exp is None and sp.count_ops(expr.args[0]) > _LONG_EXPONENT:
+            return rf"\exp\left({self._print(expr.args[0])}\right)"
+        return str(super()._print_ExpBase(expr, exp))
+
     def _print_And(self, expr: sp.And) -> str:
         """What a law or a function is comes first, and what holds for all values last."""
+        ends = {type(part): part for part in expr.args if isinstance(part, sp.Rel)}
+        above, below = ends.get(sp.Ge, ends.get(sp.Gt)), ends.get(sp.Le, ends.get(sp.Lt))
+        if len(expr.args) == 2 and above is not None and below is not None and above.lhs == below.lhs:
+            low, middle, high = map(self._print, (above.rhs, above.lhs, below.rhs))
+            first, second = ("<" if isinstance(end, sp.Lt | sp.Gt) else r"\leq" for end in (above, below))
+            return f"{low} {first} {middle} {second} {high}"
         parts = sorted(sp.ordered(expr.args, sp.default_sort_key), key=_place_in_a_conjunction)
         return r" \;\wedge\; ".join(self._grouped(part, sp.Or | sp.Implies | sp.Equivalent) for part in parts)
 

@@ -10,7 +10,7 @@ import sympy as sp
 from verify.engine.enclosure import Enclosure
 from verify.engine.errors import Undecided
 from verify.engine.proving import prove
-from verify.logic.kernel.reading import read
+from verify.logic.kernel.reading import read, read_statement
 from verify.logic.kernel.terms import INTEGER, REAL, TRUTH, Term, both, implies, unfolded
 from verify.logic.models.arithmetic import enclosure, put
 from verify.logic.models.assignment import Assignment
@@ -167,3 +167,16 @@ class Model:
         if known.answer is None and is_proved(self._thorough, ~known.possible):
             known = verdict(False)
         return known.answer
+
+
+def evaluate(term: sp.Basic, values: Mapping[Any, Any]) -> sp.Expr | Enclosure | bool:
+    """The value of a number or the truth of a statement, in the model `values`.
+
+    A number is exact, or else an enclosure. What cannot be certified raises `Undecided`.
+    """
+    model, inert = Model(values), read(term)
+    if inert.sort != TRUTH:
+        return model.value(inert)
+    if (answer := model.truth(statement := read_statement(term))) is None:
+        raise Undecided(f"{term} is undecided: {model.why_undecided(statement)}")
+    return answer
