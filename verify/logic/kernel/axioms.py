@@ -27,8 +27,9 @@ from verify.logic.language import (
     norm,
 )
 
-_DURRETT = "Durrett, Probability: Theory and Examples"
-_FOLLAND = "Folland, Real Analysis"
+_DURRETT = "Durrett, Probability: Theory and Examples, 5th edition"
+_FOLLAND = "Folland, Real Analysis, 2nd edition"
+_VERSHYNIN = "Vershynin, High-Dimensional Probability, 1st edition, section 3.3"
 
 
 class Axiom(NamedTuple):
@@ -51,7 +52,7 @@ def _induction() -> Axiom:
         return Term("forall", (bind(step, implies(read_statement(n >= m), statement)),))
 
     passes = onwards(implies(call(claim, step), call(claim, after)))
-    source = "Peano's axiom; Tao, Analysis I, chapter 2"
+    source = "Peano's axiom, shifted to start at m; Tao, Analysis I, chapter 2"
     return Axiom("Induction", source, (call(claim, start), passes), onwards(call(claim, step)))
 
 
@@ -116,13 +117,13 @@ def axioms() -> Mapping[str, Axiom]:
             ),
             "gaussian-line": _stated(
                 "A standard Gaussian vector along a unit vector",
-                "Vershynin, High-Dimensional Probability, section 3.3",
+                _VERSHYNIN,
                 [StandardGaussian(z), sp.Eq(norm(u), 1)],
                 StandardGaussian(dot(u, z)),
             ),
             "gaussian-plane": _stated(
                 "A standard Gaussian vector along two orthonormal vectors",
-                "Vershynin, High-Dimensional Probability, section 3.3",
+                _VERSHYNIN,
                 [StandardGaussian(z), sp.Eq(norm(u), 1), sp.Eq(norm(v), 1), sp.Eq(dot(u, v), 0)],
                 HasDensity(dot(u, z), dot(v, z), sp.Lambda((s, t), sp.exp(-(s**2 + t**2) / 2) / (2 * sp.pi))),
             ),
