@@ -43,7 +43,11 @@ def test_another_companions_result_brings_its_trust_and_may_not_change(cli, tmp_
     assert [item["part"] for item in on_trust(cli, mine, "mine/lemma-2")] == ["theirs/lemma-1#1"]
     assert cli("show", "mine/lemma-2", mine).out.startswith("mine/lemma-2: holds, proved, 1 step on trust")
 
-    assert cli("refresh", chapter(theirs, "theirs/lemma-1", constant=3)).code == 0
+    stored = theirs / "lemma-1.ipynb"
+    stored.write_text(stored.read_text().replace("<= 1 * E", "<= 3 * E"))
+    stale = cli("status", mine)
+    assert stale.code == 1 and "its code has changed" in stale.err
+    assert cli("refresh", stored).code == 0
     changed = cli("status", mine)
     assert changed.code == 1 and "has changed" in changed.err
 

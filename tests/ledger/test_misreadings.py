@@ -12,6 +12,7 @@ from verify import (
     ForAll,
     IllFormed,
     Integrable,
+    Prob,
     Random,
     Vector,
     norm,
@@ -125,3 +126,41 @@ def test_an_abandoned_witness_hides_no_trust():
 
 def test_prove_says_when_sympy_has_decided():
     assert "SymPy had already reduced it to True" in prove(p > 0).reason
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_sequence_in_python_has_one_meaning(order):
+    statements = [ForAll(k, A[k] >= 0), A[0] < 0][::order]
+    with pytest.raises(ValueError, match="Piecewise"):
+        part(E(X) >= 1, *statements).instance("Two-faced.", {X: 1, A: lambda i: -1 if i == 0 else 0})
+    shown = part(A[0] < 0).instance("At numbers only.", {A: lambda i: -1 if i == 0 else 0})
+    assert "given by a program" in shown.latex
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        Definition("Root", [a], Exists(t, sp.Eq(t, sp.sqrt(a))))(-1),
+        Definition("Inverse", [a], Exists(t, sp.Eq(a * t / 2, a / t)))(0),
+        Definition("Moment", [X], Exists(t, E(X**2) <= t))(sp.exp(G**2)),
+    ],
+    ids=str,
+)
+def test_a_defined_statement_leaves_nothing_unsaid(statement):
+    with pytest.raises(IllFormed, match="has to say"):
+        prove(statement)
+
+
+def test_a_name_does_not_change_a_statement():
+    assert prove(Definition("Positive", [X], sp.Implies(X >= 0, Prob(X < -1) <= 0))(Y)).outcome == "proved"
+
+
+def test_a_case_that_does_not_arise_assumes_nothing():
+    with pytest.raises(EvidenceError):
+        part(Integrable(X**2), (a < 0) | (E(X**2) <= 1), a < 0).conclude()
+
+
+def test_an_undefined_case_excuses_no_other():
+    value = sp.Function("f", real=True)(1 / a)
+    with pytest.raises(EvidenceError, match="undefined"):
+        part(sp.Or(value >= 0, value < p, value < 2 * p, value > -p), sp.Eq(a, 0)).conclude()

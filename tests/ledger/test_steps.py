@@ -277,3 +277,9 @@ def test_a_control_finds_its_own_model():
     assert "is false at an instance" in proof.control("Any sign.", drop=X >= 0).latex
     with pytest.raises(EvidenceError, match="was not rejected"):
         proof.control("Still true.", conclusion=E(X) >= -1)
+
+
+def test_the_mean_of_a_sum_of_any_length():
+    proof = part(sp.Eq(E(sp.Sum(X[k] ** 2, (k, 1, n))), sp.Sum(E(X[k] ** 2), (k, 1, n))))
+    proof.apply("sum-linearity", {"X": lambda index: X[index] ** 2, "m": 1})
+    assert_fully_checked(proof)

@@ -147,7 +147,9 @@ class Facts:
             rf"\text{{If }} {', '.join(cases)}\colon \quad " if cases and step.latex else ""
         ) + step.latex
         number = len(self._steps) + 1 if numbered else None
-        self._steps.append(replace(step, premises=tuple(premises), number=number, latex=latex))
+        self._steps.append(
+            replace(step, premises=tuple(premises), in_language=numbered, number=number, latex=latex)
+        )
         self._supports |= dict.fromkeys(theorem.rests_on if theorem else ())
         return self._steps[-1]
 

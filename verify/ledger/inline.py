@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from html import escape
 
-from verify.ledger.typesetting import displayed, with_powers_of_ten
+from verify.ledger.typesetting import NARROW, displayed, with_powers_of_ten
 
 _INLINE_MATH = re.compile(r"\$([^$]+)\$")
 
@@ -14,7 +14,8 @@ def math(latex: str) -> str:
 
 
 def display_math(latex: str) -> str:
-    return rf'<div class="math notranslate" style="overflow-x:auto">\[{escape(displayed(latex))}\]</div>'
+    lines = displayed(latex, NARROW) if r"\mathbb{E}" in latex else displayed(latex)
+    return rf'<div class="math notranslate" style="overflow-x:auto">\[{escape(lines)}\]</div>'
 
 
 def maths(formulas: Iterable[str]) -> str:

@@ -174,7 +174,8 @@ class Part(Reasoning):
         latex = formulas.as_latex(mutant)
         latex += "" if drop is None else rf" \quad\text{{without}}\quad {formulas.as_latex(drop)}"
         self._controls.append({"why": why, "latex": latex, "how": how, "values": values})
-        return Step("machine", why, None, rf"\text{{Control: }} {latex} \quad\text{{{how}}}")
+        shown = rf"\text{{Control: }} {latex} \quad\text{{{how}}}"
+        return Step("machine", why, None, shown, in_language=self._in_language)
 
     def witness(
         self, why: str, *, values: Values, meets: Sequence[str] = (), given: Sequence[Relation] = ()
@@ -386,7 +387,9 @@ class Part(Reasoning):
             facts = [fact.relation for fact in self._facts if fact.step or fact.relation != drop]
             if prove(mutant, given=facts).outcome == "refuted":
                 return "does not follow from the same facts", []
-        raise EvidenceError(f"the control {mutant} of {self.id} was not rejected")
+        raise EvidenceError(
+            f"the control {mutant} of {self.id} was not rejected: give `at` a case that it fails in"
+        )
 
     def _constant_latex(self, constant: sp.Symbol) -> str:
         chosen = self._definitions.get(constant)
@@ -417,4 +420,5 @@ def _outcome(valuation: Valuation | Example, relation: Relation, outcome: str) -
     listed = r",\; ".join(values) or r"\text{the measured values}"
     where = rf" at}}\quad {listed}" if values or isinstance(valuation, Valuation) else "}"
     latex = rf"{formulas.as_latex(relation)} \quad\text{{{outcome}{where}"
-    return Step("machine" if valuation.rigorous else "measured", outcome, None, latex)
+    kind: Any = "machine" if valuation.rigorous else "measured"
+    return Step(kind, outcome, None, latex, in_language=isinstance(valuation, Example))

@@ -67,6 +67,13 @@ class Project:
         notebooks = self._joined.notebooks
         found = [(path, problem) for path, notebook in notebooks.items() for problem in notebook.problems]
         found += [(record["notebook"], problem) for record, problem in self.ledger.problems]
+        # Nothing here reruns another companion's notebook, so its code has to be that of its record.
+        borrowed = (self.ledger.statements[name] for name in sorted(needed))
+        found += [
+            (each["notebook"], f"{each['id']} is used here, and its code has changed since it was stored")
+            for each in borrowed
+            if each["stale"] and not each["notebook"].is_relative_to(self.root)
+        ]
         shown = [f"{shown_path(path)}: {problem}" for path, problem in found if path in relevant]
         return self._joined.problems + shown
 

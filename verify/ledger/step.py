@@ -20,7 +20,8 @@ class Step:
     uses: tuple[str, ...] = ()
     on_trust: bool = False
     premises: tuple[int, ...] = ()
-    # Its place in a proof in the language of statements, where it is displayed with its reason.
+    # In the language of statements a step is displayed with its reason and its place in the proof.
+    in_language: bool = False
     number: int | None = None
 
     def __repr__(self) -> str:
@@ -28,11 +29,13 @@ class Step:
 
     def _repr_latex_(self) -> str | None:
         formula = displayed(rf"{self.latex} \qquad \textsf{{[{self.kind}]}}")
-        return rf"$\displaystyle {formula}$" if self.latex and self.number is None else None
+        return rf"$\displaystyle {formula}$" if self.latex and not self.in_language else None
 
     def _repr_html_(self) -> str | None:
-        if self.number is None:
+        if not self.in_language:
             return None
+        if self.number is None:
+            return display_math(self.latex)
         lemmas = [f"{each}." for each in (self.theorem, *self.uses) if each]
         premises = [f"From {', '.join(f'({number})' for number in self.premises)}."] * bool(self.premises)
         by = f" <small>{text(' '.join(lemmas + premises))}</small>" if lemmas or premises else ""

@@ -11,6 +11,7 @@ _JOINTS = ((r"\quad", r"\qquad"), (r"\Rightarrow",), (r"\wedge", r"\vee", r"\;")
 _FRACTION = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}")
 _SILENT = re.compile(r"\\(left|right|text\w*|math\w+|operatorname|begin\{\w+\}|end\{\w+\})(?![a-z])|[\s^_]")
 _LINE = 66  # in characters of ordinary width
+NARROW = 52  # for the language, whose dots and tall brackets are wider
 
 
 def with_powers_of_ten(latex: str) -> str:
@@ -20,9 +21,9 @@ def with_powers_of_ten(latex: str) -> str:
     return _ROUND_NUMBER.sub(shorten, latex)
 
 
-def displayed(latex: str) -> str:
+def displayed(latex: str, line: int = _LINE) -> str:
     """A formula for a line of its own, broken over several if it is too wide."""
-    lines = _lines(with_powers_of_ten(latex), 0)
+    lines = _lines(with_powers_of_ten(latex), 0, line)
     return lines[0] if len(lines) == 1 else r"\begin{gathered}" + r" \\ {} ".join(lines) + r"\end{gathered}"
 
 
@@ -34,7 +35,7 @@ def with_short_rows(latex: str) -> str:
     rows = []
     for row in _split(block[1], (r"\\",)):
         *cells, last = _split(row, ("&",))
-        rows.append("".join(cells) + (r" \\ &\qquad " if cells else r" \\ ").join(_lines(last, 0)))
+        rows.append("".join(cells) + (r" \\ &\qquad " if cells else r" \\ ").join(_lines(last, 0, _LINE)))
     return rf"\begin{{aligned}}{''.join(rows)}\end{{aligned}}"
 
 
@@ -52,17 +53,17 @@ def _width(latex: str) -> int:
     return len(re.sub(r"\\frac|[{}]", "", text))
 
 
-def _lines(latex: str, level: int) -> list[str]:
-    if level == len(_JOINTS) or _width(latex) <= _LINE:
+def _lines(latex: str, level: int, line: int) -> list[str]:
+    if level == len(_JOINTS) or _width(latex) <= line:
         return [latex]
     lines = [""]
     for piece in _split(latex, _JOINTS[level]):
-        if _width(lines[-1] + piece) <= _LINE:
+        if _width(lines[-1] + piece) <= line:
             lines[-1] += piece
-        elif _width(lines[-1]) < _LINE // 5:
-            lines[-1:] = _lines(lines[-1] + piece, level + 1)
+        elif _width(lines[-1]) < line // 5:
+            lines[-1:] = _lines(lines[-1] + piece, level + 1, line)
         else:
-            lines += _lines(piece, level + 1)
+            lines += _lines(piece, level + 1, line)
     return lines
 
 

@@ -36,7 +36,7 @@ class Witness(Argument):
     def __init__(
         self, part: "Part", why: str, values: Values, meets: Sequence[str], given: Sequence[Relation]
     ) -> None:
-        named = {str(key) for key in values}
+        named = {str(key).strip() for key in values}
         if fixed := [constant for constant in part.constants if str(constant) in named]:
             raise EvidenceError(f"a witness has to work for every value of {fixed[0]}, so it may not fix it")
         if isinstance(meets, str) or len(meets) != len(part.setting):
@@ -160,7 +160,10 @@ class ModelWitness(Witness):
         parameters = {each: sp.Symbol(f"{each.name} ", **each.assumptions0) for each in constants}
         self._example = Example(values, parameters, self._given)
         limited = free_in(map(read, self._given))
-        if self._given and {name.name for name in limited} & {*map(str, constants), *map(str, values)}:
+        if self._given and {name.name.strip() for name in limited} & {
+            *map(str, constants),
+            *map(str, values),
+        }:
             raise EvidenceError(
                 "`given` may restrict only the family's own parameters: "
                 "write the values in terms of the universal constants, as in {a: C + 1}"

@@ -72,7 +72,10 @@ def _decided(statement: Statement, seconds: float, need_example: bool) -> Decisi
         return Decision(
             "undecided", "the statement follows, but no model was found that meets the hypotheses"
         )
-    return Decision("proved", "by the kernel", "the kernel")
+    assumed = ", ".join(map(text, statement.existence))
+    return Decision(
+        "proved", "by the kernel" + f", taking for granted {assumed}" * bool(assumed), "the kernel"
+    )
 
 
 def _failure(statement: Statement, effort: int) -> str | None:

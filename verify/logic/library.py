@@ -8,13 +8,16 @@ import sympy as sp
 
 from verify.logic import kernel
 from verify.logic.kernel import Term, Theorem, read, read_statement
+from verify.logic.kernel.terms import implies
 from verify.logic.language import E, Exists, ForAll, HasDensity, Integrable, Prob, RandomVector, dot, norm
-from verify.logic.tactics import densities, expectations, lemmas
+from verify.logic.tactics import densities, existence, expectations, lemmas
+from verify.logic.tactics.forms import NIL, ONE, function_of
 from verify.logic.tactics.lemmas import X, Y, c, t, u, v
 from verify.logic.tactics.prover import Prover
-from verify.logic.tactics.steps import applied, closed_over, restated
+from verify.logic.tactics.steps import applied, by_axiom, closed_over, combination, parts, restated
 
 _f = sp.Function("f", real=True)
+_k, _m, _n = sp.symbols("k m n", integer=True)
 
 
 class Lemma(NamedTuple):
@@ -36,6 +39,42 @@ def _minkowski(prover: Prover) -> list[Theorem]:
     schwarz = applied(lemmas.cauchy_schwarz(), *prover.facts)
     cross = restated(read(E(X * Y) <= sp.sqrt(E(X**2)) * sp.sqrt(E(Y**2))), schwarz, *signs)
     return [square, cross, *signs]
+
+
+def _sum_linearity(prover: Prover) -> list[Theorem]:
+    """By induction on the upper end, from the empty sum."""
+    end = sp.Symbol("j", integer=True)
+
+    def claim(high: sp.Expr) -> Term:
+        return read(_sum_claim(high))
+
+    def by(case: Prover, high: sp.Expr, exists: Theorem, value: Theorem) -> Theorem:
+        equal = existence.equal_means(case, read(sp.Sum(X[_k], (_k, _m, high))), exists)
+        return case.with_facts(equal, value).prove(claim(high))
+
+    def assuming(*conditions: Term) -> Prover:
+        return prover.with_facts(*map(kernel.assume, conditions))
+
+    def empty(high: sp.Expr, *conditions: Term) -> Theorem:
+        return by(assuming(*conditions), high, *parts(by_axiom("constant", a=NIL)))
+
+    before, within, so_far = read(end >= _m - 1), read(end + 1 <= _n), implies(read(end <= _n), claim(end))
+    case = assuming(before, within, so_far)
+    terms = [(ONE, case.prove(read(Integrable(each)))) for each in (sp.Sum(X[_k], (_k, _m, end)), X[end + 1])]
+    step = by(case, end + 1, *combination(terms))
+    for condition in (within, so_far, before):
+        step = kernel.discharge(condition, step)
+    base = kernel.discharge(read(_m - 1 <= _n), empty(_m - 1))
+    predicate = function_of([read(end)], so_far)
+    every = by_axiom("induction", base, kernel.generalise(read(end), step), P=predicate, m=read(_m - 1))
+    reversed_ends = read(_n < _m - 1)
+    cases = [kernel.specialise(every, read(_n)), kernel.discharge(reversed_ends, empty(_n, reversed_ends))]
+    return [restated(claim(_n), *cases)]
+
+
+def _sum_claim(high: sp.Expr) -> sp.Basic:
+    total = sp.Sum(X[_k], (_k, _m, high))
+    return Integrable(total) & sp.Eq(E(total), sp.Sum(E(X[_k]), (_k, _m, high)))
 
 
 def _marginal_bounds(place: str, directions: list[sp.Symbol], point: list[sp.Symbol]) -> Lemma:
@@ -65,6 +104,12 @@ LEMMAS = {
         [Integrable(X), Integrable(Y), X <= Y],
         E(X) <= E(Y),
         _lifting(X <= Y),
+    ),
+    "sum-linearity": Lemma(
+        "The expectation of a finite sum",
+        [ForAll(_k, sp.Implies((_k >= _m) & (_k <= _n), Integrable(X[_k])))],
+        _sum_claim(_n),
+        _sum_linearity,
     ),
     "cauchy-schwarz": Lemma(
         "Cauchy–Schwarz",

@@ -2,21 +2,23 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 from typing import Any
 
 import sympy as sp
 from sympy.core.function import UndefinedFunction
 
-from verify.logic.kernel import Term, assumed, read, read_statement
+from verify.logic.kernel import Term, assume, assumed, read, read_statement
 from verify.logic.kernel.reading import printed
-from verify.logic.kernel.terms import INTEGER, REAL, VECTOR, Name, both, implies, substitute
+from verify.logic.kernel.terms import INTEGER, REAL, TRUTH, VECTOR, Meaning, Name, both, implies, substitute
 from verify.logic.language import IllFormed, Vector, WithSlope
 from verify.logic.language.objects import function_and_slope
 from verify.logic.storing import meanings
 from verify.logic.tactics.forms import free_in, function_of, in_order
-from verify.logic.tactics.unsaid import with_existence
+from verify.logic.tactics.prover import Prover
+from verify.logic.tactics.unsaid import domain, with_existence
+from verify.logic.writing import text
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Statement:
         existence = dict.fromkeys(
             each for _, conditions in parts for each in conditions if each not in stated
         )
+        for meaning in meanings([*stated, concluded]):
+            _require_complete(meaning)
         return cls(tuple(stated), tuple(existence), concluded)
 
     @cached_property
@@ -57,6 +61,22 @@ class Statement:
             tuple(substitute(each, values) for each in terms) for terms in (self.hypotheses, self.existence)
         )
         return Statement(hypotheses, existence, substitute(self.conclusion, values))
+
+
+@cache
+def _require_complete(meaning: Meaning) -> None:
+    """A card does not look inside a defined statement, which therefore has to leave nothing unsaid."""
+    if meaning.body.sort != TRUTH:
+        return
+    whole, conditions = with_existence(meaning.body)
+    conditions += [condition for _, condition in domain(meaning.body)] + [whole] * (whole != meaning.body)
+    prover = Prover([assume(meaning.body)])
+    for condition in conditions:
+        if not prover.attempt(condition):
+            raise IllFormed(
+                f"{meaning.name} has to say that its terms are defined and its expectations exist, "
+                f"and it does not imply {text(condition)}"
+            )
 
 
 def require_distinct(names: Iterable[Name], terms: Iterable[Term] = ()) -> None:

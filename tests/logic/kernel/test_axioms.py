@@ -107,6 +107,11 @@ def induction(rng):
 
 
 # How to draw a model, how many to draw, and in how many the hypotheses have to be met.
+def partial_sums(rng):
+    slope, ends = rng.randint(-3, 3), {sp.Symbol(end, integer=True): rng.randint(-2, 3) for end in "mn"}
+    return {Y: COIN, X: lambda k: (slope * k + Y) ** 2, **ends}
+
+
 MODELS = {
     "constant": (finite, 10, 10),
     "linearity": (mixed, 20, 20),
@@ -126,6 +131,7 @@ MODELS = {
     "cauchy-schwarz": (mixed, 20, 20),
     "minkowski": (finite, 20, 15),
     "markov": (finite, 40, 8),
+    "sum-linearity": (partial_sums, 12, 12),
     "jensen": (tangent, 10, 4),
     "vector-cauchy-schwarz": (finite, 20, 20),
     "triangle": (finite, 20, 15),

@@ -372,4 +372,6 @@ def _meaning(definition: Definition) -> Meaning:
         raise IllFormed(
             f"{definition.name} applies to any {restricted[0]}, which may therefore assume nothing"
         )
-    return Meaning(definition.name, parameters, read(definition.body), definition.latex, definition.about)
+    body = read(definition.body)
+    body = surely(body) if body.sort == TRUTH else body
+    return Meaning(definition.name, parameters, body, definition.latex, definition.about)

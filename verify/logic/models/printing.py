@@ -15,6 +15,7 @@ from verify.logic.models.finite import Finite
 from verify.logic.writing import symbol, typeset
 
 _SHOWN_DIGITS = 5
+_PROBED = range(4)
 _LONG = 10**12
 
 
@@ -75,7 +76,15 @@ def _function(key: Any, name: str, function: Any) -> str:
     choices = [(sp.Symbol("k", integer=True),)] if is_sequence else [(t,), (Vector("u"),), (s, t)]
     for arguments in [function.variables] if isinstance(function, sp.Lambda) else choices:
         try:
-            body = _plain(function(*arguments))
+            body = _plain(formula := function(*arguments))
+            # A program that tests its index for equality gives a formula that is not its own.
+            for index in map(
+                sp.Integer, _PROBED if is_sequence and not isinstance(function, sp.Lambda) else ()
+            ):
+                if _plain(
+                    sp.sympify(formula).subs(arguments[0], index) if isinstance(formula, sp.Expr) else formula
+                ) != _plain(function(index)):
+                    raise ValueError
         except (TypeError, ValueError, LookupError, RecursionError):
             continue
         places = ", ".join(map(typeset, arguments))

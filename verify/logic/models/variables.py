@@ -20,6 +20,22 @@ from verify.logic.models.unknowns import coordinate
 from verify.logic.writing import symbol
 
 
+def agree(general: Sequence[sp.Expr], formula: Any, special: Sequence[sp.Expr], value: Any) -> bool:
+    """Whether what a function gave at symbols is, at numbers, what it gave for those numbers."""
+    pairs = list(zip(general, special, strict=False))
+    numbers = {place: number for place, number in pairs if place != number}
+    if not numbers or not all(place.is_Symbol for place in numbers):
+        return True
+    if isinstance(formula, tuple) and isinstance(value, tuple) and not isinstance(formula, Drawn):
+        return len(formula) == len(value) and all(
+            agree(general, own, special, other) for own, other in zip(formula, value, strict=True)
+        )
+    if isinstance(formula, sp.Basic) and isinstance(value, sp.Basic):
+        pair = formula.subs(numbers), value
+        return len({sp.expand(each) if isinstance(each, sp.Expr) else each for each in pair}) == 1
+    return isinstance(formula, Drawn) and isinstance(value, Drawn)
+
+
 class Variables:
     """The part of the evaluator that looks names up. A value that is a term goes to `value`."""
 
@@ -28,6 +44,7 @@ class Variables:
         self.parameters = {name: symbol(full) for name, full in assignment.parameters.items()}
         self.continuous_levels: set[int] = set()
         self._known: dict[Any, Any] = {}
+        self._calls: dict[str, dict[tuple[sp.Expr, ...], Any]] = {}
 
     def value(self, term: Term, scope: Scope) -> Any:
         raise NotImplementedError
@@ -125,7 +142,7 @@ class Variables:
         ]
         key = (name, sort, *places)
         if key not in self._known:
-            self._known[key] = checked(given(*places), f"{name}{places}")
+            self._known[key] = self._answered(given, name, tuple(places))
         bound = {read(p).data: value for p, value in zip(places, arguments, strict=True) if p.is_Symbol}
         if not bound and scope.outcome is None:
             # Iterates refer to earlier ones more than once.
@@ -135,6 +152,22 @@ class Variables:
         if isinstance(self._known[key], Drawn) and bound:
             raise Undecided(f"{name} has a law for each index, so the index has to be a number")
         return self._realised(self._known[key], result, scope.binding(bound), f"a value of {name}")
+
+    def _answered(self, function: Any, name: str, places: tuple[sp.Expr, ...]) -> Any:
+        """Python takes `k == 0` for false at a symbol, so a formula has to agree with each value."""
+        hint = f"write {name} with sp.Piecewise, since it is needed at a variable argument"
+        try:
+            answer = checked(function(*places), f"{name}{list(places)}")
+        except TypeError as error:
+            if "truth value" not in str(error):
+                raise
+            raise ValueError(f"{name} branches on its argument: {hint}") from None
+        calls = self._calls.setdefault(name, {})
+        for other, earlier in list(calls.items()):
+            if not (agree(places, answer, other, earlier) and agree(other, earlier, places, answer)):
+                raise ValueError(f"{name} gives one value at a number and another at a symbol: {hint}")
+        calls[places] = answer
+        return answer
 
     def _entry(self, given: Any, indices: Sequence[sp.Expr], sort: Sort, scope: Scope, name: str) -> Any:
         if not all(index.is_Integer for index in indices):

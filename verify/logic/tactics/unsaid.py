@@ -56,7 +56,11 @@ def with_existence(statement: Term) -> tuple[Term, list[Term]]:
                 *parts[0][1],
                 *(implies(whole.args[0], each) for each in parts[1][1] if each not in parts[0][1]),
             ]
-        return whole, list(dict.fromkeys(each for _, conditions in parts for each in conditions))
+        found = list(dict.fromkeys(each for _, conditions in parts for each in conditions))
+        excuses = [
+            negation(case) for case, conditions in parts if op == "or" and not (conditions or case.random)
+        ]
+        return whole, [implies(both(*excuses), each) for each in found] if excuses else found
     return statement, list(dict.fromkeys(each for argument in args for each in _existence(argument)))
 
 
@@ -112,8 +116,9 @@ def _domain(term: Term) -> list[tuple[Term, Term]]:
     if op == "implies":
         return _under(args[0], _domain(args[1]))
     if op == "or":
-        others = [both(*(negation(other) for other in args if other != own)) for own in args]
-        return [each for own, guard in zip(args, others, strict=True) for each in _under(guard, _domain(own))]
+        # Only a case that is sure to be defined excuses the others.
+        guard = both(*(negation(case) for case in args if not _domain(case)))
+        return [each for case in args for each in _under(guard, _domain(case))]
     if op == "if":
         branches = [*_under(args[0], _domain(args[1])), *_under(negation(args[0]), _domain(args[2]))]
         return _domain(args[0]) + branches
