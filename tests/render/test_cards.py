@@ -67,7 +67,7 @@ def test_a_witness_shows_both_sides(store, tmp_path):
 
 def test_a_card_in_a_notebook_counts_inherited_items_and_stores_none(store, tmp_path, capsys):
     [record] = read_notebook(store(tmp_path, "p/b")).records
-    part = SimpleNamespace(on_trust=[{"kind": "cited", "why": "", "latex": "", "part": "p/a#1"}])
+    part = SimpleNamespace(id="p/b#1", on_trust=[{"kind": "cited", "why": "", "latex": "", "part": "p/a#1"}])
     card(SimpleNamespace(record=lambda: record, parts={"1": part}))
     assert capsys.readouterr().out == "p/b: holds, proved, 1 step on trust\n"
     assert record["parts"][0]["on_trust"] == []
