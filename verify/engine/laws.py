@@ -196,6 +196,17 @@ class Laplace(_BuiltIn):
         return rng.laplace(0.0, float(self.scale), (n, d))
 
 
+class Lebesgue(_BuiltIn):
+    """Length or area. It is no law, but the "mean" of an expression under it is its integral."""
+
+    def __init__(self, *variables: sp.Symbol) -> None:
+        super().__init__(variables)
+        self.density = sp.S.One
+
+    def weighted(self, expr: Any) -> tuple[sp.Expr, list[Range]]:
+        return self._placed(expr, *self._inner), self._box(sp.oo)
+
+
 class Density(Law):
     """A user's own law: `Density(expr, (x, a, b), ...)`, where a bare variable ranges over the whole line.
 

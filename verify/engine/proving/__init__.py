@@ -1,5 +1,5 @@
 """Deciding inequalities and identities under hypotheses."""
 
-from verify.engine.proving.decision import Decision, prove
+from verify.engine.proving.decision import Decision, follows, prove
 
-__all__ = ["Decision", "prove"]
+__all__ = ["Decision", "follows", "prove"]

@@ -62,10 +62,30 @@ def prove(
     `need_example=False` that point need not be found, though a contradiction is still looked for.
     A float is taken at its exact value. What cannot be decided in `seconds` is "undecided".
     """
+    return _decided(statement, given, seconds, bool(need_example), MAX_EFFORT)
+
+
+def follows(
+    statement: sp.Basic, given: Iterable[sp.Basic], seconds: float = DEFAULT_SECONDS, effort: int = MAX_EFFORT
+) -> Decision:
+    """As `prove`, but anything follows from contradictory hypotheses, as one case of a proof needs.
+
+    A smaller `effort` gives up sooner, at the same point on every machine.
+    """
+    return _decided(statement, given, seconds, None, effort)
+
+
+def _decided(
+    statement: sp.Basic,
+    given: Iterable[sp.Basic] | sp.Basic,
+    seconds: float,
+    need_example: bool | None,
+    effort: int,
+) -> Decision:
     statement, hypotheses = as_statement(statement, "the statement"), as_hypotheses(given)
     try:
         with time_budget(seconds) as deadline:
-            return _Question(statement, hypotheses, deadline).decide(need_example)
+            return _Question(statement, hypotheses, deadline).decide(need_example, effort)
     except (Undecided, ArithmeticError) as error:
         return Decision("undecided", str(error))
     except RecursionError:
@@ -117,11 +137,12 @@ class _Question:
         self.hypotheses = [prepare(hypothesis, self.stand_ins) for hypothesis in hypotheses]
         self.deadline = deadline
 
-    def decide(self, need_example: bool) -> Decision:
+    def decide(self, need_example: bool | None, last_effort: int) -> Decision:
+        """With `need_example` None, the hypotheses may even be contradictory."""
         pending = list(_cases(self.statement))
         methods: dict[str, None] = {}
         undefined = None
-        for effort in range(MAX_EFFORT + 1):
+        for effort in range(last_effort + 1):
             for case in list(pending):
                 relations = [*self.hypotheses, *case]
                 finding = self._from_fewer(case, effort) or self._examine(
@@ -143,7 +164,7 @@ class _Question:
                 return Decision("undecided", undefined)
             if not pending:
                 return self._proved(" and ".join(methods), effort, need_example)
-            if effort == 1:
+            if effort == 1 and need_example is not None:
                 self._require_consistent(0, False)
         raise Undecided("neither a proof nor a counterexample was found")
 
@@ -234,6 +255,7 @@ class _Question:
         if consistent is None and need_example:
             raise Undecided("the statement follows, but no point was found that meets the hypotheses")
 
-    def _proved(self, method: str, effort: int, need_example: bool) -> Decision:
-        self._require_consistent(max(effort, 3) if need_example else effort, need_example)
+    def _proved(self, method: str, effort: int, need_example: bool | None) -> Decision:
+        if need_example is not None:
+            self._require_consistent(max(effort, 3) if need_example else effort, need_example)
         return Decision("proved", f"by {method}", method)
