@@ -22,7 +22,7 @@ from sympy.core.cache import clear_cache
 
 from verify import Enclosure, Gaussian, expect
 from verify.engine.budget import Deadline
-from verify.engine.quadrature.general import General
+from verify.engine.quadrature.bounds.general import General
 
 DIGITS = 30
 x, y = sp.symbols("x y", real=True)

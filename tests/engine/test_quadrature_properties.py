@@ -11,15 +11,15 @@ from sympy import Rational
 
 from verify import Disk, Enclosure, Gaussian, Laplace, Square, Undecided, expect, integrate
 from verify.engine.budget import Deadline
-from verify.engine.quadrature.cancellation import cancels
-from verify.engine.quadrature.constants import ball
-from verify.engine.quadrature.correlated import Ridge, correlated_mean
-from verify.engine.quadrature.gauss import plan, rule
-from verify.engine.quadrature.general import General
-from verify.engine.quadrature.growth import CONSTANT, LINEAR, HalfLine
-from verify.engine.quadrature.intervals import ZERO, Interval
-from verify.engine.quadrature.program import Program
-from verify.engine.quadrature.rewrite import normalise
+from verify.engine.quadrature.bounds.gauss import plan, rule
+from verify.engine.quadrature.bounds.general import General
+from verify.engine.quadrature.bounds.growth import CONSTANT, LINEAR, HalfLine
+from verify.engine.quadrature.integrand.cancellation import cancels
+from verify.engine.quadrature.integrand.coefficients import ball
+from verify.engine.quadrature.integrand.program import Program
+from verify.engine.quadrature.integrand.rewrite import normalise
+from verify.engine.quadrature.integrand.spans import ZERO, Interval
+from verify.engine.quadrature.shortcuts.correlated import Ridge, correlated_mean
 
 x, y = sp.symbols("x y", real=True)
 t = sp.Dummy("t")

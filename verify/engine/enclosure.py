@@ -256,7 +256,7 @@ def _fraction(value: Any) -> Fraction:
 
 
 def _enclose_constant(constant: sp.Expr, bits: int) -> Enclosure:
-    from verify.engine.quadrature.constants import constant_ball
+    from verify.engine.quadrature.integrand.coefficients import constant_ball
 
     return Enclosure.from_ball(constant_ball(constant, bits))
 

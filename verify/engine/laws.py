@@ -13,11 +13,10 @@ import sympy as sp
 from verify.engine.budget import DEFAULT_SECONDS
 from verify.engine.errors import Undecided
 from verify.engine.quadrature import integrate
-from verify.engine.quadrature.constants import sign
-from verify.engine.quadrature.limits import internal_variables, over_box, value_range
-from verify.engine.quadrature.nodes import BadIntegral, Magnitude, Switch, indicator, involves
-from verify.engine.quadrature.rewrite import as_expression, guarded, normalise
-from verify.engine.quadrature.tails import Range
+from verify.engine.quadrature.integrand.coefficients import sign
+from verify.engine.quadrature.integrand.nodes import BadIntegral, Magnitude, Switch, indicator, involves
+from verify.engine.quadrature.integrand.rewrite import as_expression, guarded, normalise
+from verify.engine.quadrature.regions.limits import Range, internal_variables, over_box, value_range
 
 Seed = np.random.Generator | int
 # Holds for every even, isotropic, log-concave law, in every dimension.

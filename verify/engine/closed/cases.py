@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from verify.engine.closed.algebra import Variables, collected, tidy
 from verify.engine.closed.integral import integral
 from verify.engine.closed.signs import Fork, Signs
+from verify.engine.closed.tidying import Variables, collected, tidy
 from verify.engine.errors import Undecided
 
 MAX_CASES = 32

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import sympy as sp
 
 from verify.engine.budget import Deadline
-from verify.engine.closed.algebra import substituted
+from verify.engine.closed.tidying import substituted
 from verify.engine.errors import Undecided
 from verify.engine.laws import Law
 from verify.engine.quadrature import expect

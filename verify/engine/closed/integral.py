@@ -2,12 +2,12 @@
 
 import sympy as sp
 
-from verify.engine.closed.algebra import Variables, by_exponent, collected, dot, substituted
-from verify.engine.closed.cells import KINKS, Cell, Wall, first_kink, grouped, linear, split
 from verify.engine.closed.line import interval, over_interval
 from verify.engine.closed.polygons import over_polygon
 from verify.engine.closed.sectors import over_round_cell
 from verify.engine.closed.signs import Signs
+from verify.engine.closed.tidying import Variables, by_exponent, collected, dot, substituted
+from verify.engine.closed.walls import KINKS, Cell, Wall, first_kink, grouped, linear, split
 from verify.engine.errors import Undecided
 
 

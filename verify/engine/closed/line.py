@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import sympy as sp
 
-from verify.engine.closed.algebra import coefficients, parts, root, tidy
-from verify.engine.closed.cells import Cell, Wall
 from verify.engine.closed.signs import Signs
+from verify.engine.closed.tidying import coefficients, parts, root, tidy
+from verify.engine.closed.walls import Cell, Wall
 from verify.engine.errors import Undecided
 
 Interval = tuple[sp.Expr, sp.Expr]

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import sympy as sp
 
-from verify.engine.closed.algebra import Variables, by_exponent, coefficients, cross, dot, root, tidy
-from verify.engine.closed.cells import Wall
 from verify.engine.closed.line import Interval, interval, over_interval
 from verify.engine.closed.signs import Signs
+from verify.engine.closed.tidying import Variables, by_exponent, coefficients, cross, dot, root, tidy
+from verify.engine.closed.walls import Wall
 from verify.engine.errors import Undecided
 
 

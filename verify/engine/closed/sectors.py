@@ -5,11 +5,11 @@ from functools import cache
 
 import sympy as sp
 
-from verify.engine.closed.algebra import Variables, coefficients, dot, root, tidy
-from verify.engine.closed.cells import Cell, Wall, in_radius
 from verify.engine.closed.line import over_interval
 from verify.engine.closed.polygons import edge
 from verify.engine.closed.signs import Signs
+from verify.engine.closed.tidying import Variables, coefficients, dot, root, tidy
+from verify.engine.closed.walls import Cell, Wall, in_radius
 from verify.engine.errors import Undecided
 
 Point = tuple[sp.Expr, ...]

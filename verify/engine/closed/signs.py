@@ -10,10 +10,10 @@ from functools import cache
 import sympy as sp
 import z3
 
-from verify.engine.closed.algebra import parts, tidy
+from verify.engine.closed.tidying import parts, tidy
 from verify.engine.errors import Undecided
 from verify.engine.quadrature import constants
-from verify.engine.quadrature.rewrite import normalise
+from verify.engine.quadrature.integrand.rewrite import normalise
 
 # A count of solver steps and not a time, so that the cases are the same on every machine.
 _SOLVER_STEPS = 2_000_000

@@ -4,7 +4,7 @@ import math
 import numbers
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import sympy as sp
 from flint import arb, ctx
@@ -12,24 +12,26 @@ from flint import arb, ctx
 from verify.engine.budget import DEFAULT_SECONDS, Deadline, time_budget
 from verify.engine.enclosure import Enclosure
 from verify.engine.errors import Undecided
-from verify.engine.quadrature.dirac import without_deltas
-from verify.engine.quadrature.estimate import GUARD_BITS, Estimate, total
-from verify.engine.quadrature.gauss import log2
-from verify.engine.quadrature.limits import internal_variables, over_box
+from verify.engine.quadrature.bounds.estimate import GUARD_BITS, Estimate, total
+from verify.engine.quadrature.bounds.gauss import log2
+from verify.engine.quadrature.integrand.nodes import BadIntegral
+from verify.engine.quadrature.integrand.rewrite import normalise
 from verify.engine.quadrature.methods import method
-from verify.engine.quadrature.nodes import BadIntegral
-from verify.engine.quadrature.rewrite import normalise
-from verify.engine.quadrature.tails import Range
-
-if TYPE_CHECKING:
-    from verify.engine.laws import Law
+from verify.engine.quadrature.regions.limits import Range, internal_variables, over_box
+from verify.engine.quadrature.shortcuts.dirac import without_deltas
 
 MAX_DIGITS = 1000
 # How many digits of cancellation beyond those asked for are followed before a value is called zero.
 _CANCELLATION = {1: 120, 2: 35}
 
 
-def expect(expr: Any, law: "Law", digits: int = 30, seconds: float = DEFAULT_SECONDS) -> Enclosure:
+class Measure(Protocol):
+    """What `expect` needs of a law."""
+
+    def weighted(self, expr: Any) -> tuple[sp.Expr, list[Range]]: ...
+
+
+def expect(expr: Any, law: Measure, digits: int = 30, seconds: float = DEFAULT_SECONDS) -> Enclosure:
     """A proven enclosure of the mean of `expr` under `law`, to `digits` significant digits.
 
     A condition such as `x > 1` stands for its indicator, and a float for its exact value. A mean that

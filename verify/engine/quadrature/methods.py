@@ -6,15 +6,20 @@ import sympy as sp
 
 from verify.engine.budget import Deadline
 from verify.engine.errors import Undecided
-from verify.engine.quadrature.constants import accurate_ball, ball, is_zero
-from verify.engine.quadrature.coordinates import aligned, only_a_cone_under_a_layer, polar, zoomed
-from verify.engine.quadrature.correlated import Ridge, correlated_mean
-from verify.engine.quadrature.estimate import GUARD_BITS, Estimate, Method, exactly, total
-from verify.engine.quadrature.general import General
-from verify.engine.quadrature.nodes import involves
-from verify.engine.quadrature.oscillation import oscillatory
-from verify.engine.quadrature.separation import distinct_directions, in_coordinates, ridge_parts, separate
-from verify.engine.quadrature.tails import Range
+from verify.engine.quadrature.bounds.estimate import GUARD_BITS, Estimate, Method, exactly, total
+from verify.engine.quadrature.bounds.general import General
+from verify.engine.quadrature.integrand.coefficients import accurate_ball, ball, is_zero
+from verify.engine.quadrature.integrand.nodes import involves
+from verify.engine.quadrature.integrand.separation import (
+    distinct_directions,
+    in_coordinates,
+    ridge_parts,
+    separate,
+)
+from verify.engine.quadrature.regions.limits import Range
+from verify.engine.quadrature.shortcuts.coordinates import aligned, only_a_cone_under_a_layer, polar, zoomed
+from verify.engine.quadrature.shortcuts.correlated import Ridge, correlated_mean
+from verify.engine.quadrature.shortcuts.oscillation import oscillatory
 
 # Two forms closer than about 0.01 radians need too fine a lattice.
 _MAX_CORRELATION = 0.99996

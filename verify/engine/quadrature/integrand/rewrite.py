@@ -7,7 +7,7 @@ from typing import Any
 import sympy as sp
 from sympy.core.relational import Relational
 
-from verify.engine.quadrature.nodes import (
+from verify.engine.quadrature.integrand.nodes import (
     BadIntegral,
     Branch,
     Delta,
@@ -20,7 +20,7 @@ from verify.engine.quadrature.nodes import (
     Tanh,
     Undefined,
 )
-from verify.engine.quadrature.points import POINT_FUNCTIONS
+from verify.engine.quadrature.integrand.pointwise import POINT_FUNCTIONS
 
 MAX_NODES = 20_000
 MAX_POWER = 10_000

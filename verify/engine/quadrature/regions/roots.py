@@ -7,11 +7,11 @@ from typing import Any
 import sympy as sp
 
 from verify.engine.errors import Undecided
-from verify.engine.quadrature.constants import ball, is_zero, rational, sign, simplifies_to_zero
-from verify.engine.quadrature.intervals import Interval
-from verify.engine.quadrature.isolation import isolate, readable
-from verify.engine.quadrature.nodes import Logistic, Softplus, Tanh, involves
-from verify.engine.quadrature.program import Program, affine_form
+from verify.engine.quadrature.integrand.coefficients import ball, is_zero, rational, sign, simplifies_to_zero
+from verify.engine.quadrature.integrand.nodes import Logistic, Softplus, Tanh, involves
+from verify.engine.quadrature.integrand.program import Program, affine_form
+from verify.engine.quadrature.integrand.spans import Interval
+from verify.engine.quadrature.regions.isolation import isolate, readable
 
 MAX_PIECES = 2000
 _POSITIVE = (sp.exp, sp.cosh, sp.sech, sp.erfc, Logistic, Softplus)

@@ -11,17 +11,7 @@ from typing import Any, NamedTuple
 import sympy as sp
 from flint import arb, fmpq
 
-from verify.engine.quadrature.intervals import (
-    INFINITY,
-    ON_INTERVALS,
-    ONE,
-    UNDEFINED,
-    UNIT,
-    ZERO,
-    Interval,
-    possible_branches,
-)
-from verify.engine.quadrature.nodes import (
+from verify.engine.quadrature.integrand.nodes import (
     Branch,
     Floor,
     Larger,
@@ -31,6 +21,16 @@ from verify.engine.quadrature.nodes import (
     Softplus,
     Tanh,
     Undefined,
+)
+from verify.engine.quadrature.integrand.spans import (
+    INFINITY,
+    ON_INTERVALS,
+    ONE,
+    UNDEFINED,
+    UNIT,
+    ZERO,
+    Interval,
+    possible_branches,
 )
 
 _MAX_TERMS = 4

@@ -4,10 +4,10 @@ import sympy as sp
 from flint import arb, ctx
 
 from verify.engine.errors import Undecided
-from verify.engine.quadrature.constants import ComputedConstant, is_zero, rational, sign
-from verify.engine.quadrature.intervals import Interval
-from verify.engine.quadrature.nodes import substituted, with_sympy_functions
-from verify.engine.quadrature.program import Program
+from verify.engine.quadrature.integrand.coefficients import ComputedConstant, is_zero, rational, sign
+from verify.engine.quadrature.integrand.nodes import substituted, with_sympy_functions
+from verify.engine.quadrature.integrand.program import Program
+from verify.engine.quadrature.integrand.spans import Interval
 
 _MAX_INTERVALS = 20_000
 _MAX_DEPTH = 600

@@ -5,10 +5,8 @@ from collections.abc import Iterator, Sequence
 import sympy as sp
 
 from verify.engine.errors import Undecided
-from verify.engine.quadrature.constants import is_zero, sign, simplifies_to_zero
-from verify.engine.quadrature.coordinates import polar
-from verify.engine.quadrature.isolation import readable, vanishes
-from verify.engine.quadrature.nodes import (
+from verify.engine.quadrature.integrand.coefficients import is_zero, sign, simplifies_to_zero
+from verify.engine.quadrature.integrand.nodes import (
     BadIntegral,
     Branch,
     Delta,
@@ -18,9 +16,11 @@ from verify.engine.quadrature.nodes import (
     involves,
     substituted,
 )
-from verify.engine.quadrature.pieces import first_switch
-from verify.engine.quadrature.roots import cut_points, polynomial_coefficients
-from verify.engine.quadrature.tails import Range
+from verify.engine.quadrature.regions.isolation import readable, vanishes
+from verify.engine.quadrature.regions.limits import Range
+from verify.engine.quadrature.regions.pieces import first_switch
+from verify.engine.quadrature.regions.roots import cut_points, polynomial_coefficients
+from verify.engine.quadrature.shortcuts.coordinates import polar
 
 Term = tuple[sp.Expr, Sequence[Range]]
 _AMBIGUOUS = "a Dirac term sits on a jump, a kink or an end point of the range, so its value is ambiguous"

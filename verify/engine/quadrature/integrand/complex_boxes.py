@@ -11,8 +11,8 @@ from typing import Any
 import sympy as sp
 from flint import acb, arb
 
-from verify.engine.quadrature.nodes import LogErfc, Logistic, Softplus, Tanh
-from verify.engine.quadrature.points import softplus
+from verify.engine.quadrature.integrand.nodes import LogErfc, Logistic, Softplus, Tanh
+from verify.engine.quadrature.integrand.pointwise import softplus
 
 NOT_ANALYTIC = acb(arb.nan(), arb.nan())
 _UNIT = arb(0, 1)

@@ -6,10 +6,11 @@ import sympy as sp
 from flint import arb
 
 from verify.engine.budget import Deadline
-from verify.engine.quadrature.constants import is_zero, sign
-from verify.engine.quadrature.nodes import Delta, Magnitude, indicator, involves
-from verify.engine.quadrature.program import affine_form
-from verify.engine.quadrature.separation import (
+from verify.engine.quadrature.bounds.tails import Tails
+from verify.engine.quadrature.integrand.coefficients import is_zero, sign
+from verify.engine.quadrature.integrand.nodes import Delta, Magnitude, indicator, involves
+from verify.engine.quadrature.integrand.program import affine_form
+from verify.engine.quadrature.integrand.separation import (
     Direction,
     distinct_directions,
     in_coordinates,
@@ -18,7 +19,7 @@ from verify.engine.quadrature.separation import (
     rebuilt,
     replace_linear,
 )
-from verify.engine.quadrature.tails import Range, Tails
+from verify.engine.quadrature.regions.limits import Range
 
 Integral = tuple[sp.Expr, list[Range]]
 _RADIUS, _ANGLE, _SQUARED = sp.Dummy("radius"), sp.Dummy("angle"), sp.Dummy("squared")

@@ -16,14 +16,15 @@ from flint import acb, arb, arb_mat, ctx
 
 from verify.engine.budget import Deadline
 from verify.engine.errors import Undecided
-from verify.engine.quadrature.adaptive import Bisection, Box, Patch
-from verify.engine.quadrature.cells import Segment
-from verify.engine.quadrature.constants import accurate_ball
-from verify.engine.quadrature.estimate import GUARD_BITS, Estimate
-from verify.engine.quadrature.gauss import Plan, log2, rule
-from verify.engine.quadrature.pieces import patches
-from verify.engine.quadrature.program import Program
-from verify.engine.quadrature.tails import Range, Tails
+from verify.engine.quadrature.bounds.adaptive import Bisection, Box
+from verify.engine.quadrature.bounds.estimate import GUARD_BITS, Estimate
+from verify.engine.quadrature.bounds.gauss import Plan, log2, rule
+from verify.engine.quadrature.bounds.tails import Tails
+from verify.engine.quadrature.integrand.coefficients import accurate_ball
+from verify.engine.quadrature.integrand.program import Patch, Program
+from verify.engine.quadrature.regions.limits import Range
+from verify.engine.quadrature.regions.pieces import patches
+from verify.engine.quadrature.regions.strips import Segment
 
 _exp = np.frompyfunc(arb.exp, 1, 1)
 # The error bounds multiply by sup|g| and by the length of the range, which costs about this many bits.

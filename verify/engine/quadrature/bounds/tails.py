@@ -1,7 +1,6 @@
 """Bounds on what lies outside the box |x|, |y| <= T, and the choice of T."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
 import sympy as sp
 from flint import arb, ctx
@@ -9,34 +8,19 @@ from flint import arb, ctx
 from verify.engine.budget import Deadline
 from verify.engine.enclosure import MAX_BINARY_EXPONENT
 from verify.engine.errors import Undecided
-from verify.engine.quadrature.constants import ball
-from verify.engine.quadrature.gauss import log2
-from verify.engine.quadrature.growth import CONSTANT, LINEAR, Growth, HalfLine
-from verify.engine.quadrature.intervals import INFINITY, ONE, Interval
-from verify.engine.quadrature.nodes import involves
-from verify.engine.quadrature.program import Program
+from verify.engine.quadrature.bounds.gauss import log2
+from verify.engine.quadrature.bounds.growth import CONSTANT, LINEAR, Growth, HalfLine
+from verify.engine.quadrature.integrand.coefficients import ball
+from verify.engine.quadrature.integrand.nodes import involves
+from verify.engine.quadrature.integrand.program import Program
+from verify.engine.quadrature.integrand.spans import INFINITY, ONE, Interval
+from verify.engine.quadrature.regions.limits import Range
 
 MAX_EXPONENT = 4096
 # Below what an enclosure can hold.
 NOTHING = arb((1, -MAX_BINARY_EXPONENT))
 _SECTOR_DEPTH = 7
 _BITS = 96
-
-
-class Range(NamedTuple):
-    """A variable between constant ends, which may be infinite."""
-
-    variable: sp.Symbol
-    low: sp.Expr
-    high: sp.Expr
-
-    @property
-    def open_sides(self) -> list[int]:
-        return [side for side, end in ((-1, self.low), (1, self.high)) if end.is_infinite]
-
-    def truncated(self, exponent: int) -> tuple[sp.Expr, sp.Expr]:
-        reach = sp.Integer(2) ** exponent
-        return -reach if self.low.is_infinite else self.low, reach if self.high.is_infinite else self.high
 
 
 class Tails:

@@ -7,12 +7,14 @@ from flint import arb
 
 from verify.engine.budget import Deadline
 from verify.engine.errors import Undecided
-from verify.engine.quadrature.adaptive import Bisection, Patch, Singular
-from verify.engine.quadrature.cells import Segment, Strip, UnsolvedCurve
-from verify.engine.quadrature.estimate import Estimate
-from verify.engine.quadrature.nodes import BadIntegral, Magnitude
-from verify.engine.quadrature.pieces import patches
-from verify.engine.quadrature.tails import MAX_EXPONENT, NOTHING, Range, Tails
+from verify.engine.quadrature.bounds.adaptive import Bisection, Singular
+from verify.engine.quadrature.bounds.estimate import Estimate
+from verify.engine.quadrature.bounds.tails import MAX_EXPONENT, NOTHING, Tails
+from verify.engine.quadrature.integrand.nodes import BadIntegral, Magnitude
+from verify.engine.quadrature.integrand.program import Patch
+from verify.engine.quadrature.regions.limits import Range
+from verify.engine.quadrature.regions.pieces import patches
+from verify.engine.quadrature.regions.strips import Segment, Strip, UnsolvedCurve
 
 
 class General:

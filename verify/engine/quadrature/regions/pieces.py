@@ -7,11 +7,8 @@ import sympy as sp
 
 from verify.engine.budget import Deadline
 from verify.engine.errors import Undecided
-from verify.engine.quadrature.adaptive import Patch
-from verify.engine.quadrature.cells import Cell, Strip
-from verify.engine.quadrature.constants import ball, rational
-from verify.engine.quadrature.isolation import readable
-from verify.engine.quadrature.nodes import (
+from verify.engine.quadrature.integrand.coefficients import ball, rational
+from verify.engine.quadrature.integrand.nodes import (
     BadIntegral,
     Branch,
     Floor,
@@ -20,9 +17,11 @@ from verify.engine.quadrature.nodes import (
     involves,
     substituted,
 )
-from verify.engine.quadrature.program import affine_form
-from verify.engine.quadrature.roots import MAX_PIECES
-from verify.engine.quadrature.separation import layers
+from verify.engine.quadrature.integrand.program import Patch, affine_form
+from verify.engine.quadrature.integrand.separation import layers
+from verify.engine.quadrature.regions.isolation import readable
+from verify.engine.quadrature.regions.roots import MAX_PIECES
+from verify.engine.quadrature.regions.strips import Cell, Strip
 
 # A layer this much thinner than its cell is cheaper to integrate when it lies along an edge.
 _STEEP = 150

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import sympy as sp
 from flint import arb
 
-from verify.engine.quadrature.nodes import (
+from verify.engine.quadrature.integrand.nodes import (
     Branch,
     Floor,
     Larger,
@@ -18,7 +18,7 @@ from verify.engine.quadrature.nodes import (
     Tanh,
     Undefined,
 )
-from verify.engine.quadrature.points import POINT_FUNCTIONS, integer_power
+from verify.engine.quadrature.integrand.pointwise import POINT_FUNCTIONS, integer_power
 
 INFINITY = arb.pos_inf()
 _ZERO = arb(0)

@@ -7,13 +7,12 @@ from itertools import pairwise
 import sympy as sp
 
 from verify.engine.errors import Undecided
-from verify.engine.quadrature.adaptive import Patch
-from verify.engine.quadrature.constants import ball, between, is_zero, sign
-from verify.engine.quadrature.intervals import Interval
-from verify.engine.quadrature.isolation import readable
-from verify.engine.quadrature.nodes import involves, substituted
-from verify.engine.quadrature.program import Program, affine_form
-from verify.engine.quadrature.roots import (
+from verify.engine.quadrature.integrand.coefficients import ball, between, is_zero, sign
+from verify.engine.quadrature.integrand.nodes import involves, substituted
+from verify.engine.quadrature.integrand.program import Patch, Program, affine_form
+from verify.engine.quadrature.integrand.spans import Interval
+from verify.engine.quadrature.regions.isolation import readable
+from verify.engine.quadrature.regions.roots import (
     Factoriser,
     cut_points,
     polynomial_coefficients,

@@ -5,11 +5,11 @@ from functools import lru_cache
 import sympy as sp
 from flint import acb, arb
 
-from verify.engine.quadrature.growth import CONSTANT, RECIPROCAL, Growth, HalfLine, Scale
-from verify.engine.quadrature.intervals import INFINITY, ONE, Interval
-from verify.engine.quadrature.isolation import vanishes
-from verify.engine.quadrature.nodes import Larger, involves
-from verify.engine.quadrature.program import Program, affine_form
+from verify.engine.quadrature.bounds.growth import CONSTANT, RECIPROCAL, Growth, HalfLine, Scale
+from verify.engine.quadrature.integrand.nodes import Larger, involves
+from verify.engine.quadrature.integrand.program import Program, affine_form
+from verify.engine.quadrature.integrand.spans import INFINITY, ONE, Interval
+from verify.engine.quadrature.regions.isolation import vanishes
 
 _HIGHEST_ZERO = 8
 

@@ -1,19 +1,34 @@
 """Turn limits of integration into a box with constant ends."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy as sp
 from flint import arb, ctx
 
-from verify.engine.quadrature.constants import ball, rational, sign
-from verify.engine.quadrature.intervals import ON_INTERVALS, ONE, ZERO, Interval
-from verify.engine.quadrature.nodes import BadIntegral, Branch, Delta, involves
-from verify.engine.quadrature.program import Program, affine_form
-from verify.engine.quadrature.rewrite import as_expression, guarded, normalise
-from verify.engine.quadrature.tails import Range
+from verify.engine.quadrature.integrand.coefficients import ball, rational, sign
+from verify.engine.quadrature.integrand.nodes import BadIntegral, Branch, Delta, involves
+from verify.engine.quadrature.integrand.program import Program, affine_form
+from verify.engine.quadrature.integrand.rewrite import as_expression, guarded, normalise
+from verify.engine.quadrature.integrand.spans import ON_INTERVALS, ONE, ZERO, Interval
 
 _INFINITIES = (-sp.oo, sp.oo)
+
+
+class Range(NamedTuple):
+    """A variable between constant ends, which may be infinite."""
+
+    variable: sp.Symbol
+    low: sp.Expr
+    high: sp.Expr
+
+    @property
+    def open_sides(self) -> list[int]:
+        return [side for side, end in ((-1, self.low), (1, self.high)) if end.is_infinite]
+
+    def truncated(self, exponent: int) -> tuple[sp.Expr, sp.Expr]:
+        reach = sp.Integer(2) ** exponent
+        return -reach if self.low.is_infinite else self.low, reach if self.high.is_infinite else self.high
 
 
 def internal_variables(symbols: Sequence[Any]) -> dict[sp.Symbol, sp.Symbol]:

@@ -6,10 +6,16 @@ import sympy as sp
 from flint import arb, ctx, fmpq
 
 from verify.engine.errors import Undecided
-from verify.engine.quadrature.cancellation import cancels
-from verify.engine.quadrature.nodes import BadIntegral, Floor, Switch, Undefined, with_sympy_functions
-from verify.engine.quadrature.points import POINT_FUNCTIONS, integer_power
-from verify.engine.quadrature.rewrite import normalise
+from verify.engine.quadrature.integrand.cancellation import cancels
+from verify.engine.quadrature.integrand.nodes import (
+    BadIntegral,
+    Floor,
+    Switch,
+    Undefined,
+    with_sympy_functions,
+)
+from verify.engine.quadrature.integrand.pointwise import POINT_FUNCTIONS, integer_power
+from verify.engine.quadrature.integrand.rewrite import normalise
 
 _NAMED = {
     sp.pi: arb.pi,

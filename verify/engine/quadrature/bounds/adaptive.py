@@ -7,16 +7,15 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-import sympy as sp
 from flint import acb, arb, ctx
 
 from verify.engine.budget import Deadline
 from verify.engine.errors import Undecided
-from verify.engine.quadrature.endpoints import edge_bound, edge_diverges
-from verify.engine.quadrature.estimate import GUARD_BITS, Estimate
-from verify.engine.quadrature.gauss import Plan, log2, plan, rule
-from verify.engine.quadrature.intervals import INFINITY
-from verify.engine.quadrature.program import Program
+from verify.engine.quadrature.bounds.endpoints import edge_bound, edge_diverges
+from verify.engine.quadrature.bounds.estimate import GUARD_BITS, Estimate
+from verify.engine.quadrature.bounds.gauss import Plan, log2, plan, rule
+from verify.engine.quadrature.integrand.program import Patch, Program
+from verify.engine.quadrature.integrand.spans import INFINITY
 
 MAX_BOXES = 40_000
 MAX_DEPTH = 3000
@@ -48,13 +47,6 @@ class Side(NamedTuple):
 
     def edges(self) -> list[int]:
         return [end for end, index in enumerate((0, 2**self.depth - 1)) if self.index == index]
-
-
-class Patch(NamedTuple):
-    """An integrand on the unit interval or square, Jacobian included, and where its points lie."""
-
-    program: Program
-    position: dict[str, sp.Expr]
 
 
 class Box(NamedTuple):

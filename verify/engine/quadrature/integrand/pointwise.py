@@ -8,7 +8,7 @@ import numpy as np
 import sympy as sp
 from flint import arb
 
-from verify.engine.quadrature.nodes import LogErfc, Logistic, Softplus, Tanh
+from verify.engine.quadrature.integrand.nodes import LogErfc, Logistic, Softplus, Tanh
 
 
 def logistic(z: arb) -> arb:

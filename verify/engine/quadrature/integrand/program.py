@@ -1,17 +1,17 @@
 """An expression in at most two variables as a list of steps, run on points, boxes or intervals."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import sympy as sp
 from flint import acb, arb, ctx
 
-from verify.engine.quadrature.boxes import ON_BOXES
-from verify.engine.quadrature.constants import accurate_ball, is_zero
-from verify.engine.quadrature.intervals import ON_INTERVALS, Interval
-from verify.engine.quadrature.nodes import BadIntegral, Undefined, involves
-from verify.engine.quadrature.points import ON_POINTS
+from verify.engine.quadrature.integrand.coefficients import accurate_ball, is_zero
+from verify.engine.quadrature.integrand.complex_boxes import ON_BOXES
+from verify.engine.quadrature.integrand.nodes import BadIntegral, Undefined, involves
+from verify.engine.quadrature.integrand.pointwise import ON_POINTS
+from verify.engine.quadrature.integrand.spans import ON_INTERVALS, Interval
 
 # The coefficients of 1, u, v and uv: the index has a bit for each variable.
 Bilinear = dict[int, sp.Expr]
@@ -186,6 +186,13 @@ class Program:
         self._steps.append((len(self._masks), operation, arguments, fixed))
         self._masks.append(_either([self._masks[index] for index in arguments]))
         return len(self._masks) - 1
+
+
+class Patch(NamedTuple):
+    """An integrand on the unit interval or square, Jacobian included, and where its points lie."""
+
+    program: Program
+    position: dict[str, sp.Expr]
 
 
 def _either(masks: list[int]) -> int:

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import sympy as sp
 
-from verify.engine.closed.algebra import Variables, coefficients, cross, dot, root, substituted, tidy
 from verify.engine.closed.signs import Signs
+from verify.engine.closed.tidying import Variables, coefficients, cross, dot, root, substituted, tidy
 from verify.engine.errors import Undecided
 
 KINKS = (sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.Piecewise)

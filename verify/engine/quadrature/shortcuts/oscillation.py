@@ -13,15 +13,15 @@ from sympy.simplify.fu import TR8
 
 from verify.engine.budget import Deadline
 from verify.engine.errors import Undecided
-from verify.engine.quadrature.constants import accurate_ball
-from verify.engine.quadrature.estimate import GUARD_BITS, Estimate, Method, exactly, total
-from verify.engine.quadrature.gauss import log2
-from verify.engine.quadrature.general import General
-from verify.engine.quadrature.limits import value_range
-from verify.engine.quadrature.nodes import Switch, involves, substituted
-from verify.engine.quadrature.pieces import first_switch, hazards
-from verify.engine.quadrature.program import affine_form
-from verify.engine.quadrature.tails import Range, Tails
+from verify.engine.quadrature.bounds.estimate import GUARD_BITS, Estimate, Method, exactly, total
+from verify.engine.quadrature.bounds.gauss import log2
+from verify.engine.quadrature.bounds.general import General
+from verify.engine.quadrature.bounds.tails import Tails
+from verify.engine.quadrature.integrand.coefficients import accurate_ball
+from verify.engine.quadrature.integrand.nodes import Switch, involves, substituted
+from verify.engine.quadrature.integrand.program import affine_form
+from verify.engine.quadrature.regions.limits import Range, value_range
+from verify.engine.quadrature.regions.pieces import first_switch, hazards
 
 _MAX_DERIVATIVES = 200
 _MAX_TERMS = 1000

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import sympy as sp
 from flint import arb
 
-from verify.engine.quadrature.constants import ball, is_zero
-from verify.engine.quadrature.nodes import Branch, Switch, Undefined, involves
-from verify.engine.quadrature.program import affine_form
+from verify.engine.quadrature.integrand.coefficients import ball, is_zero
+from verify.engine.quadrature.integrand.nodes import Branch, Switch, Undefined, involves
+from verify.engine.quadrature.integrand.program import affine_form
 
 MAX_PRODUCTS = 40
 Direction = tuple[sp.Expr, sp.Expr]

@@ -1,0 +1,1 @@
+"""Rules with proven errors, and bounds on tails and singular ends."""

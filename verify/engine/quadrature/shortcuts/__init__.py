@@ -1,0 +1,1 @@
+"""Structure that turns an integral into easier ones."""
