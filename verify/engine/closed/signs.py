@@ -12,7 +12,7 @@ import z3
 
 from verify.engine.closed.tidying import parts, tidy
 from verify.engine.errors import Undecided
-from verify.engine.quadrature import constants
+from verify.engine.quadrature.integrand import coefficients
 from verify.engine.quadrature.integrand.rewrite import normalise
 
 # A count of solver steps and not a time, so that the cases are the same on every machine.
@@ -108,7 +108,7 @@ class Signs:
 
     def _find_possible(self, value: sp.Expr) -> tuple[int, ...]:
         if value.is_number:
-            return (constants.sign(normalise(value, {})),)
+            return (coefficients.sign(normalise(value, {})),)
         for sign, known in ((1, value.is_positive), (-1, value.is_negative), (0, value.is_zero)):
             if known:
                 return (sign,)
