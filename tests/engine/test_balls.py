@@ -7,8 +7,8 @@ from flint import arb, ctx
 
 from verify import Undecided
 from verify.engine.balls import Box, evaluate, precision, truth
+from verify.engine.functions import RANGES
 from verify.engine.intervals import INF, LINE, Interval, MaybeUndefined, fraction
-from verify.engine.ranges import RANGES
 
 x, y = sp.symbols("x y", real=True)
 BINARY = (sp.atan2, sp.binomial, sp.Max, sp.Min)

@@ -12,7 +12,7 @@ from sympy import Rational as Q
 
 from verify import prove
 from verify.engine.budget import Deadline
-from verify.engine.proving import solver
+from verify.engine.proving.algebra import solver
 
 x, y, z, t = sp.symbols("x y z t", real=True)
 a, b, c, L, R, eps, mu = sp.symbols("a b c L R eps mu", positive=True)

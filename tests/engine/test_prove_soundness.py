@@ -9,15 +9,15 @@ from sympy import Rational as Q
 from verify import Undecided, prove
 from verify.engine.balls import Box, precision
 from verify.engine.budget import Deadline
-from verify.engine.proving import bisection, views
-from verify.engine.proving.abstraction import Abstraction
-from verify.engine.proving.cells import enclosed
-from verify.engine.proving.exact import range_at
+from verify.engine.constants import range_at
+from verify.engine.proving.algebra.abstraction import Abstraction
+from verify.engine.proving.algebra.logarithms import LogarithmicScript
+from verify.engine.proving.algebra.portfolio import Finding, Portfolio
+from verify.engine.proving.algebra.solver import solve
 from verify.engine.proving.formulas import all_of, any_of, atoms_of, conjuncts, faults, possibly, relate
-from verify.engine.proving.logarithms import LogarithmicScript
-from verify.engine.proving.points import roughly
-from verify.engine.proving.portfolio import Finding, Portfolio
-from verify.engine.proving.solver import solve
+from verify.engine.proving.points.sampling import roughly
+from verify.engine.proving.spans import enclosed
+from verify.engine.proving.subdivision import bisection, views
 from verify.engine.proving.systems import eliminate
 
 x, y = sp.symbols("x y", real=True)

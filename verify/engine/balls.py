@@ -1,7 +1,7 @@
 """SymPy expressions and relations in ball arithmetic, at Arb's current precision."""
 
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from functools import reduce
 
 import sympy as sp
@@ -9,8 +9,10 @@ from flint import arb, ctx, fmpz_poly
 from sympy.core.relational import Relational
 
 from verify.engine.errors import Undecided
+from verify.engine.functions import RANGES
 from verify.engine.intervals import Interval, MaybeUndefined
-from verify.engine.ranges import RANGES, power, root
+from verify.engine.ranges import power, root
+from verify.engine.turns import has_turn, turn
 
 CONSTANTS: dict[sp.Basic, Callable[[], arb]] = {
     sp.pi: arb.pi,
@@ -23,7 +25,13 @@ CONSTANTS: dict[sp.Basic, Callable[[], arb]] = {
 
 def precision(bits: int) -> AbstractContextManager[None]:
     """Work with `bits` bits in the block, and restore Arb's global precision after it."""
-    return ctx.workprec(bits)
+    return ctx.workprec(bits) if has_turn() else _in_turn(bits)
+
+
+@contextmanager
+def _in_turn(bits: int) -> Iterator[None]:
+    with turn(), ctx.workprec(bits):
+        yield
 
 
 def evaluate(expr: sp.Expr, values: Mapping[sp.Symbol, arb]) -> arb:
@@ -128,6 +136,9 @@ class Box:
             roots = fmpz_poly([int(c) for c in reversed(expr.poly.all_coeffs())]).complex_roots()
             # Arb lists the real roots first and in ascending order, as SymPy does.
             return Interval.of(roots[expr.index][0].real)
+        # A term that the table does not have may enclose itself.
+        if (enclose := getattr(expr, "range_in", None)) is not None:
+            return enclose(self)
         if expr.is_Symbol:
             raise Undecided(f"the stray symbol {expr} has no value")
         if expr.is_Atom:

@@ -11,6 +11,7 @@ import flint
 import mpmath
 
 from verify.engine.errors import Undecided
+from verify.engine.turns import turn
 
 DEFAULT_SECONDS = 60.0
 
@@ -41,11 +42,18 @@ class Deadline:
 def time_budget(seconds: float) -> Iterator[Deadline]:
     """Raise `Undecided` in the block once `seconds` have passed. Budgets nest.
 
-    Off the main thread, and where there is no SIGALRM, only `Deadline.check` enforces it.
+    Off the main thread, and where there is no SIGALRM, only `Deadline.check` enforces it. The block has
+    the engine to itself, and its time starts when other threads have left.
     """
     if not 0 < seconds < float("inf"):
         raise ValueError(f"the time budget must be a positive number of seconds, not {seconds!r}")
-    deadline = Deadline(seconds)
+    with turn(), _alarm(Deadline(seconds)) as deadline:
+        yield deadline
+
+
+@contextmanager
+def _alarm(deadline: Deadline) -> Iterator[Deadline]:
+    seconds = deadline.seconds
     if not hasattr(signal, "SIGALRM") or threading.current_thread() is not threading.main_thread():
         yield deadline
         return
@@ -56,7 +64,7 @@ def time_budget(seconds: float) -> Iterator[Deadline]:
 
     def expire(_: int, frame: FrameType | None) -> None:
         # Raised while contextlib enters or leaves this block, it would escape. The alarm repeats.
-        if frame is None or frame.f_globals.get("__name__") != "contextlib":
+        if frame is None or frame.f_globals.get("__name__") not in ("contextlib", __name__):
             raise _Expired
 
     started = time.monotonic()

@@ -9,6 +9,8 @@ from typing import Any, NoReturn
 import sympy as sp
 from flint import arb, ctx, fmpq
 
+from verify.engine.balls import precision
+from verify.engine.constants import accurate_ball
 from verify.engine.errors import Undecided
 
 SHOWN_DIGITS = 30
@@ -70,7 +72,7 @@ class Enclosure:
 
     def ball(self) -> arb:
         """An Arb ball that contains the enclosure, whatever the current precision."""
-        with ctx.workprec(max(ctx.prec, _WORKING_BITS, 4 * self.digits + 64)):
+        with precision(max(ctx.prec, _WORKING_BITS, 4 * self.digits + 64)):
             lower, upper = (arb(fmpq(end.numerator, end.denominator)) for end in (self.lower, self.upper))
             return lower.union(upper)
 
@@ -216,7 +218,7 @@ class Enclosure:
             return self._with(self, base.lower**n, base.upper**n)
         if self.lower < 0 or (self.lower == 0 and power.lower <= 0):
             raise Undecided(f"a fractional power of {self}, which may not be positive")
-        with ctx.workprec(max(_WORKING_BITS, 4 * self.digits + 64)):
+        with precision(max(_WORKING_BITS, 4 * self.digits + 64)):
             corners = [
                 Enclosure.of(Enclosure.of(end).ball() ** power.ball() if end else 0)
                 for end in (self.lower, self.upper)
@@ -256,9 +258,10 @@ def _fraction(value: Any) -> Fraction:
 
 
 def _enclose_constant(constant: sp.Expr, bits: int) -> Enclosure:
-    from verify.engine.quadrature.integrand.coefficients import constant_ball
-
-    return Enclosure.from_ball(constant_ball(constant, bits))
+    value = accurate_ball(constant, bits)
+    if not value.is_finite():
+        raise Undecided(f"the constant {constant} is not a finite real number")
+    return Enclosure.from_ball(value)
 
 
 def _floor_log10(value: Fraction) -> int:

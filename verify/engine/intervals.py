@@ -6,7 +6,7 @@ half-line. Here each end is rounded outwards by itself, at Arb's current precisi
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from flint import arb, fmpq
@@ -63,8 +63,16 @@ class Interval:
     def rational(numerator: int, denominator: int = 1) -> Interval:
         return Interval.of(arb(numerator) if denominator == 1 else arb(fmpq(numerator, denominator)))
 
+    @staticmethod
+    def between(lo: arb | float, hi: arb | float) -> Interval:
+        """From the lower end of one ball or number to the upper end of another."""
+        return Interval(_down(arb(lo)), _up(arb(hi)))
+
     def __repr__(self) -> str:
         return f"Interval({self.lo}, {self.hi})"
+
+    def __iter__(self) -> Iterator[arb]:
+        return iter((self.lo, self.hi))
 
     def is_bounded(self) -> bool:
         return self.lo.is_finite() and self.hi.is_finite()
@@ -74,6 +82,23 @@ class Interval:
 
     def holds_zero(self) -> bool:
         return self.lo <= 0 <= self.hi
+
+    def is_zero(self) -> bool:
+        return self.lo.is_zero() and self.hi.is_zero()
+
+    def sign(self) -> int:
+        """1 or -1 if every value has that sign, and otherwise 0."""
+        return (self.lo > 0) - (self.hi < 0)
+
+    def size(self) -> arb:
+        """The largest absolute value."""
+        return abs(self).hi
+
+    def clipped(self, domain: Interval) -> Interval:
+        """The part within `domain`, for a value that is known to be defined."""
+        if self.hi < domain.lo or self.lo > domain.hi:
+            raise MaybeUndefined("an argument is outside its function's domain")
+        return self.meet(domain)
 
     def ball(self) -> arb:
         if not self.is_bounded():

@@ -1,9 +1,8 @@
-"""The range of each supported real function over an interval."""
+"""Ranges over an interval, for the rows of `functions.py` that take more than a line."""
 
 from collections.abc import Callable
 from functools import reduce
 
-import sympy as sp
 from flint import arb
 
 from verify.engine.intervals import (
@@ -76,46 +75,46 @@ def cos(x: Interval) -> Interval:
     return _wave(x, arb.cos, arb(0))
 
 
-def _tan(x: Interval) -> Interval:
+def tan(x: Interval) -> Interval:
     _require(not cos(x).holds_zero(), "tan")
     return x.increasing(arb.tan, LINE)
 
 
-def _cot(x: Interval) -> Interval:
+def cot(x: Interval) -> Interval:
     _require(not sin(x).holds_zero(), "cot")
     return x.decreasing(arb.cot, LINE)
 
 
-def _asin(x: Interval) -> Interval:
+def asin(x: Interval) -> Interval:
     _require(x.lo >= -1 and x.hi <= 1, "asin")
     return x.increasing(arb.asin, _within(arb.pi() / 2))
 
 
-def _acos(x: Interval) -> Interval:
+def acos(x: Interval) -> Interval:
     _require(x.lo >= -1 and x.hi <= 1, "acos")
     return x.decreasing(arb.acos, Interval(arb(0), arb.pi().upper()))
 
 
-def _atan(x: Interval) -> Interval:
+def atan(x: Interval) -> Interval:
     return x.increasing(arb.atan, _within(arb.pi() / 2))
 
 
-def _atan2(y: Interval, x: Interval) -> Interval:
+def atan2(y: Interval, x: Interval) -> Interval:
     half_turn = Interval.of(arb.pi())
     if x.lo > 0:
-        return _atan(y * x.reciprocal())
+        return atan(y * x.reciprocal())
     if not y.holds_zero():
-        return _sign(y) * half_turn * Interval.rational(1, 2) - _atan(x * y.reciprocal())
+        return sign(y) * half_turn * Interval.rational(1, 2) - atan(x * y.reciprocal())
     _require(x.hi < 0, "atan2")
-    return half_turn + _atan(y * x.reciprocal()) if y.lo >= 0 else _within(arb.pi())
+    return half_turn + atan(y * x.reciprocal()) if y.lo >= 0 else _within(arb.pi())
 
 
-def _acosh(x: Interval) -> Interval:
+def acosh(x: Interval) -> Interval:
     _require(x.lo >= 1, "acosh")
     return x.increasing(arb.acosh, NONNEGATIVE)
 
 
-def _on_open_unit(function: Callable[[arb], arb], name: str) -> Callable[[Interval], Interval]:
+def on_open_unit(function: Callable[[arb], arb], name: str) -> Callable[[Interval], Interval]:
     def image(x: Interval) -> Interval:
         _require(x.lo > -1 and x.hi < 1, name)
         return x.increasing(function, LINE)
@@ -123,12 +122,12 @@ def _on_open_unit(function: Callable[[arb], arb], name: str) -> Callable[[Interv
     return image
 
 
-def _erfcinv(x: Interval) -> Interval:
+def erfcinv(x: Interval) -> Interval:
     _require(x.lo > 0 and x.hi < 2, "erfcinv")
     return x.decreasing(arb.erfcinv, LINE)
 
 
-def _lambert(x: Interval) -> Interval:
+def lambert(x: Interval) -> Interval:
     _require(x.lo > -arb(-1).exp(), "LambertW")
     return x.increasing(arb.lambertw, Interval(arb(-1), INF))
 
@@ -139,82 +138,42 @@ def _on_ball(function: Callable[[arb], arb], x: Interval, name: str) -> Interval
     return Interval.of(value)
 
 
-def _gamma(x: Interval) -> Interval:
+def gamma(x: Interval) -> Interval:
     # Gamma has its one minimum on the positive axis at 1.4616..., where it is 0.8856...
     if x.lo >= 1.5:
         return x.increasing(arb.gamma, NONNEGATIVE)
     if x.lo > 0 and x.hi <= 1.4375:
         return x.decreasing(arb.gamma, NONNEGATIVE)
     if x.lo > 0 and not x.hi - x.lo < 2**-10:
-        ends = Interval.of(x.lo.gamma()).hull(_gamma(Interval(arb(1.5), max(x.hi, arb(1.5)))))
+        ends = Interval.of(x.lo.gamma()).hull(gamma(Interval(arb(1.5), max(x.hi, arb(1.5)))))
         return Interval(arb(0.875), max(ends.hi, arb(1)))
     return _on_ball(arb.gamma, x, "gamma")
 
 
-def _loggamma(x: Interval) -> Interval:
+def loggamma(x: Interval) -> Interval:
     _require(x.lo > 0, "loggamma")
-    return log(_gamma(x))
+    return log(gamma(x))
 
 
-def _binomial(n: Interval, k: Interval) -> Interval:
+def binomial(n: Interval, k: Interval) -> Interval:
     if k.is_point() and k.lo.is_integer() and 0 <= k.lo < 2**20 and n.is_bounded():
         return Interval.of(n.ball().bin(int(fraction(k.lo))))
     below = _on_ball(arb.rgamma, k + ONE, "binomial") * _on_ball(arb.rgamma, n - k + ONE, "binomial")
-    return _gamma(n + ONE) * below
+    return gamma(n + ONE) * below
 
 
-def _sign(x: Interval) -> Interval:
+def sign(x: Interval) -> Interval:
     return Interval(*(arb((end > 0) - (end < 0)) for end in (x.lo, x.hi)))
 
 
-def _heaviside(x: Interval, at_zero: Interval) -> Interval:
+def heaviside(x: Interval, at_zero: Interval) -> Interval:
     cases = ((ZERO, x.lo < 0), (at_zero, x.holds_zero()), (ONE, x.hi > 0))
     return reduce(Interval.hull, (value for value, possible in cases if possible))
 
 
-def _cosh(x: Interval) -> Interval:
+def cosh(x: Interval) -> Interval:
     return abs(x).increasing(arb.cosh, _AT_LEAST_ONE)
 
 
-RANGES: dict[type, Callable[..., Interval]] = {
-    sp.exp: exp,
-    sp.log: log,
-    sp.sin: sin,
-    sp.cos: cos,
-    sp.tan: _tan,
-    sp.cot: _cot,
-    sp.sec: lambda x: cos(x).reciprocal(),
-    sp.csc: lambda x: sin(x).reciprocal(),
-    sp.sinc: lambda x: _on_ball(arb.sinc, x, "sinc").meet(SIGNED_UNIT) if x.is_bounded() else SIGNED_UNIT,
-    sp.asin: _asin,
-    sp.acos: _acos,
-    sp.atan: _atan,
-    sp.acot: lambda x: _atan(x.reciprocal()),
-    sp.atan2: _atan2,
-    sp.sinh: lambda x: x.increasing(arb.sinh, LINE),
-    sp.cosh: _cosh,
-    sp.tanh: lambda x: x.increasing(arb.tanh, SIGNED_UNIT),
-    sp.coth: lambda x: x.increasing(arb.tanh, SIGNED_UNIT).reciprocal(),
-    sp.sech: lambda x: _cosh(x).reciprocal(),
-    sp.csch: lambda x: x.increasing(arb.sinh, LINE).reciprocal(),
-    sp.asinh: lambda x: x.increasing(arb.asinh, LINE),
-    sp.acosh: _acosh,
-    sp.atanh: _on_open_unit(arb.atanh, "atanh"),
-    sp.erf: lambda x: x.increasing(arb.erf, SIGNED_UNIT),
-    sp.erfc: lambda x: x.decreasing(arb.erfc, Interval(arb(0), arb(2))),
-    sp.erfi: lambda x: x.increasing(arb.erfi, LINE),
-    sp.erfinv: _on_open_unit(arb.erfinv, "erfinv"),
-    sp.erfcinv: _erfcinv,
-    sp.LambertW: _lambert,
-    sp.gamma: _gamma,
-    sp.loggamma: _loggamma,
-    sp.factorial: lambda x: _gamma(x + ONE),
-    sp.binomial: _binomial,
-    sp.Abs: abs,
-    sp.sign: _sign,
-    sp.Heaviside: _heaviside,
-    sp.floor: lambda x: x.increasing(arb.floor, LINE),
-    sp.ceiling: lambda x: x.increasing(arb.ceil, LINE),
-    sp.Max: lambda *xs: reduce(Interval.maximum, xs),
-    sp.Min: lambda *xs: reduce(Interval.minimum, xs),
-}
+def sinc(x: Interval) -> Interval:
+    return _on_ball(arb.sinc, x, "sinc").meet(SIGNED_UNIT) if x.is_bounded() else SIGNED_UNIT

@@ -9,19 +9,19 @@ from fractions import Fraction
 import sympy as sp
 
 from verify.engine.budget import DEFAULT_SECONDS, Deadline, time_budget
+from verify.engine.constants import number_signs, range_at
 from verify.engine.enclosure import Enclosure
 from verify.engine.errors import Undecided
 from verify.engine.intervals import fraction
-from verify.engine.proving.cells import simplest_between
-from verify.engine.proving.descent import Descent
-from verify.engine.proving.exact import number_signs, range_at
+from verify.engine.proving.algebra.portfolio import Finding
 from verify.engine.proving.formulas import Formula, Point, all_of, atom, faults, negate, possibly
-from verify.engine.proving.partial import AT_MOST_0, NEGATIVE, ZERO, Signs
-from verify.engine.proving.portfolio import Finding
+from verify.engine.proving.points.descent import Descent
 from verify.engine.proving.reading import as_hypotheses, prepare, prepare_term, real_symbols
+from verify.engine.proving.spans import simplest_between
 from verify.engine.proving.strategy import examine
 from verify.engine.proving.substitution import replaced
 from verify.engine.proving.systems import eliminate
+from verify.engine.signsets import AT_MOST_0, NEGATIVE, ZERO, Signs
 
 _DIGITS = 30
 _MAX_RESTARTS = 3

@@ -9,6 +9,7 @@ import sympy as sp
 
 from verify.engine.budget import DEFAULT_SECONDS, Deadline, time_budget
 from verify.engine.errors import Undecided
+from verify.engine.proving.algebra.portfolio import Finding
 from verify.engine.proving.exact import holds_at, is_admissible
 from verify.engine.proving.examples import is_consistent
 from verify.engine.proving.formulas import (
@@ -24,7 +25,6 @@ from verify.engine.proving.formulas import (
     possibly,
     symbols_of,
 )
-from verify.engine.proving.portfolio import Finding
 from verify.engine.proving.reading import as_hypotheses, as_statement, prepare, real_symbols
 from verify.engine.proving.strategy import examine
 from verify.engine.proving.systems import default_value, groups

@@ -15,18 +15,10 @@ import sympy as sp
 from sympy.core.relational import Relational
 
 from verify.engine.errors import Undecided
-from verify.engine.proving.partial import (
-    ANY_SIGN,
-    AT_LEAST_0,
-    AT_MOST_0,
-    NEGATIVE,
-    NONZERO,
-    POSITIVE,
-    ZERO,
-    Signs,
-    signs,
-)
+from verify.engine.functions import FUNCTIONS
+from verify.engine.proving.partial import signs
 from verify.engine.proving.substitution import replaced
+from verify.engine.signsets import ANY_SIGN, AT_LEAST_0, AT_MOST_0, NEGATIVE, NONZERO, POSITIVE, ZERO, Signs
 
 CONNECTIVES = (sp.And, sp.Or, sp.Not, sp.Implies, sp.Equivalent, sp.ITE)
 OPERATORS = {">": POSITIVE, ">=": AT_LEAST_0, "<": NEGATIVE, "<=": AT_MOST_0, "==": ZERO, "!=": NONZERO}
@@ -206,37 +198,10 @@ def faults(expr: sp.Basic) -> dict[Formula, sp.Basic]:
     return found
 
 
-def _pole_of_gamma(u: sp.Expr) -> Formula:
-    return all_of(relate(u, "<="), relate(u, "==", sp.floor(u)))
-
-
-_OUTSIDE: dict[type, Callable[..., list[Formula]]] = {
-    sp.log: lambda u: [relate(u, "<=")],
-    sp.tan: lambda u: [relate(sp.cos(u), "==")],
-    sp.sec: lambda u: [relate(sp.cos(u), "==")],
-    sp.cot: lambda u: [relate(sp.sin(u), "==")],
-    sp.csc: lambda u: [relate(sp.sin(u), "==")],
-    sp.coth: lambda u: [relate(u, "==")],
-    sp.csch: lambda u: [relate(u, "==")],
-    sp.acot: lambda u: [relate(u, "==")],
-    sp.asin: lambda u: [relate(u, "<", -1), relate(u, ">", 1)],
-    sp.acos: lambda u: [relate(u, "<", -1), relate(u, ">", 1)],
-    sp.atanh: lambda u: [relate(u, "<=", -1), relate(u, ">=", 1)],
-    sp.erfinv: lambda u: [relate(u, "<=", -1), relate(u, ">=", 1)],
-    sp.erfcinv: lambda u: [relate(u, "<="), relate(u, ">=", 2)],
-    sp.acosh: lambda u: [relate(u, "<", 1)],
-    sp.atan2: lambda y, x: [all_of(relate(y, "=="), relate(x, "=="))],
-    sp.LambertW: lambda u: [relate(u, "<", -1 / sp.E)],
-    sp.gamma: lambda u: [_pole_of_gamma(u)],
-    sp.loggamma: lambda u: [relate(u, "<=")],
-    sp.factorial: lambda u: [_pole_of_gamma(u + 1)],
-    sp.binomial: lambda n, k: [] if k.is_Integer else [_pole_of_gamma(n + 1)],
-}
-
-
 def _own_faults(expr: sp.Basic) -> list[Formula]:
     if not expr.is_Pow:
-        return _OUTSIDE[type(expr)](*expr.args) if type(expr) in _OUTSIDE else []
+        clauses = FUNCTIONS[type(expr)].domain(*expr.args) if type(expr) in FUNCTIONS else []
+        return [all_of(*(atom(u, ANY_SIGN - OPERATORS[op]) for u, op in clause)) for clause in clauses]
     base, exponent = expr.args
     pole = all_of(relate(exponent, "<"), relate(base, "=="))
     return [pole] if exponent.is_integer else [relate(base, "<"), pole]

@@ -10,24 +10,14 @@ from functools import lru_cache, reduce
 import sympy as sp
 from sympy.core.relational import Relational
 
-from verify.engine.intervals import Interval, fraction
-from verify.engine.proving.partial import ANY_SIGN, Signs, assumed_signs
-
-
-def _certified(number: sp.Expr) -> Signs:
-    from verify.engine.proving.exact import number_signs
-
-    return number_signs(number)
-
-
-def _range(number: sp.Expr, bits: int) -> Interval | None:
-    from verify.engine.proving.exact import range_at
-
-    return range_at(number, {}, bits)
+from verify.engine.constants import number_signs, range_at
+from verify.engine.intervals import fraction
+from verify.engine.proving.partial import assumed_signs
+from verify.engine.signsets import ANY_SIGN
 
 
 def _sign(number: sp.Expr) -> int:
-    possible = _certified(number)
+    possible = number_signs(number)
     if len(possible) > 1:
         raise ArithmeticError("the sign of a number is not known")
     return min(possible)
@@ -37,7 +27,7 @@ def _is_delicate(term: sp.Basic) -> bool:
     """Whether it is a real number that SymPy can only approximate."""
     if not (isinstance(term, sp.Expr) and term.is_number) or term.is_Rational:
         return False
-    return any(_range(term, bits) is not None for bits in (64, 4096))
+    return any(range_at(term, {}, bits) is not None for bits in (64, 4096))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -52,7 +42,7 @@ def require_true_signs(expr: sp.Basic) -> None:
         require_true_signs(sp.Add(*(term for term in expr.args if term.is_number)))
     elif _is_delicate(expr):
         believed = assumed_signs(expr)
-        if believed != ANY_SIGN and not _certified(expr) <= believed:
+        if believed != ANY_SIGN and not number_signs(expr) <= believed:
             raise ArithmeticError("SymPy's sign for a number could not be confirmed")
 
 
@@ -83,7 +73,7 @@ def by_true_signs(term: sp.Basic, arguments: Sequence[sp.Basic]) -> sp.Basic | N
 
 
 def _floor(number: sp.Expr) -> sp.Expr:
-    values = _range(number, 4096)
+    values = range_at(number, {}, 4096)
     if values is None or not values.hi - values.lo < 1:
         raise ArithmeticError("the integer part of a number is not known")
     whole = sp.floor(sp.Rational(fraction(values.hi)))

@@ -5,25 +5,26 @@ from functools import lru_cache, reduce
 import sympy as sp
 
 from verify.engine.balls import Box, precision
+from verify.engine.functions import RANGES, having
 from verify.engine.intervals import LINE, NONNEGATIVE, SIGNED_UNIT, Interval, MaybeUndefined
-from verify.engine.ranges import RANGES, exp, root
+from verify.engine.ranges import exp, root
+from verify.engine.signsets import (
+    ANY_SIGN,
+    AT_LEAST_0,
+    AT_MOST_0,
+    NEGATIVE,
+    POSITIVE,
+    ZERO,
+    Signs,
+    product_signs,
+    signs_in,
+)
 
-Signs = frozenset[int]
-POSITIVE, ZERO, NEGATIVE = frozenset({1}), frozenset({0}), frozenset({-1})
-AT_LEAST_0, AT_MOST_0, NONZERO = POSITIVE | ZERO, NEGATIVE | ZERO, POSITIVE | NEGATIVE
-ANY_SIGN = NONZERO | ZERO
-
-_KEEP_SIGN = (sp.sinh, sp.tanh, sp.asinh, sp.atanh, sp.asin, sp.atan, sp.erf, sp.erfinv, sp.sign, sp.LambertW)
-
-
-def _clip(values: Interval, domain: Interval) -> Interval:
-    if values.hi < domain.lo or values.lo > domain.hi:
-        raise MaybeUndefined
-    return values.meet(domain)
+_KEEP_SIGN, _POSITIVE = having("keeps_sign"), having("positive")
 
 
 def _log(values: Interval) -> Interval:
-    return _clip(values, NONNEGATIVE).increasing(lambda end: end.log(), LINE)
+    return values.clipped(NONNEGATIVE).increasing(lambda end: end.log(), LINE)
 
 
 class PartialBox(Box):
@@ -34,7 +35,7 @@ class PartialBox(Box):
             if isinstance(expr, sp.log):
                 return _log(self.range(expr.args[0]))
             if isinstance(expr, sp.asin | sp.acos):
-                return RANGES[type(expr)](_clip(self.range(expr.args[0]), SIGNED_UNIT))
+                return RANGES[type(expr)](self.range(expr.args[0]).clipped(SIGNED_UNIT))
             return super()._compute(expr)
         except MaybeUndefined:
             return LINE
@@ -46,22 +47,9 @@ class PartialBox(Box):
                 return exp(self.range(exponent) * _log(values))
             return super()._power(base, exponent)
         if exponent.q > 1:
-            values = root(_clip(values, NONNEGATIVE), exponent.q)
+            values = root(values.clipped(NONNEGATIVE), exponent.q)
         values = values ** abs(exponent.p)
         return values.reciprocal(skip_zero=True) if exponent.p < 0 else values
-
-
-def signs_in(values: Interval) -> Signs:
-    cases = ((-1, values.lo < 0), (0, values.holds_zero()), (1, values.hi > 0))
-    return frozenset(sign for sign, possible in cases if possible)
-
-
-def mirrored(allowed: Signs) -> Signs:
-    return frozenset(-sign for sign in allowed)
-
-
-def product_signs(first: Signs, second: Signs) -> Signs:
-    return frozenset(a * b for a in first for b in second)
 
 
 def _sum_signs(first: Signs, second: Signs) -> Signs:
@@ -96,9 +84,9 @@ def signs(expr: sp.Expr) -> Signs:
         return assumed_signs(expr)
     if expr.is_Mul:
         return reduce(product_signs, map(signs, expr.args))
-    if isinstance(expr, _KEEP_SIGN):
+    if type(expr) in _KEEP_SIGN:
         return signs(expr.args[0])
-    if isinstance(expr, sp.exp | sp.sech | sp.erfc):
+    if type(expr) in _POSITIVE:
         return POSITIVE
     if isinstance(expr, sp.Abs):
         return frozenset(map(abs, signs(expr.args[0])))

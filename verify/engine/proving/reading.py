@@ -8,10 +8,10 @@ from sympy.logic.boolalg import Boolean
 
 from verify.engine.balls import CONSTANTS
 from verify.engine.errors import Undecided
+from verify.engine.functions import RANGES
 from verify.engine.intervals import MAX_EXPONENT
 from verify.engine.proving.formulas import CONNECTIVES, Point
 from verify.engine.proving.substitution import replaced
-from verify.engine.ranges import RANGES
 
 MAX_NODES = 20_000
 

@@ -6,33 +6,25 @@ from math import lcm, prod
 
 import sympy as sp
 
-from verify.engine.proving.formulas import Atom, Formula, all_of, atoms_of, decide, possibly, relate
-from verify.engine.proving.partial import AT_LEAST_0, NONZERO, POSITIVE, Signs
+from verify.engine.functions import FUNCTIONS, having
+from verify.engine.proving.formulas import (
+    OPERATORS,
+    Atom,
+    Formula,
+    all_of,
+    atoms_of,
+    decide,
+    possibly,
+    relate,
+)
 from verify.engine.proving.substitution import rebuilt, require_real
+from verify.engine.signsets import AT_LEAST_0, NONZERO, POSITIVE, ZERO, Signs
 
 _MAX_TERMS = 64
-KINKED = (sp.Abs, sp.Max, sp.Min, sp.sign, sp.Heaviside, sp.Piecewise, sp.floor, sp.ceiling)
-_SMOOTH_EVERYWHERE = (
-    *(sp.Add, sp.Mul, sp.exp, sp.sin, sp.cos, sp.atan),
-    *(sp.sinh, sp.cosh, sp.tanh, sp.sech, sp.asinh, sp.erf, sp.erfc, sp.erfi),
-)
+KINKED = (*having("kinked"), sp.Piecewise)
 
 # An expression, the signs it needs for differentiability, and the signs it needs for continuity.
 Need = tuple[sp.Expr, Signs, Signs]
-_NEEDS: dict[type, Callable[[sp.Expr], list[Need]]] = {
-    sp.log: lambda u: [(u, POSITIVE, POSITIVE)],
-    sp.tan: lambda u: [(sp.cos(u), NONZERO, NONZERO)],
-    sp.sec: lambda u: [(sp.cos(u), NONZERO, NONZERO)],
-    sp.cot: lambda u: [(sp.sin(u), NONZERO, NONZERO)],
-    sp.csc: lambda u: [(sp.sin(u), NONZERO, NONZERO)],
-    sp.coth: lambda u: [(u, NONZERO, NONZERO)],
-    sp.csch: lambda u: [(u, NONZERO, NONZERO)],
-    sp.asin: lambda u: [(1 - u, POSITIVE, AT_LEAST_0), (1 + u, POSITIVE, AT_LEAST_0)],
-    sp.acos: lambda u: [(1 - u, POSITIVE, AT_LEAST_0), (1 + u, POSITIVE, AT_LEAST_0)],
-    sp.atanh: lambda u: [(1 - u, POSITIVE, POSITIVE), (1 + u, POSITIVE, POSITIVE)],
-    sp.erfinv: lambda u: [(1 - u, POSITIVE, POSITIVE), (1 + u, POSITIVE, POSITIVE)],
-    sp.acosh: lambda u: [(u - 1, POSITIVE, AT_LEAST_0)],
-}
 
 
 @lru_cache(maxsize=1 << 13)
@@ -46,10 +38,11 @@ def needs(expr: sp.Expr, x: sp.Symbol) -> tuple[Need, ...] | None:
             own = [(base, NONZERO, NONZERO)] if exponent < 0 else []
         else:
             own = [(base, POSITIVE, AT_LEAST_0 if exponent.is_Rational and exponent > 0 else POSITIVE)]
-    elif isinstance(expr, _SMOOTH_EVERYWHERE):
+    elif expr.is_Add or expr.is_Mul:
         own = []
-    elif type(expr) in _NEEDS:
-        own = _NEEDS[type(expr)](*expr.args)
+    elif type(expr) in FUNCTIONS and FUNCTIONS[type(expr)].derivative:
+        firsts = (clause[0] for clause in FUNCTIONS[type(expr)].domain(*expr.args))
+        own = [(u, OPERATORS[op] - ZERO, OPERATORS[op]) for u, op in firsts]
     else:
         return None
     found: list[Need] = []
@@ -62,7 +55,21 @@ def needs(expr: sp.Expr, x: sp.Symbol) -> tuple[Need, ...] | None:
 
 @lru_cache(maxsize=1 << 13)
 def derivative(expr: sp.Expr, x: sp.Symbol) -> sp.Expr:
-    return expr.diff(x)
+    """By the table, wherever `needs` is met."""
+    if x not in expr.free_symbols or expr == x:
+        return sp.Integer(expr == x)
+    args = expr.args
+    if expr.is_Add:
+        return sp.Add(*(derivative(term, x) for term in args))
+    if expr.is_Mul:
+        return sp.Add(*(sp.Mul(*args[:i], derivative(f, x), *args[i + 1 :]) for i, f in enumerate(args)))
+    if expr.is_Pow:
+        base, exponent = args
+        growth = derivative(exponent, x) * sp.log(base) if x in exponent.free_symbols else 0
+        return expr * (growth + derivative(base, x) * exponent / base)
+    outer = FUNCTIONS[type(expr)].derivative
+    assert outer is not None
+    return outer(args[0]) * derivative(args[0], x)
 
 
 @lru_cache(maxsize=1 << 13)
@@ -93,7 +100,7 @@ def branches(term: sp.Expr) -> list[tuple[Formula, sp.Expr]]:
 
 def kinks(expr: sp.Expr) -> list[sp.Expr]:
     """The kinked terms of `expr` that have symbols, innermost first."""
-    terms = (term for term in sp.postorder_traversal(expr) if isinstance(term, KINKED))
+    terms = (term for term in sp.postorder_traversal(expr) if type(term) in KINKED)
     return list(dict.fromkeys(term for term in terms if term.free_symbols))
 
 

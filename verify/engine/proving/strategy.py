@@ -5,7 +5,7 @@ from functools import lru_cache
 import sympy as sp
 
 from verify.engine.budget import Deadline
-from verify.engine.proving.cells import cell_of
+from verify.engine.proving.algebra.portfolio import Finding, Portfolio, narrowings
 from verify.engine.proving.exact import vanishes
 from verify.engine.proving.formulas import (
     FALSE,
@@ -20,9 +20,9 @@ from verify.engine.proving.formulas import (
     map_atoms,
     symbols_of,
 )
-from verify.engine.proving.partial import NONZERO
-from verify.engine.proving.points import is_point_of, samples
-from verify.engine.proving.portfolio import Finding, Portfolio, narrowings
+from verify.engine.proving.points.sampling import is_point_of, samples
+from verify.engine.proving.spans import cell_of
+from verify.engine.proving.subdivision.views import by_bisection, transcendental_terms
 from verify.engine.proving.systems import (
     Reduced,
     default_value,
@@ -31,7 +31,7 @@ from verify.engine.proving.systems import (
     settle_numbers,
     with_signs,
 )
-from verify.engine.proving.views import by_bisection, transcendental_terms
+from verify.engine.signsets import NONZERO
 
 _MAX_REMEMBERED = 4096
 _remembered: dict[tuple[Formula, int, bool], Finding | None] = {}

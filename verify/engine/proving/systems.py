@@ -7,7 +7,9 @@ from functools import lru_cache
 
 import sympy as sp
 
-from verify.engine.proving.exact import is_admissible, number_signs
+from verify.engine.constants import number_signs
+from verify.engine.functions import FUNCTIONS
+from verify.engine.proving.exact import is_admissible
 from verify.engine.proving.formulas import (
     AllOf,
     Atom,
@@ -23,18 +25,9 @@ from verify.engine.proving.formulas import (
     substitute,
     symbols_of,
 )
-from verify.engine.proving.partial import (
-    ANY_SIGN,
-    AT_LEAST_0,
-    AT_MOST_0,
-    NEGATIVE,
-    POSITIVE,
-    ZERO,
-    mirrored,
-    signs,
-    with_sign,
-)
+from verify.engine.proving.partial import signs, with_sign
 from verify.engine.proving.substitution import raised, replaced, require_real
+from verify.engine.signsets import ANY_SIGN, AT_LEAST_0, AT_MOST_0, NEGATIVE, POSITIVE, ZERO, mirrored
 
 
 def groups(system: Formula) -> list[Formula]:
@@ -181,10 +174,6 @@ def _equations(system: Formula) -> Iterator[sp.Expr]:
     yield from (expr for expr in weak if -expr in weak)
 
 
-_INVERSES = {sp.exp: sp.log, sp.log: sp.exp, sp.sinh: sp.asinh, sp.tanh: sp.atanh, sp.erf: sp.erfinv}
-_BRANCHES = {sp.sin: sp.asin, sp.cos: sp.acos, sp.tan: sp.atan, sp.cosh: sp.acosh, sp.Abs: sp.Id}
-
-
 def _solutions(expr: sp.Expr, symbol: sp.Symbol, branch: int) -> tuple[int, sp.Expr, Formula] | None:
     """How awkward it is to solve expr = 0 for `symbol`, the solution, and the condition for it to be one."""
     if not (parts := isolate(expr, symbol)) or (0 in signs(parts[0]) and not branch):
@@ -201,7 +190,7 @@ def _solutions(expr: sp.Expr, symbol: sp.Symbol, branch: int) -> tuple[int, sp.E
                 side * raised(value, 1 / core.exp),
                 atom(value, AT_LEAST_0 if core.exp > 0 else POSITIVE),
             )
-    inverse = {**_INVERSES, **_BRANCHES}.get(type(core))
+    inverse = FUNCTIONS[type(core)].inverse if type(core) in FUNCTIONS else None
     if branch and inverse and (inner := _solutions(core.args[0] - inverse(value), symbol, branch)):
         return 4, inner[1], inner[2]
     return None

@@ -7,7 +7,8 @@ import sympy as sp
 
 from verify.engine.errors import Undecided
 from verify.engine.proving.formulas import OPERATORS, AllOf, Atom, Formula, by_name, conjuncts, symbols_of
-from verify.engine.proving.partial import ANY_SIGN, NONZERO, POSITIVE, ZERO, Signs, signs
+from verify.engine.proving.partial import signs
+from verify.engine.signsets import ANY_SIGN, NONZERO, POSITIVE, ZERO, Signs
 
 MAX_DEGREE = 4096
 MAX_DIGITS = 4000

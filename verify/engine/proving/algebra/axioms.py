@@ -6,14 +6,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from itertools import combinations, islice
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import sympy as sp
 
 from verify.engine.proving.formulas import Formula, all_of, any_of, implies, relate
-
-if TYPE_CHECKING:
-    from verify.engine.proving.abstraction import Abstraction
 
 _MAX_PAIRS = 60
 _MAX_ANGLE_DEGREE = 8
@@ -27,6 +24,17 @@ class Application:
     subject: sp.Expr
     argument: sp.Expr
     values: tuple[sp.Expr, ...]
+
+
+class Terms(Protocol):
+    """What the axioms need of an abstraction."""
+
+    applications: list[Application]
+    inequalities: list[Formula]
+
+    def term(self, expr: sp.Expr) -> sp.Expr: ...
+    def state(self, subjects: list[sp.Expr], *facts: Formula) -> None: ...
+    def guarded(self, subjects: list[sp.Expr], fact: Formula) -> Formula: ...
 
 
 def _by_sign(u: sp.Expr, value: sp.Expr, *cases: sp.Expr | int) -> Formula:
@@ -89,7 +97,7 @@ def _angles(a: Application, b: Application, pi: sp.Expr) -> Iterator[Formula]:
     yield implies(rising, _same_sign(s - t, sin_s - sin_t))
 
 
-def _odd_increasing(family: str, t: sp.Expr, v: sp.Expr, terms: Abstraction) -> Iterator[Formula]:
+def _odd_increasing(family: str, t: sp.Expr, v: sp.Expr, terms: Terms) -> Iterator[Formula]:
     """Facts on the increment v of the function over a step t, from any point."""
     yield _same_sign(t, v)
     if family in ("tanh", "atan"):
@@ -103,7 +111,7 @@ def _odd_increasing(family: str, t: sp.Expr, v: sp.Expr, terms: Abstraction) -> 
 _ODD_INCREASING = ("tanh", "atan", "sinh", "asin", "erf")
 
 
-def _single(a: Application, terms: Abstraction) -> Iterator[Formula]:
+def _single(a: Application, terms: Terms) -> Iterator[Formula]:
     if a.family == "exp":
         yield from _exp(a.argument, *a.values)
     elif a.family == "angle":
@@ -114,7 +122,7 @@ def _single(a: Application, terms: Abstraction) -> Iterator[Formula]:
         yield relate(a.values[0] ** 2, "<", 1)
 
 
-def _pair(a: Application, b: Application, terms: Abstraction) -> Iterator[Formula]:
+def _pair(a: Application, b: Application, terms: Terms) -> Iterator[Formula]:
     s, t, u, v = a.argument, b.argument, a.values[0], b.values[0]
     if a.family == "exp":
         yield _same_sign(s - t, u - v)
@@ -131,7 +139,7 @@ def _pair(a: Application, b: Application, terms: Abstraction) -> Iterator[Formul
         yield implies(relate(s, "==", t), relate(u, "==", v))
 
 
-def add_inequalities(terms: Abstraction) -> None:
+def add_inequalities(terms: Terms) -> None:
     """Bounds on each application, and monotonicity and slopes between two of a family."""
     for a in list(terms.applications):
         if a.family in ("asin", "atan"):
@@ -149,7 +157,7 @@ def add_inequalities(terms: Abstraction) -> None:
         terms.inequalities += [terms.guarded([a.subject, b.subject], fact) for fact in _pair(a, b, terms)]
 
 
-def _add_inverse_angle(a: Application, terms: Abstraction) -> None:
+def _add_inverse_angle(a: Application, terms: Terms) -> None:
     u, pi = a.subject.args[0], terms.term(sp.pi)
     cosine = terms.term(sp.sqrt(1 - u**2) if a.family == "asin" else 1 / sp.sqrt(1 + u**2))
     sine = a.argument if a.family == "asin" else a.argument * cosine
@@ -157,7 +165,7 @@ def _add_inverse_angle(a: Application, terms: Abstraction) -> None:
     terms.applications.append(Application("angle", a.subject, a.values[0], (sine, cosine)))
 
 
-def relate_angles(terms: Abstraction) -> None:
+def relate_angles(terms: Terms) -> None:
     """Express the sines and cosines of sums and multiples through those of common parts."""
     angles = [a for a in terms.applications if a.family == "angle"]
     if len(angles) < 2:

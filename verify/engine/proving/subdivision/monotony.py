@@ -11,14 +11,16 @@ from functools import lru_cache
 import sympy as sp
 from sympy.core.function import PoleError
 
-from verify.engine.balls import Box
 from verify.engine.budget import Deadline
-from verify.engine.intervals import MaybeUndefined
-from verify.engine.proving.abstraction import split_log
-from verify.engine.proving.cells import Cell, Span, enclosed, partial_box
-from verify.engine.proving.exact import number_signs, range_at, vanishes
+from verify.engine.constants import number_signs, range_at
+from verify.engine.proving.algebra.abstraction import split_log
+from verify.engine.proving.exact import vanishes
 from verify.engine.proving.formulas import Atom, Point
-from verify.engine.proving.partial import (
+from verify.engine.proving.partial import signs
+from verify.engine.proving.smoothness import derivative, factors, is_kinked, needs, resolved
+from verify.engine.proving.spans import Cell, Span, corners, middle, partial_box, signs_at
+from verify.engine.proving.substitution import replaced
+from verify.engine.signsets import (
     ANY_SIGN,
     AT_LEAST_0,
     AT_MOST_0,
@@ -27,37 +29,13 @@ from verify.engine.proving.partial import (
     POSITIVE,
     ZERO,
     Signs,
-    signs,
     signs_in,
 )
-from verify.engine.proving.smoothness import derivative, factors, is_kinked, needs, resolved
-from verify.engine.proving.substitution import replaced
 
 _DEPTHS = (2, 3, 5, 9)
 _HOPELESS = max(_DEPTHS)
 _MAX_OPERATIONS = 600
 Oracle = Callable[[sp.Expr, Cell, bool], bool]
-
-
-def signs_at(expr: sp.Expr, point: Point) -> Signs:
-    """By balls at the current precision. Every sign is possible where `expr` may be undefined."""
-    try:
-        return signs_in(Box({symbol: enclosed(value) for symbol, value in point.items()}).range(expr))
-    except MaybeUndefined:
-        return ANY_SIGN
-
-
-def middle(cell: Cell) -> Point:
-    return {symbol: span.middle for symbol, span in cell.items()}
-
-
-def corners(cell: Cell) -> list[Point]:
-    """With the middle of a span in place of an infinite end."""
-    found: list[Point] = [{}]
-    for symbol, span in cell.items():
-        ends = dict.fromkeys(span.middle if end.is_infinite else end for end in (span.lo, span.hi))
-        found = [{**corner, symbol: end} for corner in found for end in ends]
-    return found
 
 
 def _probes(cell: Cell) -> Iterator[Point]:

@@ -7,9 +7,9 @@ from fractions import Fraction
 import sympy as sp
 
 from verify.engine.balls import Box, precision
+from verify.engine.constants import range_at
 from verify.engine.intervals import MaybeUndefined, fraction
-from verify.engine.proving.cells import Cell, Span, cell_of, enclosed, simplest_between
-from verify.engine.proving.exact import holds_at, is_admissible, range_at
+from verify.engine.proving.exact import holds_at, is_admissible
 from verify.engine.proving.formulas import (
     Atom,
     Formula,
@@ -20,7 +20,8 @@ from verify.engine.proving.formulas import (
     map_atoms,
     symbols_of,
 )
-from verify.engine.proving.partial import AT_LEAST_0, AT_MOST_0, ZERO, signs_in
+from verify.engine.proving.spans import Cell, Span, cell_of, enclosed, simplest_between
+from verify.engine.signsets import AT_LEAST_0, AT_MOST_0, ZERO, signs_in
 
 _NEAR_TRIALS = 8
 _SIMPLE = [

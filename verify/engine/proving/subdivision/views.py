@@ -7,8 +7,7 @@ from functools import lru_cache
 import sympy as sp
 
 from verify.engine.budget import Deadline
-from verify.engine.proving.bisection import METHOD, Bisection
-from verify.engine.proving.cells import Cell, cell_of
+from verify.engine.proving.algebra.portfolio import Finding, Portfolio
 from verify.engine.proving.formulas import (
     FALSE,
     TRUE,
@@ -25,20 +24,13 @@ from verify.engine.proving.formulas import (
     substitute,
     symbols_of,
 )
-from verify.engine.proving.partial import (
-    AT_MOST_0,
-    NEGATIVE,
-    NONZERO,
-    POSITIVE,
-    ZERO,
-    mirrored,
-    signs,
-    with_sign,
-)
-from verify.engine.proving.points import is_point_of
-from verify.engine.proving.portfolio import Finding, Portfolio
+from verify.engine.proving.partial import signs, with_sign
+from verify.engine.proving.points.sampling import is_point_of
 from verify.engine.proving.smoothness import KINKED, branches, factors, kinks
+from verify.engine.proving.spans import Cell, cell_of
+from verify.engine.proving.subdivision.bisection import METHOD, Bisection
 from verify.engine.proving.systems import Reduced, bounds, isolate, settle_numbers
+from verify.engine.signsets import AT_MOST_0, NEGATIVE, NONZERO, POSITIVE, ZERO, mirrored
 
 MAX_SYMBOLS = 4
 _MAX_OBLIQUE_KINKS = 3

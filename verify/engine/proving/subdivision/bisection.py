@@ -10,7 +10,7 @@ from flint import arb
 from verify.engine.balls import Box, precision
 from verify.engine.budget import Deadline
 from verify.engine.intervals import Interval, MaybeUndefined
-from verify.engine.proving.cells import MAX_BITS, Cell, Span, cell_of, enclosed, partial_box
+from verify.engine.proving.algebra.portfolio import Finding
 from verify.engine.proving.formulas import (
     Atom,
     Formula,
@@ -23,12 +23,23 @@ from verify.engine.proving.formulas import (
     substitute,
     symbols_of,
 )
-from verify.engine.proving.landmarks import exact_zero
-from verify.engine.proving.monotony import Monotony, Oracle, corners, middle, signs_at
-from verify.engine.proving.partial import ANY_SIGN, NONZERO, PartialBox, signs, signs_in, with_sign
-from verify.engine.proving.points import is_point_of
-from verify.engine.proving.portfolio import Finding
+from verify.engine.proving.partial import PartialBox, signs, with_sign
+from verify.engine.proving.points.sampling import is_point_of
 from verify.engine.proving.smoothness import derivative, needs, resolved, seams
+from verify.engine.proving.spans import (
+    MAX_BITS,
+    Cell,
+    Span,
+    cell_of,
+    corners,
+    enclosed,
+    middle,
+    partial_box,
+    signs_at,
+)
+from verify.engine.proving.subdivision.landmarks import exact_zero
+from verify.engine.proving.subdivision.monotony import Monotony, Oracle
+from verify.engine.signsets import ANY_SIGN, NONZERO, signs_in
 
 METHOD = "ball branch-and-bound"
 _STEPS_PER_CELL = 80

@@ -7,11 +7,11 @@ import sympy as sp
 from verify.engine.balls import Box, precision
 from verify.engine.budget import Deadline
 from verify.engine.intervals import MaybeUndefined
-from verify.engine.proving.cells import Cell, cell_of, partial_box, total_box
 from verify.engine.proving.formulas import Atom, Formula, all_of, conjuncts, decide, judge, symbols_of
-from verify.engine.proving.monotony import middle, signs_at
-from verify.engine.proving.partial import NEGATIVE, POSITIVE, ZERO, signs, signs_in
+from verify.engine.proving.partial import signs
 from verify.engine.proving.smoothness import needs
+from verify.engine.proving.spans import Cell, cell_of, middle, partial_box, signs_at, total_box
+from verify.engine.signsets import NEGATIVE, POSITIVE, ZERO, signs_in
 
 _MAX_CELLS = 2000
 

@@ -12,10 +12,11 @@ from flint import arb
 from verify.engine.balls import precision
 from verify.engine.errors import Undecided
 from verify.engine.intervals import fraction
-from verify.engine.proving.abstraction import prime_powers
+from verify.engine.proving.algebra.abstraction import prime_powers
+from verify.engine.proving.algebra.scripts import apply, connect, number
 from verify.engine.proving.formulas import Atom, Formula, conjuncts
-from verify.engine.proving.partial import NONZERO, Signs, mirrored, product_signs, signs
-from verify.engine.proving.scripts import apply, connect, number
+from verify.engine.proving.partial import signs
+from verify.engine.signsets import NONZERO, Signs, mirrored, product_signs
 
 _MAX_TERMS = 12
 _SHARES = [sp.Rational(*pair) for pair in ((1, 2), (1, 3), (2, 3), (1, 4), (3, 4), (1, 8), (7, 8))]

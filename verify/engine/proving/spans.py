@@ -10,11 +10,12 @@ import sympy as sp
 from flint import ctx
 
 from verify.engine.balls import Box, precision
-from verify.engine.intervals import INF, NEG_INF, Interval, fraction
-from verify.engine.proving.exact import number_signs
-from verify.engine.proving.formulas import Formula, by_name, symbols_of
-from verify.engine.proving.partial import NEGATIVE, POSITIVE, ZERO, PartialBox, signs
+from verify.engine.constants import number_signs
+from verify.engine.intervals import INF, NEG_INF, Interval, MaybeUndefined, fraction
+from verify.engine.proving.formulas import Formula, Point, by_name, symbols_of
+from verify.engine.proving.partial import PartialBox, signs
 from verify.engine.proving.systems import Bound, bounds
+from verify.engine.signsets import ANY_SIGN, NEGATIVE, POSITIVE, ZERO, Signs, signs_in
 
 MAX_BITS = 1 << 13
 
@@ -176,3 +177,24 @@ def partial_box(cell: Cell) -> PartialBox:
 
 def total_box(cell: Cell) -> Box:
     return Box({symbol: span.interval() for symbol, span in cell.items()})
+
+
+def signs_at(expr: sp.Expr, point: Point) -> Signs:
+    """By balls at the current precision. Every sign is possible where `expr` may be undefined."""
+    try:
+        return signs_in(Box({symbol: enclosed(value) for symbol, value in point.items()}).range(expr))
+    except MaybeUndefined:
+        return ANY_SIGN
+
+
+def middle(cell: Cell) -> Point:
+    return {symbol: span.middle for symbol, span in cell.items()}
+
+
+def corners(cell: Cell) -> list[Point]:
+    """With the middle of a span in place of an infinite end."""
+    found: list[Point] = [{}]
+    for symbol, span in cell.items():
+        ends = dict.fromkeys(span.middle if end.is_infinite else end for end in (span.lo, span.hi))
+        found = [{**corner, symbol: end} for corner in found for end in ends]
+    return found

@@ -4,17 +4,16 @@ Each point of the system extends to a point of its abstraction. So an abstractio
 that the system has none, whereas a point of the abstraction is only a candidate.
 """
 
-from collections.abc import Callable
 from functools import cached_property
 from math import lcm
 
 import sympy as sp
 
 from verify.engine.balls import precision
+from verify.engine.functions import FUNCTIONS
 from verify.engine.intervals import fraction
-from verify.engine.proving import axioms
-from verify.engine.proving.axioms import Application
-from verify.engine.proving.cells import cell_of, partial_box
+from verify.engine.proving.algebra import axioms
+from verify.engine.proving.algebra.axioms import Application
 from verify.engine.proving.formulas import (
     TRUE,
     Atom,
@@ -35,33 +34,13 @@ from verify.engine.proving.formulas import (
     substitute,
     symbols_of,
 )
-from verify.engine.proving.partial import AT_LEAST_0, POSITIVE, signs, with_sign
+from verify.engine.proving.partial import signs, with_sign
+from verify.engine.proving.spans import cell_of, partial_box
+from verify.engine.signsets import AT_LEAST_0, POSITIVE
 
 _MAX_DEGREE = 128
 _MAX_MULTIPLE = 12
 _MAX_BOUND_BITS = 2000
-
-_IN_TERMS_OF_OTHERS: dict[type, Callable[..., sp.Expr]] = {
-    sp.cosh: lambda u: (sp.exp(u) + sp.exp(-u)) / 2,
-    sp.sech: lambda u: 1 / sp.cosh(u),
-    sp.coth: lambda u: 1 / sp.tanh(u),
-    sp.csch: lambda u: 1 / sp.sinh(u),
-    sp.tan: lambda u: sp.sin(u) / sp.cos(u),
-    sp.cot: lambda u: sp.cos(u) / sp.sin(u),
-    sp.sec: lambda u: 1 / sp.cos(u),
-    sp.csc: lambda u: 1 / sp.sin(u),
-    sp.acos: lambda u: sp.pi / 2 - sp.asin(u),
-    sp.acot: lambda u: sp.atan(1 / u),
-    sp.asinh: lambda u: sp.log(u + sp.sqrt(u**2 + 1)),
-    sp.acosh: lambda u: sp.log(u + sp.sqrt(u**2 - 1)),
-    sp.atanh: lambda u: (sp.log(1 + u) - sp.log(1 - u)) / 2,
-    sp.erfc: lambda u: 1 - sp.erf(u),
-    sp.erfcinv: lambda u: sp.erfinv(1 - u),
-    sp.factorial: lambda u: sp.gamma(u + 1),
-    sp.binomial: lambda n, k: (
-        sp.expand_func(sp.binomial(n, k)) if k.is_Integer and k < 9 else sp.binomial(n, k)
-    ),
-}
 
 
 def prime_powers(number: sp.Rational) -> dict[int, int]:
@@ -171,8 +150,10 @@ class Abstraction:
             return self._log(expr)
         if isinstance(expr, sp.Piecewise):
             return self._piecewise(expr)
-        if type(expr) in _IN_TERMS_OF_OTHERS:
-            other = _IN_TERMS_OF_OTHERS[type(expr)](*expr.args)
+        through = FUNCTIONS[type(expr)].through if type(expr) in FUNCTIONS else None
+        # sinh and tanh have axioms of their own.
+        if through and not isinstance(expr, sp.sinh | sp.tanh):
+            other = through(*expr.args)
             if other != expr and not other.has(sp.I, sp.zoo):
                 return self.term(other)
         if isinstance(expr, sp.CRootOf):

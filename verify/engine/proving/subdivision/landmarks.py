@@ -8,9 +8,10 @@ from flint import arb
 
 from verify.engine.balls import Box, precision
 from verify.engine.intervals import Interval, MaybeUndefined, fraction
-from verify.engine.proving.cells import Span, simplest_between
-from verify.engine.proving.partial import NEGATIVE, POSITIVE, signs, signs_in
+from verify.engine.proving.partial import signs
+from verify.engine.proving.spans import Span, simplest_between
 from verify.engine.proving.systems import isolate
+from verify.engine.signsets import NEGATIVE, POSITIVE, signs_in
 
 _BITS = 160
 # Pairs of a map that may take the point to a simple rational, and its inverse.

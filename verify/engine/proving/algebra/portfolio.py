@@ -11,8 +11,10 @@ import sympy as sp
 from verify.engine.balls import Box, precision
 from verify.engine.budget import Deadline
 from verify.engine.errors import Undecided
-from verify.engine.proving.abstraction import Abstraction
-from verify.engine.proving.cells import enclosed
+from verify.engine.proving.algebra.abstraction import Abstraction
+from verify.engine.proving.algebra.logarithms import LogarithmicScript
+from verify.engine.proving.algebra.scripts import PolynomialScript
+from verify.engine.proving.algebra.solver import Answer, solve
 from verify.engine.proving.formulas import (
     FALSE,
     Formula,
@@ -24,10 +26,8 @@ from verify.engine.proving.formulas import (
     substitute,
     symbols_of,
 )
-from verify.engine.proving.logarithms import LogarithmicScript
-from verify.engine.proving.points import approximation, is_point_of, roughly, rounded
-from verify.engine.proving.scripts import PolynomialScript
-from verify.engine.proving.solver import Answer, solve
+from verify.engine.proving.points.sampling import approximation, is_point_of, roughly, rounded
+from verify.engine.proving.spans import enclosed
 from verify.engine.proving.systems import default_value, eliminate
 
 _MAX_SCRIPT_FOR_LOGARITHMS = 4000

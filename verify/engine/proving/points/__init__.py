@@ -1,0 +1,1 @@
+"""Looking for points of a system: counterexamples, examples and worst cases."""
