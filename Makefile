@@ -9,7 +9,7 @@ book: $(READY)  ## Rerun every notebook, render the book and print its path
 	$(BIN)/verify book
 
 test: lint  ## Every check
-	$(BIN)/verify check
+	$(BIN)/verify check --second-solver
 	$(BIN)/verify book
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 

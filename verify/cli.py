@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from verify.ledger.notebooks import shown_path
@@ -32,7 +33,12 @@ def _check(arguments: argparse.Namespace) -> int:
     if arguments.accept:
         _refuse_installation(project)
     damaged = {path for path, notebook in project.notebooks.items() if notebook.problems}
-    problems = _execute(arguments, [path for path in project.selected if path not in damaged])
+    run = partial(_execute, arguments, [path for path in project.selected if path not in damaged])
+    if arguments.second_solver:
+        from verify.ledger.second_solver import with_second_solver
+
+        run = partial(with_second_solver, run)
+    problems = run()
     problems += project.problems()
     if not problems and arguments.accept:
         print(f"Accepted into {shown_path(project.accept())}")
@@ -125,6 +131,7 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument(
         "--accept", action="store_true", help="if all is reproduced, rewrite the accepted ledger"
     )
+    check.add_argument("--second-solver", action="store_true", help="put each proof by z3 to cvc5 as well")
     check.set_defaults(run=_check)
 
     refresh = commands.add_parser(

@@ -34,7 +34,9 @@ def test_no_import_circles():
 
 
 def test_the_folders_of_the_prover_are_layers():
-    layers = [f"verify.engine.proving.{folder}" for folder in ("points", "algebra", "subdivision")]
+    layers = [
+        f"verify.engine.proving.{folder}" for folder in ("points", "algebra", "subdivision", "calculus")
+    ]
     graph = nx.DiGraph(EDGES)
     for name in graph:
         for height, layer in enumerate(layers):

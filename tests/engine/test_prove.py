@@ -10,7 +10,7 @@ from flint import ctx
 from sympy import Abs, E, Eq, Max, Min, Ne, atan, cos, erf, exp, log, pi, sech, sin, sqrt, tanh
 from sympy import Rational as Q
 
-from verify import prove
+from verify import Undecided, prove
 from verify.engine.budget import Deadline
 from verify.engine.proving.algebra import solver
 
@@ -252,7 +252,8 @@ def test_a_solver_that_ignores_its_limits_is_ended():
     squares = " ".join(f"(* x{i} x{i} x{i} x{(i + 1) % 9} x{(i + 3) % 9})" for i in range(9))
     script = "".join(f"(declare-const x{i} Real)" for i in range(9))
     script += "".join(f"(assert (= (+ {squares} (* x{i} x{i} x{(i + 4) % 9})) {i + 2}.0))" for i in range(9))
-    assert solver.solve(script, "nlsat", 0, 2**31, Deadline(0.5)).status == "unknown"
+    with pytest.raises(Undecided, match="time budget"):
+        solver.solve(script, "nlsat", 0, 2**31, Deadline(0.5))
     assert solver.solve("(assert false)", "nlsat", 0, 1000, Deadline(60)).status == "unsat"
 
 

@@ -1,5 +1,6 @@
-"""Time budgets that also interrupt library code."""
+"""Budgets of work, and budgets of time that also interrupt library code."""
 
+import math
 import signal
 import threading
 import time
@@ -14,6 +15,9 @@ from verify.engine.errors import Undecided
 from verify.engine.turns import turn
 
 DEFAULT_SECONDS = 60.0
+DEFAULT_WORK = 60_000
+# Only ends a library call that runs away, which counts no work.
+_LAST_RESORT_SECONDS = 900.0
 
 
 class _Expired(BaseException):
@@ -23,8 +27,8 @@ class _Expired(BaseException):
 class Deadline:
     """The end of a budget, for loops to poll and for solvers that take their own time-out."""
 
-    def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
+    def __init__(self, seconds: float, work: float = math.inf) -> None:
+        self.seconds, self.work, self.spent = seconds, work, 0
         self._end = time.monotonic() + seconds
 
     def remaining(self) -> float:
@@ -33,6 +37,15 @@ class Deadline:
     def check(self) -> None:
         if self.remaining() <= 0:
             raise self.exhausted()
+
+    def spend(self, steps: int) -> None:
+        """Count work. A step is whatever takes about a millisecond, and is the same on every machine."""
+        self.spent += steps
+        if self.spent > self.work:
+            raise Undecided(
+                f"neither a proof nor a counterexample was found in {self.work:,.0f} steps of work"
+            )
+        self.check()
 
     def exhausted(self) -> Undecided:
         return Undecided(f"the time budget of {self.seconds:g} s is exhausted")
@@ -48,6 +61,15 @@ def time_budget(seconds: float) -> Iterator[Deadline]:
     if not 0 < seconds < float("inf"):
         raise ValueError(f"the time budget must be a positive number of seconds, not {seconds!r}")
     with turn(), _alarm(Deadline(seconds)) as deadline:
+        yield deadline
+
+
+@contextmanager
+def work_budget(seconds: float | None) -> Iterator[Deadline]:
+    """A budget of work, so that a slow machine gets the same answer; or of `seconds`, if those are given."""
+    with time_budget(_LAST_RESORT_SECONDS if seconds is None else seconds) as deadline:
+        if seconds is None:
+            deadline.work = DEFAULT_WORK
         yield deadline
 
 

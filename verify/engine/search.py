@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import sympy as sp
 
-from verify.engine.budget import DEFAULT_SECONDS, Deadline, time_budget
+from verify.engine.budget import Deadline, time_budget, work_budget
 from verify.engine.constants import number_signs, range_at
 from verify.engine.enclosure import Enclosure
 from verify.engine.errors import Undecided
@@ -59,7 +59,7 @@ def worst_case(
     given: Iterable[sp.Basic] | sp.Basic = (),
     *,
     largest: bool = False,
-    seconds: float = DEFAULT_SECONDS,
+    seconds: float | None = None,
 ) -> WorstCase:
     """The least value of `ratio`, or the `largest`, over the points at which it is defined.
 
@@ -70,23 +70,24 @@ def worst_case(
         raise TypeError(f"the ratio must be a SymPy expression: got {ratio!r}")
     hypotheses = as_hypotheses(given)
     limits = list(_limits(region or {}))
+    stand_ins = real_symbols([ratio, *limits, *hypotheses])
     if region is not None:
         named = set(region).union(*(hypothesis.free_symbols for hypothesis in hypotheses))
         if stray := sorted(map(str, ratio.free_symbols - named)):
             raise ValueError(f"the region gives no range to the stray symbol {', '.join(stray)}")
-    stand_ins = real_symbols([ratio, *limits, *hypotheses])
     try:
-        with time_budget(seconds) as deadline:
+        with work_budget(seconds) as deadline:
             objective = prepare_term(ratio, stand_ins)
             relations = [prepare(relation, stand_ins) for relation in limits + hypotheses]
             domain = [negate(fault) for fault in faults(objective)]
             system = all_of(*(negate(possibly(relation, False)) for relation in relations), *domain)
             search = _Search(-objective if largest else objective, system, list(stand_ins.values()), deadline)
-            # A point is worth returning even if time runs out on the bound.
+            # A point is worth returning even if the budget runs out on the bound.
             with (
                 suppress(Undecided, ArithmeticError),
                 time_budget(max(0.9 * deadline.remaining(), 1e-3)) as rest,
             ):
+                rest.work = deadline.work - deadline.spent
                 search.certify(rest)
             return WorstCase(
                 {symbol: search.point[stand_in] for symbol, stand_in in stand_ins.items()},
@@ -96,6 +97,8 @@ def worst_case(
             )
     except ArithmeticError as error:
         raise Undecided(str(error)) from error
+    except (RecursionError, MemoryError):
+        raise Undecided("an expression is too large, or nested too deeply") from None
 
 
 def _limits(region: Mapping[sp.Symbol, tuple[object, object]]) -> Iterator[sp.Basic]:

@@ -7,9 +7,10 @@ from typing import Literal
 
 import sympy as sp
 
-from verify.engine.budget import DEFAULT_SECONDS, Deadline, time_budget
+from verify.engine.budget import Deadline, work_budget
 from verify.engine.errors import Undecided
 from verify.engine.proving.algebra.portfolio import Finding
+from verify.engine.proving.algebra.solver import SolverMissing
 from verify.engine.proving.exact import holds_at, is_admissible
 from verify.engine.proving.examples import is_consistent
 from verify.engine.proving.formulas import (
@@ -52,7 +53,7 @@ class Decision:
 def prove(
     statement: sp.Basic,
     given: Iterable[sp.Basic] | sp.Basic = (),
-    seconds: float = DEFAULT_SECONDS,
+    seconds: float | None = None,
     *,
     need_example: bool = True,
 ) -> Decision:
@@ -60,13 +61,14 @@ def prove(
 
     "proved" includes that every term is defined there, and that some point meets the hypotheses. With
     `need_example=False` that point need not be found, though a contradiction is still looked for.
-    A float is taken at its exact value. What cannot be decided in `seconds` is "undecided".
+    A float is taken at its exact value. It is "undecided" after a fixed amount of work, the same on
+    every machine; or after `seconds`, if those are given.
     """
     return _decided(statement, given, seconds, bool(need_example), MAX_EFFORT)
 
 
 def follows(
-    statement: sp.Basic, given: Iterable[sp.Basic], seconds: float = DEFAULT_SECONDS, effort: int = MAX_EFFORT
+    statement: sp.Basic, given: Iterable[sp.Basic], seconds: float | None = None, effort: int = MAX_EFFORT
 ) -> Decision:
     """As `prove`, but anything follows from contradictory hypotheses, as one case of a proof needs.
 
@@ -78,18 +80,20 @@ def follows(
 def _decided(
     statement: sp.Basic,
     given: Iterable[sp.Basic] | sp.Basic,
-    seconds: float,
+    seconds: float | None,
     need_example: bool | None,
     effort: int,
 ) -> Decision:
     statement, hypotheses = as_statement(statement, "the statement"), as_hypotheses(given)
     try:
-        with time_budget(seconds) as deadline:
+        with work_budget(seconds) as deadline:
             return _Question(statement, hypotheses, deadline).decide(need_example, effort)
-    except (Undecided, ArithmeticError) as error:
+    except (Undecided, ArithmeticError, SolverMissing) as error:
         return Decision("undecided", str(error))
     except RecursionError:
         return Decision("undecided", "an expression is nested too deeply")
+    except MemoryError:
+        return Decision("undecided", "an expression is too large")
 
 
 def _cases(statement: sp.Basic, assumed: tuple[sp.Basic, ...] = ()) -> Iterator[tuple[sp.Basic, ...]]:
@@ -201,7 +205,9 @@ class _Question:
     def _is_excluded(self, fault: Formula, constraints: list[Formula], effort: int) -> bool:
         local = [c for c in constraints if symbols_of(c) <= symbols_of(fault)]
         for context in (local, constraints):
-            for group in groups(all_of(*(c for c in context if c != fault), fault))[:1]:
+            # The conditions of one fault may fall into several groups.
+            parts = groups(all_of(*(c for c in context if c != fault), fault))
+            for group in parts[:1] + [part for part in parts[1:] if symbols_of(part) & symbols_of(fault)]:
                 for level in range(effort + 1):
                     if (finding := self._examine(group, level)) is not None:
                         if finding.point is None:

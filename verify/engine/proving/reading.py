@@ -1,6 +1,6 @@
 """Checking what was passed as a statement, and making its floats exact and its symbols real."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import sympy as sp
 from sympy.core.relational import Relational
@@ -14,6 +14,7 @@ from verify.engine.proving.formulas import CONNECTIVES, Point
 from verify.engine.proving.substitution import replaced
 
 MAX_NODES = 20_000
+MAX_DEPTH = 200
 
 
 def as_statement(candidate: object, role: str) -> sp.Basic:
@@ -36,8 +37,24 @@ def as_hypotheses(given: object) -> list[sp.Basic]:
     return [as_statement(hypothesis, "a hypothesis") for hypothesis in several]
 
 
-def real_symbols(statements: Iterable[sp.Basic]) -> Point:
+def require_small(expr: sp.Basic) -> None:
+    """Without recursion, and before SymPy walks an expression that may repeat a shared term without end."""
+    pending, count = [(expr, 0)], 0
+    while pending:
+        term, depth = pending.pop()
+        count += 1
+        if count > MAX_NODES:
+            raise Undecided(f"an expression has more than the limit of {MAX_NODES} nodes")
+        if depth > MAX_DEPTH:
+            raise Undecided(f"an expression is nested too deeply: the limit is {MAX_DEPTH}")
+        pending += [(argument, depth + 1) for argument in term.args]
+
+
+def real_symbols(statements: Sequence[sp.Basic]) -> Point:
     """A real stand-in for each symbol. The stand-ins' names are distinct."""
+    for statement in statements:
+        for part in statement.args if isinstance(statement, Boolean) else [statement]:
+            require_small(part)
     symbols = set().union(*(statement.free_symbols for statement in statements))
     stand_ins: Point = {}
     names: set[str] = set()
@@ -89,9 +106,7 @@ def prepare_term(expr: sp.Expr, stand_ins: Point) -> sp.Expr:
 
 def _require_supported(expr: sp.Expr) -> None:
     walk = sp.preorder_traversal(expr)
-    for count, term in enumerate(walk):
-        if count > MAX_NODES:
-            raise Undecided(f"an expression has more than the limit of {MAX_NODES} nodes")
+    for term in walk:
         if isinstance(term, sp.CRootOf) and term.is_real:
             walk.skip()
         elif term.is_Atom:

@@ -1,11 +1,12 @@
 """Where an expression is differentiable, and its branch on a region that holds none of its kinks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from math import lcm, prod
 
 import sympy as sp
 
+from verify.engine.balls import Box
 from verify.engine.functions import FUNCTIONS, having
 from verify.engine.proving.formulas import (
     OPERATORS,
@@ -17,8 +18,9 @@ from verify.engine.proving.formulas import (
     possibly,
     relate,
 )
+from verify.engine.proving.partial import signs
 from verify.engine.proving.substitution import rebuilt, require_real
-from verify.engine.signsets import AT_LEAST_0, NONZERO, POSITIVE, ZERO, Signs
+from verify.engine.signsets import AT_LEAST_0, NONZERO, POSITIVE, ZERO, Signs, signs_in
 
 _MAX_TERMS = 64
 KINKED = (*having("kinked"), sp.Piecewise)
@@ -36,8 +38,13 @@ def needs(expr: sp.Expr, x: sp.Symbol) -> tuple[Need, ...] | None:
         base, exponent = expr.args
         if exponent.is_Integer:
             own = [(base, NONZERO, NONZERO)] if exponent < 0 else []
+        elif 1 not in signs(base):
+            return None
+        elif signs(exponent) == POSITIVE:
+            # The exponent has to stay positive up to an open end, too.
+            own = [(base, POSITIVE, AT_LEAST_0), *[(exponent, POSITIVE, POSITIVE)] * exponent.has(x)]
         else:
-            own = [(base, POSITIVE, AT_LEAST_0 if exponent.is_Rational and exponent > 0 else POSITIVE)]
+            own = [(base, POSITIVE, POSITIVE)]
     elif expr.is_Add or expr.is_Mul:
         own = []
     elif type(expr) in FUNCTIONS and FUNCTIONS[type(expr)].derivative:
@@ -51,6 +58,15 @@ def needs(expr: sp.Expr, x: sp.Symbol) -> tuple[Need, ...] | None:
             return None
         found += inner
     return tuple(dict.fromkeys(found + own))
+
+
+def is_smooth(f: sp.Expr, box: Box, symbols: Iterable[sp.Symbol] | None = None) -> bool:
+    """Whether `f` is smooth throughout the box, in `symbols` or else in all of its own."""
+    for x in f.free_symbols if symbols is None else symbols:
+        conditions = needs(f, x)
+        if conditions is None or not all(signs_in(box.range(u)) <= needed for u, needed, _ in conditions):
+            return False
+    return True
 
 
 @lru_cache(maxsize=1 << 13)
@@ -130,9 +146,9 @@ def factors(expr: sp.Expr) -> tuple[sp.Expr, ...]:
     """Factors whose product is `expr` wherever that is defined. No polynomial is factorised."""
     if not expr.is_Add:
         return sp.Mul.make_args(expr)
-    masked, meaning = _masked(expr)
+    rational, meaning = masked(expr)
     parts = []
-    for part in sp.Mul.make_args(sp.gcd_terms(masked)):
+    for part in sp.Mul.make_args(sp.gcd_terms(rational)):
         if part.is_Add and _expanded_terms(part) <= _MAX_TERMS:
             opened = sp.gcd_terms(sp.expand(part, power_exp=False, power_base=False, log=False))
             part = opened if sp.count_ops(opened) < sp.count_ops(part) else part
@@ -140,7 +156,7 @@ def factors(expr: sp.Expr) -> tuple[sp.Expr, ...]:
     return sp.Mul.make_args(sp.Mul(*parts))
 
 
-def _masked(expr: sp.Expr) -> tuple[sp.Expr, dict[sp.Symbol, sp.Expr]]:
+def masked(expr: sp.Expr) -> tuple[sp.Expr, dict[sp.Symbol, sp.Expr]]:
     """`expr` as a rational function of symbols, and what the new ones among them mean."""
     degrees: dict[sp.Expr, int] = {}
     for power in expr.atoms(sp.Pow):
@@ -164,8 +180,8 @@ def _masked(expr: sp.Expr) -> tuple[sp.Expr, dict[sp.Symbol, sp.Expr]]:
             return name(term.base ** sp.Rational(1, term.exp.q)) ** term.exp.p
         return term if term.is_Atom else name(term)
 
-    masked = mask(expr)
-    return masked, {symbol: term for term, symbol in names.items()}
+    rational = mask(expr)
+    return rational, {symbol: term for term, symbol in names.items()}
 
 
 def _expanded_terms(expr: sp.Expr) -> int:

@@ -6,6 +6,7 @@ import sympy as sp
 
 from verify.engine.budget import Deadline
 from verify.engine.proving.algebra.portfolio import Finding, Portfolio, narrowings
+from verify.engine.proving.calculus.claims import by_calculus
 from verify.engine.proving.exact import vanishes
 from verify.engine.proving.formulas import (
     FALSE,
@@ -34,7 +35,8 @@ from verify.engine.proving.systems import (
 from verify.engine.signsets import NONZERO
 
 _MAX_REMEMBERED = 4096
-_remembered: dict[tuple[Formula, int, bool], Finding | None] = {}
+# With the work that each took, which is charged again: an answer must not depend on earlier calls.
+_remembered: dict[tuple[Formula, int, bool], tuple[Finding | None, int]] = {}
 
 
 def examine(system: Formula, effort: int, deadline: Deadline, want_point: bool = True) -> Finding | None:
@@ -46,13 +48,16 @@ def examine(system: Formula, effort: int, deadline: Deadline, want_point: bool =
     findings = []
     for group in groups(system):
         key = (group, effort, want_point)
-        if key not in _remembered:
+        if key in _remembered:
+            finding, work = _remembered[key]
+            deadline.spend(work)
+        else:
             if len(_remembered) >= _MAX_REMEMBERED:
                 _remembered.clear()
+            before = deadline.spent
             finding = _examine_group(group, effort, deadline, want_point)
-            deadline.check()
-            _remembered[key] = finding
-        finding = _remembered.get(key)
+            deadline.spend(5)
+            _remembered[key] = finding, deadline.spent - before
         if finding is not None and finding.point is None:
             return finding
         if finding is not None and finding.point is not None:
@@ -67,6 +72,7 @@ def _examine_group(system: Formula, effort: int, deadline: Deadline, want_point:
     signed = with_signs(system)
     solved = eliminate(signed.system)
     core = _without_identities(solved.system, thorough=effort >= 2)
+    core = _with_goal_last(core)
     if core == FALSE or any(span.is_empty() for span in cell_of(core).values()):
         return Finding("exact algebra")
 
@@ -84,7 +90,7 @@ def _examine_group(system: Formula, effort: int, deadline: Deadline, want_point:
     if want_point or core == TRUE:
         loose = eliminate(core, branch=1)
         for point in samples(loose.system, 16 * 5 ** min(effort, 4), effort):
-            deadline.check()
+            deadline.spend(2)
             if found := lifted(Finding("search", point), loose, solved):
                 return found
     if not symbols_of(core):
@@ -106,9 +112,20 @@ def _examine_group(system: Formula, effort: int, deadline: Deadline, want_point:
         for part in dict.fromkeys([*narrowings(core), *narrowings(signed.system)]):
             if found := portfolio.attempt(part, want_point=False):
                 return found
+    if curved and (found := by_calculus(core, effort, deadline)):
+        return found
     if not single and (curved or effort >= 2):
         return lifted(by_bisection(core, effort, deadline), solved)
     return None
+
+
+def _with_goal_last(system: Formula) -> Formula:
+    """A mere bound comes last if the statement was spelled as a disjunction, or as a contrapositive."""
+    constraints = conjuncts(system)
+    curved = [c for c in constraints if transcendental_terms(c)]
+    if len(curved) != 1 or not symbols_of(constraints[-1]) <= symbols_of(curved[0]):
+        return system
+    return all_of(*(c for c in constraints if c != curved[0]), curved[0])
 
 
 @lru_cache(maxsize=1 << 10)

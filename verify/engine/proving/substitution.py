@@ -9,7 +9,7 @@ from verify.engine.proving.partial import signs
 
 MAX_EXACT_BITS = 1 << 20
 _MAX_FACTORIAL = 20_000
-_NOT_REAL = (sp.I, sp.nan, sp.zoo, sp.oo, -sp.oo, sp.AccumBounds, sp.re, sp.im, sp.arg)
+NOT_REAL = (sp.I, sp.nan, sp.zoo, sp.oo, -sp.oo, sp.AccumBounds, sp.re, sp.im, sp.arg)
 
 
 def replaced(expr: sp.Expr, values: Mapping[sp.Basic, sp.Basic]) -> sp.Expr:
@@ -27,7 +27,7 @@ def replaced(expr: sp.Expr, values: Mapping[sp.Basic, sp.Basic]) -> sp.Expr:
 
 
 def require_real(expr: sp.Expr) -> None:
-    if expr.has(*_NOT_REAL):
+    if expr.has(*NOT_REAL):
         raise ArithmeticError("a term is not real")
 
 

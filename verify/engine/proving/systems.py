@@ -85,7 +85,10 @@ def bounds(system: Formula) -> Iterator[Bound]:
 
 
 def _bounds(expr: sp.Expr, allowed: frozenset[int], symbol: sp.Symbol) -> Iterator[Bound]:
-    if not (parts := isolate(expr, symbol)) or signs(parts[0]) not in (POSITIVE, NEGATIVE):
+    if not (parts := isolate(expr, symbol)) or parts[1].is_Mul:
+        yield from _between_roots(expr, allowed, symbol)
+        return
+    if signs(parts[0]) not in (POSITIVE, NEGATIVE):
         return
     slope, core, rest = parts
     value = -rest / slope
@@ -105,6 +108,23 @@ def _bounds(expr: sp.Expr, allowed: frozenset[int], symbol: sp.Symbol) -> Iterat
         elif core.exp.is_even and core.exp > 0 and 1 not in allowed:
             for side in (core.base, -core.base):
                 yield from _bounds(side - level, allowed | NEGATIVE, symbol)
+
+
+def _between_roots(expr: sp.Expr, allowed: frozenset[int], symbol: sp.Symbol) -> Iterator[Bound]:
+    """An interval that is spelled as x (1 - x) >= 0."""
+    if (
+        sp.count_ops(expr) > 8
+        or any(p.exp != 2 for p in expr.atoms(sp.Pow))
+        or expr.has(sp.Function, sp.Max, sp.Min)
+    ):
+        return
+    coefficients = sp.Poly(expr, symbol).all_coeffs()
+    if len(coefficients) == 3 and all(c.is_Rational for c in coefficients):
+        a, b, c = coefficients
+        if int(sp.sign(a)) not in allowed and b**2 > 4 * a * c:
+            for side in (1, -1):
+                root = -b / (2 * a) + side * sp.sqrt(b**2 - 4 * a * c) / abs(2 * a)
+                yield Bound(symbol, root, frozenset({-side}) | (allowed & ZERO))
 
 
 @dataclass(frozen=True)

@@ -183,6 +183,10 @@ class Abstraction:
             self._apply(type(expr).__name__, expr, arguments[0], value)
         elif isinstance(expr, sp.erf):
             self._apply("erf", expr, arguments[0], value)
+        elif isinstance(expr, sp.LambertW):
+            growth = self.term(sp.exp(expr, evaluate=False))
+            self.state([expr], relate(value * growth, "==", arguments[0]), relate(value, ">=", -1))
+            self._apply("LambertW", expr, arguments[0], value)
         elif isinstance(expr, sp.erfinv):
             self._apply("erf", expr, value, arguments[0])
         elif len(arguments) == 1:

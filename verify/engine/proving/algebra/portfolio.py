@@ -77,8 +77,20 @@ class Portfolio:
             return self._attempt(system, terms, want_point)
         except (Undecided, ArithmeticError):
             _abstraction.cache_clear()
-            self.deadline.check()
+            self.deadline.spend(0)
             return None
+
+    def excludes(self, system: Formula, with_axioms: bool) -> bool:
+        """Whether the system is shown to have no point. Without axioms that takes one call."""
+        if with_axioms:
+            return self.attempt(system, want_point=False) is not None
+        self.deadline.spend(5)
+        try:
+            script = PolynomialScript(_abstraction(system, self.bits).core, integers=False)
+        except (Undecided, ArithmeticError):
+            self.deadline.spend(0)
+            return False
+        return self._solve(script.text, "nlsat", 0).status == "unsat"
 
     def _attempt(self, system: Formula, terms: Abstraction, want_point: bool) -> Finding | None:
         def settle(formula: Formula, radicals: Point, look: bool) -> Finding | _Model | None:
@@ -124,6 +136,7 @@ class Portfolio:
 
     def _answers(self, formula: Formula) -> Iterator[tuple[str, PolynomialScript | None, Answer]]:
         real = PolynomialScript(formula, integers=False)
+        self.deadline.spend(5)
         yield "z3", real, self._solve(real.text, "nlsat", 0)
         if len(real.text) < _MAX_SCRIPT_FOR_LOGARITHMS * 2**self.effort:
             linear = LogarithmicScript(formula).text

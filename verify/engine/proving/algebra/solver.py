@@ -1,6 +1,7 @@
 """Calls to z3, which runs in a child process so that it can neither hang nor crash the caller."""
 
 import atexit
+import hashlib
 import json
 import os
 import subprocess
@@ -8,7 +9,6 @@ import sys
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,13 @@ from verify.engine.budget import Deadline
 
 # z3 counts about a million resource units a second. The CPU limit only catches loops that count none.
 _UNITS_PER_CPU_SECOND = 150_000
+_UNITS_PER_STEP = 1000
+# If this environment variable names a folder, each script that z3 calls unsatisfiable is left there.
+PROOFS_FOLDER = "VERIFY_SOLVER_PROOFS"
+
+
+class SolverMissing(ImportError):
+    """Not an `Undecided`, which would only make the prover go on to its next method."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,11 @@ class _Worker:
         self._lock = threading.RLock()
 
     def ask(self, request: dict[str, Any], deadline: Deadline) -> dict[str, Any]:
+        if sys.platform == "emscripten":
+            # A browser starts no process. Imported here, since the caller otherwise never loads z3.
+            from verify.engine.proving.algebra.worker import answer
+
+            return answer(request)
         if not self._lock.acquire(timeout=max(deadline.remaining(), 0)):
             raise deadline.exhausted()
         reply = ""
@@ -64,8 +76,6 @@ class _Worker:
     def _running(self) -> "subprocess.Popen[str]":
         if self._process is None or self._process.poll() is not None:
             self.stop()
-            if find_spec("z3") is None:
-                raise ModuleNotFoundError("prove needs the package z3-solver")
             self._process = subprocess.Popen(
                 [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))],
                 stdin=subprocess.PIPE,
@@ -99,12 +109,26 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_WORKER.disown)
 
 
+def _keep(script: str, folder: Path) -> None:
+    """Named by its content, and written whole, since several processes may prove the same thing."""
+    name = hashlib.sha256(script.encode()).hexdigest()[:24]
+    draft = folder / f"{name}.{os.getpid()}"
+    draft.write_text(script, encoding="utf-8")
+    draft.replace(folder / f"{name}.smt2")
+
+
 def solve(script: str, engine: str, seed: int, resources: int, deadline: Deadline) -> Answer:
     """Run an SMT-LIB script. `resources` counts z3's own steps, so the answer does not depend on load."""
     deadline.check()
     cpu_seconds = 0.6 + resources / _UNITS_PER_CPU_SECOND
     request = {"script": script, "engine": engine, "seed": seed, "resources": resources}
     reply = _WORKER.ask({**request, "cpu_seconds": cpu_seconds}, deadline)
+    if reply["status"] == "unsat" and (folder := os.environ.get(PROOFS_FOLDER)):
+        _keep(script, Path(folder))
     if reply["status"] == "error":
         raise RuntimeError(f"z3 rejected a script: {reply['message']}")
+    if reply["status"] == "broken":
+        raise SolverMissing(f"the package z3-solver cannot be loaded: {reply['message']}")
+    # A process that had to be ended reports no count.
+    deadline.spend(3 + reply.get("resources", int(1000 * _UNITS_PER_STEP * cpu_seconds)) // _UNITS_PER_STEP)
     return Answer(reply["status"], reply.get("model", {}))

@@ -2,14 +2,12 @@
 
 from collections import deque
 
-import sympy as sp
-
-from verify.engine.balls import Box, precision
+from verify.engine.balls import precision
 from verify.engine.budget import Deadline
 from verify.engine.intervals import MaybeUndefined
 from verify.engine.proving.formulas import Atom, Formula, all_of, conjuncts, decide, judge, symbols_of
 from verify.engine.proving.partial import signs
-from verify.engine.proving.smoothness import needs
+from verify.engine.proving.smoothness import is_smooth
 from verify.engine.proving.spans import Cell, cell_of, middle, partial_box, signs_at, total_box
 from verify.engine.signsets import NEGATIVE, POSITIVE, ZERO, signs_in
 
@@ -27,7 +25,7 @@ def has_crossing(system: Formula, deadline: Deadline) -> bool:
         for _ in range(_MAX_CELLS):
             if not queue:
                 break
-            deadline.check()
+            deadline.spend(1)
             cell, depth = queue.popleft()
             if any(span.is_empty() or span.bits > 512 for span in cell.values()) or _is_excluded(
                 system, cell
@@ -58,10 +56,5 @@ def _crosses(equation: Atom, others: Formula, cell: Cell) -> bool:
     return any(
         {signs_at(f, {**centre, x: end}) for end in (span.lo, span.hi)} == {POSITIVE, NEGATIVE}
         for x, span in cell.items()
-        if span.is_bounded() and _is_smooth(f, x, box)
+        if span.is_bounded() and is_smooth(f, box, [x])
     )
-
-
-def _is_smooth(f: sp.Expr, x: sp.Symbol, box: Box) -> bool:
-    conditions = needs(f, x)
-    return conditions is not None and all(signs_in(box.range(u)) <= needed for u, needed, _ in conditions)

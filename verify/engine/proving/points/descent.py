@@ -95,7 +95,7 @@ class Descent:
         return point if _approximately(self._objective, point) is not None else None
 
     def _score(self, free: Point) -> Fraction | None:
-        self._deadline.check()
+        self._deadline.spend(1)
         with precision(512):
             box = Box({symbol: enclosed(value) for symbol, value in free.items()})
             inside = roughly(self._reduced.system, box) is not False

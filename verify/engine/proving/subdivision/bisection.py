@@ -25,7 +25,7 @@ from verify.engine.proving.formulas import (
 )
 from verify.engine.proving.partial import PartialBox, signs, with_sign
 from verify.engine.proving.points.sampling import is_point_of
-from verify.engine.proving.smoothness import derivative, needs, resolved, seams
+from verify.engine.proving.smoothness import derivative, is_smooth, needs, resolved, seams
 from verify.engine.proving.spans import (
     MAX_BITS,
     Cell,
@@ -37,16 +37,28 @@ from verify.engine.proving.spans import (
     partial_box,
     signs_at,
 )
+from verify.engine.proving.subdivision.asymptotics import Germs, signs_from_ends
+from verify.engine.proving.subdivision.convexity import rises_from
 from verify.engine.proving.subdivision.landmarks import exact_zero
 from verify.engine.proving.subdivision.monotony import Monotony, Oracle
-from verify.engine.signsets import ANY_SIGN, NONZERO, signs_in
+from verify.engine.proving.subdivision.taylor import TaylorBox
+from verify.engine.signsets import ANY_SIGN, NEGATIVE, NONZERO, POSITIVE, signs_in
 
 METHOD = "ball branch-and-bound"
 _STEPS_PER_CELL = 80
+_FIRST_CELLS = 3
+_FAR = 64
+_TAYLOR_DEPTH = 4
 
 
 class Bisection:
-    def __init__(self, system: Formula, deadline: Deadline, oracle: Oracle | None = None) -> None:
+    """`patience` is 0 to leave out the signs of derivatives, 1 to use them where there is no expansion, and 2
+    to try them on the first cells in any case."""
+
+    def __init__(
+        self, system: Formula, deadline: Deadline, oracle: Oracle | None = None, patience: int = 1
+    ) -> None:
+        self._patience, self._germs = patience, Germs(deadline)
         self._system, self._deadline = system, deadline
         # Calculus needs symbols that fill their spans: no integers, and no hole at 0.
         self._original = {with_sign(s.name, signs(s)): s for s in by_name(symbols_of(system))}
@@ -64,13 +76,14 @@ class Bisection:
         complete = True
         while queue:
             work -= 1
-            if work < self._calculus.steps:
+            # In one symbol there are more cells to spend, but no more derivatives.
+            if work < self._calculus.steps * (3 if len(self._root) == 1 else 1):
                 return None
-            self._deadline.check()
             cell, depth = queue.popleft()
             bits = max((span.bits for span in cell.values()), default=96)
+            self._deadline.spend(1 + len(cell) + bits // 256)
             with precision(bits):
-                view = _CellView(cell)
+                view = _CellView(cell, depth)
                 if decide(self._relaxed, view.test) is False:
                     continue
                 if (point := self._point_in(cell, view)) is not None:
@@ -99,10 +112,23 @@ class Bisection:
     def _by_calculus(self, condition: Atom, view: "_CellView") -> bool | None:
         if (known := view.test(condition)) is not None:
             return known
-        spans = [view.cell[symbol] for symbol in symbols_of(condition)]
+        symbols = by_name(symbols_of(condition))
+        spans = [view.cell[symbol] for symbol in symbols]
         if all(span.lo_closed and span.hi_closed for span in spans) and not view.touching_corners(
             [condition]
         ):
+            return None
+        if len(symbols) == 1 and not spans[0].is_point() and condition.allowed != NONZERO:
+            possible = signs_from_ends(view.branch(condition.expr), symbols[0], spans[0], self._germs)
+            if possible is not None and not possible & condition.allowed:
+                return False
+            if possible is not None and not (self._patience > 1 and view.depth < _FIRST_CELLS):
+                return None
+        elif len(symbols) > 1 and condition.allowed in (NEGATIVE, POSITIVE):
+            f = -min(condition.allowed) * view.branch(condition.expr)
+            if any(rises_from(f, corner, view.cell) for corner in view.touching_corners([condition])[:2]):
+                return False
+        if not self._patience:
             return None
         shown = self._calculus.attempt(
             condition.expr, ANY_SIGN - condition.allowed, view.cell, _STEPS_PER_CELL
@@ -123,6 +149,8 @@ class Bisection:
             spans = [replace(span, hi=below, hi_closed=True), replace(span, lo=below + 1, lo_closed=True)]
         elif (mark := self._landmark(x, span, view, depth)) is not None:
             spans = [*span.cut(mark, closed=False), Span(mark, mark, True, True)]
+        elif len(cell) == 1 and (near := _towards_infinity(span)) is not None:
+            spans = list(span.cut(near))
         else:
             spans = list(span.cut(span.middle))
         yield from ({**cell, x: piece} for piece in spans)
@@ -140,13 +168,23 @@ class Bisection:
         return next((zero for zero in zeros if zero is not None), None)
 
 
+def _towards_infinity(span: Span) -> sp.Expr | None:
+    """Short steps at first: where exponentials cancel, an expansion takes over long before balls give out."""
+    for side, end, other in ((1, span.ends[0], span.hi), (-1, span.ends[1], span.lo)):
+        if other.is_infinite and end is not None and 2 <= side * end < _FAR:
+            return side * sp.Integer(2) ** int(side * end).bit_length()
+    return None
+
+
 class _CellView:
     """What balls say about the atoms on one cell."""
 
-    def __init__(self, cell: Cell) -> None:
-        self.cell = cell
+    def __init__(self, cell: Cell, depth: int) -> None:
+        self.cell, self.depth = cell, depth
         self.spread: dict[sp.Symbol, arb] = {}
         self._box: PartialBox = partial_box(cell)
+        # In several symbols Taylor's theorem is dear, and only pays once the cells are small.
+        self._sharp = TaylorBox(self._box, depth) if depth >= _TAYLOR_DEPTH * (len(cell) - 1) else None
         self._answers: dict[Atom, bool | None] = {}
         self._touching: dict[Atom, list[Point]] = {}
 
@@ -155,13 +193,15 @@ class _CellView:
         return [condition for condition, answer in self._answers.items() if answer is None]
 
     def branch(self, expr: sp.Expr) -> sp.Expr:
-        return resolved(expr, self._plain)
+        return resolved(expr, self._sharply)
 
     def test(self, condition: Atom) -> bool | None:
         if condition not in self._answers:
             answer = self._plain(condition)
             if answer is None and (values := self._mean_value(self.branch(condition.expr))) is not None:
                 answer = judge(signs_in(values), condition.allowed)
+            if answer is None:
+                answer = self._sharply(Atom(self.branch(condition.expr), condition.allowed))
             self._answers[condition] = answer
         return self._answers[condition]
 
@@ -175,15 +215,16 @@ class _CellView:
     def _plain(self, condition: Atom) -> bool | None:
         return judge(signs_in(self._box.range(condition.expr)), condition.allowed)
 
+    def _sharply(self, condition: Atom) -> bool | None:
+        if (answer := self._plain(condition)) is not None or self._sharp is None:
+            return answer
+        return judge(signs_in(self._sharp.range(condition.expr)), condition.allowed)
+
     def _mean_value(self, f: sp.Expr) -> Interval | None:
         """f(c) + f'(cell) (cell - c), whose excess shrinks with the square of the width."""
         symbols = by_name(f.free_symbols)
-        for x in symbols:
-            conditions = needs(f, x)
-            if conditions is None or not self.cell[x].is_bounded():
-                return None
-            if not all(signs_in(self._box.range(u)) <= needed for u, needed, _ in conditions):
-                return None
+        if not all(self.cell[x].is_bounded() for x in symbols) or not is_smooth(f, self._box):
+            return None
         slopes = {x: self._box.range(derivative(f, x)) for x in symbols}
         spans = {x: self._box.range(x) for x in symbols}
         self.spread = {x: (abs(slopes[x]).hi * (spans[x].hi - spans[x].lo)).mid() for x in symbols}

@@ -84,7 +84,7 @@ class Monotony:
         if self._failed.get(key, -1) >= depth >= 0 or self.steps >= self._limit:
             return False
         self.steps += 1
-        self._deadline.check()
+        self._deadline.spend(6)
         try:
             shown = self._plainly(f, cell, strict)
             if shown is False:

@@ -1,8 +1,9 @@
 """Changes of variables that bring a system within reach of bisection."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from math import lcm
 
 import sympy as sp
 
@@ -30,9 +31,10 @@ from verify.engine.proving.smoothness import KINKED, branches, factors, kinks
 from verify.engine.proving.spans import Cell, cell_of
 from verify.engine.proving.subdivision.bisection import METHOD, Bisection
 from verify.engine.proving.systems import Reduced, bounds, isolate, settle_numbers
-from verify.engine.signsets import AT_MOST_0, NEGATIVE, NONZERO, POSITIVE, ZERO, mirrored
+from verify.engine.signsets import ANY_SIGN, AT_MOST_0, NEGATIVE, NONZERO, POSITIVE, ZERO, mirrored
 
 MAX_SYMBOLS = 4
+_CELLS, _CELLS_IN_ONE = 200, 600
 _MAX_OBLIQUE_KINKS = 3
 
 
@@ -106,10 +108,43 @@ def _views(system: Formula) -> Iterator[Reduced]:
     yield Reduced(system)
 
 
+def _one_period(system: Formula) -> Formula | None:
+    """The last constraint on one period, if its only symbol is unbounded and occurs in angles alone."""
+    last = conjuncts(system)[-1]
+    if not isinstance(last, Atom) or len(symbols_of(last)) != 1:
+        return None
+    (x,) = symbols_of(last)
+    waves = [w for w in last.expr.atoms(sp.sin, sp.cos, sp.tan, sp.cot, sp.sec, sp.csc) if w.has(x)]
+    rates = {w: parts[0] for w in waves if (parts := isolate(w.args[0], x)) and parts[1] == x}
+    if (
+        not rates
+        or x.is_rational
+        or x.is_irrational
+        or cell_of(system)[x].is_bounded()
+        or _outside(last.expr, x, rates)
+    ):
+        return None
+    unit = next(iter(rates.values()))
+    if signs(unit) not in (POSITIVE, NEGATIVE) or not all((r / unit).is_Rational for r in rates.values()):
+        return None
+    period = 2 * sp.pi * lcm(*((r / unit).q for r in rates.values())) / (min(signs(unit)) * unit)
+    # The period has to lie where the symbol's own sign allows.
+    start = -period / 2 if signs(x) == ANY_SIGN else period * (1 if 1 in signs(x) else -2)
+    return all_of(relate(x, ">=", start), relate(x, "<=", start + period), last)
+
+
+def _outside(expr: sp.Basic, x: sp.Symbol, terms: Collection[sp.Expr]) -> bool:
+    return expr not in terms and (expr == x or any(_outside(part, x, terms) for part in expr.args))
+
+
 def by_bisection(system: Formula, effort: int, deadline: Deadline, splits: int = 0) -> Finding | None:
     if system in (TRUE, FALSE):
         return Finding(METHOD) if system == FALSE else None
     last = conjuncts(system)[-1]
+    if (turn := _one_period(system)) is not None:
+        finding = Bisection(turn, deadline).run(_CELLS_IN_ONE * 5**effort)
+        if finding is not None and (finding.point is None or is_point_of(system, finding.point)):
+            return finding
     oblique = [k for a in atoms_of(last) for k in kinks(a.expr) if len(k.free_symbols) > 1 and branches(k)]
     if oblique and splits + len(oblique) <= _MAX_OBLIQUE_KINKS and isinstance(last, Atom):
         with suppress(ArithmeticError):
@@ -123,7 +158,8 @@ def by_bisection(system: Formula, effort: int, deadline: Deadline, splits: int =
             if len(symbols_of(part)) > MAX_SYMBOLS or part == TRUE:
                 continue
             oracle = (lambda f, cell, strict: _by_solver(f, cell, strict, deadline)) if may_ask else None
-            finding = Bisection(part, deadline, oracle).run(200 * 5**effort)
+            cells = (_CELLS_IN_ONE if len(symbols_of(part)) == 1 else _CELLS) * 5**effort
+            finding = Bisection(part, deadline, oracle, 1 + bool(effort)).run(cells)
             if finding is None:
                 break
             if finding.point is None:
