@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from nbval.plugin import comment_markers, metadata_tags
 
 
 def claims(result):
@@ -25,7 +26,7 @@ def test_show_gives_the_witness_and_the_correction(cli, companion):
     shown = cli("show", "mypaper/lemma-2", companion)
     assert shown.code == 0
     assert "Witness: A standard Gaussian." in shown.out
-    assert "Correction, mypaper/lemma-2#corrected: holds, proved" in shown.out
+    assert "Correction, mypaper/lemma-2#corrected: holds, proved, 1 step on trust" in shown.out
     assert "conclusion = M <= s" in cli("show", "mypaper/lemma-1#1", companion, "--sympy").out
 
 
@@ -60,7 +61,10 @@ DAMAGE = {
     "truncated": (lambda c: c.notebook.write_bytes(c.notebook.read_bytes()[:900]), "not valid JSON"),
     "not a notebook": (lambda c: c.notebook.write_text("[1, 2]"), "not a notebook"),
     "duplicate": (lambda c: shutil.copy(c.notebook, c.notebook.with_name("copy.ipynb")), "duplicate id"),
-    "newer": (lambda c: c.edit_record(lambda record: record.update(format=2)), "newer than format 1"),
+    "newer": (
+        lambda c: c.edit_record(lambda record: record.update(format=3)),
+        "format 3, newer than format 2",
+    ),
     "edited": (lambda c: c.edit_record(lambda record: record["parts"][0].pop("grade")), "grade is missing"),
     "skipped": (lambda c: c.replace("card(first)", "# NBVAL_SKIP\ncard(first)"), "skipped or ignored"),
     "ignored": (
@@ -79,6 +83,28 @@ def test_damage_is_named_with_its_file(cli, companion, damage):
         assert result.code == 1
         assert cause in result.err
         assert "01-moments.ipynb" in result.err
+
+
+def evasive(markers):
+    return [name for name, effect in markers.items() if effect != "check"]
+
+
+@pytest.mark.parametrize("tag", evasive(metadata_tags))
+def test_no_tag_of_nbval_hides_an_edited_record(cli, companion, tag):
+    companion.edit_record(lambda record: record["parts"][0].update(conclusion="1 = 2"))
+    companion.edit_cell("card(first)", lambda cell: cell["metadata"].update(tags=[tag]))
+    result = cli("check", companion)
+    assert result.code == 1
+    assert "skipped or ignored" in result.err
+
+
+@pytest.mark.parametrize("marker", evasive(comment_markers))
+@pytest.mark.parametrize("before", ["# ", "  ##", "pass\r# ", "# A note\u2028# "])
+def test_no_comment_of_nbval_hides_a_cell(cli, companion, marker, before):
+    companion.replace("card(first)", f"{before}{marker}\ncard(first)")
+    result = cli("check", companion)
+    assert result.code == 1
+    assert "skipped or ignored" in result.err
 
 
 def test_wrong_usage_exits_with_2(cli, companion, tmp_path):

@@ -1,26 +1,57 @@
 """One case of a statement, with the evidence from which its verdict and local grade are computed."""
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from fractions import Fraction
 from typing import Any
 
 import sympy as sp
 
+from verify.engine.budget import DEFAULT_SECONDS
+from verify.engine.enclosure import Enclosure
 from verify.engine.proving import prove
-from verify.ledger import formulas
-from verify.ledger.argument import Argument, Recalled, Step
+from verify.ledger import assumptions, formulas
+from verify.ledger.argument import Argument
+from verify.ledger.consistency import Exhibit, require_consistent
+from verify.ledger.examples import Example
+from verify.ledger.facts import Fact
 from verify.ledger.formulas import Relation
-from verify.ledger.record import weakest
+from verify.ledger.links import Recalled, not_proved
+from verify.ledger.readonly import ReadOnly
+from verify.ledger.reasoning import Reasoning
+from verify.ledger.record import Record, weakest
+from verify.ledger.stating import data_of, domains_of
+from verify.ledger.step import Step
+from verify.ledger.trust import distinct
 from verify.ledger.typesetting import displayed
 from verify.ledger.values import EvidenceError, Valuation, Values
-from verify.ledger.witness import Witness
+from verify.ledger.witness import ModelWitness, Witness
+from verify.logic.kernel import Term, Theorem, assume, read
+from verify.logic.kernel.terms import Name, substitute
+from verify.logic.language.objects import Unsupported, is_plain_sympy, uses_language
+from verify.logic.models import find_model
+from verify.logic.proof import Proof
+from verify.logic.statement import Statement, require_distinct
+from verify.logic.writing import text
 
 
 class OutsideHypotheses(ValueError):
     """Parameters at which a statement says nothing."""
 
 
-class Part(Argument):
+class Part(Reasoning):
     """Hypotheses and a conclusion. Its own steps are its proof. Made by a `Claim`."""
+
+    id = ReadOnly[str]()
+    role = ReadOnly[str]()
+    conclusion = ReadOnly[Relation]()
+    hypotheses = ReadOnly[list[Relation]]()
+    setting = ReadOnly[list[str]]()
+    where = ReadOnly[dict[sp.Symbol, str]]()
+    constants = ReadOnly[list[sp.Symbol]]()
+    symbols = ReadOnly[list[sp.Symbol]]()
+    in_language = ReadOnly[bool]()
+    theorem = ReadOnly[Theorem | None]()
 
     def __init__(
         self,
@@ -35,16 +66,33 @@ class Part(Argument):
     ) -> None:
         if isinstance(setting, str):
             raise TypeError("`setting` is a list of standing hypotheses, not one string")
-        self.id, self.role = id, role
-        self.conclusion = formulas.relation(conclusion)
-        self.hypotheses = formulas.relations(hypotheses)
-        self.setting, self.where, self.constants = list(setting), dict(where or {}), list(constants)
-        self.symbols = formulas.symbols_of([*self.hypotheses, self.conclusion])
-        super().__init__(self.hypotheses, self.symbols)
-        self._concluded = False
+        self._id, self._role = id, role
+        self._conclusion = formulas.relation(conclusion)
+        self._hypotheses = formulas.relations(hypotheses)
+        self._setting, self._where, self._constants = list(setting), dict(where or {}), list(constants)
+        self._symbols = formulas.symbols_of([*self.hypotheses, self.conclusion])
+        relations = [*self._hypotheses, self._conclusion]
+        self._domains = assumptions.domains([symbol for symbol in self._symbols if is_plain_sympy(symbol)])
+        try:
+            self._read: Statement | None = Statement.of(self._hypotheses, self._conclusion)
+        except Unsupported:
+            # It can still be left open, or argued in words.
+            if not all(map(is_plain_sympy, relations)):
+                raise
+            self._read = None
+        in_language = self._read is not None and any(map(uses_language, relations))
+        proof = Proof(self._read.names, self._read.existence) if self._read else Proof()
+        super().__init__(proof, self.symbols, in_language)
+        if self._read:
+            require_distinct(self._read.names if in_language else ())
+            pairs = zip(self._hypotheses, self._read.hypotheses, strict=True)
+            self._facts += [Fact(relation, (assume(term),), is_premise=True) for relation, term in pairs]
+        self._theorem: Theorem | None = None
+        self._narrowed: list[sp.Symbol] = []
         self._missing: str | None = None
-        self._instances: list[tuple[str, Valuation, bool]] = []
+        self._instances: list[tuple[str, Valuation | Example, bool]] = []
         self._witnesses: list[Witness] = []
+        self._points: list[Exhibit] = []
         self._controls: list[dict[str, Any]] = []
         self._faults: list[dict[str, Any]] = []
 
@@ -56,20 +104,51 @@ class Part(Argument):
 
     def conclude(self, why: str = "", using: Sequence[Any] | None = None, alone: bool = False) -> Step:
         """Prove the conclusion from the facts."""
-        self._entail(self.conclusion, using, alone)
-        self._concluded = True
-        self.steps.append(Step("machine", why or "The conclusion follows.", None, sp.latex(self.conclusion)))
-        return self.steps[-1]
+        if self._narrowed and not self.setting:
+            raise _parameter(self._narrowed[0])
+        if self._proof.cases:
+            raise EvidenceError("a conclusion cannot be drawn inside a case")
+        facts = self._theorems(using, alone)
+        theorem = self._shown(self.statement.conclusion, facts)
+        with self._proving(facts):
+            self._theorem = self._proof.closed(theorem, self.statement.at(self._constant_values()))
+        step = Step("machine", why or "The conclusion follows.", None, formulas.as_latex(self.conclusion))
+        return self._record_step(step, using, self._theorem)
+
+    @property
+    def statement(self) -> Statement:
+        """The statement in the kernel's terms."""
+        return self._read or Statement.of(self._hypotheses, self._conclusion)
+
+    def stated(self) -> tuple[list[Term], Term]:
+        """All its hypotheses and its conclusion, with the constants that the proof chose."""
+        statement = self.statement.at(self._constant_values())
+        return statement.given, statement.conclusion
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self._setting or self._where.keys() & self._symbols)
+
+    @property
+    def on_trust(self) -> list[Record]:
+        """What no machine has checked, here or in the parts that it uses. Each item names its `part`."""
+        items = [item | {"part": self.id} for argument in self._arguments for item in argument.own_trust()]
+        for other, stated in (link for argument in self._arguments for link in argument._links):
+            unproved = isinstance(other, Part) and not (other._is_proved and other.stated() == stated)
+            items += other.on_trust + [not_proved(other.id)] * unproved
+        return distinct(items)
 
     def instance(self, label: str, values: Values) -> Step:
         """Evaluate the statement end to end at concrete values, and test the facts there."""
-        valuation = self._admissible(values, self.hypotheses)
+        valuation = self._admissible(values)
         rigorous = valuation.rigorous and valuation.truth(self.conclusion) is True
-        if not rigorous and not (answer := valuation.truth(self.conclusion, overlap=True)):
+        if isinstance(valuation, Example):
+            valuation.require([self.statement.conclusion], f"{label}:", overlap=True)
+        elif not rigorous and not (answer := valuation.truth(self.conclusion, overlap=True)):
             raise EvidenceError(f"{label}: {self.conclusion} is {_failure(answer)} at {valuation.given}")
         self._test_facts(label, valuation)
         self._instances.append((label, valuation, rigorous))
-        return _shown(valuation, self.conclusion, "holds")
+        return _outcome(valuation, self.conclusion, "holds")
 
     def control(
         self,
@@ -87,13 +166,13 @@ class Part(Argument):
         mutant = self.conclusion if conclusion is None else formulas.relation(conclusion)
         if self.conclusion.free_symbols and not mutant.free_symbols & self.conclusion.free_symbols:
             raise ValueError(f"{mutant} shares no symbol with the conclusion, so it is no mutation of it")
-        kept = [hypothesis for hypothesis in self.hypotheses if hypothesis != drop]
         if self._witnesses:
             self._witnesses[-1].establish(mutant)
         how, values = (
-            ("is not refuted by the witness", []) if self._witnesses else self._reject(mutant, kept, at)
+            ("is not refuted by the witness", []) if self._witnesses else self._reject(mutant, drop, at)
         )
-        latex = sp.latex(mutant) + ("" if drop is None else rf" \quad\text{{without}}\quad {sp.latex(drop)}")
+        latex = formulas.as_latex(mutant)
+        latex += "" if drop is None else rf" \quad\text{{without}}\quad {formulas.as_latex(drop)}"
         self._controls.append({"why": why, "latex": latex, "how": how, "values": values})
         return Step("machine", why, None, rf"\text{{Control: }} {latex} \quad\text{{{how}}}")
 
@@ -101,7 +180,7 @@ class Part(Argument):
         self, why: str, *, values: Values, meets: Sequence[str] = (), given: Sequence[Relation] = ()
     ) -> Witness:
         """Start a refutation, which `Witness.refute` completes."""
-        witness = Witness(self, why, values, meets, given)
+        witness = (ModelWitness if self._in_language else Witness)(self, why, values, meets, given)
         # A rerun cell replaces its earlier attempt.
         self._witnesses = [earlier for earlier in self._witnesses if earlier.complete] + [witness]
         return witness
@@ -111,12 +190,18 @@ class Part(Argument):
     ) -> Step:
         """Show that a step of the printed proof fails at values that meet `given`."""
         relation, given = formulas.relation(relation), formulas.relations(given)
-        valuation = _meeting(Valuation(at), given)
+        valuation: Valuation | Example
+        if any(map(uses_language, [relation, *given])):
+            valuation = Example(at)
+            valuation.require(Statement.of(given, relation).given, "the hypothesis", overlap=True)
+        else:
+            valuation = _meeting(Valuation(at), given)
         if valuation.truth(relation) is not False:
             raise EvidenceError(f"the step {relation} is not shown to fail at {at}")
         latex = formulas.implication(given, relation)
+        self._points.append(Exhibit("the point of a faulty step", valuation))
         self._faults.append({"why": why, "page": page, "latex": latex, "values": valuation.latex()})
-        return _shown(valuation, relation, "fails")
+        return _outcome(valuation, relation, "fails")
 
     def leave_open(self, missing: str) -> None:
         """Record that the part is not decided, and exactly what is missing."""
@@ -129,32 +214,66 @@ class Part(Argument):
         exact = {
             key: sp.Rational(value) if isinstance(value, float) else value for key, value in values.items()
         }
+        if self._in_language:
+            example = Example(exact, self._definitions)
+            for each in self.statement.given:
+                if not example.missing(each) and example.truth(each) is False:
+                    raise OutsideHypotheses(
+                        f"{self.id} assumes {text(each)}, so it says nothing at these values."
+                    )
+            return
         valuation = Valuation(exact, self._definitions)
-        signs = [sign for symbol in exact for sign in formulas.sign_conditions(symbol, symbol)]
+        signs = [sign for symbol in exact for sign in assumptions.conditions(symbol, symbol)]
+        for symbol, value in valuation.exact.items():
+            if symbol in exact and value.is_Rational and symbol.is_integer:
+                number = Fraction(value.p, value.q)
+                if (flag := assumptions.unmet_between(symbol, number, number)) in ("integer", "odd", "even"):
+                    raise OutsideHypotheses(
+                        f"{self.id} assumes that {symbol} is {flag}, so it says nothing at these values."
+                    )
         for condition in signs + self.hypotheses:
             if not valuation.missing(condition) and valuation.truth(condition) is False:
                 raise OutsideHypotheses(f"{self.id} assumes {condition}, so it says nothing at these values.")
 
     def recalled(self) -> Recalled:
         """The statement that others may use: with the constants that the proof chose."""
-        chosen = Valuation({key: value for key, value in self._definitions.items() if key in self.constants})
-        hypotheses = [_with_constants(hypothesis, chosen) for hypothesis in self.hypotheses]
-        return Recalled(self.id, hypotheses=hypotheses, conclusion=_with_constants(self.conclusion, chosen))
+        chosen = Valuation(self.chosen_constants()).exact
+        *hypotheses, conclusion = (
+            (each.xreplace(chosen) if self._in_language else formulas.substitute(each, chosen))
+            if chosen
+            else each
+            for each in (*self.hypotheses, self.conclusion)
+        )
+        return Recalled(self.id, hypotheses=hypotheses, conclusion=conclusion)
+
+    def chosen_constants(self) -> dict[sp.Symbol, sp.Expr]:
+        return {key: value for key, value in self._definitions.items() if key in self.constants}
+
+    def exhibits(self) -> list[Exhibit]:
+        """The counterexamples that the card shows: to a mutation, to a printed step, or to this part."""
+        return self._points + [witness.exhibit() for witness in self._witnesses if witness.complete]
 
     def record(self) -> dict[str, Any]:
         verdict, grade = self._judge()
-        arguments: list[Argument] = [*self._witnesses] if self._witnesses else [self]
-        return {
+        require_consistent([self], [{"verdict": verdict}])
+        arguments, read_ = self._arguments, self._read
+        own = distinct(item | {"part": self.id} for argument in arguments for item in argument.own_trust())
+        recalls = [entry for argument in arguments for entry in argument.recalls()]
+        return data_of(read_, self.stated() if read_ else None) | {
+            "on_trust": [{key: item[key] for key in ("kind", "why", "latex")} for item in own],
+            "recalls": [entry for index, entry in enumerate(recalls) if entry not in recalls[:index]],
+            "axioms": sorted(set().union(*(argument.rests_on("axiom") for argument in arguments))),
+            "oracles": sorted(set().union(*(argument.rests_on("oracle") for argument in arguments))),
             "id": self.id,
             "role": self.role,
             "verdict": verdict,
             "grade": grade,
             "setting": self.setting,
             "where": [[sp.latex(key), text] for key, text in self.where.items() if key in self.symbols],
-            "domains": formulas.domains([symbol for symbol in self.symbols if symbol not in self.where]),
+            "domains": (domains_of(read_) if read_ and self._in_language else []) + self._domains,
             "constants": [self._constant_latex(constant) for constant in self.constants],
-            "hypotheses": [sp.latex(hypothesis) for hypothesis in self.hypotheses],
-            "conclusion": sp.latex(self.conclusion),
+            "hypotheses": [formulas.as_latex(hypothesis) for hypothesis in self.hypotheses],
+            "conclusion": formulas.as_latex(self.conclusion),
             "sympy": self.recalled().sympy_source(),
             "uses": sorted({used for argument in arguments for step in argument.steps for used in step.uses}),
             "restatements": [list(item) for argument in arguments for item in argument.restatements.items()],
@@ -164,13 +283,27 @@ class Part(Argument):
                 for label, valuation, rigorous in self._instances
             ],
             "witnesses": [witness.record() for witness in self._witnesses],
-            "controls": self._controls,
-            "faults": self._faults,
+            "controls": deepcopy(self._controls),
+            "faults": deepcopy(self._faults),
             "missing": self._missing,
         }
 
+    @property
+    def _arguments(self) -> list[Argument]:
+        return [*self._witnesses] if self._witnesses else [self]
+
+    @property
+    def _is_proved(self) -> bool:
+        return bool(self._theorem) and not self.has_prose
+
+    def _constant_values(self) -> dict[Name, Term]:
+        values: dict[Name, Term] = {}
+        for constant, value in self.chosen_constants().items():
+            values[read(constant).data] = substitute(read(value), values)
+        return values
+
     def _judge(self) -> tuple[str, str | None]:
-        if sum([self._concluded and not self.has_prose, bool(self._witnesses), bool(self._missing)]) > 1:
+        if sum([self._is_proved, bool(self._witnesses), bool(self._missing)]) > 1:
             raise EvidenceError(f"{self.id} can be only one of proved, refuted and open")
         for label, valuation, _ in self._instances:
             self._test_facts(label, valuation)
@@ -186,36 +319,71 @@ class Part(Argument):
             raise EvidenceError(f"{self.id} has no control, so nothing shows that its check can fail")
         if self._witnesses:
             return "false-as-printed", weakest(witness.grade for witness in self._witnesses)
-        proved = self._concluded and not self.has_prose
-        return "holds-after-repair" if self._faults else "holds", "proved" if proved else sampled
+        return "holds-after-repair" if self._faults else "holds", "proved" if self._is_proved else sampled
 
     def _admit_definition(self, symbol: sp.Symbol, value: sp.Expr) -> None:
         if symbol not in self.constants:
             super()._admit_definition(symbol, value)
-        elif (
-            symbol in self._definitions or not value.free_symbols <= self._definitions.keys() & self.constants
-        ):
+        elif symbol in self._definitions or not read(value).free <= {
+            read(c).data for c in self.chosen_constants()
+        }:
             raise EvidenceError(f"{symbol} is a universal constant: choose it once, and free of parameters")
 
-    def _admissible(self, values: Values, hypotheses: Sequence[Relation]) -> Valuation:
-        for constant in self.constants:
-            if constant in values and constant in self._definitions:
-                _meeting(Valuation(values, self._definitions), [sp.Eq(constant, self._definitions[constant])])
-        return _meeting(Valuation(values, self._definitions), hypotheses)
+    def _assign(self, symbol: sp.Symbol, value: sp.Expr | Enclosure) -> None:
+        if symbol in self.constants:
+            raise EvidenceError(f"{symbol} is a universal constant, which only `define` chooses")
+        parameter = symbol in self.symbols and symbol not in self.where
+        # Without any `where`, the setting may be what says which symbols are not parameters.
+        if parameter and self.where:
+            raise _parameter(symbol)
+        super()._assign(symbol, value)
+        self._narrowed += [symbol] if parameter else []
 
-    def _test_facts(self, label: str, valuation: Valuation) -> None:
-        complete = Valuation(valuation.given, self._definitions)
-        for fact in self.facts[len(self.hypotheses) :]:
+    def _admissible(self, values: Values, drop: Relation | None = None) -> Valuation | Example:
+        """The values, once they are seen to meet every hypothesis but `drop`."""
+        chosen = [
+            sp.Eq(*each, evaluate=False) for each in self.chosen_constants().items() if each[0] in values
+        ]
+        kept = [hypothesis for hypothesis in self.hypotheses if hypothesis != drop]
+        if not self._in_language:
+            return _meeting(Valuation(values, self._definitions), chosen + kept)
+        example = Example(values, self._definitions)
+        given = Statement.of(chosen + kept, self.conclusion).given
+        example.require(given, "the hypothesis", overlap=True)
+        return example
+
+    def _test_facts(self, label: str, valuation: Valuation | Example) -> None:
+        """Where nothing is on trust this is a second route, which checks the kernel."""
+        if isinstance(valuation, Example):
+            complete: Valuation | Example = valuation
+            if self._definitions.keys() - valuation.model.values.keys():
+                complete = Example(valuation.given, self._definitions)
+            # A fact with a symbol of its own is about all of that symbol's values, and not the instance's.
+            own = {*self.statement.names, *(read(symbol).data for symbol in self._definitions)}
+            facts = [(f.relation, f.theorems[0].conclusion) for f in self._facts if f.step]
+            facts = [(relation, term) for relation, term in facts if term.free <= own and not term.random]
+        else:
+            complete = Valuation(valuation.given, self._definitions)
+            facts = [
+                (f.relation, f.relation) for f in self._facts if f.step and not uses_language(f.relation)
+            ]
+        for relation, fact in facts:
             if not complete.missing(fact) and complete.refutes(fact):
-                raise EvidenceError(f"{label}: the fact {fact} is false at {valuation.given}")
+                raise EvidenceError(f"{label}: the fact {relation} is false at {valuation.given}")
 
-    def _reject(self, mutant: Relation, kept: Sequence[Relation], at: Values | None) -> tuple[str, list[str]]:
-        candidates = [self._admissible(at, kept)] if at is not None else [each[1] for each in self._instances]
+    def _reject(self, mutant: Relation, drop: Relation | None, at: Values | None) -> tuple[str, list[str]]:
+        candidates = [self._admissible(at, drop)] if at is not None else [each[1] for each in self._instances]
         for valuation in candidates:
             if not valuation.missing(mutant) and valuation.truth(mutant) is False:
+                self._points.append(Exhibit("the point of a control", valuation))
                 return "is false at an instance", valuation.latex()
-        if at is None and self._concluded:
-            facts = [*kept, *self.facts[len(self.hypotheses) :]]
+        if at is None and self._in_language:
+            kept = [hypothesis for hypothesis in self.hypotheses if hypothesis != drop]
+            mutated = Statement.of(kept, mutant).at(self._constant_values())
+            if model := find_model(mutated.given, mutated.conclusion, DEFAULT_SECONDS):
+                return self._reject(mutant, drop, model.values)
+        elif at is None and self._theorem:
+            facts = [fact.relation for fact in self._facts if fact.step or fact.relation != drop]
             if prove(mutant, given=facts).outcome == "refuted":
                 return "does not follow from the same facts", []
         raise EvidenceError(f"the control {mutant} of {self.id} was not rejected")
@@ -225,14 +393,15 @@ class Part(Argument):
         return str(sp.latex(constant)) + ("" if chosen is None else f" = {sp.latex(chosen)}")
 
 
-def _with_constants(statement: Relation, chosen: Valuation) -> Relation:
-    return formulas.substitute(statement, chosen.exact) if chosen.exact else statement
+def _parameter(symbol: sp.Symbol) -> EvidenceError:
+    return EvidenceError(
+        f"{symbol} is a parameter of the statement, so a step that gives it a value is an assumption; "
+        "if it stands for that value, say so in `where`"
+    )
 
 
 def _meeting(valuation: Valuation, conditions: Sequence[Relation]) -> Valuation:
-    for sign in valuation.sign_conditions():
-        if not valuation.missing(sign) and valuation.refutes(sign):
-            raise EvidenceError(f"a value in {valuation.given} breaks its symbol's assumption: {sign}")
+    valuation.require_domains()
     for condition in conditions:
         if not (answer := valuation.truth(condition, overlap=True)):
             raise EvidenceError(f"the hypothesis {condition} is {_failure(answer)} at {valuation.given}")
@@ -243,7 +412,9 @@ def _failure(answer: bool | None) -> str:
     return "undecided" if answer is None else "false"
 
 
-def _shown(valuation: Valuation, relation: Relation, outcome: str) -> Step:
-    values = r",\; ".join(valuation.latex()) or r"\text{the measured values}"
-    latex = rf"{sp.latex(relation)} \quad\text{{{outcome} at}}\quad {values}"
+def _outcome(valuation: Valuation | Example, relation: Relation, outcome: str) -> Step:
+    values = valuation.latex() + (valuation.sides(relation) if isinstance(valuation, Example) else [])
+    listed = r",\; ".join(values) or r"\text{the measured values}"
+    where = rf" at}}\quad {listed}" if values or isinstance(valuation, Valuation) else "}"
+    latex = rf"{formulas.as_latex(relation)} \quad\text{{{outcome}{where}"
     return Step("machine" if valuation.rigorous else "measured", outcome, None, latex)

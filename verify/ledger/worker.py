@@ -13,15 +13,48 @@ from typing import Any
 
 import nbformat
 
+from verify.ledger.comparison import difference
 from verify.ledger.files import replace_text
 from verify.ledger.notebooks import describe_cell
+from verify.ledger.record import MIME, validate
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_RAISED = re.compile(r"[A-Za-z_][\w.]*: ")
 _LINES_SHOWN, _LINE_WIDTH = 14, 300
 
 
 def _never_ends(seconds: int) -> str:
     return f"did not finish within {seconds} s (the limit is set by --timeout)"
+
+
+def _compare_records(item: Any) -> None:
+    """Have nbval compare the cards of a cell by their records, so that their looks are free to change."""
+    strictly = item.compare_outputs
+
+    def compare(fresh: list[Any], stored: list[Any]) -> bool:
+        old, new = ([each["data"][MIME] for each in side if _is_card(each)] for side in (stored, fresh))
+        if len(old) != len(new):
+            found: str | None = f"the cell has {len(old)} stored claim record(s), and now gives {len(new)}"
+        else:
+            found = next(filter(None, map(difference, map(validate, old), map(validate, new))), None)
+        if found:
+            item.comparison_traceback = [found]
+            return False
+        return bool(strictly([*map(_blanked, fresh)], [*map(_blanked, stored)]))
+
+    item.compare_outputs = compare
+
+
+def _is_card(output: Any) -> bool:
+    return MIME in output.get("data", {})
+
+
+def _blanked(output: Any) -> Any:
+    """A card keeps its place among the outputs, and any other data that it has."""
+    if not _is_card(output):
+        return output
+    blanks = dict.fromkeys((MIME, "text/html", "text/plain"), "a card")
+    return nbformat.from_dict({**output, "data": {**output["data"], **blanks}})
 
 
 class _Verdicts:
@@ -38,6 +71,9 @@ class _Verdicts:
     def pytest_ignore_collect(self, collection_path: Path) -> bool:
         return collection_path.name != self.path.name
 
+    def pytest_itemcollected(self, item: Any) -> None:
+        _compare_records(item)
+
     def pytest_runtest_makereport(self, item: Any, call: Any) -> None:
         if call.excinfo is None:
             return
@@ -49,7 +85,10 @@ class _Verdicts:
         elif "outputs differ" in str(error):
             cause, lines = "gives an output that differs from the stored one", lines[:_LINES_SHOWN]
         else:
-            cause, lines = f"fails: {lines[-1] if lines else error}", lines[-_LINES_SHOWN:-1]
+            # A message of several lines says more than the traceback above it.
+            start = max((n for n, line in enumerate(lines) if _RAISED.match(line)), default=len(lines) - 1)
+            cause = f"fails: {lines[start] if lines else error}"
+            lines = lines[start + 1 :][:_LINES_SHOWN] or lines[-_LINES_SHOWN:-1]
         self.failures.append(
             "\n    ".join([f"{describe_cell(*self.code_cells[item.cell_num])} {cause}", *lines])
         )

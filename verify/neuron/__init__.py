@@ -3,7 +3,20 @@
 Corrupted distributions are in `verify.neuron.instances`, which is slower to import.
 """
 
+from verify.neuron import deciders  # noqa: F401  (it tells models when a law is well-behaved)
 from verify.neuron.activations import ACTIVATIONS, SIGMOIDAL, UNBOUNDED, Activation, activation
+from verify.neuron.definitions import (
+    DualNorm,
+    Isotropic,
+    Loss,
+    Sigmoidal,
+    Unbounded,
+    WeightedNorm,
+    WellBehaved,
+    across,
+    along,
+    angle,
+)
 from verify.neuron.losses import square_loss
 from verify.neuron.noise import ADVERSARIES
 from verify.neuron.norms import dual_norm, weighted_norm
@@ -14,7 +27,17 @@ __all__ = [
     "SIGMOIDAL",
     "UNBOUNDED",
     "Activation",
+    "DualNorm",
+    "Isotropic",
+    "Loss",
+    "Sigmoidal",
+    "Unbounded",
+    "WeightedNorm",
+    "WellBehaved",
+    "across",
     "activation",
+    "along",
+    "angle",
     "dual_norm",
     "square_loss",
     "weighted_norm",
