@@ -9,16 +9,17 @@ import sympy as sp
 from flint import acb, arb, ctx
 from sympy import Rational
 
-from verify import Disk, Enclosure, Gaussian, Laplace, Square, Undecided, expect, integrate
+from verify import Disk, Gaussian, Laplace, Square, Undecided, expect, integrate
 from verify.engine.budget import Deadline
+from verify.engine.intervals import ONE, ZERO, Interval
+from verify.engine.quadrature.bounds.exponents import exact_ball
 from verify.engine.quadrature.bounds.gauss import plan, rule
 from verify.engine.quadrature.bounds.general import General
-from verify.engine.quadrature.bounds.growth import CONSTANT, LINEAR, HalfLine
+from verify.engine.quadrature.bounds.growth import LINEAR, HalfLine
 from verify.engine.quadrature.integrand.cancellation import cancels
 from verify.engine.quadrature.integrand.coefficients import ball
 from verify.engine.quadrature.integrand.program import Program
 from verify.engine.quadrature.integrand.rewrite import normalise
-from verify.engine.quadrature.integrand.spans import ZERO, Interval
 from verify.engine.quadrature.shortcuts.correlated import Ridge, correlated_mean
 
 x, y = sp.symbols("x y", real=True)
@@ -28,10 +29,12 @@ SMOOTH = [
     sp.exp, sp.sin, sp.cos, sp.sinh, sp.cosh, sp.tanh, sp.sech, sp.atan, sp.asinh, sp.erf, sp.erfc,
     sp.log, sp.sqrt, sp.asin, sp.acos, sp.atanh, sp.acosh, sp.loggamma, sp.gamma,
     lambda z: 1 / (1 + sp.exp(-z)), lambda z: sp.log(1 + sp.exp(z)), lambda z: sp.log(sp.erfc(z)),
+    sp.erfi, sp.LambertW, sp.Si, sp.Shi, sp.fresnels, sp.fresnelc, lambda z: 1 / sp.gamma(z),
+    lambda z: sp.besselj(2, z), lambda z: sp.besseli(1, z), lambda z: sp.polygamma(1, z),
     lambda z: z**2, lambda z: z**-3, lambda z: z ** Rational(2, 3), lambda z: z**-sp.pi,
 ]  # fmt: skip
 KINKED = [sp.Abs, sp.sign, sp.floor, lambda z: sp.Max(z, 1), lambda z: sp.Min(z, x / 2)]
-SHAPES = [shape(t) for shape in SMOOTH + KINKED]
+SHAPES = [shape(t) for shape in [*SMOOTH, *KINKED, sp.erfinv]]
 
 
 def fraction(rng, size=3):
@@ -151,15 +154,16 @@ def enclosures_at_points(expr, start):
     """Each point's value, beside what the half-line and the interval arithmetic predict for it."""
     program, line = Program(expr, [t]), HalfLine(arb(start))
 
-    def leaf(c, slope, *_):
-        return line.add({CONSTANT: Interval.of(c)}, {LINEAR: Interval.of(slope or 0)})
-
-    growth = program.run(line.operations, leaf)
+    forms = [{key: Interval.of(c) for key, c in form.items()} for form in program.forms()]
+    growth = line.run(program, forms, [(0, {LINEAR: ONE})])
     interval = program.on_intervals([arb(start), arb(40 * start)])
     # Irrational, or SymPy would expand gamma of a large integer.
     for point in (start * factor for factor in (1 + sp.pi / 1000, sp.pi / 2, 12 * sp.pi)):
         value, at = ball(expr.xreplace({t: point}), 256), ball(point, 256)
-        yield value, sum((c * Interval.of(scale_at(scale, at)) for scale, c in growth.items()), ZERO)
+        yield (
+            value,
+            sum((c * Interval.between(*[scale_at(scale, at)] * 2) for scale, c in growth.items()), ZERO),
+        )
         yield value, interval
 
 
@@ -170,12 +174,12 @@ def test_growths_and_intervals_hold_the_function(seed):
         expr = random_expression(rng, rng.randint(1, 3))
         with ctx.workprec(128), contextlib.suppress(Undecided):
             for value, bounds in enclosures_at_points(normalise(expr, {x: t}), rng.choice([4, 16, 256])):
-                if bounds.defined and value.is_finite():
+                if (bounds.lo.is_finite() or bounds.hi.is_finite()) and value.is_finite():
                     compared += 1
-                    assert not (value < bounds.low or value > bounds.high), expr
+                    assert not (value < bounds.lo or value > bounds.hi), expr
     assert compared > 60
 
 
 def scale_at(scale, point):
-    order, rate, power, log_power = (Enclosure.of(part).ball() for part in scale)
+    order, rate, power, log_power = (exact_ball(part) for part in scale)
     return (rate * point**order).exp() * point**power * point.log() ** log_power

@@ -3,8 +3,9 @@
 The manual's page on integration proves each pair (L, R).
 """
 
+import math
 import numbers
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,21 +17,24 @@ from verify.engine.quadrature import integrate
 from verify.engine.quadrature.integrand.coefficients import sign
 from verify.engine.quadrature.integrand.nodes import BadIntegral, Magnitude, Switch, indicator, involves
 from verify.engine.quadrature.integrand.rewrite import as_expression, guarded, normalise
+from verify.engine.quadrature.methods import standard_normal
 from verify.engine.quadrature.regions.limits import Range, internal_variables, over_box, value_range
 
+StandIns = Mapping[sp.Symbol, sp.Expr]
+_NONE: StandIns = {}
 Seed = np.random.Generator | int
 # Holds for every even, isotropic, log-concave law, in every dimension.
 LOG_CONCAVE_CONSTANTS = (1 / (32 * sp.pi), sp.Rational(1, 4))
 
 
 class Law:
-    """A law on the line or the plane. `density` is an expression in `variables`, zero off the support."""
+    """A law with a density. `density` is an expression in `variables`, zero off the support."""
 
     variables: tuple[sp.Symbol, ...]
     density: sp.Expr
 
-    def weighted(self, expr: Any) -> tuple[sp.Expr, list[Range]]:
-        """An integrand and a box whose integral is the mean of `expr`."""
+    def weighted(self, expr: Any, parameters: StandIns = _NONE) -> tuple[sp.Expr, list[Range]]:
+        """An integrand and a box whose integral is the mean of `expr`, with `parameters` replaced."""
         raise NotImplementedError
 
     def _key(self) -> tuple[Any, ...]:
@@ -46,8 +50,10 @@ class Law:
 class _BuiltIn(Law):
     """A symmetric law that has a version in every dimension."""
 
+    _MOST_VARIABLES: float = 3
+
     def __init__(self, variables: Sequence[sp.Symbol], **changed: sp.Expr | None) -> None:
-        self._inner = list(internal_variables(variables).values())
+        self._inner = list(internal_variables(variables, self._MOST_VARIABLES).values())
         for symbol in variables:
             if symbol.is_nonnegative or symbol.is_nonpositive:
                 raise BadIntegral(f"the assumptions on {symbol} exclude half its range: declare it real=True")
@@ -85,8 +91,8 @@ class _BuiltIn(Law):
     def _draw(self, n: int, d: int, rng: np.random.Generator) -> np.ndarray:
         raise NotImplementedError
 
-    def _placed(self, expr: Any, *positions: sp.Expr) -> sp.Expr:
-        return normalise(expr, dict(zip(self.variables, positions, strict=True)))
+    def _placed(self, expr: Any, parameters: StandIns, *positions: sp.Expr) -> sp.Expr:
+        return normalise(expr, {**parameters, **dict(zip(self.variables, positions, strict=True))})
 
     def _box(self, reach: sp.Expr) -> list[Range]:
         return [Range(variable, -reach, reach) for variable in self._inner]
@@ -95,16 +101,20 @@ class _BuiltIn(Law):
 class Gaussian(_BuiltIn):
     """Independent normal coordinates, standard by default."""
 
+    _MOST_VARIABLES = math.inf
+
     def __init__(self, *variables: sp.Symbol, mean: Any = 0, std: Any = 1) -> None:
         self.mean, self.std = _parameter("mean", mean), _parameter("std", std, positive=True)
         super().__init__(variables, mean=_unless(self.mean, 0), std=_unless(self.std, 1))
-        self.density = _normal([(x - self.mean) / self.std for x in variables]) / self.std ** len(variables)
-
-    def weighted(self, expr: Any) -> tuple[sp.Expr, list[Range]]:
-        mean, std = normalise(self.mean, {}), normalise(self.std, {})
-        return self._placed(expr, *(mean + std * z for z in self._inner)) * _normal(self._inner), self._box(
-            sp.oo
+        self.density = standard_normal([(x - self.mean) / self.std for x in variables]) / self.std ** len(
+            variables
         )
+
+    def weighted(self, expr: Any, parameters: StandIns = _NONE) -> tuple[sp.Expr, list[Range]]:
+        mean, std = normalise(self.mean, {}), normalise(self.std, {})
+        return self._placed(expr, parameters, *(mean + std * z for z in self._inner)) * standard_normal(
+            self._inner
+        ), self._box(sp.oo)
 
     def _constants(self, d: int) -> tuple[sp.Expr, sp.Expr]:
         return sp.exp(-1) / (2 * sp.pi), sp.S.One
@@ -121,11 +131,11 @@ class Disk(_BuiltIn):
         super().__init__((x, y), radius=_unless(self.radius, 2))
         self.density = sp.Piecewise((1 / (sp.pi * self.radius**2), x**2 + y**2 <= self.radius**2), (0, True))
 
-    def weighted(self, expr: Any) -> tuple[sp.Expr, list[Range]]:
+    def weighted(self, expr: Any, parameters: StandIns = _NONE) -> tuple[sp.Expr, list[Range]]:
         x, y = self._inner
         radius = normalise(self.radius, {})
         inside = radius**2 - x**2 - y**2
-        value = guarded(self._placed(expr, x, y), inside)
+        value = guarded(self._placed(expr, parameters, x, y), inside)
         return indicator(inside, value) / (sp.pi * radius**2), self._box(sp.oo)
 
     def _constants(self, d: int) -> tuple[sp.Expr, sp.Expr]:
@@ -133,7 +143,7 @@ class Disk(_BuiltIn):
         return sp.Rational(d, d + 2) ** sp.Rational(d, 2) / (2 * sp.pi), sp.S.One
 
     def _draw(self, n: int, d: int, rng: np.random.Generator) -> np.ndarray:
-        points = rng.standard_normal((n, d))
+        points = rng.standardstandard_normal((n, d))
         radii = float(self.radius) / 2 * np.sqrt(d + 2) * rng.random(n) ** (1 / d)
         points *= (radii / np.linalg.norm(points, axis=1))[:, None]
         return points
@@ -151,14 +161,14 @@ class Square(_BuiltIn):
         inside = sp.And(*(sp.Abs(side) <= self.half_side for side in _turned(x, y, -self.angle)))
         self.density = sp.Piecewise((1 / (4 * self.half_side**2), inside), (0, True))
 
-    def weighted(self, expr: Any) -> tuple[sp.Expr, list[Range]]:
+    def weighted(self, expr: Any, parameters: StandIns = _NONE) -> tuple[sp.Expr, list[Range]]:
         x, y = self._inner
         half_side = normalise(self.half_side, {})
         angle, area = normalise(self.angle, {}), 4 * half_side**2
-        value = self._placed(expr, x, y)
+        value = self._placed(expr, parameters, x, y)
         kinks = [switch.condition for switch in value.atoms(Switch)]
         if angle == 0 or all(isinstance(part, Switch) for kink in kinks for part in _functions(kink, x, y)):
-            return self._placed(expr, *_turned(x, y, angle)) / area, self._box(half_side)
+            return self._placed(expr, parameters, *_turned(x, y, angle)) / area, self._box(half_side)
         # A kink such as y = sin(x) would no longer be a graph in the square's own frame.
         for side in _turned(x, y, -angle):
             value = indicator(half_side - side, indicator(half_side + side, value))
@@ -183,10 +193,10 @@ class Laplace(_BuiltIn):
         super().__init__(variables, scale=_unless(self.scale, 1 / sp.sqrt(2)))
         self.density = sp.exp(-sum(map(sp.Abs, variables)) / self.scale) / (2 * self.scale) ** len(variables)
 
-    def weighted(self, expr: Any) -> tuple[sp.Expr, list[Range]]:
+    def weighted(self, expr: Any, parameters: StandIns = _NONE) -> tuple[sp.Expr, list[Range]]:
         scale = normalise(self.scale, {})
         density = sp.Mul(*(sp.exp(-Magnitude(x) / scale) / (2 * scale) for x in self._inner))
-        return self._placed(expr, *self._inner) * density, self._box(sp.oo)
+        return self._placed(expr, parameters, *self._inner) * density, self._box(sp.oo)
 
     def _constants(self, d: int) -> tuple[sp.Expr, sp.Expr]:
         return (sp.exp(-2 * sp.sqrt(2)) / 2, sp.S.One) if d <= 2 else LOG_CONCAVE_CONSTANTS
@@ -196,14 +206,14 @@ class Laplace(_BuiltIn):
 
 
 class Lebesgue(_BuiltIn):
-    """Length or area. It is no law, but the "mean" of an expression under it is its integral."""
+    """Length, area or volume. It is no law, but the "mean" of an expression under it is its integral."""
 
     def __init__(self, *variables: sp.Symbol) -> None:
         super().__init__(variables)
         self.density = sp.S.One
 
-    def weighted(self, expr: Any) -> tuple[sp.Expr, list[Range]]:
-        return self._placed(expr, *self._inner), self._box(sp.oo)
+    def weighted(self, expr: Any, parameters: StandIns = _NONE) -> tuple[sp.Expr, list[Range]]:
+        return self._placed(expr, parameters, *self._inner), self._box(sp.oo)
 
 
 class Density(Law):
@@ -223,7 +233,7 @@ class Density(Law):
         self.variables = tuple(limit[0] for limit in self.limits)
         if not mass.contains(1):
             raise BadIntegral(f"not a density: its mass is {mass}, not 1 (a float counts at its exact value)")
-        if not value_range(*self.weighted(1)).low >= 0:
+        if not value_range(*self.weighted(1)).lo >= 0:
             self._check_sign(seconds)
         bounds = [(low <= x, x <= high) for x, low, high in (map(sp.sympify, limit) for limit in self.limits)]
         inside = sp.And(*(bound for pair in bounds for bound in pair))
@@ -243,18 +253,14 @@ class Density(Law):
                 f"not a density: it is negative in places, with a mass of {float(negative) / 2:.3g}"
             )
 
-    def weighted(self, expr: Any) -> tuple[sp.Expr, list[Range]]:
+    def weighted(self, expr: Any, parameters: StandIns = _NONE) -> tuple[sp.Expr, list[Range]]:
         variables = internal_variables(self.variables)
-        value = normalise(expr, variables)
+        value = normalise(expr, {**parameters, **variables})
         density = normalise(self._expr, variables)
         return over_box(density * value, self.limits, variables)
 
     def __repr__(self) -> str:
         return f"Density({', '.join(map(str, (self._expr, *self.limits)))})"
-
-
-def _normal(coordinates: Sequence[sp.Expr]) -> sp.Expr:
-    return sp.exp(-sum(z**2 for z in coordinates) / 2) / sp.sqrt(2 * sp.pi) ** len(coordinates)
 
 
 def _turned(x: sp.Expr, y: sp.Expr, angle: sp.Expr) -> tuple[sp.Expr, sp.Expr]:

@@ -1,4 +1,7 @@
-"""The integral of an expression over the line or the plane, in one case of its parameters."""
+"""The integral of an expression over the line or the plane, in one case of its parameters.
+
+In more variables it is the mean under the standard Gaussian.
+"""
 
 import sympy as sp
 
@@ -6,12 +9,26 @@ from verify.engine.closed.line import interval, over_interval
 from verify.engine.closed.polygons import over_polygon
 from verify.engine.closed.sectors import over_round_cell
 from verify.engine.closed.signs import Signs
-from verify.engine.closed.tidying import Variables, by_exponent, collected, dot, substituted
+from verify.engine.closed.tidying import (
+    Variables,
+    by_exponent,
+    check_expansion,
+    collected,
+    dot,
+    substituted,
+    tidy,
+)
 from verify.engine.closed.walls import KINKS, Cell, Wall, first_kink, grouped, linear, split
 from verify.engine.errors import Undecided
+from verify.engine.quadrature.methods import standard_normal
+from verify.engine.quadrature.shortcuts.projection import Projection
+
+_PLANE = sp.Dummy("p", real=True), sp.Dummy("q", real=True)
 
 
 def integral(expression: sp.Expr, variables: Variables, signs: Signs, cell: Cell | None = None) -> sp.Expr:
+    if len(variables) > 2:
+        return _gaussian_mean(expression, variables, signs)
     cell = cell or Cell()
     if expression.has(sp.DiracDelta):
         return _with_diracs(expression, variables, signs, cell)
@@ -26,6 +43,17 @@ def integral(expression: sp.Expr, variables: Variables, signs: Signs, cell: Cell
         else:
             for piece, part in split(product, kink, cell, variables, signs):
                 total += integral(piece * rest, variables, signs, part)
+    return total
+
+
+def _gaussian_mean(expression: sp.Expr, variables: Variables, signs: Signs) -> sp.Expr:
+    total = sp.S.Zero
+    for weight, value, plane in Projection(variables, _PLANE, signs.is_zero, tidy).means(expression):
+        if len(plane) > 2:
+            raise Undecided("no closed form: a term depends on more than two linear forms")
+        check_expansion(value, plane)
+        # A term of weight 0 is integrated too, which refuses it if it diverges.
+        total += weight * integral(value * standard_normal(plane), plane, signs)
     return total
 
 

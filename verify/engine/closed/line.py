@@ -23,6 +23,19 @@ def interval(walls: Sequence[Wall], signs: Signs) -> Interval | None:
     return ends.get(1, -sp.oo), ends.get(-1, sp.oo)
 
 
+def check_decay(exponent: sp.Expr, t: sp.Symbol, ends: Interval, signs: Signs) -> None:
+    """Refuse unless exp(exponent), times any polynomial, is absolutely integrable."""
+    for end in (end for end in ends if end.is_infinite):
+        terms = {k: parts(tidy(c))[0] for (k,), c in coefficients(exponent, (t,)).items() if k}
+        leading = (
+            -signs.sign(-terms[k] * sp.sign(end) ** k)
+            for k in sorted(terms, reverse=True)
+            if not signs.is_zero(terms[k])
+        )
+        if next(leading, 0) >= 0:
+            raise Undecided("the integral diverges: the integrand does not decay at infinity")
+
+
 def over_interval(factor: sp.Expr, exponent: sp.Expr, t: sp.Symbol, ends: Interval, signs: Signs) -> sp.Expr:
     """The integral of factor·exp(exponent) in t."""
     powers = {k: c for (k,), c in coefficients(factor, (t,)).items() if c != 0}
@@ -35,9 +48,7 @@ def over_interval(factor: sp.Expr, exponent: sp.Expr, t: sp.Symbol, ends: Interv
         )
     a, b, c = tidy(-terms[(2,)]), tidy(terms[(1,)]), tidy(terms[(0,)])
     flat = signs.is_zero(a)
-    for end in ends:
-        if end.is_infinite and (signs.sign(-sp.sign(end) * parts(b)[0]) if flat else signs.sign(a)) <= 0:
-            raise Undecided("the integral diverges: the integrand does not decay at infinity")
+    check_decay(exponent, t, ends, signs)
 
     # Peel off the top power by parts: the antiderivative is primitive·exp(exponent) + rest·∫exp(exponent).
     primitive, rest = sp.S.Zero, sp.S.Zero

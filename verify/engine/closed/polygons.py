@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import sympy as sp
 
-from verify.engine.closed.line import Interval, interval, over_interval
+from verify.engine.closed.line import Interval, check_decay, interval, over_interval
 from verify.engine.closed.signs import Signs
 from verify.engine.closed.tidying import Variables, by_exponent, coefficients, cross, dot, root, tidy
 from verify.engine.closed.walls import Wall
@@ -15,6 +15,8 @@ from verify.engine.errors import Undecided
 def over_polygon(
     factor: sp.Expr, exponent: sp.Expr, variables: Variables, walls: Sequence[Wall], signs: Signs
 ) -> sp.Expr:
+    if factor == 0:
+        return sp.S.Zero
     if any(sum(powers) > 2 for powers in coefficients(exponent, variables)):
         raise Undecided(f"no closed form: the exponent {exponent} is not quadratic")
     precision = sp.Matrix(2, 2, lambda i, j: tidy(-exponent.diff(variables[i], variables[j])))
@@ -126,7 +128,23 @@ def _iterated(
             gaps += [other - ceiling for other in bounds[-1] if other != ceiling]
             gaps += [ceiling - floor] if bounds[1] and bounds[-1] else []
             if (ends := interval([positive(gap) for gap in gaps], signs)) is not None:
+                _check_absolute(exponent, variables, ends, (floor, ceiling), signs)
                 inner = over_interval(factor, exponent, y, (floor, ceiling), signs)
                 for outer_exponent, outer_factor in by_exponent(inner, (x,)).items():
                     total += over_interval(outer_factor, outer_exponent, x, ends, signs)
     return total
+
+
+def _check_absolute(
+    exponent: sp.Expr, variables: Variables, ends: Interval, edges: Interval, signs: Signs
+) -> None:
+    """The inner integral may cancel, so the outer one cannot be left to notice a divergence.
+
+    With the exponent f(x) + g(y), the integrand is largest on an edge or at a fixed y.
+    """
+    x, y = variables
+    for end in (end for end in ends if end.is_infinite):
+        finite = [(edge, side) for edge, side in zip(edges, (1, -1), strict=True) if not edge.is_infinite]
+        escapes = any(signs.sign(side * sp.sign(end) * edge.diff(x)) > 0 for edge, side in finite)
+        for height in [edge for edge, _ in finite] + ([] if escapes else [sp.S.Zero]):
+            check_decay(exponent.xreplace({y: height}), x, (end, end), signs)

@@ -5,7 +5,7 @@ from functools import cache
 
 import sympy as sp
 
-from verify.engine.closed.line import over_interval
+from verify.engine.closed.line import check_decay, over_interval
 from verify.engine.closed.polygons import edge
 from verify.engine.closed.signs import Signs
 from verify.engine.closed.tidying import Variables, coefficients, dot, root, tidy
@@ -33,6 +33,9 @@ def over_round_cell(
     norms = {p: in_radius(p, variables, radius) for p in factor.atoms(sp.Pow) if not p.exp.is_Integer}
     factor = factor.xreplace({p: value for p, value in norms.items() if not value.has(*variables)})
     polar = radius * factor.xreplace({v: radius * v for v in variables})
+    if any(tidy(c) != 0 for c in coefficients(polar, (radius, *variables)).values()):
+        # Before the angle is integrated out, since that may cancel.
+        check_decay(radial, radius, (cell.inner, cell.outer), signs)
     angular = _over_arcs(polar, variables, cell.walls, signs)
     return over_interval(angular, radial, radius, (root(cell.inner), sp.sqrt(cell.outer)), signs)
 

@@ -1,4 +1,4 @@
-"""Certified integration in one and two variables."""
+"""Certified integration in up to three variables, and under a Gaussian in any number."""
 
 from verify.engine.quadrature.interface import expect, integrate
 

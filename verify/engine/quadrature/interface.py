@@ -2,7 +2,8 @@
 
 import math
 import numbers
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, Protocol
 
@@ -14,78 +15,141 @@ from verify.engine.enclosure import Enclosure
 from verify.engine.errors import Undecided
 from verify.engine.quadrature.bounds.estimate import GUARD_BITS, Estimate, total
 from verify.engine.quadrature.bounds.gauss import log2
-from verify.engine.quadrature.integrand.nodes import BadIntegral
+from verify.engine.quadrature.integrand.coefficients import is_zero, sign
+from verify.engine.quadrature.integrand.nodes import BadIntegral, Within, involves, substituted
 from verify.engine.quadrature.integrand.rewrite import normalise
-from verify.engine.quadrature.methods import method
-from verify.engine.quadrature.regions.limits import Range, internal_variables, over_box
-from verify.engine.quadrature.shortcuts.dirac import without_deltas
+from verify.engine.quadrature.methods import Term, term_method, terms
+from verify.engine.quadrature.parameters.family import Parameters, over_parameters
+from verify.engine.quadrature.regions.limits import Range, check_assumptions, internal_variables, over_box
+from verify.engine.quadrature.shortcuts.smooth import smooth_integral
 
 MAX_DIGITS = 1000
 # How many digits of cancellation beyond those asked for are followed before a value is called zero.
-_CANCELLATION = {1: 120, 2: 35}
+_CANCELLATION = {1: 120, 2: 35, 3: 5}
+Over = Mapping[sp.Symbol, Sequence[Any]] | None
+_FIRST_BITS = 256
 
 
 class Measure(Protocol):
     """What `expect` needs of a law."""
 
-    def weighted(self, expr: Any) -> tuple[sp.Expr, list[Range]]: ...
+    variables: tuple[sp.Symbol, ...]
+
+    def weighted(self, expr: Any, parameters: Mapping[sp.Symbol, sp.Expr]) -> tuple[sp.Expr, list[Range]]: ...
 
 
-def expect(expr: Any, law: Measure, digits: int = 30, seconds: float = DEFAULT_SECONDS) -> Enclosure:
+def expect(
+    expr: Any, law: Measure, digits: int = 30, seconds: float = DEFAULT_SECONDS, *, over: Over = None
+) -> Enclosure:
     """A proven enclosure of the mean of `expr` under `law`, to `digits` significant digits.
 
     A condition such as `x > 1` stands for its indicator, and a float for its exact value. A mean that
     cannot be told from zero comes back as 0 ± 10**-k with k >= digits. Anything else that cannot be
     certified within `seconds` raises `Undecided`, which names the cause.
+
+    With `over={a: (low, high), ...}` the enclosure holds for every value of the parameters in that box.
     """
     if not hasattr(law, "weighted"):
         raise TypeError(f"expected a law such as Gaussian(x), not {law!r}")
-    return _certify(lambda: law.weighted(expr), digits, seconds)
+    with _working(digits, seconds) as deadline:
+        parameters, box = _parameters(over, law.variables)
+        return _enclose(*law.weighted(expr, parameters), box, int(digits), deadline)
 
 
 def integrate(
-    expr: Any, *limits: Sequence[Any], digits: int = 30, seconds: float = DEFAULT_SECONDS
+    expr: Any, *limits: Sequence[Any], digits: int = 30, seconds: float = DEFAULT_SECONDS, over: Over = None
 ) -> Enclosure:
-    """A proven enclosure of the integral over one or two ranges (x, a, b), on the terms of `expect`.
+    """A proven enclosure of the integral over one to three ranges (x, a, b), on the terms of `expect`.
 
-    Ends may be infinite. Those of one range may depend on the other variable, in either order.
+    Ends may be infinite. They may depend on the other variables, in any order that nests, and on `over`.
     """
     for limit in limits:
         if not isinstance(limit, tuple | list | sp.Tuple) or len(limit) != 3:
             raise TypeError(f"a range is (variable, lower, upper), not {limit!r}")
+    with _working(digits, seconds) as deadline:
+        variables, single = internal_variables([limit[0] for limit in limits]), len(limits) == 1 and not over
+        if single:
+            x, *ends = limits[0]
+            if (value := smooth_integral(expr, x, ends, _wanted(digits), deadline)) is not None:
+                return Enclosure.from_ball(value, int(digits))
+            ctx.prec = _FIRST_BITS
+        parameters, box = _parameters(over, list(variables))
+        variables |= parameters
+        integral = over_box(normalise(expr, variables), limits, variables, box)
+        return _enclose(*integral, box, int(digits), deadline, improper=single)
 
-    def problem() -> tuple[sp.Expr, list[Range]]:
-        variables = internal_variables([limit[0] for limit in limits])
-        return over_box(normalise(expr, variables), limits, variables)
 
-    return _certify(problem, digits, seconds, improper=len(limits) == 1)
-
-
-def _certify(
-    problem: Callable[[], tuple[sp.Expr, list[Range]]], digits: int, seconds: float, improper: bool = False
-) -> Enclosure:
-    if isinstance(digits, bool) or not isinstance(digits, numbers.Integral) or not 1 <= digits <= MAX_DIGITS:
+@contextmanager
+def _working(digits: int, seconds: float) -> Iterator[Deadline]:
+    if (
+        isinstance(digits, bool)
+        or not isinstance(digits, int | numbers.Integral)
+        or not 1 <= digits <= MAX_DIGITS
+    ):
         raise BadIntegral(f"digits must be an integer from 1 to the limit of {MAX_DIGITS}, not {digits!r}")
-    precision = ctx.prec
-    try:
-        with time_budget(seconds) as deadline:
-            ctx.prec = 256
-            return _refine(*problem(), int(digits), deadline, improper)
-    except RecursionError:
-        raise BadIntegral("the expression is nested beyond the size limit") from None
-    finally:
-        ctx.prec = precision
+    # The budget comes first: it waits for other threads to leave the engine.
+    with time_budget(seconds) as deadline:
+        precision, ctx.prec = ctx.prec, _FIRST_BITS
+        try:
+            yield deadline
+        except RecursionError:
+            raise BadIntegral("the expression is nested beyond the size limit") from None
+        finally:
+            ctx.prec = precision
+
+
+def _parameters(over: Over, variables: Sequence[sp.Symbol]) -> tuple[dict[sp.Symbol, sp.Symbol], Parameters]:
+    """A stand-in for each parameter, and the range of each stand-in."""
+    if not isinstance(over, Mapping | None):
+        raise TypeError(f"`over` maps each parameter to (lower, upper), unlike {over!r}")
+    stand_ins, box = {}, {}
+    for symbol, ends in (over or {}).items():
+        if not (
+            isinstance(symbol, sp.Symbol) and isinstance(ends, tuple | list | sp.Tuple) and len(ends) == 2
+        ):
+            raise TypeError(f"`over` maps each parameter to (lower, upper), unlike {symbol!r}: {ends!r}")
+        if symbol in variables:
+            raise BadIntegral(f"{symbol} is a variable of integration, and cannot be a parameter too")
+        low, high = (normalise(end, {}) for end in ends)
+        if sign(high - low) < 0:
+            raise BadIntegral(f"the range of {symbol} runs from its upper end to its lower end")
+        (stand_ins[symbol],) = internal_variables([symbol], first=len(variables) + len(box)).values()
+        check_assumptions(symbol, Range(stand_ins[symbol], low, high))
+        box[stand_ins[symbol]] = Within(low, high)
+    return stand_ins, box
+
+
+def _enclose(
+    expr: sp.Expr,
+    ranges: list[Range],
+    box: Parameters,
+    digits: int,
+    deadline: Deadline,
+    improper: bool = False,
+) -> Enclosure:
+    if fixed := {a: span.args[0] for a, span in box.items() if is_zero(span.args[1] - span.args[0])}:
+        expr = substituted(expr, fixed)
+    if not (box := {a: span for a, span in box.items() if involves(expr, a)}):
+        return _refine(terms(expr, ranges), digits, deadline, improper)
+    values = over_parameters(expr, ranges, box, _wanted(digits), deadline)
+    lower, upper = (Enclosure.from_ball(end) for end in values)
+    return Enclosure(lower.lower, upper.upper, digits)
 
 
 def _bits(digits: float) -> int:
     return math.ceil(digits * math.log2(10))
 
 
-def _refine(expr: sp.Expr, ranges: list[Range], digits: int, deadline: Deadline, improper: bool) -> Enclosure:
-    methods = [method(*term, deadline, improper) for term in without_deltas(expr, ranges)]
-    # Two more digits make the rounded decimal stable; the rest absorbs a little cancellation.
-    wanted = _bits(digits + 2) + 1
-    bits, deepest = wanted + 12, _bits(digits + _CANCELLATION[len(ranges)])
+def _wanted(digits: int) -> int:
+    """Two more digits make the rounded decimal stable."""
+    return _bits(digits + 2) + 1
+
+
+def _refine(parts: list[Term], digits: int, deadline: Deadline, improper: bool) -> Enclosure:
+    methods = [term_method(part, deadline, improper) for part in parts]
+    wanted, dimension = _wanted(digits), min(max(1, *(len(part.ranges) for part in parts)), 3)
+    # The spare bits absorb a little cancellation. In space each one is dear.
+    bits, deepest = wanted + (12 if dimension < 3 else 4), _bits(digits + _CANCELLATION[dimension])
     for _ in range(8):
         ctx.prec = bits + 2 * GUARD_BITS
         estimate = total(part(bits) for part in methods)

@@ -1,15 +1,17 @@
 """Choose how to integrate: by the integrand's structure where it has one, else by the general method."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import sympy as sp
+from flint import arb
 
 from verify.engine.budget import Deadline
 from verify.engine.errors import Undecided
 from verify.engine.quadrature.bounds.estimate import GUARD_BITS, Estimate, Method, exactly, total
 from verify.engine.quadrature.bounds.general import General
 from verify.engine.quadrature.integrand.coefficients import accurate_ball, ball, is_zero
-from verify.engine.quadrature.integrand.nodes import involves
+from verify.engine.quadrature.integrand.nodes import Divergent, Singular, involves
 from verify.engine.quadrature.integrand.separation import (
     distinct_directions,
     in_coordinates,
@@ -17,13 +19,67 @@ from verify.engine.quadrature.integrand.separation import (
     separate,
 )
 from verify.engine.quadrature.regions.limits import Range
-from verify.engine.quadrature.shortcuts.coordinates import aligned, only_a_cone_under_a_layer, polar, zoomed
+from verify.engine.quadrature.shortcuts.coordinates import (
+    aligned,
+    only_a_cone_under_a_layer,
+    polar,
+    sheared,
+    spherical,
+    zoomed,
+)
 from verify.engine.quadrature.shortcuts.correlated import Ridge, correlated_mean
+from verify.engine.quadrature.shortcuts.dirac import without_deltas
 from verify.engine.quadrature.shortcuts.oscillation import oscillatory
+from verify.engine.quadrature.shortcuts.projection import Projection
+from verify.engine.quadrature.shortcuts.rescues import equal_integrals
 
 # Two forms closer than about 0.01 radians need too fine a lattice.
 _MAX_CORRELATION = 0.99996
-_P, _Q = sp.Dummy("p"), sp.Dummy("q")
+_CONVERGENCE_BITS = 12
+_P, _Q, _R = sp.Dummy("p"), sp.Dummy("q"), sp.Dummy("r")
+
+
+class Term(NamedTuple):
+    """`weight` times an integral, which has to converge even if the weight is 0."""
+
+    weight: sp.Expr
+    expr: sp.Expr
+    ranges: Sequence[Range]
+
+
+def terms(
+    expr: sp.Expr, ranges: Sequence[Range], vanishes: Callable[[sp.Expr], bool] = is_zero
+) -> list[Term]:
+    """Integrals that add up to the given one, in fewer variables if it is a Gaussian mean."""
+    rest = _under_gaussian(expr, ranges) if len(ranges) > 2 else None
+    if rest is None:
+        return [Term(sp.S.One, expr, ranges)]
+    means = Projection([axis.variable for axis in ranges], (_P, _Q, _R), vanishes).means(rest)
+    return [
+        Term(weight, value * standard_normal(variables), [Range(x, -sp.oo, sp.oo) for x in variables])
+        for weight, value, variables in means
+    ]
+
+
+def standard_normal(coordinates: Sequence[sp.Expr]) -> sp.Expr:
+    return sp.exp(sp.Add(*(-(z**2) / 2 for z in coordinates))) / sp.sqrt(2 * sp.pi) ** len(coordinates)
+
+
+def _under_gaussian(expr: sp.Expr, ranges: Sequence[Range]) -> sp.Expr | None:
+    """The function whose standard Gaussian mean the integral is, if it is written as one."""
+    factors = list(sp.Mul.make_args(expr))
+    weight = sp.exp(sp.Add(*(-(axis.variable**2) / 2 for axis in ranges)), evaluate=False)
+    if weight not in factors or any(len(axis.open_sides) < 2 for axis in ranges):
+        return None
+    factors.remove(weight)
+    return sp.sqrt(2 * sp.pi) ** len(ranges) * sp.Mul(*factors)
+
+
+def term_method(term: Term, deadline: Deadline, improper: bool = False) -> Method:
+    whole = _sum([method(*part, deadline, improper) for part in without_deltas(term.expr, term.ranges)])
+    if term.weight == 0:
+        return lambda _bits: whole(_CONVERGENCE_BITS).times(exactly(arb(0)))
+    return whole if term.weight == 1 else _product(_constant(term.weight), whole)
 
 
 def method(expr: sp.Expr, ranges: Sequence[Range], deadline: Deadline, improper: bool = False) -> Method:
@@ -32,8 +88,15 @@ def method(expr: sp.Expr, ranges: Sequence[Range], deadline: Deadline, improper:
         return _constant(expr)
     if len(ranges) == 1:
         shortcuts = (oscillatory(expr, axis, deadline, improper) for axis in ranges)
-        return _FirstThatWorks(shortcuts, General(expr, ranges, deadline), deadline)
-    return _FirstThatWorks(_candidates(expr, ranges, deadline), General(expr, ranges, deadline), deadline)
+        return _FirstThatWorks(shortcuts, _OnTheLine(expr, ranges[0], deadline), deadline)
+    if len(ranges) > 3:
+        return _separable(expr, ranges, deadline) or _too_many_variables
+    candidates = _in_the_plane if len(ranges) == 2 else _in_space
+    return _FirstThatWorks(candidates(expr, ranges, deadline), General(expr, ranges, deadline), deadline)
+
+
+def _too_many_variables(_bits: int) -> Estimate:
+    raise Undecided("unsupported: a term depends on more than the limit of three linear forms")
 
 
 def _constant(expr: sp.Expr) -> Method:
@@ -59,7 +122,37 @@ class _FirstThatWorks:
         return self._last_resort(bits)
 
 
-def _candidates(expr: sp.Expr, ranges: Sequence[Range], deadline: Deadline) -> Iterator[Method | None]:
+class _OnTheLine:
+    """The general method, and other spellings if it finds no bound. Only its own refusal is reported."""
+
+    def __init__(self, expr: sp.Expr, axis: Range, deadline: Deadline) -> None:
+        self._expr, self._axis, self._deadline = expr, axis, deadline
+        self._current: Method = General(expr, [axis], deadline)
+
+    def __call__(self, bits: int) -> Estimate:
+        try:
+            return self._current(bits)
+        except Divergent:
+            raise
+        except Singular:
+            for parts in equal_integrals(self._expr, self._axis):
+                try:
+                    self._current = _sum([General(expr, [axis], self._deadline) for expr, axis in parts])
+                    return self._current(bits)
+                except Undecided:
+                    self._deadline.check()
+            raise
+
+
+def _in_space(expr: sp.Expr, ranges: Sequence[Range], deadline: Deadline) -> Iterator[Method | None]:
+    yield _separable(expr, ranges, deadline)
+    for change in (spherical, sheared):
+        if (changed := change(expr, ranges)) is not None:
+            yield _separable(*changed, deadline)
+            yield General(*changed, deadline)
+
+
+def _in_the_plane(expr: sp.Expr, ranges: Sequence[Range], deadline: Deadline) -> Iterator[Method | None]:
     yield _gaussian_ridges(expr, ranges, deadline)
     yield _separable(expr, ranges, deadline)
     enlarged = zoomed(expr, ranges, deadline)
@@ -83,22 +176,21 @@ def _product(first: Method, second: Method) -> Method:
 
 
 def _separable(expr: sp.Expr, ranges: Sequence[Range], deadline: Deadline) -> Method | None:
-    first, second = ranges
-    products = separate(expr, first.variable, second.variable)
-    if products is None:
-        return None
-    return _sum([_product(method(g, [first], deadline), method(h, [second], deadline)) for g, h in products])
+    for first in ranges[:1] if len(ranges) == 2 else ranges:
+        rest = [axis for axis in ranges if axis != first]
+        products = separate(expr, first.variable, *(axis.variable for axis in rest))
+        if products is not None:
+            return _sum(
+                [_product(method(g, [first], deadline), method(h, rest, deadline)) for g, h in products]
+            )
+    return None
 
 
 def _gaussian_ridges(expr: sp.Expr, ranges: Sequence[Range], deadline: Deadline) -> Method | None:
     """For the standard Gaussian times polynomials and functions of at most two linear forms."""
-    x, y = variables = [axis.variable for axis in ranges]
-    factors = list(sp.Mul.make_args(expr))
-    weight = sp.exp(-(x**2) / 2 - y**2 / 2, evaluate=False)
-    if weight not in factors or any(len(axis.open_sides) < 2 for axis in ranges):
+    variables, rest = [axis.variable for axis in ranges], _under_gaussian(expr, ranges)
+    if rest is None:
         return None
-    factors.remove(weight)
-    rest = 2 * sp.pi * sp.Mul(*factors)
     directions = distinct_directions(ridge_parts(rest, variables)) or [(sp.S.One, sp.S.Zero)]
     if len(directions) > 2:
         return None

@@ -1,30 +1,26 @@
-"""Bisect unit intervals or squares until every box has a rule with a proven error, or is negligible."""
+"""Bisect unit boxes until every part has a rule with a proven error, or is negligible."""
 
 import heapq
 import itertools
-from collections.abc import Sequence
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import acb, arb, ctx
 
 from verify.engine.budget import Deadline
 from verify.engine.errors import Undecided
-from verify.engine.quadrature.bounds.endpoints import edge_bound, edge_diverges
+from verify.engine.intervals import INF
+from verify.engine.quadrature.bounds.endpoints import Edge, edge_bound, edge_diverges, edge_value
 from verify.engine.quadrature.bounds.estimate import GUARD_BITS, Estimate
 from verify.engine.quadrature.bounds.gauss import Plan, log2, plan, rule
-from verify.engine.quadrature.integrand.program import Patch, Program
-from verify.engine.quadrature.integrand.spans import INFINITY
+from verify.engine.quadrature.integrand.nodes import Divergent, Singular
+from verify.engine.quadrature.integrand.program import Patch, Program, Sides
 
 MAX_BOXES = 40_000
 MAX_DEPTH = 3000
 # Enough to see the two sides of a feature 1e-200 wide in a range 1e100 long.
 MAX_UNBOUNDED_DEPTH = 1000
-
-
-class Singular(Undecided):
-    """The integrand could not be bounded near some point."""
 
 
 class Side(NamedTuple):
@@ -60,28 +56,41 @@ class Box(NamedTuple):
     def volume(self) -> arb:
         return arb((1, -self.depth))
 
-    def across(self, axis: int) -> tuple[arb, ...]:
-        return self.sides[1 - axis].ends() if len(self.sides) == 2 else ()
+    def ends(self) -> list[tuple[arb, arb]]:
+        return [side.ends() for side in self.sides]
+
+    def edges(self) -> Iterator[Edge]:
+        """The faces of the patch, then its edges and corners, that the box lies close along."""
+        near = [
+            (axis, end) for axis, side in enumerate(self.sides) if side.depth >= 4 for end in side.edges()
+        ]
+        for size in range(1, len(near) + 1):
+            yield from itertools.combinations(near, size)
+
+    def is_analytic(self, axis: int = 0, thin: Sequence[int] = ()) -> bool:
+        """Whether f is found to be, with the axes `thin` held at their middles."""
+        sides = [(side.centre(),) if k in thin else side.ends() for k, side in enumerate(self.sides)]
+        return self.patch.program.along(axis, sides)(acb(arb.union(*self.sides[axis].ends()))).is_finite()
 
     def halves(self, axis: int) -> list["Box"]:
         before, after = self.sides[:axis], self.sides[axis + 1 :]
         return [Box(self.patch, (*before, half, *after)) for half in self.sides[axis].halves()]
 
-    def values(self, z: acb, axis: int = 0) -> acb:
-        return self.patch.program.on_box(z, axis, self.across(axis))
-
     def bound(self) -> tuple[arb, bool]:
         """An upper bound on the integral of |f|, and whether f was found analytic on the box."""
-        program = self.patch.program
-        value = self.values(acb(arb.union(*self.sides[0].ends())))
+        ends = self.ends()
+        value = self.patch.program.along(0, ends)(acb(arb.union(*ends[0])))
         if value.is_finite():
             return (value.abs_upper() * self.volume()).upper(), True
-        best = program.on_intervals(*(side.ends() for side in self.sides)).size * self.volume()
-        for axis, side in enumerate(self.sides):
-            for end in side.edges() if not best.is_finite() and side.depth >= 4 else ():
-                width = 2 * side.radius()
-                best = edge_bound(program, axis, end, width, self.across(axis)) * self.volume() / width
-        return (best.upper() if best.is_finite() else INFINITY), False
+        return self.real_bound(), False
+
+    def real_bound(self) -> arb:
+        program, ends = self.patch.program, self.ends()
+        bounds = itertools.chain(
+            [program.on_intervals(*ends).size() * self.volume()],
+            (edge_bound(program, edge, ends) for edge in self.edges()),
+        )
+        return next((bound.upper() for bound in bounds if bound.is_finite()), INF)
 
 
 class Bisection:
@@ -113,7 +122,7 @@ class Bisection:
                 raise _singularity(box)
         if count > MAX_BOXES:
             raise Undecided(
-                f"the size limit of {MAX_BOXES} panels is reached near {_place(box)}: the integrand "
+                f"the size limit of {MAX_BOXES} panels is reached near {place(box)}: the integrand "
                 "oscillates too long, or is singular along a curve that was not found"
             )
         # Among unbounded boxes the deepest goes first, so that a pole is reported early.
@@ -126,7 +135,7 @@ class Bisection:
             self.error += bound
             return
         if not analytic:
-            return self._split(box, self._singular_axis(box))
+            return None if self._accept_end(box, share) else self._split(box, self._singular_axis(box))
         sample = self._sample(box)
         ceiling = bound * share / box.volume()
         tolerance = (self.mass / box.volume()).max(sample.abs_upper()) * share
@@ -142,50 +151,58 @@ class Bisection:
             plans[axis] = found
         self._accept(box, [plans[axis] for axis in sorted(plans)], tolerance)
 
-    def _plan(
-        self, box: Box, axis: int, tolerance: arb, most: int, across: Sequence[arb] = ()
-    ) -> Plan | None:
-        side = box.sides[axis]
-        values = partial(self._values, box, axis=axis, across=across or box.across(axis))
-        return plan(values, side.centre(), side.radius(), tolerance, most)
+    def _accept_end(self, box: Box, share: arb) -> bool:
+        """A power near -1 keeps its mass at every depth, but is soon its leading term."""
+        if len(box.sides) > 1 or box.depth % 16 or (edge := next(box.edges(), None)) is None:
+            return False
+        value = edge_value(box.patch.program, edge, box.ends())
+        if not (value.is_finite() and value.rad() <= (self.mass + value.abs_lower()) * share):
+            return False
+        self.value += value
+        self.mass = (self.mass + abs(value)).mid()
+        return True
 
-    def _values(self, box: Box, z: acb, axis: int, across: Sequence[arb]) -> acb:
-        return box.patch.program.on_box(z, axis, across)
+    def _plan(self, box: Box, axis: int, tolerance: arb, most: int, sides: Sides = ()) -> Plan | None:
+        side = box.sides[axis]
+        return plan(
+            self._values(box, axis, sides or box.ends()), side.centre(), side.radius(), tolerance, most
+        )
+
+    def _values(self, box: Box, axis: int, sides: Sides) -> Callable[[acb], acb]:
+        return box.patch.program.along(axis, sides)
 
     def _sample(self, box: Box) -> arb:
         """f at one point, off the centre, where symmetry puts zeros."""
-        offsets = (0.2371, -0.3119)
+        offsets = (0.2371, -0.3119, 0.1583)
         point = [side.centre() + side.radius() * offsets[axis] for axis, side in enumerate(box.sides)]
         value = box.patch.program.at(*point)
         return value if value.is_finite() else arb(0)
 
     def _harder_axis(self, box: Box, axis: int, tolerance: arb, ceiling: arb) -> int:
-        """No rule was found along `axis`, but the box may be too wide along the other."""
+        """No rule was found along `axis`, but the box may be too wide along another."""
         if len(box.sides) == 1:
             return axis
-        other = box.sides[1 - axis]
+        other = min((k for k in range(len(box.sides)) if k != axis), key=lambda k: box.sides[k].depth)
         if ceiling > 2**30 * tolerance:
             # The sample missed a peak: ask which axis is smooth at the peak's own height.
-            here, there = (self._plan(box, which, ceiling, self._most) for which in (axis, 1 - axis))
+            here, there = (self._plan(box, which, ceiling, self._most) for which in (axis, other))
             if here and not there:
-                return 1 - axis
-        if other.depth > box.sides[axis].depth + 1:
+                return other
+        if box.sides[other].depth > box.sides[axis].depth + 1:
             return axis
-        slices = (other.centre() + other.radius() * offset for offset in (-0.875, 0.875))
-        smooth = all(self._plan(box, axis, tolerance, self._most, (at, at)) for at in slices)
-        return 1 - axis if smooth else axis
+        slices = ([(side.centre() + side.radius() * at,) for side in box.sides] for at in (-0.875, 0.875))
+        smooth = all(self._plan(box, axis, tolerance, self._most, sides) for sides in slices)
+        return other if smooth else axis
 
     def _singular_axis(self, box: Box) -> int:
-        if len(box.sides) == 1:
+        axes = range(len(box.sides))
+        if len(axes) == 1:
             return 0
-        smooth = []
-        for axis, side in enumerate(box.sides):
-            middle = box.sides[1 - axis].centre()
-            line = acb(arb.union(*side.ends()))
-            smooth.append(box.patch.program.on_box(line, axis, (middle, middle)).is_finite())
-        if smooth[0] != smooth[1]:
-            return smooth.index(False)
-        return int(box.sides[1].depth < box.sides[0].depth)
+        rough = [k for k in axes if not box.is_analytic(k, [j for j in axes if j != k])]
+        if not rough and len(axes) == 3:
+            # An edge is not worth cutting along its length.
+            rough = [k for k in axes if box.is_analytic((k + 1) % 3, [k])]
+        return min(rough or axes, key=lambda k: box.sides[k].depth)
 
     def _split(self, box: Box, axis: int) -> None:
         for half in box.halves(axis):
@@ -210,17 +227,17 @@ class Bisection:
         points = [
             nodes * side.radius() + side.centre() for (nodes, _), side in zip(rules, box.sides, strict=True)
         ]
-        if len(points) == 2:
-            points[0] = points[0][:, None]
-        values = np.broadcast_to(box.patch.program.at(*points), [found.nodes for found in plans])
-        if len(points) == 2:
-            rows = values @ rules[1][1]
-            size = max(abs(rows @ rules[0][1]).mid(), (np.abs(values[::3, ::3]).mean() / 4).mid())
-            return rows @ rules[0][1], size
-        return values @ rules[0][1], (np.abs(values) @ rules[0][1]).mid()
+        values = np.broadcast_to(box.patch.program.at(*np.ix_(*points)), [found.nodes for found in plans])
+        mean: Any = values
+        for _, weights in reversed(rules):
+            mean = mean @ weights
+        if len(rules) == 1:
+            return mean, (np.abs(values) @ rules[0][1]).mid()
+        some = values[(slice(None, None, 3),) * len(rules)]
+        return mean, max(abs(mean).mid(), (np.abs(some).mean() / 4).mid())
 
 
-def _place(box: Box) -> str:
+def place(box: Box) -> str:
     program = box.patch.program
     point = [side.centre() for side in box.sides]
     with ctx.workprec(box.depth + 64):
@@ -229,12 +246,9 @@ def _place(box: Box) -> str:
 
 
 def _singularity(box: Box) -> Undecided:
-    program = box.patch.program
-    for axis, side in enumerate(box.sides):
-        for end in side.edges():
-            if edge_diverges(program, axis, end, 2 * side.radius(), box.across(axis)):
-                return Singular(f"the integral diverges: the integrand has a pole at {_place(box)}")
+    if any(edge_diverges(box.patch.program, edge, box.ends()) for edge in box.edges()):
+        return Divergent(f"the integral diverges: the integrand has a pole at {place(box)}")
     return Singular(
         f"the integrand has a pole, is not real, or has a singularity that cannot be bounded near "
-        f"{_place(box)}: the integral may diverge"
+        f"{place(box)}: the integral may diverge"
     )

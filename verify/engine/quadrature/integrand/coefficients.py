@@ -1,11 +1,14 @@
-"""Balls around constant expressions, and their exact signs."""
+"""The constants of a rewritten integrand: their balls, by the engine's evaluator, and their exact signs."""
 
-from functools import lru_cache, reduce
+from functools import lru_cache
 
 import sympy as sp
 from flint import arb, ctx, fmpq
 
+from verify.engine.balls import Box, precision
 from verify.engine.errors import Undecided
+from verify.engine.functions import FUNCTIONS
+from verify.engine.intervals import ZERO, Interval, MaybeUndefined
 from verify.engine.quadrature.integrand.cancellation import cancels
 from verify.engine.quadrature.integrand.nodes import (
     BadIntegral,
@@ -14,24 +17,7 @@ from verify.engine.quadrature.integrand.nodes import (
     Undefined,
     with_sympy_functions,
 )
-from verify.engine.quadrature.integrand.pointwise import POINT_FUNCTIONS, integer_power
-from verify.engine.quadrature.integrand.rewrite import normalise
-
-_NAMED = {
-    sp.pi: arb.pi,
-    sp.E: arb.const_e,
-    sp.EulerGamma: arb.const_euler,
-    sp.Catalan: arb.const_catalan,
-    sp.GoldenRatio: lambda: (1 + arb(5).sqrt()) / 2,
-}
-_FUNCTIONS = {
-    **POINT_FUNCTIONS,
-    sp.tanh: arb.tanh,
-    sp.erfinv: arb.erfinv,
-    sp.tan: arb.tan,
-    sp.cot: arb.cot,
-    sp.Abs: abs,
-}
+from verify.engine.quadrature.integrand.real_ranges import ON_INTERVALS
 
 
 class ComputedConstant(sp.Dummy):
@@ -41,9 +27,37 @@ class ComputedConstant(sp.Dummy):
         raise NotImplementedError
 
 
-def constant_ball(constant: sp.Expr, bits: int) -> arb:
-    """Enclose a constant as a user wrote it."""
-    return accurate_ball(normalise(constant, {}), bits)
+class _Constants(Box):
+    """The engine's evaluator, taught the integrator's own nodes. All of them share their results."""
+
+    def range(self, expr: sp.Basic) -> Interval:
+        return _range(expr, ctx.prec)
+
+    def _compute(self, expr: sp.Basic) -> Interval:
+        if isinstance(expr, ComputedConstant):
+            return Interval.of(expr.ball(ctx.prec))
+        if isinstance(expr, Undefined):
+            raise expr.error()
+        if isinstance(expr, Switch):
+            return self.range(expr.branch(sign(expr.condition)))
+        if isinstance(expr, Floor) and (inner := self.range(expr.args[0]).ball()).rad() < 0.25:
+            nearest = int(sp.floor(rational(inner) + sp.S.Half))
+            return Interval.rational(nearest - (sign(expr.args[0] - nearest) < 0))
+        if expr.is_Pow and not expr.exp.is_Integer and self.range(expr.base).holds_zero():
+            if self.range(expr.exp).sign() > 0 and sign(expr.base) == 0:
+                return ZERO
+        elif expr.func in ON_INTERVALS[False] and expr.func not in FUNCTIONS:
+            return ON_INTERVALS[False][expr.func](*map(self.range, expr.args))
+        elif (expr.is_Atom and not (expr.is_Rational or expr.is_NumberSymbol)) or (
+            expr.is_Function and expr.func not in FUNCTIONS
+        ):
+            raise MaybeUndefined(f"{expr.func.__name__} is not a real constant")
+        return super()._compute(expr)
+
+
+@lru_cache(maxsize=16384)
+def _range(constant: sp.Expr, _bits: int) -> Interval:
+    return _Constants({})._compute(constant)
 
 
 @lru_cache(maxsize=4096)
@@ -60,34 +74,13 @@ def accurate_ball(constant: sp.Expr, bits: int) -> arb:
 
 @lru_cache(maxsize=16384)
 def ball(constant: sp.Expr, bits: int) -> arb:
-    with ctx.workprec(bits):
+    with precision(bits):
         if constant.is_Rational:
             return arb(fmpq(constant.p, constant.q))
-        if constant in _NAMED:
-            return _NAMED[constant]()
-        if isinstance(constant, ComputedConstant):
-            return constant.ball(bits)
-        if isinstance(constant, Undefined):
-            raise constant.error()
-        if isinstance(constant, Switch):
-            return ball(constant.branch(sign(constant.condition)), bits)
-        if isinstance(constant, Floor) and ball(constant.args[0], bits).rad() < 0.25:
-            nearest = int(sp.floor(rational(ball(constant.args[0], bits)) + sp.S.Half))
-            return arb(nearest - (sign(constant.args[0] - nearest) < 0))
-        if not (constant.is_Add or constant.is_Mul or constant.is_Pow or constant.func in _FUNCTIONS):
+        try:
+            return _range(constant, bits).ball()
+        except MaybeUndefined:
             return arb.nan()
-        args = [ball(arg, bits) for arg in constant.args]
-        if constant.is_Add:
-            return reduce(arb.__add__, args)
-        if constant.is_Mul:
-            return reduce(arb.__mul__, args)
-        if constant.is_Pow:
-            if constant.exp.is_Integer:
-                return integer_power(args[0], int(constant.exp))
-            if args[0].contains(0) and args[1] > 0 and sign(constant.base) == 0:
-                return arb(0)
-            return args[0] ** args[1]
-        return _FUNCTIONS[constant.func](args[0])
 
 
 @lru_cache(maxsize=4096)

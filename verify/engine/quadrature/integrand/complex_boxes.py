@@ -11,12 +11,19 @@ from typing import Any
 import sympy as sp
 from flint import acb, arb
 
-from verify.engine.quadrature.integrand.nodes import LogErfc, Logistic, Softplus, Tanh
+from verify.engine.quadrature.integrand.nodes import (
+    LogErfc,
+    Logistic,
+    ReciprocalGamma,
+    Softplus,
+    Tanh,
+    Within,
+)
 from verify.engine.quadrature.integrand.pointwise import softplus
+from verify.engine.quadrature.integrand.special import DISC, ENTIRE
 
 NOT_ANALYTIC = acb(arb.nan(), arb.nan())
 _UNIT = arb(0, 1)
-_DISC = acb(_UNIT, _UNIT)
 
 
 def _tighter(a: acb, b: acb) -> acb:
@@ -35,7 +42,7 @@ def _square(z: acb) -> acb:
 
 def _reciprocal(z: acb) -> acb:
     least = z.abs_lower()
-    return _tighter(1 / z, _DISC / least) if least > 0 else NOT_ANALYTIC
+    return _tighter(1 / z, DISC / least) if least > 0 else NOT_ANALYTIC
 
 
 def _integer_power(z: acb, n: int) -> acb:
@@ -76,7 +83,7 @@ def _logistic(z: acb) -> acb:
         value = _reciprocal(1 + _exp(-z))
     if height < 3 and not value.rad() < 0.5:
         # |tanh(x + iy)| <= max(1, tan|y|) for |y| < pi/2.
-        return _tighter(value, (1 + _DISC * (height / 2).tan().max(arb(1))) / 2)
+        return _tighter(value, (1 + DISC * (height / 2).tan().max(arb(1))) / 2)
     return value
 
 
@@ -91,7 +98,7 @@ def _sech(z: acb) -> acb:
     value = 2 * _exp(-z) * _logistic(2 * z)
     height = z.imag.abs_upper()
     # |cosh(x + iy)| >= cosh(x) cos(y).
-    return _tighter(value, _DISC * z.real.abs_lower().sech() / height.cos()) if height < 1.5 else value
+    return _tighter(value, DISC * z.real.abs_lower().sech() / height.cos()) if height < 1.5 else value
 
 
 def _softplus(z: acb) -> acb:
@@ -108,7 +115,7 @@ def _softplus(z: acb) -> acb:
 
 def _log1p(z: acb) -> acb:
     size = z.abs_upper()
-    return _tighter(_log(1 + z), _DISC * size / (1 - size)) if size < 1 else _log(1 + z)
+    return _tighter(_log(1 + z), DISC * size / (1 - size)) if size < 1 else _log(1 + z)
 
 
 def _erfc(z: acb) -> acb:
@@ -120,8 +127,8 @@ def _erfc(z: acb) -> acb:
     # erfc has slope at most 1.13 |exp(-z^2)|, and is itself at most |exp(-z^2)| where Re z >= 0.
     height, least = y.abs_upper(), x.abs_lower()
     gaussian = (height * height - least * least).exp()
-    value = x.lower().erfc().union(x.upper().erfc()) + _DISC * (1.13 * height * gaussian)
-    return _tighter(value, _DISC * gaussian) if x > 0 else value
+    value = x.lower().erfc().union(x.upper().erfc()) + DISC * (1.13 * height * gaussian)
+    return _tighter(value, DISC * gaussian) if x > 0 else value
 
 
 def _log_erfc(z: acb) -> acb:
@@ -145,7 +152,7 @@ def _atan(z: acb) -> acb:
     gap = acb(x.abs_lower(), (1 - height).lower().max(arb(0))).abs_lower()
     if not gap > 0:
         return NOT_ANALYTIC
-    return x.lower().atan().union(x.upper().atan()) + _DISC * height / (gap * gap)
+    return x.lower().atan().union(x.upper().atan()) + DISC * height / (gap * gap)
 
 
 def _where(analytic: Callable[[acb], bool], function: Callable[[acb], acb]) -> Callable[[acb], acb]:
@@ -161,14 +168,39 @@ def _asinh(z: acb) -> acb:
     gap = acb(x.abs_lower(), (1 - height).lower().max(arb(0))).abs_lower()
     if not gap > 0:
         return NOT_ANALYTIC
-    return x.lower().asinh().union(x.upper().asinh()) + _DISC * height / gap
+    return x.lower().asinh().union(x.upper().asinh()) + DISC * height / gap
 
 
-def _finite_only(function: Callable[[acb], acb]) -> Callable[[acb], acb]:
-    return lambda z: function(z) if z.is_finite() else NOT_ANALYTIC
+def _erfi(z: acb) -> acb:
+    value = _erf(acb(-z.imag, z.real))
+    return acb(value.imag, -value.real)
 
 
-_FUNCTIONS: dict[Any, Callable[[acb], acb]] = {
+def _erfinv(z: acb) -> acb:
+    """Where erf' stays within half of its value at w, erf maps the disc of radius R about w one to one
+    onto at least the disc of radius R erf'(w) / 2."""
+    centre = z.real.mid()
+    w = centre.erfinv()
+    radius = ((z - centre).abs_upper() * arb.pi().sqrt() * (w * w).exp()).upper()
+    return w + DISC * radius if radius * (2 * abs(w) + radius) < 0.4 else NOT_ANALYTIC
+
+
+def _lambert(z: acb) -> acb:
+    x = z.real
+    gap = (x + arb(-1).exp()).lower()
+    if not gap > 0:
+        return NOT_ANALYTIC
+    # W' is a Stieltjes function, so |W'(z)| <= W'(Re z), which falls.
+    least = x.lower().lambertw()
+    return least.union(x.upper().lambertw()) + DISC * (z.imag.abs_upper() * (-least).exp() / (1 + least))
+
+
+def _finite_only(function: Callable[..., acb]) -> Callable[..., acb]:
+    return lambda *args: function(*args) if args[-1].is_finite() else NOT_ANALYTIC
+
+
+_FUNCTIONS: dict[Any, Callable[..., acb]] = {
+    **{kind: row.on_box for kind, row in ENTIRE.items()},
     "sqrt": lambda z: _exp(_log(z) / 2),
     sp.exp: _exp,
     sp.log: _log,
@@ -177,6 +209,7 @@ _FUNCTIONS: dict[Any, Callable[[acb], acb]] = {
     sp.sinh: acb.sinh,
     sp.cosh: acb.cosh,
     Tanh: _tanh,
+    sp.tanh: _tanh,
     sp.sech: _sech,
     sp.asin: _where(_inside_unit_strip, acb.asin),
     sp.acos: _where(_inside_unit_strip, acb.acos),
@@ -186,7 +219,12 @@ _FUNCTIONS: dict[Any, Callable[[acb], acb]] = {
     sp.atanh: _where(_inside_unit_strip, acb.atanh),
     sp.erf: _erf,
     sp.erfc: _erfc,
+    sp.erfi: _erfi,
+    sp.erfinv: _erfinv,
+    sp.LambertW: _lambert,
     sp.gamma: acb.gamma,
+    ReciprocalGamma: acb.rgamma,
+    sp.polygamma: lambda order, z: z.polygamma(order),
     sp.loggamma: _where(lambda z: z.real > 0, acb.lgamma),
     Logistic: _logistic,
     Softplus: _softplus,
@@ -198,6 +236,7 @@ ON_BOXES: dict[Any, Callable[..., acb]] = {
     "multiply": lambda a, b: a * b if a.is_finite() and b.is_finite() else NOT_ANALYTIC,
     "integer_power": lambda z, n: _integer_power(z, n) if z.is_finite() else NOT_ANALYTIC,
     "power": lambda z, exponent, _exact: _exp(exponent * _log(z)),
+    Within: lambda values: acb(values.ball()),
     # A bounded function of an unbounded ball may come out finite, which would hide a singularity.
     **{kind: _finite_only(function) for kind, function in _FUNCTIONS.items()},
 }

@@ -3,7 +3,7 @@
 They are inert, so that rebuilding an expression is cheap and SymPy never simplifies a kink away.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import sympy as sp
 
@@ -12,6 +12,14 @@ from verify.engine.errors import Undecided
 
 class BadIntegral(Undecided, ValueError):
     """The request itself is at fault: no time budget or precision would help."""
+
+
+class Singular(Undecided):
+    """The integrand could not be bounded near some point, or far out."""
+
+
+class Divergent(Singular):
+    """The integral is proved to diverge."""
 
 
 class Logistic(sp.Function):
@@ -40,6 +48,17 @@ class LogErfc(sp.Function):
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
         return -2 * sp.exp(-(self.args[0] ** 2) - self) / sp.sqrt(sp.pi)
+
+
+class ReciprocalGamma(sp.Function):
+    """1 / gamma(z), which is entire."""
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return -self * sp.polygamma(0, self.args[0], evaluate=False)
+
+
+class Within(sp.Function):
+    """Within(a, b): some constant from a to b. A chart puts it in the place of a parameter."""
 
 
 class Switch(sp.Function):
@@ -71,6 +90,10 @@ class Branch(Switch):
     def _eval_derivative(self, variable: sp.Symbol) -> sp.Expr:
         jump = (self.branch(1) - self.branch(-1)) * self.condition.diff(variable)
         return super()._eval_derivative(variable) + jump * Delta(self.condition, 0)
+
+
+class Joint(Branch):
+    """A branch whose three expressions are known to agree where its condition is zero."""
 
 
 class Magnitude(Switch):
@@ -127,6 +150,7 @@ def with_sympy_functions(expr: sp.Expr) -> sp.Expr:
         LogErfc: lambda z: sp.log(sp.erfc(z)),
         Logistic: lambda z: 1 / (1 + sp.exp(-z)),
         Softplus: lambda z: sp.log(1 + sp.exp(z)),
+        ReciprocalGamma: lambda z: 1 / sp.gamma(z, evaluate=False),
     }
     return expr.replace(lambda node: node.func in spellings, lambda node: spellings[node.func](*node.args))
 
@@ -140,7 +164,9 @@ def substituted(expr: sp.Expr, values: Mapping[sp.Expr, sp.Expr]) -> sp.Expr:
             args = [visit(arg) for arg in node.args]
             if all(new is old for new, old in zip(args, node.args, strict=True)):
                 done[node] = node
-            elif node.is_Function and not isinstance(node, Switch) and any(map(_seems_zero, args)):
+            elif is_costly(node.func, args) or (
+                node.is_Function and not isinstance(node, Switch) and any(map(_seems_zero, args))
+            ):
                 done[node] = node.func(*args, evaluate=False)
             else:
                 done[node] = node.func(*args)
@@ -149,16 +175,27 @@ def substituted(expr: sp.Expr, values: Mapping[sp.Expr, sp.Expr]) -> sp.Expr:
     return visit(expr)
 
 
+def is_costly(kind: type, args: Sequence[sp.Expr]) -> bool:
+    """Whether SymPy would write out a huge number, in C, where no time budget can stop it."""
+    if kind is sp.Pow:
+        scale = args[0].as_coeff_Mul()[0]
+        size = max(abs(scale.p), scale.q).bit_length() - 1 if scale.is_Rational else 0
+        return bool(args[1].is_Rational and abs(args[1].p) * size > 10**6 * args[1].q)
+    if kind is sp.exp:
+        return args[0].has(sp.log) and any(abs(n.p) > 10**4 * n.q for n in args[0].atoms(sp.Rational))
+    return kind in (sp.gamma, sp.loggamma, sp.polygamma) and args[-1].is_Rational and abs(args[-1]) > 1000
+
+
 def _seems_zero(expr: sp.Expr) -> bool:
     return any(f.is_number for f in expr.atoms(sp.Function)) and bool(expr.is_zero)
 
 
 def involves(expr: sp.Basic, *variables: sp.Symbol) -> bool:
-    return not _symbols(expr).isdisjoint(variables)
+    return not symbols_in(expr).isdisjoint(variables)
 
 
 @sp.cacheit
-def _symbols(expr: sp.Basic) -> frozenset[sp.Basic]:
+def symbols_in(expr: sp.Basic) -> frozenset[sp.Basic]:
     if expr.is_Symbol:
         return frozenset([expr])
-    return frozenset().union(*map(_symbols, expr.args))
+    return frozenset().union(*map(symbols_in, expr.args))

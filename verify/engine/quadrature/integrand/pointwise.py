@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from flint import arb
+from flint import acb, arb
 
-from verify.engine.quadrature.integrand.nodes import LogErfc, Logistic, Softplus, Tanh
+from verify.engine.functions import FUNCTIONS
+from verify.engine.quadrature.integrand.nodes import LogErfc, Logistic, ReciprocalGamma, Softplus, Tanh
+from verify.engine.quadrature.integrand.special import ENTIRE
 
 
 def logistic(z: arb) -> arb:
@@ -29,28 +31,26 @@ def integer_power(z: Any, n: int) -> Any:
     return half * half * z if n % 2 else half * half
 
 
-POINT_FUNCTIONS: dict[Any, Callable[[arb], arb]] = {
-    sp.exp: arb.exp,
-    sp.log: arb.log,
-    sp.sin: arb.sin,
-    sp.cos: arb.cos,
-    sp.sinh: arb.sinh,
-    sp.cosh: arb.cosh,
+def _polygamma(order: arb, z: arb) -> arb:
+    return acb(z).polygamma(acb(order)).real
+
+
+# The engine's table has the rest: these are the functions that are not rewritten into others.
+FROM_TABLE = (
+    sp.exp, sp.log, sp.sin, sp.cos, sp.sinh, sp.cosh, sp.tanh, sp.sech, sp.asin, sp.acos, sp.atan, sp.asinh,
+    sp.acosh, sp.atanh, sp.erf, sp.erfc, sp.erfi, sp.erfinv, sp.LambertW, sp.gamma, sp.loggamma,
+)  # fmt: skip
+WITH_ORDER = (sp.besselj, sp.besseli, sp.polygamma)
+
+POINT_FUNCTIONS: dict[Any, Any] = {
+    **{kind: FUNCTIONS[kind].on_ball for kind in FROM_TABLE},
+    **{kind: row.on_ball for kind, row in ENTIRE.items()},
+    sp.polygamma: _polygamma,
     Tanh: arb.tanh,
-    sp.sech: arb.sech,
-    sp.asin: arb.asin,
-    sp.acos: arb.acos,
-    sp.atan: arb.atan,
-    sp.asinh: arb.asinh,
-    sp.acosh: arb.acosh,
-    sp.atanh: arb.atanh,
-    sp.erf: arb.erf,
-    sp.erfc: arb.erfc,
-    sp.gamma: arb.gamma,
-    sp.loggamma: arb.lgamma,
     Logistic: logistic,
     Softplus: softplus,
     LogErfc: lambda z: z.erfc().log(),
+    ReciprocalGamma: arb.rgamma,
 }
 
 _power = np.frompyfunc(operator.pow, 2, 1)
@@ -63,5 +63,8 @@ ON_POINTS: dict[Any, Callable[..., Any]] = {
     "integer_power": integer_power,
     "power": lambda z, exponent, _exact: _power(z, exponent),
     "sqrt": _sqrt,
-    **{kind: np.frompyfunc(function, 1, 1) for kind, function in POINT_FUNCTIONS.items()},
+    **{
+        kind: np.frompyfunc(function, 1 + (kind in WITH_ORDER), 1)
+        for kind, function in POINT_FUNCTIONS.items()
+    },
 }

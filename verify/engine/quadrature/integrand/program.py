@@ -1,27 +1,31 @@
-"""An expression in at most two variables as a list of steps, run on points, boxes or intervals."""
+"""An expression as a list of steps, run on points, boxes or intervals."""
 
-from collections.abc import Callable, Mapping, Sequence
+import operator
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 import sympy as sp
 from flint import acb, arb, ctx
 
+from verify.engine.intervals import LINE, Interval, MaybeUndefined
 from verify.engine.quadrature.integrand.coefficients import accurate_ball, is_zero
 from verify.engine.quadrature.integrand.complex_boxes import ON_BOXES
-from verify.engine.quadrature.integrand.nodes import BadIntegral, Undefined, involves
+from verify.engine.quadrature.integrand.nodes import BadIntegral, Branch, Joint, Undefined, Within, involves
 from verify.engine.quadrature.integrand.pointwise import ON_POINTS
-from verify.engine.quadrature.integrand.spans import ON_INTERVALS, Interval
+from verify.engine.quadrature.integrand.real_ranges import ON_INTERVALS
 
-# The coefficients of 1, u, v and uv: the index has a bit for each variable.
-Bilinear = dict[int, sp.Expr]
-Leaf = tuple[Any, Any, Any, Any]
+# A multilinear form by its coefficients. The key has a bit for each variable of the monomial.
+Form = dict[int, Any]
+# The ends of each variable's range.
+Sides = Sequence[Sequence[arb]]
 
 
 class Program:
     """`expr`, with the subexpressions in `chart` replaced by expressions in `variables`.
 
-    The leaves are bilinear. Their coefficients are combined exactly and their ranges are found at the
+    The leaves are multilinear. Their coefficients are combined exactly and their ranges are found at the
     corners, so a steep linear form loses nothing to interval arithmetic, even along an oblique edge.
     """
 
@@ -35,85 +39,89 @@ class Program:
         self.expr, self.variables, self.chart = expr, tuple(variables), dict(chart or {})
         self.known_real = known_real
         self._moving = {*variables, *(key for key in self.chart if key.is_Symbol)}
-        self._forms: dict[sp.Expr, Bilinear | None] = {}
+        self._forms: dict[sp.Expr, Form | None] = {}
         self._slots: dict[Any, int] = {}
         self._masks: list[int] = []
-        self._leaves: list[tuple[int, Bilinear]] = []
+        self._leaves: list[tuple[int, Form]] = []
         self._steps: list[tuple[int, Any, tuple[int, ...], tuple[Any, ...]]] = []
-        self._balls: dict[int, list[Leaf]] = {}
+        self._balls: dict[int, list[Form]] = {}
         self._result = self._compile(expr)
 
-    def run(self, operations: Mapping[Any, Callable[..., Any]], leaf: Callable[..., Any]) -> Any:
-        """`leaf` receives the four coefficients of a leaf as balls, with None for an exact zero."""
-        values: list[Any] = [None] * len(self._masks)
-        for (slot, _), coefficients in zip(self._leaves, self._coefficients(), strict=True):
-            values[slot] = leaf(*coefficients)
+    def run(self, operations: Mapping[Any, Callable[..., Any]], leaves: Iterable[Any]) -> Any:
+        """`leaves` has a value for each of `forms()`."""
+        values = self._started(leaves)
         for slot, operation, arguments, fixed in self._steps:
             values[slot] = operations[operation](*[values[index] for index in arguments], *fixed)
         return values[self._result]
 
-    def at(self, u: Any, v: Any = None) -> Any:
+    def attempt(self, operations: Mapping[Any, Callable[..., Any]], leaves: Iterable[Any]) -> Any:
+        """As `run`, or None if a step that counts may be undefined. A branch not taken does not count."""
+        values = self._started(leaves)
+        for slot, operation, arguments, fixed in self._steps:
+            inputs = [values[index] for index in arguments]
+            if None not in (inputs[:1] if operation in (Branch, Joint) else inputs):
+                try:  # noqa: SIM105, as `suppress` costs as much as a step
+                    values[slot] = operations[operation](*inputs, *fixed)
+                except MaybeUndefined:
+                    pass
+        return values[self._result]
+
+    def _started(self, leaves: Iterable[Any]) -> list[Any]:
+        values: list[Any] = [None] * len(self._masks)
+        for (slot, _), value in zip(self._leaves, leaves, strict=True):
+            values[slot] = value
+        return values
+
+    def at(self, *point: Any) -> Any:
         """The value at narrow balls, or at object arrays of them, which broadcast."""
+        values = list(enumerate(point))
+        return self.run(ON_POINTS, [evaluated(form, values, np.add, np.multiply) for form in self.forms()])
 
-        def leaf(c: Any, cu: Any, cv: Any, cuv: Any) -> Any:
-            value = c if cu is None else np.add(np.multiply(u, cu), c)
-            if cuv is not None:
-                cv = np.multiply(u, cuv) if cv is None else np.add(np.multiply(u, cuv), cv)
-            return value if cv is None else np.add(np.multiply(v, cv), value)
+    def along(self, axis: int = 0, sides: Sides = ()) -> Callable[[acb], acb]:
+        """The values with variable `axis` in a box and the others on their sides; nan unless analytic."""
+        across = [(index, ends) for index, ends in enumerate(sides) if index != axis]
+        lines = [[(line[0], line.get(1 << axis)) for line in corners(form, across)] for form in self.forms()]
 
-        return self.run(ON_POINTS, leaf)
+        def leaf(z: acb, parts: list[tuple[arb, arb | None]]) -> acb:
+            return reduce(acb.union, [acb(c) if slope is None else z * slope + c for c, slope in parts])
 
-    def on_box(self, z: acb, axis: int = 0, ends: Sequence[arb] = ()) -> acb:
-        """The values with variable `axis` in `z` and the other between `ends`; nan unless analytic."""
+        return lambda z: self.run(ON_BOXES, [leaf(z, parts) for parts in lines])
 
-        def leaf(c: arb, along: arb | None, across: arb | None, mixed: arb | None) -> acb:
-            if axis:
-                along, across = across, along
-            if across is None and mixed is None:
-                return acb(c) if along is None else z * along + c
-            low, high = (z * ((along or 0) + (mixed or 0) * end) + (c + (across or 0) * end) for end in ends)
-            return low.union(high)
+    def on_box(self, z: acb) -> acb:
+        return self.along()(z)
 
-        return self.run(ON_BOXES, leaf)
+    def on_intervals(self, *sides: Sequence[arb]) -> Interval:
+        """The real range between the given finite ends. It is the whole line if it may not be real."""
+        leaves = [form_range(form, sides) for form in self.forms()]
+        return self.attempt(ON_INTERVALS[self.known_real], leaves) or LINE
 
-    def on_intervals(self, us: Sequence[arb], vs: Sequence[arb] = (arb(0),)) -> Interval:
-        """The real range between the given finite ends."""
-
-        def leaf(c: arb, cu: arb | None, cv: arb | None, cuv: arb | None) -> Interval:
-            corners = [c + (cu or 0) * u + ((cv or 0) + (cuv or 0) * u) * v for u in us for v in vs]
-            return Interval(min(map(arb.lower, corners)), max(map(arb.upper, corners)))
-
-        return self.run(ON_INTERVALS[self.known_real], leaf)
-
-    def _coefficients(self) -> list[Leaf]:
+    def forms(self) -> list[Form]:
+        """The leaves, with balls for coefficients and always a constant term."""
         bits = -(-ctx.prec // 192) * 192
         if bits not in self._balls:
             self._balls[bits] = [
-                (
-                    accurate_ball(form.get(0, sp.S.Zero), bits),
-                    *(accurate_ball(form[key], bits) if key in form else None for key in (1, 2, 3)),
-                )
+                {0: arb(0)} | {key: accurate_ball(value, bits) for key, value in form.items()}
                 for _, form in self._leaves
             ]
         return self._balls[bits]
 
-    def _bilinear(self, expr: sp.Expr) -> Bilinear | None:
+    def _multilinear(self, expr: sp.Expr) -> Form | None:
         if expr not in self._forms:
-            self._forms[expr] = self._find_bilinear(expr)
+            self._forms[expr] = self._find_multilinear(expr)
         return self._forms[expr]
 
-    def _find_bilinear(self, expr: sp.Expr) -> Bilinear | None:
+    def _find_multilinear(self, expr: sp.Expr) -> Form | None:
         if expr in self.chart:
-            return self._bilinear(self.chart[expr])
+            return self._multilinear(self.chart[expr])
         if expr in self.variables:
             return {1 << self.variables.index(expr): sp.S.One}
         if not involves(expr, *self._moving):
-            return None if isinstance(expr, Undefined) or expr.has(Undefined) else {0: expr}
+            return None if expr.has(Undefined, Within) else {0: expr}
         if not (expr.is_Add or expr.is_Mul):
             return None
-        total: Bilinear | None = {} if expr.is_Add else {0: sp.S.One}
+        total: Form | None = {} if expr.is_Add else {0: sp.S.One}
         for arg in expr.args:
-            if total is None or (form := self._bilinear(arg)) is None:
+            if total is None or (form := self._multilinear(arg)) is None:
                 return None
             total = _sum(total, form) if expr.is_Add else _product(total, form)
         return total
@@ -124,7 +132,7 @@ class Program:
         return self._slots[expr]
 
     def _translate(self, expr: sp.Expr) -> int:
-        if (form := self._bilinear(expr)) is not None:
+        if (form := self._multilinear(expr)) is not None:
             return self._leaf(form)
         if expr in self.chart:
             return self._compile(self.chart[expr])
@@ -142,6 +150,8 @@ class Program:
             return self._power(self._compile(expr.base), expr.exp)
         if isinstance(expr, Undefined):
             return self._step(Undefined)
+        if isinstance(expr, Within):
+            return self._step(Within, fixed=(Interval.between(*(accurate_ball(e, 256) for e in expr.args)),))
         if expr.func not in ON_INTERVALS[False]:
             raise BadIntegral(f"unsupported function {expr.func.__name__}")
         return self._step(expr.func, *map(self._compile, expr.args))
@@ -150,10 +160,10 @@ class Program:
         return [expr] if expr in self.chart else sp.Add.make_args(expr)
 
     def _add(self, terms: Sequence[sp.Expr]) -> int:
-        linear: Bilinear = {}
+        linear: Form = {}
         slots = []
         for term in terms:
-            if (form := self._bilinear(term)) is None:
+            if (form := self._multilinear(term)) is None:
                 slots.append(self._compile(term))
             else:
                 linear = _sum(linear, form)
@@ -167,13 +177,13 @@ class Program:
         return self._step("power", base, self._compile(exponent), fixed=(exponent,))
 
     def _fold(self, operation: str, slots: list[int]) -> int:
-        """Constants first and functions of both variables last, which costs least on a grid."""
-        result, *others = sorted(slots, key=self._masks.__getitem__)
+        """Constants first and functions of most variables last, which costs least on a grid."""
+        result, *others = sorted(slots, key=lambda slot: (self._masks[slot].bit_count(), self._masks[slot]))
         for other in others:
             result = self._step(operation, result, other)
         return result
 
-    def _leaf(self, form: Bilinear) -> int:
+    def _leaf(self, form: Form) -> int:
         form = {key: value for key, value in form.items() if not is_zero(value)}
         name = frozenset(form.items())
         if name not in self._slots:
@@ -189,22 +199,56 @@ class Program:
 
 
 class Patch(NamedTuple):
-    """An integrand on the unit interval or square, Jacobian included, and where its points lie."""
+    """An integrand on the unit interval, square or cube, Jacobian included, and where its points lie."""
 
     program: Program
     position: dict[str, sp.Expr]
 
 
-def _either(masks: list[int]) -> int:
-    return any(mask & 1 for mask in masks) + 2 * any(mask & 2 for mask in masks)
+def fixed_at(
+    form: Form, axis: int, value: Any, add: Any = operator.add, multiply: Any = operator.mul
+) -> Form:
+    """The form in the other variables."""
+    bit = 1 << axis
+    rest = {key: c for key, c in form.items() if not key & bit}
+    for key, c in form.items():
+        if key & bit:
+            term = multiply(value, c)
+            rest[key ^ bit] = add(term, rest[key ^ bit]) if key ^ bit in rest else term
+    return rest
 
 
-def _sum(a: Bilinear, b: Bilinear) -> Bilinear:
+def evaluated(form: Form, values: Iterable[tuple[int, Any]], add: Any, multiply: Any) -> Any:
+    """By Horner's rule, given every axis and its value."""
+    for axis, value in values:
+        form = fixed_at(form, axis, value, add, multiply)
+    return form[0]
+
+
+def corners(form: Form, sides: Iterable[tuple[int, Sequence[arb]]]) -> list[Form]:
+    """The form at each corner of some axes. A multilinear function is extreme there."""
+    found, used = [form], _either(form)
+    for axis, ends in sides:
+        if used >> axis & 1:
+            found = [fixed_at(part, axis, end) for part in found for end in ends]
+    return found
+
+
+def form_range(form: Form, sides: Sides) -> Interval:
+    values = [corner[0] for corner in corners(form, enumerate(sides))]
+    return Interval(min(map(arb.lower, values)), max(map(arb.upper, values)))
+
+
+def _either(masks: Iterable[int]) -> int:
+    return reduce(operator.or_, masks, 0)
+
+
+def _sum(a: Form, b: Form) -> Form:
     return a | {key: a[key] + value if key in a else value for key, value in b.items()}
 
 
-def _product(a: Bilinear, b: Bilinear) -> Bilinear | None:
-    result: Bilinear = {}
+def _product(a: Form, b: Form) -> Form | None:
+    result: Form = {}
     for i, left in a.items():
         for j, right in b.items():
             if i & j:
@@ -214,9 +258,9 @@ def _product(a: Bilinear, b: Bilinear) -> Bilinear | None:
 
 
 def affine_form(expr: sp.Expr, variables: Sequence[sp.Symbol]) -> list[sp.Expr] | None:
-    """[c, a] or [c, a, b] with expr = c + a x + b y, if it is written as such a sum."""
-    form = Program(sp.S.Zero, variables)._bilinear(expr)
-    if form is None or 3 in form:
+    """[c, a, b, ...] with expr = c + a x + b y + ..., if it is written as such a sum."""
+    form = Program(sp.S.Zero, variables)._multilinear(expr)
+    if form is None or any(key.bit_count() > 1 for key in form):
         return None
-    coefficients = (form.get(key, sp.S.Zero) for key in range(len(variables) + 1))
+    coefficients = (form.get(key, sp.S.Zero) for key in (0, *(1 << k for k in range(len(variables)))))
     return [sp.S.Zero if is_zero(value) else value for value in coefficients]

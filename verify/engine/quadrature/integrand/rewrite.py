@@ -7,6 +7,7 @@ from typing import Any
 import sympy as sp
 from sympy.core.relational import Relational
 
+from verify.engine.functions import FUNCTIONS
 from verify.engine.quadrature.integrand.nodes import (
     BadIntegral,
     Branch,
@@ -16,14 +17,17 @@ from verify.engine.quadrature.integrand.nodes import (
     LogErfc,
     Logistic,
     Magnitude,
+    ReciprocalGamma,
     Softplus,
     Tanh,
     Undefined,
+    is_costly,
 )
-from verify.engine.quadrature.integrand.pointwise import POINT_FUNCTIONS
+from verify.engine.quadrature.integrand.pointwise import POINT_FUNCTIONS, WITH_ORDER
+from verify.engine.quadrature.integrand.size import MAX_POWER, check_size, expanded_terms
 
-MAX_NODES = 20_000
-MAX_POWER = 10_000
+# Each one doubles the size of the logarithm of their sum.
+_MAX_SUMMANDS = 6
 
 
 def _atan2(y: sp.Expr, x: sp.Expr) -> sp.Expr:
@@ -34,7 +38,18 @@ def _atan2(y: sp.Expr, x: sp.Expr) -> sp.Expr:
     return Branch(Magnitude(x) - Magnitude(y), steep, flat, flat)
 
 
+def _binomial(n: sp.Expr, k: sp.Expr) -> sp.Expr:
+    if k.is_Integer and 0 <= k <= 100:
+        return sp.Mul(*(n - j for j in range(k))) / sp.factorial(k)
+    return _gamma(n + 1) * ReciprocalGamma(k + 1) * ReciprocalGamma(n - k + 1)
+
+
+def _gamma(z: sp.Expr) -> sp.Expr:
+    return sp.gamma(z, evaluate=False)
+
+
 _SPELLINGS: dict[Any, Any] = {
+    **{kind: FUNCTIONS[kind].through for kind in (sp.tan, sp.cot, sp.sec, sp.csc, sp.acot, sp.erfcinv)},
     sp.Abs: lambda z: sp.Mul(*map(Magnitude, sp.Mul.make_args(z))),
     sp.tanh: Tanh,
     sp.Max: lambda *args: reduce(Larger, args),
@@ -46,17 +61,13 @@ _SPELLINGS: dict[Any, Any] = {
     sp.ceiling: lambda z: -Floor(-z),
     sp.frac: lambda z: z - Floor(z),
     sp.Mod: lambda z, period: z - period * Floor(z / period),
-    sp.tan: lambda z: sp.sin(z) / sp.cos(z),
-    sp.cot: lambda z: sp.cos(z) / sp.sin(z),
-    sp.sec: lambda z: 1 / sp.cos(z),
-    sp.csc: lambda z: 1 / sp.sin(z),
     sp.sinc: lambda z: sp.sin(z) / z,
     sp.coth: lambda z: 1 / Tanh(z),
     sp.csch: lambda z: sp.sech(z) / Tanh(z),
-    sp.acot: lambda z: sp.atan(1 / z),
     sp.atan2: _atan2,
-    sp.factorial: lambda z: sp.gamma(z + 1),
-    sp.beta: lambda a, b: sp.gamma(a) * sp.gamma(b) / sp.gamma(a + b),
+    sp.factorial: lambda z: _gamma(z + 1),
+    sp.binomial: _binomial,
+    sp.beta: lambda a, b: _gamma(a) * _gamma(b) * ReciprocalGamma(a + b),
     sp.re: lambda z: z,
     sp.conjugate: lambda z: z,
     sp.UnevaluatedExpr: lambda z: z,
@@ -77,9 +88,7 @@ def as_expression(value: Any) -> sp.Basic:
 def normalise(value: Any, variables: Mapping[sp.Symbol, sp.Expr]) -> sp.Expr:
     """Rewrite `value`, replacing its variables as given. A condition becomes its indicator."""
     expr = as_expression(value)
-    for count, _ in enumerate(sp.preorder_traversal(expr)):
-        if count >= MAX_NODES:
-            raise BadIntegral(f"the expression is beyond the size limit of {MAX_NODES} nodes")
+    check_size(expr)
     if stray := expr.free_symbols - set(variables):
         names = ", ".join(sorted(map(str, stray)))
         twin = {str(symbol) for symbol in stray} & {str(symbol) for symbol in variables}
@@ -119,6 +128,10 @@ class _Rewriter:
         kind = expr.func
         if not (kind in _SPELLINGS or kind in POINT_FUNCTIONS or kind in (sp.Add, sp.Mul, sp.Pow)):
             raise BadIntegral(f"unsupported function {kind.__name__}")
+        if kind in WITH_ORDER and not (expr.args[0].is_Integer and 0 <= expr.args[0] <= MAX_POWER):
+            raise BadIntegral(f"unsupported function {kind.__name__} of an order that is no natural number")
+        if kind is sp.LambertW and len(expr.args) > 1:
+            raise BadIntegral("unsupported function LambertW off its principal branch")
         args = [self.value(arg) for arg in expr.args]
         if kind is sp.Pow:
             return _power(*args)
@@ -181,12 +194,22 @@ def _exponential_pair(expr: sp.Expr) -> tuple[sp.Expr, sp.Expr] | None:
 
 def _power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
     if exponent.free_symbols:
+        constant, rest = exponent.as_independent(*exponent.free_symbols, as_Add=True)
+        if base.free_symbols and constant.is_negative and not constant.is_Integer:
+            # Apart, the singular power keeps its exact exponent.
+            return _power(base, constant) * _power(base, rest)
         return sp.exp(exponent * _logarithm(base), evaluate=False)
+    if is_costly(sp.Pow, (base, exponent)):
+        raise BadIntegral(f"a number in the power {exponent} is beyond the size limit")
     if exponent.is_Integer and abs(exponent) > MAX_POWER:
         raise BadIntegral(f"the power {exponent} is beyond the size limit of {MAX_POWER}")
     if exponent.is_negative:
         if pair := _exponential_pair(base):
             return sp.exp(exponent * pair[0]) * Logistic(pair[0] - pair[1]) ** -exponent
+        if base.is_Add and (logarithm := _exponential_logarithm(base)) is not None:
+            return sp.exp(exponent * logarithm, evaluate=False)
+        if isinstance(base, sp.gamma):
+            return ReciprocalGamma(base.args[0]) ** -exponent
         if isinstance(base, sp.cosh):
             return sp.sech(base.args[0], evaluate=False) ** -exponent
         scale, function = base.as_coeff_Mul()
@@ -230,18 +253,46 @@ def _product(factors: list[sp.Expr]) -> sp.Expr:
 
 
 def _logarithm(argument: sp.Expr) -> sp.Expr:
-    if pair := _exponential_pair(argument):
-        return pair[0] + Softplus(pair[1] - pair[0])
-    if isinstance(argument, Logistic):
-        return -Softplus(-argument.args[0])
-    if isinstance(argument, sp.erfc):
-        return LogErfc(argument.args[0])
-    if isinstance(argument, sp.exp):
-        return argument.args[0]
-    if isinstance(argument, sp.cosh):
-        return argument.args[0] + Softplus(-2 * argument.args[0]) - sp.log(2)
+    if (logarithm := _exponential_logarithm(argument)) is not None:
+        return logarithm
     factors = sp.Mul.make_args(argument)
     for factor in factors if len(factors) > 1 else ():
-        if isinstance(factor, sp.exp | sp.erfc | Logistic | Magnitude):
+        if isinstance(factor, Magnitude) or _exponential_logarithm(factor) is not None:
             return _logarithm(factor) + _logarithm(sp.Mul(*(other for other in factors if other != factor)))
     return sp.log(argument)
+
+
+def _exponential_logarithm(expr: sp.Expr) -> sp.Expr | None:
+    """The logarithm of what is built from exponentials and is plainly positive, without taking it."""
+    if not expr.has(sp.exp, sp.cosh, sp.sech, sp.erfc, Logistic):
+        return None
+    if pair := _exponential_pair(expr):
+        return _log_sum(*pair)
+    z = expr.args[0]
+    if isinstance(expr, sp.exp):
+        return z
+    if isinstance(expr, Logistic):
+        return -Softplus(-z)
+    if isinstance(expr, sp.erfc):
+        return LogErfc(z)
+    if isinstance(expr, sp.cosh | sp.sech):
+        return (1 if isinstance(expr, sp.cosh) else -1) * (z + Softplus(-2 * z) - sp.log(2))
+    if not (expr.free_symbols and (expr.is_Add or expr.is_Mul or expr.is_Pow)):
+        return None
+    parts = []
+    for arg in sorted(expr.args[:1] if expr.is_Pow else expr.args, key=lambda arg: bool(arg.free_symbols)):
+        part = sp.log(arg) if not arg.free_symbols and arg.is_positive else _exponential_logarithm(arg)
+        if part is None:
+            return None
+        parts.append(part)
+    if expr.is_Add:
+        return reduce(_log_sum, parts) if len(parts) <= _MAX_SUMMANDS else None
+    return expr.exp * parts[0] if expr.is_Pow else sp.Add(*parts)
+
+
+def _log_sum(a: sp.Expr, b: sp.Expr) -> sp.Expr:
+    gap = b - a
+    if gap.has(sp.Pow) and gap.is_polynomial() and expanded_terms(gap) <= 30:
+        # Two Gaussians of one width differ by a linear form.
+        gap = min(gap, sp.expand(gap), key=sp.count_ops)
+    return a + Softplus(gap)

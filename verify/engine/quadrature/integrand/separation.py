@@ -11,32 +11,32 @@ from verify.engine.quadrature.integrand.nodes import Branch, Switch, Undefined, 
 from verify.engine.quadrature.integrand.program import affine_form
 
 MAX_PRODUCTS = 40
-Direction = tuple[sp.Expr, sp.Expr]
+Direction = tuple[sp.Expr, ...]
 Products = list[tuple[sp.Expr, sp.Expr]]
 
 
-def separate(expr: sp.Expr, p: sp.Symbol, q: sp.Symbol) -> Products | None:
-    if not involves(expr, q):
+def separate(expr: sp.Expr, p: sp.Symbol, *q: sp.Symbol) -> Products | None:
+    if not involves(expr, *q):
         return [(expr, sp.S.One)]
     if not involves(expr, p):
-        coefficient, rest = expr.as_independent(q, as_Add=False)
+        coefficient, rest = expr.as_independent(*q, as_Add=False)
         return [(coefficient, rest)]
     if isinstance(expr, sp.exp):
-        first, second = expr.args[0].as_independent(q, as_Add=True)
+        first, second = expr.args[0].as_independent(*q, as_Add=True)
         return None if involves(second, p) else [(sp.exp(first), sp.exp(second))]
     if isinstance(expr, Branch):
-        if (involves(expr.condition, p) and involves(expr.condition, q)) or expr.has(Undefined):
+        if (involves(expr.condition, p) and involves(expr.condition, *q)) or expr.has(Undefined):
             return None
         gates = (Branch(expr.condition, *(int(i == j) for j in range(3))) for i in range(3))
         return separate(
-            sp.Add(*(gate * value for gate, value in zip(gates, expr.args[1:], strict=True))), p, q
+            sp.Add(*(gate * value for gate, value in zip(gates, expr.args[1:], strict=True))), p, *q
         )
     repeated = expr.is_Pow and expr.exp.is_Integer and 0 < expr.exp < MAX_PRODUCTS
     if not (expr.is_Add or expr.is_Mul or repeated):
         return None
     result: Products = [] if expr.is_Add else [(sp.S.One, sp.S.One)]
     for arg in [expr.base] * int(expr.exp) if repeated else expr.args:
-        if (part := separate(arg, p, q)) is None:
+        if (part := separate(arg, p, *q)) is None:
             return None
         result = _collected(
             result + part if expr.is_Add else [(g * a, h * b) for g, h in result for a, b in part]
@@ -60,7 +60,7 @@ def linear_parts(expr: sp.Expr, variables: Sequence[sp.Symbol]) -> Iterator[Dire
     if not involves(expr, *variables):
         return
     if (form := affine_form(expr, variables)) is not None:
-        yield form[1], form[2]
+        yield tuple(form[1:])
     else:
         for arg in expr.args:
             yield from linear_parts(arg, variables)
@@ -118,9 +118,7 @@ def distinct_directions(slopes: Iterable[Direction]) -> list[Direction]:
     return found
 
 
-def replace_linear(
-    expr: sp.Expr, variables: Sequence[sp.Symbol], image: Callable[[sp.Expr, sp.Expr], sp.Expr]
-) -> sp.Expr:
+def replace_linear(expr: sp.Expr, variables: Sequence[sp.Symbol], image: Callable[..., sp.Expr]) -> sp.Expr:
     """Replace each largest linear subexpression c + a x + b y by c + image(a, b)."""
 
     @sp.cacheit
@@ -128,7 +126,7 @@ def replace_linear(
         if not involves(node, *variables):
             return node
         if (form := affine_form(node, variables)) is not None:
-            return form[0] + image(form[1], form[2])
+            return form[0] + image(*form[1:])
         return rebuilt(node, [replaced(arg) for arg in node.args])
 
     return replaced(expr)

@@ -4,10 +4,10 @@ import sympy as sp
 from flint import arb, ctx
 
 from verify.engine.errors import Undecided
+from verify.engine.intervals import Interval
 from verify.engine.quadrature.integrand.coefficients import ComputedConstant, is_zero, rational, sign
 from verify.engine.quadrature.integrand.nodes import substituted, with_sympy_functions
 from verify.engine.quadrature.integrand.program import Program
-from verify.engine.quadrature.integrand.spans import Interval
 
 _MAX_INTERVALS = 20_000
 _MAX_DEPTH = 600
@@ -36,12 +36,12 @@ class _Function:
         point = self.position(rational(u))
         for order in range(_HIGHEST_ZERO):
             program = self.derivative(order)
-            if program.on_intervals([u]).sign or not vanishes(program.expr, self.x, point):
+            if program.on_intervals([u]).sign() or not vanishes(program.expr, self.x, point):
                 return order
         return _HIGHEST_ZERO
 
     def sign_at(self, u: arb) -> int:
-        return self.derivative(0).on_intervals([u]).sign or sign(
+        return self.derivative(0).on_intervals([u]).sign() or sign(
             substituted(self.expr, {self.x: self.position(rational(u))})
         )
 
@@ -65,10 +65,10 @@ class IsolatedRoot(ComputedConstant):
                 # An interval Newton step, which at least halves the bracket.
                 middle = ((low + high) / 2).mid()
                 slope = function.derivative(1).on_intervals([low, high]) * stretch
-                step = function.derivative(0).on_intervals([middle]) * slope.reciprocal()
-                if step.defined:
-                    newton = Interval.of(middle) + -step
-                    low, high = max(low, newton.low), min(high, newton.high)
+                newton = Interval.of(middle) - function.derivative(0).on_intervals(
+                    [middle]
+                ) * slope.reciprocal(True)
+                low, high = max(low, newton.lo), min(high, newton.hi)
             self.bracket = low, high
             return position.at(low.union(high))
 
@@ -98,14 +98,14 @@ def isolate(expr: sp.Expr, x: sp.Symbol, a: sp.Expr, b: sp.Expr) -> list[sp.Expr
                 break
             ends = arb((index, -depth)), arb((index + 1, -depth))
             values = function.derivative(0).on_intervals(ends)
-            if values.sign:
+            if values.sign():
                 continue
             order = max((orders[end] for end in (0, 1) if ends[end] == end), default=0)
-            if values.finite and function.derivative(max(order, 1)).on_intervals(ends).sign:
+            if values.is_bounded() and function.derivative(max(order, 1)).on_intervals(ends).sign():
                 if not order:
                     roots += _monotone_root(function, ends)
                     continue
-                if all(function.derivative(k).on_intervals(ends).finite for k in range(order)):
+                if all(function.derivative(k).on_intervals(ends).is_bounded() for k in range(order)):
                     continue
             stack += [(2 * index + 1, depth + 1), (2 * index, depth + 1)]
     raise Undecided(f"cannot isolate the zeros of {readable(expr)}, where the integrand has a kink or a pole")

@@ -1,17 +1,22 @@
 """Turn limits of integration into a box with constant ends."""
 
-from collections.abc import Sequence
+import operator
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import sympy as sp
-from flint import arb, ctx
 
+from verify.engine.balls import precision
+from verify.engine.intervals import LINE, Interval
 from verify.engine.quadrature.integrand.coefficients import ball, rational, sign
 from verify.engine.quadrature.integrand.nodes import BadIntegral, Branch, Delta, involves
-from verify.engine.quadrature.integrand.program import Program, affine_form
+from verify.engine.quadrature.integrand.program import Program, affine_form, evaluated
+from verify.engine.quadrature.integrand.real_ranges import (
+    ON_INTERVALS,
+)
 from verify.engine.quadrature.integrand.rewrite import as_expression, guarded, normalise
-from verify.engine.quadrature.integrand.spans import ON_INTERVALS, ONE, ZERO, Interval
 
+Chart = Mapping[sp.Expr, sp.Expr] | None
 _INFINITIES = (-sp.oo, sp.oo)
 
 
@@ -31,18 +36,18 @@ class Range(NamedTuple):
         return -reach if self.low.is_infinite else self.low, reach if self.high.is_infinite else self.high
 
 
-def internal_variables(symbols: Sequence[Any]) -> dict[sp.Symbol, sp.Symbol]:
+def internal_variables(symbols: Sequence[Any], most: float = 3, first: int = 0) -> dict[sp.Symbol, sp.Symbol]:
     """Stand-ins without assumptions, on which SymPy simplifies nothing."""
-    if not 1 <= len(symbols) <= 2:
-        raise BadIntegral(f"the limit is one or two variables, not {len(symbols)}")
+    if not 1 <= len(symbols) <= most:
+        raise BadIntegral(f"the limit is one to three variables, or more for a Gaussian, not {len(symbols)}")
     for symbol in symbols:
         if not isinstance(symbol, sp.Symbol):
             raise TypeError(f"a variable must be a SymPy symbol, not {symbol!r}")
         if symbol.is_rational or symbol.is_real is False:
             raise BadIntegral(f"the assumptions on {symbol} do not let it vary over an interval")
     if len(set(symbols)) < len(symbols):
-        raise BadIntegral(f"the variable {symbols[0]} is given twice")
-    return {symbol: _stand_in(symbol.name, index) for index, symbol in enumerate(symbols)}
+        raise BadIntegral(f"the variable {max(symbols, key=symbols.count)} is given twice")
+    return {symbol: _stand_in(symbol.name, index) for index, symbol in enumerate(symbols, first)}
 
 
 @sp.cacheit
@@ -51,33 +56,55 @@ def _stand_in(name: str, _index: int) -> sp.Symbol:
 
 
 def over_box(
-    expr: sp.Expr, limits: Sequence[Sequence[Any]], variables: dict[sp.Symbol, sp.Symbol]
+    expr: sp.Expr, limits: Sequence[Sequence[Any]], variables: dict[sp.Symbol, sp.Symbol], chart: Chart = None
 ) -> tuple[sp.Expr, list[Range]]:
-    """An equal integral with constant, increasing ends. An inner range becomes an indicator."""
-    ranges = [Range(variables[symbol], *(_end(end, variables) for end in ends)) for symbol, *ends in limits]
-    moving = [axis for axis in ranges if involves(sp.Tuple(*axis[1:]), *variables.values())]
-    if len(moving) == len(ranges) or any(involves(sp.Tuple(*axis[1:]), axis.variable) for axis in moving):
-        raise BadIntegral("only the inner limits may hold a variable, and only the outer one")
-    box = []
-    for axis in (axis for axis in ranges if axis not in moving):
-        orientation = _orientation(axis.low, axis.high)
-        expr *= orientation
-        box.append(axis if orientation >= 0 else Range(axis.variable, axis.high, axis.low))
-    for inner in moving:
-        y, low, high = inner
-        curved = not all(affine_form(end, [box[0].variable]) for end in (low, high))
-        if curved and box[0].open_sides and not inner.open_sides and not expr.has(Delta):
-            # A tail may be small only because the region narrows, which an indicator would hide.
-            expr = (high - low) * expr.xreplace({y: low + (high - low) * y})
-            box.append(Range(y, sp.S.Zero, sp.S.One))
+    """An equal integral with constant, increasing ends. An inner range becomes an indicator.
+
+    `chart` has the range of each parameter among `variables`. An end may hold one.
+    """
+    ranges = _nested([Range(variables[x], *(_end(end, variables) for end in ends)) for x, *ends in limits])
+    symbols = {variable: symbol for symbol, variable in variables.items()}
+    box: list[Range] = []
+    for axis in ranges:
+        check_assumptions(symbols[axis.variable], axis, box, chart)
+        if involves(sp.Tuple(*axis[1:]), *symbols):
+            box.append(_hull(axis, box, chart))
+        else:
+            orientation = _orientation(axis.low, axis.high)
+            expr *= orientation
+            box.append(axis if orientation >= 0 else Range(axis.variable, axis.high, axis.low))
+    for index, inner in reversed(list(enumerate(ranges))):
+        if not involves(sp.Tuple(*inner[1:]), *symbols):
+            continue
+        outer = [axis.variable for axis in box[:index]]
+        # A tail may be small only because the region narrows, which an indicator would hide.
+        narrows = not (chart or inner.open_sides) and any(axis.open_sides for axis in box[:index])
+        if chart or (
+            narrows and not all(affine_form(end, outer) for end in inner[1:]) and not expr.has(Delta)
+        ):
+            expr, box[index] = _stretched(expr, inner)
         else:
             expr = _between(expr, inner)
-            box.append(_hull(inner, box[0]))
-    for symbol, variable in variables.items():
-        _check_assumptions(
-            symbol, next(axis for axis in (*moving, *box) if axis.variable == variable), box[0]
-        )
     return expr, box
+
+
+def _nested(ranges: list[Range]) -> list[Range]:
+    """From the outermost in."""
+    if not ranges:
+        return []
+    variables = [axis.variable for axis in ranges]
+    outer = [axis for axis in ranges if not involves(sp.Tuple(*axis[1:]), *variables)]
+    if not outer:
+        raise BadIntegral("only the inner limits may hold a variable, and only an outer one")
+    return outer + _nested([axis for axis in ranges if axis not in outer])
+
+
+def _stretched(expr: sp.Expr, inner: Range) -> tuple[sp.Expr, Range]:
+    y, low, high = inner
+    if low in _INFINITIES:
+        return _stretched(-expr, Range(y, high, low))
+    length, end = (sp.sign(high), sp.oo) if high in _INFINITIES else (high - low, sp.S.One)
+    return length * expr.xreplace({y: low + length * y}), Range(y, sp.S.Zero, end)
 
 
 def _end(value: Any, variables: dict[sp.Symbol, sp.Symbol]) -> sp.Expr:
@@ -108,34 +135,40 @@ def _inside(low: sp.Expr, y: sp.Symbol, high: sp.Expr, value: sp.Expr) -> sp.Exp
     return Branch(y - low, 0, 0, Branch(high - y, 0, 0, value))
 
 
-def value_range(expr: sp.Expr, box: Sequence[Range], known_real: bool = False) -> Interval:
+def value_range(
+    expr: sp.Expr, box: Sequence[Range], known_real: bool = False, chart: Chart = None
+) -> Interval:
     """One pass of interval arithmetic over a box, which may be unbounded."""
-    with ctx.workprec(256):
+    return _attempt(expr, box, known_real, chart) or LINE
+
+
+def is_real_on(expr: sp.Expr, box: Sequence[Range]) -> bool:
+    return _attempt(expr, box, False, None) is not None
+
+
+def _attempt(expr: sp.Expr, box: Sequence[Range], known_real: bool, chart: Chart) -> Interval | None:
+    with precision(256):
         sides = [
-            Interval.of(*(arb(float(end)) if end in _INFINITIES else ball(end, 256) for end in axis[1:]))
+            Interval.between(*(float(end) if end in _INFINITIES else ball(end, 256) for end in axis[1:]))
             for axis in box
         ]
-        monomials = [ONE, sides[0], sides[-1], sides[0] * sides[-1]]
-
-        def leaf(*coefficients: arb | None) -> Interval:
-            return sum((Interval.of(c or 0) * m for c, m in zip(coefficients, monomials, strict=True)), ZERO)
-
-        return Program(expr, [axis.variable for axis in box]).run(ON_INTERVALS[known_real], leaf)
+        program = Program(expr, [axis.variable for axis in box], chart)
+        forms = ({key: Interval.of(c) for key, c in form.items()} for form in program.forms())
+        leaves = [evaluated(form, enumerate(sides), operator.add, operator.mul) for form in forms]
+        return program.attempt(ON_INTERVALS[known_real], leaves)
 
 
-def _span(end: sp.Expr, outer: Range) -> tuple[sp.Expr, sp.Expr]:
+def _span(end: sp.Expr, outer: Sequence[Range], chart: Chart) -> tuple[sp.Expr, sp.Expr]:
     """Constants between which a limit stays."""
-    if not involves(end, outer.variable):
+    if not end.free_symbols:
         return end, end
-    span = value_range(end, [outer], known_real=True)
-    if not span.defined:
-        return _INFINITIES
+    span = value_range(end, outer, True, chart)
     low, high = (rational(value) if value.is_finite() else sp.oo if value > 0 else -sp.oo for value in span)
     return low, high
 
 
-def _hull(inner: Range, outer: Range) -> Range:
-    ends = [end for limit in inner[1:] for end in _span(limit, outer)]
+def _hull(inner: Range, outer: Sequence[Range], chart: Chart) -> Range:
+    ends = [end for limit in inner[1:] for end in _span(limit, outer, chart)]
     low = high = ends[0]
     for end in ends:
         low, high = end if _orientation(end, low) > 0 else low, end if _orientation(high, end) > 0 else high
@@ -143,7 +176,7 @@ def _hull(inner: Range, outer: Range) -> Range:
     size = sum((sign(end) * end for end in finite), sp.S.Zero) or sp.S.One
     # A margin, so that a curved limit does not touch the box; a constant one is kept exactly.
     margin = sp.Integer(2) ** int(sp.log(size.evalf(5), 2).evalf(5) - 1)
-    constant = [end for end in inner[1:] if not involves(end, outer.variable)]
+    constant = [end for end in inner[1:] if not end.free_symbols]
     low, high = (
         end if end in constant or end in _INFINITIES else (sp.floor(end / margin) + side) * margin
         for end, side in ((low, -1), (high, 2))
@@ -151,14 +184,16 @@ def _hull(inner: Range, outer: Range) -> Range:
     return Range(inner.variable, low, high)
 
 
-def _check_assumptions(symbol: sp.Symbol, axis: Range, outer: Range) -> None:
+def check_assumptions(
+    symbol: sp.Symbol, axis: Range, outer: Sequence[Range] = (), chart: Chart = None
+) -> None:
     """SymPy has already used the assumptions, say to turn Abs(x) into x."""
     for assumed, side, word in (
         (symbol.is_nonnegative, 1, "negative"),
         (symbol.is_nonpositive, -1, "positive"),
     ):
         if assumed:
-            ends = [end for limit in axis[1:] for end in _span(limit, outer)]
+            ends = [end for limit in axis[1:] for end in _span(limit, outer, chart)]
             if any(_orientation(side * end, sp.S.Zero) > 0 for end in ends):
                 raise BadIntegral(
                     f"the assumptions on {symbol} exclude {word} values in its range: declare it real=True"

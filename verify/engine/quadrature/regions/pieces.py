@@ -18,6 +18,7 @@ from verify.engine.quadrature.integrand.nodes import (
     substituted,
 )
 from verify.engine.quadrature.integrand.program import Patch, affine_form
+from verify.engine.quadrature.integrand.real_ranges import RESTRICTED, margins
 from verify.engine.quadrature.integrand.separation import layers
 from verify.engine.quadrature.regions.isolation import readable
 from verify.engine.quadrature.regions.roots import MAX_PIECES
@@ -79,7 +80,7 @@ def _refine(piece: _Piece) -> list[_Piece] | None:
     if isinstance(switch, Floor):
         return [_Piece(cell, substituted(expr, {switch: _staircase(switch, cell)}), signs)]
     if switch is None:
-        return _cut_along_layer(piece) if isinstance(cell, Strip) else None
+        return _cut_along_layer(piece) or _cut_at_tip(piece) if isinstance(cell, Strip) else None
     if (sign := signs.get(subject)) is None:
         return _cut(piece, subject)
     return [_Piece(cell, substituted(expr, {switch: switch.branch(sign)}), signs)]
@@ -114,16 +115,12 @@ def hazards(expr: sp.Expr, variables: tuple[sp.Symbol, ...]) -> Iterator[_Hazard
         z = node.args[0]
         if node.is_Pow and not (node.exp.is_Integer and node.exp > 0):
             yield _Hazard(z, node, not node.exp.is_Integer)
-        elif isinstance(node, sp.log | sp.loggamma):
-            yield _Hazard(z, node, True)
-        elif isinstance(node, sp.acosh):
-            yield _Hazard(z - 1, node, True)
-        elif isinstance(node, sp.asin | sp.acos | sp.atanh):
-            yield from (_Hazard(1 - z, node, True), _Hazard(1 + z, node, True))
+        elif isinstance(node, RESTRICTED):
+            yield from (_Hazard(margin, node, True) for margin in margins(node.func, z))
 
 
 def _check(hazard: _Hazard, sign: int | None, in_condition: bool, cell: Cell) -> None:
-    if sign is None and in_condition and not cell.span(hazard.condition).sign:
+    if sign is None and in_condition and not cell.span(hazard.condition).sign():
         raise Undecided(f"cannot find where {readable(hazard.node)} is singular")
     if sign == -1 and hazard.one_sided:
         raise BadIntegral(f"{readable(hazard.node)} is not real on part of the range")
@@ -134,7 +131,7 @@ def _check(hazard: _Hazard, sign: int | None, in_condition: bool, cell: Cell) ->
 def _staircase(floor: sp.Expr, cell: Cell) -> sp.Expr:
     z = floor.args[0]
     span = cell.span(z)
-    if not (span.finite and span.high - span.low < MAX_PIECES):
+    if not (span.is_bounded() and span.hi - span.lo < MAX_PIECES):
         raise Undecided(f"floor({readable(z)}) has more than the size limit of {MAX_PIECES} pieces")
 
     def steps(low: int, high: int) -> sp.Expr:
@@ -154,6 +151,18 @@ def _cut_along_layer(piece: _Piece) -> list[_Piece] | None:
         if form in piece.signs or not involves(form, cell.variables[-1]):
             continue
         slope = sum(abs(ball(c, 64)) for c in (affine_form(form, cell.variables) or ())[1:])
-        if steepness * cell.span(form).size > _STEEP * slope:
+        if steepness * cell.span(form).size() > _STEEP * slope:
             return _cut(piece, form)
+    return None
+
+
+def _cut_at_tip(piece: _Piece) -> list[_Piece] | None:
+    """In space, put the zero of a sum of squares on a corner or an edge, where it can be bounded."""
+    cell = piece.cell
+    for condition, *_ in hazards(piece.expr, cell.variables) if len(cell.variables) == 3 else ():
+        slopes = [condition.diff(variable) for variable in cell.variables]
+        if all(affine_form(slope, cell.variables) for slope in slopes) and not cell.span(condition).sign():
+            for slope in slopes:
+                if involves(slope, *cell.variables) and slope not in piece.signs:
+                    return _cut(piece, slope)
     return None

@@ -7,15 +7,16 @@ from typing import Any
 import sympy as sp
 
 from verify.engine.errors import Undecided
+from verify.engine.functions import having
+from verify.engine.intervals import Interval
 from verify.engine.quadrature.integrand.coefficients import ball, is_zero, rational, sign, simplifies_to_zero
 from verify.engine.quadrature.integrand.nodes import Logistic, Softplus, Tanh, involves
 from verify.engine.quadrature.integrand.program import Program, affine_form
-from verify.engine.quadrature.integrand.spans import Interval
 from verify.engine.quadrature.regions.isolation import isolate, readable
 
 MAX_PIECES = 2000
-_POSITIVE = (sp.exp, sp.cosh, sp.sech, sp.erfc, Logistic, Softplus)
-_ODD = (Tanh, sp.atan, sp.erf, sp.sinh, sp.asinh, sp.asin, sp.atanh)
+_POSITIVE = (*having("positive"), sp.cosh, Logistic, Softplus)
+_ODD = (Tanh, sp.atan, sp.erf, sp.erfi, sp.erfinv, sp.sinh, sp.asinh, sp.asin, sp.atanh)
 
 # Each strictly monotone function's inverse, and the open interval of its values.
 _INVERSES: dict[Any, tuple[Callable[[sp.Expr], sp.Expr], Any, Any]] = {
@@ -25,6 +26,8 @@ _INVERSES: dict[Any, tuple[Callable[[sp.Expr], sp.Expr], Any, Any]] = {
     sp.atan: (sp.tan, -sp.pi / 2, sp.pi / 2),
     sp.erf: (sp.erfinv, -1, 1),
     sp.erfc: (lambda value: sp.erfinv(1 - value), 0, 2),
+    sp.erfinv: (sp.erf, None, None),
+    sp.LambertW: (lambda value: value * sp.exp(value), -1, None),
     sp.sinh: (sp.asinh, None, None),
     sp.asinh: (sp.sinh, None, None),
     Logistic: (lambda value: sp.log(value / (1 - value)), 0, 1),
@@ -141,7 +144,7 @@ class Factoriser:
         if sign(value - 1) > 0 or sign(value + 1) < 0:
             return []
         span = self._span(function.args[0])
-        if not (span.finite and span.high - span.low < 3 * MAX_PIECES):
+        if not (span.is_bounded() and span.hi - span.lo < 3 * MAX_PIECES):
             raise Undecided(
                 f"{readable(function)} cuts the range into more than the size limit of {MAX_PIECES} pieces"
             )
@@ -185,7 +188,9 @@ def cut_points(expr: sp.Expr, x: sp.Symbol, a: sp.Expr, b: sp.Expr) -> list[sp.E
         program = Program(expr, [x], known_real=True)
         values = [program.on_intervals([ball(point, 256)]) for point in points]
         points = [
-            point for point, value in zip(points, values, strict=True) if not (value.sign and value.finite)
+            point
+            for point, value in zip(points, values, strict=True)
+            if not (value.sign() and value.is_bounded())
         ]
     points.sort(key=cmp_to_key(_order))
     distinct = [point for i, point in enumerate(points) if i == 0 or sign(point - points[i - 1])]

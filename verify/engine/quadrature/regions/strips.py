@@ -1,16 +1,19 @@
-"""Regions between two curves, and how the zeros of an expression cut them."""
+"""Regions between two curves or surfaces, and how the zeros of an expression cut them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import sympy as sp
+from flint import arb
 
 from verify.engine.errors import Undecided
-from verify.engine.quadrature.integrand.coefficients import ball, between, is_zero, sign
+from verify.engine.intervals import Interval
+from verify.engine.quadrature.integrand.cancellation import cancels
+from verify.engine.quadrature.integrand.coefficients import between, is_zero, sign
 from verify.engine.quadrature.integrand.nodes import involves, substituted
 from verify.engine.quadrature.integrand.program import Patch, Program, affine_form
-from verify.engine.quadrature.integrand.spans import Interval
 from verify.engine.quadrature.regions.isolation import readable
 from verify.engine.quadrature.regions.roots import (
     Factoriser,
@@ -20,7 +23,7 @@ from verify.engine.quadrature.regions.roots import (
     span_on_line,
 )
 
-_U, _V = sp.Dummy("u"), sp.Dummy("v")
+UNITS = _U, _V, _W = sp.Dummy("u"), sp.Dummy("v"), sp.Dummy("w")
 
 
 class UnsolvedCurve(Undecided):
@@ -55,21 +58,26 @@ class Segment:
 
 @dataclass(frozen=True)
 class Strip:
-    """The points over `base` with bottom(x) < y < top(x)."""
+    """The points over `base` with bottom < y < top. Over another strip, that is a solid."""
 
-    base: Segment
+    base: "Segment | Strip"
     y: sp.Symbol
     bottom: sp.Expr
     top: sp.Expr
 
     @property
     def variables(self) -> tuple[sp.Symbol, ...]:
-        return (self.base.x, self.y)
+        return (*self.base.variables, self.y)
+
+    def levels(self) -> list["_Level"]:
+        base = self.base
+        outer = base.levels() if isinstance(base, Strip) else [_Level(base.x, base.left, base.right)]
+        return [*outer, _Level(self.y, self.bottom, self.top)]
 
     def span(self, expr: sp.Expr) -> Interval:
-        program = self._program(expr, self.base.left + (self.base.right - self.base.left) * _U, True)
-        unit = [ball(sp.S.Zero, 64), ball(sp.S.One, 64)]
-        return program.on_intervals(unit, unit)
+        levels = self.levels()
+        program = _program(expr, levels, _chart(levels, UNITS), True)
+        return program.on_intervals(*[(arb(0), arb(1))] * len(levels))
 
     def sign(self, expr: sp.Expr) -> int:
         return self.base.sign(substituted(expr, {self.y: (5 * self.bottom + 3 * self.top) / 8}))
@@ -88,7 +96,7 @@ class Strip:
             return self._over(factor)
         coefficients = polynomial_coefficients(factor, self.y)
         if coefficients is None or len(coefficients) > 3:
-            if self.span(factor).sign:
+            if self.span(factor).sign():
                 return [self]
             raise UnsolvedCurve(
                 f"unsupported curve {readable(factor)} = 0, on which the integrand has a kink or a jump: "
@@ -129,43 +137,75 @@ class Strip:
                     yield from (replace(strip, top=graph), replace(strip, bottom=graph))
 
     def patch(self, expr: sp.Expr, known_real: bool) -> Patch:
-        left, right = self.base.left, self.base.right
-        x, speed, roots = left + (right - left) * _U, right - left, self._square_roots()
-        if roots:
-            # A circle's edge is analytic in the angle, though not in x.
-            x = left + (right - left) * sp.sin(sp.pi * _U / 2) ** 2
-            speed *= sp.pi * sp.sin(sp.pi * _U) / 2
-        strip = replace(self, bottom=self.bottom.xreplace(roots), top=self.top.xreplace(roots))
-        program = strip._program(speed * (strip.top - strip.bottom) * expr, x, known_real)
-        y = (strip.bottom + (strip.top - strip.bottom) * _V).xreplace({self.base.x: x})
-        return Patch(program, {self.base.x.name: x, self.y.name: y})
+        levels, shares = self.levels(), list(UNITS)
+        for k in reversed(range(len(levels) - 1)):
+            if roots := _square_roots(levels[k], UNITS[k], levels[k + 1 :]):
+                # A circle's edge is analytic in the angle, though not in x.
+                shares[k] = sp.sin(sp.pi * UNITS[k] / 2) ** 2
+                expr *= sp.pi * sp.sin(sp.pi * UNITS[k]) / 2
+                levels[k + 1 :] = [_Level(*(e.xreplace(roots) for e in level)) for level in levels[k + 1 :]]
+        volume, chart = sp.Mul(*(level.high - level.low for level in levels)), _chart(levels, shares)
+        program = _program(volume * expr, levels, chart, known_real)
+        return Patch(program, {variable.name: position for variable, position in chart.items()})
 
-    def _square_roots(self) -> dict[sp.Expr, sp.Expr]:
-        """Each root in the edges that vanishes at an end of the base, with that zero taken out."""
-        x, left, right = self.base.x, self.base.left, self.base.right
-        roots = {}
-        for power in self.bottom.atoms(sp.Pow) | self.top.atoms(sp.Pow):
-            if power.exp != sp.S.Half or not involves(power, x):
-                continue
-            rest, outside = polynomial_coefficients(power.base, x), sp.S.One
-            for end, side, half_angle in ((left, 1, sp.sin), (right, -1, sp.cos)):
-                if rest and is_zero(substituted(power.base, {x: end})):
-                    rest = [side * (right - left) * c for c in _deflate(rest, end)]
-                    outside *= half_angle(sp.pi * _U / 2)
-            if rest and outside != 1:
-                roots[power] = outside * sp.sqrt(sp.Add(*(c * x**k for k, c in enumerate(rest))))
-        return roots
 
-    def _program(self, expr: sp.Expr, x: sp.Expr, known_real: bool) -> Program:
-        at = {self.base.x: x}
-        chart = {**at, self.y: (self.bottom + (self.top - self.bottom) * _V).xreplace(at)}
-        if any(affine_form(edge, [self.base.x]) is None for edge in (self.bottom, self.top)):
-            # Beside a curved edge a linear form is no longer a leaf, so cancel it here.
-            for form in sorted(expr.atoms(sp.Add), key=sp.default_sort_key):
-                if involves(form, self.y) and not involves(form, _U) and affine_form(form, self.variables):
-                    low, high = (sp.expand(form.xreplace({self.y: edge})) for edge in (self.bottom, self.top))
-                    chart[form] = (low * (1 - _V) if high == 0 else low + (high - low) * _V).xreplace(at)
-        return Program(expr, [_U, _V], chart, known_real)
+class _Level(NamedTuple):
+    variable: sp.Symbol
+    low: sp.Expr
+    high: sp.Expr
+
+
+def _chart(levels: list[_Level], shares: Sequence[sp.Expr]) -> dict[sp.Expr, sp.Expr]:
+    chart: dict[sp.Expr, sp.Expr] = {}
+    for (variable, low, high), share in zip(levels, shares, strict=False):
+        chart[variable] = (low + (high - low) * share).xreplace(chart)
+    return chart
+
+
+def _program(expr: sp.Expr, levels: list[_Level], chart: dict[sp.Expr, sp.Expr], known_real: bool) -> Program:
+    *outer, y = variables = [level.variable for level in levels]
+    units, edges, forms = UNITS[: len(levels)], levels[-1][1:], {}
+    if any(affine_form(edge, outer) is None for edge in edges):
+        # Beside a curved edge a linear form is no longer a leaf, so cancel it here.
+        for form in sorted(expr.atoms(sp.Add), key=sp.default_sort_key):
+            if involves(form, y) and not involves(form, *units) and affine_form(form, variables):
+                low, high = (sp.expand(form.xreplace({y: edge})) for edge in edges)
+                value = low * (1 - units[-1]) if high == 0 else low + (high - low) * units[-1]
+                forms[form] = value.xreplace(chart)
+    return Program(expr, units, chart | forms, known_real)
+
+
+def _square_roots(level: _Level, unit: sp.Symbol, inner: list[_Level]) -> dict[sp.Expr, sp.Expr]:
+    """Each root in the inner edges that vanishes at an end of `level`, with that zero taken out."""
+    x, left, right = level
+    roots = {}
+    for power in sp.Tuple(*(edge for other in inner for edge in other[1:])).atoms(sp.Pow):
+        if power.exp != sp.S.Half or not involves(power, x):
+            continue
+        rest, outside = polynomial_coefficients(power.base, x), sp.S.One
+        for end, side, half_angle in ((left, 1, sp.sin), (right, -1, sp.cos)):
+            if rest and _is_nothing(substituted(power.base, {x: end})):
+                rest = [side * (right - left) * c for c in _deflate(rest, end)]
+                outside *= half_angle(sp.pi * unit / 2)
+        if rest and outside != 1:
+            radicand = sp.Add(*(c * x**k for k, c in enumerate(rest)))
+            roots[power] = outside * _root_on(radicand, level, sp.sin(sp.pi * unit / 2) ** 2)
+    return roots
+
+
+def _is_nothing(expr: sp.Expr) -> bool:
+    return is_zero(expr) or (bool(expr.free_symbols) and cancels(sp.expand(expr)))
+
+
+def _root_on(radicand: sp.Expr, level: _Level, share: sp.Expr) -> sp.Expr:
+    """On a slice of a ball the root is proportional to the slice's width, which may vanish."""
+    x, left, right = level
+    if not (right - left).is_number:
+        t = sp.Dummy("share")
+        ratio = sp.expand(radicand.xreplace({x: left + (right - left) * t})) / sp.expand((right - left) ** 2)
+        if (ratio := sp.cancel(ratio)).free_symbols <= {t}:
+            return (right - left) * sp.sqrt(ratio.xreplace({t: share}))
+    return sp.sqrt(radicand)
 
 
 def _deflate(coefficients: list[sp.Expr], root: sp.Expr) -> list[sp.Expr]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import sympy as sp
 from flint import arb
 
 from verify.engine.budget import Deadline
 from verify.engine.quadrature.bounds.tails import Tails
-from verify.engine.quadrature.integrand.coefficients import is_zero, sign
-from verify.engine.quadrature.integrand.nodes import Delta, Magnitude, indicator, involves
+from verify.engine.quadrature.integrand.coefficients import ball, is_zero, sign
+from verify.engine.quadrature.integrand.nodes import Delta, Magnitude, Switch, indicator, involves
 from verify.engine.quadrature.integrand.program import affine_form
 from verify.engine.quadrature.integrand.separation import (
     Direction,
@@ -18,12 +19,15 @@ from verify.engine.quadrature.integrand.separation import (
     linear_parts,
     rebuilt,
     replace_linear,
+    ridge_parts,
 )
 from verify.engine.quadrature.regions.limits import Range
 
 Integral = tuple[sp.Expr, list[Range]]
 _RADIUS, _ANGLE, _SQUARED = sp.Dummy("radius"), sp.Dummy("angle"), sp.Dummy("squared")
 _WORTH_ALIGNING, _BENDS_BADLY = 4, 20
+_INDEPENDENT = 0.01
+_SLANT = sp.Dummy("slant")
 _ACROSS, _ALONG = sp.Dummy("across"), sp.Dummy("along")
 
 
@@ -56,6 +60,49 @@ def polar(expr: sp.Expr, ranges: Sequence[Range]) -> Integral | None:
     return _RADIUS * _in_radius(replace_linear(radial, variables, _projection)), box
 
 
+def spherical(expr: sp.Expr, ranges: Sequence[Range]) -> Integral | None:
+    """For an integrand in space, or in octants, that is singular or has a kink in x^2 + y^2 + z^2."""
+    x, y, z = (axis.variable for axis in ranges)
+    radial = _with_squared_radius(expr, x, y, z)
+    rough = [*_singular_arguments(radial), *(switch.condition for switch in radial.atoms(Switch))]
+    turns, slant = _quarter_turns(ranges[:2]), _quarter_turns([ranges[2], Range(x, sp.S.Zero, sp.oo)])
+    if turns is None or slant is None or not any(involves(part, _SQUARED) for part in rough):
+        return None
+    flat = _RADIUS * sp.sin(_SLANT)
+    place = {x: flat * sp.cos(_ANGLE), y: flat * sp.sin(_ANGLE), z: _RADIUS * sp.cos(_SLANT)}
+    angles = [Range(v, *(k * sp.pi / 2 for k in ends)) for v, ends in ((_SLANT, slant), (_ANGLE, turns))]
+    return _RADIUS * flat * _in_radius(radial.xreplace(place)), [Range(_RADIUS, sp.S.Zero, sp.oo), *angles]
+
+
+def sheared(expr: sp.Expr, ranges: Sequence[Range]) -> Integral | None:
+    """In all of space, take the forms inside functions for variables, so that kinks lie along the axes."""
+    if any(len(axis.open_sides) < 2 for axis in ranges):
+        return None
+    variables = [axis.variable for axis in ranges]
+    rest = sp.Mul(*(factor for factor in sp.Mul.make_args(expr) if not isinstance(factor, sp.exp)))
+    kinks = sorted((switch.condition for switch in rest.atoms(Switch)), key=sp.default_sort_key)
+    slopes = [slope for kink in kinks for slope in linear_parts(kink, variables)]
+    rows: list[list[sp.Expr]] = []
+    units = np.empty((0, 3))
+    for slope in (*slopes, *ridge_parts(rest, variables), *sp.eye(3).tolist()):
+        largest = max(slope, key=lambda c: abs(ball(c, 64).mid()))
+        if largest != 0 and len(rows) < 3:
+            wider = np.vstack([units, [float(ball(c / largest, 64)) for c in slope]])
+            if np.linalg.det(wider @ wider.T) > _INDEPENDENT:
+                rows, units = [*rows, [c / largest for c in slope]], wider
+    if len(rows) < 3 or np.count_nonzero(units) == 3:
+        return None
+    matrix = sp.Matrix(rows)
+    determinant = matrix.det(method="berkowitz")
+    inverse = matrix.adjugate() / determinant
+
+    def image(*slope: sp.Expr) -> sp.Expr:
+        shares = zip(sp.Matrix([slope]) * inverse, variables, strict=True)
+        return sp.Add(*(c * variable for c, variable in shares if not is_zero(c)))
+
+    return replace_linear(expr, variables, image) / (sign(determinant) * determinant), list(ranges)
+
+
 def _is_slope(z: sp.Expr, x: sp.Symbol, y: sp.Symbol) -> bool:
     return involves(z, x, y) and z.xreplace({x: 2 * x, y: 2 * y}) == z
 
@@ -64,14 +111,15 @@ def _vanishes_at_origin(argument: sp.Expr) -> bool:
     return argument.xreplace({_SQUARED: sp.S.Zero}) == 0
 
 
-def _with_squared_radius(expr: sp.Expr, x: sp.Symbol, y: sp.Symbol) -> sp.Expr:
-    if not expr.args or not involves(expr, x, y):
+def _with_squared_radius(expr: sp.Expr, *variables: sp.Symbol) -> sp.Expr:
+    if not expr.args or not involves(expr, *variables):
         return expr
     if expr.is_Add:
-        terms = dict(term.as_independent(x, y, as_Add=False)[::-1] for term in expr.args)
-        if x**2 in terms and terms[x**2] == terms.get(y**2):
-            expr += terms[x**2] * _SQUARED - terms[x**2] * x**2 - terms[x**2] * y**2
-    return rebuilt(expr, [_with_squared_radius(arg, x, y) for arg in expr.args]) if expr.args else expr
+        terms = dict(term.as_independent(*variables, as_Add=False)[::-1] for term in expr.args)
+        first, *others = (terms.get(x**2) for x in variables)
+        if first is not None and all(other == first for other in others):
+            expr += sp.Add(first * _SQUARED, *(-first * x**2 for x in variables))
+    return rebuilt(expr, [_with_squared_radius(arg, *variables) for arg in expr.args]) if expr.args else expr
 
 
 def _in_radius(expr: sp.Expr) -> sp.Expr:

@@ -7,7 +7,7 @@ the trapezoid rule, whose error Poisson summation bounds whatever g and h are.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +21,8 @@ from verify.engine.quadrature.bounds.estimate import GUARD_BITS, Estimate
 from verify.engine.quadrature.bounds.gauss import Plan, log2, rule
 from verify.engine.quadrature.bounds.tails import Tails
 from verify.engine.quadrature.integrand.coefficients import accurate_ball
-from verify.engine.quadrature.integrand.program import Patch, Program
+from verify.engine.quadrature.integrand.pointwise import integer_power
+from verify.engine.quadrature.integrand.program import Patch, Program, Sides
 from verify.engine.quadrature.regions.limits import Range
 from verify.engine.quadrature.regions.pieces import patches
 from verify.engine.quadrature.regions.strips import Segment
@@ -77,9 +78,14 @@ class _Rule(Bisection):
             self._ends[id(patch)] = start / self._std, (program.at(arb(1)) - start) / self._std
         return self._ends[id(patch)]
 
-    def _values(self, box: Box, z: acb, axis: int, across: Sequence[arb]) -> acb:
-        height = z.imag.abs_upper() * self._placement(box.patch)[1]
-        return box.values(z) * (self._stiffness * height * height).upper().exp()
+    def _values(self, box: Box, axis: int, sides: Sides) -> Callable[[acb], acb]:
+        values, length = box.patch.program.along(), self._placement(box.patch)[1]
+        return lambda z: (
+            values(z) * (self._stiffness * integer_power(z.imag.abs_upper() * length, 2)).upper().exp()
+        )
+
+    def _accept_end(self, box: Box, share: arb) -> bool:
+        return False
 
     def _accept(self, box: Box, plans: Sequence[Plan], tolerance: arb) -> None:
         ((side,), (found,)) = box.sides, plans
@@ -110,7 +116,7 @@ def _truncate(ridge: Ridge, bits: int, deadline: Deadline) -> _Side:
     program = Program(ridge.expr, [ridge.variable])
     for exponent in range(least, least + 3):
         reach = arb((1, exponent))
-        size, tail = program.on_intervals([-reach, reach]).size, tails.bound(exponent)
+        size, tail = program.on_intervals([-reach, reach]).size(), tails.bound(exponent)
         if tail.sqrt() < size * arb((1, -bits)):
             break
     if not (size.is_finite() and tail.is_finite()):

@@ -20,7 +20,7 @@ from verify.engine.quadrature.bounds.tails import Tails
 from verify.engine.quadrature.integrand.coefficients import accurate_ball
 from verify.engine.quadrature.integrand.nodes import Switch, involves, substituted
 from verify.engine.quadrature.integrand.program import affine_form
-from verify.engine.quadrature.regions.limits import Range, value_range
+from verify.engine.quadrature.regions.limits import Range, is_real_on, value_range
 from verify.engine.quadrature.regions.pieces import first_switch, hazards
 
 _MAX_DERIVATIVES = 200
@@ -64,11 +64,16 @@ def oscillatory(expr: sp.Expr, axis: Range, deadline: Deadline, improper: bool) 
 def _smooth(expr: sp.Expr, tail: Range) -> sp.Expr:
     """The one formula that `expr` has on the tail, with no singularity there."""
     while isinstance(switch := first_switch(expr), Switch):
-        if not (sign := value_range(switch.condition, [tail]).sign):
+        if not (sign := value_range(switch.condition, [tail]).sign()):
             raise Undecided("the tail has kinks")
         expr = expr.xreplace({switch: switch.branch(sign)})
-    signs = [value_range(hazard.condition, [tail]).sign for hazard in hazards(expr, (tail.variable,))]
-    if switch is not None or not all(signs) or expr.has(sp.gamma) or not value_range(expr, [tail]).defined:
+    signs = [value_range(hazard.condition, [tail]).sign() for hazard in hazards(expr, (tail.variable,))]
+    if (
+        switch is not None
+        or not all(signs)
+        or expr.has(sp.gamma, sp.polygamma)
+        or not is_real_on(expr, [tail])
+    ):
         raise Undecided("the tail may be singular")
     return expr
 
