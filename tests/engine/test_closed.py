@@ -190,7 +190,7 @@ def test_a_wrong_derivation_is_caught_by_quadrature(monkeypatch):
 
 def test_the_budget_ends_a_long_derivation():
     with pytest.raises(Undecided, match="time budget"):
-        closed_form((a + b * x + c * y + s) ** 50 * Abs(x + y), PLANE, seconds=0.2)
+        closed_form((a + b * x + c * y + s) ** 40 * Abs(x + y), PLANE, seconds=0.2)
 
 
 @pytest.mark.parametrize(

@@ -133,7 +133,7 @@ def test_a_users_density():
         (lambda: Density(4 * x - 1, (x, 0, 1)), "negative in places"),
         (lambda: Density(sp.DiracDelta(x), x), "Dirac"),
         (lambda: Gaussian(sp.Symbol("p", positive=True)), "assumptions on p"),
-        (lambda: Gaussian(x, y, r), "one or two variables"),
+        (lambda: Gaussian(), "one to three variables"),
         (lambda: Gaussian(x, std=0), "std must be a positive number"),
         (lambda: Square(x, y, angle=r), "angle must be a real number"),
         (lambda: Disk(x, x), "twice"),

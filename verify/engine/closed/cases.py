@@ -98,8 +98,17 @@ def joined(cases: Sequence[Case], given: Sequence[sp.Basic]) -> sp.Expr:
     while groups:
         value = next(iter(groups))
         own = groups.pop(value)
-        pieces.append((value, _region(own, [case for group in groups.values() for case in group], given)))
+        region = _region(own, [case for group in groups.values() for case in group], given)
+        pieces.append((value, _total(region, Signs(given))))
     return sp.Piecewise(*pieces)
+
+
+def _total(condition: sp.Basic, signs: Signs) -> sp.Basic:
+    """A root arose where its radicand is positive, but a condition is evaluated in the other cases too."""
+    return condition.replace(
+        lambda e: e.is_Pow and not e.exp.is_Integer and not e.base.is_number and -1 in signs.possible(e.base),
+        lambda e: sp.Abs(e.base) ** e.exp,
+    )
 
 
 def _agree(value: sp.Expr, case: Case, given: Sequence[sp.Basic]) -> bool:

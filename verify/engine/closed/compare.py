@@ -51,7 +51,10 @@ def _compare_at(point: Point, formula: sp.Expr, expression: sp.Expr, law: Law, d
         enclosure = expect(concrete, law, digits=DIGITS, seconds=deadline.remaining())
     except Undecided as refusal:
         raise Undecided(f"the result could not be compared with quadrature{place}: {refusal}") from None
-    real, imaginary = formula.xreplace(point).evalf(3 * DIGITS, maxn=2000).as_real_imag()
+    try:
+        real, imaginary = formula.xreplace(point).evalf(3 * DIGITS, maxn=2000).as_real_imag()
+    except TypeError:  # an inequality between numbers that are not real
+        raise Undecided(f"a condition of the derived formula has no value{place}") from None
     lower, upper = sp.Rational(enclosure.lower), sp.Rational(enclosure.upper)
     rounding = max(abs(lower), abs(upper)) / 10 ** (2 * DIGITS) or sp.Rational(1, 10**100)
     if not (real.is_finite and lower - rounding <= real <= upper + rounding and abs(imaginary) <= rounding):

@@ -176,6 +176,11 @@ def _product(first: Method, second: Method) -> Method:
 
 
 def _separable(expr: sp.Expr, ranges: Sequence[Range], deadline: Deadline) -> Method | None:
+    positive = [axis.variable for axis in ranges if axis.low.is_nonnegative]
+    for power in expr.atoms(sp.Pow) if positive else ():
+        if power.base.is_Mul and (pulled := [x for x in positive if x in power.base.args]):
+            apart = (factor**power.exp for factor in (*pulled, power.base / sp.Mul(*pulled)))
+            expr = expr.xreplace({power: sp.Mul(*apart)})
     for first in ranges[:1] if len(ranges) == 2 else ranges:
         rest = [axis for axis in ranges if axis != first]
         products = separate(expr, first.variable, *(axis.variable for axis in rest))

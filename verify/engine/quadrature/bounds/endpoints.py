@@ -8,7 +8,7 @@ from flint import acb, arb
 
 from verify.engine.intervals import INF, LINE, ONE, UNIT, Interval
 from verify.engine.quadrature.bounds.growth import CONSTANT, RECIPROCAL, Growth, HalfLine, Scale
-from verify.engine.quadrature.integrand.nodes import Larger, Within, involves
+from verify.engine.quadrature.integrand.nodes import Larger, Within, differentiated, involves
 from verify.engine.quadrature.integrand.program import Form, Program, Sides, affine_form, corners
 from verify.engine.quadrature.regions.isolation import vanishes
 
@@ -93,7 +93,8 @@ class _Zeros:
     def factored(self, expr: sp.Expr) -> sp.Expr:
         if not involves(expr, self._x) or affine_form(expr, [self._x]) is not None:
             return expr
-        if not (expr.is_Mul or expr.is_Pow):
+        # The derivatives of Si and Shi are 0 / 0 there.
+        if not (expr.is_Mul or expr.is_Pow or isinstance(expr, sp.Si | sp.Shi)):
             program = Program(expr, [self._distance], self._chart)
             at_edge = program.on_box(acb(0))
             if at_edge.is_finite() and at_edge.contains(0) and (product := self._taylor(expr)) is not None:
@@ -104,7 +105,7 @@ class _Zeros:
     def _taylor(self, expr: sp.Expr) -> sp.Expr | None:
         order = 0
         while order < _HIGHEST_ZERO and vanishes(expr, self._x, self._edge):
-            expr, order = expr.diff(self._x), order + 1
+            expr, order = differentiated(expr, self._x), order + 1
         if not order:
             return None
         step = self.position.diff(self._distance) * self._distance

@@ -8,9 +8,21 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import acb, arb, ctx
 
+from verify.engine.balls import precision
+
 _ELLIPSES = (1.75, 2.25, 3.0, 4.0, 5.5, 8.0, 16.0, 64.0, 1024.0, 2.0**20)
 _FIRST_ELLIPSE = 2
 _UNIT = arb(0, 1)
+with precision(64):
+    # For each: a box around it, the factor of the error bound, and the bits that a node gains.
+    _SHAPES = [
+        (
+            acb(_UNIT * (rho + 1 / rho), _UNIT * (rho - 1 / rho)) / 2,
+            32 / (15 * (rho * rho - 1)),
+            2 * math.log2(rho),
+        )
+        for rho in map(arb, _ELLIPSES)
+    ]
 
 
 class Plan(NamedTuple):
@@ -31,6 +43,8 @@ def rule(n: int, bits: int) -> tuple[np.ndarray, np.ndarray]:
 
 def log2(value: arb) -> float:
     """Roughly, for planning. It saturates where a float would overflow."""
+    if 1e-300 < (size := float(value.abs_upper())) < 1e300:
+        return math.log2(size)
     mantissa, exponent = value.abs_upper().man_exp()
     return math.log2(int(mantissa)) + max(min(int(exponent), 10**15), -(10**15)) if mantissa else -1e15
 
@@ -47,14 +61,10 @@ def plan(values: Callable[[acb], acb], centre: arb, radius: arb, tolerance: arb,
 
     def needed(index: int) -> float:
         if index not in tried:
-            rho = arb(_ELLIPSES[index])
-            reach = _UNIT * radius / 2
-            value = values(acb(centre + reach * (rho + 1 / rho), reach * (rho - 1 / rho)))
-            size = value.abs_upper() * 32 / (15 * (rho * rho - 1)) if value.is_finite() else None
-            count = (
-                math.inf if size is None else 1 + (log2(size) - target) / (2 * math.log2(_ELLIPSES[index]))
-            )
-            tried[index] = count, size
+            box, factor, gain = _SHAPES[index]
+            value = values(box * radius + centre)
+            size = value.abs_upper() * factor if value.is_finite() else None
+            tried[index] = math.inf if size is None else 1 + (log2(size) - target) / gain, size
         return tried[index][0]
 
     best = _FIRST_ELLIPSE

@@ -393,6 +393,9 @@ class HalfLine:
         by_range = self._by_range(sp.gamma if power > 0 else ReciprocalGamma)
         if self._escape(z) > 0:
             return self._exp(_scaled(self._log_gamma(z), power, power))
+        if self._escape(z) < 0 and power < 0:
+            # The reflection formula.
+            return _scaled(self._gamma(self.add(_UNIT_GROWTH, _negate(z)), 1), -1, 1)
         if self._small(z) is not None:
             return self.multiply(by_range(self.add(z, _UNIT_GROWTH)), self._integer_power(z, -power))
         return by_range(z)

@@ -143,6 +143,22 @@ def indicator(condition: sp.Expr, value: sp.Expr = sp.S.One) -> sp.Expr:
     return Branch(condition, 0, 0, value)
 
 
+class _Lambert(sp.Function):
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return sp.exp(-self) / (1 + self)
+
+
+def differentiated(expr: sp.Expr, x: sp.Symbol) -> sp.Expr:
+    """`diff`, but for SymPy's derivative of Lambert's W, which is 0 / 0 at 0."""
+    if not expr.has(sp.LambertW):
+        return expr.diff(x)
+    return (
+        expr.replace(sp.LambertW, _Lambert)
+        .diff(x)
+        .replace(_Lambert, lambda z: sp.LambertW(z, evaluate=False))
+    )
+
+
 def with_sympy_functions(expr: sp.Expr) -> sp.Expr:
     """For SymPy to simplify, or for a reader."""
     spellings = {

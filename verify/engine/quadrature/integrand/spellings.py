@@ -6,6 +6,7 @@ import sympy as sp
 
 from verify.engine.quadrature.integrand.coefficients import ball
 from verify.engine.quadrature.integrand.nodes import (
+    LogErfc,
     Logistic,
     ReciprocalGamma,
     Softplus,
@@ -24,6 +25,7 @@ _IN_EXPONENTIALS = {
     sp.cosh: lambda z: (sp.exp(z) + sp.exp(-z)) / 2,
     sp.sech: lambda z: 2 / (sp.exp(z) + sp.exp(-z)),
     Tanh: lambda z: 1 - 2 / (sp.exp(2 * z) + 1),
+    sp.erfc: lambda z: sp.exp(LogErfc(z)),
     Logistic: lambda z: 1 / (1 + sp.exp(-z)),
     Softplus: lambda z: sp.log(1 + sp.exp(z)),
 }

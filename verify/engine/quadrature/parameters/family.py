@@ -29,6 +29,7 @@ from verify.engine.quadrature.integrand.nodes import (
     Joint,
     Switch,
     Within,
+    differentiated,
     involves,
     substituted,
 )
@@ -236,7 +237,7 @@ def _derivative(expr: sp.Expr, a: sp.Symbol) -> sp.Expr:
     if expr.is_Pow:
         return expr.exp * expr.base ** (expr.exp - 1) * _derivative(expr.base, a)
     z = sp.Dummy("z")
-    outer = expr.func(*expr.args[:-1], z).diff(z)
+    outer = differentiated(expr.func(*expr.args[:-1], z), z)
     return substituted(outer, {z: expr.args[-1]}) * _derivative(expr.args[-1], a)
 
 

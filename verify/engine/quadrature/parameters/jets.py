@@ -21,6 +21,7 @@ from verify.engine.quadrature.integrand.nodes import (
     Magnitude,
     Undefined,
     Within,
+    differentiated,
 )
 from verify.engine.quadrature.integrand.program import Form, Program, Sides, form_range
 from verify.engine.quadrature.integrand.real_ranges import ON_INTERVALS, possible_branches, undefined
@@ -116,7 +117,7 @@ def _derivative(kind: Any, constant: Any, order: int) -> Program:
     """`constant` is the exponent of a power, or the order of a function that has one."""
     function = _Z**constant if isinstance(kind, str) else kind(*constant, _Z)
     for _ in range(order):
-        function = function.diff(_Z)
+        function = differentiated(function, _Z)
     return Program(function, [_Z])
 
 

@@ -6,7 +6,7 @@ from flint import arb, ctx
 from verify.engine.errors import Undecided
 from verify.engine.intervals import Interval
 from verify.engine.quadrature.integrand.coefficients import ComputedConstant, is_zero, rational, sign
-from verify.engine.quadrature.integrand.nodes import substituted, with_sympy_functions
+from verify.engine.quadrature.integrand.nodes import differentiated, substituted, with_sympy_functions
 from verify.engine.quadrature.integrand.program import Program
 
 _MAX_INTERVALS = 20_000
@@ -24,7 +24,7 @@ class _Function:
 
     def derivative(self, order: int) -> Program:
         while len(self._programs) <= order:
-            expr = self._programs[-1].expr.diff(self.x) if self._programs else self.expr
+            expr = differentiated(self._programs[-1].expr, self.x) if self._programs else self.expr
             self._programs.append(Program(expr, [self._u], {self.x: self.position(self._u)}, known_real=True))
         return self._programs[order]
 

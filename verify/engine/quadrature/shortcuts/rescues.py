@@ -17,6 +17,11 @@ _POSITIVE = sp.Dummy("u", positive=True)
 def equal_integrals(expr: sp.Expr, axis: Range) -> Iterator[Parts]:
     if (rooted := _in_root(expr, axis)) is not None:
         yield [rooted]
+    x, low, high = axis
+    if low.is_nonnegative and any(involves(node, x) for node in expr.atoms(sp.log)):
+        t = sp.Dummy(real=True)
+        value = sp.expand_log(expr.xreplace({x: sp.exp(t)}) * sp.exp(t)).xreplace({t: x})
+        yield [(value, Range(x, -sp.oo if low == 0 else sp.log(low), sp.log(high)))]
     spellings = rearranged(expr)
     for other in spellings:
         yield [(other, axis)]
@@ -56,6 +61,9 @@ def _inverted(expr: sp.Expr, near: Range, side: int) -> sp.Expr:
         if isinstance(node, sp.log):
             power = args[0].as_powers_dict().get(_POSITIVE, 0)
             return sp.log(args[0] / _POSITIVE**power) + power * sp.log(_POSITIVE)
+        if node.is_Pow:
+            power = args[0].as_powers_dict().get(_POSITIVE, 0)
+            return (args[0] / _POSITIVE**power) ** args[1] * _POSITIVE ** (power * args[1])
         value = node.func(*args)
         return sp.together(value) if node.is_Add else value
 

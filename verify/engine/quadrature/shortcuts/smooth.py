@@ -1,22 +1,28 @@
-"""A formula that is analytic on a finite range goes straight to Arb's own integrator.
+"""A formula that is analytic on a finite range is integrated as it is written.
 
 Rewriting it and looking for kinks would cost SymPy several times as much as the integral.
 """
 
+import operator
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
+import numpy as np
 import sympy as sp
 from flint import acb, arb, ctx, fmpq
 
 from verify.engine.balls import CONSTANTS
 from verify.engine.budget import Deadline
+from verify.engine.functions import FUNCTIONS
+from verify.engine.quadrature.bounds.gauss import plan, rule
+from verify.engine.quadrature.integrand.pointwise import integer_power
 from verify.engine.quadrature.integrand.size import MAX_POWER
 
 Evaluator = Callable[[acb], acb]
 _MAX_NODES, _MAX_NESTING = 2000, 40
-# Arb gives up beyond these, and the general method takes over.
-_CALLS_PER_BIT, _MAX_PENDING = 400, 64
+# Beyond these the general method takes over.
+_MAX_PANELS, _MAX_DEPTH = 4000, 30
 _NOT_ANALYTIC = acb(arb.nan(), arb.nan())
 
 
@@ -58,7 +64,6 @@ _FUNCTIONS: dict[Any, Evaluator] = {
     sp.erf: acb.erf,
     sp.erfc: acb.erfc,
     sp.erfi: acb.erfi,
-    sp.Si: acb.si,
     sp.tan: _checked(acb.tan),
     sp.cot: _checked(acb.cot),
     sp.sec: _checked(acb.sec),
@@ -78,13 +83,33 @@ _FUNCTIONS: dict[Any, Evaluator] = {
     sp.atan: _checked(acb.atan, _off_imaginary_cuts),
     sp.asinh: _checked(acb.asinh, _off_imaginary_cuts),
 }
-_reciprocal = _checked(acb(1).__truediv__)
-_sqrt = _checked(lambda z: z.sqrt(True))
+
+
+class _Arithmetic(NamedTuple):
+    functions: dict[Any, Any]
+    add: Any
+    multiply: Any
+    constant: Any
+
+
+_ON_BOXES = _Arithmetic(
+    _FUNCTIONS | {"sqrt": _checked(lambda z: z.sqrt(True)), "reciprocal": _checked(acb(1).__truediv__)},
+    operator.add,
+    operator.mul,
+    acb,
+)
+_ON_POINTS = _Arithmetic(
+    {kind: np.frompyfunc(FUNCTIONS[kind].on_ball, 1, 1) for kind in _FUNCTIONS}
+    | {"sqrt": np.frompyfunc(arb.sqrt, 1, 1), "reciprocal": partial(np.divide, np.array(arb(1)))},
+    np.add,
+    np.multiply,
+    arb,
+)
 
 
 def smooth_integral(expr: Any, x: sp.Symbol, ends: list[Any], bits: int, deadline: Deadline) -> arb | None:
     """To `bits` relative bits, or None. A finite result proves the formula real and analytic throughout."""
-    work, scale = bits + 8, arb(1)
+    work, scale = bits + 8, None
     for _ in range(2):
         ctx.prec = work + 12
         try:
@@ -96,102 +121,126 @@ def smooth_integral(expr: Any, x: sp.Symbol, ends: list[Any], bits: int, deadlin
         if value.rel_accuracy_bits() >= bits:
             return value
         # Once more, in case the value is small or cancels.
-        work, scale = work + 48, value.abs_upper().min(scale)
-        if value.rad() > arb((1, 24 - bits)) * value.abs_lower().max(arb(1)):
-            break
+        work, scale = work + 48, value.abs_upper()
     return None
 
 
-def _attempt(expr: Any, x: sp.Symbol, ends: list[Any], bits: int, scale: arb, deadline: Deadline) -> arb:
-    compiler = _Compiler(x)
+def _attempt(
+    expr: Any, x: sp.Symbol, ends: list[Any], bits: int, scale: arb | None, deadline: Deadline
+) -> arb:
+    compiler = _Compiler(x, _ON_BOXES)
     function, low, high = compiler.compiled(expr), compiler.compiled(ends[0]), compiler.compiled(ends[1])
     if not (callable(function) and isinstance(low, acb) and isinstance(high, acb)):
         raise _Rough
     for end in (low, high):
         if (x.is_nonnegative and not end.real >= 0) or (x.is_nonpositive and not end.real <= 0):
             raise _Rough
-        function(end)
+    half = (high - low).real / 2
+    if half.contains(0):
+        raise _Rough
+    if scale is None:
+        size = max(function(z).abs_upper() for z in (low, high, low + half * 0.8271)) * half.abs_upper()
+        scale = size / 8 if size > 1e-9 else arb(1)
 
-    def integrand(z: acb, on_ellipse: bool) -> acb:
-        if on_ellipse:
-            deadline.check()
+    def on_box(z: acb) -> acb:
         try:
             return function(z)
         except _Rough:
             return _NOT_ANALYTIC
 
-    share = arb((1, -bits))
-    limits = {"eval_limit": _CALLS_PER_BIT * bits, "depth_limit": _MAX_PENDING}
-    return acb.integral(integrand, low, high, rel_tol=share, abs_tol=share * scale, **limits).real
+    on_points = _Compiler(x, _ON_POINTS).compiled(expr)
+    return _bisected(on_box, on_points, (low + high).real / 2, half, bits, scale, deadline)
 
 
-def _identity(z: acb) -> acb:
+def _bisected(
+    on_box: Evaluator, on_points: Any, centre: arb, half: arb, bits: int, scale: arb, deadline: Deadline
+) -> arb:
+    """From left to right, with an error on each panel of 2**-bits times the scale or the sum so far."""
+    total, error, share, unit = arb(0), arb(0), arb((1, -bits)), arb(0, 1)
+    pending = [(centre, half, 0)]
+    for _ in range(_MAX_PANELS):
+        if not pending:
+            return total + unit * error
+        deadline.check()
+        centre, half, depth = pending.pop()
+        length, tolerance = 2 * half.abs_upper(), share * scale.max(total.abs_lower())
+        size = on_box(acb(centre + unit * half)) if depth > 1 else _NOT_ANALYTIC
+        if size.is_finite() and size.abs_upper() * length < tolerance:
+            error += size.abs_upper() * length
+        elif (found := plan(on_box, centre, half, tolerance / length, 16 + bits // 2)) is not None:
+            nodes, weights = rule(found.nodes, -(-ctx.prec // 64) * 64)
+            total += on_points(nodes * half + centre) @ weights * (2 * half)
+            error += found.error * length
+        elif depth < _MAX_DEPTH:
+            half /= 2
+            pending += [(centre + half, half, depth + 1), (centre - half, half, depth + 1)]
+        else:
+            break
+    raise _Rough
+
+
+def _identity(z: Any) -> Any:
     return z
 
 
 class _Compiler:
     """Turns an expression into a ball, if it is constant, or else into nested closures."""
 
-    def __init__(self, x: sp.Symbol) -> None:
+    def __init__(self, x: sp.Symbol, arithmetic: _Arithmetic) -> None:
         self._x, self._nodes = x, 0
+        self._functions, self._add, self._multiply, self._constant = arithmetic
 
     def compiled(self, expr: Any, depth: int = 0) -> Any:
         self._nodes += 1
         if type(expr) is int:
-            return acb(expr)
+            return self._constant(expr)
+        if type(expr) is float or isinstance(expr, sp.Float):
+            return self.compiled(sp.Rational(expr) if abs(expr) < 1e300 else None)
         if not isinstance(expr, sp.Expr) or self._nodes > _MAX_NODES or depth > _MAX_NESTING:
             raise _Rough
         if expr.is_Symbol and expr == self._x:
             return _identity
         if expr.is_Rational:
-            return acb(expr.p if expr.q == 1 else fmpq(expr.p, expr.q))
-        if expr.is_Float:
-            return self.compiled(sp.Rational(expr))
+            return self._constant(expr.p if expr.q == 1 else fmpq(expr.p, expr.q))
         if expr.is_NumberSymbol and expr in CONSTANTS:
-            return acb(CONSTANTS[expr]())
+            return self._constant(CONSTANTS[expr]())
         if expr.is_Pow:
-            return self._power(*expr.args, depth + 1)
+            return self._power(expr.base, expr.exp, depth + 1)
         parts = [self.compiled(arg, depth + 1) for arg in expr.args]
         if expr.is_Add or expr.is_Mul:
-            return _folded(_sum if expr.is_Add else _product, parts)
-        if len(parts) == 1 and type(expr) in _FUNCTIONS:
-            return _applied(_FUNCTIONS[type(expr)], parts[0])
+            return _folded(self._add if expr.is_Add else self._multiply, parts)
+        if len(parts) == 1 and type(expr) in self._functions:
+            return _applied(self._functions[type(expr)], parts[0])
         raise _Rough
 
     def _power(self, base: sp.Expr, exponent: sp.Expr, depth: int) -> Any:
-        inner = self.compiled(base, depth)
+        inner, functions = self.compiled(base, depth), self._functions
         if not (exponent.is_Rational and exponent.q <= 2):
-            logarithm = _applied(_FUNCTIONS[sp.log], inner)
-            return _applied(acb.exp, _folded(_product, [self.compiled(exponent, depth), logarithm]))
+            factors = [self.compiled(exponent, depth), _applied(functions[sp.log], inner)]
+            return _applied(functions[sp.exp], _folded(self._multiply, factors))
         n = abs(exponent.p)
         if not 0 < n <= MAX_POWER:
             raise _Rough
-        inner = _applied(_sqrt, inner) if exponent.q == 2 else inner
+        inner = _applied(functions["sqrt"], inner) if exponent.q == 2 else inner
         # Inverted first: a power of a wide box soon holds 0.
-        inner = _applied(_reciprocal, inner) if exponent.p < 0 else inner
-        return inner if n == 1 else _applied(acb(n).__rpow__ if n > 2 else _square, inner)
+        inner = _applied(functions["reciprocal"], inner) if exponent.p < 0 else inner
+        return inner if n == 1 else _applied(_square if n == 2 else partial(integer_power, n=n), inner)
 
 
-def _square(z: acb) -> acb:
+def _square(z: Any) -> Any:
     return z * z
 
 
-def _applied(function: Evaluator, inner: Any) -> Any:
-    if isinstance(inner, acb):
+def _applied(function: Any, inner: Any) -> Any:
+    if not callable(inner):
         return function(inner)
     return function if inner is _identity else lambda z: function(inner(z))
 
 
-def _folded(join: Callable[[Any, Any], Any], parts: list[Any]) -> Any:
+def _folded(join: Any, parts: list[Any]) -> Any:
     if len(parts) == 1:
         return parts[0]
-    left, right = _folded(join, parts[: len(parts) // 2]), _folded(join, parts[len(parts) // 2 :])
-    return join(right, left) if isinstance(right, acb) else join(left, right)
-
-
-def _sum(f: Any, g: Any) -> Any:
-    return _applied(f.__add__, g) if isinstance(f, acb) else lambda z: f(z) + g(z)
-
-
-def _product(f: Any, g: Any) -> Any:
-    return _applied(f.__mul__, g) if isinstance(f, acb) else lambda z: f(z) * g(z)
+    f, g = _folded(join, parts[: len(parts) // 2]), _folded(join, parts[len(parts) // 2 :])
+    if callable(f) and callable(g):
+        return lambda z: join(f(z), g(z))
+    return _applied(partial(join, g), f) if callable(f) else _applied(partial(join, f), g)
