@@ -6,6 +6,7 @@ from sympy import Abs, DiracDelta, Heaviside, Max, Min, Rational, cos, erf, exp,
 
 from verify import Density, Disk, Gaussian, Laplace, Square, Undecided, closed_form, expect
 from verify.engine.closed import cases
+from verify.engine.laws import Lebesgue
 
 x, y, a, c = sp.symbols("x y a c", real=True)
 b, s, theta = sp.symbols("b s theta", positive=True)
@@ -227,3 +228,37 @@ def test_no_condition_divides_by_a_parameter_that_may_vanish():
     tail = sp.exp(-1) / 2
     for slope, level, chance in [(0, 1, 0), (0, 0, sp.S.Half), (0, -1, 1), (-1, 1, tail), (2, -2, 1 - tail)]:
         assert formula.xreplace({a: sp.Integer(slope), c: sp.Integer(level)}) == chance
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        sp.Piecewise((1, x**2 < a), (0, True)) * relu(x - 1),
+        sp.Piecewise((x, x**2 + x > a), (0, True)) * sp.Heaviside(2 - x),
+    ],
+    ids=str,
+)
+def test_a_condition_with_a_root_has_a_value_in_every_case(expression):
+    formula = closed_form(expression, LINE)
+    for value in (-9, -2, Rational(-1, 4), 0, Rational(1, 2), 1, 6, 9):
+        enclosure = expect(expression.subs(a, value), LINE)
+        assert float(formula.subs(a, value)) == pytest.approx(float(enclosure), abs=1e-14)
+
+
+def test_a_huge_bound_in_given_can_be_met():
+    assert closed_form(b * x**2, LINE, given=[b < sp.sqrt(3 * 10**80 + 1)]) == b
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        y * sp.exp(-(y**2) - (a - 100) ** 2 * Abs(x)),
+        y * sp.exp(-((a - 100) ** 2) * Abs(x)) * sp.Heaviside(1 - Abs(y)),
+        x * sp.exp(-((a - 100) ** 2) * sp.sqrt(x**2 + y**2)),
+    ],
+    ids=str,
+)
+def test_an_odd_factor_does_not_hide_the_one_case_that_diverges(expression):
+    with pytest.raises(Undecided, match="diverges"):
+        closed_form(expression, Lebesgue(x, y))
+    assert closed_form(expression, Lebesgue(x, y), given=[a > 0, a < 99]) == 0

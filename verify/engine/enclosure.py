@@ -57,18 +57,21 @@ class Enclosure:
     def from_ball(cls, ball: arb, digits: int = SHOWN_DIGITS) -> "Enclosure":
         if not ball.is_finite():
             raise Undecided("the value has no finite enclosure")
-        middle, radius = ball.mid(), ball.rad()
-        tiny = arb(2) ** -MAX_BINARY_EXPONENT
-        slack = Fraction(0)
-        parts = []
-        for part in (middle, radius):
-            if part != 0 and abs(part) < tiny:
-                part, slack = arb(0), slack + Fraction(2, 2**MAX_BINARY_EXPONENT)
-            elif abs(part) * tiny > 1:
+        parts, slack = [], 0
+        for part in (ball.mid(), ball.rad()):
+            mantissa, exponent = map(int, part.man_exp())
+            size = exponent + mantissa.bit_length()
+            if size > MAX_BINARY_EXPONENT:
                 raise Undecided(f"the value is beyond the limit of 2**{MAX_BINARY_EXPONENT}")
-            mantissa, exponent = part.man_exp()
-            parts.append(int(mantissa) * Fraction(2) ** int(exponent))
-        return cls(parts[0] - parts[1] - slack, parts[0] + parts[1] + slack, digits)
+            slack += size <= -MAX_BINARY_EXPONENT
+            parts.append((mantissa, exponent) if size > -MAX_BINARY_EXPONENT else (0, 0))
+        parts.append((2 * slack, -MAX_BINARY_EXPONENT if slack else 0))
+        # Over one denominator, since arithmetic on fractions costs as much as a simple integral.
+        unit = min(exponent for _, exponent in parts)
+        middle, *radii = (mantissa << (exponent - unit) for mantissa, exponent in parts)
+        return cls(
+            Fraction(middle - sum(radii), 1 << -unit), Fraction(middle + sum(radii), 1 << -unit), digits
+        )
 
     def ball(self) -> arb:
         """An Arb ball that contains the enclosure, whatever the current precision."""
@@ -248,6 +251,8 @@ class Enclosure:
 
 
 def _fraction(value: Any) -> Fraction:
+    if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
+        return value
     if isinstance(value, sp.Float):
         value = sp.Rational(value)
     if isinstance(value, numbers.Rational):

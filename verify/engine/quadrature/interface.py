@@ -149,7 +149,7 @@ def _refine(parts: list[Term], digits: int, deadline: Deadline, improper: bool) 
     methods = [term_method(part, deadline, improper) for part in parts]
     wanted, dimension = _wanted(digits), min(max(1, *(len(part.ranges) for part in parts)), 3)
     # The spare bits absorb a little cancellation. In space each one is dear.
-    bits, deepest = wanted + (12 if dimension < 3 else 4), _bits(digits + _CANCELLATION[dimension])
+    bits, deepest = wanted + (12 if dimension < 3 else 8), _bits(digits + _CANCELLATION[dimension])
     for _ in range(8):
         ctx.prec = bits + 2 * GUARD_BITS
         estimate = total(part(bits) for part in methods)
@@ -159,7 +159,7 @@ def _refine(parts: list[Term], digits: int, deadline: Deadline, improper: bool) 
         if not value.is_finite():
             bits *= 2
         elif not value.contains(0):
-            bits += wanted - value.rel_accuracy_bits() + 16
+            bits += wanted - value.rel_accuracy_bits() + (16 if dimension < 3 else 4)
         elif estimate.mass == 0 and value.abs_upper() < arb(10) ** -digits:
             return _zero(estimate, bits, digits)
         else:

@@ -21,6 +21,7 @@ from verify.engine.quadrature.integrand.separation import (
 from verify.engine.quadrature.regions.limits import Range
 from verify.engine.quadrature.shortcuts.coordinates import (
     aligned,
+    folded,
     only_a_cone_under_a_layer,
     polar,
     sheared,
@@ -91,8 +92,11 @@ def method(expr: sp.Expr, ranges: Sequence[Range], deadline: Deadline, improper:
         return _FirstThatWorks(shortcuts, _OnTheLine(expr, ranges[0], deadline), deadline)
     if len(ranges) > 3:
         return _separable(expr, ranges, deadline) or _too_many_variables
-    candidates = _in_the_plane if len(ranges) == 2 else _in_space
-    return _FirstThatWorks(candidates(expr, ranges, deadline), General(expr, ranges, deadline), deadline)
+    if len(ranges) == 3:
+        return _FirstThatWorks(
+            _in_space(expr, ranges, deadline), General(*folded(expr, ranges), deadline), deadline
+        )
+    return _FirstThatWorks(_in_the_plane(expr, ranges, deadline), General(expr, ranges, deadline), deadline)
 
 
 def _too_many_variables(_bits: int) -> Estimate:
@@ -149,7 +153,7 @@ def _in_space(expr: sp.Expr, ranges: Sequence[Range], deadline: Deadline) -> Ite
     for change in (spherical, sheared):
         if (changed := change(expr, ranges)) is not None:
             yield _separable(*changed, deadline)
-            yield General(*changed, deadline)
+            yield General(*folded(*changed), deadline)
 
 
 def _in_the_plane(expr: sp.Expr, ranges: Sequence[Range], deadline: Deadline) -> Iterator[Method | None]:

@@ -8,7 +8,7 @@ from flint import acb, arb
 
 from verify.engine.intervals import INF, LINE, ONE, UNIT, Interval
 from verify.engine.quadrature.bounds.growth import CONSTANT, RECIPROCAL, Growth, HalfLine, Scale
-from verify.engine.quadrature.integrand.nodes import Larger, Within, differentiated, involves
+from verify.engine.quadrature.integrand.nodes import Floor, Larger, Switch, Within, differentiated, involves
 from verify.engine.quadrature.integrand.program import Form, Program, Sides, affine_form, corners
 from verify.engine.quadrature.regions.isolation import vanishes
 
@@ -94,7 +94,7 @@ class _Zeros:
         if not involves(expr, self._x) or affine_form(expr, [self._x]) is not None:
             return expr
         # The derivatives of Si and Shi are 0 / 0 there.
-        if not (expr.is_Mul or expr.is_Pow or isinstance(expr, sp.Si | sp.Shi)):
+        if not (expr.is_Mul or expr.is_Pow or isinstance(expr, sp.Si | sp.Shi) or expr.has(Switch, Floor)):
             program = Program(expr, [self._distance], self._chart)
             at_edge = program.on_box(acb(0))
             if at_edge.is_finite() and at_edge.contains(0) and (product := self._taylor(expr)) is not None:

@@ -79,5 +79,5 @@ def plan(values: Callable[[acb], acb], centre: arb, radius: arb, tolerance: arb,
 
 def _round_up(count: float) -> int:
     """To one of few sizes, since a rule costs more to compute than to use."""
-    step = 2 if count <= 16 else 4 if count <= 64 else 16
+    step = 2 if count <= 16 else 4 if count <= 96 else 16
     return max(2, step * math.ceil(count / step))

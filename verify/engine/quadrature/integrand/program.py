@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,15 @@ from flint import acb, arb, ctx
 from verify.engine.intervals import LINE, Interval, MaybeUndefined
 from verify.engine.quadrature.integrand.coefficients import accurate_ball, is_zero
 from verify.engine.quadrature.integrand.complex_boxes import ON_BOXES
-from verify.engine.quadrature.integrand.nodes import BadIntegral, Branch, Joint, Undefined, Within, involves
+from verify.engine.quadrature.integrand.nodes import (
+    BadIntegral,
+    Branch,
+    Joint,
+    Undefined,
+    Within,
+    involves,
+    symbols_in,
+)
 from verify.engine.quadrature.integrand.pointwise import ON_POINTS
 from verify.engine.quadrature.integrand.real_ranges import ON_INTERVALS
 
@@ -74,8 +82,12 @@ class Program:
 
     def at(self, *point: Any) -> Any:
         """The value at narrow balls, or at object arrays of them, which broadcast."""
-        values = list(enumerate(point))
-        return self.run(ON_POINTS, [evaluated(form, values, np.add, np.multiply) for form in self.forms()])
+        values, program = list(enumerate(point)), self._for_grids if len(point) == 3 else self
+        return program.run(ON_POINTS, [evaluated(f, values, np.add, np.multiply) for f in program.forms()])
+
+    @cached_property
+    def _for_grids(self) -> "Program":
+        return _Factored(self.expr, self.variables, self.chart, self.known_real)
 
     def along(self, axis: int = 0, sides: Sides = ()) -> Callable[[acb], acb]:
         """The values with variable `axis` in a box and the others on their sides; nan unless analytic."""
@@ -138,14 +150,12 @@ class Program:
             return self._compile(self.chart[expr])
         if expr.is_Add:
             return self._add(expr.args)
-        if expr.is_Mul:
-            # One exponential, so that exp(60 x) and exp(-x^2 / 2) are not bounded apart.
-            exponents = [factor.args[0] for factor in expr.args if isinstance(factor, sp.exp)]
-            slots = [self._compile(factor) for factor in expr.args if not isinstance(factor, sp.exp)]
-            if exponents:
-                terms = [term for exponent in exponents for term in self._terms(exponent)]
-                slots.append(self._step(sp.exp, self._add(terms)))
-            return self._fold("multiply", slots)
+        if expr.is_Mul or isinstance(expr, sp.exp):
+            factors = sp.Mul.make_args(expr)
+            exponents = [factor.args[0] for factor in factors if isinstance(factor, sp.exp)]
+            slots = [self._compile(factor) for factor in factors if not isinstance(factor, sp.exp)]
+            terms = [term for exponent in exponents for term in self._terms(exponent)]
+            return self._fold("multiply", slots + (self._exponentials(terms) if terms else []))
         if expr.is_Pow:
             return self._power(self._compile(expr.base), expr.exp)
         if isinstance(expr, Undefined):
@@ -155,6 +165,10 @@ class Program:
         if expr.func not in ON_INTERVALS[False]:
             raise BadIntegral(f"unsupported function {expr.func.__name__}")
         return self._step(expr.func, *map(self._compile, expr.args))
+
+    def _exponentials(self, terms: list[sp.Expr]) -> list[int]:
+        """Only one, so that exp(60 x) and exp(-x^2 / 2) are not bounded apart."""
+        return [self._step(sp.exp, self._add(terms))]
 
     def _terms(self, expr: sp.Expr) -> Sequence[sp.Expr]:
         return [expr] if expr in self.chart else sp.Add.make_args(expr)
@@ -177,11 +191,14 @@ class Program:
         return self._step("power", base, self._compile(exponent), fixed=(exponent,))
 
     def _fold(self, operation: str, slots: list[int]) -> int:
-        """Constants first and functions of most variables last, which costs least on a grid."""
-        result, *others = sorted(slots, key=lambda slot: (self._masks[slot].bit_count(), self._masks[slot]))
-        for other in others:
-            result = self._step(operation, result, other)
-        return result
+        """Each operand joins one with the same variables or more if it can, which costs least on a grid."""
+        pending = sorted(slots, key=lambda slot: (self._masks[slot].bit_count(), self._masks[slot]))
+        while len(pending) > 1:
+            slot = pending.pop(0)
+            wider = (k for k, other in enumerate(pending) if not self._masks[slot] & ~self._masks[other])
+            k = next(wider, 0)
+            pending[k] = self._step(operation, slot, pending[k])
+        return pending[0]
 
     def _leaf(self, form: Form) -> int:
         form = {key: value for key, value in form.items() if not is_zero(value)}
@@ -196,6 +213,27 @@ class Program:
         self._steps.append((len(self._masks), operation, arguments, fixed))
         self._masks.append(_either([self._masks[index] for index in arguments]))
         return len(self._masks) - 1
+
+
+class _Factored(Program):
+    """On a grid in space, the exponential of a quadratic is cheaper as a product over pairs of axes."""
+
+    def _exponentials(self, terms: list[sp.Expr]) -> list[int]:
+        groups: dict[int, list[sp.Expr]] = {}
+        for term in terms:
+            for part in sp.Add.make_args(sp.expand(term) if _is_square(term, self._moving) else term):
+                groups.setdefault(
+                    _either(self._mask_of(x) for x in symbols_in(part) & self._moving), []
+                ).append(part)
+        return [self._step(sp.exp, self._add(group)) for group in groups.values()]
+
+    def _mask_of(self, variable: sp.Expr) -> int:
+        return self._masks[self._compile(variable)]
+
+
+def _is_square(term: sp.Expr, variables: set[sp.Expr]) -> bool:
+    base, power = term.as_independent(*variables, as_Add=False)[1].as_base_exp()
+    return power == 2 and affine_form(base, list(variables)) is not None
 
 
 class Patch(NamedTuple):

@@ -38,13 +38,13 @@ _BY_STIRLING = {
 
 def rearranged(expr: sp.Expr) -> list[sp.Expr]:
     """Over one denominator, and multiplied out, in the arguments of functions too."""
+    return [other for other in dict.fromkeys([as_fraction(expr), _multiplied_out(expr)]) if other != expr]
+
+
+def as_fraction(expr: sp.Expr) -> sp.Expr:
     if expanded_terms(expr) > _MAX_TERMS:
-        return []
-    together = sp.together(expr, deep=True)
-    if expanded_terms(together) > _MAX_TERMS:
-        return [_multiplied_out(expr)]
-    inside_out = together.replace(lambda node: node.is_Add, _multiplied_out)
-    return [other for other in dict.fromkeys([inside_out, _multiplied_out(expr)]) if other != expr]
+        return expr
+    return sp.together(expr, deep=True).replace(lambda node: node.is_Add, _multiplied_out)
 
 
 def far_spellings(expr: sp.Expr, variables: Sequence[sp.Symbol], axis: int, side: int) -> list[sp.Expr]:

@@ -1,5 +1,6 @@
 """Changes of variables after which a singularity or a steep layer depends on one variable only."""
 
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -101,6 +102,28 @@ def sheared(expr: sp.Expr, ranges: Sequence[Range]) -> Integral | None:
         return sp.Add(*(c * variable for c, variable in shares if not is_zero(c)))
 
     return replace_linear(expr, variables, image) / (sign(determinant) * determinant), list(ranges)
+
+
+def folded(expr: sp.Expr, ranges: Sequence[Range]) -> Integral:
+    """Halve the region for each reflection that plainly leaves the integrand as it is."""
+    box = list(ranges)
+    for size in range(1, len(box) + 1):
+        for axes in itertools.combinations(range(len(box)), size):
+            mirror = {box[k].variable: -box[k].variable for k in axes}
+            if all(box[k].low == -box[k].high for k in axes) and _even(expr.xreplace(mirror)) == _even(expr):
+                expr, box[axes[0]] = 2 * expr, box[axes[0]]._replace(low=sp.S.Zero)
+    return expr, box
+
+
+def _even(expr: sp.Expr) -> sp.Expr:
+    """With one sign for the argument of each square and absolute value."""
+    return expr.replace(
+        lambda e: (
+            (isinstance(e, Magnitude) or (e.is_Pow and e.exp.is_even))
+            and e.args[0].could_extract_minus_sign()
+        ),
+        lambda e: e.func(-e.args[0], *e.args[1:]),
+    )
 
 
 def _is_slope(z: sp.Expr, x: sp.Symbol, y: sp.Symbol) -> bool:

@@ -7,7 +7,7 @@ import sympy as sp
 from verify.engine.quadrature.bounds.gauss import log2
 from verify.engine.quadrature.integrand.coefficients import ball
 from verify.engine.quadrature.integrand.nodes import involves
-from verify.engine.quadrature.integrand.spellings import rearranged
+from verify.engine.quadrature.integrand.spellings import as_fraction, rearranged
 from verify.engine.quadrature.regions.limits import Range, value_range
 
 Parts = list[tuple[sp.Expr, Range]]
@@ -67,5 +67,4 @@ def _inverted(expr: sp.Expr, near: Range, side: int) -> sp.Expr:
         value = node.func(*args)
         return sp.together(value) if node.is_Add else value
 
-    value = (spelled(expr) / _POSITIVE**2).xreplace({_POSITIVE: x})
-    return next(iter(rearranged(value)), value)
+    return as_fraction((spelled(expr) / _POSITIVE**2).xreplace({_POSITIVE: x}))
