@@ -143,7 +143,7 @@ class Disk(_BuiltIn):
         return sp.Rational(d, d + 2) ** sp.Rational(d, 2) / (2 * sp.pi), sp.S.One
 
     def _draw(self, n: int, d: int, rng: np.random.Generator) -> np.ndarray:
-        points = rng.standardstandard_normal((n, d))
+        points = rng.standard_normal((n, d))
         radii = float(self.radius) / 2 * np.sqrt(d + 2) * rng.random(n) ** (1 / d)
         points *= (radii / np.linalg.norm(points, axis=1))[:, None]
         return points

@@ -102,7 +102,8 @@ def _parameters(over: Over, variables: Sequence[sp.Symbol]) -> tuple[dict[sp.Sym
     """A stand-in for each parameter, and the range of each stand-in."""
     if not isinstance(over, Mapping | None):
         raise TypeError(f"`over` maps each parameter to (lower, upper), unlike {over!r}")
-    stand_ins, box = {}, {}
+    stand_ins: dict[sp.Symbol, sp.Symbol] = {}
+    box: dict[sp.Expr, Within] = {}
     for symbol, ends in (over or {}).items():
         if not (
             isinstance(symbol, sp.Symbol) and isinstance(ends, tuple | list | sp.Tuple) and len(ends) == 2

@@ -71,7 +71,13 @@ def jet_on(program: Program, sides: Sides) -> Jet | None:
         return form_range({0: arb(0)} | {key ^ bit: c for key, c in form.items() if key & bit}, sides)
 
     widths = [high - low for low, high in sides]
-    switches = {Branch: _branch, Joint: _joint, Larger: _larger, Magnitude: _magnitude, Floor: _floor}
+    switches: dict[Any, Any] = {
+        Branch: _branch,
+        Joint: _joint,
+        Larger: _larger,
+        Magnitude: _magnitude,
+        Floor: _floor,
+    }
     operations = _SMOOTH | {kind: partial(rule, widths) for kind, rule in switches.items()}
     return program.attempt(
         operations, [Jet(form_range(f, sides), partial(slope, f)) for f in program.forms()]
@@ -141,7 +147,7 @@ def _chained(z: Jet, value: Interval, derivative: Callable[[int, Interval], Inte
 
 
 def _function(kind: Any, *args: Jet) -> Jet:
-    order = tuple(int(arg.value.lo.unique_fmpz()) for arg in args[:-1])
+    order = tuple(round(float(arg.value.lo)) for arg in args[:-1])
     value = _INTERVALS[kind](*(arg.value for arg in args))
     return _chained(args[-1], value, partial(_derivative_on, kind, order))
 

@@ -6,7 +6,7 @@ Rewriting it and looking for kinks would cost SymPy several times as much as the
 import operator
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import sympy as sp
@@ -99,7 +99,7 @@ _ON_BOXES = _Arithmetic(
     acb,
 )
 _ON_POINTS = _Arithmetic(
-    {kind: np.frompyfunc(FUNCTIONS[kind].on_ball, 1, 1) for kind in _FUNCTIONS}
+    {kind: np.frompyfunc(cast(Any, FUNCTIONS[kind].on_ball), 1, 1) for kind in _FUNCTIONS}
     | {"sqrt": np.frompyfunc(arb.sqrt, 1, 1), "reciprocal": partial(np.divide, np.array(arb(1)))},
     np.add,
     np.multiply,
