@@ -19,7 +19,7 @@ from verify.engine.proving.algebra.logarithms import LogarithmicScript
 from verify.engine.proving.algebra.portfolio import Finding, Portfolio
 from verify.engine.proving.algebra.solver import solve
 from verify.engine.proving.calculus.claims import by_calculus
-from verify.engine.proving.calculus.regions import Region
+from verify.engine.proving.calculus.domains import Region
 from verify.engine.proving.calculus.wrappers import isolated, over_one_denominator, tidied, unwrapped
 from verify.engine.proving.formulas import (
     all_of,

@@ -9,7 +9,7 @@ from verify.engine.budget import DEFAULT_SECONDS, time_budget
 from verify.engine.errors import Undecided
 from verify.engine.proving import Decision
 from verify.engine.proving.decision import MAX_EFFORT
-from verify.engine.proving.reading import as_hypotheses, as_statement
+from verify.engine.proving.reading import as_hypotheses, as_statement, require_small
 from verify.logic.kernel import Refused, assume
 from verify.logic.language.objects import Unsupported, uses_language
 from verify.logic.models import find_model
@@ -39,6 +39,7 @@ def prove(
     """
     statement, hypotheses = as_statement(statement, "the statement"), as_hypotheses(given)
     try:
+        require_small(statement, *hypotheses)
         if not any(map(uses_language, [statement, *hypotheses])):
             return proving.prove(statement, hypotheses, seconds, need_example=need_example)
         seconds = DEFAULT_SECONDS if seconds is None else seconds

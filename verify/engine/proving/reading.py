@@ -37,8 +37,14 @@ def as_hypotheses(given: object) -> list[sp.Basic]:
     return [as_statement(hypothesis, "a hypothesis") for hypothesis in several]
 
 
-def require_small(expr: sp.Basic) -> None:
+def require_small(*statements: sp.Basic) -> None:
     """Without recursion, and before SymPy walks an expression that may repeat a shared term without end."""
+    for statement in statements:
+        for part in statement.args if isinstance(statement, Boolean) else [statement]:
+            _require_small(part)
+
+
+def _require_small(expr: sp.Basic) -> None:
     pending, count = [(expr, 0)], 0
     while pending:
         term, depth = pending.pop()
@@ -52,9 +58,7 @@ def require_small(expr: sp.Basic) -> None:
 
 def real_symbols(statements: Sequence[sp.Basic]) -> Point:
     """A real stand-in for each symbol. The stand-ins' names are distinct."""
-    for statement in statements:
-        for part in statement.args if isinstance(statement, Boolean) else [statement]:
-            require_small(part)
+    require_small(*statements)
     symbols = set().union(*(statement.free_symbols for statement in statements))
     stand_ins: Point = {}
     names: set[str] = set()

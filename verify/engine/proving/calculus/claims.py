@@ -8,8 +8,8 @@ import sympy as sp
 
 from verify.engine.budget import Deadline
 from verify.engine.proving.algebra.portfolio import Finding
+from verify.engine.proving.calculus.domains import Region
 from verify.engine.proving.calculus.reduction import Reduction
-from verify.engine.proving.calculus.regions import Region
 from verify.engine.proving.formulas import (
     FALSE,
     AnyOf,

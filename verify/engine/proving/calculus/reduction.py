@@ -19,7 +19,7 @@ from verify.engine.constants import number_signs
 from verify.engine.errors import Undecided
 from verify.engine.proving.algebra.portfolio import Portfolio
 from verify.engine.proving.calculus.anchors import anchors
-from verify.engine.proving.calculus.regions import Region, Wall
+from verify.engine.proving.calculus.domains import Region, Wall
 from verify.engine.proving.calculus.wrappers import isolated, over_one_denominator, tidied, unwrapped
 from verify.engine.proving.exact import vanishes
 from verify.engine.proving.formulas import FALSE, Formula, all_of, atom, by_name, faults

@@ -17,8 +17,7 @@ from verify.engine.constants import number_signs, range_at
 from verify.engine.functions import FUNCTIONS
 from verify.engine.intervals import INF, LINE, ONE, Interval, MaybeUndefined
 from verify.engine.proving.formulas import decide, judge
-from verify.engine.proving.partial import PartialBox
-from verify.engine.proving.smoothness import KINKED, branches, derivative, is_smooth
+from verify.engine.proving.smoothness import KINKED, branches, derivative
 from verify.engine.proving.spans import Span, enclosed, order, signs_at
 from verify.engine.proving.subdivision.expansions import Expansion, Near, single
 from verify.engine.proving.subdivision.scales import CONSTANT, LOG_L, H, NoExpansion, Scale, sign_of
@@ -45,11 +44,8 @@ def signs_from_ends(f: sp.Expr, x: sp.Symbol, span: Span, germs: "Germs") -> Sig
         (span.lo, span.lo_closed, 1, span.hi),
         (span.hi, span.hi_closed, -1, span.lo),
     ):
-        if (
-            not end.is_infinite
-            and 0 not in signs_at(f, {x: end})
-            and is_smooth(f, PartialBox({x: enclosed(end)}))
-        ):
+        # A value such as 0^0 has a sign, yet balls tell nothing next to it.
+        if not end.is_infinite and 0 not in signs_at(f, {x: end}) and not _has_vanishing_base(f, x, end):
             continue
         try:
             at_end = number_signs(replaced(f, {x: end})) if closed else frozenset()
@@ -74,6 +70,10 @@ def signs_from_ends(f: sp.Expr, x: sp.Symbol, span: Span, germs: "Germs") -> Sig
             return None
         possible &= found
     return possible
+
+
+def _has_vanishing_base(f: sp.Expr, x: sp.Symbol, end: sp.Expr) -> bool:
+    return any(0 in signs_at(power.base, {x: end}) for power in f.atoms(sp.Pow) if power.exp.has(x))
 
 
 @dataclass(frozen=True)
