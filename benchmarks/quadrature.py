@@ -1,7 +1,8 @@
-"""Time `expect` against nested `mpmath.quad` on two-dimensional Gaussian losses, at 30 digits.
+"""Time `integrate` against python-flint's `acb.integral`, and `expect` against nested `mpmath.quad`.
 
-Run `python benchmarks/quadrature.py [activation ...]`. It prints a Markdown table, and exits with 1
-unless the median ratio is at least 30, every ratio at least 10, and the peak memory under 500 MB.
+Run `python benchmarks/quadrature.py [smooth] [activation ...]`. It prints Markdown tables for 30 digits. It
+exits with 1 unless smooth integrals take at most 1.5 times as long in the median, and Gaussian losses are 30
+times faster in the median and 10 times each, in under 500 MB.
 """
 
 import argparse
@@ -17,10 +18,10 @@ from typing import Any, NamedTuple
 
 import mpmath
 import sympy as sp
-from flint import ctx
+from flint import acb, ctx
 from sympy.core.cache import clear_cache
 
-from verify import Enclosure, Gaussian, expect
+from verify import Enclosure, Gaussian, expect, integrate
 from verify.engine.budget import Deadline
 from verify.engine.quadrature.bounds.general import General
 
@@ -62,6 +63,31 @@ LOSSES = [
 ]
 
 
+# Each for SymPy, its range, and as one would write it for `acb.integral`.
+SMOOTH: list[tuple[sp.Expr, int, int, Callable[[Any, bool], Any]]] = [
+    (sp.sin(x), 0, 100, lambda z, _: z.sin()),
+    (1 / (1 + x**2), 0, 1, lambda z, _: 1 / (1 + z * z)),
+    (sp.exp(-(x**2)), 0, 5, lambda z, _: (-z * z).exp()),
+    (sp.sin(x + sp.exp(x)), 0, 8, lambda z, _: (z + z.exp()).sin()),
+    (
+        sp.sech(10 * x - 2) ** 2 + sp.sech(100 * x - 40) ** 4 + sp.sech(1000 * x - 600) ** 6,
+        0,
+        1,
+        lambda z, _: (10 * z - 2).sech() ** 2 + (100 * z - 40).sech() ** 4 + (1000 * z - 600).sech() ** 6,
+    ),
+    (x * sp.sin(x) / (1 + sp.cos(x) ** 2), 0, 3, lambda z, _: z * z.sin() / (1 + z.cos() ** 2)),
+    (sp.log(1 + x) / (1 + x**2), 0, 1, lambda z, strict: (1 + z).log(analytic=strict) / (1 + z * z)),
+    (sp.gamma(x), 1, 10, lambda z, _: z.gamma()),
+    (1 / (1 + 25 * x**2), -1, 1, lambda z, _: 1 / (1 + 25 * z * z)),
+    (sp.sqrt(1 + x**4), 0, 2, lambda z, strict: (1 + z**4).sqrt(analytic=strict)),
+    (sp.erf(x) * sp.exp(-x), 0, 4, lambda z, _: z.erf() * (-z).exp()),
+    (sp.exp(sp.cos(x)) * sp.cos(5 * x), 0, 6, lambda z, _: z.cos().exp() * (5 * z).cos()),
+    (x**x, 1, 3, lambda z, strict: z.pow(z, analytic=strict)),
+]
+# `integrate` certifies two digits more than it shows, and Arb loses about ten bits.
+FLINT_BITS = math.ceil((DIGITS + 2) * math.log2(10)) + 11
+
+
 def nested_mpmath(loss: Loss) -> Fraction:
     sigma, axis = ACTIVATIONS[loss.activation][1], [-mpmath.inf, 0, mpmath.inf]
 
@@ -90,13 +116,30 @@ def timed(call: Callable[[], Any]) -> tuple[Any, float]:
     return call(), time.process_time() - start
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("activations", nargs="*", help=f"some of {', '.join(ACTIVATIONS)}; all by default")
-    chosen = parser.parse_args().activations or ACTIVATIONS
-    if unknown := set(chosen) - set(ACTIVATIONS):
-        parser.error(f"unknown activation {', '.join(sorted(unknown))}")
+def smooth_integrals() -> bool:
+    print("| Integrand | Range | `acb.integral`, ms | `integrate`, ms | Ratio |")
+    print("|---|---|--:|--:|--:|")
+    ratios = []
+    for expr, low, high, function in SMOOTH:
+        our_time = their_time = math.inf
+        for _ in range(15):
+            clear_cache()
+            ours, time_taken = timed(partial(integrate, expr, (x, low, high), digits=DIGITS))
+            our_time = min(our_time, time_taken)
+            with ctx.workprec(FLINT_BITS):
+                theirs, time_taken = timed(partial(acb.integral, function, low, high))
+            their_time = min(their_time, time_taken)
+        if not ours.overlaps(theirs.real):
+            raise AssertionError(f"the two integrators disagree on {expr}")
+        ratios.append(our_time / their_time)
+        print(
+            f"| `{expr}` | [{low}, {high}] | {their_time * 1e3:.2f} | {our_time * 1e3:.2f} | {ratios[-1]:.2f} |"
+        )
+    print(f"\nMedian ratio {statistics.median(ratios):.2f}, largest {max(ratios):.2f}.\n")
+    return statistics.median(ratios) <= 1.5
 
+
+def gaussian_losses(chosen: list[str]) -> bool:
     # Both sides load their modules and first tables of nodes before the clock starts.
     expect(sp.tanh(3 * x) * sp.Abs(x - 2 * y + 1), Gaussian(x, y))
     with mpmath.workdps(DIGITS):
@@ -122,7 +165,20 @@ def main() -> int:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     median = statistics.median(ratios)
     print(f"\nMedian ratio {median:.0f}, least {min(ratios):.0f}. Peak memory {peak:.0f} MB.")
-    return int(median < 30 or min(ratios) < 10 or peak >= 500)
+    return median >= 30 and min(ratios) >= 10 and peak < 500
+
+
+def main() -> int:
+    names = ["smooth", *ACTIVATIONS]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"some of {', '.join(names)}; all by default")
+    chosen = parser.parse_args().parts or names
+    if unknown := set(chosen) - set(names):
+        parser.error(f"unknown part {', '.join(sorted(unknown))}")
+    passed = "smooth" not in chosen or smooth_integrals()
+    if activations := [name for name in chosen if name in ACTIVATIONS]:
+        passed &= gaussian_losses(activations)
+    return int(not passed)
 
 
 if __name__ == "__main__":

@@ -7,9 +7,10 @@ from functools import lru_cache
 import sympy as sp
 
 from verify.engine.errors import Undecided
-from verify.engine.quadrature.integrand.size import expanded_terms
+from verify.engine.quadrature.integrand.size import expanded_degree, expanded_terms
 
 MAX_DEGREE = 60
+MAX_TOTAL_DEGREE = 400
 MAX_TERMS = 20_000
 
 Variables = tuple[sp.Symbol, ...]
@@ -19,8 +20,10 @@ Vector = Sequence[sp.Expr]
 def check_expansion(value: sp.Expr, variables: Variables = ()) -> None:
     """Refuse at once what `expand` would spend the whole budget, or all the memory, on."""
     for power in value.atoms(sp.Pow):
-        if power.exp.is_Rational and abs(power.exp) > MAX_DEGREE and power.base.has(sp.Add, *variables):
+        if power.exp.is_Rational and abs(power.exp) > MAX_DEGREE and power.base.has(*variables):
             raise Undecided(f"the degree exceeds the limit of {MAX_DEGREE}")
+    if expanded_degree(value) > MAX_TOTAL_DEGREE:
+        raise Undecided(f"the degree, parameters included, is beyond the size limit of {MAX_TOTAL_DEGREE}")
     if len(variables) <= 2 and expanded_terms(value) > MAX_TERMS:
         raise Undecided(f"multiplied out, the expression is beyond the size limit of {MAX_TERMS} terms")
 

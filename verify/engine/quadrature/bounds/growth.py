@@ -117,6 +117,8 @@ class HalfLine:
             Within: lambda values: {CONSTANT: values},
             Undefined: undefined,
         }
+        for kind in (sp.sech, sp.asinh, sp.loggamma, sp.besseli, sp.Shi):
+            self.operations[kind] = self._unless_settled(kind, self.operations[kind])
 
     def run(self, program: Program, forms: Iterable[Form], values: Sequence[tuple[int, Growth]]) -> Growth:
         """The program, given its leaves with intervals for coefficients, and each axis with its value."""
@@ -306,6 +308,18 @@ class HalfLine:
 
     def _by_range(self, kind: Any) -> Callable[..., Growth]:
         return lambda *args: {CONSTANT: self._intervals[kind](*map(self._range, args))}
+
+    def _unless_settled(self, kind: Any, rule: Callable[..., Growth]) -> Callable[..., Growth]:
+        """A rule that is right only to a factor gives way to the range, where that has one sign."""
+
+        def function(*args: Growth) -> Growth:
+            if self._range(args[-1]).is_bounded():
+                values = self._by_range(kind)(*args)
+                if values[CONSTANT].is_bounded() and values[CONSTANT].sign():
+                    return values
+            return rule(*args)
+
+        return function
 
     def _odd(
         self, kind: Any, otherwise: Callable[[Growth], Growth] | None = None, most: float = 1.2

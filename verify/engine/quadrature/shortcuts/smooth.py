@@ -109,9 +109,9 @@ _ON_POINTS = _Arithmetic(
 
 def smooth_integral(expr: Any, x: sp.Symbol, ends: list[Any], bits: int, deadline: Deadline) -> arb | None:
     """To `bits` relative bits, or None. A finite result proves the formula real and analytic throughout."""
-    work, scale = bits + 8, None
+    work, scale = bits + 6, None
     for _ in range(2):
-        ctx.prec = work + 12
+        ctx.prec = work + 14
         try:
             value = _attempt(expr, x, ends, work, scale, deadline)
         except _Rough:
