@@ -11,15 +11,18 @@ from verify import (
     Definition,
     E,
     Exists,
+    Finite,
     ForAll,
     IllFormed,
     Independent,
     Prob,
     Random,
     RandomVector,
+    Undecided,
     Vector,
     WithSlope,
     dot,
+    evaluate,
     norm,
     prove,
 )
@@ -118,8 +121,8 @@ def test_an_ill_formed_term_is_named(statement, named):
 
 def test_a_random_relation_holds_almost_surely_as_a_whole():
     assert read_statement(X >= 0) == read(AlmostSurely(X >= 0))
-    assert prove(sp.Implies(X >= 0, E(X) >= 0)).outcome == "refuted"
-    assert prove(sp.Implies(AlmostSurely(X >= 0), E(X) >= 0)).outcome == "proved"
+    assert prove((X >= 0) | (X <= 1)).outcome == "proved"
+    assert prove(AlmostSurely(X >= 0) | AlmostSurely(X <= 1)).outcome == "refuted"
 
 
 def test_sympy_moves_no_case_out_of_an_expectation():
@@ -163,3 +166,11 @@ def test_prove_tells_a_statement_from_its_false_neighbour(true, false, given):
 def test_what_is_vacuous_or_undefined_is_not_proved(statement, given, cause):
     decision = prove(statement, given, seconds=8)
     assert decision.outcome == "undecided" and cause in decision.reason
+
+
+def test_a_term_and_a_statement_have_a_value_in_a_model():
+    model = {X: Finite({0: sp.Rational(3, 4), 2: sp.Rational(1, 4)}), u: [3, 4]}
+    assert evaluate(E(X**2) * norm(u), model) == 5
+    assert (evaluate(X >= 0, model), evaluate(X > 0, model)) == (True, False)
+    with pytest.raises(Undecided, match="no value for v"):
+        evaluate(dot(u, v) >= 0, model)
