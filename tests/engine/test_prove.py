@@ -11,6 +11,7 @@ from sympy import Abs, E, Eq, Max, Min, Ne, atan, cos, erf, exp, log, pi, sech, 
 from sympy import Rational as Q
 
 from verify import Undecided, prove
+from verify.engine import proving
 from verify.engine.budget import Deadline
 from verify.engine.proving.algebra import solver
 
@@ -204,7 +205,7 @@ def test_a_term_that_may_be_undefined_is_named(statement, given, term):
     ids=str,
 )
 def test_unsupported_input_is_undecided_with_its_cause(statement, cause):
-    decision = prove(statement)
+    decision = proving.prove(statement)
     assert decision.outcome == "undecided" and cause in decision.reason
 
 
