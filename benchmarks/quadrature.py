@@ -133,7 +133,8 @@ def smooth_integrals() -> bool:
             raise AssertionError(f"the two integrators disagree on {expr}")
         ratios.append(our_time / their_time)
         print(
-            f"| `{expr}` | [{low}, {high}] | {their_time * 1e3:.2f} | {our_time * 1e3:.2f} | {ratios[-1]:.2f} |"
+            f"| `{expr}` | [{low}, {high}] "
+            f"| {their_time * 1e3:.2f} | {our_time * 1e3:.2f} | {ratios[-1]:.2f} |"
         )
     print(f"\nMedian ratio {statistics.median(ratios):.2f}, largest {max(ratios):.2f}.\n")
     return statistics.median(ratios) <= 1.5
