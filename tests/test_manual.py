@@ -1,5 +1,6 @@
 """The manual's examples run, and its page on the kernel is the code's."""
 
+import math
 import re
 
 import pytest
@@ -42,3 +43,9 @@ def test_the_examples_of_proofs_are_fully_checked(repository, tmp_path, monkeypa
     for part in map(scope.get, parts):
         assert part.theorem and part.on_trust == []
     assert scope["printed"].record()["verdict"] == "false-as-printed"
+
+
+def test_the_search_in_the_page_on_integration_ends_at_the_minimum(repository):
+    scope = {}
+    exec("\n".join(examples(repository, "integration")), scope)
+    assert scope["boxes"][0][0] < (2 / math.pi) ** 0.5 < scope["best"] < scope["boxes"][0][0] + 1e-4

@@ -53,3 +53,11 @@ def test_no_two_modules_share_a_name():
 
 def test_one_module_imports_z3():
     assert [name for name, other in EDGES if other == "z3"] == ["verify.engine.proving.algebra.worker"]
+
+
+def test_the_folders_of_the_integrator_are_layers():
+    names = ("integrand", "regions", "bounds", "shortcuts", "parameters")
+    layers = [f"verify.engine.quadrature.{folder}." for folder in names]
+    for height, layer in enumerate(layers):
+        above = tuple(layers[height + 1 :])
+        assert [edge for edge in EDGES if edge[0].startswith(layer) and edge[1].startswith(above)] == []

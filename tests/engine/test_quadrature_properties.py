@@ -29,7 +29,8 @@ SMOOTH = [
     sp.exp, sp.sin, sp.cos, sp.sinh, sp.cosh, sp.tanh, sp.sech, sp.atan, sp.asinh, sp.erf, sp.erfc,
     sp.log, sp.sqrt, sp.asin, sp.acos, sp.atanh, sp.acosh, sp.loggamma, sp.gamma,
     lambda z: 1 / (1 + sp.exp(-z)), lambda z: sp.log(1 + sp.exp(z)), lambda z: sp.log(sp.erfc(z)),
-    sp.erfi, sp.LambertW, sp.Si, sp.Shi, sp.fresnels, sp.fresnelc, lambda z: 1 / sp.gamma(z),
+    sp.erfi, sp.LambertW, sp.Si, sp.Shi, sp.fresnels, sp.fresnelc, sp.airyai, sp.airybi,
+    lambda z: sp.log(1 + z**-2), lambda z: 1 / sp.gamma(z),
     lambda z: sp.besselj(2, z), lambda z: sp.besseli(1, z), lambda z: sp.polygamma(1, z),
     lambda z: z**2, lambda z: z**-3, lambda z: z ** Rational(2, 3), lambda z: z**-sp.pi,
 ]  # fmt: skip

@@ -54,7 +54,7 @@ LINE = (x, -oo, oo)
         (x**100_000, [(x, 0, 1)], "size limit"),
         (sp.floor(x), [(x, 0, 10**6)], "size limit"),
         (sp.Abs(sin(x)), [(x, 0, 10**6)], "size limit"),
-        ((2 + sin(sqrt(x))) * x ** -sp.Rational(10001, 10000), [(x, 1, oo)], "decays too slowly"),
+        ((x + y) ** -sp.Rational(10001, 10000), [(x, 1, oo), (y, 0, 1)], "decays too slowly"),
         (exp(x), [(x, 0, 10**6)], "beyond the limit"),
     ],
     ids=str,

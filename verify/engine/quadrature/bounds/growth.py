@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import sympy as sp
 from flint import arb
 
-from verify.engine.intervals import INF, LINE, ONE, UNIT, ZERO, Interval
+from verify.engine.intervals import INF, LINE, ONE, UNIT, ZERO, Interval, MaybeUndefined
 from verify.engine.quadrature.bounds.exponents import Exact, exact, exact_ball
 from verify.engine.quadrature.integrand.nodes import (
     Branch,
@@ -90,11 +90,12 @@ class HalfLine:
             "sqrt": lambda z: self._power(z, {CONSTANT: Interval.of(arb(0.5))}, sp.S.Half),
             sp.exp: self._exp,
             sp.log: self._log,
+            "log1p": lambda z: self._log(self.add(_UNIT_GROWTH, z)),
             sp.sinh: self._odd(sp.sinh, lambda z: self._half_sum(z, -1)),
             sp.cosh: lambda z: self._half_sum(z, 1),
             Tanh: self._odd(Tanh, self._tanh),
             sp.sech: lambda z: _scaled(self._exp(_negate(self.magnitude(z))), 1, 2),
-            sp.asinh: self._odd(sp.asinh, lambda z: _scaled(self._single(z), 0, 1)),
+            sp.asinh: self._odd(sp.asinh, self._asinh),
             sp.erf: self._odd(sp.erf, lambda z: self.add(_UNIT_GROWTH, _negate(self._erfc(z)))),
             sp.erfc: self._erfc,
             LogErfc: self._log_erfc,
@@ -102,6 +103,9 @@ class HalfLine:
             sp.erfi: self._odd(sp.erfi, self._erfi, 1.3),
             sp.erfinv: self._odd(sp.erfinv, self._erfinv),
             sp.LambertW: self._lambert,
+            sp.acos: lambda z: self._by_half_angle(sp.asin, self.add(_UNIT_GROWTH, _negate(z))),
+            sp.acosh: lambda z: self._by_half_angle(sp.asinh, self.add(z, _negate(_UNIT_GROWTH))),
+            sp.airyai: self._airy,
             sp.besseli: lambda _order, z: _scaled(self._exp(self.magnitude(z)), -1, 1),
             sp.Shi: self._odd(sp.Shi, lambda z: _scaled(self._exp(self.magnitude(z)), -1, 1)),
             sp.gamma: lambda z: self._gamma(z, 1),
@@ -117,7 +121,7 @@ class HalfLine:
             Within: lambda values: {CONSTANT: values},
             Undefined: undefined,
         }
-        for kind in (sp.sech, sp.asinh, sp.loggamma, sp.besseli, sp.Shi):
+        for kind in (sp.sech, sp.asinh, sp.acos, sp.acosh, sp.loggamma, sp.besseli, sp.Shi):
             self.operations[kind] = self._unless_settled(kind, self.operations[kind])
 
     def run(self, program: Program, forms: Iterable[Form], values: Sequence[tuple[int, Growth]]) -> Growth:
@@ -281,7 +285,7 @@ class HalfLine:
         if scale != LOGARITHM and (scale.rate or scale.log_power):
             # Compare with a scale whose exponential can be written down.
             simple = Scale(power=3 if scale.rate else scale.power) if scale.rate or scale.power else LOGARITHM
-            if c.hi > 0 and not scale.rate:
+            if c.hi > 0 and not scale.rate and (scale.power or scale.log_power > 1):
                 simple = Scale(power=scale.power + Fraction(1, 4))
             scale, c = simple, c * self._relative(scale, simple)
         if c.hi.is_zero() or not 1 / _LARGEST_RATE < abs(c.hi) < _LARGEST_RATE:
@@ -317,7 +321,10 @@ class HalfLine:
                 values = self._by_range(kind)(*args)
                 if values[CONSTANT].is_bounded() and values[CONSTANT].sign():
                     return values
-            return rule(*args)
+            try:
+                return rule(*args)
+            except MaybeUndefined:
+                return self._by_range(kind)(*args)
 
         return function
 
@@ -377,6 +384,26 @@ class HalfLine:
     def _atanh(self, z: Growth) -> Growth:
         above, below = (self._log(self.add(_UNIT_GROWTH, part)) for part in (z, _negate(z)))
         return _scaled(self.add(above, _negate(below)), 0.5, 0.5)
+
+    def _asinh(self, z: Growth) -> Growth:
+        if side := self._escape(z):
+            # For z >= 0, it lies between log(1 + z) and that plus log(2).
+            size = self.add(
+                self._log(self.add(_UNIT_GROWTH, self.magnitude(z))), _scaled(_UNIT_GROWTH, 0, 0.7)
+            )
+            return _scaled(size, side, side)
+        return _scaled(self._single(z), 0, 1)
+
+    def _by_half_angle(self, kind: Any, gap: Growth) -> Growth:
+        """acos(1 - gap) from asin, or acosh(1 + gap) from asinh."""
+        return _scaled(self.operations[kind](self.operations["sqrt"](_scaled(gap, 0.5, 0.5))), 2, 2)
+
+    def _airy(self, z: Growth) -> Growth:
+        if self._escape(z) <= 0:
+            return self._by_range(sp.airyai)(z)
+        # For z >= 0, 0 < Ai(z) < exp(-2/3 z^(3/2)).
+        exponent = self._integer_power(self.operations["sqrt"](z), 3)
+        return _scaled(self._exp(_scaled(exponent, -0.625, -0.625)), 0, 1)
 
     def _erfi(self, z: Growth) -> Growth:
         if self._range(z).is_bounded():

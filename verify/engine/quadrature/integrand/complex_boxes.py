@@ -204,6 +204,7 @@ _FUNCTIONS: dict[Any, Callable[..., acb]] = {
     "sqrt": lambda z: _exp(_log(z) / 2),
     sp.exp: _exp,
     sp.log: _log,
+    "log1p": _log1p,
     sp.sin: acb.sin,
     sp.cos: acb.cos,
     sp.sinh: acb.sinh,

@@ -63,6 +63,7 @@ ON_POINTS: dict[Any, Callable[..., Any]] = {
     "integer_power": integer_power,
     "power": lambda z, exponent, _exact: _power(z, exponent),
     "sqrt": _sqrt,
+    "log1p": np.frompyfunc(arb.log1p, 1, 1),
     **{
         kind: np.frompyfunc(function, 1 + (kind in WITH_ORDER), 1)
         for kind, function in POINT_FUNCTIONS.items()

@@ -158,6 +158,9 @@ class Program:
             return self._fold("multiply", slots + (self._exponentials(terms) if terms else []))
         if expr.is_Pow:
             return self._power(self._compile(expr.base), expr.exp)
+        if isinstance(expr, sp.log) and self._is_one_plus(z := expr.args[0]):
+            # Far out, 1 + z would round z away.
+            return self._step("log1p", self._add([term for term in z.args if term != 1]))
         if isinstance(expr, Undefined):
             return self._step(Undefined)
         if isinstance(expr, Within):
@@ -165,6 +168,11 @@ class Program:
         if expr.func not in ON_INTERVALS[False]:
             raise BadIntegral(f"unsupported function {expr.func.__name__}")
         return self._step(expr.func, *map(self._compile, expr.args))
+
+    def _is_one_plus(self, z: sp.Expr) -> bool:
+        others = [term for term in sp.Add.make_args(z) if term != 1]
+        linear = z in self.chart or any(self._multilinear(term) is not None for term in others)
+        return z.is_Add and len(z.args) == len(others) + 1 and not linear
 
     def _exponentials(self, terms: list[sp.Expr]) -> list[int]:
         """Only one, so that exp(60 x) and exp(-x^2 / 2) are not bounded apart."""

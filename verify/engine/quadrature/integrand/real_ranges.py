@@ -14,7 +14,7 @@ from flint import arb, ctx
 
 from verify.engine.constants import range_at
 from verify.engine.functions import FUNCTIONS
-from verify.engine.intervals import INF, LINE, NEG_INF, NONNEGATIVE, UNIT, ZERO, Interval, MaybeUndefined
+from verify.engine.intervals import INF, LINE, NEG_INF, NONNEGATIVE, ONE, UNIT, ZERO, Interval, MaybeUndefined
 from verify.engine.quadrature.integrand.nodes import (
     Branch,
     Floor,
@@ -129,6 +129,7 @@ def _operations(known_real: bool) -> dict[Any, Callable[..., Interval]]:
         "integer_power": integer_power,
         "power": power,
         "sqrt": lambda z: _inside(z, NONNEGATIVE, known_real).increasing(arb.sqrt, NONNEGATIVE),
+        "log1p": lambda z: z.increasing(arb.log1p, LINE) if z.lo > -1 else table[sp.log](z + ONE),
         sp.polygamma: _polygamma,
         Tanh: FUNCTIONS[sp.tanh].image,
         Logistic: lambda z: z.increasing(logistic, UNIT),

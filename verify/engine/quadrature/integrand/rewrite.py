@@ -225,7 +225,7 @@ def _power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
 
 
 def _sum(terms: list[sp.Expr]) -> sp.Expr:
-    """Spell 1 - logistic and 1 ± erf without the subtraction, which loses their tails."""
+    """Spell 1 - logistic, 1 ± erf and 2 - erfc without the subtraction, which loses their tails."""
     total = sp.Add(*terms)
     constant, rest = total.as_coeff_Add()
     scale, function = rest.as_coeff_Mul()
@@ -233,6 +233,8 @@ def _sum(terms: list[sp.Expr]) -> sp.Expr:
         return constant * Logistic(-function.args[0])
     if isinstance(function, sp.erf) and abs(constant) == abs(scale):
         return constant * sp.erfc(-scale / constant * function.args[0], evaluate=False)
+    if isinstance(function, sp.erfc) and constant == -2 * scale:
+        return -scale * sp.erfc(-function.args[0], evaluate=False)
     if function.is_Pow and function.exp == 2 and isinstance(function.base, Tanh) and constant == -scale:
         return constant * sp.sech(function.base.args[0], evaluate=False) ** 2
     return total

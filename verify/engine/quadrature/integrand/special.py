@@ -12,10 +12,13 @@ DISC = acb(arb(0, 1), arb(0, 1))
 
 
 class Entire(NamedTuple):
-    """`method` is Arb's name for it. `slope(x, y)` bounds |f'(z)| where |Re z| <= x and |Im z| <= y."""
+    """`method` is Arb's name for it. `slope(x, y)` bounds |f'(z)| where |Re z| <= x and |Im z| <= y.
+
+    Without one, Arb's own enclosure on a wide box is good enough.
+    """
 
     method: str
-    slope: Callable[[arb, arb], arb]
+    slope: Callable[[arb, arb], arb] | None
     values: Interval = LINE
 
     def on_ball(self, *args: Any) -> Any:
@@ -23,6 +26,8 @@ class Entire(NamedTuple):
         return getattr(args[-1], self.method)(*args[:-1])
 
     def on_box(self, *args: acb) -> acb:
+        if self.slope is None:
+            return self.on_ball(*args)
         *order, z = args
         slope = self.slope(z.real.abs_upper(), z.imag.abs_upper())
         return self.on_ball(*order, z.mid()) + DISC * (z.rad() * slope)
@@ -40,6 +45,8 @@ ENTIRE: dict[Any, Entire] = {
     sp.Shi: Entire("shi", lambda x, y: x.exp()),
     sp.fresnels: Entire("fresnel_s", lambda x, y: (arb.pi() * x * y).exp(), SIGNED_UNIT),
     sp.fresnelc: Entire("fresnel_c", lambda x, y: (arb.pi() * x * y).exp(), SIGNED_UNIT),
+    sp.airyai: Entire("airy_ai", None, SIGNED_UNIT),
+    sp.airybi: Entire("airy_bi", None),
     sp.besselj: Entire("bessel_j", lambda x, y: y.exp(), SIGNED_UNIT),
     sp.besseli: Entire("bessel_i", lambda x, y: x.exp()),
 }

@@ -167,6 +167,7 @@ _SMOOTH: dict[Any, Callable[..., Jet]] = {
     **{kind: partial(_function, kind) for kind in _INTERVALS},
     "add": _add,
     "multiply": _multiply,
+    "log1p": lambda z: _function(sp.log, z._replace(value=z.value + ONE)),
     "integer_power": lambda z, n: _power(z, n, _INTERVALS["integer_power"](z.value, n)),
     "sqrt": lambda z: _power(z, sp.S.Half, _INTERVALS["sqrt"](z.value)),
     "power": lambda z, p, exact: _power(z, exact, _INTERVALS["power"](z.value, p.value, exact)),
