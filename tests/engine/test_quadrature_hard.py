@@ -54,6 +54,7 @@ def test_a_mean_does_not_depend_on_its_spelling(expr):
         (cosh(x / 3) / cosh(x), -oo, oo, pi / sp.cos(pi / 6)),
         (1 / x - 1 / (x + 1), 1, oo, log(2)),
         (log(1 + 1 / x) - 1 / (x + 1), 1, oo, 1 - log(2)),
+        (log(x**2 + 1) - 2 * log(x), 0, oo, pi),
         (1 - x / sqrt(1 + x**2), 0, oo, 1),
         ((pi / 2 - sp.atan(x)) ** 2, 0, oo, pi * log(2)),
         (1 / (exp(x) - 1) - exp(-x) / x, 0, oo, sp.EulerGamma),

@@ -17,11 +17,6 @@ _POSITIVE = sp.Dummy("u", positive=True)
 def equal_integrals(expr: sp.Expr, axis: Range) -> Iterator[Parts]:
     if (rooted := _in_root(expr, axis)) is not None:
         yield [rooted]
-    x, low, high = axis
-    if low.is_nonnegative and any(involves(node, x) for node in expr.atoms(sp.log)):
-        t = sp.Dummy(real=True)
-        value = sp.expand_log(expr.xreplace({x: sp.exp(t)}) * sp.exp(t)).xreplace({t: x})
-        yield [(value, Range(x, -sp.oo if low == 0 else sp.log(low), sp.log(high)))]
     spellings = rearranged(expr)
     for other in spellings:
         yield [(other, axis)]
@@ -31,6 +26,11 @@ def equal_integrals(expr: sp.Expr, axis: Range) -> Iterator[Parts]:
         tails = [(_inverted(expr, near, side), near) for side in axis.open_sides]
         for other in (expr, *spellings[:1]):
             yield [*tails, (other, Range(axis.variable, *axis.truncated(exponent)))]
+    x, low, high = axis
+    if low.is_nonnegative and any(involves(node, x) for node in expr.atoms(sp.log)):
+        t = sp.Dummy(real=True)
+        value = sp.expand_log(expr.xreplace({x: sp.exp(t)}) * sp.exp(t)).xreplace({t: x})
+        yield [(value, Range(x, -sp.oo if low == 0 else sp.log(low), sp.log(high)))]
 
 
 def _in_root(expr: sp.Expr, axis: Range) -> tuple[sp.Expr, Range] | None:
