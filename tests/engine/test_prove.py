@@ -10,9 +10,10 @@ from flint import ctx
 from sympy import Abs, E, Eq, Max, Min, Ne, atan, cos, erf, exp, log, pi, sech, sin, sqrt, tanh
 from sympy import Rational as Q
 
-from verify import prove
+from verify import Undecided, prove
+from verify.engine import proving
 from verify.engine.budget import Deadline
-from verify.engine.proving import solver
+from verify.engine.proving.algebra import solver
 
 x, y, z, t = sp.symbols("x y z t", real=True)
 a, b, c, L, R, eps, mu = sp.symbols("a b c L R eps mu", positive=True)
@@ -204,7 +205,7 @@ def test_a_term_that_may_be_undefined_is_named(statement, given, term):
     ids=str,
 )
 def test_unsupported_input_is_undecided_with_its_cause(statement, cause):
-    decision = prove(statement)
+    decision = proving.prove(statement)
     assert decision.outcome == "undecided" and cause in decision.reason
 
 
@@ -252,7 +253,8 @@ def test_a_solver_that_ignores_its_limits_is_ended():
     squares = " ".join(f"(* x{i} x{i} x{i} x{(i + 1) % 9} x{(i + 3) % 9})" for i in range(9))
     script = "".join(f"(declare-const x{i} Real)" for i in range(9))
     script += "".join(f"(assert (= (+ {squares} (* x{i} x{i} x{(i + 4) % 9})) {i + 2}.0))" for i in range(9))
-    assert solver.solve(script, "nlsat", 0, 2**31, Deadline(0.5)).status == "unknown"
+    with pytest.raises(Undecided, match="time budget"):
+        solver.solve(script, "nlsat", 0, 2**31, Deadline(0.5))
     assert solver.solve("(assert false)", "nlsat", 0, 1000, Deadline(60)).status == "unsat"
 
 

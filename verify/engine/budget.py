@@ -1,5 +1,6 @@
-"""Time budgets that also interrupt library code."""
+"""Budgets of work, and budgets of time that also interrupt library code."""
 
+import math
 import signal
 import threading
 import time
@@ -11,8 +12,12 @@ import flint
 import mpmath
 
 from verify.engine.errors import Undecided
+from verify.engine.turns import turn
 
 DEFAULT_SECONDS = 60.0
+DEFAULT_WORK = 60_000
+# Only ends a library call that runs away, which counts no work.
+_LAST_RESORT_SECONDS = 900.0
 
 
 class _Expired(BaseException):
@@ -22,8 +27,8 @@ class _Expired(BaseException):
 class Deadline:
     """The end of a budget, for loops to poll and for solvers that take their own time-out."""
 
-    def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
+    def __init__(self, seconds: float, work: float = math.inf) -> None:
+        self.seconds, self.work, self.spent = seconds, work, 0
         self._end = time.monotonic() + seconds
 
     def remaining(self) -> float:
@@ -33,6 +38,15 @@ class Deadline:
         if self.remaining() <= 0:
             raise self.exhausted()
 
+    def spend(self, steps: int) -> None:
+        """Count work. A step is whatever takes about a millisecond, and is the same on every machine."""
+        self.spent += steps
+        if self.spent > self.work:
+            raise Undecided(
+                f"neither a proof nor a counterexample was found in {self.work:,.0f} steps of work"
+            )
+        self.check()
+
     def exhausted(self) -> Undecided:
         return Undecided(f"the time budget of {self.seconds:g} s is exhausted")
 
@@ -41,11 +55,27 @@ class Deadline:
 def time_budget(seconds: float) -> Iterator[Deadline]:
     """Raise `Undecided` in the block once `seconds` have passed. Budgets nest.
 
-    Off the main thread, and where there is no SIGALRM, only `Deadline.check` enforces it.
+    Off the main thread, and where there is no SIGALRM, only `Deadline.check` enforces it. The block has
+    the engine to itself, and its time starts when other threads have left.
     """
     if not 0 < seconds < float("inf"):
         raise ValueError(f"the time budget must be a positive number of seconds, not {seconds!r}")
-    deadline = Deadline(seconds)
+    with turn(), _alarm(Deadline(seconds)) as deadline:
+        yield deadline
+
+
+@contextmanager
+def work_budget(seconds: float | None) -> Iterator[Deadline]:
+    """A budget of work, so that a slow machine gets the same answer; or of `seconds`, if those are given."""
+    with time_budget(_LAST_RESORT_SECONDS if seconds is None else seconds) as deadline:
+        if seconds is None:
+            deadline.work = DEFAULT_WORK
+        yield deadline
+
+
+@contextmanager
+def _alarm(deadline: Deadline) -> Iterator[Deadline]:
+    seconds = deadline.seconds
     if not hasattr(signal, "SIGALRM") or threading.current_thread() is not threading.main_thread():
         yield deadline
         return
@@ -56,7 +86,7 @@ def time_budget(seconds: float) -> Iterator[Deadline]:
 
     def expire(_: int, frame: FrameType | None) -> None:
         # Raised while contextlib enters or leaves this block, it would escape. The alarm repeats.
-        if frame is None or frame.f_globals.get("__name__") != "contextlib":
+        if frame is None or frame.f_globals.get("__name__") not in ("contextlib", __name__):
             raise _Expired
 
     started = time.monotonic()

@@ -9,6 +9,8 @@ from typing import Any, NoReturn
 import sympy as sp
 from flint import arb, ctx, fmpq
 
+from verify.engine.balls import precision
+from verify.engine.constants import accurate_ball
 from verify.engine.errors import Undecided
 
 SHOWN_DIGITS = 30
@@ -55,22 +57,25 @@ class Enclosure:
     def from_ball(cls, ball: arb, digits: int = SHOWN_DIGITS) -> "Enclosure":
         if not ball.is_finite():
             raise Undecided("the value has no finite enclosure")
-        middle, radius = ball.mid(), ball.rad()
-        tiny = arb(2) ** -MAX_BINARY_EXPONENT
-        slack = Fraction(0)
-        parts = []
-        for part in (middle, radius):
-            if part != 0 and abs(part) < tiny:
-                part, slack = arb(0), slack + Fraction(2, 2**MAX_BINARY_EXPONENT)
-            elif abs(part) * tiny > 1:
+        parts, slack = [], 0
+        for part in (ball.mid(), ball.rad()):
+            mantissa, exponent = map(int, part.man_exp())
+            size = exponent + mantissa.bit_length()
+            if size > MAX_BINARY_EXPONENT:
                 raise Undecided(f"the value is beyond the limit of 2**{MAX_BINARY_EXPONENT}")
-            mantissa, exponent = part.man_exp()
-            parts.append(int(mantissa) * Fraction(2) ** int(exponent))
-        return cls(parts[0] - parts[1] - slack, parts[0] + parts[1] + slack, digits)
+            slack += size <= -MAX_BINARY_EXPONENT
+            parts.append((mantissa, exponent) if size > -MAX_BINARY_EXPONENT else (0, 0))
+        parts.append((2 * slack, -MAX_BINARY_EXPONENT if slack else 0))
+        # Over one denominator, since arithmetic on fractions costs as much as a simple integral.
+        unit = min(exponent for _, exponent in parts)
+        middle, *radii = (mantissa << (exponent - unit) for mantissa, exponent in parts)
+        return cls(
+            Fraction(middle - sum(radii), 1 << -unit), Fraction(middle + sum(radii), 1 << -unit), digits
+        )
 
     def ball(self) -> arb:
         """An Arb ball that contains the enclosure, whatever the current precision."""
-        with ctx.workprec(max(ctx.prec, _WORKING_BITS, 4 * self.digits + 64)):
+        with precision(max(ctx.prec, _WORKING_BITS, 4 * self.digits + 64)):
             lower, upper = (arb(fmpq(end.numerator, end.denominator)) for end in (self.lower, self.upper))
             return lower.union(upper)
 
@@ -216,7 +221,7 @@ class Enclosure:
             return self._with(self, base.lower**n, base.upper**n)
         if self.lower < 0 or (self.lower == 0 and power.lower <= 0):
             raise Undecided(f"a fractional power of {self}, which may not be positive")
-        with ctx.workprec(max(_WORKING_BITS, 4 * self.digits + 64)):
+        with precision(max(_WORKING_BITS, 4 * self.digits + 64)):
             corners = [
                 Enclosure.of(Enclosure.of(end).ball() ** power.ball() if end else 0)
                 for end in (self.lower, self.upper)
@@ -246,6 +251,8 @@ class Enclosure:
 
 
 def _fraction(value: Any) -> Fraction:
+    if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
+        return value
     if isinstance(value, sp.Float):
         value = sp.Rational(value)
     if isinstance(value, numbers.Rational):
@@ -256,9 +263,10 @@ def _fraction(value: Any) -> Fraction:
 
 
 def _enclose_constant(constant: sp.Expr, bits: int) -> Enclosure:
-    from verify.engine.quadrature.constants import constant_ball
-
-    return Enclosure.from_ball(constant_ball(constant, bits))
+    value = accurate_ball(constant, bits)
+    if not value.is_finite():
+        raise Undecided(f"the constant {constant} is not a finite real number")
+    return Enclosure.from_ball(value)
 
 
 def _floor_log10(value: Fraction) -> int:

@@ -11,7 +11,7 @@ from verify.engine.budget import DEFAULT_SECONDS, time_budget
 from verify.engine.errors import Undecided
 from verify.engine.proving import Decision
 from verify.engine.proving.decision import MAX_EFFORT
-from verify.engine.proving.reading import as_hypotheses, as_statement
+from verify.engine.proving.reading import as_hypotheses, as_statement, require_small
 from verify.logic.kernel import Refused, assume
 from verify.logic.language.objects import Unsupported, uses_language
 from verify.logic.models import find_model
@@ -28,7 +28,7 @@ _SEARCH = 0.25
 def prove(
     statement: sp.Basic,
     given: Iterable[sp.Basic] | sp.Basic = (),
-    seconds: float = DEFAULT_SECONDS,
+    seconds: float | None = None,
     *,
     need_example: bool = True,
 ) -> Decision:
@@ -36,10 +36,12 @@ def prove(
 
     "proved" includes that every term is defined there, and that some values meet the hypotheses. With
     `need_example=False` those need not be found. An expectation in the statement is taken to exist.
-    A float is taken at its exact value. What cannot be decided in `seconds` is "undecided".
+    A float is taken at its exact value. It is "undecided" after a fixed amount of work, or after
+    `seconds` if those are given. A statement beyond real arithmetic gets a minute by default.
     """
     statement, hypotheses = as_statement(statement, "the statement"), as_hypotheses(given)
     try:
+        require_small(statement, *hypotheses)
         if isinstance(statement, BooleanAtom):
             decision = prove(
                 sp.Le(0, int(bool(statement)) - sp.S.Half, evaluate=False),
@@ -50,6 +52,7 @@ def prove(
             return replace(decision, reason=f"{decision.reason}; SymPy had already reduced it to {statement}")
         if not any(map(uses_language, [statement, *hypotheses])):
             return proving.prove(statement, hypotheses, seconds, need_example=need_example)
+        seconds = DEFAULT_SECONDS if seconds is None else seconds
         with time_budget(seconds):
             return _decided(Statement.of(hypotheses, statement), seconds, need_example)
     except (Undecided, Unsupported) as error:

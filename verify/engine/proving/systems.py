@@ -7,7 +7,9 @@ from functools import lru_cache
 
 import sympy as sp
 
-from verify.engine.proving.exact import is_admissible, number_signs
+from verify.engine.constants import number_signs
+from verify.engine.functions import FUNCTIONS
+from verify.engine.proving.exact import is_admissible
 from verify.engine.proving.formulas import (
     AllOf,
     Atom,
@@ -23,18 +25,9 @@ from verify.engine.proving.formulas import (
     substitute,
     symbols_of,
 )
-from verify.engine.proving.partial import (
-    ANY_SIGN,
-    AT_LEAST_0,
-    AT_MOST_0,
-    NEGATIVE,
-    POSITIVE,
-    ZERO,
-    mirrored,
-    signs,
-    with_sign,
-)
+from verify.engine.proving.partial import signs, with_sign
 from verify.engine.proving.substitution import raised, replaced, require_real
+from verify.engine.signsets import ANY_SIGN, AT_LEAST_0, AT_MOST_0, NEGATIVE, POSITIVE, ZERO, mirrored
 
 
 def groups(system: Formula) -> list[Formula]:
@@ -92,7 +85,10 @@ def bounds(system: Formula) -> Iterator[Bound]:
 
 
 def _bounds(expr: sp.Expr, allowed: frozenset[int], symbol: sp.Symbol) -> Iterator[Bound]:
-    if not (parts := isolate(expr, symbol)) or signs(parts[0]) not in (POSITIVE, NEGATIVE):
+    if not (parts := isolate(expr, symbol)) or parts[1].is_Mul:
+        yield from _between_roots(expr, allowed, symbol)
+        return
+    if signs(parts[0]) not in (POSITIVE, NEGATIVE):
         return
     slope, core, rest = parts
     value = -rest / slope
@@ -112,6 +108,23 @@ def _bounds(expr: sp.Expr, allowed: frozenset[int], symbol: sp.Symbol) -> Iterat
         elif core.exp.is_even and core.exp > 0 and 1 not in allowed:
             for side in (core.base, -core.base):
                 yield from _bounds(side - level, allowed | NEGATIVE, symbol)
+
+
+def _between_roots(expr: sp.Expr, allowed: frozenset[int], symbol: sp.Symbol) -> Iterator[Bound]:
+    """An interval that is spelled as x (1 - x) >= 0."""
+    if (
+        sp.count_ops(expr) > 8
+        or any(p.exp != 2 for p in expr.atoms(sp.Pow))
+        or expr.has(sp.Function, sp.Max, sp.Min)
+    ):
+        return
+    coefficients = sp.Poly(expr, symbol).all_coeffs()
+    if len(coefficients) == 3 and all(c.is_Rational for c in coefficients):
+        a, b, c = coefficients
+        if int(sp.sign(a)) not in allowed and b**2 > 4 * a * c:
+            for side in (1, -1):
+                root = -b / (2 * a) + side * sp.sqrt(b**2 - 4 * a * c) / abs(2 * a)
+                yield Bound(symbol, root, frozenset({-side}) | (allowed & ZERO))
 
 
 @dataclass(frozen=True)
@@ -181,10 +194,6 @@ def _equations(system: Formula) -> Iterator[sp.Expr]:
     yield from (expr for expr in weak if -expr in weak)
 
 
-_INVERSES = {sp.exp: sp.log, sp.log: sp.exp, sp.sinh: sp.asinh, sp.tanh: sp.atanh, sp.erf: sp.erfinv}
-_BRANCHES = {sp.sin: sp.asin, sp.cos: sp.acos, sp.tan: sp.atan, sp.cosh: sp.acosh, sp.Abs: sp.Id}
-
-
 def _solutions(expr: sp.Expr, symbol: sp.Symbol, branch: int) -> tuple[int, sp.Expr, Formula] | None:
     """How awkward it is to solve expr = 0 for `symbol`, the solution, and the condition for it to be one."""
     if not (parts := isolate(expr, symbol)) or (0 in signs(parts[0]) and not branch):
@@ -201,7 +210,7 @@ def _solutions(expr: sp.Expr, symbol: sp.Symbol, branch: int) -> tuple[int, sp.E
                 side * raised(value, 1 / core.exp),
                 atom(value, AT_LEAST_0 if core.exp > 0 else POSITIVE),
             )
-    inverse = {**_INVERSES, **_BRANCHES}.get(type(core))
+    inverse = FUNCTIONS[type(core)].inverse if type(core) in FUNCTIONS else None
     if branch and inverse and (inner := _solutions(core.args[0] - inverse(value), symbol, branch)):
         return 4, inner[1], inner[2]
     return None

@@ -5,7 +5,6 @@ from fractions import Fraction
 
 import sympy as sp
 
-from verify.engine.budget import DEFAULT_SECONDS
 from verify.engine.closed import closed_form
 from verify.engine.laws import Lebesgue
 from verify.engine.proving import Decision, follows, prove
@@ -34,7 +33,7 @@ def arithmetic(
     goal: Term,
     facts: Sequence[Theorem] = (),
     effort: int = MAX_EFFORT,
-    seconds: float = DEFAULT_SECONDS,
+    seconds: float | None = None,
     consistent: bool = False,
 ) -> Theorem:
     r"""A goal follows from facts if `prove` shows it in real arithmetic. Inner products are expanded into

@@ -12,7 +12,7 @@ from fractions import Fraction
 from itertools import count
 from typing import Any, NamedTuple, NoReturn
 
-from verify.engine.ranges import RANGES
+from verify.engine.functions import RANGES
 from verify.logic.language.objects import IllFormed
 
 INTEGER, REAL, VECTOR, TRUTH = "integer", "real", "vector", "truth"

@@ -8,9 +8,9 @@ from typing import Any
 import sympy as sp
 
 from verify.engine import balls
+from verify.engine.constants import number_signs
 from verify.engine.enclosure import Enclosure
 from verify.engine.errors import Undecided
-from verify.engine.proving.exact import number_signs
 from verify.engine.proving.formulas import OPERATORS, AllOf, Atom, Formula, faults, judge
 from verify.engine.proving.partial import signs
 from verify.engine.proving.substitution import raised, rebuilt, replaced

@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy as sp
 
-from verify.engine.proving.exact import number_signs
+from verify.engine.constants import number_signs
 
 
 def exact(value: Any, role: str) -> Any:

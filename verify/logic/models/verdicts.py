@@ -8,7 +8,7 @@ import sympy as sp
 
 from verify.engine.errors import Undecided
 from verify.engine.proving import Decision, follows
-from verify.logic.models.unknowns import SECONDS, Mean, closed_forms
+from verify.logic.models.unknowns import Mean, closed_forms
 
 _EFFORT = 3
 
@@ -67,12 +67,12 @@ def always(condition: Any, given: tuple[sp.Basic, ...]) -> Decision:
     for mean in sp.ordered(means):
         found = mean.enclosure()
         bounds += [mean >= sp.Rational(found.lower), mean <= sp.Rational(found.upper)]
-    decision = follows(condition, [*given, *bounds], SECONDS, _EFFORT)
+    decision = follows(condition, [*given, *bounds], effort=_EFFORT)
     if decision.outcome != "proved" and (exact := closed_forms(sp.Tuple(*means))):
         # As hypotheses, so that SymPy does not judge the relations by itself.
         equations = [sp.Eq(mean, value, evaluate=False) for mean, value in exact.items()]
         others = [bound for bound in bounds if not bound.has(*exact)]
-        return follows(condition, [*given, *others, *equations], SECONDS, _EFFORT)
+        return follows(condition, [*given, *others, *equations], effort=_EFFORT)
     return decision
 
 

@@ -6,7 +6,8 @@ from fractions import Fraction
 from itertools import combinations, islice
 from typing import TYPE_CHECKING
 
-from verify.engine.proving.partial import AT_LEAST_0, signs
+from verify.engine.proving.partial import signs
+from verify.engine.signsets import AT_LEAST_0
 from verify.logic import kernel
 from verify.logic.kernel import Refused, Term, Theorem
 from verify.logic.kernel.terms import REAL, TRUTH, VECTOR, Name, bind, compare, fits, fresh, number

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from verify.engine.budget import DEFAULT_SECONDS
 from verify.engine.proving.decision import MAX_EFFORT
 from verify.logic import kernel
 from verify.logic.kernel import NotShown, Refused, Term, Theorem
@@ -36,7 +35,7 @@ class Prover:
     def __init__(
         self,
         facts: Iterable[Theorem],
-        seconds: float = DEFAULT_SECONDS,
+        seconds: float | None = None,
         effort: int = MAX_EFFORT,
         at_an_outcome: bool = False,
     ) -> None:
