@@ -7,7 +7,6 @@ from typing import Any
 
 import sympy as sp
 
-from verify.engine.budget import DEFAULT_SECONDS
 from verify.engine.enclosure import Enclosure
 from verify.engine.proving import prove
 from verify.ledger import assumptions, formulas
@@ -381,7 +380,7 @@ class Part(Reasoning):
         if at is None and self._in_language:
             kept = [hypothesis for hypothesis in self.hypotheses if hypothesis != drop]
             mutated = Statement.of(kept, mutant).at(self._constant_values())
-            if model := find_model(mutated.given, mutated.conclusion, DEFAULT_SECONDS):
+            if model := find_model(mutated.given, mutated.conclusion):
                 return self._reject(mutant, drop, model.values)
         elif at is None and self._theorem:
             facts = [fact.relation for fact in self._facts if fact.step or fact.relation != drop]

@@ -7,7 +7,7 @@ import sympy as sp
 from sympy.logic.boolalg import BooleanAtom
 
 from verify.engine import proving
-from verify.engine.budget import DEFAULT_SECONDS, time_budget
+from verify.engine.budget import work_budget
 from verify.engine.errors import Undecided
 from verify.engine.proving import Decision
 from verify.engine.proving.decision import MAX_EFFORT
@@ -21,7 +21,7 @@ from verify.logic.tactics.failure import Undefined, Unproved
 from verify.logic.tactics.prover import BRIEF
 from verify.logic.writing import text
 
-# The share of the budget in which a counterexample is looked for.
+# The share of a budget of time in which a counterexample is looked for.
 _SEARCH = 0.25
 
 
@@ -37,7 +37,7 @@ def prove(
     "proved" includes that every term is defined there, and that some values meet the hypotheses. With
     `need_example=False` those need not be found. An expectation in the statement is taken to exist.
     A float is taken at its exact value. It is "undecided" after a fixed amount of work, or after
-    `seconds` if those are given. A statement beyond real arithmetic gets a minute by default.
+    `seconds` if those are given.
     """
     statement, hypotheses = as_statement(statement, "the statement"), as_hypotheses(given)
     try:
@@ -52,8 +52,7 @@ def prove(
             return replace(decision, reason=f"{decision.reason}; SymPy had already reduced it to {statement}")
         if not any(map(uses_language, [statement, *hypotheses])):
             return proving.prove(statement, hypotheses, seconds, need_example=need_example)
-        seconds = DEFAULT_SECONDS if seconds is None else seconds
-        with time_budget(seconds):
+        with work_budget(seconds):
             return _decided(Statement.of(hypotheses, statement), seconds, need_example)
     except (Undecided, Unsupported) as error:
         return Decision("undecided", str(error))
@@ -61,17 +60,17 @@ def prove(
         return Decision("undecided", "an expression is nested too deeply")
 
 
-def _decided(statement: Statement, seconds: float, need_example: bool) -> Decision:
+def _decided(statement: Statement, seconds: float | None, need_example: bool) -> Decision:
     require_distinct(statement.names, [statement.formula])
-    failure = _failure(statement, BRIEF)
+    failure, search = _failure(statement, BRIEF), seconds and _SEARCH * seconds
     if failure:
-        model = find_model(statement.given, statement.conclusion, _SEARCH * seconds)
+        model = find_model(statement.given, statement.conclusion, search)
         if model is not None and not model.trusted:
             return Decision("refuted", f"it fails at {model.values}", "search", model.values)
         failure = _failure(statement, MAX_EFFORT)
     if failure:
         return Decision("undecided", f"no counterexample was found, and {failure}")
-    if need_example and find_model(statement.given, None, _SEARCH * seconds) is None:
+    if need_example and find_model(statement.given, None, search) is None:
         return Decision(
             "undecided", "the statement follows, but no model was found that meets the hypotheses"
         )

@@ -64,6 +64,11 @@ class Model:
         evaluator.trusted = self.trusted
         return evaluator
 
+    @property
+    def integrates(self) -> bool:
+        """Whether `refutes` has met a continuous law."""
+        return bool(self._quick.continuous_levels)
+
     def missing(self, term: Term) -> list[str]:
         """The names that the term needs, also through other values, and that have none."""
         return self._assignment.missing(term.free)

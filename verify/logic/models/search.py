@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy as sp
 
-from verify.engine.budget import time_budget
+from verify.engine.budget import work_budget
 from verify.engine.errors import Undecided
 from verify.logic.kernel.reading import assumed, surely
 from verify.logic.kernel.terms import INTEGER, REAL, VECTOR, Name, Term, number
@@ -20,14 +20,19 @@ from verify.logic.models.scopes import Scope
 from verify.logic.writing import written
 
 MAX_ATTEMPTS = 3000
+# Work is counted too, since a proposal that needs an integral or the prover costs many that do not.
+_WORK_OF_AN_INTEGRAL, _WORK_OF_A_CHECK = 100, 3000
 _SHIFT, _FACTOR = sp.Symbol("%shift", real=True), sp.Symbol("%factor", positive=True)
 _Move = tuple[sp.Symbol, Callable[[sp.Expr], Any]]
 
 
-def find_model(hypotheses: Sequence[Term], failing: Term | None = None, seconds: float = 5) -> Model | None:
+def find_model(
+    hypotheses: Sequence[Term], failing: Term | None = None, seconds: float | None = None
+) -> Model | None:
     """A model in which the hypotheses and the symbols' assumptions are true, and `failing` is false.
 
-    A random statement is read as holding almost surely. None means only that no model was found.
+    A random statement is read as holding almost surely. None means only that no model was found, in a fixed
+    number of attempts or in `seconds` if those are given.
     """
     facts = [part for hypothesis in hypotheses for part in _conjuncts(surely(hypothesis))]
     goals = [] if failing is None else [surely(failing)]
@@ -37,9 +42,9 @@ def find_model(hypotheses: Sequence[Term], failing: Term | None = None, seconds:
     facts = list(dict.fromkeys([*facts, *(fact for name in names for fact in assumed(name))]))
     wanted = [*(Term("not", (goal,)) for goal in goals), *facts]
     proposer, seen = Proposer(names, facts), set()
-    with suppress(Undecided), time_budget(seconds) as deadline:
+    with suppress(Undecided), work_budget(seconds) as deadline:
         for attempt in range(MAX_ATTEMPTS):
-            deadline.check()
+            deadline.spend(1)
             candidate = proposer.proposal(attempt)
             # A proposal may be ill-formed, as where an equation gives an integer a fractional value.
             with suppress(Undecided, TypeError, ValueError):
@@ -48,8 +53,10 @@ def find_model(hypotheses: Sequence[Term], failing: Term | None = None, seconds:
                 seen.add(key)
                 values = _repaired(candidate, facts, proposer.rng).values()
                 model = Model(values)
-                if not any(map(model.refutes, wanted)) and all(map(model.truth, wanted)):
+                plausible = not any(map(model.refutes, wanted))
+                if plausible and all(map(model.truth, wanted)):
                     return model
+                deadline.spent += _WORK_OF_A_CHECK * plausible + _WORK_OF_AN_INTEGRAL * model.integrates
     return None
 
 
