@@ -16,6 +16,7 @@ PACKAGES = {
 LOGIC = [
     "language",
     "kernel",
+    "paper",
     "writing",
     "storing",
     "models",
