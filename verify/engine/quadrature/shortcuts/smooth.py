@@ -164,6 +164,8 @@ def _bisected(
         deadline.check()
         centre, half, depth = pending.pop()
         length, tolerance = 2 * half.abs_upper(), share * scale.max(total.abs_lower())
+        if not tolerance.is_finite():
+            break
         size = on_box(acb(centre + unit * half)) if depth > 1 else _NOT_ANALYTIC
         if size.is_finite() and size.abs_upper() * length < tolerance:
             error += size.abs_upper() * length
