@@ -141,3 +141,45 @@ def test_refusals(expr, over, cause):
 def test_wrong_types(over):
     with pytest.raises(TypeError, match="`over` maps"):
         expect(a, LINE, over=over)
+
+
+@pytest.mark.parametrize(
+    "expr, ends",
+    [
+        (abs(sqrt(a) * x + y + z), (-1, -Q(1, 2))),
+        (abs(sqrt(a) * x + y + z), (-1, -1)),
+        (x * y * z / a, (-1, 1)),
+        (x * y * z * sp.log(a) + abs(x), (-2, -1)),
+        (sp.Piecewise((y * z * sqrt(a), x > 0), (0, True)), (-2, -1)),
+        (x * y * z * oo, (0, 1)),
+        (x * y * z * sp.asin(2), (0, 1)),
+        (x * y * z / (sp.sin(1) ** 2 + sp.cos(1) ** 2 - 1), (0, 1)),
+    ],
+    ids=str,
+)
+def test_projection_hides_no_bad_coefficient(expr, ends):
+    for options in [{"over": {a: ends}}] + [{}] * (not expr.has(a)):
+        with pytest.raises(Undecided, match=r"real|finite"):
+            expect(expr, Gaussian(x, y, z), digits=5, **options)
+
+
+@pytest.mark.parametrize(
+    "expr, limits, ends",
+    [
+        (x, [(x, 0, sqrt(a))], (-1, 1)),
+        (y, [(y, 0, sqrt(x)), (x, -1, a)], (1, 2)),
+        (1 / a, [(x, 0, a)], (-1, 1)),
+        (a, [(x, 0, 1 / a)], (-1, 1)),
+        (x * sp.atan(sp.gamma(a)), [(x, 0, 1)], (-1, 0)),
+        (x / (1 + sp.log(a) ** 2), [(x, 0, 1)], (0, 1)),
+    ],
+    ids=str,
+)
+def test_the_integral_has_a_value_on_the_whole_box(expr, limits, ends):
+    with pytest.raises(Undecided, match="real"):
+        integrate(expr, *limits, over={a: ends})
+
+
+def test_an_end_need_be_real_only_inside_the_outer_range():
+    area = integrate(1, (y, 0, sqrt(1 - x**2)), (x, 0, a), over={a: (Q(4, 5), Q(9, 10))})
+    assert area.contains((Q(12, 25) + sp.asin(Q(4, 5))) / 2)

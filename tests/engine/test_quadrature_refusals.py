@@ -129,3 +129,19 @@ def test_the_budget_holds_off_the_main_thread():
     thread.start()
     thread.join()
     assert messages == ["the time budget of 0.2 s is exhausted"]
+
+
+def test_an_inner_end_that_is_not_real_does_not_cancel():
+    with pytest.raises(Undecided, match="real"):
+        integrate(y * sp.exp(-(x**2)), (y, 0, sp.sqrt(x)), (x, -sp.oo, 1), digits=5)
+
+
+def test_poles_that_cancel_between_terms_are_not_called_divergent():
+    z, w = sp.symbols("z w", real=True)
+    with pytest.raises(Undecided, match="may diverge"):
+        expect(x / (x + y + z) + (y + z) / (x + y + z) + w * x * y, Gaussian(x, y, z, w), digits=5)
+
+
+def test_a_constant_beyond_every_exponent_is_refused():
+    with pytest.raises(Undecided):
+        integrate(x * sp.exp(sp.exp(sp.exp(100))), (x, 0, 1), seconds=5)

@@ -2,9 +2,10 @@
 
 import math
 import numbers
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
+from itertools import chain
 from typing import Any, Protocol
 
 import sympy as sp
@@ -16,11 +17,24 @@ from verify.engine.errors import Undecided
 from verify.engine.quadrature.bounds.estimate import GUARD_BITS, Estimate, total
 from verify.engine.quadrature.bounds.gauss import log2
 from verify.engine.quadrature.integrand.coefficients import is_zero, sign
-from verify.engine.quadrature.integrand.nodes import BadIntegral, Within, involves, substituted
-from verify.engine.quadrature.integrand.rewrite import normalise
+from verify.engine.quadrature.integrand.nodes import (
+    BadIntegral,
+    Divergent,
+    Singular,
+    Within,
+    involves,
+    substituted,
+)
+from verify.engine.quadrature.integrand.rewrite import as_expression, normalise
 from verify.engine.quadrature.methods import Term, term_method, terms
 from verify.engine.quadrature.parameters.family import Parameters, over_parameters
-from verify.engine.quadrature.regions.limits import Range, check_assumptions, internal_variables, over_box
+from verify.engine.quadrature.regions.limits import (
+    Range,
+    check_assumptions,
+    check_coefficients,
+    internal_variables,
+    over_box,
+)
 from verify.engine.quadrature.shortcuts.smooth import smooth_integral
 
 MAX_DIGITS = 1000
@@ -53,7 +67,9 @@ def expect(
         raise TypeError(f"expected a law such as Gaussian(x), not {law!r}")
     with _working(digits, seconds) as deadline:
         parameters, box = _parameters(over, law.variables)
-        return _enclose(*law.weighted(expr, parameters), box, int(digits), deadline)
+        value, ranges = law.weighted(expr, parameters)
+        _check_over([value], [axis.variable for axis in ranges], box)
+        return _enclose(value, ranges, box, int(digits), deadline)
 
 
 def integrate(
@@ -74,8 +90,11 @@ def integrate(
                 return Enclosure.from_ball(value, int(digits))
             ctx.prec = _FIRST_BITS
         parameters, box = _parameters(over, list(variables))
-        variables |= parameters
-        integral = over_box(normalise(expr, variables), limits, variables, box)
+        names = variables | parameters
+        integrand = normalise(expr, names)
+        finite = (e for limit in limits for e in limit[1:] if as_expression(e) not in (-sp.oo, sp.oo))
+        _check_over(chain([integrand], (normalise(e, names) for e in finite)), list(variables.values()), box)
+        integral = over_box(integrand, limits, names, box)
         return _enclose(*integral, box, int(digits), deadline, improper=single)
 
 
@@ -120,6 +139,16 @@ def _parameters(over: Over, variables: Sequence[sp.Symbol]) -> tuple[dict[sp.Sym
     return stand_ins, box
 
 
+def _fixed(box: Parameters) -> dict[sp.Expr, sp.Expr]:
+    return {a: span.args[0] for a, span in box.items() if is_zero(span.args[1] - span.args[0])}
+
+
+def _check_over(parts: Iterable[sp.Expr], variables: Sequence[sp.Symbol], box: Parameters) -> None:
+    fixed = _fixed(box)
+    for part in parts if box else ():
+        check_coefficients(substituted(part, fixed) if fixed else part, variables, box)
+
+
 def _enclose(
     expr: sp.Expr,
     ranges: list[Range],
@@ -128,10 +157,17 @@ def _enclose(
     deadline: Deadline,
     improper: bool = False,
 ) -> Enclosure:
-    if fixed := {a: span.args[0] for a, span in box.items() if is_zero(span.args[1] - span.args[0])}:
+    if fixed := _fixed(box):
         expr = substituted(expr, fixed)
     if not (box := {a: span for a, span in box.items() if involves(expr, a)}):
-        return _refine(terms(expr, ranges), digits, deadline, improper)
+        parts = terms(expr, ranges)
+        try:
+            return _refine(parts, digits, deadline, improper)
+        except Divergent:
+            if len(parts) == 1:
+                raise
+            # The poles of two terms may cancel.
+            raise Singular("a term diverges when it is taken alone, so the integral may diverge") from None
     values = over_parameters(expr, ranges, box, _wanted(digits), deadline)
     lower, upper = (Enclosure.from_ball(end) for end in values)
     return Enclosure(lower.lower, upper.upper, digits)

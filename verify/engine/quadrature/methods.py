@@ -18,7 +18,7 @@ from verify.engine.quadrature.integrand.separation import (
     ridge_parts,
     separate,
 )
-from verify.engine.quadrature.regions.limits import Range
+from verify.engine.quadrature.regions.limits import Chart, Range, check_coefficients, doubtful_coefficients
 from verify.engine.quadrature.shortcuts.coordinates import (
     aligned,
     folded,
@@ -49,16 +49,20 @@ class Term(NamedTuple):
 
 
 def terms(
-    expr: sp.Expr, ranges: Sequence[Range], vanishes: Callable[[sp.Expr], bool] = is_zero
+    expr: sp.Expr, ranges: Sequence[Range], vanishes: Callable[[sp.Expr], bool] = is_zero, chart: Chart = None
 ) -> list[Term]:
     """Integrals that add up to the given one, in fewer variables if it is a Gaussian mean."""
     rest = _under_gaussian(expr, ranges) if len(ranges) > 2 else None
     if rest is None:
         return [Term(sp.S.One, expr, ranges)]
-    means = Projection([axis.variable for axis in ranges], (_P, _Q, _R), vanishes).means(rest)
+    variables = [axis.variable for axis in ranges]
+    check_coefficients(rest, variables, chart)
+    if next(doubtful_coefficients(rest, variables, chart, in_branches=True), None) is not None:
+        return [Term(sp.S.One, expr, ranges)]
+    means = Projection(variables, (_P, _Q, _R), vanishes).means(rest)
     return [
-        Term(weight, value * standard_normal(variables), [Range(x, -sp.oo, sp.oo) for x in variables])
-        for weight, value, variables in means
+        Term(weight, value * standard_normal(axes), [Range(x, -sp.oo, sp.oo) for x in axes])
+        for weight, value, axes in means
     ]
 
 

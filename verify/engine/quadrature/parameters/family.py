@@ -62,7 +62,7 @@ def over_parameters(
         raise Undecided("the linear forms may be dependent in part of the box of parameters, and not in all")
 
     try:
-        parts = terms(expr, ranges, vanishes)
+        parts = terms(expr, ranges, vanishes, box)
     except Undecided:
         if len(ranges) > 3:
             raise

@@ -1,7 +1,7 @@
 """Turn limits of integration into a box with constant ends."""
 
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -9,7 +9,14 @@ import sympy as sp
 from verify.engine.balls import precision
 from verify.engine.intervals import LINE, Interval
 from verify.engine.quadrature.integrand.coefficients import ball, rational, sign
-from verify.engine.quadrature.integrand.nodes import BadIntegral, Branch, Delta, involves
+from verify.engine.quadrature.integrand.nodes import (
+    BadIntegral,
+    Branch,
+    Delta,
+    Undefined,
+    indicator,
+    involves,
+)
 from verify.engine.quadrature.integrand.program import Program, affine_form, evaluated
 from verify.engine.quadrature.integrand.real_ranges import (
     ON_INTERVALS,
@@ -73,18 +80,26 @@ def over_box(
             orientation = _orientation(axis.low, axis.high)
             expr *= orientation
             box.append(axis if orientation >= 0 else Range(axis.variable, axis.high, axis.low))
+    # Stretching multiplies ends together, which would cancel the root of a negative number.
+    unchecked: list[sp.Expr] = []
     for index, inner in reversed(list(enumerate(ranges))):
         if not involves(sp.Tuple(*inner[1:]), *symbols):
             continue
         outer = [axis.variable for axis in box[:index]]
         # A tail may be small only because the region narrows, which an indicator would hide.
         narrows = not (chart or inner.open_sides) and any(axis.open_sides for axis in box[:index])
-        if chart or (
-            narrows and not all(affine_form(end, outer) for end in inner[1:]) and not expr.has(Delta)
-        ):
-            expr, box[index] = _stretched(expr, inner)
+        ends = [end for end in inner[1:] if end not in _INFINITIES]
+        curved = narrows and not all(affine_form(end, outer) for end in ends) and not expr.has(Delta)
+        if chart or curved:
+            place, slope, box[index] = _stretched(inner)
+            expr = slope * expr.xreplace(place)
+            unchecked = [*(end.xreplace(place) for end in unchecked), *ends]
         else:
             expr = _between(expr, inner)
+    for end in unchecked:
+        if _attempt(end, box, False, chart) is None:
+            # This factor is 1 where the end is real, and has no value elsewhere.
+            expr *= indicator(2 + sp.atan(end, evaluate=False))
     return expr, box
 
 
@@ -99,12 +114,14 @@ def _nested(ranges: list[Range]) -> list[Range]:
     return outer + _nested([axis for axis in ranges if axis not in outer])
 
 
-def _stretched(expr: sp.Expr, inner: Range) -> tuple[sp.Expr, Range]:
+def _stretched(inner: Range) -> tuple[dict[sp.Symbol, sp.Expr], sp.Expr, Range]:
+    """The substitution that makes the ends constant, its signed Jacobian, and the new range."""
     y, low, high = inner
     if low in _INFINITIES:
-        return _stretched(-expr, Range(y, high, low))
+        place, slope, axis = _stretched(Range(y, high, low))
+        return place, -slope, axis
     length, end = (sp.sign(high), sp.oo) if high in _INFINITIES else (high - low, sp.S.One)
-    return length * expr.xreplace({y: low + length * y}), Range(y, sp.S.Zero, end)
+    return {y: low + length * y}, length, Range(y, sp.S.Zero, end)
 
 
 def _end(value: Any, variables: dict[sp.Symbol, sp.Symbol]) -> sp.Expr:
@@ -144,6 +161,45 @@ def value_range(
 
 def is_real_on(expr: sp.Expr, box: Sequence[Range]) -> bool:
     return _attempt(expr, box, False, None) is not None
+
+
+def doubtful_coefficients(
+    expr: sp.Expr, variables: Sequence[sp.Symbol], chart: Chart, in_branches: bool = False
+) -> Iterator[sp.Expr]:
+    """The parts free of `variables` that are not proved finite and real for all parameters in `chart`."""
+    pending, seen = [expr], set()
+    while pending:
+        node = pending.pop()
+        if node.is_Symbol or node.is_Rational or node in seen:
+            continue
+        seen.add(node)
+        if not involves(node, *variables):
+            if not involves(node, *(chart or ())) and not node.has(Undefined):
+                if not ball(node, 1024).is_finite():
+                    yield node
+                continue
+            if not value_range(node, [], chart=chart).is_bounded():
+                yield node
+                continue
+        if not isinstance(node, Branch):
+            pending += node.args
+        else:
+            pending += [v for v in node.args[: None if in_branches else 1] if not isinstance(v, Undefined)]
+
+
+def check_coefficients(expr: sp.Expr, variables: Sequence[sp.Symbol], chart: Chart) -> None:
+    """Before any algebra, which could cancel a bad coefficient or multiply it by an exact zero."""
+    for part in doubtful_coefficients(expr, variables, chart):
+        if involves(part, *(chart or ())):
+            raise BadIntegral(
+                f"the coefficient {part} cannot be bounded over the box of parameters: "
+                "it has a pole or is not real there, or the box is too wide"
+            )
+        raise (
+            part.error()
+            if isinstance(part, Undefined)
+            else BadIntegral(f"the constant {part} is not a finite real number")
+        )
 
 
 def _attempt(expr: sp.Expr, box: Sequence[Range], known_real: bool, chart: Chart) -> Interval | None:
