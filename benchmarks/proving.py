@@ -21,7 +21,7 @@ from inequalities import KINDS, Problem, problems
 
 from verify import prove
 from verify.engine.proving.algebra import solver
-from verify.engine.proving.formulas import all_of, possibly
+from verify.engine.proving.conditions import all_of, possibly
 from verify.engine.proving.spans import cell_of
 
 LIMIT = 15

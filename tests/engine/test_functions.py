@@ -12,8 +12,8 @@ from verify.engine.balls import precision
 from verify.engine.constants import number_signs, range_at
 from verify.engine.functions import FUNCTIONS, having
 from verify.engine.intervals import fraction
+from verify.engine.proving.conditions import faults
 from verify.engine.proving.exact import holds_at
-from verify.engine.proving.formulas import faults
 from verify.engine.proving.smoothness import derivative, needs
 
 x = sp.Symbol("x", real=True)

@@ -47,12 +47,12 @@ def test_the_folders_of_the_prover_are_layers():
 
 
 def test_no_two_modules_share_a_name():
-    counts = Counter(name.rpartition(".")[2] for name in MODULES)
+    counts = Counter(path.stem for path in (ROOT / "verify").rglob("*.py") if path.stem != "__init__")
     assert [name for name, count in counts.items() if count > 1] == []
 
 
 def test_one_module_imports_z3():
-    assert [name for name, other in EDGES if other == "z3"] == ["verify.engine.proving.algebra.worker"]
+    assert [name for name, other in EDGES if other == "z3"] == ["verify.engine.proving.algebra.z3_process"]
 
 
 def test_the_folders_of_the_integrator_are_layers():

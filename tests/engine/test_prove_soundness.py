@@ -21,7 +21,7 @@ from verify.engine.proving.algebra.solver import solve
 from verify.engine.proving.calculus.claims import by_calculus
 from verify.engine.proving.calculus.domains import Region
 from verify.engine.proving.calculus.wrappers import isolated, over_one_denominator, tidied, unwrapped
-from verify.engine.proving.formulas import (
+from verify.engine.proving.conditions import (
     all_of,
     any_of,
     atoms_of,
@@ -31,8 +31,8 @@ from verify.engine.proving.formulas import (
     possibly,
     relate,
 )
+from verify.engine.proving.intake import prepare_term
 from verify.engine.proving.points.sampling import roughly
-from verify.engine.proving.reading import prepare_term
 from verify.engine.proving.spans import Span, enclosed, partial_box
 from verify.engine.proving.strategy import examine
 from verify.engine.proving.subdivision import bisection, views

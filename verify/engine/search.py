@@ -14,9 +14,9 @@ from verify.engine.enclosure import Enclosure
 from verify.engine.errors import Undecided
 from verify.engine.intervals import fraction
 from verify.engine.proving.algebra.portfolio import Finding
-from verify.engine.proving.formulas import Formula, Point, all_of, atom, faults, negate, possibly
+from verify.engine.proving.conditions import Formula, Point, all_of, atom, faults, negate, possibly
+from verify.engine.proving.intake import as_hypotheses, prepare, prepare_term, real_symbols
 from verify.engine.proving.points.descent import Descent
-from verify.engine.proving.reading import as_hypotheses, prepare, prepare_term, real_symbols
 from verify.engine.proving.spans import simplest_between
 from verify.engine.proving.strategy import examine
 from verify.engine.proving.substitution import replaced

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import sympy as sp
 
-from verify.engine.proving.formulas import faults
+from verify.engine.proving.conditions import faults
 from verify.logic.kernel import read
 
 _COMPARISONS = {

@@ -9,8 +9,8 @@ import sympy as sp
 from verify.engine.errors import Undecided
 from verify.engine.proving import prove
 from verify.ledger import formulas
-from verify.ledger.examples import Example
 from verify.ledger.formulas import Relation
+from verify.ledger.modelled import Example
 from verify.ledger.values import EvidenceError, Valuation
 
 if TYPE_CHECKING:

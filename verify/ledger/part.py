@@ -12,9 +12,9 @@ from verify.ledger import assumptions, formulas
 from verify.ledger.argument import Argument
 from verify.ledger.claimed import Claimed
 from verify.ledger.consistency import Exhibit, require_consistent
-from verify.ledger.examples import Example
 from verify.ledger.formulas import Relation
 from verify.ledger.links import not_proved
+from verify.ledger.modelled import Example
 from verify.ledger.record import Record, weakest
 from verify.ledger.stating import data_of, domains_of
 from verify.ledger.step import Step

@@ -18,8 +18,8 @@ from verify.logic.kernel.terms import INTEGER, REAL, Name, call
 from verify.logic.language import IllFormed
 from verify.logic.statement import name_of
 from verify.logic.tactics import densities, expectations
-from verify.logic.tactics.facts import digested
 from verify.logic.tactics.forms import almost
+from verify.logic.tactics.matching import digested
 from verify.logic.tactics.steps import part
 from verify.logic.writing import latex
 

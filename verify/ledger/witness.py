@@ -9,10 +9,10 @@ from verify.engine.enclosure import Enclosure
 from verify.ledger import assumptions, formulas
 from verify.ledger.argument import Argument, Step
 from verify.ledger.consistency import Exhibit
-from verify.ledger.examples import Example
 from verify.ledger.facts import Fact
 from verify.ledger.families import require_every_constant
 from verify.ledger.formulas import Relation
+from verify.ledger.modelled import Example
 from verify.ledger.readonly import ReadOnly
 from verify.ledger.values import EvidenceError, Valuation, Values, bounds, require_within
 from verify.logic.kernel import Support, Term, Theorem, assume, read

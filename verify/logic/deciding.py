@@ -11,7 +11,7 @@ from verify.engine.budget import work_budget
 from verify.engine.errors import Undecided
 from verify.engine.proving import Decision
 from verify.engine.proving.decision import MAX_EFFORT
-from verify.engine.proving.reading import as_hypotheses, as_statement, require_small
+from verify.engine.proving.intake import as_hypotheses, as_statement, require_small
 from verify.logic.kernel import Refused, assume
 from verify.logic.language.objects import Unsupported, uses_language
 from verify.logic.models import find_model

@@ -18,9 +18,9 @@ from verify.logic.kernel.terms import (
     variable,
 )
 from verify.logic.statement import Statement
-from verify.logic.tactics.facts import digested
 from verify.logic.tactics.failure import Undefined, Unproved
 from verify.logic.tactics.forms import free_in, function_of, in_order, is_arithmetic
+from verify.logic.tactics.matching import digested
 from verify.logic.tactics.prover import Prover
 from verify.logic.tactics.steps import applied, at, closed_over, cut, parts
 from verify.logic.tactics.unsaid import domain

@@ -22,7 +22,7 @@ from verify.logic.kernel.terms import (
     variable,
 )
 from verify.logic.kernel.translation import RELATIONS
-from verify.logic.language.definitions import DefinedStatement, DefinedTerm
+from verify.logic.language.naming import DefinedStatement, DefinedTerm
 from verify.logic.language.objects import Entry, function_name_latex, named_function
 from verify.logic.language.operators import Sealed, sealed
 from verify.logic.language.predicates import Assertion, FunctionName

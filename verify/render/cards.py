@@ -6,9 +6,9 @@ from html import escape
 from verify.ledger.record import ROLES, Record
 from verify.ledger.theorems import THEOREMS
 from verify.render import words
-from verify.render.definitions import definitions_html, definitions_of
+from verify.render.glossary import definitions_html, definitions_of
 from verify.render.markup import bullets, display_math, folded, math, maths, plain, text
-from verify.render.trust import trust_html, trust_lines
+from verify.render.reliance import trust_html, trust_lines
 
 # Each carries white text at a contrast above 4.5, and none relies on hue alone: a badge has its words.
 VERDICT_COLORS = {

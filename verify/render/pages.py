@@ -10,8 +10,8 @@ from verify.ledger.grading import Ledger, statement_id
 from verify.ledger.record import Record
 from verify.ledger.theorems import THEOREMS
 from verify.render import cards, markup, words
-from verify.render.definitions import definitions_page
 from verify.render.errata import errata
+from verify.render.glossary import definitions_page
 from verify.render.graph import graph_svg
 from verify.render.markup import Html
 from verify.render.status import counts

@@ -11,9 +11,7 @@ from verify.engine.budget import Deadline, work_budget
 from verify.engine.errors import Undecided
 from verify.engine.proving.algebra.portfolio import Finding
 from verify.engine.proving.algebra.solver import SolverMissing
-from verify.engine.proving.exact import holds_at, is_admissible
-from verify.engine.proving.examples import is_consistent
-from verify.engine.proving.formulas import (
+from verify.engine.proving.conditions import (
     AnyOf,
     Formula,
     Point,
@@ -26,7 +24,9 @@ from verify.engine.proving.formulas import (
     possibly,
     symbols_of,
 )
-from verify.engine.proving.reading import as_hypotheses, as_statement, prepare, real_symbols
+from verify.engine.proving.exact import holds_at, is_admissible
+from verify.engine.proving.examples import is_consistent
+from verify.engine.proving.intake import as_hypotheses, as_statement, prepare, real_symbols
 from verify.engine.proving.strategy import examine
 from verify.engine.proving.systems import default_value, groups
 

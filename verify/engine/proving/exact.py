@@ -7,7 +7,7 @@ import sympy as sp
 
 from verify.engine.constants import ball_signs, number_signs, range_at
 from verify.engine.identities import rewrites_to_zero
-from verify.engine.proving.formulas import Atom, Formula, Point, by_name, decide, judge
+from verify.engine.proving.conditions import Atom, Formula, Point, by_name, decide, judge
 from verify.engine.proving.partial import signs
 from verify.engine.proving.substitution import replaced
 from verify.engine.signsets import ZERO

@@ -5,8 +5,8 @@ from contextlib import suppress
 import sympy as sp
 
 from verify.engine.budget import Deadline
+from verify.engine.proving.conditions import Formula, Point, all_of, conjuncts, substitute, symbols_of
 from verify.engine.proving.exact import holds_at
-from verify.engine.proving.formulas import Formula, Point, all_of, conjuncts, substitute, symbols_of
 from verify.engine.proving.points.crossing import has_crossing
 from verify.engine.proving.strategy import examine
 from verify.engine.proving.systems import default_value, eliminate, groups, with_signs

@@ -8,7 +8,7 @@ import sympy as sp
 
 from verify.engine.balls import Box
 from verify.engine.functions import FUNCTIONS, having
-from verify.engine.proving.formulas import (
+from verify.engine.proving.conditions import (
     OPERATORS,
     Atom,
     Formula,

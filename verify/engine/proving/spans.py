@@ -12,7 +12,7 @@ from flint import ctx
 from verify.engine.balls import Box, precision
 from verify.engine.constants import number_signs
 from verify.engine.intervals import INF, NEG_INF, Interval, MaybeUndefined, fraction
-from verify.engine.proving.formulas import Formula, Point, by_name, symbols_of
+from verify.engine.proving.conditions import Formula, Point, by_name, symbols_of
 from verify.engine.proving.partial import PartialBox, signs
 from verify.engine.proving.systems import Bound, bounds
 from verify.engine.signsets import ANY_SIGN, NEGATIVE, POSITIVE, ZERO, Signs, signs_in

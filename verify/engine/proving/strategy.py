@@ -7,8 +7,7 @@ import sympy as sp
 from verify.engine.budget import Deadline
 from verify.engine.proving.algebra.portfolio import Finding, Portfolio, narrowings
 from verify.engine.proving.calculus.claims import by_calculus
-from verify.engine.proving.exact import vanishes
-from verify.engine.proving.formulas import (
+from verify.engine.proving.conditions import (
     FALSE,
     TRUE,
     Atom,
@@ -21,6 +20,7 @@ from verify.engine.proving.formulas import (
     map_atoms,
     symbols_of,
 )
+from verify.engine.proving.exact import vanishes
 from verify.engine.proving.points.sampling import is_point_of, samples
 from verify.engine.proving.spans import cell_of
 from verify.engine.proving.subdivision.views import by_bisection, transcendental_terms

@@ -9,8 +9,7 @@ import sympy as sp
 
 from verify.engine.constants import number_signs
 from verify.engine.functions import FUNCTIONS
-from verify.engine.proving.exact import is_admissible
-from verify.engine.proving.formulas import (
+from verify.engine.proving.conditions import (
     AllOf,
     Atom,
     Formula,
@@ -25,6 +24,7 @@ from verify.engine.proving.formulas import (
     substitute,
     symbols_of,
 )
+from verify.engine.proving.exact import is_admissible
 from verify.engine.proving.partial import signs, with_sign
 from verify.engine.proving.substitution import raised, replaced, require_real
 from verify.engine.signsets import ANY_SIGN, AT_LEAST_0, AT_MOST_0, NEGATIVE, POSITIVE, ZERO, mirrored

@@ -8,8 +8,8 @@ import sympy as sp
 from verify.engine.closed import closed_form
 from verify.engine.laws import Lebesgue
 from verify.engine.proving import Decision, follows, prove
+from verify.engine.proving.conditions import OPERATORS, faults
 from verify.engine.proving.decision import MAX_EFFORT
-from verify.engine.proving.formulas import OPERATORS, faults
 from verify.engine.proving.partial import signs
 from verify.engine.quadrature import expect
 from verify.logic.kernel.reading import read

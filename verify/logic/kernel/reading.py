@@ -35,7 +35,7 @@ from verify.logic.kernel.terms import (
     subterms,
     variable,
 )
-from verify.logic.language.definitions import DefinedStatement, DefinedTerm, Definition
+from verify.logic.language.naming import DefinedStatement, DefinedTerm, Definition
 from verify.logic.language.objects import Entry, IllFormed, Unsupported, is_vector
 from verify.logic.language.operators import Sealed, as_term
 from verify.logic.language.predicates import FunctionName, Quantifier

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import sympy as sp
 
-from verify.engine.proving.formulas import OPERATORS, AllOf, Atom, Formula, faults
+from verify.engine.proving.conditions import OPERATORS, AllOf, Atom, Formula, faults
 from verify.engine.proving.partial import with_sign
 from verify.engine.proving.substitution import raised, rebuilt, require_real
 from verify.engine.signsets import ANY_SIGN, AT_LEAST_0, Signs

@@ -1,6 +1,6 @@
 """The language of statements, as SymPy objects. The kernel gives them their meaning."""
 
-from verify.logic.language.definitions import Definition
+from verify.logic.language.naming import Definition
 from verify.logic.language.objects import IllFormed, Random, RandomVector, Vector, WithSlope
 from verify.logic.language.operators import E, Prob, dot, norm
 from verify.logic.language.predicates import (

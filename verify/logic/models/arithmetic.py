@@ -11,7 +11,7 @@ from verify.engine import balls
 from verify.engine.constants import number_signs
 from verify.engine.enclosure import Enclosure
 from verify.engine.errors import Undecided
-from verify.engine.proving.formulas import OPERATORS, AllOf, Atom, Formula, faults, judge
+from verify.engine.proving.conditions import OPERATORS, AllOf, Atom, Formula, faults, judge
 from verify.engine.proving.partial import signs
 from verify.engine.proving.substitution import raised, rebuilt, replaced
 from verify.logic.models.unknowns import (

@@ -13,7 +13,7 @@ import sympy as sp
 
 from verify.engine.errors import Undecided
 from verify.logic.kernel.terms import FUNCTIONS, REAL, VECTOR, Sort, Term
-from verify.logic.models import distributions, quantifiers, slopes
+from verify.logic.models import derivatives, distributions, quantifiers
 from verify.logic.models.arithmetic import applied, cases, holds, inner, length, relation, undefined
 from verify.logic.models.assignment import Assignment
 from verify.logic.models.means import Averaging
@@ -35,7 +35,7 @@ _DELEGATED: dict[str, Callable[..., Any]] = {
     "gaussian": distributions.gaussian,
     "forall": quantifiers.quantified,
     "exists": quantifiers.quantified,
-    "slope": slopes.has_slope,
+    "slope": derivatives.has_slope,
 }
 
 

@@ -10,7 +10,6 @@ from verify.logic.kernel import Refused, Term, Theorem
 from verify.logic.kernel.terms import REAL, ZERO, Name, call, compare, fresh, opened, subterms, variable
 from verify.logic.language import IllFormed
 from verify.logic.tactics import lemmas
-from verify.logic.tactics.facts import digested
 from verify.logic.tactics.failure import Unproved
 from verify.logic.tactics.forms import (
     NIL,
@@ -27,6 +26,7 @@ from verify.logic.tactics.forms import (
     times,
     visible,
 )
+from verify.logic.tactics.matching import digested
 from verify.logic.tactics.steps import applied, at, by_axiom, by_substitution, part, parts, restated
 
 if TYPE_CHECKING:

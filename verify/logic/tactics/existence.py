@@ -11,7 +11,6 @@ from verify.logic.kernel import Refused, Term, Theorem
 from verify.logic.kernel.terms import REAL, compare, fits, number, subterms
 from verify.logic.language import Random
 from verify.logic.tactics import densities, lemmas
-from verify.logic.tactics.facts import instances
 from verify.logic.tactics.failure import Unproved
 from verify.logic.tactics.forms import (
     ONE,
@@ -26,6 +25,7 @@ from verify.logic.tactics.forms import (
     times,
     whole_exponent,
 )
+from verify.logic.tactics.matching import instances
 from verify.logic.tactics.steps import applied, at, by_axiom, combination, identity, part, pointwise
 
 if TYPE_CHECKING:

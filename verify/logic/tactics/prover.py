@@ -11,7 +11,6 @@ from verify.logic.kernel.terms import FALSE, call, fits, opened, subterms, varia
 from verify.logic.kernel.translation import Translation
 from verify.logic.language import IllFormed
 from verify.logic.tactics import densities, existence, hints, slopes
-from verify.logic.tactics.facts import digested, instances, released, rewritten
 from verify.logic.tactics.failure import Unproved
 from verify.logic.tactics.forms import (
     NIL,
@@ -23,6 +22,7 @@ from verify.logic.tactics.forms import (
     is_arithmetic,
     negation,
 )
+from verify.logic.tactics.matching import digested, instances, released, rewritten
 from verify.logic.tactics.steps import part, restated
 
 # The effort of an attempt that may be given up for another.

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import sympy as sp
 
-from verify.engine.proving.formulas import faults
+from verify.engine.proving.conditions import faults
 from verify.logic.kernel import Refused, Term, read
 from verify.logic.kernel.reading import surely
 from verify.logic.kernel.terms import (

@@ -12,9 +12,9 @@ import sympy as sp
 from verify.engine.balls import precision
 from verify.engine.functions import FUNCTIONS
 from verify.engine.intervals import fraction
-from verify.engine.proving.algebra import axioms
-from verify.engine.proving.algebra.axioms import Application
-from verify.engine.proving.formulas import (
+from verify.engine.proving.algebra import known_bounds
+from verify.engine.proving.algebra.known_bounds import Application
+from verify.engine.proving.conditions import (
     TRUE,
     Atom,
     Formula,
@@ -78,7 +78,7 @@ class Abstraction:
         self._excluded = {fault: None for c in required for fault in faults(c.expr)}
         domain = [negate(fault) for fault in self._excluded if isinstance(fault, Atom)]
         main = self.formula(all_of(*domain, system))
-        axioms.relate_angles(self)
+        known_bounds.relate_angles(self)
         self._core = all_of(*self._facts, main)
         self._facts = []
         self.radicals = _radicals(self._core)
@@ -87,7 +87,7 @@ class Abstraction:
     @cached_property
     def enriched(self) -> tuple[Formula, list[Formula], Point]:
         """The core, further inequalities about its symbols, and the radicals of the two together."""
-        axioms.add_inequalities(self)
+        known_bounds.add_inequalities(self)
         core, extra = all_of(*self._facts, self._core), all_of(*self.inequalities)
         radicals = _radicals(all_of(extra, core))
         return substitute(core, radicals), list(conjuncts(substitute(extra, radicals))), radicals
@@ -161,9 +161,9 @@ class Abstraction:
             self.state([], relate(expr.poly.as_expr(value), "=="))
             return value
         arguments = [self.term(argument) for argument in expr.args]
-        if type(expr) in axioms.DEFINITIONS:
+        if type(expr) in known_bounds.DEFINITIONS:
             value = self._terms[expr] = self._name(expr, bounded=False)
-            self.state([expr], axioms.DEFINITIONS[type(expr)](value, *arguments))
+            self.state([expr], known_bounds.DEFINITIONS[type(expr)](value, *arguments))
             return value
         return self._special(expr, *arguments)
 

@@ -14,7 +14,7 @@ from verify.engine.errors import Undecided
 from verify.engine.intervals import fraction
 from verify.engine.proving.algebra.abstraction import prime_powers
 from verify.engine.proving.algebra.scripts import apply, connect, number
-from verify.engine.proving.formulas import Atom, Formula, conjuncts
+from verify.engine.proving.conditions import Atom, Formula, conjuncts
 from verify.engine.proving.partial import signs
 from verify.engine.signsets import NONZERO, Signs, mirrored, product_signs
 

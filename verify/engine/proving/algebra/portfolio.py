@@ -15,7 +15,7 @@ from verify.engine.proving.algebra.abstraction import Abstraction
 from verify.engine.proving.algebra.logarithms import LogarithmicScript
 from verify.engine.proving.algebra.scripts import PolynomialScript
 from verify.engine.proving.algebra.solver import Answer, solve
-from verify.engine.proving.formulas import (
+from verify.engine.proving.conditions import (
     FALSE,
     Formula,
     Point,

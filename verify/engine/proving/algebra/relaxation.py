@@ -10,8 +10,8 @@ from verify.engine.errors import Undecided
 from verify.engine.proving.algebra.abstraction import Abstraction
 from verify.engine.proving.algebra.scripts import PolynomialScript
 from verify.engine.proving.algebra.solver import solve
-from verify.engine.proving.formulas import FALSE, all_of, possibly
-from verify.engine.proving.reading import prepare, real_symbols
+from verify.engine.proving.conditions import FALSE, all_of, possibly
+from verify.engine.proving.intake import prepare, real_symbols
 from verify.engine.proving.systems import settle_numbers
 
 _BITS = 64

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 import sympy as sp
 
 from verify.engine.errors import Undecided
-from verify.engine.proving.formulas import OPERATORS, AllOf, Atom, Formula, by_name, conjuncts, symbols_of
+from verify.engine.proving.conditions import OPERATORS, AllOf, Atom, Formula, by_name, conjuncts, symbols_of
 from verify.engine.proving.partial import signs
 from verify.engine.signsets import ANY_SIGN, NONZERO, POSITIVE, ZERO, Signs
 

@@ -51,7 +51,7 @@ class _Worker:
     def ask(self, request: dict[str, Any], deadline: Deadline) -> dict[str, Any]:
         if sys.platform == "emscripten":
             # A browser starts no process. Imported here, since the caller otherwise never loads z3.
-            from verify.engine.proving.algebra.worker import answer
+            from verify.engine.proving.algebra.z3_process import answer
 
             return answer(request)
         if not self._lock.acquire(timeout=max(deadline.remaining(), 0)):
@@ -77,7 +77,7 @@ class _Worker:
         if self._process is None or self._process.poll() is not None:
             self.stop()
             self._process = subprocess.Popen(
-                [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))],
+                [sys.executable, "-P", str(Path(__file__).with_name("z3_process.py"))],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,

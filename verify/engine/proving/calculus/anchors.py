@@ -8,7 +8,7 @@ import sympy as sp
 
 from verify.engine.functions import FUNCTIONS
 from verify.engine.proving.calculus.wrappers import over_one_denominator, tidied, unwrapped
-from verify.engine.proving.formulas import by_name
+from verify.engine.proving.conditions import by_name
 from verify.engine.proving.smoothness import factors, masked
 from verify.engine.proving.substitution import NOT_REAL, raised, require_real
 from verify.engine.proving.systems import isolate

@@ -10,7 +10,7 @@ from verify.engine.budget import Deadline
 from verify.engine.proving.algebra.portfolio import Finding
 from verify.engine.proving.calculus.domains import Region
 from verify.engine.proving.calculus.reduction import Reduction
-from verify.engine.proving.formulas import (
+from verify.engine.proving.conditions import (
     FALSE,
     AnyOf,
     Atom,

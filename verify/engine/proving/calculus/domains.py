@@ -11,7 +11,7 @@ import sympy as sp
 
 from verify.engine.balls import Box, precision
 from verify.engine.intervals import MaybeUndefined
-from verify.engine.proving.formulas import Atom, Formula, all_of, atom, conjuncts, symbols_of
+from verify.engine.proving.conditions import Atom, Formula, all_of, atom, conjuncts, symbols_of
 from verify.engine.proving.partial import signs
 from verify.engine.proving.points.sampling import draws, roughly
 from verify.engine.proving.spans import Cell, cell_of, enclosed

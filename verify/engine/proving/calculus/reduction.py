@@ -21,8 +21,8 @@ from verify.engine.proving.algebra.portfolio import Portfolio
 from verify.engine.proving.calculus.anchors import anchors
 from verify.engine.proving.calculus.domains import Region, Wall
 from verify.engine.proving.calculus.wrappers import isolated, over_one_denominator, tidied, unwrapped
+from verify.engine.proving.conditions import FALSE, Formula, all_of, atom, by_name, faults
 from verify.engine.proving.exact import vanishes
-from verify.engine.proving.formulas import FALSE, Formula, all_of, atom, by_name, faults
 from verify.engine.proving.partial import signs
 from verify.engine.proving.smoothness import branches, derivative, factors, kinks, needs
 from verify.engine.proving.spans import partial_box

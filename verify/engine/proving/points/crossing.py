@@ -5,7 +5,7 @@ from collections import deque
 from verify.engine.balls import precision
 from verify.engine.budget import Deadline
 from verify.engine.intervals import MaybeUndefined
-from verify.engine.proving.formulas import Atom, Formula, all_of, conjuncts, decide, judge, symbols_of
+from verify.engine.proving.conditions import Atom, Formula, all_of, conjuncts, decide, judge, symbols_of
 from verify.engine.proving.partial import signs
 from verify.engine.proving.smoothness import is_smooth
 from verify.engine.proving.spans import Cell, cell_of, middle, partial_box, signs_at, total_box

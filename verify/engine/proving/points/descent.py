@@ -14,7 +14,7 @@ from verify.engine.budget import Deadline
 from verify.engine.constants import range_at
 from verify.engine.errors import Undecided
 from verify.engine.intervals import fraction
-from verify.engine.proving.formulas import Formula, Point
+from verify.engine.proving.conditions import Formula, Point
 from verify.engine.proving.partial import signs
 from verify.engine.proving.points.sampling import draws, is_point_of, roughly
 from verify.engine.proving.spans import Span, cell_of, enclosed, magnitude, simplest_between

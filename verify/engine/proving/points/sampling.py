@@ -9,8 +9,7 @@ import sympy as sp
 from verify.engine.balls import Box, precision
 from verify.engine.constants import range_at
 from verify.engine.intervals import MaybeUndefined, fraction
-from verify.engine.proving.exact import holds_at, is_admissible
-from verify.engine.proving.formulas import (
+from verify.engine.proving.conditions import (
     Atom,
     Formula,
     Point,
@@ -20,6 +19,7 @@ from verify.engine.proving.formulas import (
     map_atoms,
     symbols_of,
 )
+from verify.engine.proving.exact import holds_at, is_admissible
 from verify.engine.proving.spans import Cell, Span, cell_of, enclosed, simplest_between
 from verify.engine.signsets import AT_LEAST_0, AT_MOST_0, ZERO, signs_in
 

@@ -16,7 +16,7 @@ from verify.engine.budget import Deadline
 from verify.engine.constants import number_signs, range_at
 from verify.engine.functions import FUNCTIONS
 from verify.engine.intervals import INF, LINE, ONE, Interval, MaybeUndefined
-from verify.engine.proving.formulas import decide, judge
+from verify.engine.proving.conditions import decide, judge
 from verify.engine.proving.smoothness import KINKED, branches, derivative
 from verify.engine.proving.spans import Span, enclosed, order, signs_at
 from verify.engine.proving.subdivision.expansions import Expansion, Near, single

@@ -11,7 +11,7 @@ from verify.engine.balls import Box, precision
 from verify.engine.budget import Deadline
 from verify.engine.intervals import Interval, MaybeUndefined
 from verify.engine.proving.algebra.portfolio import Finding
-from verify.engine.proving.formulas import (
+from verify.engine.proving.conditions import (
     Atom,
     Formula,
     Point,

@@ -6,7 +6,7 @@ import sympy as sp
 
 from verify.engine.constants import number_signs
 from verify.engine.intervals import Interval
-from verify.engine.proving.formulas import Point, by_name
+from verify.engine.proving.conditions import Point, by_name
 from verify.engine.proving.smoothness import derivative, is_smooth
 from verify.engine.proving.spans import Cell, partial_box, signs_at
 from verify.engine.proving.substitution import replaced

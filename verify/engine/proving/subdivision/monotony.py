@@ -14,8 +14,8 @@ from sympy.core.function import PoleError
 from verify.engine.budget import Deadline
 from verify.engine.constants import number_signs, range_at
 from verify.engine.proving.algebra.abstraction import split_log
+from verify.engine.proving.conditions import Atom, Point
 from verify.engine.proving.exact import vanishes
-from verify.engine.proving.formulas import Atom, Point
 from verify.engine.proving.partial import signs
 from verify.engine.proving.smoothness import derivative, factors, is_kinked, needs, resolved
 from verify.engine.proving.spans import Cell, Span, corners, middle, partial_box, signs_at

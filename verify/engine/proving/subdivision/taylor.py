@@ -15,7 +15,7 @@ from flint import arb, arb_series, ctx
 from verify.engine.balls import Box, precision
 from verify.engine.functions import FUNCTIONS
 from verify.engine.intervals import LINE, Interval, MaybeUndefined
-from verify.engine.proving.formulas import by_name
+from verify.engine.proving.conditions import by_name
 from verify.engine.proving.partial import PartialBox
 from verify.engine.proving.smoothness import derivative, is_kinked, is_smooth
 from verify.engine.proving.spans import enclosed

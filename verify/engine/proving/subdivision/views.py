@@ -9,7 +9,7 @@ import sympy as sp
 
 from verify.engine.budget import Deadline
 from verify.engine.proving.algebra.portfolio import Finding, Portfolio
-from verify.engine.proving.formulas import (
+from verify.engine.proving.conditions import (
     FALSE,
     TRUE,
     Atom,

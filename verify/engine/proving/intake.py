@@ -10,7 +10,7 @@ from verify.engine.balls import CONSTANTS
 from verify.engine.errors import Undecided
 from verify.engine.functions import RANGES
 from verify.engine.intervals import MAX_EXPONENT
-from verify.engine.proving.formulas import CONNECTIVES, Point
+from verify.engine.proving.conditions import CONNECTIVES, Point
 from verify.engine.proving.substitution import replaced
 
 MAX_NODES = 20_000

@@ -10,7 +10,7 @@ from typing import Protocol
 
 import sympy as sp
 
-from verify.engine.proving.formulas import Formula, all_of, any_of, implies, relate
+from verify.engine.proving.conditions import Formula, all_of, any_of, implies, relate
 
 _MAX_PAIRS = 60
 _MAX_ANGLE_DEGREE = 8
