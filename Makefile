@@ -21,7 +21,8 @@ lint: $(READY)
 lab: $(READY)
 	$(BIN)/jupyter lab notebooks $(if $(filter 0,$(shell id -u)),--allow-root)
 
-refresh: $(READY)  ## Store new outputs in every notebook, and write the page on the kernel
+refresh: $(READY)  ## Bring notebooks and their text twins in step, store new outputs, and write the page on the kernel
+	$(BIN)/jupytext --quiet --sync notebooks/*/*.ipynb
 	$(BIN)/verify refresh
 	$(BIN)/python -m verify.render.kernel_page > book/manual/kernel.md
 

@@ -3,6 +3,7 @@
 import json
 import re
 
+import jupytext
 import pytest
 
 from verify.ledger.project import Project
@@ -60,6 +61,18 @@ def test_every_chapter_has_one_parameter_cell_and_no_warning(project):
         assert len(tagged) == 1, path
         assert "with exploring()" in "".join(tagged[0]["source"]), path
         assert not [out for cell in cells for out in cell["outputs"] if out.get("name") == "stderr"], path
+
+
+def test_each_notebook_equals_its_text_twin(project):
+    def cells(path):
+        found = jupytext.read(path).cells
+        return [(cell.cell_type, cell.source.strip(), cell.metadata.get("tags", [])) for cell in found]
+
+    assert {path.with_suffix(".ipynb") for path in project.root.rglob("[0-9]*.py")} == set(project.selected)
+    for path in project.selected:
+        assert cells(path.with_suffix(".py")) == cells(path), (
+            f"{path} differs from its twin: run make refresh"
+        )
 
 
 def test_with_deps_adds_what_a_claim_rests_on():

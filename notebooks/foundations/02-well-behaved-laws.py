@@ -1,0 +1,390 @@
+# %% [markdown]
+# # Well-behaved laws
+#
+# With no assumption on the examples, learning a neuron under adversarial noise is computationally hard, under cryptographic assumptions. What does dktz22
+# assume, and which laws qualify? It asks for a floor under the density near the origin, and an exponential envelope over it.
+# **The Gaussian qualifies**, fully checked. **So does the uniform law on a disc**, with its projected densities taken on trust. Remark 11, which lets all the
+# constants be normalised, holds.
+
+# %% tags=["hide-input"]
+import mpmath as mp
+import numpy as np
+import sympy as sp
+from IPython.display import display
+
+from verify import (
+    COLORS,
+    Claim,
+    Disk,
+    Exists,
+    ForAll,
+    Gaussian,
+    HasDensity,
+    RandomVector,
+    Vector,
+    WithSlope,
+    card,
+    closed_form,
+    dot,
+    equation,
+    expect,
+    exploring,
+    figure,
+    norm,
+    prove,
+    require,
+    show,
+    table,
+)
+from verify.neuron import Isotropic, Sigmoidal, Unbounded, WellBehaved, activation
+
+# %% [markdown]
+# ## Definition 2
+#
+# A law on $\mathbb R^d$ is *isotropic* if it has mean 0 and identity covariance, so that $\mathbb E(u\cdot x)^2 = \|u\|_2^2$ for
+# every $u$. It is **$(L, R)$-well-behaved** (dktz22, p. 3) if it is isotropic, and its projection on every line and every plane
+# has a density $\gamma$ with
+#
+# $$
+# \gamma(x) \ge L \quad\text{if } \|x\|_\infty \le R, \qquad\qquad \gamma(x) \le \frac1L\,e^{-L\|x\|_2} \quad\text{everywhere}.
+# $$
+#
+# Planes suffice because every expectation in the analysis involves just two vectors, $w$ and $w^*$. This is why no constant
+# depends on $d$. Lower bounds use the floor, and upper bounds use the envelope. The square $\|x\|_\infty \le R$ depends on a
+# basis of the plane; like the paper's proofs, we ask for the floor in every orthonormal basis. A law that has it in only one basis of
+# each plane is $(L, R/\sqrt2)$-well-behaved in our sense, so only constants change. In the code this is
+# `WellBehaved(x, L, R)`. At a point $(s, t)$ of a plane it asks for the following.
+
+# %%
+L, R = sp.symbols("L R", positive=True)
+s, t, x1, x2 = sp.symbols("s t x_1 x_2", real=True)
+gamma = sp.Function("gamma", real=True)
+
+
+def floor_and_envelope(density, point, floor=L, reach=R):
+    cube, radius = sp.Max(*map(abs, point)), sp.sqrt(sum(each**2 for each in point))
+    return sp.Implies(cube <= reach, density >= floor) & (density <= sp.exp(-floor * radius) / floor)
+
+
+floor_and_envelope(gamma(s, t), [s, t])
+
+# %% [markdown]
+# ## Remark 11: the constants may be weakened
+#
+# **Remark 11** (p. 8). An $(L, R)$-well-behaved law is $(L', R')$-well-behaved for all $L' \le L$ and $R' \le R$. So we may assume
+# $L, R \le 1$. Likewise we may assume $\tau, \mu, \alpha \le 1$ and $\xi, \lambda \ge 1$ for
+# [the activations](01-setting.ipynb).
+#
+# Isotropy does not involve the constants, and a lower floor on a smaller square asks for less. The one thing to check is that
+# the envelope, at any distance $r$ from the origin, rises as $L$ falls:
+
+# %%
+r = sp.Symbol("r", nonnegative=True)
+equation(sp.Derivative(envelope := sp.exp(-L * r) / L, L), sp.factor(envelope.diff(L)))
+
+# %% [markdown]
+# That is negative. So each density that meets the old bounds meets the new ones, on lines and on planes.
+
+# %%
+L_new, R_new = sp.Symbol("L'", positive=True), sp.Symbol("R'", positive=True)
+x, u, v = RandomVector("x"), Vector("u"), Vector("v")
+
+remark = Claim("dktz22/remark-11", "The constants may be normalised", source="pdf", page=8)
+laws = remark.part(
+    "laws", hypotheses=[WellBehaved(x, L, R), L_new <= L, R_new <= R], conclusion=WellBehaved(x, L_new, R_new)
+)
+old, new = sp.Lambda(r, envelope), sp.Lambda(r, envelope.subs(L, L_new))
+higher = laws.derive(
+    ForAll(t, sp.Implies(t >= 0, old(t) <= new(t))), "The envelope rises.", using=[L_new <= L], alone=True
+)
+change = {"a": L, "p": R, "f": old, "b": L_new, "q": R_new, "g": new}
+steps = [
+    laws.apply("marginal-bounds", change, "On a line, keep the same density.", using=[higher]),
+    laws.apply("marginal-bounds-plane", change, "Likewise on a plane.", using=[higher]),
+]
+display(higher, *steps, laws.conclude("With isotropy, this is Definition 2.", using=steps))
+
+# %% [markdown]
+# For the activations we take the normalised constants themselves.
+
+# %%
+tau, mu, xi, alpha, lam = sp.symbols("tau mu xi alpha lambda", positive=True)
+sigma = WithSlope("sigma")
+
+sigmoids = remark.part(
+    "sigmoidal",
+    hypotheses=[Sigmoidal(sigma, tau, mu, xi)],
+    conclusion=Sigmoidal(sigma, sp.Min(tau, 1), sp.Min(mu, 1), sp.Max(xi, 1)),
+)
+rectifiers = remark.part(
+    "unbounded",
+    hypotheses=[Unbounded(sigma, alpha, lam)],
+    conclusion=Unbounded(sigma, sp.Min(alpha, 1), sp.Max(lam, 1)),
+)
+display(
+    sigmoids.conclude(
+        r"The floor falls, and the ceiling $\xi e^{-\mu|t|}$ rises as $\xi$ grows or $\mu$ falls."
+    ),
+    rectifiers.conclude(r"The floor $\alpha$ falls, and the ceiling $\lambda$ rises."),
+)
+
+# %% [markdown]
+# From here on the paper assumes this normalisation without repeating it, and some lemmas are false without it. We write it
+# among the hypotheses wherever it is used.
+#
+# ## The Gaussian
+#
+# Every projection of a standard Gaussian is a standard Gaussian, in any orthonormal basis. So there are just two densities to
+# check. The one in the plane is least at a corner of the square, and for $d \ge 2$ that value is the best possible $L$.
+
+# %%
+gaussian, disc = Gaussian(x1, x2), Disk(x1, x2)
+gaussian_floor = gaussian.density.subs({x1: R, x2: R})
+equation(L, gaussian_floor)
+
+# %% [markdown]
+# For the envelope, complete the square in the ratio of the density to $e^{-Lr}$. The exponent is at most $L^2/2$, which is tiny.
+
+# %%
+z = RandomVector("x", law="gaussian")
+normal = remark.supplement("gaussian", hypotheses=[L <= gaussian_floor], conclusion=WellBehaved(z, L, R))
+bell = (gaussian.density, Gaussian(t).density)
+
+small = normal.derive(L <= sp.Rational(1, 6), r"$2\pi > 6$.")
+display(small)
+points, roofs = ([x1, x2], [t]), []
+for point, density in zip(points, bell, strict=True):
+    length = sp.sqrt(sum(each**2 for each in point))
+    exponent = ForAll(point, L * length - length**2 / 2 <= L**2 / 2)
+    square = normal.derive(exponent, "The difference is $(r - L)^2/2$.", using=[], alone=True)
+    below = ForAll(point, density <= envelope.subs(r, length))
+    roofs.append(normal.derive(below, r"$e^{L^2/2} \le 1/L$.", using=[small, square], alone=True))
+    display(square, roofs[-1])
+
+# %% [markdown]
+# For the floor, each density falls with $r$, and the square lies within $r^2 \le 2R^2$.
+
+# %%
+bases = []
+for point, density in zip(points, bell, strict=True):
+    above = ForAll(point, sp.Implies(sum(each**2 for each in point) <= 2 * R**2, density >= L))
+    bases.append(normal.derive(above, r"The density is at least $e^{-R^2}/(2\pi)$ there.", using=[]))
+display(*bases)
+
+
+# %% [markdown]
+# These two functions are the densities that Definition 2 asks for. First take the line along any unit vector $u$.
+
+# %%
+def marginal(directions, point):
+    density = HasDensity(*(dot(direction, z) for direction in directions), gamma)
+    return Exists(gamma, density & ForAll(point, floor_and_envelope(gamma(*point), point)))
+
+
+unit, take = sp.Eq(norm(u), 1), r"Take that density for $\gamma$."
+with normal.suppose(unit):
+    standard = normal.apply(
+        "gaussian-line", {"z": z, u: u}, "The law is the same in every direction.", using=[]
+    )
+    density = normal.apply(
+        "gaussian", {"X": dot(u, z)}, "So its density is the bell curve.", using=[standard]
+    )
+    found = normal.exhibit(marginal([u], [t]), sp.Lambda(t, bell[1]), take, [roofs[1], bases[1], density])
+lines = normal.derive(sp.Implies(unit, marginal([u], [t])), "This holds for every $u$.", using=[found])
+display(standard, density, found, lines)
+
+# %% [markdown]
+# Then take the plane of any two orthonormal vectors. Isotropy completes the definition.
+
+# %%
+frame = unit & sp.Eq(norm(v), 1) & sp.Eq(dot(u, v), 0)
+with normal.suppose(frame):
+    density = normal.apply(
+        "gaussian-plane", {"z": z, u: v, v: u}, "The two coordinates are independent.", using=[]
+    )
+    found = normal.exhibit(
+        marginal([v, u], [x1, x2]), sp.Lambda((x1, x2), bell[0]), take, [roofs[0], bases[0], density]
+    )
+planes = normal.derive(
+    sp.Implies(frame, marginal([v, u], [x1, x2])), "This holds for every $u$ and $v$.", using=[found]
+)
+isotropic = normal.derive(
+    Isotropic(z), r"$u\cdot x$ is $\|u\|_2$ times a standard normal variable.", using=[]
+)
+display(
+    density,
+    found,
+    planes,
+    isotropic,
+    normal.conclude("This is Definition 2.", using=[lines, planes, isotropic]),
+)
+
+# %% [markdown]
+# ## The disc
+#
+# The uniform law on a disc is isotropic when the radius is 2. Its density in the plane is constant, and on any line it is
+# the length of a chord times that constant.
+
+# %%
+half_chord = sp.sqrt(sp.Max(4 - t**2, 0))
+flat = (disc.density, sp.integrate(disc.density.subs({x1: 0, x2: 0}), (x1, -half_chord, half_chord)))
+equation(r"\gamma(x_1, x_2)", flat[0])
+equation(r"\gamma(t)", flat[1])
+
+
+# %% [markdown]
+# The square fits inside the disc as long as $R \le \sqrt2$, and then the floor can be the density itself. The kernel has no
+# theorem about the projections of a disc, so this part states less than the Gaussian's: that the two formulas above obey the
+# floor and the envelope. That they are the densities is a step on trust, and isotropy rests on the integrals below.
+
+# %%
+def marginals(plane, line, floor, reach):
+    return floor_and_envelope(plane, [x1, x2], floor, reach) & floor_and_envelope(line, [t], floor, reach)
+
+
+meaning = (
+    "The formula is Definition 2 at a point $(x_1, x_2)$ of any plane and a point $t$ of any line, "
+    "in any orthonormal basis."
+)
+uniform = remark.supplement(
+    "disc",
+    setting=["The law is uniform on the disc of radius 2.", meaning],
+    hypotheses=[L <= 1 / (4 * sp.pi), R <= sp.sqrt(2)],
+    conclusion=marginals(*flat, L, R),
+)
+uniform.conclude()
+uniform.cite(
+    "marginal",
+    sp.Eq(sp.Symbol(r"\gamma(t)", real=True), flat[1]),
+    "The two formulas are the disc's densities in every basis: on a line, a chord over the area.",
+)
+
+# %% tags=["hide-input"]
+floors = {"Gaussian": gaussian_floor.subs(R, 1), "disc": 1 / (4 * sp.pi)}
+fig, axes = figure(columns=2, sharey=True)
+distances = np.linspace(0, 6, 601)
+for ax, (name, floor), (plane, line) in zip(axes, floors.items(), (bell, flat), strict=True):
+    floor = float(floor)
+    on_diagonal = sp.lambdify((x1, x2), plane)(distances / np.sqrt(2), distances / np.sqrt(2))
+    ax.semilogy(distances, np.exp(-floor * distances) / floor, "--", color=COLORS[1], label="envelope")
+    ax.semilogy(
+        distances,
+        np.vectorize(sp.lambdify(t, line, "math"))(distances) + 1e-12,
+        "-.",
+        color=COLORS[3],
+        label="density on a line",
+    )
+    ax.semilogy(distances, on_diagonal + 1e-12, color=COLORS[0], label="density in the plane")
+    ax.fill_between(
+        [0, np.sqrt(2)], 1e-4, floor, color=COLORS[2], alpha=0.3, lw=0, label="floor, out to the corner"
+    )
+    ax.set(title=f"{name}, $R = 1$", xlabel="distance from the origin", ylim=(1e-4, 50))
+axes[1].legend(loc="center right", fontsize=8.5)
+show(
+    fig,
+    "The densities of the Gaussian and of the disc on a logarithmic scale. Each touches the floor, and lies "
+    "far below the envelope, which is near 10 and nearly flat.",
+)
+
+# %% [markdown]
+# The floor is tight, and the envelope is very loose, because the one number $L$ has to serve for both. Bounds that go through
+# the envelope have the right shape and very large constants, as [the next chapter](03-tail-bounds.ipynb) measures.
+#
+# ## The numerical check
+#
+# Isotropy is a statement about five integrals, and they can be done exactly.
+
+# %%
+terms = (x1, x2, x1 * x2, x1**2, x2**2)
+rows = [
+    [name, *(closed_form(term, law) for term in terms)]
+    for name, law in (("Gaussian", gaussian), ("disc", disc))
+]
+assert all(row[1:] == [0, 0, 0, 1, 1] for row in rows)
+table(["Law", *(rf"$\mathbb E[{sp.latex(term)}]$" for term in terms)], rows)
+
+# %% [markdown]
+# For each law, mpmath integrates the density on a line, and Arb encloses the same
+# integral over the plane. They must round to the same 50 digits. The last column is the probability of the strip $|x_1| \le 1$.
+
+# %%
+moments = (sp.S.One, t**2, sp.Piecewise((1, sp.Abs(t) <= 1), (0, True)))
+rows = []
+for name, law, line, panels in (
+    ("Gaussian", gaussian, bell[1], [0, 1, 4, mp.inf]),
+    ("disc", disc, flat[1], [0, 1, 2]),
+):
+    row = [name]
+    for moment in moments:
+        enclosure = expect(moment.subs(t, x1), law, digits=55)
+        with mp.workdps(60):
+            quadrature = 2 * mp.quad(sp.lambdify(t, moment * line, "mpmath"), panels)
+            assert mp.nstr(quadrature, 50) == mp.nstr(mp.mpf(enclosure.decimal(50)), 50)
+        row.append(enclosure.decimal(50).rstrip("0").rstrip("."))
+    rows.append(row)
+table(["Law", "Mass", "Variance", r"$\Pr[|x_1| \le 1]$"], rows)
+
+# %% [markdown]
+# The instances take the best $L$, at which the floor is tight at a corner of the square. The controls go just past the best constants, and
+# turn each normalisation the wrong way.
+
+# %%
+nudge = 1 + sp.Rational(1, 10**6)
+corner = {R: 1, x1: 1, x2: 1, t: 1}
+half = sp.Rational(1, 2)
+normal.instance("$R = 1$", {L: floors["Gaussian"], R: 1})
+normal.instance("$R = 1/2$, in three dimensions", {L: gaussian_floor.subs(R, half), R: half, u: [1, 0, 0]})
+normal.control("No larger $L$ will do.", drop=normal.hypotheses[0], at={L: nudge * floors["Gaussian"], R: 1})
+uniform.instance("a corner, $R = 1$", corner | {L: floors["disc"]})
+uniform.control("No larger $L$ will do.", drop=uniform.hypotheses[0], at=corner | {L: nudge * floors["disc"]})
+too_far = dict.fromkeys(corner, nudge * sp.sqrt(2)) | {L: floors["disc"]}
+uniform.control("No larger $R$ will do.", drop=uniform.hypotheses[1], at=too_far)
+
+laws.instance("the disc", {x: disc, L: floors["disc"], R: sp.sqrt(2), L_new: floors["disc"] / 3, R_new: half})
+model = {x: gaussian, L: floors["Gaussian"], R: 1, R_new: 1}
+laws.instance("the Gaussian", model | {L_new: floors["Gaussian"] / 2})
+display(laws.control("$L$ may not grow.", drop=L_new <= L, at=model | {L_new: 2 * floors["Gaussian"]}))
+
+
+def times(factor, name):
+    known = activation(name)
+    return sp.Lambda(t, factor * known.symbolic(t)), sp.Lambda(t, factor * known.symbolic_slope(t))
+
+
+sigmoids.instance("three times the ramp", {sigma: times(3, "ramp"), tau: 3, mu: 2, xi: 3 * sp.exp(2)})
+sigmoids.instance("a quarter of the ramp", {sigma: times(half**2, "ramp"), tau: half**2, mu: half, xi: half})
+sigmoids.control(
+    r"$\xi$ may not be lowered to 1.",
+    conclusion=Sigmoidal(sigma, sp.Min(tau, 1), sp.Min(mu, 1), sp.Min(xi, 1)),
+)
+rectifiers.instance("three times ReLU", {sigma: times(3, "relu"), alpha: 3, lam: 3})
+rectifiers.instance("half of softplus", {sigma: times(half, "softplus"), alpha: half**2, lam: half})
+rectifiers.control(
+    r"$\lambda$ may not be lowered to 1.", conclusion=Unbounded(sigma, sp.Min(alpha, 1), sp.Min(lam, 1))
+)
+
+# %% [markdown]
+# ## The card
+#
+# Since smaller constants are always valid, they describe worse laws. So where Definition 2 calls a law simply "well-behaved" if
+# $L$ and $R$ are bounded *above* by universal constants, it must mean *below*.
+
+# %%
+remark.misprint("$L, R$ are bounded above by universal constants (Definition 2)", "bounded below", page=3)
+card(remark)
+
+# %% [markdown]
+# ## Try it
+#
+# Propose constants for one of the two laws. The solver proves the floor and the envelope, or finds a point where one fails.
+
+# %% tags=["parameters"]
+densities = flat  # the disc; `bell` is the Gaussian
+my_L, my_R = 0.07, 1.4
+
+with exploring():
+    require(densities in (flat, bell), "the densities must be `flat` or `bell`.")
+    require(my_L > 0 and my_R > 0, "L and R must be positive.")
+    answer = prove(marginals(*densities, sp.Rational(str(my_L)), sp.Rational(str(my_R))), seconds=20)
+    detail = {"proved": "at every point", "refuted": f"at {answer.witness}", "undecided": answer.reason}
+    print(f"{answer.outcome}: {detail[answer.outcome]}")

@@ -1,0 +1,521 @@
+# %% [markdown]
+# # The weighted norm
+#
+# When $w$ is long, a sigmoidal neuron is almost a step function. Stretching $w$ then changes it very little, and
+# turning $w$ changes it rather more. Which notion of distance sees this? dktz22 measures it by a norm that depends on
+# $w$. **It is a norm, its dual is as stated, and both comparison results, Claim 58 and Lemma 59, hold.** For $d \ge 2$, Claim 58 is
+# sharp, and in Lemma 59 the constant 4 can be 1, and no less.
+
+# %% tags=["hide-input"]
+import mpmath as mp
+import numpy as np
+import sympy as sp
+from IPython.display import display
+
+from verify import (
+    COLORS,
+    Claim,
+    Definition,
+    Enclosure,
+    Exists,
+    Vector,
+    card,
+    dot,
+    equation,
+    evaluate,
+    exploring,
+    figure,
+    norm,
+    require,
+    show,
+    table,
+)
+from verify.neuron import DualNorm, WeightedNorm, across, along, angle, dual_norm, weighted_norm
+
+# %% [markdown]
+# ## Definition 10
+#
+# Fix $w \ne 0$ in $\mathbb R^d$, for any $d$. Split a vector $u$ into its part along $w$ and its part across $w$. The weighted
+# norm and its dual (dktz22, p. 7) give the two parts different weights:
+
+# %% tags=["hide-input"]
+u, v, w, x = map(Vector, "uvwx")
+W, half, nonzero = norm(w), sp.S.Half, sp.Ne(w, 0)
+u_w, v_w, v_dual = WeightedNorm(u, w), WeightedNorm(v, w), DualNorm(v, w)
+
+definition = Claim("dktz22/def-10", "The weighted norm and its dual", source="pdf", page=7)
+bound = definition.part("dual", hypotheses=[nonzero], conclusion=dot(u, v) <= u_w * v_dual)
+meanings = [bound.unfold(u_w, "The weighted norm."), bound.unfold(v_dual, "Its dual.")]
+display(*meanings)
+
+# %% [markdown]
+# The weights are the square roots of the two rates in [Claim 36](03-tail-bounds.ipynb), and
+# [the chapter on the noise term](../sigmoidal/04-noise-term.ipynb) shows how they arise from the loss.
+#
+# ### The dual is an upper bound
+#
+# The dual norm of $v$ has to be the largest value of $u\cdot v$ over $\|u\|_w \le 1$. So two things are to be shown. First,
+# no $u$ exceeds the printed formula.
+
+# %% tags=["hide-input"]
+sides = {"along": along, "across": across}
+split = bound.derive(
+    sp.Eq(dot(u, v), sum(dot(side(u, w), side(v, w)) for side in sides.values())),
+    "A part along $w$ is orthogonal to a part across it.",
+    using=[],
+)
+schwarz = [
+    bound.apply("vector-cauchy-schwarz", {u: side(u, w), v: side(v, w)}, f"The parts {name} $w$.", using=[])
+    for name, side in sides.items()
+]
+why = "In each product the two weights cancel, and each entry of the maximum is at most the maximum."
+display(split, *schwarz, bound.conclude(why, using=[*meanings, split, *schwarz]))
+
+
+# %% [markdown]
+# ### The bound is attained
+#
+# Second, some $u$ reaches it. The unit ball has its corners along and across $w$, and we take the corner that belongs to the
+# larger entry of the maximum. If $v = 0$, or in dimension 1, that is the corner along $w$.
+
+# %% tags=["hide-input"]
+def reaches(value):
+    return Exists(u, sp.Eq(u_w, 1) & sp.Eq(dot(u, v), value))
+
+
+attained = definition.part("attained", hypotheses=[nonzero], conclusion=reaches(v_dual))
+v_along, v_across = norm(along(v, w)), norm(across(v, w))
+mostly_along = W * v_along >= v_across
+
+cases = []
+for case, corner, why in (
+    (mostly_along & (dot(v, w) >= 0), w, r"Take $u = \|w\|_2^{1/2}\,w$."),
+    (mostly_along & (dot(v, w) < 0), -w, r"Take $u = -\|w\|_2^{1/2}\,w$."),
+    (
+        ~mostly_along,
+        across(v, w) / v_across,
+        r"Take the part of $v$ across $w$, scaled to length $\|w\|_2^{1/2}$.",
+    ),
+):
+    with attained.suppose(case):
+        cases.append(attained.exhibit(reaches(v_dual), sp.sqrt(W) * corner, why, using=[]))
+display(*cases, attained.conclude("One of the three cases holds.", using=cases))
+
+# %% [markdown]
+# ### It is a norm
+#
+# Projections are linear, so each of the two lengths obeys the triangle inequality and scales with $u$. A sum with
+# positive weights inherits both properties.
+
+# %% tags=["hide-input"]
+k = sp.Symbol("k", real=True)
+subadditive = WeightedNorm(u + v, w) <= u_w + v_w
+homogeneous = sp.Eq(WeightedNorm(k * u, w), abs(k) * u_w)
+definite = sp.Implies(sp.Eq(u_w, 0), sp.Eq(u, 0))
+is_norm = definition.part("norm", hypotheses=[nonzero], conclusion=subadditive & homogeneous & definite)
+
+triangles = [
+    is_norm.apply("triangle", {u: side(u, w), v: side(v, w)}, f"The parts {name} $w$.", using=[])
+    for name, side in sides.items()
+]
+added = is_norm.derive(subadditive, "Add them, with their weights.", using=triangles)
+display(*triangles, added)
+
+# %% tags=["hide-input"]
+scalings = [
+    is_norm.derive(
+        sp.Eq(norm(side(k * u, w)), abs(k) * norm(side(u, w))),
+        f"The part {name} $w$ is linear in $u$.",
+        using=[],
+    )
+    for name, side in sides.items()
+]
+scaled = is_norm.derive(homogeneous, "Add them, with their weights.", using=scalings)
+vanishes = is_norm.derive(definite, "Both parts vanish, and $u$ is their sum.", using=[])
+why = "These are the three properties of a norm."
+display(*scalings, scaled, vanishes, is_norm.conclude(why, using=[added, scaled, vanishes]))
+
+# %% tags=["hide-input"]
+fig, axes = figure(columns=2, height=3.9)
+directions = np.stack([np.cos(angles := np.linspace(0, 2 * np.pi, 1441)), np.sin(angles)], axis=-1)
+for ax, measure, title in zip(
+    axes, (weighted_norm, dual_norm), (r"$\|u\|_w \leq 1$", r"$\|v\|_{*,w} \leq 1$"), strict=True
+):
+    for length, colour, style in zip((1, 2, 3), COLORS, ("-", "--", "-."), strict=False):
+        ball = directions / measure(directions, [0, length])[:, None]
+        ax.plot(*ball.T, style, color=colour, label=f"$W = {length}$")
+    ax.set(xlabel="across $w$", ylabel="along $w$", title=title)
+    ax.set_aspect("equal", adjustable="datalim")
+for radius in (3**1.5, 3**0.5 / 2**0.5):
+    axes[0].plot(*(radius * directions).T, ":", color=COLORS[6], lw=1)
+axes[0].plot([], [], ":", color=COLORS[6], lw=1, label="Claim 58, $W = 3$")
+axes[0].legend(loc="lower right", fontsize=8)
+show(
+    fig,
+    "Left: the unit ball of the weighted norm is a rhombus, which grows with W and stretches along w, "
+    "between two circles from Claim 58. Right: the dual ball is a rectangle, which shrinks and flattens "
+    "along w.",
+)
+
+# %% [markdown]
+# Here $W = \|w\|_2$. As it grows, ever more vectors count as close to $w$, above all along $w$. Dually, a gradient has to be ever smaller
+# to count as small. That is the right demand, because the loss is so flat there.
+#
+# ## Claim 58: against the Euclidean norm
+#
+# **Claim 58** (p. 41) gives the two dotted circles. For every $x$,
+#
+# $$
+# \min\left(\|w\|_2^{-3/2}, \|w\|_2^{-1/2}\right)\|x\|_2 \le \|x\|_w \le \sqrt2\,\max\left(\|w\|_2^{-3/2}, \|w\|_2^{-1/2}\right)\|x\|_2 .
+# $$
+#
+# Without the weights this compares $\ell_1$ with $\ell_2$ in the plane, which is where the $\sqrt2$ comes from.
+
+# %% tags=["hide-input"]
+weights, x_w = (W ** (-3 * half), W**-half), WeightedNorm(x, w)
+below, above = sp.Min(*weights) * norm(x) <= x_w, x_w <= sp.sqrt(2) * sp.Max(*weights) * norm(x)
+
+claim58 = Claim("dktz22/claim-58", "The weighted norm against the Euclidean norm", source="pdf", page=41)
+sandwich = claim58.part(hypotheses=[nonzero], conclusion=below & above)
+a, b = norm(along(x, w)), norm(across(x, w))
+pythagoras = sandwich.derive(sp.Eq(norm(x) ** 2, a**2 + b**2), "The two parts are orthogonal.", using=[])
+planar = sandwich.derive(
+    (norm(x) <= a + b) & (a + b <= sp.sqrt(2) * norm(x)),
+    r"For $a, b \ge 0$ we have $a^2 + b^2 \le (a + b)^2 \le 2(a^2 + b^2)$.",
+    using=[pythagoras],
+)
+display(
+    pythagoras,
+    planar,
+    sandwich.conclude("Replace both weights by the smaller, or by the larger.", using=[planar]),
+)
+
+# %% [markdown]
+# For $d \ge 2$ neither constant can be improved. The lower bound is an equality for $x$ along a long $w$, and the upper bound for
+# equal parts at $\|w\|_2 = 1$. These two cases are among our instances, and they reject constants that are off by one in a million.
+
+# %% tags=["hide-input"]
+sandwich.instance("along a long $w$", {x: [0, 1], w: [0, 4]})
+sandwich.instance(r"equal parts, $\|w\|_2 = 1$", {x: [1, 1], w: [0, 1]})
+sandwich.instance("a short $w$ in space", {x: [1, -2, 3], w: [half, 0, half]})
+sandwich.instance("on a line", {x: [-2], w: [half]})
+
+nudge = 1 + sp.Rational(1, 10**6)
+display(sandwich.control("The lower constant is sharp.", conclusion=nudge * below.lhs <= x_w))
+display(sandwich.control("The upper constant is sharp.", conclusion=nudge * x_w <= above.rhs))
+claim58.constant("Lower bound", printed=1, proved=1, sharp=1)
+claim58.constant("Upper bound", printed=sp.sqrt(2), proved=sp.sqrt(2), sharp=sp.sqrt(2))
+
+# %% [markdown]
+# ## Lemma 59: moving the base point
+#
+# Gradient descent moves $w$, and the norm moves with it. **Lemma 59** (p. 42) says that a small step changes the norm
+# by a factor near 1. Let $u$, $v$ and $x$ be non-zero, let $\|u\|_2$ and $\|v\|_2$ be at most $Q$, where $Q \ge 1$, and
+# let $\theta(u, v)$ be the angle between $u$ and $v$. Then
+#
+# $$
+# \frac{\|x\|_u}{\|x\|_v} \le \exp\left(Q^{3/2}\left(4\theta(u, v)\left(\|v\|_2^{-3/2} + \|v\|_2^{-1/2}\right) + \Delta(u, v)\right)\right),
+# $$
+#
+# where
+#
+# $$
+# \Delta(u, v) = \left|\|v\|_2^{-3/2} - \|u\|_2^{-3/2}\right| + \left|\|v\|_2^{-1/2} - \|u\|_2^{-1/2}\right| .
+# $$
+#
+# We prove more: 1 in place of 4, and $1 + z$ in place of $e^z$. Turning the base vector costs the first term, and stretching it costs $\Delta$.
+
+# %%
+Q, U, V = sp.Symbol("Q", positive=True), norm(u), norm(v)
+x_u, x_v = WeightedNorm(x, u), WeightedNorm(x, v)
+turning = angle(u, v) * (V ** (-3 * half) + V**-half)
+stretching = Definition(
+    "stretching",
+    [u, v],
+    abs(V ** (-3 * half) - U ** (-3 * half)) + abs(V**-half - U**-half),
+    r"\Delta\left(#1, #2\right)",
+    "How much the weights of the weighted norm differ at two bases (dktz22, Lemma 59, p. 42).",
+)(u, v)
+given = [sp.Ne(u, 0), sp.Ne(v, 0), sp.Ne(x, 0), Q >= 1, V <= Q]
+
+lemma59 = Claim(
+    "dktz22/lemma-59",
+    "Moving the base of the weighted norm",
+    source="pdf",
+    page=42,
+    paper_uses=["dktz22/claim-58"],
+)
+printed59 = lemma59.part(
+    hypotheses=[*given, U <= Q], conclusion=x_u / x_v <= sp.exp(Q ** (3 * half) * (4 * turning + stretching))
+)
+sharp = lemma59.supplement(
+    "sharp", hypotheses=given, conclusion=x_u / x_v <= 1 + Q ** (3 * half) * (turning + stretching)
+)
+sharp
+
+# %% [markdown]
+# ### Turning
+#
+# The directions of $u$ and $v$ are two points of the unit sphere, and they are at most $\theta$ apart.
+
+# %% tags=["hide-input"]
+e, f = Vector("e"), Vector("f")
+theta = sp.Symbol("theta", nonnegative=True)
+named = sharp.define(theta, angle(u, v), "The angle.")
+display(
+    named,
+    sharp.define(e, u / U, "The direction of $u$."),
+    sharp.define(f, v / V, "The direction of $v$."),
+)
+cosine = sharp.derive(sp.Eq(sp.cos(theta), dot(e, f)), "The definition of an angle.", using=[])
+chord = sharp.derive(sp.Eq(norm(e - f) ** 2, 2 - 2 * sp.cos(theta)), "Expand the square.", using=[cosine])
+arc = sharp.derive(
+    2 - 2 * sp.cos(theta) <= theta**2, r"Since $|\sin(\theta/2)| \le |\theta/2|$.", using=[], alone=True
+)
+near = sharp.derive(norm(e - f) <= theta, "A chord is shorter than its arc.", using=[chord, arc])
+display(cosine, chord, arc, near)
+
+# %% [markdown]
+# So each of the two parts of $x$ changes its length by at most $\|e - f\|_2\|x\|_2$. The parts along the bases have lengths
+# $|e\cdot x|$ and $|f\cdot x|$.
+
+# %% tags=["hide-input"]
+shift = norm(e - f) * norm(x)
+product = sharp.apply("vector-cauchy-schwarz", {u: e - f, v: x}, "Compare the two inner products.", using=[])
+moved_along = sharp.derive(
+    norm(along(x, u)) <= norm(along(x, v)) + shift,
+    r"Since $e\cdot x = f\cdot x + (e - f)\cdot x$.",
+    using=[product],
+)
+display(product, moved_along)
+
+# %% [markdown]
+# The part across $u$ is as long as the distance from $x$ to the line of $u$. Any point of that line bounds the distance, and we take
+# $(f\cdot x)\,e$.
+
+# %% tags=["hide-input"]
+short = [
+    sharp.derive(
+        (norm(along(x, base)) <= norm(x)) & (norm(across(x, base)) <= norm(x)),
+        "By Pythagoras, neither part is longer than the whole.",
+        using=[],
+    )
+    for base in (u, v)
+]
+nearest = sharp.derive(
+    sp.Eq(norm(x - dot(f, x) * e) ** 2, norm(across(x, u)) ** 2 + dot(e - f, x) ** 2),
+    "Pythagoras again: the projection is the nearest point of the line.",
+    using=[],
+)
+detour = sharp.apply(
+    "triangle",
+    {u: across(x, v), v: dot(f, x) * (f - e)},
+    r"Go from $x$ to $(f\cdot x)\,e$ by way of $(f\cdot x)\,f$.",
+    using=[],
+)
+leg = sharp.derive(
+    sp.Eq(norm(dot(f, x) * (f - e)), norm(along(x, v)) * norm(e - f)),
+    "The length of the second leg.",
+    using=[],
+)
+moved_across = sharp.derive(
+    norm(across(x, u)) <= norm(across(x, v)) + shift,
+    "Put these together.",
+    using=[short[1], nearest, detour, leg],
+)
+display(*short, nearest, detour, leg, moved_across)
+
+# %% [markdown]
+# ### Stretching, and the ratio
+#
+# Write $a$ and $b$ for the lengths of the parts of $x$ along and across each base. Here is what we know of them so far.
+
+# %% tags=["hide-input"]
+a_u, b_u, a_v, b_v = sp.symbols("a_u b_u a_v b_v", nonnegative=True)
+for base, lengths in ((u, (a_u, b_u)), (v, (a_v, b_v))):
+    for length, (name, side) in zip(lengths, sides.items(), strict=True):
+        sharp.define(length, norm(side(x, base)), f"The length of the part {name} ${base}$.")
+
+
+def weigh(a, b, length):
+    return a / length ** (3 * half) + b / length**half
+
+
+norms = sharp.derive(
+    sp.Eq(x_u, weigh(a_u, b_u, U)) & sp.Eq(x_v, weigh(a_v, b_v, V)), "Definition 10.", using=[]
+)
+small = sharp.derive(
+    (a_u <= norm(x)) & (b_u <= norm(x)), "Neither part is longer than $x$.", using=[short[0]]
+)
+close = sharp.derive(
+    (a_u <= a_v + theta * norm(x)) & (b_u <= b_v + theta * norm(x)),
+    "Turning changes each length by little.",
+    using=[near, moved_along, moved_across],
+)
+display(norms, small, close)
+
+# %% [markdown]
+# Change the weights first, at the cost $\Delta$, and then the lengths, at the cost $\theta$ times each weight.
+
+# %% tags=["hide-input"]
+change = sharp.unfold(stretching, "The change in the two weights.")
+cost = theta * weigh(1, 1, V)
+reweighted = sharp.derive(
+    weigh(a_u, b_u, U) <= weigh(a_u, b_u, V) + stretching * norm(x),
+    "Change the weights.",
+    using=[*given, small, change],
+    alone=True,
+)
+gap = sharp.derive(
+    x_u <= x_v + (cost + stretching) * norm(x),
+    "Change the lengths.",
+    using=[*given, norms, close, reweighted],
+    alone=True,
+)
+display(change, reweighted, gap)
+
+# %% [markdown]
+# Finally divide by $\|x\|_v$. Claim 58 keeps it away from 0, and this is where $Q^{3/2}$ enters.
+
+# %% tags=["hide-input"]
+compared = sharp.use(sandwich, {w: v}, "Claim 58, at the base $v$.", using=given)
+floor = sharp.derive(
+    norm(x) <= Q ** (3 * half) * x_v,
+    r"Both weights are at least $Q^{-3/2}$, since $\|v\|_2 \le Q$ and $Q \ge 1$.",
+    using=[*given, compared],
+    alone=True,
+)
+ratio = sharp.derive(
+    x_u / x_v <= 1 + Q ** (3 * half) * (cost + stretching),
+    r"Divide by $\|x\|_v$.",
+    using=[*given, gap, floor, change],
+    alone=True,
+)
+display(
+    compared,
+    floor,
+    ratio,
+    sharp.conclude(r"Write out $\theta$.", using=[*given, ratio, floor, named], alone=True),
+)
+
+# %% [markdown]
+# The printed lemma follows.
+
+# %% tags=["hide-input"]
+exponent = printed59.conclusion.rhs.args[0]
+ours = printed59.use(sharp, why="The bound just proved.")
+sign = printed59.derive(angle(u, v) >= 0, "An angle is not negative.", using=[])
+linear = printed59.derive(x_u / x_v <= 1 + exponent, r"So $\theta \le 4\theta$.", using=[ours, sign])
+z = sp.Symbol("z", real=True)
+tangent = printed59.check(1 + z <= sp.exp(z), "The exponential lies above its tangent.")
+raised = printed59.derive(
+    1 + exponent <= sp.exp(exponent), "At the printed exponent.", using=[*given, tangent], alone=True
+)
+display(ours, sign, linear, tangent, raised, printed59.conclude("Chain the two.", using=[linear, raised]))
+
+# %% [markdown]
+# For $d \ge 2$ the constant 1 is the best possible; this rests on SymPy's limits, and not on the kernel. Take $\|u\|_2 = \|v\|_2 = Q$ and $x$ along $v$. The ratio is then $\cos\theta + Q\sin\theta$, and our
+# bound on it is $1 + (1 + Q)\,\theta$. For small angles the ratio uses the following share of the excess over 1, which tends to the whole
+# as $Q \to \infty$.
+
+# %%
+share = sp.Limit((sp.cos(theta) + Q * sp.sin(theta) - 1) / ((1 + Q) * theta), theta, 0)
+equation(share, share.doit())
+
+# %% [markdown]
+# ## The numerical check
+#
+# We take three vectors in general position, $u = (1, -2, 3)$, $v = (2, 1, 1)$ and $w = (1, 2, 4)$. The weighted norm is computed from its definition by mpmath, and by Arb from
+# the exact value. The two must round to the same 50 digits, and the package's NumPy version must agree with them.
+
+# %%
+space = {u: [1, -2, 3], v: [2, 1, 1], w: [1, 2, 4]}
+exact = evaluate(u_w, space)
+enclosure = Enclosure.of(exact)
+with mp.workdps(60):
+    length = mp.norm(space[w])
+    height = abs(mp.fdot(space[u], space[w])) / length
+    direct = height / length**1.5 + mp.sqrt(mp.norm(space[u]) ** 2 - height**2) / mp.sqrt(length)
+    assert mp.nstr(direct, 50) == mp.nstr(mp.mpf(enclosure.decimal(50)), 50)
+assert np.isclose(weighted_norm(space[u], space[w]), float(enclosure), rtol=1e-14, atol=0)
+equation(r"\|u\|_w", exact)
+equation(r"\|u\|_w", enclosure, digits=50)
+
+# %% [markdown]
+# These vectors and others test Definition 10. As controls, the norm is not additive, and the dual may be made neither smaller nor larger.
+
+# %% tags=["hide-input"]
+line = {u: [half], v: [-2], w: [3]}
+for label, values, factor in (("three vectors of space", space, -3), ("on a line", line, half)):
+    is_norm.instance(label, values | {k: factor})
+    bound.instance(label, values)
+attained.instance("the corner along $w$", {v: [3, -1], w: [0, 4]})
+attained.instance("the corner across a short $w$, in space", {v: [3, 4, 1], w: [0, 0, half**2]})
+attained.instance("on a line", {v: [-2], w: [3]})
+attained.instance("$v = 0$", {v: [0, 0], w: [3, 4]})
+
+smaller = nudge * dot(u, v) <= u_w * v_dual
+summed = v_along * W ** (3 * half) + v_across * W**half
+display(
+    is_norm.control("The triangle inequality can be strict.", conclusion=sp.Eq(*subadditive.args)),
+    bound.control("No smaller dual will do: take $u = w$.", conclusion=smaller, at=space | {u: space[w]}),
+    attained.control("The dual is a maximum, and not a sum.", conclusion=reaches(summed)),
+)
+
+
+# %% [markdown]
+# Lemma 59 is tested in general position, on a line, and near its worst case, which also rejects the constant $1/2$.
+
+# %%
+def evaluated(values, *terms):
+    return [Enclosure.of(evaluate(term, values)) for term in terms]
+
+
+slightly_turned = [sp.Rational(100 * entry, 1000001) for entry in (2000, 999999)]
+rows = []
+for label, values in {
+    "general position": {u: space[v], v: space[w], x: space[u], Q: 5},
+    "opposite vectors on a line": {u: [-half], v: [1], x: [3], Q: 1},
+    "a long vector, slightly turned": {u: slightly_turned, v: [0, 100], x: [0, 1], Q: 100},
+}.items():
+    printed59.instance(label, values)
+    sharp.instance(label, values)
+    rows.append([label, *evaluated(values, x_u / x_v, sharp.conclusion.rhs, printed59.conclusion.rhs)])
+table(["Vectors", r"$\|x\|_u/\|x\|_v$", "Our bound", "Printed bound"], rows, digits=6)
+
+# %% tags=["hide-input"]
+halved = Q ** (3 * half) * (turning / 2 + stretching)
+printed59.control("The constant 1/2 is too small.", conclusion=x_u / x_v <= sp.exp(halved))
+sharp.control("The constant 1/2 is too small.", conclusion=x_u / x_v <= 1 + halved)
+
+# %% [markdown]
+# ## The cards
+#
+# The dual norm measures the gradient in [Theorem 12](../sigmoidal/10-stationary-points.ipynb). Claim 58 and Lemma 59 serve the
+# convergence proof, [Lemma 50](../convergence/01-descent-in-the-weighted-norm.ipynb).
+
+# %%
+card(definition)
+
+# %%
+card(claim58)
+
+# %%
+lemma59.constant(r"Factor of $\theta$", printed=4, proved=1, sharp=1)
+card(lemma59)
+
+# %% [markdown]
+# ## Try it
+#
+# Choose two base vectors and a vector to measure, in any dimension.
+
+# %% tags=["parameters"]
+old_base, new_base, vector = [0, 5, 0], [0.1, 5.2, 0], [1, 3, 1]
+
+with exploring():
+    chosen = {v: old_base, u: new_base, x: vector}
+    require(len(old_base) == len(new_base) == len(vector), "the three vectors must have one dimension.")
+    require(all(map(any, chosen.values())), "the three vectors must be non-zero.")
+    values = {name: [sp.Rational(str(entry)) for entry in row] for name, row in chosen.items()}
+    row = evaluated(values | {Q: sp.Max(1, V)}, x_v, x_u, x_u / x_v, sharp.conclusion.rhs)
+    table([r"$\|x\|_v$", r"$\|x\|_u$", "Ratio", "Our bound"], [row], digits=6)

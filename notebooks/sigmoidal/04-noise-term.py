@@ -1,0 +1,722 @@
+# %% [markdown]
+# # How far noise can turn the gradient
+#
+# An adversary may change the labels at will, as long as the loss of the best neuron stays below $\epsilon$. How
+# much can that change the gradient's inner product with $w - w^*$? By at most a constant times $\sqrt\epsilon$ times the weighted distance to
+# the target, say Lemmas 16, 17, 34 and 35 of dktz22. **All four hold as printed.** The printed
+# proof drops a cross term in one place and a factor $\sqrt 2$ in another. The cross term can be restored at no
+# cost, and a sharper constant in Lemma 35 absorbs the $\sqrt 2$.
+
+# %% tags=["hide-input"]
+import mpmath as mp
+import numpy as np
+import sympy as sp
+from IPython.display import display
+
+from verify import (
+    COLORS,
+    Claim,
+    E,
+    Enclosure,
+    Gaussian,
+    Random,
+    RandomVector,
+    Square,
+    StandardGaussian,
+    Vector,
+    WithSlope,
+    card,
+    closed_form,
+    dot,
+    equation,
+    evaluate,
+    expect,
+    exploring,
+    figure,
+    norm,
+    recall,
+    require,
+    show,
+    table,
+)
+from verify.neuron import Loss, Sigmoidal, WeightedNorm, WellBehaved, across, activation, along
+
+# %% [markdown]
+# ## The statements
+#
+# The law of $x$ is [$(L, R)$-well-behaved](../foundations/02-well-behaved-laws.ipynb) and $\sigma$ is
+# [$(\tau, \mu, \xi)$-sigmoidal](../foundations/01-setting.ipynb), with $L, \mu \le 1$ by the
+# paper's standing convention (Remark 11, p. 8). The loss is $F(w) = \frac12\mathbb E(\sigma(w\cdot x) - y)^2$, and the target $w^*$ has
+# $F(w^*) \le \epsilon$, as in Proposition 15, inside whose proof these lemmas stand. Adding and subtracting $\sigma(w^*\cdot x)$ splits the slope of the loss in
+# the direction $w - w^*$ into a *noise term* and a *signal term* (dktz22, eq. (4)):
+#
+# $$
+# \begin{aligned}
+# \nabla F(w)\cdot (w - w^*)
+# &= \underbrace{\mathbb E\left[(\sigma(w^*\cdot x) - y)\,\sigma'(w\cdot x)\,(w - w^*)\cdot x\right]}_{I_1} \\
+# &\quad + \underbrace{\mathbb E\left[(\sigma(w\cdot x) - \sigma(w^*\cdot x))\,\sigma'(w\cdot x)\,(w - w^*)\cdot x\right]}_{I_2}.
+# \end{aligned}
+# $$
+#
+# Only $I_1$ involves the labels. It is controlled by the *sensitivity*
+# $M = \mathbb E[(q\cdot x)^2\sigma'(w\cdot x)^2]$, where $q = w^* - w$. The bounds use
+# [the weighted norm](../foundations/04-weighted-norm.ipynb) $\|q\|_w$, which needs $w \ne 0$.
+#
+# | Statement | Page | Says |
+# |---|---|---|
+# | Lemma 35 | 23 | $M \le 8\xi^2\min\left(\lVert q\rVert_w^2/(L^4\mu^3),\ \lVert q\rVert_2^2\right)$, for any vector $v$ in place of $w^*$ |
+# | Lemma 34 | 22 | $I_1 \ge -\sqrt{8\xi^2\epsilon}\,\min\left(\lVert q\rVert_w/(\mu^{3/2}L^2),\ \lVert q\rVert_2\right)$ |
+# | Lemma 17 | 11 | For the ramp, $M \lesssim \min(\lVert q\rVert_w^2,\ \lVert q\rVert_2^2)$ |
+# | Lemma 16 | 10 | For the ramp, $\lvert I_1\rvert \lesssim \sqrt\epsilon\,\min(\lVert q\rVert_w,\ \lVert q\rVert_2)$ |
+
+# %%
+L, R, tau, mu, xi, epsilon = sp.symbols("L R tau mu xi epsilon", positive=True)
+v, w, target = Vector("v"), Vector("w"), Vector("w^*")
+x, y, sigma, half = RandomVector("x"), Random("y"), WithSlope("sigma"), sp.S.Half
+
+
+def sensitivity(other, slope=sigma.slope):
+    return E((dot(w, x) - dot(other, x)) ** 2 * slope(dot(w, x)) ** 2)
+
+
+well_behaved, nonzero = WellBehaved(x, L, R), sp.Ne(w, 0)
+standing = [well_behaved, Sigmoidal(sigma, tau, mu, xi)]
+normalised = [*standing, nonzero, L <= 1, mu <= 1]
+M, apart_w, apart_2 = sensitivity(v), WeightedNorm(v - w, w), norm(v - w)
+
+lemma35 = Claim(
+    "dktz22/lemma-35",
+    "The sensitivity of a sigmoidal neuron",
+    source="pdf",
+    page=23,
+    paper_uses=["dktz22/claim-36"],
+)
+printed35 = lemma35.part(
+    hypotheses=normalised, conclusion=M <= 8 * xi**2 * sp.Min(apart_w**2 / (L**4 * mu**3), apart_2**2)
+)
+printed35
+
+# %% [markdown]
+# ## Where the weighted norm comes from
+#
+# Let $W = \|w\|_2$. Take coordinates with $x_2$ along $w$ and $x_1$ along the rest of $q$, so that
+# $q\cdot x = q_1x_1 + q_2x_2$. Start with the easiest case, the ramp under the Gaussian. The ramp has
+# slope 1 in the band $|x_2| \le 1/W$, and slope 0 outside it.
+
+# %%
+W, h = sp.symbols("W h", positive=True)
+x1, x2, q1, q2 = sp.symbols("x_1 x_2 q_1 q_2", real=True)
+ramp, gaussian = activation("ramp"), Gaussian(x1, x2)
+q_dot_x = q1 * x1 + q2 * x2
+in_band = ramp.symbolic_slope(W * x2)
+
+gaussian_ramp = sp.collect(sp.expand(closed_form(q_dot_x**2 * in_band, gaussian)), [q1, q2])
+equation("M", gaussian_ramp)
+
+# %% [markdown]
+# There is one term for each part of $q$. As $W$ grows, they decay at different rates:
+
+# %%
+leading = sum(
+    sp.series(gaussian_ramp.coeff(length**2).subs(W, 1 / h), h, 0, order).removeO().subs(h, 1 / W) * length**2
+    for length, order in ((q2, 4), (q1, 2))
+)
+equation(r"M \sim " + sp.latex(leading))
+
+# %% [markdown]
+# The band has probability about $1/W$, and that is all that the part across $w$ loses. Inside the band $x_2^2$ is itself about
+# $1/W^2$, so the part along $w$ loses $1/W^3$. The weighted norm is built from the square roots of these two rates.
+#
+# ## The cross term
+#
+# The paper makes this split by the identity $(q\cdot x)^2 = (q_1x_1)^2 + (q_2x_2)^2$: for the Gaussian on p. 11,
+# where it is credited to the Pythagorean theorem, and for every law on p. 24.
+# Pythagoras applies to the length of $q$, but not to its inner
+# product with $x$. The middle term here is the one that is dropped:
+
+# %%
+equation(q_dot_x**2, sp.expand(q_dot_x**2))
+
+# %% [markdown]
+# Isotropy gives $\mathbb E[x_1x_2] = 0$, but here the product is weighted by a function of $x_2$. The Gaussian hides
+# the difference, as does any law that is unchanged by the reflection $x_1 \mapsto -x_1$. The uniform law on a
+# tilted square is isotropic, and well-behaved by [an argument in words](../../book/manual/integration.md), and has no such symmetry.
+
+# %%
+square = Square(x1, x2, angle=sp.atan(sp.Rational(4, 3)))
+weights = (1, in_band.subs(W, 1), sp.exp(-2 * abs(x2)))
+table(
+    [
+        "Law",
+        r"$\mathbb E[x_1x_2]$",
+        r"$\mathbb E[x_1x_2\,1\{|x_2| \le 1\}]$",
+        r"$\mathbb E[x_1x_2\,e^{-2|x_2|}]$",
+    ],
+    [
+        [name, *(expect(x1 * x2 * weight, law, digits=12) for weight in weights)]
+        for name, law in (("Gaussian", gaussian), ("tilted square", square))
+    ],
+)
+
+# %% [markdown]
+# So the step fails even after taking expectations, which is how the proof of Lemma 35 uses it. It fails in the
+# direction that matters: the whole is larger than the sum that is meant to bound it.
+
+# %% tags=["hide-input"]
+soft_band = sp.exp(-2 * mu * abs(dot(w, x)))
+printed35.faulty_step(
+    sp.Eq(
+        E(dot(v - w, x) ** 2 * soft_band),
+        sum(E(dot(side(v - w, w), x) ** 2 * soft_band) for side in (along, across)),
+    ),
+    r"The proof equates $\mathbb E[(q\cdot x)^2e^{-2\mu|w\cdot x|}]$, where $q = v - w$, with the sum of "
+    "the same expectations for the two parts of $q$. This drops a cross term. The values are for the "
+    r"isotropic square tilted by $\arctan(4/3)$. Cauchy–Schwarz bounds the cross term, and repairs the step.",
+    page=24,
+    at={x: square, mu: 1, w: [0, 1], v: [1, 2]},
+)
+
+# %% [markdown]
+# ## Lemma 35, repaired
+#
+# We prove each half of the minimum by itself, with a better constant than 8. The Euclidean half needs only
+# $\sigma' \le \xi$ and isotropy.
+
+# %% tags=["hide-input"]
+euclidean35 = lemma35.supplement("euclidean", hypotheses=standing, conclusion=M <= xi**2 * apart_2**2)
+capped = M.args[0] <= xi**2 * dot(v - w, x) ** 2
+spread = euclidean35.lift(capped, r"At every point, $0 \le \sigma' \le \xi$.", using=[])
+display(spread, euclidean35.conclude("A well-behaved law is isotropic.", using=[spread]))
+
+# %% [markdown]
+# For the weighted half we keep the decay of $\sigma'$, and all three terms of the square.
+
+# %% tags=["hide-input"]
+weighted35 = lemma35.supplement(
+    "weighted", hypotheses=normalised, conclusion=M <= 4 * xi**2 * apart_w**2 / (L**4 * mu**3)
+)
+q_par, q_perp, e = map(Vector, [r"q_\parallel", r"q_\perp", "e"])
+
+
+def split(part, q):
+    return [
+        part.define(q_par, along(q, w), "The part along $w$."),
+        part.define(q_perp, across(q, w), "The part across $w$."),
+        part.define(e, w / norm(w), "The direction of $w$."),
+    ]
+
+
+display(*split(weighted35, v - w))
+three_terms = weighted35.lift(
+    M.args[0] <= sp.expand(xi**2 * (dot(q_perp, x) + dot(q_par, x)) ** 2 * soft_band),
+    r"At every point, $0 \le \sigma'(t) \le \xi e^{-\mu|t|}$. Expand the square.",
+    using=[],
+)
+three_terms
+
+# %% [markdown]
+# [Claim 36](../foundations/03-tail-bounds.ipynb) bounds the two squares, once their vectors are scaled to length 1. We use it at the rate
+# $b = 2\mu\|w\|_2$. The printed proof does not use this factor 2, and keeping it is what turns its constant 8 into 4.
+# Since $L, \mu \le 1$, one constant $k$ serves for both squares.
+#
+# For the part along $w$ we take the claim's form for a line, so that dimension 1 is covered too.
+
+# %% tags=["hide-input"]
+k, rate = sp.Symbol("k", positive=True), 2 * mu * norm(w)
+unit_band = sp.exp(-rate * abs(dot(e, x)))
+A, B = (E(dot(side, x) ** 2 * soft_band) for side in (q_perp, q_par))
+display(weighted35.define(k, 2 / (L**2 * mu ** (3 * half)), "The common constant."))
+
+on_line = weighted35.use(
+    recall("dktz22/claim-36#line"), {"v": e, "b": rate}, "Claim 36, on the line of $w$.", using=[]
+)
+scaled = weighted35.lift(
+    sp.Eq(B.args[0], norm(q_par) ** 2 * dot(e, x) ** 2 * unit_band),
+    r"Both $q_\parallel$ and $w$ are multiples of $e$.",
+    using=[],
+)
+decay_along = weighted35.derive(
+    B <= k**2 * norm(q_par) ** 2 / norm(w) ** 3,
+    r"Drop the $L$ beside $b$, and use $L \le 1$.",
+    using=[on_line, scaled],
+)
+display(on_line, scaled, decay_along)
+
+# %% [markdown]
+# The part across $w$ spans a plane with $w$, unless it is 0.
+
+# %% tags=["hide-input"]
+decays, n = A <= k**2 * norm(q_perp) ** 2 / norm(w), q_perp / norm(q_perp)
+with weighted35.suppose(sp.Ne(q_perp, 0)):
+    in_plane = weighted35.use(
+        recall("dktz22/claim-36#1"),
+        {"u": n, "v": e, "b": rate},
+        r"Claim 36, in the plane of $q_\perp$ and $w$.",
+        using=[],
+    )
+    scaled = weighted35.lift(
+        sp.Eq(A.args[0], norm(q_perp) ** 2 * dot(n, x) ** 2 * unit_band),
+        "Scale both vectors to length 1.",
+        using=[],
+    )
+    plane = weighted35.derive(decays, r"Since $\mu \le 1$.", using=[in_plane, scaled])
+with weighted35.suppose(sp.Eq(q_perp, 0)):
+    line = weighted35.lift(sp.Eq(A.args[0], 0), "There is nothing to bound.", using=[])
+decay_across = weighted35.derive(decays, "In either case.", using=[plane, line])
+display(in_plane, scaled, plane, line, decay_across)
+
+# %% [markdown]
+# The cross term need not vanish, but by Cauchy–Schwarz it is at most the geometric mean of the other two.
+
+# %% tags=["hide-input"]
+root = sp.exp(-mu * abs(dot(w, x)))
+schwarz = weighted35.apply(
+    "cauchy-schwarz",
+    {"X": dot(q_perp, x) * root, "Y": dot(q_par, x) * root},
+    "Give each factor half of the weight.",
+    using=[],
+)
+cross_term = weighted35.derive(
+    E(dot(q_perp, x) * dot(q_par, x) * soft_band) <= k**2 * norm(q_perp) * norm(q_par) / norm(w) ** 2,
+    "The geometric mean of the two bounds.",
+    using=[schwarz, decay_along, decay_across],
+)
+display(schwarz, cross_term)
+
+# %% [markdown]
+# That is just the size that completes the square, and the square is that of the weighted norm. The printed proof gives this room
+# away in its last step, $a^2 + b^2 \le (a + b)^2$.
+
+# %% tags=["hide-input"]
+completed = weighted35.derive(
+    M <= xi**2 * k**2 * (norm(q_perp) + norm(q_par) / norm(w)) ** 2 / norm(w),
+    "Insert the three bounds, and complete the square.",
+    using=[three_terms, decay_along, decay_across, cross_term],
+)
+display(completed, weighted35.conclude("The definitions of $k$ and of the weighted norm.", using=[completed]))
+
+# %% [markdown]
+# The printed lemma is the smaller of the two halves.
+
+# %% tags=["hide-input"]
+halves = [
+    printed35.use(euclidean35, why="The Euclidean half."),
+    printed35.use(weighted35, why="The weighted half."),
+]
+display(*halves, printed35.conclude("Both constants, 1 and 4, are below 8.", using=halves))
+
+
+# %% [markdown]
+# ## Lemma 34
+#
+# The noise term is the inner product of the residual $\sigma(w^*\cdot x) - y$ with $\sigma'(w\cdot x)\,(w - w^*)\cdot x$, whose
+# mean square is $M$. The mean square of the residual is $2F(w^*)$, because the loss carries a factor $\frac12$.
+
+# %% tags=["hide-input"]
+def factors(value, slope):
+    return value(dot(target, x)) - y, slope(dot(w, x)) * (dot(w, x) - dot(target, x))
+
+
+residual, lever = factors(sigma, sigma.slope)
+I_1, M_star, budget = E(residual * lever), sensitivity(target), Loss(target, sigma, x, y) <= epsilon
+gap_w, gap_2 = WeightedNorm(target - w, w), norm(target - w)
+
+lemma34 = Claim("dktz22/lemma-34", "The noise term", source="pdf", page=22, paper_uses=["dktz22/lemma-35"])
+euclidean34 = lemma34.supplement(
+    "euclidean", hypotheses=[*standing, budget], conclusion=I_1**2 <= 2 * epsilon * xi**2 * gap_2**2
+)
+weighted34 = lemma34.supplement(
+    "weighted",
+    hypotheses=[*normalised, budget],
+    conclusion=I_1**2 <= 8 * epsilon * xi**2 * gap_w**2 / (L**4 * mu**3),
+)
+
+
+def bound_noise(part, lemma):
+    exists = part.lift(
+        M_star.args[0] <= xi**2 * dot(target - w, x) ** 2,
+        r"$M$ is finite, since $\sigma' \le \xi$.",
+        using=[],
+    )
+    schwarz = part.apply(
+        "cauchy-schwarz", {"X": residual, "Y": lever}, "The residual against the rest.", using=[exists]
+    )
+    spent = part.derive(
+        I_1**2 <= 2 * epsilon * M_star, r"The first factor is $2F(w^*) \le 2\epsilon$.", using=[schwarz]
+    )
+    used = part.use(lemma, {v: target}, "Lemma 35, at $v = w^*$.", using=[exists])
+    return exists, schwarz, spent, used, part.conclude("Insert the bound on $M$.", using=[spent, used])
+
+
+display(*bound_noise(euclidean34, euclidean35))
+
+# %% [markdown]
+# The weighted half has the same first three steps. Our constants give just the printed one: $2 \cdot 4 = 8$.
+
+# %% tags=["hide-input"]
+display(*bound_noise(weighted34, weighted35)[3:])
+
+# %% [markdown]
+# Taking square roots gives the printed lemma.
+
+# %% tags=["hide-input"]
+printed34 = lemma34.part(
+    hypotheses=[*normalised, budget],
+    conclusion=I_1 >= -sp.sqrt(8 * xi**2 * epsilon) * sp.Min(gap_w / (mu ** (3 * half) * L**2), gap_2),
+)
+halves = [
+    printed34.use(euclidean34, why="The Euclidean half."),
+    printed34.use(weighted34, why="The weighted half."),
+]
+display(*halves, printed34.conclude("Take square roots, and the smaller of the two.", using=halves))
+
+# %% [markdown]
+# ## The numerical check
+#
+# First the sensitivity of the ramp at $W = 2$ and $q = (1, 1)$, under the Gaussian. The formula, mpmath's
+# quadrature and the Arb enclosure must round to the same 50 digits.
+
+# %%
+point = {W: 2, q1: 1, q2: 1}
+enclosure = expect((q_dot_x**2 * in_band).subs(point), gaussian, digits=55)
+with mp.workdps(60):
+    formula = sp.lambdify([], gaussian_ramp.subs(point), "mpmath")()
+    quadrature = mp.quad(lambda height: (1 + height**2) * mp.npdf(height), [-0.5, 0.5])  # E x1 = 0, E x1² = 1
+    assert mp.nstr(formula, 50) == mp.nstr(quadrature, 50) == mp.nstr(mp.mpf(enclosure.decimal(50)), 50)
+equation("M", enclosure, digits=50)
+
+# %% [markdown]
+# Next, both lemmas from end to end, against the worst labels. Cauchy–Schwarz is an equality when the noise is
+# parallel to the other factor, so the adversary's best choice is
+#
+# $$
+# y = \sigma(w^*\cdot x) + a\,\sigma'(w\cdot x)\,(w - w^*)\cdot x,
+# $$
+#
+# with $a$ as large as the budget allows. Then $I_1 = -aM$ and $F(w^*) = a^2M/2$. We round $a$ down.
+
+# %%
+one_percent = sp.Rational(1, 100)
+
+
+def evaluated(values, *terms):
+    return [Enclosure.of(evaluate(term, values)) for term in terms]
+
+
+def worst_labels(neuron, law, weights, best, noise=one_percent, changes=()):
+    """A model of the lemmas, with the labels that push the gradient hardest."""
+    values = {x: law, sigma: neuron, w: weights, target: best, epsilon: noise}
+    values |= dict(zip((L, R), (gaussian if law == "gaussian" else law).well_behaved(), strict=True))
+    values |= {tau: neuron.tau, mu: neuron.mu, xi: neuron.xi} | dict(changes)
+    (size,) = evaluated(values, M_star)
+    amplitude = sp.Rational((2 * noise / size).sqrt().decimal(6)) * sp.Rational(9999, 10000)
+    return values | {y: sigma(dot(target, x)) + amplitude * lever}
+
+
+def restricted(values, *names):
+    return {name: values[name] for name in (x, w, L, R, *names)}
+
+
+tenth, other_constants = sp.Rational(1, 10), {L: one_percent, R: half, mu: half}
+models = {
+    "tanh, Gaussian, $W = 1/10$": worst_labels(activation("tanh"), gaussian, [0, tenth], [1, 1]),
+    "ramp, tilted square, $W = 2$": worst_labels(ramp, square, [0, 2], [1, 4]),
+    "ramp, Gaussian, $W = 10^8$": worst_labels(ramp, gaussian, [0, 10**8], [1, 2 * 10**8]),
+    r"logistic, on a line, $\mu = 1/2$": worst_labels(
+        activation("logistic"), Gaussian(x1), [-3], [1], tenth, other_constants
+    ),
+    r"ramp, in space, $\mu = 1/2$": worst_labels(
+        ramp, "gaussian", [0, 0, 3], [1, 2, 2], half, other_constants
+    ),
+}
+rows = []
+for label, values in models.items():
+    unlabelled = restricted(values, sigma, tau, mu, xi) | {v: values[target]}
+    for part in (euclidean35, weighted35, printed35):
+        part.instance(label, unlabelled)
+    for part in (euclidean34, weighted34, printed34):
+        part.instance(label, values)
+    rows.append(
+        [
+            label,
+            *evaluated(unlabelled, *printed35.conclusion.args),
+            *evaluated(values, *printed34.conclusion.args),
+        ]
+    )
+table(["Case", "$M$", "Lemma 35", "$I_1$", "Lemma 34"], rows, digits=4)
+
+# %% [markdown]
+# The worst labels also expose the second slip. Equation (5) takes the mean square of the residual to be $F(w^*)$,
+# and arrives at a bound that they beat by a factor $\sqrt2$.
+
+# %% tags=["hide-input"]
+tilted = models["ramp, tilted square, $W = 2$"]
+printed34.faulty_step(
+    I_1 >= -sp.sqrt(epsilon) * sp.sqrt(M_star),
+    r"With Definition 1's factor $\frac12$, $\mathbb E(\sigma(w^*\cdot x) - y)^2$ is $2F(w^*)$. Equation (5) "
+    "takes it to be $F(w^*)$, as the abstract does. The values are for the ramp on a tilted square, under "
+    "the worst labels. The lemma stands as printed, because Lemma 35 holds with 4 in place of its 8.",
+    page=23,
+    given=[budget],
+    at={name: tilted[name] for name in (x, y, sigma, w, target, epsilon)},
+)
+
+# %% tags=["hide-input"]
+fig, (left, right) = figure(columns=2, height=3.7)
+grid = np.linspace(-2.5, 2.5, 500)
+first, second = np.meshgrid(grid, grid)
+inside = sp.lambdify((x1, x2), square.density)(first, second) > 0
+signs = np.where(inside & (abs(second) <= 1), np.sign(first * second), np.nan)
+left.contourf(first, second, signs, levels=[-2, 0, 2], colors=[COLORS[1], COLORS[0]], alpha=0.45)
+left.contour(first, second, inside, levels=[0.5], colors=[COLORS[6]], linewidths=1.2)
+for sign_1 in (-1, 1):
+    left.axhline(sign_1, color=COLORS[6], ls="--", lw=1)
+    for sign_2 in (-1, 1):
+        left.text(
+            0.9 * sign_1, 0.5 * sign_2, "+" if sign_1 == sign_2 else "−", ha="center", va="center", size=16
+        )
+left.set(
+    aspect="equal",
+    xlabel="$x_1$, across $w$",
+    ylabel="$x_2$, along $w$",
+    title="The sign of $x_1x_2$ in the band",
+)
+
+lengths = np.geomspace(0.1, 300, 120)
+for length, name, colour in ((q1, "across", COLORS[0]), (q2, "along", COLORS[1])):
+    right.loglog(
+        lengths,
+        sp.lambdify(W, gaussian_ramp.coeff(length**2))(lengths),
+        color=colour,
+        label=f"$q$ {name} $w$",
+    )
+    asymptote = leading.coeff(length**2)
+    label = f"${sp.latex(asymptote)}$"
+    right.loglog(
+        lengths, sp.lambdify(W, asymptote)(lengths), "--" if length == q1 else ":", color=colour, label=label
+    )
+right.set(
+    xlabel="$W$", ylabel="$M$ for a unit vector $q$", ylim=(1e-8, 10), title="The ramp under the Gaussian"
+)
+right.legend()
+show(
+    fig,
+    "Left: a horizontal band cuts a tilted square into four pieces, and the pieces where the product of the "
+    "coordinates is positive and negative differ in size. Right: the sensitivity is 1 for small W, then "
+    "falls like 1/W across w and like 1/W cubed along w.",
+)
+
+# %% [markdown]
+# On the left, the positive and negative pieces of the band do not cancel. On the right, the Euclidean half of
+# the minimum in Lemma 17 is the better one up to $W \approx 1$, and the two rates of the weighted norm take over from there.
+#
+# ## Controls
+#
+# Our Euclidean constants, 1 and 2, cannot be halved. The weighted bounds have more slack, because of $L^{-4}$, but they
+# do depend on Remark 11. For the activation with slope $e^{-\mu|t|}$ and a large $\mu$, the part across $w$ decays
+# like $1/\mu$, and not like $1/\mu^3$. **Cite Lemmas 34 and 35 only with $\mu \le 1$.**
+
+# %% tags=["hide-input"]
+display(euclidean35.control("Half the constant is too small.", conclusion=M <= xi**2 * apart_2**2 / 2))
+display(euclidean34.control("The factor 2 is needed.", conclusion=I_1**2 <= epsilon * xi**2 * gap_2**2))
+
+t, steep = sp.Symbol("t", real=True), 10**5
+rising = sp.Piecewise((1 - sp.exp(-steep * t), t >= 0), (sp.exp(steep * t) - 1, True)) / steep
+narrow = {x: gaussian, w: [0, 1], L: gaussian.well_behaved()[0], R: 1, tau: sp.exp(-steep), mu: steep, xi: 1}
+narrow[sigma] = sp.Lambda(t, rising), sp.Lambda(t, sp.exp(-steep * abs(t)))
+labelled = {target: [1, 1], y: sigma(dot(target, x)) + 10 * lever, epsilon: one_percent}
+for parts, further in (((weighted35, printed35), {v: [1, 1]}), ((weighted34, printed34), labelled)):
+    for part in parts:
+        why = r"Without Remark 11: the slope $e^{-\mu|t|}$ under the Gaussian, with $w = e_2$ and $q = e_1$."
+        step = part.control(why, drop=mu <= 1, at=narrow | further)
+step
+
+# %%
+lemma35.constant("Weighted bound", printed=8, proved=4)
+lemma35.constant("Euclidean bound", printed=8, proved=1)
+lemma35.misprint(r"$\exp(-2w\cdot x\mu)$, in the proof", r"$\exp(-2\mu|w\cdot x|)$", page=24)
+card(lemma35)
+
+# %%
+lemma34.constant("Weighted bound", printed=sp.sqrt(8), proved=sp.sqrt(8))
+lemma34.constant("Euclidean bound", printed=sp.sqrt(8), proved=sp.sqrt(2))
+card(lemma34)
+
+# %% [markdown]
+# ## The ramp: Lemmas 17 and 16
+#
+# The paper's overview states both lemmas for the ramp, with $\lesssim$ hiding a constant that may depend on $L$. We
+# show that dependence, and choose the rest of the constant, $C$. The ramp is $(1, 1, e)$-sigmoidal, so these are
+# special cases, with $C = 30 \ge 4e^2$ in Lemma 17.
+
+# %% tags=["hide-input"]
+C = sp.Symbol("C", positive=True)
+M_ramp, I_ramp = (
+    sensitivity(target, ramp.symbolic_slope),
+    E(sp.Mul(*factors(ramp.symbolic, ramp.symbolic_slope))),
+)
+lemma17 = Claim(
+    "dktz22/lemma-17", "The sensitivity of the ramp", source="pdf", page=11, paper_uses=["dktz22/lemma-35"]
+)
+printed17 = lemma17.part(
+    constants=[C],
+    hypotheses=[well_behaved, nonzero, L <= 1],
+    conclusion=M_ramp <= C * sp.Min(gap_w**2, gap_2**2) / L**4,
+)
+
+
+def specialise(part, constant, general, at):
+    chosen = part.define(C, constant, "The universal constant.")
+    shape = part.use(recall("dktz22/figure-1#ramp-sharp"), why="The constants of the ramp.", using=[])
+    at = at | {sigma: ramp, tau: 1, mu: 1, xi: sp.E}
+    halves = [
+        part.use(lemma, at, f"The {name} half, for the ramp.", using=[shape])
+        for lemma, name in zip(general, ("Euclidean", "weighted"), strict=True)
+    ]
+    return chosen, shape, *halves, part.conclude(rf"With $C = {constant}$, since $L \le 1$.", using=halves)
+
+
+display(*specialise(printed17, 30, (euclidean35, weighted35), {v: target}))
+
+# %% [markdown]
+# In Lemma 16 we take square roots, and $C = 8 \ge \sqrt8\,e$.
+
+# %% tags=["hide-input"]
+lemma16 = Claim(
+    "dktz22/lemma-16", "The noise term of the ramp", source="pdf", page=10, paper_uses=["dktz22/lemma-17"]
+)
+printed16 = lemma16.part(
+    constants=[C],
+    hypotheses=[well_behaved, nonzero, L <= 1, Loss(target, ramp, x, y) <= epsilon],
+    conclusion=abs(I_ramp) <= C * sp.sqrt(epsilon) * sp.Min(gap_w, gap_2) / L**2,
+)
+display(*specialise(printed16, 8, (euclidean34, weighted34), {}))
+
+# %% [markdown]
+# ### The best constant under the Gaussian
+#
+# For the Gaussian, which is the case that the paper sketches, we can find the best constant. The density of $e\cdot x$ is
+# at most its value at 0, and this turns the two leading terms found above into an upper bound. First let $q$ have a part across $w$.
+
+# %% tags=["hide-input"]
+best = sp.sqrt(2 / sp.pi)
+sharp17 = lemma17.supplement(
+    "gaussian", hypotheses=[StandardGaussian(x), nonzero], conclusion=M_ramp <= best * gap_w**2
+)
+display(*split(sharp17, target - w))
+c = sp.Symbol("c", real=True)
+display(sharp17.define(c, dot(target - w, e), "The coordinate of $q$ along $w$."))
+band = ramp.symbolic_slope(norm(w) * dot(e, x))
+rates = M_ramp <= best * (norm(q_perp) ** 2 / norm(w) + c**2 / (3 * norm(w) ** 3))
+
+with sharp17.suppose(sp.Ne(q_perp, 0)):
+    density = sharp17.apply(
+        "gaussian-plane", {"z": x, "u": n, "v": e}, r"The coordinates along $q_\perp$ and $w$.", using=[]
+    )
+    term = (norm(q_perp) * dot(n, x) + c * dot(e, x)) ** 2 * band
+    flat = sharp17.envelope(
+        term,
+        "Bound the density by its value at $t = 0$.",
+        over=[dot(n, x), dot(e, x)],
+        below=lambda s, t: sp.exp(-(s**2) / 2) / (2 * sp.pi),
+        using=[density],
+    )
+    same = sharp17.lift(
+        sp.Eq(M_ramp.args[0], term), "This is the sensitivity, in those coordinates.", using=[flat]
+    )
+    plane = sharp17.derive(rates, "Combine the two.", using=[flat, same])
+display(density, flat, same, plane)
+
+# %% [markdown]
+# Otherwise one coordinate is enough.
+
+# %% tags=["hide-input"]
+with sharp17.suppose(sp.Eq(q_perp, 0)):
+    standard = sharp17.apply("gaussian-line", {"z": x, "u": e}, "The coordinate along $w$.", using=[])
+    density = sharp17.apply("gaussian", {"X": dot(e, x)}, "Its density.", using=[standard])
+    term = c**2 * dot(e, x) ** 2 * band
+    flat = sharp17.envelope(
+        term, "Bound the density by its value at 0.", below=lambda t: 1 / sp.sqrt(2 * sp.pi), using=[density]
+    )
+    same = sharp17.lift(sp.Eq(M_ramp.args[0], term), "This is the sensitivity.", using=[flat])
+    line = sharp17.derive(rates, "Combine the two.", using=[flat, same])
+length = sharp17.derive(sp.Eq(norm(q_par), abs(c)), r"Since $q_\parallel = c\,e$.", using=[])
+either = sharp17.derive(rates, "In either case.", using=[plane, line])
+why = r"Drop the $1/3$, and use $a^2 + b^2 \le (a + b)^2$."
+display(standard, density, flat, same, line, length, either, sharp17.conclude(why, using=[length, either]))
+
+# %% [markdown]
+# For $d \ge 2$ no smaller constant will do; this rests on SymPy's limit, and not on the kernel. A unit vector $q$ across $w$ has $\|q\|_w^2 = 1/W$, and attains this constant in the limit.
+
+# %%
+ratio = sp.Limit(W * gaussian_ramp.subs({q1: 1, q2: 0}), W, sp.oo)
+equation(ratio, ratio.doit())
+
+# %% [markdown]
+# The sketch of Lemma 17 writes the same identity, but uses it only under a Gaussian expectation, where it is correct. The sketch of
+# Lemma 16 loses the same $\sqrt2$, which $\lesssim$ absorbs. As a control, neither bound may decay any faster in $W$.
+
+# %%
+for label, values in {
+    "tilted square, $W = 2$": tilted,
+    "Gaussian, $W = 10^{16}$": worst_labels(ramp, gaussian, [0, 10**16], [1, 10**16]),
+    "on a line": worst_labels(ramp, Gaussian(x1), [-half], [1], tenth),
+    "in space": models[r"ramp, in space, $\mu = 1/2$"],
+}.items():
+    printed17.instance(label, restricted(values, target))
+    printed16.instance(label, restricted(values, target, y, sigma, epsilon))
+for part in (printed17, printed16):
+    left_side, bound = part.conclusion.args
+    display(
+        part.control(
+            "The bound cannot decay faster in $W$.", conclusion=left_side <= bound / sp.sqrt(norm(w))
+        )
+    )
+
+sharp17.instance("$W = 100$", {x: gaussian, w: [0, 100], target: [1, 100]})
+sharp17.instance("on a line", {x: Gaussian(x1), w: [-half], target: [1]})
+sharp17.instance("in space", {x: "gaussian", w: [0, 0, 3], target: [1, 2, 2]})
+sharp17.control("The constant 0.797 is too small.", conclusion=M_ramp <= sp.Rational(797, 1000) * gap_w**2)
+
+lemma17.misprint(
+    r"$(q\cdot x)^2 = (q^\parallel\cdot x)^2 + (q^\perp\cdot x)^2$",
+    "the same under the Gaussian expectation that follows, where the cross term vanishes",
+    page=11,
+)
+lemma17.constant("Weighted bound, under the Gaussian", proved=best, sharp=best)
+card(lemma17)
+
+# %%
+lemma16.misprint(
+    r"$\sqrt{F(w^*)}$ and $\sqrt\epsilon$, in eq. (3)", r"$\sqrt{2F(w^*)}$ and $\sqrt{2\epsilon}$", page=10
+)
+card(lemma16)
+
+# %% [markdown]
+# [Proposition 15](07-gradient.ipynb) sets these bounds against [the signal term](05-signal.ipynb) $I_2$: wherever the signal is the larger, no choice of
+# labels can turn the gradient away from $w^*$.
+#
+# ## Try it
+#
+# Choose an activation, a law and the two vectors. The cell finds the worst labels, and compares their noise
+# term with the bound.
+
+# %% tags=["parameters"]
+name = "logistic"  # or "tanh", "erf", "ramp"
+law = Gaussian(x1, x2)  # or Square(x1, x2, angle=sp.pi / 6)
+current, optimum = [0, 5], [1, 7]  # w and w*
+noise = 0.01
+
+with exploring():
+    require(activation(name).xi is not None, f"{name} is not one of the sigmoidal activations.")
+    require(isinstance(law, Gaussian | Square), "the law must be a Gaussian or a Square.")
+    require(
+        len(current) == len(optimum) == len(law.variables), "w and w* must have the dimension of the law."
+    )
+    require(any(current) and current != optimum, "w must be neither 0 nor w*.")
+    require(noise > 0, "the noise must be positive.")
+    vectors = ([sp.Rational(str(entry)) for entry in vector] for vector in (current, optimum))
+    values = worst_labels(activation(name), law, *vectors, sp.Rational(str(noise)))
+    table(
+        ["$M$", "Worst $I_1$", "Lemma 34"], [evaluated(values, M_star, *printed34.conclusion.args)], digits=5
+    )
