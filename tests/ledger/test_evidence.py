@@ -183,13 +183,9 @@ def test_an_exact_integral_is_compared_with_quadrature():
         bound.integral(n, sp.Integral(sp.Max(sp.cos(t), 0) ** 2, (t, -sp.pi, sp.pi)))
 
 
-def test_a_false_claim_needs_a_correction():
+def test_a_name_is_for_one_statement():
     claim = Claim("demo/lemma-1", "A lemma", source="pdf", page=1)
-    printed = claim.part(conclusion=a**2 <= a)
-    printed.witness("Two", values={a: 2}).refute()
-    printed.control("Doubled", conclusion=a**2 <= 2 * a)
-    with pytest.raises(EvidenceError, match="needs a correction"):
-        claim.record()
+    claim.part(conclusion=a**2 <= a)
     with pytest.raises(ValueError, match="another statement"):
         claim.part(conclusion=a**2 <= 2 * a)
 

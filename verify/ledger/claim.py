@@ -9,7 +9,7 @@ import sympy as sp
 from verify.ledger.consistency import require_consistent
 from verify.ledger.links import Recalled
 from verify.ledger.part import Part
-from verify.ledger.record import FORMAT, ID_PATTERN, NAME_PATTERN, SOURCES
+from verify.ledger.record import FORMAT, ID_PATTERN, NAME_PATTERN, SOURCES, Record, without_printed_part
 from verify.ledger.values import EvidenceError
 
 __all__ = ["Claim", "Recalled"]
@@ -27,6 +27,7 @@ class Claim:
         page: int | str,
         aliases: Sequence[str] = (),
         paper_uses: Sequence[str] = (),
+        own_question: bool = False,
     ) -> None:
         for name in (id, *aliases, *paper_uses):
             if not re.fullmatch(ID_PATTERN, name):
@@ -37,28 +38,54 @@ class Claim:
             raise ValueError(f"the source is one of {', '.join(SOURCES)}, not {source!r}")
         self.id, self.title, self.source, self.page = id, title, source, page
         self.aliases, self.paper_uses = list(aliases), list(paper_uses)
+        self.own_question = bool(own_question)
         self.parts: dict[str, Part] = {}
+        self._places: dict[str, Record] = {}
         self._misprints: list[dict[str, Any]] = []
         self._constants: dict[str, dict[str, str | None]] = {}
 
     def __repr__(self) -> str:
         return f"Claim({self.id!r}, {self.title!r})"
 
-    def part(self, name: str = "1", **statement: Any) -> Part:
-        """One case of the statement as printed. The keywords are those of `Part`."""
-        return self._add(name, "printed", statement)
+    def part(
+        self,
+        name: str = "1",
+        *,
+        under: Sequence[str] | None = None,
+        page: int | str | None = None,
+        displayed: bool = False,
+        **statement: Any,
+    ) -> Part:
+        """One case of the statement as printed. The other keywords are those of `Part`.
 
-    def correction(self, name: str = "corrected", **statement: Any) -> Part:
+        It is printed `under` some of the claim's numbers, by default all, and on the claim's page or on
+        `page`. `displayed` says of a reconstructed statement that the source does display this bound.
+        """
+        place = self._under(under)
+        if page is not None:
+            if not isinstance(page, int | str):
+                raise TypeError(f"a page is a number, or a place such as 'Appendix B', not {page!r}")
+            place["page"] = page
+        if displayed:
+            if self.source != "reconstructed" or self.own_question:
+                raise ValueError("`displayed` is for a part of a reconstructed statement of the paper's")
+            place["displayed"] = True
+        return self._add(name, "printed", statement, place)
+
+    def correction(
+        self, name: str = "corrected", *, under: Sequence[str] | None = None, **statement: Any
+    ) -> Part:
         """What to cite in place of a false or open part."""
-        return self._add(name, "correction", statement)
+        return self._add(name, "correction", statement, self._under(under))
 
-    def supplement(self, name: str, **statement: Any) -> Part:
+    def supplement(self, name: str, *, under: Sequence[str] | None = None, **statement: Any) -> Part:
         """A result that the paper does not state: a sharper form, or a lemma for the proof."""
-        return self._add(name, "supplement", statement)
+        return self._add(name, "supplement", statement, self._under(under))
 
     def misprint(self, printed: str, read: str, page: int | str) -> None:
         """A slip that changes no verdict."""
-        self._misprints.append({"printed": printed, "read": read, "page": page})
+        if (slip := {"printed": printed, "read": read, "page": page}) not in self._misprints:
+            self._misprints.append(slip)
 
     def constant(self, name: str, *, printed: Any = None, proved: Any = None, sharp: Any = None) -> None:
         """A row of the table of constants. Each entry is a SymPy expression."""
@@ -70,18 +97,14 @@ class Claim:
 
     def record(self) -> dict[str, Any]:
         """The JSON record, with verdicts and local grades computed from the evidence."""
-        parts = [part.record() for part in self.parts.values()]
+        parts = [part.record() | self._places[name] for name, part in self.parts.items()]
         require_consistent(self.parts.values(), parts)
         if not any(part["role"] == "printed" for part in parts):
             raise EvidenceError(f"{self.id} has no printed part")
         for part in parts:
-            if part["verdict"] != "false-as-printed":
-                continue
-            if part["role"] != "printed":
+            if part["verdict"] == "false-as-printed" and part["role"] != "printed":
                 raise EvidenceError(f"{part['id']} is your own statement, and it is refuted")
-            if not any(other["role"] == "correction" for other in parts):
-                raise EvidenceError(f"{part['id']} is false, so {self.id} needs a correction")
-        return {
+        record = {
             "format": FORMAT,
             "id": self.id,
             "title": self.title,
@@ -93,8 +116,19 @@ class Claim:
             "constants": [{"name": name, **entries} for name, entries in self._constants.items()],
             "parts": parts,
         }
+        if bare := without_printed_part(record):
+            raise EvidenceError(f"{self.id} has no printed part under {bare[0]}, which so has no verdict")
+        return record | ({"own_question": True} if self.own_question else {})
 
-    def _add(self, name: str, role: str, statement: dict[str, Any]) -> Part:
+    def _under(self, under: Sequence[str] | None) -> Record:
+        if under is None:
+            return {}
+        names = [self.id, *self.aliases]
+        if isinstance(under, str) or not under or any(name not in names for name in under):
+            raise ValueError(f"`under` is a list of some of {', '.join(names)}, not {under!r}")
+        return {"under": [name for name in names if name in under]}
+
+    def _add(self, name: str, role: str, statement: dict[str, Any], place: Record) -> Part:
         if not re.fullmatch(NAME_PATTERN, str(name)):
             raise ValueError(f"{name!r} is not a part's name: use letters, digits, '.' and '-'")
         part = Part(f"{self.id}#{name}", role, **statement)
@@ -106,5 +140,5 @@ class Claim:
             part.hypotheses,
         ):
             raise ValueError(f"{part.id} already names another statement; to change it, make the Claim again")
-        self.parts[str(name)] = part
+        self.parts[str(name)], self._places[str(name)] = part, place
         return part

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from verify.ledger.record import SHAPES, Record
+from verify.ledger.record import OPTIONAL_IN_PART, OPTIONAL_IN_RECORD, SHAPES, Record
 
 # Format 1 left these assumptions out of a symbol's declaration, and had no other domains than these.
 _LATER_FLAGS = re.compile(r"^(\w+ = sp\.Symbol\(.*?)(?:, (?:nonzero|odd|even)=True)+\)$", re.MULTILINE)
@@ -18,10 +18,20 @@ def released_source(source: str) -> str:
 def difference(stored: Record, fresh: Record) -> str | None:
     """The first field of a valid stored record that the fresh one does not reproduce."""
     if stored["format"] == 1:
-        fresh = _projected(fresh, SHAPES[1]) | {"format": 1}
+        # What a chapter has chosen to add is a change, whatever the format.
+        parts = [
+            _projected(part, SHAPES[1]["parts"][0]) | _chosen(part, OPTIONAL_IN_PART)
+            for part in fresh["parts"]
+        ]
+        fresh = _projected(fresh, SHAPES[1]) | _chosen(fresh, OPTIONAL_IN_RECORD)
+        fresh |= {"format": 1, "parts": parts}
         for old, new in zip(stored["parts"], fresh["parts"], strict=False):
             _allow_for_omissions(old, new)
     return _first_difference(stored, fresh, "record")
+
+
+def _chosen(entry: Record, optional: Record) -> Record:
+    return {key: entry[key] for key in optional if key in entry}
 
 
 def _projected(value: Any, shape: Any) -> Any:

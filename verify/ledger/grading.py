@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 
 from verify.ledger.comparison import released_source
-from verify.ledger.record import Record, statement_digest, weakest, worst
+from verify.ledger.record import Record, parts_under, statement_digest, weakest, worst
 from verify.ledger.trust import own_items, pooled
 
 
@@ -150,14 +150,38 @@ class Ledger:
 
 
 def summarise(statement: Record) -> Record:
-    """Give a statement the verdict, grade, uses and items on trust that its parts imply."""
+    """Give a statement the verdict, grade, uses and items on trust that its parts imply.
+
+    The verdict is that of its own number; the rest covers every part. Optional fields get their defaults.
+    """
     parts = statement["parts"]
-    statement["verdict"] = worst(part["verdict"] for part in parts if part["role"] == "printed")
+    statement.setdefault("own_question", False)
+    names = [statement["id"], *statement["aliases"]]
+    for part in parts:
+        part |= {"ratings": [], "under": names, "displayed": False} | part
+    statement["verdict"] = worst(
+        part["verdict"] for part in parts_under(statement, statement["id"]) if part["role"] == "printed"
+    )
     statement["grade"] = weakest(part["grade"] for part in parts)
     uses = {used for part in parts for used in part["uses"]}
     statement["uses"] = sorted(used for used in uses if statement_id(used) != statement["id"])
     statement |= pooled(parts)
     return statement
+
+
+def as_numbered(statement: Record, name: str) -> Record:
+    """A statement as it stands under one of its numbers: an alias has its own parts, verdict and grade."""
+    if name == statement["id"]:
+        return statement
+    view = summarise(
+        statement | {"id": name, "aliases": [], "parts": parts_under(statement, name)},
+    )
+    uses = [used for used in view["uses"] if statement_id(used) != statement["id"]]
+    return view | {"uses": uses, "restates": statement["id"]}
+
+
+def restatements(statement: Record) -> list[Record]:
+    return [as_numbered(statement, name) for name in statement["aliases"]]
 
 
 def _unsupported(part: Record) -> None:

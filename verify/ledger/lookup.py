@@ -6,7 +6,7 @@ from pathlib import Path
 
 from verify.ledger.companions import Companion, Joined, names_of
 from verify.ledger.notebooks import shown_path
-from verify.ledger.record import ID_PATTERN, NAME_PATTERN, Record
+from verify.ledger.record import ID_PATTERN, NAME_PATTERN, Record, parts_under
 
 
 def stored_part(part_id: str, folder: Path, companion: Path | None = None) -> Record:
@@ -28,7 +28,7 @@ def stored_part(part_id: str, folder: Path, companion: Path | None = None) -> Re
     if statement is None:
         raise LookupError(f"{name} shares an id or an alias with another claim: run `verify status`")
     needed = {statement["id"], *ledger.rests_on(statement)}
-    return _chosen(statement, case) | {
+    return _chosen(statement, name, case) | {
         "notebook": statement["notebook"],
         "stale": statement["stale"],
         "problems": [problem for record, problem in ledger.problems if record["id"] in needed],
@@ -54,14 +54,14 @@ def _holder(name: str, folder: Path, companion: Path | None) -> Companion:
     raise LookupError(message)
 
 
-def _chosen(statement: Record, case: str) -> Record:
+def _chosen(statement: Record, name: str, case: str) -> Record:
     parts: list[Record] = statement["parts"]
     listed = ", ".join(f"{part['id']} ({part['role']})" for part in parts)
     if case:
         if found := [part for part in parts if part["id"].partition("#")[2] == case]:
             return found[0]
         raise LookupError(f"{statement['id']} has no part #{case}; it has {listed}")
-    printed = [part for part in parts if part["role"] == "printed"]
+    printed = [part for part in parts_under(statement, name) if part["role"] == "printed"]
     if len(printed) > 1:
         raise LookupError(f"{statement['id']} has {len(printed)} printed parts, so name one of {listed}")
     return printed[0]

@@ -15,6 +15,7 @@ from verify.ledger.consistency import Exhibit, require_consistent
 from verify.ledger.formulas import Relation
 from verify.ledger.links import not_proved
 from verify.ledger.modelled import Example
+from verify.ledger.rating import rating
 from verify.ledger.record import Record, weakest
 from verify.ledger.stating import data_of, domains_of
 from verify.ledger.step import Step
@@ -46,6 +47,7 @@ class Part(Claimed):
         self._points: list[Exhibit] = []
         self._controls: list[dict[str, Any]] = []
         self._faults: list[dict[str, Any]] = []
+        self._ratings: dict[str, Record] = {}
 
     @property
     def on_trust(self) -> list[Record]:
@@ -122,6 +124,11 @@ class Part(Claimed):
         self._faults.append({"why": why, "page": page, "latex": latex, "values": valuation.latex()})
         return _outcome(valuation, relation, "fails")
 
+    def fault(self, severity: str, cause: str, summary: str) -> None:
+        """Rate this part's refutation, or its faulty steps. Faults with one `cause` are one finding."""
+        rated = rating(severity, cause, summary)
+        self._ratings[rated["cause"]] = rated
+
     def leave_open(self, missing: str) -> None:
         """Record that the part is not decided, and exactly what is missing."""
         if not missing.strip():
@@ -191,6 +198,7 @@ class Part(Claimed):
             "controls": deepcopy(self._controls),
             "faults": deepcopy(self._faults),
             "missing": self._missing,
+            **({"ratings": deepcopy(list(self._ratings.values()))} if self._ratings else {}),
         }
 
     @property
@@ -200,6 +208,8 @@ class Part(Claimed):
     def _judge(self) -> tuple[str, str | None]:
         if sum([self._is_proved, bool(self._witnesses), bool(self._missing)]) > 1:
             raise EvidenceError(f"{self.id} can be only one of proved, refuted and open")
+        if self._ratings and not (self._witnesses or self._faults):
+            raise EvidenceError(f"{self.id} has a rated fault, but no witness or faulty step that shows one")
         for label, valuation, _ in self._instances:
             self._test_facts(label, valuation)
         rigorous = all(rigorous for *_, rigorous in self._instances)

@@ -16,6 +16,7 @@ ROLES = ("printed", "correction", "supplement")
 # Worst and weakest first. An open part with no evidence has no grade.
 VERDICTS = ("false-as-printed", "open", "holds-after-repair", "holds")
 GRADES = (None, "tested", "certified", "proved")
+SEVERITIES = ("breaks-a-result", "constant", "corner", "reading")
 TRUST_KINDS = ("cited", "prose", "setting", "step", "restated", "axiom")
 
 Record = dict[str, Any]
@@ -71,6 +72,14 @@ _PART_2 = {
 }
 # The fields of each format.
 SHAPES = {1: _RECORD, 2: {**_RECORD, "parts": [_PART_2]}}
+# Fields of format 2 that are stored only where a chapter sets them.
+OPTIONAL_IN_RECORD = {"own_question": bool}
+OPTIONAL_IN_PART = {
+    "ratings": [{"severity": set(SEVERITIES), "cause": str, "summary": str}],
+    "under": [re.compile(ID_PATTERN)],
+    "page": _PLACE,
+    "displayed": bool,
+}
 
 
 def worst(verdicts: Iterable[str]) -> str:
@@ -107,7 +116,27 @@ def validate(record: Any) -> Record:
         raise ValueError("the claim record is damaged: an entry of `where` or `restatements` is not a pair")
     if not any(part["role"] == "printed" for part in record["parts"]):
         raise ValueError("the claim record is damaged: it has no printed part")
+    _conform_where_present(record, OPTIONAL_IN_RECORD, "record")
+    for index, part in enumerate(record["parts"]):
+        _conform_where_present(part, OPTIONAL_IN_PART, f"record.parts[{index}]")
+    if bare := without_printed_part(record):
+        raise ValueError(f"the claim record is damaged: it has no printed part under {bare[0]}")
     return dict(record)
+
+
+def parts_under(record: Record, name: str) -> list[Record]:
+    """The parts that belong to one of a claim's numbers."""
+    return [part for part in record["parts"] if name in part.get("under", [name])]
+
+
+def without_printed_part(record: Record) -> list[str]:
+    """The numbers of a claim that would have no verdict."""
+    names = [record["id"], *record["aliases"]]
+    return [name for name in names if all(part["role"] != "printed" for part in parts_under(record, name))]
+
+
+def _conform_where_present(value: Record, shapes: Record, place: str) -> None:
+    _conform(value, {key: shape for key, shape in shapes.items() if key in value}, place)
 
 
 def _conform(value: Any, shape: Any, place: str) -> None:
