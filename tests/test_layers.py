@@ -16,6 +16,7 @@ PACKAGES = {
 LOGIC = [
     "language",
     "kernel",
+    "chance",
     "paper",
     "writing",
     "storing",

@@ -134,7 +134,6 @@ def test_the_loss_of_relu():
         ({sigma: ACTIVATIONS["relu"]}, Sigmoidal(sigma, tenth, 1, 1), False),
         ({sigma: ACTIVATIONS["elu"]}, Unbounded(sigma, 1, 1), True),
     ],
-    ids=str,
 )
 def test_truth(values, statement, expected):
     model, term = Model(values), read_statement(statement)

@@ -11,8 +11,8 @@ from sympy.core.function import UndefinedFunction
 
 from verify.logic.kernel import Term, assume, assumed, read, read_statement
 from verify.logic.kernel.reading import printed
-from verify.logic.kernel.terms import INTEGER, REAL, TRUTH, VECTOR, Meaning, Name, both, implies, substitute
-from verify.logic.language import IllFormed, Vector, WithSlope
+from verify.logic.kernel.terms import INTEGER, REAL, TRUTH, VECTOR, Meaning, Name, both, implies, substitute, subterms
+from verify.logic.language import IllFormed, Random, Vector, WithSlope
 from verify.logic.language.objects import function_and_slope
 from verify.logic.storing import meanings
 from verify.logic.tactics.forms import free_in, function_of, in_order
@@ -87,7 +87,10 @@ def require_distinct(names: Iterable[Name], terms: Iterable[Term] = ()) -> None:
             raise IllFormed(
                 f"two different objects are named {name.name}: they differ in kind, or in their assumptions"
             )
-    for first, second in combinations(meanings(list(terms)), 2):
+    terms = list(terms)
+    if "d" in seen and any(part.op == "dimension" for term in terms for part in subterms(term)):
+        raise IllFormed("the dimension prints as d, so nothing else may have that name")
+    for first, second in combinations(meanings(terms), 2):
         if first.name == second.name or first.latex == second.latex:
             raise IllFormed(f"two different definitions, {first.name} and {second.name}, would print alike")
 
@@ -118,11 +121,14 @@ def read_value(name: Name, value: Any) -> Term:
     while isinstance(sort, tuple):
         letter = "st"[len(arguments) % 2] if isinstance(name.sort[1], tuple) else "t"
         kinds = {REAL: {"real": True}, INTEGER: {"integer": True}}
+        letter = "kj"[len(arguments) % 2] if sort[0] == INTEGER else letter
         arguments.append(Vector(f"{letter}_*") if sort[0] == VECTOR else sp.Dummy(letter, **kinds[sort[0]]))
         sort = sort[1]
     if not arguments:
         return read(value, sort)
-    if isinstance(value, sp.IndexedBase | sp.Symbol) and hasattr(value, "__getitem__"):
+    if isinstance(value, Vector | Random) and name.sort[0] == VECTOR:
+        body = value(*arguments)
+    elif isinstance(value, sp.IndexedBase | sp.Symbol) and hasattr(value, "__getitem__"):
         body = value[arguments[0]] if len(arguments) == 1 else value[tuple(arguments)]
     elif callable(value) and (isinstance(value, sp.Lambda) or not isinstance(value, sp.Expr)):
         body = value(*arguments)

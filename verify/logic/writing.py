@@ -7,7 +7,7 @@ from typing import Any
 import sympy as sp
 
 from verify.logic import language
-from verify.logic.kernel.reading import printed
+from verify.logic.kernel.reading import has_mean, printed
 from verify.logic.kernel.terms import (
     FUNCTIONS,
     INTEGER,
@@ -23,8 +23,8 @@ from verify.logic.kernel.terms import (
 )
 from verify.logic.kernel.translation import RELATIONS
 from verify.logic.language.naming import DefinedStatement, DefinedTerm
-from verify.logic.language.objects import Entry, function_name_latex, named_function
-from verify.logic.language.operators import Sealed, sealed
+from verify.logic.language.objects import Entry, Event, Value, function_name_latex, named_function
+from verify.logic.language.operators import Dimension, Sealed, sealed
 from verify.logic.language.predicates import Assertion, FunctionName
 from verify.logic.paper import Paper, typeset
 
@@ -42,6 +42,12 @@ _PLAIN: dict[str, Any] = {
     "density": language.HasDensity,
     "gaussian": language.StandardGaussian,
     "slope": language.HasSlope,
+    "mean": language.E,
+    "sample": language.Sample,
+    "determined": language.Determined,
+    "iterate": language.Iterate,
+    "axis": language.axis,
+    "dimension": Dimension,
 }
 _CONNECTIVES = {"not": sp.Not, "and": sp.And, "or": sp.Or, "implies": sp.Implies, "iff": sp.Equivalent}
 
@@ -60,6 +66,8 @@ def symbol(name: Name) -> Any:
         arguments.append(sort[0])
         sort = sort[1]
     law = "gaussian" if "gaussian" in tags else None
+    if sort == TRUTH:
+        return Event(name.name)
     if sort == VECTOR:
         return language.RandomVector(name.name, law) if name.random else language.Vector(name.name)
     flags = {tag: True for tag in tags if tag in _ASSUMPTIONS} | ({} if "plain" in tags else {"real": True})
@@ -95,6 +103,8 @@ def _written(term: Term) -> Any:
         return _application(term)
     if op == "if":
         return _cases(term)
+    if op == "forall" and (vector := _averaged(term)):
+        return language.Integrable(_written(vector))
     if op in ("lambda", "forall", "exists", "sum", "integral", "converges"):
         return _binder(term)
     if op == "E":
@@ -121,6 +131,15 @@ def _written(term: Term) -> Any:
     return (FUNCTIONS[term.data] if op == "function" else _PLAIN[op])(*parts)
 
 
+def _averaged(statement: Term) -> Term | None:
+    """The vector, if the statement is that it has an expectation."""
+    body = statement.args[0].args[0]
+    if body.op != "integrable" or body.args[0].op != "dot":
+        return None
+    vector = body.args[0].args[1]
+    return vector if statement.args[0].data not in vector.free and statement == has_mean(vector) else None
+
+
 def _application(term: Term) -> sp.Basic:
     arguments: list[Any] = []
     head = term
@@ -131,7 +150,9 @@ def _application(term: Term) -> sp.Basic:
     function = _written(head)
     if isinstance(function, sp.IndexedBase):
         return function[tuple(arguments)]
-    return Entry(function, *arguments) if isinstance(function, sp.Symbol) else function(*arguments)
+    if isinstance(function, sp.Symbol):
+        return (Value if head.sort[0] == VECTOR else Entry)(function, *arguments)
+    return function(*arguments)
 
 
 def _cases(term: Term) -> sp.Expr:
@@ -152,7 +173,7 @@ def named(function: Term) -> tuple[Term, Term]:
 
 
 def _bound_symbol(bound: Term) -> sp.Basic:
-    if not isinstance(bound.sort, tuple):
+    if not isinstance(bound.sort, tuple) or isinstance(_written(bound), language.Vector | language.Random):
         return _written(bound)
     return FunctionName(bound.data.name, **({"integer": True} if bound.sort[1] == INTEGER else {}))
 
@@ -204,7 +225,7 @@ def definition(meaning: Meaning) -> language.Definition:
     def parameter(term: Term) -> Any:
         if not isinstance(term.sort, tuple):
             return _written(term)
-        argument = variable(Name("t", term.sort[0]))
+        argument = variable(Name({VECTOR: "w", INTEGER: "i"}.get(term.sort[0], "t"), term.sort[0]))
         return sp.Lambda(_written(argument), _written(call(term, argument)))
 
     parameters = [parameter(term) for term in meaning.parameters]

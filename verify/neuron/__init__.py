@@ -7,8 +7,11 @@ from verify.neuron import deciders  # noqa: F401  (it tells models when a law is
 from verify.neuron.activations import ACTIVATIONS, SIGMOIDAL, UNBOUNDED, Activation, activation
 from verify.neuron.definitions import (
     DualNorm,
+    Gradient,
     Isotropic,
     Loss,
+    RegularisedGradient,
+    RegularisedLoss,
     Sigmoidal,
     Unbounded,
     WeightedNorm,
@@ -28,8 +31,11 @@ __all__ = [
     "UNBOUNDED",
     "Activation",
     "DualNorm",
+    "Gradient",
     "Isotropic",
     "Loss",
+    "RegularisedGradient",
+    "RegularisedLoss",
     "Sigmoidal",
     "Unbounded",
     "WeightedNorm",

@@ -20,7 +20,7 @@ from verify.logic.language import (
 
 _u, _v, _w = Vector("u"), Vector("v"), Vector("w")
 _x, _y, _sigma = RandomVector("x"), Random("y"), WithSlope("sigma")
-_s, _t, _L, _R = sp.symbols("s t L R", real=True)
+_s, _t, _L, _R, _rho = sp.symbols("s t L R rho", real=True)
 _tau, _mu, _xi, _alpha, _lam = sp.symbols("tau mu xi alpha lambda", real=True)
 _gamma = sp.Function("gamma", real=True)
 _three_halves = sp.Rational(3, 2)
@@ -31,6 +31,30 @@ Loss = Definition(
     E((_sigma(dot(_w, _x)) - _y) ** 2) / 2,
     r"F\left(#1\right)",
     "The square loss of a neuron (dktz22, Definition 1, p. 2).",
+)
+
+RegularisedLoss = Definition(
+    "RegularisedLoss",
+    [_w, _rho, _sigma, _x, _y],
+    Loss(_w, _sigma, _x, _y) + _rho * norm(_w) ** 2 / 2,
+    r"F_#2\left(#1\right)",
+    "The square loss with a ridge (dktz22, Theorem 4, p. 4).",
+)
+
+Gradient = Definition(
+    "Gradient",
+    [_w, _sigma, _x, _y],
+    E((_sigma(dot(_w, _x)) - _y) * _sigma.slope(dot(_w, _x)) * _x),
+    r"\nabla F\left(#1\right)",
+    "The gradient of the square loss, by the formula that the papers use, also where the activation has a kink.",
+)
+
+RegularisedGradient = Definition(
+    "RegularisedGradient",
+    [_w, _rho, _sigma, _x, _y],
+    Gradient(_w, _sigma, _x, _y) + _rho * _w,
+    r"\nabla F_#2\left(#1\right)",
+    "The gradient of the square loss with a ridge.",
 )
 
 along = Definition(

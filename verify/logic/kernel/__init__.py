@@ -4,7 +4,8 @@ Tactics, search and the library lie outside it. They can fail to find a proof, b
 """
 
 from verify.logic.kernel.axioms import axiom, axioms
-from verify.logic.kernel.calculus import last_term, piecewise_slope
+from verify.logic.kernel.calculus import last_step, last_term, piecewise_slope
+from verify.logic.kernel.dependence import composed
 from verify.logic.kernel.oracles import NotShown, arithmetic, enclosed_integral, exact_integral
 from verify.logic.kernel.reading import assumed, read, read_statement
 from verify.logic.kernel.terms import Refused, Term
@@ -45,6 +46,7 @@ __all__ = [
     "axioms",
     "certainly",
     "choose",
+    "composed",
     "congruence",
     "conjoin",
     "conjunct",
@@ -55,6 +57,7 @@ __all__ = [
     "exhibit",
     "generalise",
     "instantiate",
+    "last_step",
     "last_term",
     "piecewise_slope",
     "read",

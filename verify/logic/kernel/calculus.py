@@ -1,4 +1,4 @@
-"""The rules for sums and for slopes."""
+"""The rules for sums, recursions and slopes."""
 
 from collections.abc import Callable, Sequence
 
@@ -51,6 +51,16 @@ def last_term(total: Term) -> Theorem:
     empty = compare(total, "==", ZERO if total.sort == VECTOR else number(0))
     step = compare(total, "==", Term("add", (shorter, call(summand, high))))
     return _conclude(both(implies(compare(high, "<", low), empty), implies(compare(high, ">=", low), step)))
+
+
+@rule
+def last_step(iterate: Term) -> Theorem:
+    r"""The iterate $w_n$ of $F$ from $s$ is $s$ if $n \le 0$, and otherwise $F(n - 1, w_{n-1})$."""
+    step, start, count = shaped(iterate, "iterate")
+    before = Term("add", (count, number(-1)))
+    later = compare(iterate, "==", call(step, before, Term("iterate", (step, start, before))))
+    first = implies(compare(count, "<=", number(0)), compare(iterate, "==", start))
+    return _conclude(both(first, implies(compare(count, ">", number(0)), later)))
 
 
 @rule

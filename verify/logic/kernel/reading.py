@@ -36,8 +36,8 @@ from verify.logic.kernel.terms import (
     variable,
 )
 from verify.logic.language.naming import DefinedStatement, DefinedTerm, Definition
-from verify.logic.language.objects import Entry, IllFormed, Unsupported, is_vector
-from verify.logic.language.operators import Sealed, as_term
+from verify.logic.language.objects import Entry, Event, IllFormed, Unsupported, Value, is_vector
+from verify.logic.language.operators import Dimension, Sealed, as_term
 from verify.logic.language.predicates import FunctionName, Quantifier
 
 MAX_NODES = 20_000
@@ -57,6 +57,10 @@ _PLAIN = {
     language.HasDensity: "density",
     language.HasSlope: "slope",
     language.StandardGaussian: "gaussian",
+    language.Sample: "sample",
+    language.Determined: "determined",
+    language.axis: "axis",
+    Dimension: "dimension",
 }
 
 
@@ -172,6 +176,8 @@ def _read(term: sp.Basic) -> Term:
         return Term("constant", data=str(term))
     if isinstance(term, BooleanAtom):
         return TRUE if term else FALSE
+    if isinstance(term, Event):
+        return variable(Name(term.name, TRUTH, True))
     if isinstance(term, sp.Symbol):
         return _named(term.name, term)
     if isinstance(term, sp.CRootOf) and term.is_real:
@@ -198,6 +204,10 @@ def _read(term: sp.Basic) -> Term:
 
 
 def _operation(term: sp.Basic, args: tuple[Term, ...]) -> Term:
+    if isinstance(term, language.E | language.Integrable) and args[0].sort == VECTOR:
+        return Term("mean", args) if isinstance(term, language.E) else has_mean(args[0])
+    if isinstance(term, language.Iterate):
+        return Term("iterate", (args[0], _as(args[1], args[0].sort[1][0]), args[2]))
     if type(term) in _PLAIN:
         return Term(_PLAIN[type(term)], args)
     if isinstance(term, language.Prob):
@@ -220,7 +230,15 @@ def _operation(term: sp.Basic, args: tuple[Term, ...]) -> Term:
     raise Unsupported(f"unsupported function {type(term).__name__} in {term}")
 
 
+def has_mean(vector: Term) -> Term:
+    """A random vector has an expectation if it has one in each direction."""
+    direction = fresh(Name("u", VECTOR))
+    return Term("forall", (bind(direction, Term("integrable", (Term("dot", (direction, vector)),))),))
+
+
 def _application(term: sp.Expr) -> Term:
+    if isinstance(term, Value):
+        return call(_named(term.args[0].name, term.args[0], [VECTOR]), read(term.args[1], VECTOR))
     if isinstance(term, AppliedUndef):
         arguments = [read(argument) for argument in term.args]
         sorts = [VECTOR if argument.sort == VECTOR else REAL for argument in arguments]
@@ -313,7 +331,8 @@ def _covers(bound: sp.Symbol, ends: Sequence[sp.Expr], is_sum: bool) -> bool:
 
 
 def _quantified(whole: Quantifier, bound: sp.Basic, body: Term) -> Term:
-    if isinstance(bound, FunctionName | sp.IndexedBase):
+    indexed = isinstance(bound, language.Vector | language.Random) and _read(bound).data not in body.free
+    if isinstance(bound, FunctionName | sp.IndexedBase) or (indexed and bound.name in {n.name for n in body.free}):
         names = [n for n in body.free if n.name == str(bound) and isinstance(n.sort, tuple)]
         if len(names) != 1:
             raise IllFormed(f"{whole} binds {bound}, which has to be used, and in one way only")

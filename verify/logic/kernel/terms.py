@@ -24,13 +24,18 @@ CONSTANTS = ("pi", "E", "EulerGamma", "Catalan", "GoldenRatio")
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 CONNECTIVES = ("not", "and", "or", "implies", "iff")
 # These take their random arguments whole, as functions of the outcome.
-AVERAGING = ("E", "surely", "integrable", "independent", "density", "gaussian")
+AVERAGING = ("E", "mean", "surely", "integrable", "independent", "density", "gaussian", "sample", "determined")
+# How many of their last arguments are ordinary values.
+_ORDINARY = {"density": 1, "determined": 2}
 
 _LINE, _PLANE = (REAL, REAL), (REAL, (REAL, REAL))
+_EXAMPLES = ((INTEGER, VECTOR), (INTEGER, REAL))
 # For each plain operator: the sorts of its arguments, and of its result.
 _SIGNATURES: dict[str, list[tuple[tuple[Sort, ...], Sort]]] = {
     "zero": [((), VECTOR)],
     "undefined": [((), REAL)],
+    "dimension": [((), INTEGER)],
+    "axis": [((INTEGER,), VECTOR)],
     "scale": [((REAL, VECTOR), VECTOR)],
     "dot": [((VECTOR, VECTOR), REAL)],
     "norm": [((VECTOR,), REAL)],
@@ -39,15 +44,19 @@ _SIGNATURES: dict[str, list[tuple[tuple[Sort, ...], Sort]]] = {
     "implies": [((TRUTH, TRUTH), TRUTH)],
     "iff": [((TRUTH, TRUTH), TRUTH)],
     "sum": [(((INTEGER, sort), INTEGER, INTEGER), sort) for sort in (REAL, VECTOR)],
+    "iterate": [(((INTEGER, (sort, sort)), sort, INTEGER), sort) for sort in (REAL, VECTOR)],
     "integral": [((_LINE,), REAL), ((_PLANE,), REAL)],
     "converges": [((_LINE,), TRUTH), ((_PLANE,), TRUTH)],
     "slope": [((_LINE, _LINE), TRUTH)],
     "E": [((REAL,), REAL)],
+    "mean": [((VECTOR,), VECTOR)],
     "surely": [((TRUTH,), TRUTH)],
     "integrable": [((REAL,), TRUTH)],
     "independent": [((first, second), TRUTH) for first in (REAL, VECTOR) for second in (REAL, VECTOR)],
     "density": [((REAL, _LINE), TRUTH), ((REAL, REAL, _PLANE), TRUTH)],
     "gaussian": [((REAL,), TRUTH), ((VECTOR,), TRUTH)],
+    "sample": [((*_EXAMPLES, VECTOR, REAL), TRUTH)],
+    "determined": [((sort, *_EXAMPLES, INTEGER, INTEGER), TRUTH) for sort in (REAL, VECTOR, (VECTOR, REAL))],
 }
 _ARITIES = {"atan2": 2, "binomial": 2, "Heaviside": 2}
 _fresh_numbers = count()
@@ -241,8 +250,7 @@ def takes_whole(op: str, data: Any, args: tuple[Term, ...]) -> list[bool]:
     """For each argument, whether it is taken as a function of the outcome, and not by its value at one."""
     if op == "defined":
         return [parameter.random for parameter in data.parameters]
-    # The density, which is the one function among these arguments, is an ordinary value.
-    return [op in AVERAGING and not isinstance(argument.sort, tuple) for argument in args]
+    return [op in AVERAGING and place < len(args) - _ORDINARY.get(op, 0) for place in range(len(args))]
 
 
 def _is_random(op: str, args: tuple[Term, ...], data: Any) -> bool:

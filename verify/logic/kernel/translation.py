@@ -12,7 +12,7 @@ import sympy as sp
 from verify.engine.proving.conditions import OPERATORS, AllOf, Atom, Formula, faults
 from verify.engine.proving.partial import with_sign
 from verify.engine.proving.substitution import raised, rebuilt, require_real
-from verify.engine.signsets import ANY_SIGN, AT_LEAST_0, Signs
+from verify.engine.signsets import ANY_SIGN, Signs
 from verify.logic.kernel.terms import (
     CONNECTIVES,
     FUNCTIONS,
@@ -36,6 +36,7 @@ Combination = dict[sp.Symbol, sp.Expr]
 RELATIONS = {"<": sp.Lt, "<=": sp.Le, ">": sp.Gt, ">=": sp.Ge, "==": sp.Eq, "!=": sp.Ne}
 _CONNECTIVES = dict(zip(CONNECTIVES, (sp.Not, sp.And, sp.Or, sp.Implies, sp.Equivalent), strict=True))
 _BOUND = "bound"
+_KNOWN_SIGNS = {"norm": OPERATORS[">="], "dimension": OPERATORS[">"]}
 
 
 def conjuncts(statement: Term) -> list[Term]:
@@ -268,7 +269,7 @@ class Translation:
     def _unknown(self, key: Hashable, meaning: Term | None) -> sp.Symbol:
         if key not in self._unknowns:
             possible = self._signs.get(meaning, ANY_SIGN) if meaning else ANY_SIGN
-            possible &= AT_LEAST_0 if meaning and meaning.op == "norm" else ANY_SIGN
+            possible &= _KNOWN_SIGNS.get(meaning.op if meaning else "", ANY_SIGN)
             # A variable keeps its name, which orders the solver's work, unless another has it.
             name = meaning.data.name if meaning and meaning.op == "var" else ""
             if not name or "#" in name or "@" in name or any(name == other.name for other in self.meaning):

@@ -2,16 +2,18 @@
 
 from verify.logic.language.naming import Definition
 from verify.logic.language.objects import IllFormed, Random, RandomVector, Vector, WithSlope
-from verify.logic.language.operators import E, Prob, dot, norm
+from verify.logic.language.operators import E, Iterate, Prob, axis, dimension, dot, norm
 from verify.logic.language.predicates import (
     AlmostSurely,
     Converges,
+    Determined,
     Exists,
     ForAll,
     HasDensity,
     HasSlope,
     Independent,
     Integrable,
+    Sample,
     StandardGaussian,
 )
 
@@ -19,6 +21,7 @@ __all__ = [
     "AlmostSurely",
     "Converges",
     "Definition",
+    "Determined",
     "E",
     "Exists",
     "ForAll",
@@ -27,12 +30,16 @@ __all__ = [
     "IllFormed",
     "Independent",
     "Integrable",
+    "Iterate",
     "Prob",
     "Random",
     "RandomVector",
+    "Sample",
     "StandardGaussian",
     "Vector",
     "WithSlope",
+    "axis",
+    "dimension",
     "dot",
     "norm",
 ]

@@ -9,14 +9,16 @@ from sympy.core.function import UndefinedFunction
 from sympy.logic.boolalg import Boolean
 
 from verify.logic.language.objects import (
+    Event,
     IllFormed,
     Language,
     WithSlope,
+    as_function_like,
     as_lambda,
     function_and_slope,
     is_vector,
 )
-from verify.logic.language.operators import as_number, as_term, as_vector, sealed
+from verify.logic.language.operators import as_condition, as_number, as_term, as_vector, sealed
 from verify.logic.language.predicates import Assertion, function_latex
 
 _PLACE = re.compile(r"#(\d)")
@@ -26,7 +28,7 @@ class Definition(Language, sp.Atom):
     """`Definition(name, parameters, body, latex, about)` is called like a function, and prints as `latex`.
 
     In `latex`, `#1` to `#9` stand for the arguments; a `WithSlope` takes two places, for the function and
-    its slope. The body may mention nothing but the parameters.
+    its slope. A sequence is declared as `sp.Lambda(i, a[i])`, and a field as `sp.Lambda(w, g(w))`. The body may mention nothing but the parameters.
     """
 
     name: str
@@ -60,7 +62,9 @@ class Definition(Language, sp.Atom):
             if isinstance(parameter, WithSlope):
                 flat += map(as_lambda, function_and_slope(argument))
             elif isinstance(parameter, UndefinedFunction | sp.Lambda):
-                flat.append(as_lambda(argument))
+                flat.append(sealed(as_function_like(argument, as_lambda(parameter))))
+            elif isinstance(parameter, Event):
+                flat.append(argument if isinstance(argument, Event) else sealed(as_condition(argument, self.name)))
             else:
                 check = as_vector if is_vector(as_term(parameter)) else as_number
                 flat.append(sealed(check(argument, f"{self.name}, for {parameter},")))

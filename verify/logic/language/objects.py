@@ -1,6 +1,7 @@
 """What a statement can range over, besides numbers: vectors, random variables and functions."""
 
 from functools import lru_cache
+from itertools import count
 from typing import Any
 
 import sympy as sp
@@ -25,7 +26,7 @@ class Language:
 
 
 class _Object(Language, sp.Symbol):
-    """A named object. With an index it is the term of a sequence of such objects."""
+    """A named object. With an index it is a sequence of such objects, and called at a vector a field of them."""
 
     law: str | None = None
     _iterable = False
@@ -34,7 +35,12 @@ class _Object(Language, sp.Symbol):
     def __getitem__(self, index: Any) -> "Entry":
         if self.law:
             raise IllFormed(f"{self} has a law, so it is one variable and takes no index")
-        return Entry(self, sp.sympify(index, strict=True))
+        return Entry(self, *sp.sympify(index if isinstance(index, tuple) else (index,), strict=True))
+
+    def __call__(self, point: Any) -> "Value":
+        if self.law or not (point == 0 or is_vector(sp.sympify(point, strict=True))):
+            raise IllFormed(f"{self}({point}) means nothing: only a field, with no law, takes a vector")
+        return Value(self, sp.sympify(point))
 
 
 class Random(_Object):
@@ -93,10 +99,24 @@ class Entry(Language, sp.Expr):
         return None if self.is_vector else True
 
     def _sympystr(self, printer: Any) -> str:
-        return f"{self.args[0]}[{printer._print(self.args[1])}]"
+        return f"{self.args[0]}[{printer.stringify(self.args[1:], ', ')}]"
 
     def _latex(self, printer: Any) -> str:
-        return f"{{{printer._print(self.args[0])}}}_{{{printer._print(self.args[1])}}}"
+        return f"{{{printer._print(self.args[0])}}}_{{{', '.join(map(printer._print, self.args[1:]))}}}"
+
+
+class Value(Entry):
+    """`g(w)`: the value of a vector field, or of a random function, at a vector."""
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"{self.args[0]}({printer._print(self.args[1])})"
+
+    def _latex(self, printer: Any) -> str:
+        return rf"{printer._print(self.args[0])}\left({printer._print(self.args[1])}\right)"
+
+
+class Event(Language, sp.Symbol):
+    """Any statement about an outcome, as the parameter of a definition."""
 
 
 def function_name_latex(name: str, printer: Any) -> str:
@@ -160,6 +180,24 @@ def as_lambda(function: Any, arity: int = 1) -> sp.Lambda:
     return sp.Lambda(variables, function(*variables))
 
 
+def as_function_like(function: Any, model: sp.Lambda) -> sp.Lambda:
+    """A sequence or a field, by name or in Python, as a function of the same argument as `model`."""
+    (own,) = model.variables
+    if isinstance(function, sp.Lambda) or not (is_vector(own) or own.is_integer):
+        return as_lambda(function)
+    if isinstance(function, _Object | sp.IndexedBase | UndefinedFunction):
+        point = Vector(f"{own}_*") if str(function) == own.name else own
+        return sp.Lambda(point, function(point) if is_vector(own) else function[point])
+    if not callable(function):
+        raise IllFormed(f"expected a function or a sequence, not {function!r}")
+    # A name that the function's value does not hold already.
+    probe = Vector("?") if is_vector(own) else sp.Dummy(integer=True)
+    taken = {symbol.name for symbol in sp.sympify(function(probe)).atoms(sp.Symbol)}
+    name = next(own.name + "'" * primes for primes in count() if own.name + "'" * primes not in taken)
+    point = Vector(name) if is_vector(own) else sp.Symbol(name, integer=True)
+    return sp.Lambda(point, function(point))
+
+
 @lru_cache(maxsize=1 << 15)
 def is_vector(term: sp.Basic) -> bool:
     """Whether a term is a vector. Raises `IllFormed` if it is neither a vector nor a number."""
@@ -169,7 +207,7 @@ def is_vector(term: sp.Basic) -> bool:
         return _all_or_none([value for value, _ in term.args], term)
     if isinstance(term, sp.Sum):
         return is_vector(term.function)
-    if isinstance(term, AppliedUndef | sp.Indexed | sp.Integral) or not isinstance(term, sp.Expr):
+    if isinstance(term, AppliedUndef | sp.Indexed | sp.Integral | sp.Lambda) or not isinstance(term, sp.Expr):
         return False
     if term.is_Add:
         return _all_or_none(term.args, term)

@@ -59,6 +59,10 @@ def as_vector(value: Any, role: str) -> sp.Expr:
     return term
 
 
+def as_quantity(value: Any, role: str) -> sp.Expr:
+    return term if is_vector(term := as_term(value)) else as_number(term, role)
+
+
 def as_condition(value: Any, role: str) -> Boolean:
     if isinstance(value, bool):
         raise IllFormed(f"{role} takes a relation, not the Python value {value}: write equality as sp.Eq")
@@ -75,14 +79,20 @@ class _Number(Language, sp.Expr):
 
 
 class E(Language, sp.Expr):
-    """The expectation of a real random term."""
+    """The expectation of a random number or vector."""
 
     is_commutative = True
-    # Not known to be finite, or SymPy would turn E(X) < oo into True.
-    is_extended_real = True
 
     def __new__(cls, term: Any) -> "E":
-        return super().__new__(cls, sealed(as_number(term, "E")))
+        return super().__new__(cls, sealed(as_quantity(term, "E")))
+
+    @property
+    def is_vector(self) -> bool:  # type: ignore[override]
+        return is_vector(self.args[0])
+
+    def _eval_is_extended_real(self) -> bool | None:
+        # Not known to be finite, or SymPy would turn E(X) < oo into True.
+        return None if self.is_vector else True
 
     def _latex(self, printer: Any) -> str:
         return rf"\mathbb{{E}}\left[{printer._print(self.args[0])}\right]"
@@ -121,3 +131,58 @@ class norm(_Number):
     def _latex(self, printer: Any) -> str:
         inner = printer._print(self.args[0])
         return rf"\left\|{inner}\right\|_2" if r"\frac" in inner else rf"{{\|{inner}\|}}_2"
+
+
+class Dimension(_Number):
+    """The d of R^d."""
+
+    is_integer = True
+
+    @property
+    def is_number(self) -> bool:
+        return False
+
+    def _sympystr(self, printer: Any) -> str:
+        return "dimension"
+
+    def _latex(self, printer: Any) -> str:
+        return "d"
+
+
+dimension = Dimension()
+
+
+class axis(Language, sp.Expr):
+    """The standard unit vector number 1 to d. With any other number it is 0."""
+
+    is_commutative = is_vector = True
+    is_number = False
+
+    def __new__(cls, index: Any) -> "axis":
+        return super().__new__(cls, as_number(index, "axis"))
+
+    def _latex(self, printer: Any) -> str:
+        return rf"\mathbf{{e}}_{{{printer._print(self.args[0])}}}"
+
+
+class Iterate(Language, sp.Expr):
+    """`Iterate(sp.Lambda((k, w), F), start, n)` is w_n, where w_0 = start and w_(k+1) = F(k, w_k)."""
+
+    is_commutative = True
+    is_number = False
+
+    def __new__(cls, step: Any, start: Any, count: Any) -> "Iterate":
+        if not isinstance(step, sp.Lambda) or len(step.variables) != 2 or not step.variables[0].is_integer:
+            raise IllFormed(f"a step is an sp.Lambda of an integer and the last iterate, and {step} is not")
+        return super().__new__(cls, *map(sealed, (step, as_term(start), as_number(count, "Iterate"))))
+
+    @property
+    def is_vector(self) -> bool:  # type: ignore[override]
+        return is_vector(self.args[0].variables[1])
+
+    def _eval_is_real(self) -> bool | None:
+        return None if self.is_vector else True
+
+    def _latex(self, printer: Any) -> str:
+        k, w, step, start, count = map(printer._print, (*self.args[0].variables, self.args[0].expr, *self.args[1:]))
+        return rf"\left[{w} \gets {start};\; {w} \gets {step} \text{{ for }} 0 \le {k} < {count}\right]"

@@ -8,16 +8,18 @@ from sympy.core.function import UndefinedFunction
 from sympy.logic.boolalg import Boolean
 
 from verify.logic.language.objects import (
+    Entry,
     IllFormed,
     Language,
     Random,
     RandomVector,
+    as_function_like,
     as_lambda,
     function_and_slope,
     function_name_latex,
     is_vector,
 )
-from verify.logic.language.operators import as_condition, as_number, as_term, sealed
+from verify.logic.language.operators import as_condition, as_number, as_quantity, as_term, as_vector, sealed
 
 
 class Assertion(Language, Boolean):
@@ -34,6 +36,8 @@ def function_latex(function: sp.Lambda, printer: Any) -> str:
     body = function.expr
     if isinstance(body, sp.Function) and body.args == function.variables:
         return f"{{{function_name_latex(type(body).__name__, printer)}}}"
+    if isinstance(body, Entry) and body.args[1:] == function.variables:
+        return str(printer._print(body.args[0]))
     variables = ", ".join(map(printer._print, function.variables))
     variables = f"({variables})" if len(function.variables) > 1 else variables
     return rf"\left({variables} \mapsto {printer._print(body)}\right)"
@@ -112,10 +116,10 @@ class AlmostSurely(Assertion):
 
 
 class Integrable(Assertion):
-    """A random term has an expectation: its absolute value has a finite one."""
+    """A random number or vector has an expectation: its length has a finite one."""
 
     def __new__(cls, term: Any) -> "Integrable":
-        return super().__new__(cls, sealed(as_number(term, "Integrable")))
+        return super().__new__(cls, sealed(as_quantity(term, "Integrable")))
 
     def _latex(self, printer: Any) -> str:
         return rf"\mathbb{{E}}\left[{printer._print(self.args[0])}\right] \text{{ exists}}"
@@ -137,9 +141,7 @@ class Independent(Assertion):
     """Two random variables or random vectors are independent."""
 
     def __new__(cls, first: Any, second: Any) -> "Independent":
-        terms = [as_term(term) for term in (first, second)]
-        checked = (term if is_vector(term) else as_number(term, "Independent") for term in terms)
-        return super().__new__(cls, *map(sealed, checked))
+        return super().__new__(cls, *(sealed(as_quantity(term, "Independent")) for term in (first, second)))
 
     def _latex(self, printer: Any) -> str:
         return r"{} \text{{ and }} {} \text{{ are independent}}".format(*self._printed(printer))
@@ -164,8 +166,7 @@ class StandardGaussian(Assertion):
     """A random variable, or a random vector, has the standard normal law."""
 
     def __new__(cls, term: Any) -> "StandardGaussian":
-        term = as_term(term)
-        return super().__new__(cls, sealed(term if is_vector(term) else as_number(term, "StandardGaussian")))
+        return super().__new__(cls, sealed(as_quantity(term, "StandardGaussian")))
 
     def _latex(self, printer: Any) -> str:
         variance = "I" if is_vector(self.args[0]) else "1"
@@ -185,3 +186,35 @@ class HasSlope(Assertion):
 
     def _latex(self, printer: Any) -> str:
         return r"{} \text{{ has slope }} {}".format(*self._printed(printer))
+
+
+_INDEXED = sp.Lambda(sp.Symbol("i", integer=True), 0)
+
+
+def _examples_latex(points: sp.Lambda, labels: sp.Lambda, printer: Any) -> tuple[str, str]:
+    index = as_function_like(lambda i: sp.Tuple(points(i), labels(i)), _INDEXED).variables[0]
+    return printer._print(sp.Tuple(points(index), labels(index))), printer._print(index)
+
+
+class Sample(Assertion):
+    """`Sample(X, Y, x, y)`: the examples (X[i], Y[i]), for i = 1, 2, ..., are independent copies of (x, y)."""
+
+    def __new__(cls, points: Any, labels: Any, x: Any, y: Any) -> "Sample":
+        examples = (as_function_like(each, _INDEXED) for each in (points, labels))
+        return super().__new__(cls, *map(sealed, (*examples, as_vector(x, "Sample"), as_number(y, "Sample"))))
+
+    def _latex(self, printer: Any) -> str:
+        pair, index = _examples_latex(*self.args[:2], printer)
+        return rf"{pair}_{{{index} \ge 1}} \text{{ are i.i.d. as }} {printer._print(sp.Tuple(*self.args[2:]))}"
+
+
+class Determined(Assertion):
+    """`Determined(Z, X, Y, m, n)`: almost surely, Z is a measurable function of (X[i], Y[i]) for m <= i <= n."""
+
+    def __new__(cls, term: Any, points: Any, labels: Any, first: Any, last: Any) -> "Determined":
+        examples = (as_function_like(each, _INDEXED) for each in (points, labels))
+        return super().__new__(cls, *map(sealed, (as_term(term), *examples, as_term(first), as_term(last))))
+
+    def _latex(self, printer: Any) -> str:
+        (term, _, _, first, last), (pair, index) = self._printed(printer), _examples_latex(*self.args[1:3], printer)
+        return rf"{term} \text{{ is determined by }} {pair}_{{{first} \le {index} \le {last}}}"

@@ -13,7 +13,7 @@ from verify.logic.kernel.reading import read
 from verify.logic.kernel.terms import INTEGER, REAL, VECTOR, Name, Sort
 from verify.logic.language import Vector, WithSlope
 from verify.logic.language.objects import function_and_slope, is_vector
-from verify.logic.models.finite import Finite, exact
+from verify.logic.models.finite import Copies, Finite, exact
 
 GAUSSIAN = "gaussian"
 _DEFAULT_DIMENSION = 2
@@ -58,6 +58,8 @@ def checked(value: Any, name: str) -> Any:
         raise TypeError(f"{name} needs a probability law, and {value} is not one")
     if isinstance(value, Law | Finite) or (isinstance(value, str) and value == GAUSSIAN):
         return Drawn(name, value)
+    if isinstance(value, Copies):
+        return value
     if isinstance(value, list | tuple | sp.MatrixBase | sp.Tuple):
         return tuple(checked(part, f"{name}[{index}]") for index, part in enumerate(value))
     if isinstance(value, Mapping):
@@ -168,6 +170,8 @@ def _lengths(value: Any) -> Iterator[int]:
 
 
 def _parts(value: Any) -> list[Any]:
+    if isinstance(value, Copies):
+        return [value.term]
     if isinstance(value, Drawn):
         if not isinstance(value.law, Finite):
             return []

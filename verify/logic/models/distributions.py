@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 
 from verify.engine.errors import Undecided
-from verify.logic.kernel.terms import Term
+from verify.logic.kernel.terms import Term, number
 from verify.logic.models.arithmetic import holds, indicator, inner, relation, undefined
 from verify.logic.models.means import LINE, NORMAL, Averaging, joint_density, slopes_of, whole_blocks
 from verify.logic.models.quantifiers import is_proved
@@ -72,6 +72,14 @@ def _integral_if_any(evaluator: "Evaluator", term: Term, scope: Scope) -> sp.Exp
 def expectation(evaluator: "Evaluator", term: Term, scope: Scope) -> sp.Expr:
     mean = _mean_if_any(evaluator, term, scope)
     return undefined(evaluator.junk, "an expectation that diverges") if mean is None else mean
+
+
+def vector_mean(evaluator: "Evaluator", term: Term, scope: Scope) -> tuple[sp.Expr, ...]:
+    axes = (Term("axis", (number(place + 1),)) for place in range(evaluator.dimension))
+    means = [_mean_if_any(evaluator, Term("E", (Term("dot", (a, *term.args)),)), scope) for a in axes]
+    if None in means:
+        return (undefined(evaluator.junk, "an expectation that diverges"),) * evaluator.dimension
+    return tuple(means)
 
 
 def integral(evaluator: "Evaluator", term: Term, scope: Scope) -> sp.Expr:

@@ -7,14 +7,15 @@ statement a `Verdict`. A number that is not known raises `Undecided`.
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import sympy as sp
 
 from verify.engine.errors import Undecided
 from verify.logic.kernel.terms import FUNCTIONS, REAL, VECTOR, Sort, Term
-from verify.logic.models import derivatives, distributions, quantifiers
-from verify.logic.models.arithmetic import applied, cases, holds, inner, length, relation, undefined
+from verify.logic.models import derivatives, distributions, quantifiers, samples
+from verify.logic.models.arithmetic import applied, cases, holds, indicator, inner, length, relation, undefined
 from verify.logic.models.assignment import Assignment
 from verify.logic.models.means import Averaging
 from verify.logic.models.registry import DECIDERS, Question
@@ -24,8 +25,12 @@ from verify.logic.models.variables import Variables
 from verify.logic.models.verdicts import UNKNOWN, Verdict, condition_of, every, exactly, some
 
 MAX_TERMS = 10_000
+_MAX_BITS, _MAX_NODES = 50_000, 2_000
 _DELEGATED: dict[str, Callable[..., Any]] = {
     "E": distributions.expectation,
+    "mean": distributions.vector_mean,
+    "sample": samples.is_sample,
+    "determined": samples.is_determined,
     "integrable": distributions.integrable,
     "integral": distributions.integral,
     "converges": distributions.converges,
@@ -37,6 +42,12 @@ _DELEGATED: dict[str, Callable[..., Any]] = {
     "exists": quantifiers.quantified,
     "slope": derivatives.has_slope,
 }
+
+
+def _is_unwieldy(value: sp.Expr) -> bool:
+    if value.is_Rational:
+        return bool(max(abs(value.p), value.q).bit_length() > _MAX_BITS)
+    return next(islice(sp.preorder_traversal(value), _MAX_NODES, None), None) is not None
 
 
 class Evaluator(Variables):
@@ -63,10 +74,10 @@ class Evaluator(Variables):
     def value(self, term: Term, scope: Scope) -> Any:
         if term.op not in _DELEGATED:
             return getattr(self, f"_{term.op}")(term, scope)
-        if term.op != "E" or not term.free.isdisjoint(scope.bound):
+        if term.op not in ("E", "mean") or not term.free.isdisjoint(scope.bound):
             return _DELEGATED[term.op](self, term, scope)
         if term not in self._known:
-            self._known[term] = distributions.expectation(self, term, scope)
+            self._known[term] = _DELEGATED[term.op](self, term, scope)
         return self._known[term]
 
     @contextmanager
@@ -136,6 +147,23 @@ class Evaluator(Variables):
 
     def _zero(self, term: Term, scope: Scope) -> tuple[sp.Expr, ...]:
         return (sp.S.Zero,) * self.dimension
+
+    def _dimension(self, term: Term, scope: Scope) -> sp.Expr:
+        return sp.Integer(self.dimension)
+
+    def _axis(self, term: Term, scope: Scope) -> tuple[sp.Expr, ...]:
+        (index,) = self._operands(term, scope)
+        return tuple(indicator(relation(index - place - 1, "==")) for place in range(self.dimension))
+
+    def _iterate(self, term: Term, scope: Scope) -> Any:
+        step, value, count = self._operands(term, scope)
+        if not (count.is_Integer and count < MAX_TERMS):
+            raise Undecided(f"a recursion of {count} steps needs a known number of them, below {MAX_TERMS}")
+        for index in range(count):
+            value = step(sp.Integer(index))(value)
+            if any(map(_is_unwieldy, value if isinstance(value, tuple) else [value])):
+                raise Undecided(f"the exact value of a recursion is too long after {index + 1} steps")
+        return value
 
     def _undefined(self, term: Term, scope: Scope) -> sp.Expr:
         return undefined(self.junk, "a Piecewise with no case that applies")

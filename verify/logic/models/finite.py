@@ -52,3 +52,13 @@ class Finite:
 
 def _shape(point: Any) -> Any:
     return tuple(map(_shape, point)) if isinstance(point, tuple) else None
+
+
+class Copies:
+    """`{X: Copies(x), Y: Copies(y)}` makes (X[i], Y[i]) independent copies of (x, y), for every integer i."""
+
+    def __init__(self, term: Any) -> None:
+        self.term = exact(term, "what is copied")
+
+    def __repr__(self) -> str:
+        return f"Copies({self.term})"

@@ -9,9 +9,9 @@ from verify.engine.errors import Undecided
 from verify.engine.laws import Disk, Gaussian, Laplace, Law, Square
 from verify.logic.kernel.terms import Name
 from verify.logic.language import Vector, WithSlope
-from verify.logic.language.objects import function_and_slope
+from verify.logic.language.objects import function_and_slope, is_vector
 from verify.logic.models.assignment import is_function, is_joint, name_of
-from verify.logic.models.finite import Finite
+from verify.logic.models.finite import Copies, Finite
 from verify.logic.writing import symbol, typeset
 
 _SHOWN_DIGITS = 5
@@ -45,6 +45,8 @@ def described(key: Any, value: Any) -> list[str]:
     name = _tuple([_name(part) for part in key]) if is_joint(key) else _name(key)
     if isinstance(value, Law | Finite | str):
         return [rf"{name} \sim {_law(value, isinstance(key, Vector))}"]
+    if isinstance(value, Copies):
+        return [rf"{{{name}}}_i \text{{ is copy number }} i \text{{ of }} {_plain(value.term)}"]
     if isinstance(value, dict):
         return [f"{{{name}}}_{{{_plain(index)}}} = {_plain(entry)}" for index, entry in value.items()]
     if is_function(value):
@@ -70,10 +72,21 @@ def _plain(value: Any) -> str:
     return _law(value, False) if isinstance(value, Law | Finite | str) else typeset(sp.sympify(value))
 
 
+def _takes_only_vectors(function: Any) -> bool:
+    if isinstance(function, sp.Lambda):
+        return isinstance(function.variables[0], Vector)
+    try:
+        return isinstance(result := function(Vector("u")), sp.Basic) and is_vector(result) and result.has(Vector("u"))
+    except (TypeError, ValueError, LookupError, RecursionError):
+        return False
+
+
 def _function(key: Any, name: str, function: Any) -> str:
     is_sequence = isinstance(key, sp.IndexedBase | sp.Symbol)
     s, t = sp.symbols("s t", real=True)
+    is_sequence &= not _takes_only_vectors(function)
     choices = [(sp.Symbol("k", integer=True),)] if is_sequence else [(t,), (Vector("u"),), (s, t)]
+    choices = choices[1:2] if isinstance(key, Vector) and not is_sequence else choices
     for arguments in [function.variables] if isinstance(function, sp.Lambda) else choices:
         try:
             body = _plain(formula := function(*arguments))

@@ -31,6 +31,8 @@ class Scope(NamedTuple):
     bound: dict[Name, Any]
     outcome: Outcome | None = None
     overlap: bool = False
+    # Which of the independent copies of the laws is drawn from.
+    copy: str = ""
 
     def binding(self, values: dict[Name, Any]) -> "Scope":
         return self._replace(bound=self.bound | values)

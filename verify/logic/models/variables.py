@@ -13,7 +13,7 @@ from verify.logic.kernel.terms import INTEGER, REAL, TRUTH, VECTOR, Name, Sort, 
 from verify.logic.language import Vector
 from verify.logic.models.arithmetic import undefined
 from verify.logic.models.assignment import GAUSSIAN, Assignment, Drawn, checked, is_function, signature
-from verify.logic.models.finite import Finite
+from verify.logic.models.finite import Copies, Finite
 from verify.logic.models.means import NORMAL, drawn
 from verify.logic.models.scopes import Scope, Unpicked, Whole
 from verify.logic.models.unknowns import coordinate
@@ -59,7 +59,7 @@ class Variables:
                 else value
             )
         if name.name in named and name.random:
-            return self._realised(named[name.name], name.sort, Scope({}, scope.outcome), name.name)
+            return self._realised(named[name.name], name.sort, Scope({}, scope.outcome, copy=scope.copy), name.name)
         if name.name in named:
             if name not in self._known:
                 self._known[name] = self._realised(named[name.name], name.sort, Scope({}), name.name)
@@ -75,6 +75,11 @@ class Variables:
             raise Undecided(f"{name.name} has no value")
         return self._realised(laws[0], name.sort, scope, name.name)
 
+    def _copy(self, given: Copies, sort: Sort, scope: Scope, name: str, index: sp.Expr) -> Any:
+        if not index.is_Integer:
+            raise Undecided(f"{name} has a law for each index, so the index has to be a number")
+        return self._realised(given.term, sort[1], scope._replace(copy=f"{scope.copy}@{index}"), name)
+
     def _realised_parameter(self, name: Name) -> sp.Expr:
         if name.sort not in (REAL, self.assignment.parameters[name.name].sort):
             raise TypeError(f"the parameter {name.name} is used as two kinds of object")
@@ -84,6 +89,8 @@ class Variables:
         """What a user gave, as a value of this sort."""
         if isinstance(given, Drawn):
             return self._drawn(given, sort, scope, name)
+        if isinstance(given, Copies):
+            return partial(self._copy, given, sort, scope, name)
         if isinstance(sort, tuple):
             if not (is_function(given) or (isinstance(given, tuple | dict) and sort[0] == INTEGER)):
                 raise TypeError(f"{name} is a function or a sequence, and its value {given} is not")
@@ -106,7 +113,7 @@ class Variables:
         return value
 
     def _drawn(self, given: Drawn, sort: Sort, scope: Scope, name: str) -> Any:
-        source, law, part = given
+        source, law, part = given.source + scope.copy, given.law, given.part
         if scope.outcome is None:
             raise TypeError(f"{name} is random, so it cannot give a value to an object that is not")
         if isinstance(law, Finite):

@@ -6,7 +6,7 @@ import sympy as sp
 
 from verify.engine.proving.conditions import faults
 from verify.logic.kernel import Refused, Term, read
-from verify.logic.kernel.reading import surely
+from verify.logic.kernel.reading import has_mean, surely
 from verify.logic.kernel.terms import (
     AVERAGING,
     FUNCTIONS,
@@ -82,6 +82,8 @@ def _existence(term: Term) -> list[Term]:
             found += _existence(unfolded(term))
     if term.op == "E" and term.args[0].random and not _is_indicator(term.args[0]):
         found.append(integrable(term.args[0]))
+    if term.op == "mean":
+        found.append(has_mean(term.args[0]))
     return found + ([surely(Term("converges", term.args))] if term.op == "integral" else [])
 
 
@@ -89,9 +91,9 @@ def _is_indicator(term: Term) -> bool:
     return term.op == "if" and not any(branch.random for branch in term.args[1:])
 
 
-def domain(term: Term) -> list[tuple[Term, Term]]:
+def domain(term: Term, at_an_outcome: bool = False) -> list[tuple[Term, Term]]:
     """Each partial operation, with the condition for it to be defined: almost surely, if it is random."""
-    return [(operation, surely(condition)) for operation, condition in _domain(term)]
+    return [(operation, condition if at_an_outcome else surely(condition)) for operation, condition in _domain(term)]
 
 
 def _domain(term: Term) -> list[tuple[Term, Term]]:
