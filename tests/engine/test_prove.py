@@ -275,3 +275,13 @@ def test_the_witness_depends_on_neither_hashing_nor_earlier_calls():
         for seed, first in (("1", ""), ("2", "prove(x * y <= z, [x**2 + y**2 <= 2 * z]); "))
     }
     assert len(outputs) == 1 and b"z:" in outputs.pop()
+
+
+def test_bounds_on_the_divergence_in_other_spellings():
+    p, q = sp.symbols("p q", real=True)
+    divergence = p * sp.log(p / q) + (1 - p) * sp.log((1 - p) / (1 - q))
+    square = [p > 0, p < 1, q > 0, q < 1]
+    assert prove(sp.Abs(p - q) <= sp.sqrt(divergence / 2), square).outcome == "proved"
+    assert prove(p <= q + sp.sqrt(divergence / 2), square).outcome == "proved"
+    assert prove(divergence >= (p - q) ** 2 / (2 * q), [p > 0, p <= q, q < 1]).outcome == "proved"
+    assert prove(divergence >= sp.Rational(2001, 1000) * (p - q) ** 2, square).outcome == "refuted"

@@ -31,6 +31,7 @@ from verify.engine.proving.conditions import (
     possibly,
     relate,
 )
+from verify.engine.proving.exact import holds_at
 from verify.engine.proving.intake import prepare_term
 from verify.engine.proving.points.sampling import roughly
 from verify.engine.proving.spans import Span, enclosed, partial_box
@@ -298,6 +299,11 @@ def test_calculus_never_excludes_a_planted_point(seed, blind):
         [x > 0, y > x, y < 1, sp.acos(y) < sp.acos(x)],
         [x < y, sp.cosh(y) < sp.cosh(x)],
         [x * sp.log(1 + sp.exp(y)) < x * y],
+        # A root on the wrong side, equality under a root, and a sign that is inherited weakly or not at all.
+        [sp.sqrt(sp.exp(x) + y**2) > sp.Abs(y)],
+        [sp.sqrt(sp.exp(x) - 1 - x + y**2) <= sp.Abs(y)],
+        [q <= y, sp.exp(y) + q <= 1],
+        [y <= a, sp.exp(y) + a < 1],
         # A saddle, and a minimum that is only local.
         [sp.cosh(x) + sp.cosh(y) < 2 + Q(3, 2) * x * y],
         [sp.Abs(x) <= 9, sp.Abs(y) <= 9, 2 - sp.cos(x) - sp.cos(y) < x**2 / 99],
@@ -331,3 +337,20 @@ def test_a_rewriting_is_defined_where_the_original_is_and_has_its_sign(seed):
             assert sign(g) == value.sign(), (f, g, point)
             checked += 1
     assert checked > 5
+
+
+@pytest.mark.parametrize("base", [-1, x])
+def test_an_integer_power_in_a_condition_does_not_select_a_branch(base, monkeypatch):
+    n = sp.Symbol("n", integer=True, positive=True)
+    f = sp.Piecewise((sp.exp(-n), base**n > 0), (sp.exp((n - 12345) ** 2) - 2, True))
+    system = all_of(relate(x, "<"), relate(f, "<="))
+    assert holds_at(system, {n: sp.Integer(12345), x: -sp.S.One})
+    monkeypatch.setattr(bisection, "is_point_of", lambda *_: False)
+    assert views.by_bisection(system, 0, Deadline(60)) is None
+
+
+def test_a_symbol_is_not_confused_with_one_of_the_engine():
+    h = sp.Symbol("#000", nonnegative=True)
+    decision = prove(h >= sp.Abs(x), [sp.Ne(h, x), h > sp.Abs(x) - Q(1, 10**9), sp.Abs(x) > 1])
+    assert decision.outcome == "refuted"
+    assert decision.witness[h] < abs(decision.witness[x])

@@ -56,12 +56,35 @@ LINE = (x, -oo, oo)
         (sp.Abs(sin(x)), [(x, 0, 10**6)], "size limit"),
         ((x + y) ** -sp.Rational(10001, 10000), [(x, 1, oo), (y, 0, 1)], "decays too slowly"),
         (exp(x), [(x, 0, 10**6)], "beyond the limit"),
+        (exp(exp(x)), [(x, 0, 100)], "beyond the limit"),
+        (0, [(x, 0, 1), (y, 0, sqrt(x - 2))], "not real"),
+        (0, [(x, -1, 1), (y, 0, log(x))], "not real"),
+        (0, [(b, 0, sqrt(y)), (x, -1, 1), (y, 0, x)], "not real"),
+        (1, [(x, -1, 1), (y, sqrt(x), sqrt(x))], "not real"),
+        (1, [(x, sp.asin(2), sp.asin(2))], "not a finite real"),
     ],
     ids=str,
 )
 def test_the_cause_is_named(expr, limits, cause):
     with pytest.raises(Undecided, match=cause):
         integrate(expr, *limits)
+
+
+@pytest.mark.parametrize(
+    "limits",
+    [
+        [(x, -1, 1), (y, 0, sqrt(1 - x**2))],
+        [(x, 0, 1), (y, log(x), 0)],
+        [(x, 0, 1), (y, 0, 1 / x)],
+        [(x, 0, oo), (y, 0, sqrt(x))],
+        [(x, 0, 1), (y, 0, x), (b, 0, sqrt(x - y))],
+        [(x, -1, 1), (y, 0, sqrt(1 - x**2)), (b, 0, sqrt(1 - x**2 - y**2))],
+    ],
+    ids=str,
+)
+def test_zero_over_a_real_range_is_zero(limits):
+    value = integrate(0, *limits)
+    assert value.lower == value.upper == 0
 
 
 def test_a_pole_along_a_line_has_no_principal_value():

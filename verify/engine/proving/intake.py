@@ -67,7 +67,8 @@ def real_symbols(statements: Sequence[sp.Basic]) -> Point:
             raise Undecided(f"unsupported term {symbol}")
         if symbol.is_real is False:
             raise ValueError(f"the symbol {symbol} is declared not to be real")
-        name = symbol.name
+        # The engine marks its own symbols with #.
+        name = symbol.name.replace("#", "_")
         while name in names:
             name += "'"
         names.add(name)

@@ -15,6 +15,7 @@ from verify.engine.proving.conditions import (
     all_of,
     atoms_of,
     decide,
+    faults,
     possibly,
     relate,
 )
@@ -109,8 +110,10 @@ def branches(term: sp.Expr) -> list[tuple[Formula, sp.Expr]]:
     if isinstance(term, sp.Piecewise):
         reached = all_of()
         for value, condition in term.args:
-            found.append((all_of(reached, possibly(condition)), value))
-            reached = all_of(reached, possibly(condition, False))
+            # A fault must not select a branch: (-1)**n has one everywhere, once n ranges over the reals.
+            holds, fails = (possibly(condition, truth, faults(condition)) for truth in (True, False))
+            found.append((all_of(reached, holds), value))
+            reached = all_of(reached, fails)
     return found
 
 

@@ -21,7 +21,7 @@ from verify.engine.proving.conditions import (
     symbols_of,
 )
 from verify.engine.proving.exact import vanishes
-from verify.engine.proving.points.sampling import is_point_of, samples
+from verify.engine.proving.points.sampling import beside_the_middle, is_point_of, samples
 from verify.engine.proving.spans import cell_of
 from verify.engine.proving.subdivision.views import by_bisection, transcendental_terms
 from verify.engine.proving.systems import (
@@ -115,7 +115,11 @@ def _examine_group(system: Formula, effort: int, deadline: Deadline, want_point:
     if curved and (found := by_calculus(core, effort, deadline)):
         return found
     if not single and (curved or effort >= 2):
-        return lifted(by_bisection(core, effort, deadline), solved)
+        if found := lifted(by_bisection(core, effort, deadline), solved):
+            return found
+        for point in beside_the_middle(core) if want_point and effort == 1 else ():
+            if found := lifted(Finding("search", point), solved):
+                return found
     return None
 
 

@@ -5,14 +5,13 @@ import numbers
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from itertools import chain
 from typing import Any, Protocol
 
 import sympy as sp
 from flint import arb, ctx
 
 from verify.engine.budget import DEFAULT_SECONDS, Deadline, time_budget
-from verify.engine.enclosure import Enclosure
+from verify.engine.enclosure import MAX_BINARY_EXPONENT, Enclosure
 from verify.engine.errors import Undecided
 from verify.engine.quadrature.bounds.estimate import GUARD_BITS, Estimate, total
 from verify.engine.quadrature.bounds.gauss import log2
@@ -32,6 +31,7 @@ from verify.engine.quadrature.regions.limits import (
     Range,
     check_assumptions,
     check_coefficients,
+    end_probes,
     internal_variables,
     over_box,
 )
@@ -92,9 +92,16 @@ def integrate(
         parameters, box = _parameters(over, list(variables))
         names = variables | parameters
         integrand = normalise(expr, names)
-        finite = (e for limit in limits for e in limit[1:] if as_expression(e) not in (-sp.oo, sp.oo))
-        _check_over(chain([integrand], (normalise(e, names) for e in finite)), list(variables.values()), box)
+        ends = [as_expression(end) for limit in limits for end in limit[1:]]
+        finite = [normalise(end, names) for end in ends if end not in (-sp.oo, sp.oo)]
+        _check_over([integrand, *finite], list(variables.values()), box)
         integral = over_box(integrand, limits, names, box)
+        if integral[0] == 0:
+            # A zero has swallowed the ends, which have to be real all the same.
+            for end in finite:
+                check_coefficients(end, list(variables.values()), box)
+            for probe in end_probes(limits, names, box):
+                _enclose(*probe, box, 1, deadline)
         return _enclose(*integral, box, int(digits), deadline, improper=single)
 
 
@@ -206,6 +213,8 @@ def _refine(parts: list[Term], digits: int, deadline: Deadline, improper: bool) 
             bits = max(min(2 * bits + 64, enough), bits + 32) if bits < enough else 2 * bits
         if bits > _bits(3 * MAX_DIGITS):
             break
+    if not value.is_finite() or value.abs_upper() > arb((1, MAX_BINARY_EXPONENT)):
+        raise Undecided(f"the bound on the integral is beyond the limit of 2**{MAX_BINARY_EXPONENT}")
     raise Undecided(f"{digits} digits are not reached: the integral cancels beyond the precision limit")
 
 

@@ -74,7 +74,19 @@ def _over_the_reals(system: Formula) -> Formula:
         kept += [relate(new, "!=")] * (signs(x) == NONZERO)
         if x.is_integer and cell[x].lo.is_finite:
             kept.append(relate(new, ">=", cell[x].lo))
-    return all_of(*kept, substitute(system, plain))
+    return _with_inherited_signs(all_of(*kept, substitute(system, plain)))
+
+
+def _with_inherited_signs(system: Formula) -> Formula:
+    """From 0 < p <= q, make q positive too: its logarithms and powers can then be split."""
+    region = Region(all_of(*conjuncts(system)[:-1]), symbols_of(system))
+    for x in by_name(symbols_of(system)):
+        for wall in region.along(x)[1] if signs(x) == ANY_SIGN else ():
+            if wall.place.free_symbols and (height := signs(wall.side * wall.place)) <= AT_LEAST_0:
+                possible = frozenset({wall.side, 0} if wall.closed and 0 in height else {wall.side})
+                with suppress(ArithmeticError):
+                    return _with_inherited_signs(substitute(system, {x: with_sign(x.name, possible)}))
+    return system
 
 
 def _cases(system: Formula, moved: frozenset[sp.Symbol] = frozenset()) -> Iterator[Formula]:

@@ -20,7 +20,7 @@ from verify.engine.errors import Undecided
 from verify.engine.proving.algebra.portfolio import Portfolio
 from verify.engine.proving.calculus.anchors import anchors
 from verify.engine.proving.calculus.domains import Region, Wall
-from verify.engine.proving.calculus.wrappers import isolated, over_one_denominator, tidied, unwrapped
+from verify.engine.proving.calculus.wrappers import isolated, over_one_denominator, squared, tidied, unwrapped
 from verify.engine.proving.conditions import FALSE, Formula, all_of, atom, by_name, faults
 from verify.engine.proving.exact import vanishes
 from verify.engine.proving.partial import signs
@@ -103,6 +103,9 @@ class Reduction:
             yield self._by_subdivision(f, region, strict)
         if not depth:
             return
+        # Squaring also removes an absolute value. Two plain terms are left to `unwrapped`.
+        if (kinks(f) or len(f.args) > 2) and (square := squared(f)) is not None:
+            yield self._positive(square, region, strict, depth)
         if kinks(f):
             yield self._by_branches(f, kinks(f)[0], region, strict, depth)
             return

@@ -99,16 +99,25 @@ def _from_both(first: sp.Expr, second: sp.Expr, sign: StrictSign) -> Iterator[sp
     if a == -b and type(u) is type(v) and type(u) in FUNCTIONS and (trend := FUNCTIONS[type(u)].trend):
         yield trend * sp.sign(a) * (u.args[0] - v.args[0])
         return
-    parts = [part for term in (first, second) for part in sp.Mul.make_args(term)]
-    root = any(
-        part.is_Pow and part.exp.is_Rational and part.exp.q == 2 and part.free_symbols for part in parts
-    )
-    if root:
+    if _has_root(first) or _has_root(second):
         weak = [
             min(signs(term) - {0}) if len(signs(term) - {0}) == 1 else sign(term) for term in (first, second)
         ]
         if weak[0] == -weak[1] != 0:
             yield weak[0] * (first**2 - second**2)
+
+
+def _has_root(term: sp.Expr) -> bool:
+    powers = (part for part in sp.Mul.make_args(term) if part.is_Pow and part.free_symbols)
+    return any(power.exp.is_Rational and power.exp.q == 2 for power in powers)
+
+
+def squared(f: sp.Expr) -> sp.Expr | None:
+    """r^2 - s^2, for f = r + s with one root r >= 0. Its sign is only a lower bound for that of f."""
+    roots = [term for term in f.args if _has_root(term)] if f.is_Add else []
+    if len(roots) != 1 or -1 in signs(roots[0]):
+        return None
+    return roots[0] ** 2 - (f - roots[0]) ** 2
 
 
 def _in_logarithms(f: sp.Expr, sign: StrictSign) -> Iterator[sp.Expr]:

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import product
 
 import sympy as sp
 
@@ -20,7 +21,7 @@ from verify.engine.proving.conditions import (
     symbols_of,
 )
 from verify.engine.proving.exact import holds_at, is_admissible
-from verify.engine.proving.spans import Cell, Span, cell_of, enclosed, simplest_between
+from verify.engine.proving.spans import Cell, Span, cell_of, enclosed, middle, simplest_between
 from verify.engine.signsets import AT_LEAST_0, AT_MOST_0, ZERO, signs_in
 
 _NEAR_TRIALS = 8
@@ -84,6 +85,18 @@ def samples(system: Formula, count: int, seed: int) -> Iterator[Point]:
             answer = roughly(system, Box({symbol: enclosed(value) for symbol, value in point.items()}))
         # Exact evaluation is dear, and mostly meets points of equality.
         if answer or (answer is None and trial < _NEAR_TRIALS):
+            yield point
+
+
+def beside_the_middle(system: Formula) -> Iterator[Point]:
+    """A constant that is a little too good may fail only next to a point of equality."""
+    cell = cell_of(system)
+    centre = middle(cell)
+    for x, digits, side in product((x for x in cell if not x.is_integer), (2, 5, 12), (1, -1)):
+        point = {**centre, x: centre[x] + sp.Rational(side, 10**digits)}
+        with precision(512):
+            answer = roughly(system, Box({symbol: enclosed(value) for symbol, value in point.items()}))
+        if answer:
             yield point
 
 

@@ -98,9 +98,28 @@ def over_box(
             expr = _between(expr, inner)
     for end in unchecked:
         if _attempt(end, box, False, chart) is None:
-            # This factor is 1 where the end is real, and has no value elsewhere.
-            expr *= indicator(2 + sp.atan(end, evaluate=False))
+            expr *= _where_real(end)
     return expr, box
+
+
+def end_probes(
+    limits: Sequence[Sequence[Any]], variables: dict[sp.Symbol, sp.Symbol], chart: Chart = None
+) -> Iterator[tuple[sp.Expr, list[Range]]]:
+    """For each end that may not be real, an integral over the ranges outside it that exists just if it is."""
+    given = {variables[limit[0]]: limit for limit in limits}
+    ranges = _nested([Range(v, *(_end(end, variables) for end in limit[1:])) for v, limit in given.items()])
+    for index, inner in enumerate(ranges):
+        for end in (end for end in inner[1:] if involves(end, *given)):
+            outer = [axis.variable for axis in ranges[:index]]
+            bell = sp.exp(-sp.Add(*(v**2 for v in outer)))
+            probe, box = over_box(bell * _where_real(end), [given[v] for v in outer], variables, chart)
+            if _attempt(end, box, False, chart) is None:
+                yield probe, box
+
+
+def _where_real(end: sp.Expr) -> sp.Expr:
+    """1 where the end is real, and no value elsewhere."""
+    return indicator(2 + sp.atan(end, evaluate=False))
 
 
 def _nested(ranges: list[Range]) -> list[Range]:
