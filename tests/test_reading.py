@@ -55,7 +55,7 @@ DAMAGE = {
     "stripped": (lambda c: c.edit(strip), "outputs were stripped"),
     "stripped but counted": (lambda c: c.edit(lambda content: strip(content, True)), "outputs were stripped"),
     "unexecuted": (
-        lambda c: c.edit_cell("sharp =", lambda cell: cell.update(execution_count=None)),
+        lambda c: c.edit_cell("sharp =", lambda cell: cell.update(execution_count=None, outputs=[])),
         "never executed",
     ),
     "truncated": (lambda c: c.notebook.write_bytes(c.notebook.read_bytes()[:900]), "not valid JSON"),

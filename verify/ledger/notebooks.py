@@ -11,6 +11,8 @@ from verify.ledger.record import MIME, Record, code_hash, validate
 from verify.ledger.upgrade import upgraded
 
 PACKAGE = Path(__file__).resolve().parents[1]
+# `check` sets this environment variable, since it compares no pictures.
+ROUGH_FIGURES = "VERIFY_ROUGH_FIGURES"
 
 # The ways to make nbval or nbclient pass over a cell, its output or its error.
 _EVASIVE_TAG = re.compile(
@@ -34,6 +36,10 @@ class Notebook:
     problems: list[str] = field(default_factory=list)
 
 
+def is_notebook(name: str) -> bool:
+    return name.lower().endswith(".ipynb")
+
+
 def find_notebooks(path: Path) -> list[Path]:
     """The notebook at `path`, or those below it, outside hidden, build and environment folders."""
     if path.is_file():
@@ -41,7 +47,7 @@ def find_notebooks(path: Path) -> list[Path]:
     found = []
     for folder, subfolders, files in os.walk(path):
         subfolders[:] = [name for name in subfolders if not _is_foreign(Path(folder, name))]
-        found += [Path(folder, name) for name in files if name.endswith(".ipynb") and name[0] != "."]
+        found += [Path(folder, name) for name in files if is_notebook(name) and name[0] != "."]
     return sorted(found)
 
 
@@ -81,6 +87,8 @@ def read_notebook(path: Path) -> Notebook:
 def _read_cells(notebook: Notebook, cells: list[dict[str, Any]]) -> None:
     code: list[str] = []
     unexecuted = []
+    # Colab keeps outputs and drops counts. There a missing count says nothing, and `check` compares anyway.
+    drops_counts = any(cell.get("outputs") and cell["execution_count"] is None for cell in cells)
     for position, cell in enumerate(cells):
         source = text_of(cell["source"])
         if cell["cell_type"] != "code" or not source.strip():
@@ -88,7 +96,8 @@ def _read_cells(notebook: Notebook, cells: list[dict[str, Any]]) -> None:
         code.append(source)
         where = describe_cell(position, cell)
         stored = [output for output in cell["outputs"] if MIME in output.get("data", {})]
-        if cell["execution_count"] is None or (_SHOWS_CARD.search(source) and not cell["outputs"]):
+        uncounted = cell["execution_count"] is None and not drops_counts
+        if uncounted or (_SHOWS_CARD.search(source) and not cell["outputs"]):
             unexecuted.append(where)
         if _EVASIVE_COMMENT.search(source) or any(
             map(_EVASIVE_TAG.fullmatch, cell["metadata"].get("tags", []))

@@ -8,7 +8,7 @@ from pathlib import Path
 from verify.ledger.accepted import ACCEPTED, Accepted, accepted_root
 from verify.ledger.companions import OUR_BOOK, Companion, Joined
 from verify.ledger.grading import statement_id
-from verify.ledger.notebooks import PACKAGE, find_notebooks, shown_path
+from verify.ledger.notebooks import PACKAGE, find_notebooks, is_notebook, shown_path
 from verify.ledger.record import ID_PATTERN, Record
 
 
@@ -28,7 +28,7 @@ class Project:
         paths = [Path(target).resolve() for target in targets if Path(target).exists()]
         names = [target for target in targets if not Path(target).exists()]
         for name in names:
-            if name.endswith(".ipynb") or not re.fullmatch(ID_PATTERN, statement_id(name)):
+            if is_notebook(name) or not re.fullmatch(ID_PATTERN, statement_id(name)):
                 raise UsageError(f"{name}: no such file or folder")
         paths = paths or [OUR_BOOK / "notebooks"]
         named = _notebooks_at(paths)
@@ -116,7 +116,7 @@ class Project:
 def _notebooks_at(paths: Sequence[Path]) -> list[Path]:
     found = []
     for path in paths:
-        if path.is_file() and path.suffix != ".ipynb":
+        if path.is_file() and not is_notebook(path.name):
             raise UsageError(f"{shown_path(path)}: not a notebook (.ipynb)")
         if not (below := find_notebooks(path)):
             raise UsageError(f"{shown_path(path)}: no notebooks here")

@@ -7,15 +7,18 @@ import contextlib
 import io
 import os
 import re
+import signal
 import sys
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import nbformat
 
 from verify.ledger.comparison import difference
 from verify.ledger.files import replace_text
-from verify.ledger.notebooks import describe_cell
+from verify.ledger.forks import own_kernel
+from verify.ledger.notebooks import ROUGH_FIGURES, describe_cell
 from verify.ledger.record import MIME, validate
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -25,6 +28,29 @@ _LINES_SHOWN, _LINE_WIDTH = 14, 300
 
 def _never_ends(seconds: int) -> str:
     return f"did not finish within {seconds} s (the limit is set by --timeout)"
+
+
+def _parsed(content: bytes) -> Any:
+    return nbformat.reads(content.decode("utf-8-sig"), as_version=4)
+
+
+def _obey_clear_output(item: Any) -> None:
+    """nbval keeps the outputs that a cell clears, which no editor stores."""
+    waiting = False
+
+    def receive(**options: Any) -> Any:
+        nonlocal waiting
+        message = type(item.parent).get_kernel_message(item.parent, **options)
+        if message["msg_type"] == "clear_output":
+            waiting = message["content"].get("wait", False)
+            if not waiting:
+                item.test_outputs.clear()
+        elif waiting and message["msg_type"] in ("stream", "display_data", "execute_result"):
+            waiting = False
+            item.test_outputs.clear()
+        return message
+
+    item.parent.get_kernel_message = receive
 
 
 def _compare_records(item: Any) -> None:
@@ -60,10 +86,9 @@ def _blanked(output: Any) -> Any:
 class _Verdicts:
     """A pytest plugin that collects one notebook, and keeps why its cells fail."""
 
-    def __init__(self, path: Path, seconds: int) -> None:
+    def __init__(self, path: Path, cells: list[Any], seconds: int) -> None:
         self.path, self.seconds = path, seconds
         self.failures: list[str] = []
-        cells = nbformat.read(path, as_version=4).cells
         self.code_cells = [
             (position, cell) for position, cell in enumerate(cells) if cell.cell_type == "code"
         ]
@@ -71,8 +96,19 @@ class _Verdicts:
     def pytest_ignore_collect(self, collection_path: Path) -> bool:
         return collection_path.name != self.path.name
 
+    def pytest_collect_file(self, file_path: Path, parent: Any) -> Any:
+        from nbval.plugin import IPyNbFile
+
+        # nbval itself collects the suffix in lower case.
+        return None if file_path.match("*.ipynb") else IPyNbFile.from_parent(parent, path=file_path)
+
     def pytest_itemcollected(self, item: Any) -> None:
         _compare_records(item)
+        # Colab stores no counts, and nbval would not compare the outputs of a cell without one.
+        item.cell.execution_count = 1
+
+    def pytest_runtest_setup(self, item: Any) -> None:
+        _obey_clear_output(item)
 
     def pytest_runtest_makereport(self, item: Any, call: Any) -> None:
         if call.excinfo is None:
@@ -101,7 +137,11 @@ def check(path: Path, seconds: int) -> str | None:
     # Only nbval may decide what passes: no plugin, option or conftest of the surroundings.
     os.environ.update(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTEST_ADDOPTS="")
     os.chdir(path.parent)
-    verdicts = _Verdicts(path, seconds)
+    notebook = _parsed(path.read_bytes())
+    verdicts = _Verdicts(path, notebook.cells, seconds)
+    # A stored warning may be one that only the layout of a fine figure gives.
+    if not any(each.get("name") == "stderr" for _, cell in verdicts.code_cells for each in cell.outputs):
+        os.environ[ROUGH_FIGURES] = "1"
     options = [
         "-p",
         "nbval.plugin",
@@ -115,7 +155,13 @@ def check(path: Path, seconds: int) -> str | None:
         ".",
     ]
     options += ["--nbval", "--nbval-current-env", "--nbval-cell-timeout", str(seconds), "-x", "-q", "."]
-    with contextlib.redirect_stdout(io.StringIO()) as log:
+    with (
+        own_kernel(path.parent),
+        # nbval cannot read past a byte order mark, and it formats every message for a log that is off.
+        patch("nbformat.read", return_value=notebook),
+        patch("nbval.kernel.pformat", lambda _: "", create=True),
+        contextlib.redirect_stdout(io.StringIO()) as log,
+    ):
         status = pytest.main(options, plugins=[verdicts])
     if verdicts.failures:
         return verdicts.failures[0]
@@ -132,7 +178,7 @@ def refresh(path: Path, seconds: int) -> str | None:
     from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 
     before = path.read_bytes()
-    notebook = nbformat.read(path, as_version=4)
+    notebook = _parsed(before)
     started: list[int] = []
     # With no kernel folders the kernel is this interpreter, whatever the notebook names.
     manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
@@ -147,7 +193,8 @@ def refresh(path: Path, seconds: int) -> str | None:
         on_cell_start=lambda cell, cell_index: started.append(cell_index),
     )
     try:
-        client.execute(cleanup_kc=True)
+        with own_kernel(path.parent):
+            client.execute(cleanup_kc=True)
     except CellTimeoutError:
         cause = _never_ends(seconds)
     except CellExecutionError as error:
@@ -157,6 +204,8 @@ def refresh(path: Path, seconds: int) -> str | None:
     else:
         if path.read_bytes() != before:
             return "was changed while it ran, so its outputs were not stored"
+        # The write is brief, and must not leave its draft behind.
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
         replace_text(path, nbformat.writes(notebook) + "\n")
         return None
     return f"{describe_cell(started[-1], notebook.cells[started[-1]])} {cause}"
@@ -169,7 +218,7 @@ def main(action: str, path: str, seconds: str) -> int:
         failure = f"is corrupt: {str(error)[:_LINE_WIDTH]}"
     except OSError as error:
         failure = f"cannot be read or written: {error}"
-    print(failure or "", end="")
+    print(failure or "", end="", flush=True)
     return 1 if failure else 0
 
 

@@ -1,12 +1,15 @@
 """The book's one figure style."""
 
 import io
+import os
 from typing import Any
 
 import matplotlib as mpl
 from cycler import cycler
 from IPython.display import display
 from matplotlib.figure import Figure
+
+from verify.ledger.notebooks import ROUGH_FIGURES
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart, less its yellow.
 COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333")
@@ -41,7 +44,10 @@ def show(fig: Figure, alt: str) -> None:
     if not alt.strip():
         raise ValueError("a figure needs alt text")
     image = io.BytesIO()
-    fig.savefig(image, format="png", dpi=110, facecolor="white", metadata={"Software": None})
+    # A rough figure is still drawn, so that a label that cannot be typeset still fails.
+    if rough := ROUGH_FIGURES in os.environ:
+        fig.set_layout_engine("none")
+    fig.savefig(image, format="png", dpi=30 if rough else 110, facecolor="white", metadata={"Software": None})
     display(
         {"image/png": image.getvalue(), "text/plain": alt}, raw=True, metadata={"image/png": {"alt": alt}}
     )

@@ -1,0 +1,88 @@
+"""Imports the libraries once, and forks a worker for each notebook that is asked for.
+
+A request is the worker's arguments, and an answer is its exit code, output and errors: each a line of JSON.
+No notebook's code runs in this process, so none can affect the next. When its input closes, it ends the
+worker and exits.
+"""
+
+import gc
+import json
+import os
+import re
+import select
+import sys
+import tempfile
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+
+from verify.ledger.forks import Fork
+
+# What to import for a notebook that matches. `verify.neuron` is left to the notebook: importing it
+# registers definitions, and a notebook that forgets to must fail here as it does in Jupyter.
+_LIBRARIES = {
+    rb"": "ipykernel.kernelapp ipykernel.debugger jupyter_client.provisioning nbclient nbval.plugin",
+    rb"import sympy|from sympy|verify": "sympy sympy.tensor.tensor sympy.combinatorics sympy.physics.units",
+    rb"(from|import) verify": "verify.render.notebook verify.logic.deciding scipy.special scipy.optimize",
+    # A first import also announces its font cache on stderr, which would count as a cell's output.
+    rb"image/png|matplotlib|figure|verify": "matplotlib.figure matplotlib.backends.backend_agg",
+    rb"sklearn|verify\.learn import": "sklearn.linear_model",
+}
+
+
+def _import_for(path: Path) -> None:
+    try:
+        content = path.read_bytes()
+    except OSError:
+        return
+    for pattern, names in _LIBRARIES.items():
+        for name in names.split() if re.search(pattern, content) else ():
+            # The notebook meets the same error, and the worker reports it with the cell.
+            with suppress(Exception):
+                import_module(name)
+
+
+def _import_worker() -> None:
+    # jsonschema loads this parser of IRIs if it is installed, which takes longer than all the rest.
+    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+    import_module("verify.ledger.worker")
+    del sys.modules["rfc3987_syntax"]
+
+
+def _run(arguments: list[str], answers: int) -> tuple[int | None, str, str]:
+    from verify.ledger import worker
+
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+
+        def work() -> int:
+            os.close(answers)
+            os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+            os.dup2(out.fileno(), 1)
+            os.dup2(err.fileno(), 2)
+            gc.enable()
+            return worker.main(*arguments)
+
+        child = Fork(work)
+        while child.poll() is None:
+            # No request comes before the answer, so the input can only have closed.
+            if select.select([sys.stdin], [], [], 0.02)[0]:
+                child.terminate()
+                child.wait()
+        out.seek(0)
+        err.seek(0)
+        return child.returncode, out.read().decode(errors="replace"), err.read().decode(errors="replace")
+
+
+def serve() -> None:
+    # A kernel sets this before a notebook can import matplotlib.
+    os.environ["MPLBACKEND"] = os.environ.get("MPLBACKEND") or "module://matplotlib_inline.backend_inline"
+    answers = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)
+    # Collecting garbage would only scan the libraries, and make each fork copy their pages.
+    gc.disable()
+    _import_worker()
+    for line in sys.stdin:
+        arguments = json.loads(line)
+        _import_for(Path(arguments[1]))
+        gc.freeze()
+        print(json.dumps(_run(arguments, answers.fileno())), file=answers, flush=True)
