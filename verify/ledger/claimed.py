@@ -10,8 +10,8 @@ from verify.ledger import assumptions, formulas
 from verify.ledger.facts import Fact
 from verify.ledger.formulas import Relation
 from verify.ledger.links import Recalled
+from verify.ledger.outcomes import Outcomes
 from verify.ledger.readonly import ReadOnly
-from verify.ledger.reasoning import Reasoning
 from verify.ledger.step import Step
 from verify.ledger.typesetting import displayed
 from verify.ledger.values import EvidenceError, Valuation
@@ -22,7 +22,7 @@ from verify.logic.proof import Proof
 from verify.logic.statement import Statement, require_distinct
 
 
-class Claimed(Reasoning):
+class Claimed(Outcomes):
     """Hypotheses and a conclusion. Its own steps are its proof."""
 
     id = ReadOnly[str]()
@@ -32,6 +32,7 @@ class Claimed(Reasoning):
     setting = ReadOnly[list[str]]()
     where = ReadOnly[dict[sp.Symbol, str]]()
     constants = ReadOnly[list[sp.Symbol]]()
+    sufficiently = ReadOnly[dict[sp.Symbol, str]]()
     symbols = ReadOnly[list[sp.Symbol]]()
     in_language = ReadOnly[bool]()
     theorem = ReadOnly[Theorem | None]()
@@ -46,6 +47,7 @@ class Claimed(Reasoning):
         setting: Sequence[str] = (),
         where: Mapping[sp.Symbol, str] | None = None,
         constants: Sequence[sp.Symbol] = (),
+        sufficiently: Mapping[sp.Symbol, str] | None = None,
     ) -> None:
         if isinstance(setting, str):
             raise TypeError("`setting` is a list of standing hypotheses, not one string")
@@ -53,6 +55,9 @@ class Claimed(Reasoning):
         self._conclusion = formulas.relation(conclusion)
         self._hypotheses = formulas.relations(hypotheses)
         self._setting, self._where, self._constants = list(setting), dict(where or {}), list(constants)
+        self._sufficiently = dict(sufficiently or {})
+        if not all(key in constants and way in ("large", "small") for key, way in self._sufficiently.items()):
+            raise ValueError('`sufficiently` maps some of the `constants` to "large" or "small"')
         self._symbols = formulas.symbols_of([*self.hypotheses, self.conclusion])
         relations = [*self._hypotheses, self._conclusion]
         self._domains = assumptions.domains([symbol for symbol in self._symbols if is_plain_sympy(symbol)])
@@ -83,7 +88,7 @@ class Claimed(Reasoning):
         """Prove the conclusion from the facts."""
         if self._narrowed and not self.setting:
             raise _parameter(self._narrowed[0])
-        if self._proof.cases:
+        if self._proof.cases or self._proof.at_an_outcome:
             raise EvidenceError("a conclusion cannot be drawn inside a case")
         facts = self._theorems(using, alone)
         theorem = self._shown(self.statement.conclusion, facts)
@@ -150,7 +155,12 @@ class Claimed(Reasoning):
 
     def _constant_latex(self, constant: sp.Symbol) -> str:
         chosen = self._definitions.get(constant)
-        return str(sp.latex(constant)) + ("" if chosen is None else f" = {sp.latex(chosen)}")
+        way = (
+            rf" \text{{ sufficiently {self._sufficiently[constant]}}}"
+            if constant in self._sufficiently
+            else ""
+        )
+        return str(sp.latex(constant)) + (way if chosen is None else f" = {sp.latex(chosen)}")
 
 
 def _parameter(symbol: sp.Symbol) -> EvidenceError:

@@ -1,7 +1,7 @@
 """The steps that add a fact by themselves: deriving, defining, and asserting on trust."""
 
 from collections.abc import Sequence
-from fractions import Fraction
+from dataclasses import replace
 from typing import Any
 
 import sympy as sp
@@ -16,8 +16,8 @@ from verify.ledger.values import EvidenceError
 from verify.logic import kernel
 from verify.logic.kernel import Term, Theorem, read
 from verify.logic.kernel.terms import TRUE, VECTOR, Name, fits, substitute, variable
-from verify.logic.language import IllFormed
-from verify.logic.language.objects import Unsupported
+from verify.logic.language import IllFormed, WithSlope
+from verify.logic.language.objects import Unsupported, as_lambda, function_and_slope
 from verify.logic.proof import Proof
 
 
@@ -70,8 +70,14 @@ class Deriving(Facts):
         theorem = self._asserted(step, why)
         return self._record_step(step) if relation is None else self._add(step, theorem)
 
-    def define(self, symbol: sp.Symbol, value: sp.Expr | int | Fraction, why: str = "") -> Step:
-        """Name a number, a vector or a random term by a new symbol."""
+    def define(self, symbol: Any, value: Any, why: str = "") -> Step:
+        """Name a number, a vector, a random term, a function or a sequence by a new symbol."""
+        if isinstance(symbol, WithSlope):
+            pairs = zip(function_and_slope(symbol), function_and_slope(value), strict=True)
+            steps = [self.define(name, as_lambda(function), why) for name, function in pairs]
+            return replace(steps[0], latex=r",\quad ".join(step.latex for step in steps))
+        if isinstance(value, sp.Lambda):
+            return self._define_function(symbol, value, why)
         value = sp.sympify(value, strict=True)
         self._admit_definition(symbol, value)
         name = read(symbol).data
@@ -90,6 +96,20 @@ class Deriving(Facts):
         self._targets.assign(symbol, value)
         self._definitions[symbol] = value
         return self._add(step, theorem, premise=True)
+
+    def _define_function(self, symbol: Any, value: sp.Lambda, why: str) -> Step:
+        indexed = all(each.is_integer for each in value.variables) and hasattr(symbol, "__getitem__")
+        head = term = read(entry := symbol[value.variables] if indexed else symbol(*value.variables))
+        while head.op == "apply":
+            head = head.args[0]
+        function = self._function(head.data, value)
+        if head.data in self._proof.fixed | self._abbreviations.keys() or head.data in function.free:
+            raise EvidenceError(f"{symbol} is already in use, so defining it would be an assumption")
+        if function.random and not term.random:
+            raise IllFormed(f"{value} is random, so only a Random or a RandomVector can name it")
+        shown = f"{formulas.as_latex(entry)} := {formulas.as_latex(value.expr)}"
+        step = Step("machine", why, sp.Eq(entry, value.expr, evaluate=False), shown)
+        return self._add(step, self._abbreviate(head.data, function), premise=True)
 
     def _at_own_values(self, theorem: Theorem, values: dict[Name, Term]) -> Theorem:
         """A witness's values, put into what holds for all values."""
@@ -117,7 +137,7 @@ class Deriving(Facts):
 
     def _defined(self, symbol: sp.Symbol, value: Term) -> Theorem:
         assumptions.stated(symbol)
-        if self._proof.cases:
+        if self._proof.cases and (not self._in_language or symbol in self._reserved):
             raise EvidenceError(f"{symbol} cannot be defined inside a case: define it before")
         facts = self._theorems()
         with self._proving(facts):

@@ -24,7 +24,7 @@ from verify.logic.statement import read_value, require_distinct
 from verify.logic.tactics.failure import Unproved
 from verify.logic.tactics.forms import free_in, is_arithmetic
 from verify.logic.tactics.unsaid import with_existence
-from verify.logic.writing import written
+from verify.logic.writing import latex, written
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,9 @@ class Facts:
         if self._substitution:
             relation = formulas.substitute(relation, self._substitution)
         term = kernel.read_statement(relation)
-        if self._abbreviations:
-            term = surely(substitute(read(relation), self._abbreviations))
+        if self._abbreviations or self._proof.at_an_outcome:
+            term = substitute(read(relation), self._abbreviations)
+            term = term if self._proof.at_an_outcome else surely(term)
         return with_existence(self._named(term))[0]
 
     def _value(self, value: Any, sort: Any = None) -> Term:
@@ -142,13 +143,14 @@ class Facts:
         listed = [self._fact(each).step for each in using or ()]
         premises = [n for n, earlier in enumerate(self._steps, 1) if any(earlier is each for each in listed)]
         numbered = self._in_language or not (step.relation is None or is_plain_sympy(step.relation))
-        cases = [formulas.as_latex(self._written(case)) for case in self._proof.cases]
-        latex = (
+        cases = [self._latex(self._written(case)) for case in self._proof.cases if not case.random]
+        cases += [r"\omega \text{ is such an outcome}"] * any(case.random for case in self._proof.cases)
+        shown = (
             rf"\text{{If }} {', '.join(cases)}\colon \quad " if cases and step.latex else ""
         ) + step.latex
         number = len(self._steps) + 1 if numbered else None
         self._steps.append(
-            replace(step, premises=tuple(premises), in_language=numbered, number=number, latex=latex)
+            replace(step, premises=tuple(premises), in_language=numbered, number=number, latex=shown)
         )
         self._supports |= dict.fromkeys(theorem.rests_on if theorem else ())
         return self._steps[-1]
@@ -157,12 +159,15 @@ class Facts:
         self, step: Step, theorem: Theorem, using: Iterable[Any] | None = None, premise: bool = False
     ) -> Step:
         step = self._record_step(
-            replace(step, latex=step.latex or formulas.as_latex(step.relation)), using, theorem
+            replace(step, latex=step.latex or self._latex(step.relation)), using, theorem
         )
         general = self._proof.generalised(theorem) if self._in_language else None
         self._facts.append(Fact(step.relation, (theorem, *filter(None, [general])), step, premise))
         self._proof.note(theorem)
         return step
+
+    def _latex(self, relation: Relation) -> str:
+        return latex(read(relation)) if self._proof.at_an_outcome else formulas.as_latex(relation)
 
     def _written(self, term: Term) -> Relation:
         return written(self._abbreviated(term))

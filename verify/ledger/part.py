@@ -12,6 +12,7 @@ from verify.ledger import assumptions, formulas
 from verify.ledger.argument import Argument
 from verify.ledger.claimed import Claimed
 from verify.ledger.consistency import Exhibit, require_consistent
+from verify.ledger.disproof import Disproof
 from verify.ledger.formulas import Relation
 from verify.ledger.links import not_proved
 from verify.ledger.modelled import Example
@@ -26,6 +27,8 @@ from verify.logic.kernel import read
 from verify.logic.language.objects import uses_language
 from verify.logic.models import find_model
 from verify.logic.statement import Statement
+from verify.logic.tactics.failure import Unproved
+from verify.logic.tactics.prover import BRIEF
 from verify.logic.writing import text
 
 
@@ -43,7 +46,8 @@ class Part(Claimed):
         super().__init__(id, role, **statement)
         self._missing: str | None = None
         self._instances: list[tuple[str, Valuation | Example, bool]] = []
-        self._witnesses: list[Witness] = []
+        self._attained: list[tuple[str, Valuation | Example]] = []
+        self._witnesses: list[Witness | Disproof] = []
         self._points: list[Exhibit] = []
         self._controls: list[dict[str, Any]] = []
         self._faults: list[dict[str, Any]] = []
@@ -70,6 +74,13 @@ class Part(Claimed):
         self._instances.append((label, valuation, rigorous))
         return _outcome(valuation, self.conclusion, "holds")
 
+    def attainable(self, label: str, values: Values) -> Step:
+        """Show that the hypotheses can be met, for a proved part whose conclusion no model can evaluate."""
+        valuation = self._admissible(values)
+        self._attained.append((f"{label} (the hypotheses only)", valuation))
+        shown = r"\text{The hypotheses hold at}\quad " + r",\; ".join(valuation.latex())
+        return Step("machine", label, None, shown, in_language=True)
+
     def control(
         self,
         why: str,
@@ -77,6 +88,7 @@ class Part(Claimed):
         conclusion: Relation | None = None,
         drop: Relation | None = None,
         at: Values | None = None,
+        using: Sequence[Any] | None = None,
     ) -> Step:
         """Show that the evidence rejects a mutation of this part."""
         if conclusion is None and drop is None:
@@ -87,10 +99,12 @@ class Part(Claimed):
         if self.conclusion.free_symbols and not mutant.free_symbols & self.conclusion.free_symbols:
             raise ValueError(f"{mutant} shares no symbol with the conclusion, so it is no mutation of it")
         if self._witnesses:
-            self._witnesses[-1].establish(mutant)
-        how, values = (
-            ("is not refuted by the witness", []) if self._witnesses else self._reject(mutant, drop, at)
-        )
+            self._witnesses[-1].establish(mutant, using)
+            how, values = "is not refuted by the witness", list[str]()
+        elif using is not None:
+            how, values = self._not_implied(mutant, drop, using), []
+        else:
+            how, values = self._reject(mutant, drop, at)
         latex = formulas.as_latex(mutant)
         latex += "" if drop is None else rf" \quad\text{{without}}\quad {formulas.as_latex(drop)}"
         self._controls.append({"why": why, "latex": latex, "how": how, "values": values})
@@ -98,10 +112,20 @@ class Part(Claimed):
         return Step("machine", why, None, shown, in_language=self._in_language)
 
     def witness(
-        self, why: str, *, values: Values, meets: Sequence[str] = (), given: Sequence[Relation] = ()
-    ) -> Witness:
-        """Start a refutation, which `Witness.refute` completes."""
-        witness = (ModelWitness if self._in_language else Witness)(self, why, values, meets, given)
+        self,
+        why: str,
+        *,
+        values: Values,
+        meets: Sequence[str] = (),
+        given: Sequence[Relation] = (),
+        model: Values | None = None,
+    ) -> Any:
+        """Start a refutation, which its `refute` completes. With a `model` of `given`, it is a proof."""
+        witness: Witness | Disproof
+        if model is None:
+            witness = (ModelWitness if self._in_language else Witness)(self, why, values, meets, given)
+        else:
+            witness = Disproof(self, why, values, given, model)
         # A rerun cell replaces its earlier attempt.
         self._witnesses = [earlier for earlier in self._witnesses if earlier.complete] + [witness]
         return witness
@@ -163,7 +187,7 @@ class Part(Claimed):
 
     def exhibits(self) -> list[Exhibit]:
         """The counterexamples that the card shows: to a mutation, to a printed step, or to this part."""
-        return self._points + [witness.exhibit() for witness in self._witnesses if witness.complete]
+        return self._points + [w.exhibit() for w in self._witnesses if w.complete and isinstance(w, Witness)]
 
     def record(self) -> dict[str, Any]:
         verdict, grade = self._judge()
@@ -192,7 +216,7 @@ class Part(Claimed):
             "steps": [step.record() for step in self.steps],
             "instances": [
                 {"label": label, "rigorous": rigorous, "values": valuation.latex()}
-                for label, valuation, rigorous in self._instances
+                for label, valuation, rigorous in [*self._instances, *((*a, True) for a in self._attained)]
             ],
             "witnesses": [witness.record() for witness in self._witnesses],
             "controls": deepcopy(self._controls),
@@ -218,7 +242,7 @@ class Part(Claimed):
             return "open", sampled
         if not all(witness.complete for witness in self._witnesses):
             raise EvidenceError(f"{self.id} has a witness whose refute() has not succeeded")
-        if not self._witnesses and not self._instances:
+        if not (self._witnesses or self._instances or (self._attained and self._is_proved)):
             raise EvidenceError(f"{self.id} needs an instance or a witness, or has to be left open")
         if not self._controls:
             raise EvidenceError(f"{self.id} has no control, so nothing shows that its check can fail")
@@ -257,6 +281,19 @@ class Part(Claimed):
         for relation, fact in facts:
             if not complete.missing(fact) and complete.refutes(fact):
                 raise EvidenceError(f"{label}: the fact {relation} is false at {valuation.given}")
+
+    def _not_implied(self, mutant: Relation, drop: Relation | None, using: Sequence[Any]) -> str:
+        """The solver has to find values of the terms that meet the facts and violate the mutant."""
+        facts = [t for f in self._chosen(using) if f.step or f.relation != drop for t in f.theorems]
+        goal = self._statement(mutant)
+        with self._proof.prover(facts, [goal]) as prover:
+            prover.effort = min(prover.effort, BRIEF)
+            try:
+                prover.prove(goal)
+            except Unproved as failure:
+                if failure.refusal and failure.refusal.decision.outcome == "refuted":
+                    return "does not follow from the same facts"
+        raise EvidenceError(f"the control {mutant} of {self.id} was not rejected by those facts")
 
     def _reject(self, mutant: Relation, drop: Relation | None, at: Values | None) -> tuple[str, list[str]]:
         candidates = [self._admissible(at, drop)] if at is not None else [each[1] for each in self._instances]

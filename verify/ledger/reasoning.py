@@ -1,7 +1,7 @@
 """The steps that speak of expectations, definitions, quantifiers and cases."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -9,18 +9,20 @@ import sympy as sp
 
 from verify.ledger import formulas
 from verify.ledger.argument import Argument
+from verify.ledger.facts import Fact
 from verify.ledger.formulas import Relation
 from verify.ledger.step import Step
 from verify.ledger.values import EvidenceError
 from verify.logic import kernel, library
-from verify.logic.kernel import Term, read
-from verify.logic.kernel.terms import INTEGER, REAL, Name, call
-from verify.logic.language import IllFormed
+from verify.logic.kernel import Term, Theorem, read
+from verify.logic.kernel.terms import INTEGER, REAL, VECTOR, Name, both, call, variable
+from verify.logic.language import IllFormed, Random, RandomVector
 from verify.logic.statement import name_of
-from verify.logic.tactics import densities, expectations
+from verify.logic.tactics import densities, expectations, rewriting, sums
 from verify.logic.tactics.forms import almost
 from verify.logic.tactics.matching import digested
-from verify.logic.tactics.steps import part
+from verify.logic.tactics.prover import Prover
+from verify.logic.tactics.steps import closed_over, part, parts
 from verify.logic.writing import latex
 
 
@@ -49,15 +51,69 @@ class Reasoning(Argument):
         `over` lists the one or two variables whose density it is, by default those in the term. `below` is a
         function of them that is proved to bound the density, by default the one that the hypotheses give.
         """
+        return self._against_density(densities.envelope, term, why, over, below, using)
+
+    def floor(
+        self,
+        term: sp.Expr,
+        why: str = "",
+        over: Sequence[sp.Expr] | None = None,
+        above: Any = None,
+        using: Sequence[Any] | None = None,
+    ) -> Step:
+        """As `envelope`, from below. The density has to be `above` the function where the term is not 0."""
+        return self._against_density(densities.floor, term, why, over, above, using)
+
+    def _against_density(
+        self, estimate: Any, term: sp.Expr, why: str, over: Any, bound: Any, using: Sequence[Any] | None
+    ) -> Step:
         integrand, facts = self._value(term), self._theorems(using)
         forms = densities.coordinates(integrand) if over is None else list(map(self._value, over))
         sort = (REAL, REAL if len(forms) == 1 else (REAL, REAL))
-        ceiling = None if below is None else self._function(Name("below", sort), below)
-        with self._proving(facts), self._proof.prover(facts, [integrand, *filter(None, [ceiling])]) as prover:
-            theorem, integral = densities.envelope(prover, integrand, forms, ceiling)
-        mean, value = (latex(self._abbreviated(side)) for side in part(theorem, "compare").conclusion.args)
-        shown = rf"{mean} \leq {latex(self._abbreviated(integral))} = {value}"
+        height = None if bound is None else self._function(Name("bound", sort), bound)
+        with self._proving(facts), self._proof.prover(facts, [integrand, *filter(None, [height])]) as prover:
+            theorem, integral = estimate(prover, integrand, forms, height)
+        found = part(theorem, "compare").conclusion
+        mean, value = (latex(self._abbreviated(side)) for side in found.args)
+        sign, then = (r"\leq", "=") if found.data == "<=" else (r"\geq", "=" if integral.free else r"\geq")
+        shown = rf"{mean} {sign} {latex(self._abbreviated(integral))} {then} {value}"
         return self._add(replace(self._concluding(theorem, why), latex=shown), theorem, using)
+
+    def add_up(
+        self,
+        relation: Relation,
+        over: tuple[sp.Symbol, Any, Any],
+        why: str = "",
+        using: Sequence[Any] | None = None,
+    ) -> Step:
+        """Prove a comparison for each index in the range `over`, as (k, first, last), and add it up."""
+        each, facts = self._value(formulas.relation(relation)), self._theorems(using)
+        index, low, high = map(self._value, over)
+        if each.random and not self._proof.at_an_outcome:
+            raise EvidenceError(f"{relation} is random, so add it up inside `with part.at_an_outcome():`")
+        with self._proving(facts), self._proof.prover(facts, [each, low, high]) as prover:
+            theorem = sums.added_up(prover, each, index, low, high)
+        step = self._concluding(part(theorem, "compare"), why)
+        shown = rf"{self._latex(relation)} \quad\Longrightarrow\quad {step.latex}"
+        return self._add(replace(step, latex=shown), theorem, using)
+
+    def rewrite(
+        self, relation: Relation, by: Sequence[Any], why: str = "", using: Sequence[Any] | None = None
+    ) -> Step:
+        """Prove a relation with the right side of each equation in `by` put for its left, at any depth."""
+        goal, facts = self._statement(formulas.relation(relation)), self._theorems(using)
+        equations = [self._equation(each) for each in by]
+        with self._proving(facts, goal):
+            self._proof.require_defined(goal, [*facts, *equations])
+            with self._proof.prover(facts, [goal]) as prover:
+                theorem = rewriting.by_equations(prover, goal, equations)
+        return self._add(Step("machine", why, relation, ""), theorem, [*by, *(using or ())])
+
+    def _equation(self, source: Any) -> Theorem:
+        found = (each for each in parts(self._fact(source).theorems[0]) if each.conclusion.data == "==")
+        if (equation := next(found, None)) is None:
+            raise EvidenceError(f"{source} is not an equation that holds outright: derive one from it first")
+        return equation
 
     def apply(
         self,
@@ -73,14 +129,61 @@ class Reasoning(Argument):
         proof = self._instance(implication, values, using, when)
         return self._add(self._concluding(proof, why, theorem=library.statement(theorem).title), proof, using)
 
-    def unfold(self, term: sp.Basic, why: str = "") -> Step:
-        """The fact that a defined term equals what it stands for."""
-        defined = self._value(term)
-        if defined.op != "defined":
+    def unfold(
+        self, term: sp.Basic, why: str = "", along: Any = None, using: Sequence[Any] | None = None
+    ) -> Step:
+        """The fact that a defined term equals what it stands for, or that an iterate obeys its recursion.
+
+        With `along`, the inner product of a vector with that one, taken inside its expectations and sums.
+        """
+        defined, facts = self._value(term), self._theorems(using)
+        if along is None and defined.op not in ("defined", "iterate"):
             raise IllFormed(f"{term} is not a defined term, so there is nothing to unfold")
+        with self._proving(facts), self._proof.prover(facts, [defined]) as prover:
+            if along is not None:
+                theorem = rewriting.along(prover, defined, self._value(along, VECTOR))
+            elif defined.op == "iterate" or defined.data.body.op == "iterate":
+                theorem = _by_count(prover, rewriting.recurrence(prover, defined))
+            else:
+                theorem = kernel.unfold(defined)
+        return self._add(self._concluding(theorem, why or "By definition."), theorem, using)
+
+    def specialise(self, source: Any, values: Any, why: str = "", using: Sequence[Any] | None = None) -> Step:
+        """The universal fact `source` at these values, which are proved to meet its conditions."""
+        facts, pending = self._theorems(using), list(values) if isinstance(values, list | tuple) else [values]
+        found = (each for theorem in self._fact(source).theorems for each in digested(theorem))
+        if (theorem := next((each for each in found if _is_general(each.conclusion)), None)) is None:
+            raise EvidenceError(f"{source} is not a statement about all values")
+        with self._proving(facts):
+            while pending or theorem.conclusion.op == "implies":
+                statement = theorem.conclusion
+                if statement.op == "implies":
+                    theorem = self._proof.instance(theorem, {}, facts, self._theorems())
+                elif statement.op == "forall":
+                    theorem = kernel.specialise(
+                        theorem, self._fitted(statement.args[0].data, pending.pop(0), facts)
+                    )
+                else:
+                    raise IllFormed(f"{source} does not begin with as many ForAll as there are values")
+        return self._add(self._concluding(theorem, why), theorem, [source, *(using or ())])
+
+    def generalise(self, symbols: Any, source: Step, why: str = "") -> Step:
+        """The step `source`, for all values of symbols on which no hypothesis and no open case depends."""
+        theorem = self._fact(source).theorems[0]
         with self._proving([]):
-            theorem = kernel.unfold(defined)
-        return self._add(self._concluding(theorem, why or "By definition."), theorem)
+            for symbol in reversed(symbols if isinstance(symbols, list | tuple) else [symbols]):
+                names = [name for name in theorem.conclusion.free if name.name == name_of(symbol)]
+                if not names:
+                    raise EvidenceError(f"{symbol} does not occur in the step")
+                guards = kernel.assumed(names[0])
+                theorem = kernel.generalise(
+                    variable(names[0]), closed_over(guards, theorem) if guards else theorem
+                )
+        return self._add(self._concluding(theorem, why), theorem, [source])
+
+    def _fitted(self, name: Name, value: Any, facts: Sequence[Theorem]) -> Term:
+        term = self._function(name, value) if isinstance(name.sort, tuple) else self._value(value, name.sort)
+        return self._proof.fitted(name, term, facts)
 
     def obtain(self, symbol: Any, source: Any, why: str = "") -> Step:
         """Give a new name to what the step or hypothesis `source` says to exist."""
@@ -89,14 +192,14 @@ class Reasoning(Argument):
         if existence is None:
             raise EvidenceError(f"{source} does not say that anything exists")
         bound = existence.conclusion.args[0].data
-        name = Name(name_of(symbol), bound.sort) if isinstance(bound.sort, tuple) else read(symbol).data
+        name = _name_like(symbol, bound)
         taken = {
             *self._proof.fixed,
             *self._abbreviations,
             *(n for f in self._theorems() for n in f.conclusion.free),
         }
-        if self._proof.cases or name.name in {each.name for each in taken}:
-            raise EvidenceError(f"{symbol} has to be a new name, and obtained outside every case")
+        if name.name in {each.name for each in taken}:
+            raise EvidenceError(f"{symbol} has to be a new name")
         facts = self._theorems()
         with self._proving(facts):
             theorem = self._proof.obtain(name, existence, facts)
@@ -114,12 +217,8 @@ class Reasoning(Argument):
             if goals[-1].op != "exists":
                 raise IllFormed(f"{existence} does not begin with as many Exists as there are values")
             (function,) = goals[-1].args
-            is_function = isinstance(function.data.sort, tuple)
-            example = (
-                self._function(function.data, each) if is_function else self._value(each, function.data.sort)
-            )
             with self._proving(facts):
-                values.append(self._proof.fitted(function.data, example, facts))
+                values.append(self._fitted(function.data, each, facts))
                 goals.append(call(function, values[-1]))
         theorem = self._shown(goals.pop(), facts)
         for goal, example in zip(goals[::-1], values[::-1], strict=True):
@@ -145,19 +244,52 @@ class Reasoning(Argument):
             theorem = self._proof.induction(variable.data, claim, first, facts)
         return self._add(self._concluding(theorem, why or "By induction."), theorem, using)
 
-    @contextmanager
-    def suppose(self, condition: Relation) -> Iterator[None]:
+    def suppose(self, condition: Relation) -> AbstractContextManager[None]:
         """One case of a proof. After the block, each of its facts holds only if the condition does."""
-        case, first = self._statement(formulas.relation(condition)), len(self._facts)
+        return self._scope([self._statement(formulas.relation(condition))])
+
+    @contextmanager
+    def _scope(self, conditions: list[Term], sure: Sequence[Theorem] | None = None) -> Iterator[None]:
+        """A name made in the block ends with it, and so does each fact that mentions one."""
+        first, names, outside = len(self._facts), set(self._proof.fixed), None
         try:
-            with self._proof.supposing(case):
-                yield
+            with self._proof.supposing(*conditions, sure=sure) as outside:
+                try:
+                    yield
+                finally:
+                    names = self._proof.fixed - names
         finally:
-            self._facts[first:] = [
-                replace(
-                    fact,
-                    relation=sp.Implies(condition, fact.relation, evaluate=False),
-                    theorems=tuple(self._proof.outside(case, theorem) for theorem in fact.theorems),
-                )
-                for fact in self._facts[first:]
-            ]
+            ended = {name.name for name in names}
+            self._reserved = {each for each in self._reserved if name_of(each) not in ended}
+            self._definitions = {k: v for k, v in self._definitions.items() if k.name not in ended}
+            self._abbreviations = {k: v for k, v in self._abbreviations.items() if v.free.isdisjoint(names)}
+            with self._proving([]):
+                self._facts[first:] = [
+                    self._outside(fact, theorem, conditions)
+                    for fact in self._facts[first:]
+                    if outside and (theorem := outside(fact.theorems[0]))
+                ]
+
+    def _outside(self, fact: Fact, theorem: Theorem, conditions: list[Term]) -> Fact:
+        condition = self._written(both(*conditions))
+        relation = sp.Implies(condition, fact.relation, evaluate=False) if conditions else fact.relation
+        general = self._proof.generalised(theorem) if self._in_language else None
+        return replace(fact, relation=relation, theorems=(theorem, *filter(None, [general])))
+
+
+def _is_general(statement: Term) -> bool:
+    return statement.op == "forall" or (statement.op == "implies" and _is_general(statement.args[1]))
+
+
+def _name_like(symbol: Any, bound: Name) -> Name:
+    if not isinstance(bound.sort, tuple):
+        return read(symbol).data
+    return Name(name_of(symbol), bound.sort, isinstance(symbol, Random | RandomVector))
+
+
+def _by_count(prover: Prover, cases: Theorem) -> Theorem:
+    """The one case of a recursion that applies, if the facts show which."""
+    for case in parts(cases):
+        if met := prover.attempt(case.conclusion.args[0], 0):
+            return kernel.detach(case, met)
+    return cases

@@ -1,7 +1,6 @@
 """Using another part: its values, its hypotheses, and the link that the ledger checks."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -152,7 +151,7 @@ class Using(Deriving):
     ) -> Theorem:
         facts = self._theorems(using)
         case = None if when is None else self._statement(formulas.relation(when))
-        with self._proof.supposing(case) if case else nullcontext(), self._proving(facts):
+        with self._proof.supposing(*filter(None, [case])), self._proving(facts):
             theorem = self._proof.instance(implication, values, facts, self._theorems())
         return kernel.discharge(case, theorem) if case else theorem
 

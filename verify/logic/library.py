@@ -10,7 +10,7 @@ from verify.logic import kernel
 from verify.logic.kernel import Term, Theorem, read, read_statement
 from verify.logic.kernel.terms import implies
 from verify.logic.language import E, Exists, ForAll, HasDensity, Integrable, Prob, RandomVector, dot, norm
-from verify.logic.tactics import densities, existence, expectations, lemmas
+from verify.logic.tactics import densities, existence, expectations, lemmas, sums
 from verify.logic.tactics.forms import NIL, ONE, function_of
 from verify.logic.tactics.lemmas import X, Y, c, t, u, v
 from verify.logic.tactics.prover import Prover
@@ -77,6 +77,10 @@ def _sum_claim(high: sp.Expr) -> sp.Basic:
     return Integrable(total) & sp.Eq(E(total), sp.Sum(E(X[_k]), (_k, _m, high)))
 
 
+def _about_sums(title: str, hypotheses: list[sp.Basic], claim: sums.Claim) -> Lemma:
+    return Lemma(title, hypotheses, claim(_n), lambda prover: [sums.by_upper_end(claim, prover.facts)])
+
+
 def _marginal_bounds(place: str, directions: list[sp.Symbol], point: list[sp.Symbol]) -> Lemma:
     """Marginals whose density is at least a on a cube of radius p, and at most f of the distance from 0."""
     a, b, p, q = sp.symbols("a b p q", real=True)
@@ -132,6 +136,43 @@ LEMMAS = {
     ),
     "vector-cauchy-schwarz": Lemma("Cauchy–Schwarz for vectors", [], abs(dot(u, v)) <= norm(u) * norm(v)),
     "triangle": Lemma("The triangle inequality", [], norm(u + v) <= norm(u) + norm(v)),
+    "sum-monotonicity": Lemma(
+        "A sum of smaller terms is smaller",
+        [sums.in_range(sums.a[_k] <= sums.b[_k])],
+        sums.total(sums.a[_k]) <= sums.total(sums.b[_k]),
+        lambda prover: [applied(sums.monotone(), *prover.facts)],
+    ),
+    "telescoping": _about_sums(
+        "A telescoping sum",
+        [],
+        lambda n: sp.Implies(
+            n >= _m - 1, sp.Eq(sums.total(sums.a[_k + 1] - sums.a[_k], n), sums.a[n + 1] - sums.a[_m])
+        ),
+    ),
+    "sum-splitting": _about_sums(
+        "A sum in two parts",
+        [sums.j >= _m - 1],
+        lambda n: sp.Implies(
+            n >= sums.j,
+            sp.Eq(
+                sums.total(sums.a[_k], n),
+                sums.total(sums.a[_k], sums.j) + sums.total(sums.a[_k], n, sums.j + 1),
+            ),
+        ),
+    ),
+    "one-term": _about_sums(
+        "A sum of nonnegative terms is at least each of them",
+        [sums.in_range(sums.a[_k] >= 0)],
+        lambda n: (
+            (sums.total(sums.a[_k], n) >= 0)
+            & sp.Implies((sums.j >= _m) & (sums.j <= n), sums.a[sums.j] <= sums.total(sums.a[_k], n))
+        ),
+    ),
+    "sum-triangle": _about_sums(
+        "The triangle inequality for a sum",
+        [],
+        lambda n: norm(sums.total(sums.z[_k], n)) <= sums.total(norm(sums.z[_k]), n),
+    ),
     "marginal-bounds": _marginal_bounds("lines", [u], [t]),
     "marginal-bounds-plane": _marginal_bounds("planes", [u, v], [sp.Symbol("s", real=True), t]),
 }

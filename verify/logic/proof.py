@@ -34,7 +34,18 @@ class Proof:
         # That expectations exist. Every step may use these, whatever else it is told to use.
         self._existence = [assume(each) for each in existence]
         self._cases: list[Term] = []
-        self._removals: list[Callable[[Theorem], Theorem]] = []
+        self._removals: list[tuple[Name, Callable[[Theorem], Theorem]]] = []
+        # At one outcome, the almost sure facts that are taken to hold there.
+        self._sure: list[Theorem] | None = None
+
+    @property
+    def at_an_outcome(self) -> bool:
+        return self._sure is not None
+
+    @property
+    def named(self) -> list[Name]:
+        """What it has defined or obtained, in order."""
+        return [name for name, _ in self._removals]
 
     @property
     def cases(self) -> list[Term]:
@@ -43,9 +54,13 @@ class Proof:
     @contextmanager
     def prover(self, facts: Iterable[Theorem], about: Iterable[Term] = ()) -> Iterator[Prover]:
         """The facts, the open cases, and the assumptions of the symbols in them and in `about`."""
-        facts = [*map(assume, self._cases), *facts, *self._existence]
+        events = [each.conclusion.args[0] for each in self._sure or ()]
+        facts = [*map(assume, self._cases + events), *facts, *self._existence]
         names = in_order(free_in([*about, *(fact.conclusion for fact in facts)]))
-        prover = Prover([*(assume(each) for name in names for each in assumed(name)), *facts])
+        prover = Prover(
+            [*(assume(each) for name in names for each in assumed(name)), *facts],
+            at_an_outcome=self.at_an_outcome,
+        )
         yield prover
         self.note(*filter(None, prover.integrable.values()))
 
@@ -57,25 +72,44 @@ class Proof:
                 fact.conclusion.op == "integrable"
                 and fact.conclusion.args[0].random
                 and fact.conclusion not in known
+                and not any(hypothesis.random for hypothesis in fact.hypotheses)
             ):
                 known.add(fact.conclusion)
                 self._existence.append(fact)
 
     @contextmanager
-    def supposing(self, condition: Term) -> Iterator[None]:
-        self._cases.append(condition)
-        try:
-            yield
-        finally:
-            self._cases.pop()
-            self._existence = [self.outside(condition, fact) for fact in self._existence]
+    def supposing(
+        self, *conditions: Term, sure: Sequence[Theorem] | None = None
+    ) -> Iterator[Callable[[Theorem], Theorem | None]]:
+        """One case or, with `sure`, one outcome. Yields the way to take a theorem out of it."""
+        depth, first, before = len(self._cases), len(self._removals), self._sure
+        removals: list[tuple[Name, Callable[[Theorem], Theorem]]] = []
 
-    def outside(self, condition: Term, theorem: Theorem) -> Theorem:
-        """The theorem as it stands once a case is closed."""
-        return kernel.discharge(condition, theorem) if condition in theorem.hypotheses else theorem
+        def outside(theorem: Theorem) -> Theorem | None:
+            if any(name in theorem.conclusion.free for name, _ in removals):
+                return None
+            for name, remove in reversed(removals):
+                theorem = remove(theorem) if name in free_in(theorem.hypotheses) else theorem
+            if theorem.hypotheses.intersection(conditions):
+                theorem = closed_over(conditions, theorem)
+            if sure is None or not any(each.random for each in (theorem.conclusion, *theorem.hypotheses)):
+                return theorem
+            used = (each for each in sure if each.conclusion.args[0] in theorem.hypotheses)
+            return kernel.almost_surely(theorem, *used)
+
+        self._cases += conditions
+        self._sure = before if sure is None else list(sure)
+        try:
+            yield outside
+        finally:
+            removals += self._removals[first:]
+            del self._cases[depth:], self._removals[first:]
+            self._sure = before
+            self.fixed -= {name for name, _ in removals}
+            self._existence = list(filter(None, map(outside, self._existence)))
 
     def require_defined(self, term: Term, facts: Sequence[Theorem]) -> None:
-        for operation, condition in dict.fromkeys(domain(term)):
+        for operation, condition in dict.fromkeys(domain(term, self.at_an_outcome)):
             try:
                 self.side_condition(condition, facts)
             except Unproved as failure:
@@ -120,7 +154,7 @@ class Proof:
             return theorem
 
         self.fixed.add(name)
-        self._removals.append(remove)
+        self._removals.append((name, remove))
         return assume(equation)
 
     def obtain(self, name: Name, existence: Theorem, facts: Sequence[Theorem]) -> Theorem:
@@ -144,7 +178,7 @@ class Proof:
             return kernel.choose(existence, variable(name), theorem)
 
         self.fixed.add(name)
-        self._removals.append(remove)
+        self._removals.append((name, remove))
         return said
 
     def instance(
@@ -189,7 +223,7 @@ class Proof:
 
     def closed(self, theorem: Theorem, statement: Statement) -> Theorem:
         """The theorem with no hypothesis left, whose conclusion is the statement's formula."""
-        for remove in reversed(self._removals):
+        for _, remove in reversed(self._removals):
             theorem = remove(theorem)
         while strays := in_order(free_in(theorem.hypotheses) - set(statement.names)):
             theorem = _without(strays[0], theorem)

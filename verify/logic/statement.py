@@ -11,7 +11,18 @@ from sympy.core.function import UndefinedFunction
 
 from verify.logic.kernel import Term, assume, assumed, read, read_statement
 from verify.logic.kernel.reading import printed
-from verify.logic.kernel.terms import INTEGER, REAL, TRUTH, VECTOR, Meaning, Name, both, implies, substitute, subterms
+from verify.logic.kernel.terms import (
+    INTEGER,
+    REAL,
+    TRUTH,
+    VECTOR,
+    Meaning,
+    Name,
+    both,
+    implies,
+    substitute,
+    subterms,
+)
 from verify.logic.language import IllFormed, Random, Vector, WithSlope
 from verify.logic.language.objects import function_and_slope
 from verify.logic.storing import meanings

@@ -46,7 +46,7 @@ Gradient = Definition(
     [_w, _sigma, _x, _y],
     E((_sigma(dot(_w, _x)) - _y) * _sigma.slope(dot(_w, _x)) * _x),
     r"\nabla F\left(#1\right)",
-    "The gradient of the square loss, by the formula that the papers use, also where the activation has a kink.",
+    "The gradient of the square loss, by the papers' formula, which they use at kinks too.",
 )
 
 RegularisedGradient = Definition(

@@ -31,20 +31,22 @@ def page() -> str:
         "They are in `verify/logic/kernel/`. [What has to be trusted](trust.md) says how they are tested.",
         "## What a theorem means",
         "A *model* has one probability space and one dimension $d \\ge 1$, and gives each variable a value. "
-        "Random variables and functions are measurable, and integrals are Lebesgue's.",
+        "Random variables and functions are measurable, random functions jointly so, and "
+        "integrals are Lebesgue's.",
         _prose(terms, first=1),
         _prose(theorem, first=1)
         + " Each rule keeps the hypotheses of its premises, unless it says otherwise.",
         "## Rules of logic",
         rules("theorem") + "\n" + rules("axioms"),
-        "## Rules of calculus",
-        rules("calculus"),
+        "## Rules of calculus and of dependence",
+        rules("calculus") + "\n" + rules("dependence"),
         "## Oracles",
         rules("oracles"),
         _prose(translation, first=1),
         "## Axioms",
-        "$X$ and $Y$ are random variables, $z$ is a random vector, $u$ and $v$ are vectors, $m$ and $n$ are "
-        "integers, and $P$ is any statement about an integer. The rest are real numbers or functions. "
+        "$X$, $Y$, $y$ and $G$ are random variables, $x$ and $z$ random vectors, $u$, $v$ and $w$ vectors, "
+        "$i$, $j$, $m$ and $n$ integers, $\\Phi$ a random function and $P$ any statement about an integer. "
+        "In a sample $X_i$ is a vector, and in a net so is $c_i$. The rest are real numbers or functions. "
         "`Part.apply` takes the name, and values for the letters.",
         *(_stated(name, f"; {axiom.source}") for name, axiom in axioms.items()),
         "## The library",

@@ -17,8 +17,8 @@ from verify.logic.kernel.theorem import Theorem, _conclude, rule, shaped
 
 @rule
 def composed(statement: Term) -> Theorem:
-    """A term is determined by some examples if each random variable in it is. Of a random sequence, only the
-    entries count that a sum, a recursion or a guarded quantifier reaches, and their indices may not be random."""
+    """A term is determined by some examples if each random variable in it is. Of a random sequence, only
+    the entries count that a sum, a recursion or a guarded quantifier reaches. No index may be random."""
     term, *examples = shaped(statement, "determined")
 
     def under(guards: list[Term], conditions: list[Term]) -> list[Term]:

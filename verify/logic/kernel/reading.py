@@ -332,7 +332,9 @@ def _covers(bound: sp.Symbol, ends: Sequence[sp.Expr], is_sum: bool) -> bool:
 
 def _quantified(whole: Quantifier, bound: sp.Basic, body: Term) -> Term:
     indexed = isinstance(bound, language.Vector | language.Random) and _read(bound).data not in body.free
-    if isinstance(bound, FunctionName | sp.IndexedBase) or (indexed and bound.name in {n.name for n in body.free}):
+    if isinstance(bound, FunctionName | sp.IndexedBase) or (
+        indexed and bound.name in {n.name for n in body.free}
+    ):
         names = [n for n in body.free if n.name == str(bound) and isinstance(n.sort, tuple)]
         if len(names) != 1:
             raise IllFormed(f"{whole} binds {bound}, which has to be used, and in one way only")

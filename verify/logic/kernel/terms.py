@@ -24,7 +24,17 @@ CONSTANTS = ("pi", "E", "EulerGamma", "Catalan", "GoldenRatio")
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 CONNECTIVES = ("not", "and", "or", "implies", "iff")
 # These take their random arguments whole, as functions of the outcome.
-AVERAGING = ("E", "mean", "surely", "integrable", "independent", "density", "gaussian", "sample", "determined")
+AVERAGING = (
+    "E",
+    "mean",
+    "surely",
+    "integrable",
+    "independent",
+    "density",
+    "gaussian",
+    "sample",
+    "determined",
+)
 # How many of their last arguments are ordinary values.
 _ORDINARY = {"density": 1, "determined": 2}
 

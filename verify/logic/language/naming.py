@@ -28,7 +28,8 @@ class Definition(Language, sp.Atom):
     """`Definition(name, parameters, body, latex, about)` is called like a function, and prints as `latex`.
 
     In `latex`, `#1` to `#9` stand for the arguments; a `WithSlope` takes two places, for the function and
-    its slope. A sequence is declared as `sp.Lambda(i, a[i])`, and a field as `sp.Lambda(w, g(w))`. The body may mention nothing but the parameters.
+    its slope. A sequence is declared as `sp.Lambda(i, a[i])`, and a field as `sp.Lambda(w, g(w))`.
+    The body may mention nothing but the parameters.
     """
 
     name: str
@@ -64,7 +65,9 @@ class Definition(Language, sp.Atom):
             elif isinstance(parameter, UndefinedFunction | sp.Lambda):
                 flat.append(sealed(as_function_like(argument, as_lambda(parameter))))
             elif isinstance(parameter, Event):
-                flat.append(argument if isinstance(argument, Event) else sealed(as_condition(argument, self.name)))
+                flat.append(
+                    argument if isinstance(argument, Event) else sealed(as_condition(argument, self.name))
+                )
             else:
                 check = as_vector if is_vector(as_term(parameter)) else as_number
                 flat.append(sealed(check(argument, f"{self.name}, for {parameter},")))

@@ -26,7 +26,7 @@ class Language:
 
 
 class _Object(Language, sp.Symbol):
-    """A named object. With an index it is a sequence of such objects, and called at a vector a field of them."""
+    """A named object. With an index it is a sequence of such objects, and at a vector a field of them."""
 
     law: str | None = None
     _iterable = False

@@ -184,5 +184,7 @@ class Iterate(Language, sp.Expr):
         return None if self.is_vector else True
 
     def _latex(self, printer: Any) -> str:
-        k, w, step, start, count = map(printer._print, (*self.args[0].variables, self.args[0].expr, *self.args[1:]))
+        k, w, step, start, count = map(
+            printer._print, (*self.args[0].variables, self.args[0].expr, *self.args[1:])
+        )
         return rf"\left[{w} \gets {start};\; {w} \gets {step} \text{{ for }} 0 \le {k} < {count}\right]"

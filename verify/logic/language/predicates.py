@@ -197,7 +197,7 @@ def _examples_latex(points: sp.Lambda, labels: sp.Lambda, printer: Any) -> tuple
 
 
 class Sample(Assertion):
-    """`Sample(X, Y, x, y)`: the examples (X[i], Y[i]), for i = 1, 2, ..., are independent copies of (x, y)."""
+    """`Sample(X, Y, x, y)`: the examples (X[i], Y[i]), for i >= 1, are independent copies of (x, y)."""
 
     def __new__(cls, points: Any, labels: Any, x: Any, y: Any) -> "Sample":
         examples = (as_function_like(each, _INDEXED) for each in (points, labels))
@@ -205,16 +205,21 @@ class Sample(Assertion):
 
     def _latex(self, printer: Any) -> str:
         pair, index = _examples_latex(*self.args[:2], printer)
-        return rf"{pair}_{{{index} \ge 1}} \text{{ are i.i.d. as }} {printer._print(sp.Tuple(*self.args[2:]))}"
+        return (
+            rf"{pair}_{{{index} \ge 1}} \text{{ are i.i.d. as }} {printer._print(sp.Tuple(*self.args[2:]))}"
+        )
 
 
 class Determined(Assertion):
-    """`Determined(Z, X, Y, m, n)`: almost surely, Z is a measurable function of (X[i], Y[i]) for m <= i <= n."""
+    """`Determined(Z, X, Y, m, n)`: almost surely, Z is a function of (X[i], Y[i]) for m <= i <= n."""
 
     def __new__(cls, term: Any, points: Any, labels: Any, first: Any, last: Any) -> "Determined":
         examples = (as_function_like(each, _INDEXED) for each in (points, labels))
         return super().__new__(cls, *map(sealed, (as_term(term), *examples, as_term(first), as_term(last))))
 
     def _latex(self, printer: Any) -> str:
-        (term, _, _, first, last), (pair, index) = self._printed(printer), _examples_latex(*self.args[1:3], printer)
+        (term, _, _, first, last), (pair, index) = (
+            self._printed(printer),
+            _examples_latex(*self.args[1:3], printer),
+        )
         return rf"{term} \text{{ is determined by }} {pair}_{{{first} \le {index} \le {last}}}"

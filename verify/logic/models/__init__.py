@@ -1,7 +1,7 @@
 """Models: values for the objects of a statement, the one evaluator, and the search for a model."""
 
 from verify.logic.models.finding import find_model
-from verify.logic.models.finite import Finite
+from verify.logic.models.finite import Copies, Finite
 from verify.logic.models.model import Model, evaluate
 
-__all__ = ["Finite", "Model", "evaluate", "find_model"]
+__all__ = ["Copies", "Finite", "Model", "evaluate", "find_model"]

@@ -15,7 +15,16 @@ import sympy as sp
 from verify.engine.errors import Undecided
 from verify.logic.kernel.terms import FUNCTIONS, REAL, VECTOR, Sort, Term
 from verify.logic.models import derivatives, distributions, quantifiers, samples
-from verify.logic.models.arithmetic import applied, cases, holds, indicator, inner, length, relation, undefined
+from verify.logic.models.arithmetic import (
+    applied,
+    cases,
+    holds,
+    indicator,
+    inner,
+    length,
+    relation,
+    undefined,
+)
 from verify.logic.models.assignment import Assignment
 from verify.logic.models.means import Averaging
 from verify.logic.models.registry import DECIDERS, Question

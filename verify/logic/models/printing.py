@@ -76,7 +76,11 @@ def _takes_only_vectors(function: Any) -> bool:
     if isinstance(function, sp.Lambda):
         return isinstance(function.variables[0], Vector)
     try:
-        return isinstance(result := function(Vector("u")), sp.Basic) and is_vector(result) and result.has(Vector("u"))
+        return (
+            isinstance(result := function(Vector("u")), sp.Basic)
+            and is_vector(result)
+            and result.has(Vector("u"))
+        )
     except (TypeError, ValueError, LookupError, RecursionError):
         return False
 

@@ -26,7 +26,10 @@ _MAX_EXAMPLES = 12
 def is_sample(evaluator: "Evaluator", term: Term, scope: Scope) -> Verdict:
     sequences, population = term.args[:2], term.args[2:]
     named = {name for each in term.args for name in each.free if name.random}
-    if named.isdisjoint(scope.bound) and tuple(_original(evaluator, each) for each in sequences) == population:
+    if (
+        named.isdisjoint(scope.bound)
+        and tuple(_original(evaluator, each) for each in sequences) == population
+    ):
         return YES
     if every(_signs_of_a_sample(evaluator, sequences, population, scope)).answer is False:
         return NO

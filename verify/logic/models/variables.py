@@ -59,7 +59,9 @@ class Variables:
                 else value
             )
         if name.name in named and name.random:
-            return self._realised(named[name.name], name.sort, Scope({}, scope.outcome, copy=scope.copy), name.name)
+            return self._realised(
+                named[name.name], name.sort, Scope({}, scope.outcome, copy=scope.copy), name.name
+            )
         if name.name in named:
             if name not in self._known:
                 self._known[name] = self._realised(named[name.name], name.sort, Scope({}), name.name)

@@ -1,6 +1,6 @@
 """From an expectation to an explicit integral, through a density or a bound on it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -60,7 +60,11 @@ def _against(density: Theorem, function: Term) -> tuple[Theorem, Theorem]:
     *forms, weight = density.conclusion.args
     values = dict(zip("XY", forms, strict=False))
     result = by_axiom("density" + _suffix(forms), density, f=function, p=weight, **values)
-    return part(result, "forall"), part(result, "implies")
+    return part(result, "forall"), _conditional_on(result, "converges")
+
+
+def _conditional_on(theorem: Theorem, op: str) -> Theorem:
+    return next(p for p in parts(theorem) if p.conclusion.op == "implies" and p.conclusion.args[0].op == op)
 
 
 def integral_value(prover: "Prover", integral: Term) -> Theorem | None:
@@ -147,15 +151,32 @@ def envelope(
 
     The bound is `ceiling`, or else the one that the facts state. Returns the integral too.
     """
+    return _with_density(prover, term, forms, lambda inner, density: _below(inner, density, term, ceiling))
+
+
+def floor(prover: "Prover", term: Term, forms: Sequence[Term], bound: Term | None) -> tuple[Theorem, Term]:
+    """The mean of a nonnegative term is at least its integral against a floor of the density.
+
+    The floor is `bound`, or else the one that the facts state. It need not hold where the term is 0.
+    """
+    return _with_density(prover, term, forms, lambda inner, density: _above(inner, density, term, bound))
+
+
+def _with_density(
+    prover: "Prover",
+    term: Term,
+    forms: Sequence[Term],
+    estimate: Callable[["Prover", Theorem], tuple[Theorem, Term]],
+) -> tuple[Theorem, Term]:
     if len(forms) not in (1, 2):
         raise Unproved(integrable(term), [], "a density is that of one or two variables")
     existence = _density_exists(prover, forms)
     if existence.conclusion.op == "density":
-        return _below(prover, existence, term, ceiling)
+        return estimate(prover, existence)
     chosen, body = opened(existence.conclusion.args[0])
     inner = prover.with_facts(kernel.assume(body))
     density = next(fact for fact in digested(kernel.assume(body)) if fact.conclusion.op == "density")
-    proof, integral = _below(inner, density, term, ceiling)
+    proof, integral = estimate(inner, density)
     return kernel.choose(existence, chosen, proof), integral
 
 
@@ -209,7 +230,7 @@ def _below(prover: "Prover", density: Theorem, term: Term, ceiling: Term | None)
     point = [fresh(Name(name, REAL), name) for name in ("s", "t")[-len(forms) :]]
     nonnegative, conditional = _against(density, function)
     value, height = call(function, *point), call(weight, *point)
-    bound = call(ceiling, *point) if ceiling else _stated_ceiling(prover, height, point)
+    bound = call(ceiling, *point) if ceiling else _stated_bound(prover, height, point, "<=")
     for coordinate in point:
         nonnegative = kernel.specialise(nonnegative, coordinate)
     premises = [
@@ -235,15 +256,40 @@ def _below(prover: "Prover", density: Theorem, term: Term, ceiling: Term | None)
     return kernel.conjoin(restated(integrable(term), result), by_substitution(total, *facts)), integral
 
 
-def _stated_ceiling(prover: "Prover", height: Term, point: Sequence[Term]) -> Term:
+def _above(prover: "Prover", density: Theorem, term: Term, lower: Term | None) -> tuple[Theorem, Term]:
+    *forms, weight = density.conclusion.args
+    function = _as_function(term, forms)
+    point = [fresh(Name(name, REAL), name) for name in ("s", "t")[-len(forms) :]]
+    value, height = call(function, *point), call(weight, *point)
+    bound = call(lower, *point) if lower else _stated_bound(prover, height, point, ">=")
+    rule = at(lemmas.larger_product(), a=value, b=bound, c=height)
+    smaller = kernel.detach(rule, kernel.conjoin(*map(prover.prove, rule.conclusion.args[0].args)))
+    for coordinate in reversed(point):
+        smaller = kernel.generalise(coordinate, smaller)
+    small, large = (function_of(point, times(value, each)) for each in (bound, height))
+    integral = Term("integral", (small,))
+    if not (exact := integral_value(prover, integral)):
+        raise Unproved(
+            Term("converges", (small,)), prover.signs, "it has no closed form: choose a simpler term"
+        )
+    values = dict(zip("XY", forms, strict=False))
+    law = by_axiom("density" + _suffix(forms), density, f=function, p=weight, **values)
+    converges = applied(_conditional_on(law, "integrable"), prover.prove(integrable(term)))
+    result = applied(_conditional_on(law, "converges"), converges)
+    compared = by_axiom("comparison" + _suffix(forms), converges, smaller, f=small, g=large)
+    facts = [part(each, "compare") for each in (result, compared, exact)]
+    total = compare(mean(term), ">=", facts[-1].conclusion.args[1])
+    return kernel.conjoin(restated(integrable(term), result), by_substitution(total, *facts)), integral
+
+
+def _stated_bound(prover: "Prover", height: Term, point: Sequence[Term], relation: str) -> Term:
     for fact in prover.facts:
         for coordinate in point:
             if fact.conclusion.op == "forall" and fact.conclusion.args[0].data.sort == REAL:
                 fact = kernel.specialise(fact, coordinate)
         for each in parts(fact):
-            if each.conclusion.op == "compare" and (each.conclusion.data, each.conclusion.args[0]) == (
-                "<=",
-                height,
-            ):
-                return each.conclusion.args[1]
+            stated = each.conclusion
+            stated = stated.args[1] if relation == ">=" and stated.op == "implies" else stated
+            if stated.op == "compare" and (stated.data, stated.args[0]) == (relation, height):
+                return stated.args[1]
     return height

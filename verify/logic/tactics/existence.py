@@ -18,6 +18,7 @@ from verify.logic.tactics.forms import (
     almost,
     factors,
     gathered,
+    inner_product,
     integrable,
     is_closed,
     plus,
@@ -102,6 +103,8 @@ def _by_form(prover: "Prover", term: Term) -> Theorem | None:
         return proof
     if term.op == "add":
         return _as(prover, term, _sum(prover, term.args, searching=False))
+    if term.op == "dot" and (product := inner_product(*term.args)) != term:
+        return _as(prover, term, find(prover, product))
     if term.op == "defined":
         with suppress(Refused):
             return _as(prover, term, find(prover, kernel.unfold(term).conclusion.args[1]))

@@ -151,3 +151,11 @@ def gathered(parts: Iterable[Term]) -> Term:
     return times(
         *(part if parts.count(part) == 1 else power(part, parts.count(part)) for part in dict.fromkeys(parts))
     )
+
+
+def inner_product(first: Term, second: Term) -> Term:
+    """With the random numbers that scale a vector taken out."""
+    for vector, other in ((first, second), (second, first)):
+        if vector.op == "scale" and vector.args[0].random:
+            return times(vector.args[0], inner_product(other, vector.args[1]))
+    return Term("dot", (first, second))

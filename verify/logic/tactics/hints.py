@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations, islice
+from itertools import combinations, combinations_with_replacement, islice, product
 from typing import TYPE_CHECKING
 
 from verify.engine.proving.partial import signs
@@ -12,7 +12,7 @@ from verify.logic import kernel
 from verify.logic.kernel import Refused, Term, Theorem
 from verify.logic.kernel.terms import REAL, TRUTH, VECTOR, Name, bind, compare, fits, fresh, number
 from verify.logic.language import IllFormed
-from verify.logic.tactics import densities, existence, expectations, lemmas
+from verify.logic.tactics import densities, existence, expectations, lemmas, rewriting, sums
 from verify.logic.tactics.failure import Unproved
 from verify.logic.tactics.forms import NIL, ONE, almost, factors, found, gathered, power, replaced, times
 from verify.logic.tactics.steps import applied, at, by_axiom, part
@@ -43,7 +43,30 @@ def _meanings(prover: "Prover", goal: Term, seen: Sequence[Term]) -> Iterator[Th
             yield (step := kernel.last_term(total))
             total = step.conclusion.args[1].args[1].args[1].args[0]
         yield kernel.conjunct(kernel.last_term(total), 0)
+    for pair in islice(combinations_with_replacement(found(seen, "axis"), 2), MAX_PAIRS):
+        orthonormal = part(by_axiom("coordinates"), "forall")
+        with suppress(Refused):
+            yield kernel.specialise(kernel.specialise(orthonormal, pair[0].args[0]), pair[1].args[0])
     yield from _congruences(goal, seen)
+    yield from _equal_vectors(prover, goal, seen)
+
+
+def _equal_vectors(prover: "Prover", goal: Term, seen: Sequence[Term]) -> Iterator[Theorem]:
+    """The goal's lengths, products and values, at the other side of an equation between vectors."""
+    equations = [e for e in found(seen[1:], "compare") if e.args[0].sort == VECTOR and e.data == "=="]
+    holders = [term for term in found([goal], "norm", "dot", "apply", "defined") if fits(term.sort, REAL)]
+    for equation, term in islice(product(equations, holders), 4 * MAX_PAIRS):
+        with suppress(Refused, IllFormed):
+            if context := rewriting.context_of(prover, term, equation.args[0]):
+                yield kernel.congruence(context, *equation.args)
+
+
+def _sums(prover: "Prover", goal: Term, seen: Sequence[Term]) -> Iterator[Theorem]:
+    """Each sum of numbers, by linearity."""
+    for total in found(seen, "sum"):
+        with suppress(Refused):
+            if total.sort != VECTOR and (expansion := sums.linear(prover, total)):
+                yield expansion
 
 
 def _congruences(goal: Term, seen: Sequence[Term]) -> Iterator[Theorem]:
@@ -55,7 +78,7 @@ def _congruences(goal: Term, seen: Sequence[Term]) -> Iterator[Theorem]:
             bind(hole, Term("apply", (first.args[0], hole))), first.args[1], second.args[1]
         )
     hole = fresh(Name("u", VECTOR))
-    sides = dict.fromkeys(side for product in found([goal], "dot") for side in product.args)
+    sides = dict.fromkeys(side for inner in found([goal], "dot") for side in inner.args)
     for equation in found(seen, "compare"):
         if equation.args[0].sort == VECTOR:
             for side in sides:
@@ -95,9 +118,9 @@ def _laws(prover: "Prover", goal: Term, seen: Sequence[Term]) -> Iterator[Theore
         for fact in outer.facts:
             if fact.conclusion.op == "independent":
                 with suppress(Unproved, Refused, IllFormed):
-                    yield (product := _factored(outer, fact, term.args[0]))
+                    yield (factored := _factored(outer, fact, term.args[0]))
                     means += [
-                        inner for inner in found(product.conclusion.args[1:], "E") if inner not in means
+                        inner for inner in found(factored.conclusion.args[1:], "E") if inner not in means
                     ]
 
 
@@ -125,8 +148,8 @@ def _factored(prover: "Prover", independence: Theorem, term: Term) -> Theorem:
 
 def _inner_products(prover: "Prover", goal: Term, seen: Sequence[Term]) -> Iterator[Theorem]:
     """Cauchy–Schwarz for each inner product."""
-    for product in found(seen, "dot")[:MAX_PAIRS]:
-        yield at(lemmas.vector_cauchy_schwarz(), u=product.args[0], v=product.args[1])
+    for inner in found(seen, "dot")[:MAX_PAIRS]:
+        yield at(lemmas.vector_cauchy_schwarz(), u=inner.args[0], v=inner.args[1])
 
 
 def _lengths(prover: "Prover", goal: Term, seen: Sequence[Term]) -> Iterator[Theorem]:
@@ -173,6 +196,7 @@ def _root(term: Term) -> Term | None:
 SOURCES: tuple[Source, ...] = (
     _nothing,
     _meanings,
+    _sums,
     _linearity(expand=False),
     _linearity(expand=True),
     _inner_products,

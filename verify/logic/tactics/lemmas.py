@@ -106,8 +106,21 @@ def vector_cauchy_schwarz() -> Theorem:
 
 
 @cache
+def triangle() -> Theorem:
+    return restated(read(norm(u + v) <= norm(u) + norm(v)), vector_cauchy_schwarz())
+
+
+@cache
 def smaller_product() -> Theorem:
     """|ab| ≤ ac, if a ≥ 0 and 0 ≤ b ≤ c."""
     a, b = sp.symbols("a b", real=True)
     given = _assumed(a >= 0, b >= 0, b <= c)
+    return _lemma(given, restated(read(abs(a * b) <= a * c), *given))
+
+
+@cache
+def larger_product() -> Theorem:
+    """|ab| ≤ ac, if a, b ≥ 0 and b ≤ c wherever a > 0."""
+    a, b = sp.symbols("a b", real=True)
+    given = _assumed(a >= 0, b >= 0, sp.Implies(a > 0, b <= c))
     return _lemma(given, restated(read(abs(a * b) <= a * c), *given))

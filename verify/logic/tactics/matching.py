@@ -8,13 +8,13 @@ from itertools import islice
 from verify.logic import kernel
 from verify.logic.kernel import Refused, Term, Theorem
 from verify.logic.kernel.terms import REAL, TRUTH, Name, fits, opened, subterms, variable
-from verify.logic.kernel.translation import Translation
+from verify.logic.kernel.translation import Translation, conjuncts
 from verify.logic.language import IllFormed
 from verify.logic.tactics.forms import free_in, has_predicate, in_order, is_closed, minus, plus
 from verify.logic.tactics.steps import applied, at, closed_over, parts, restated
 
 MAX_INSTANCES = 40
-_TRIGGERS = ("apply", "dot", "norm", "defined", "E", "integrable", "sum")
+_TRIGGERS = ("apply", "dot", "norm", "defined", "E", "integrable", "sum", "iterate", "axis")
 
 
 def digested(theorem: Theorem) -> Iterator[Theorem]:
@@ -60,7 +60,8 @@ def _is_universal(statement: Term) -> bool:
         return _is_universal(statement.args[1])
     if statement.op == "and":
         return any(map(_is_universal, statement.args))
-    return statement.op == "forall" and not any(part.op == "exists" for part in subterms(statement))
+    # A density that exists is of use only to the tactics that ask for it.
+    return statement.op == "forall" and not any(part.op == "density" for part in subterms(statement))
 
 
 class _Search:
@@ -132,6 +133,7 @@ def released(facts: Sequence[Theorem]) -> list[Theorem]:
         if statement.op == "implies" and has_predicate(statement.args[1]) and statement.args[1] not in known:
             guard = statement.args[0]
             with suppress(Refused):
-                met = restated(guard, *facts) if guard in known else kernel.arithmetic(guard, plain, effort=0)
+                stated = known.issuperset(conjuncts(guard))
+                met = restated(guard, *facts) if stated else kernel.arithmetic(guard, plain, effort=0)
                 found += digested(kernel.detach(fact, met))
     return found

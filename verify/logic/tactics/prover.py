@@ -23,7 +23,7 @@ from verify.logic.tactics.forms import (
     negation,
 )
 from verify.logic.tactics.matching import digested, instances, released, rewritten
-from verify.logic.tactics.steps import part, restated
+from verify.logic.tactics.steps import at, part, restated
 
 # The effort of an attempt that may be given up for another.
 BRIEF = 2
@@ -142,6 +142,8 @@ class Prover:
             return self._almost_surely(args[0])
         if op == "integrable":
             return existence.integrability(self.steady, args[0])
+        if op == "determined":
+            return self._determined(goal)
         if op == "slope":
             return slopes.slope(self, goal)
         if op == "converges" and (value := densities.integral_value(self, Term("integral", args))):
@@ -160,6 +162,16 @@ class Prover:
         return kernel.almost_surely(
             proof, *(each for each in events if each.conclusion.args[0] in proof.hypotheses)
         )
+
+    def _determined(self, goal: Term) -> Theorem:
+        rule = kernel.composed(goal)
+        if rule.conclusion.args[0] != goal:
+            return kernel.detach(rule, self.prove(rule.conclusion.args[0]))
+        entry, points, labels, first, last = goal.args
+        if entry.op == "apply" and entry in (call(each, entry.args[1]) for each in (points, labels)):
+            rule = at(kernel.axiom("example"), X=points, Y=labels, i=entry.args[1], m=first, n=last)
+            return restated(goal, kernel.detach(rule, self.prove(rule.conclusion.args[0])))
+        raise Unproved(goal, self.facts, "it is not one of the examples, and no fact says so")
 
     def _example(self, goal: Term) -> Theorem:
         (function,) = goal.args

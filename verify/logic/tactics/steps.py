@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
+from verify.engine.proving.decision import MAX_EFFORT
 from verify.logic import kernel
 from verify.logic.kernel import Term, Theorem, read
 from verify.logic.kernel.terms import REAL, Name, both, compare, fits, fresh
@@ -70,11 +71,13 @@ def cut(lemma: Theorem, theorem: Theorem) -> Theorem:
     return kernel.detach(kernel.discharge(lemma.conclusion, theorem), lemma)
 
 
-def pointwise(goal: Term, events: Iterable[Theorem] = (), facts: Iterable[Theorem] = ()) -> Theorem:
+def pointwise(
+    goal: Term, events: Iterable[Theorem] = (), facts: Iterable[Theorem] = (), effort: int = MAX_EFFORT
+) -> Theorem:
     """The goal almost surely, by arithmetic from what holds almost surely."""
     events = list(events)
     assumed = [kernel.assume(event.conclusion.args[0]) for event in events]
-    return kernel.almost_surely(kernel.arithmetic(goal, [*facts, *assumed]), *events)
+    return kernel.almost_surely(kernel.arithmetic(goal, [*facts, *assumed], effort), *events)
 
 
 @cache

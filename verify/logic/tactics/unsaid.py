@@ -93,7 +93,10 @@ def _is_indicator(term: Term) -> bool:
 
 def domain(term: Term, at_an_outcome: bool = False) -> list[tuple[Term, Term]]:
     """Each partial operation, with the condition for it to be defined: almost surely, if it is random."""
-    return [(operation, condition if at_an_outcome else surely(condition)) for operation, condition in _domain(term)]
+    return [
+        (operation, condition if at_an_outcome else surely(condition))
+        for operation, condition in _domain(term)
+    ]
 
 
 def _domain(term: Term) -> list[tuple[Term, Term]]:
