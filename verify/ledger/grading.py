@@ -49,6 +49,10 @@ class Ledger:
             return None
         return self._names.get(statement_id(name))
 
+    def named(self, name: str) -> Record:
+        """The statement with this id or alias, which has to exist."""
+        return self._names[name]
+
     def names(self) -> list[str]:
         return list(self._names)
 
@@ -63,6 +67,20 @@ class Ledger:
             for other in self.statements.values()
             if statement["id"] in map(statement_id, other["uses"])
         ]
+
+    def supported_by(self, statement: Record) -> list[str]:
+        """Every other statement whose evidence uses this one, directly or not."""
+        users: dict[str, list[str]] = {}
+        for name, uses in self._part_uses().items():
+            for used in uses:
+                users.setdefault(used, []).append(name)
+        reached = _closure([part["id"] for part in statement["parts"]], users)
+        return self._ordered({statement_id(part) for part in reached} - {statement["id"]})
+
+    def invoked_by(self, statement: Record) -> list[str]:
+        """The statements whose printed proofs name this one."""
+        names = {statement["id"], *statement["aliases"]}
+        return [other["id"] for other in self.statements.values() if names & {*other["paper_uses"]}]
 
     def affected_by(self, statement: Record) -> list[str]:
         """Every statement whose printed proof leans on this one, directly or not."""

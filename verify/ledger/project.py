@@ -7,9 +7,9 @@ from pathlib import Path
 
 from verify.ledger.accepted import ACCEPTED, Accepted, accepted_root
 from verify.ledger.companions import OUR_BOOK, Companion, Joined
-from verify.ledger.grading import statement_id
+from verify.ledger.grading import as_numbered, statement_id
 from verify.ledger.notebooks import PACKAGE, find_notebooks, shown_path
-from verify.ledger.record import ID_PATTERN, Record
+from verify.ledger.record import ID_PATTERN, NAME_PATTERN, Record
 
 
 def is_installed(folder: Path) -> bool:
@@ -28,7 +28,9 @@ class Project:
         paths = [Path(target).resolve() for target in targets if Path(target).exists()]
         names = [target for target in targets if not Path(target).exists()]
         for name in names:
-            if name.endswith(".ipynb") or not re.fullmatch(ID_PATTERN, statement_id(name)):
+            if name.endswith(".ipynb") or not re.fullmatch(
+                f"{ID_PATTERN}|{NAME_PATTERN}", statement_id(name)
+            ):
                 raise UsageError(f"{name}: no such file or folder")
         paths = paths or [OUR_BOOK / "notebooks"]
         named = _notebooks_at(paths)
@@ -54,11 +56,33 @@ class Project:
         return self._statements_in(self.selected)
 
     def statement(self, name: str) -> Record:
-        if statement := self.ledger.find(name):
-            return statement
-        close = difflib.get_close_matches(name, self.ledger.names(), n=3)
-        hint = f"; did you mean {', '.join(close)}?" if close else ""
-        raise UsageError(f"{name}: no such claim, file or folder{hint}")
+        return self.ledger.named(statement_id(self.full_id(name)))
+
+    def full_id(self, name: str) -> str:
+        """The id or alias that is meant: the paper may be left out, as in `lemma-40`, and the kind too."""
+        start, mark, case = name.partition("#")
+        known = self.ledger.names()
+        if "/" in start:
+            found = [start] if start in known else []
+        else:
+            found = [each for each in known if start.casefold() in _short_forms(each)]
+            # One's own claim comes before a namesake that is only borrowed.
+            found = [each for each in found if self.ledger.named(each)["notebook"] in self.notebooks] or found
+        if len(found) > 1:
+            raise UsageError(f"{name} is ambiguous: name one of {', '.join(found)}")
+        if not found:
+            spelt = {each: each if "/" in start else each.partition("/")[2] for each in known}
+            close = difflib.get_close_matches(start, set(spelt.values()), n=3)
+            hints = [each for match in close for each in known if spelt[each] == match]
+            if not hints and "/" not in start:
+                raise UsageError(f"{name}: no such file or folder, and no such claim")
+            hint = f"; did you mean {', '.join(hints)}?" if hints else ""
+            raise UsageError(f"{name}: no such claim, file or folder{hint}")
+        parts = as_numbered(self.ledger.named(found[0]), found[0])["parts"]
+        cases = [part["id"].partition("#")[2] for part in parts]
+        if mark and case not in cases:
+            raise UsageError(f"{name}: no such claim; {found[0]} has the parts #{', #'.join(cases)}")
+        return found[0] + mark + case
 
     def problems(self) -> list[str]:
         """Why the selected records, or those that they rest on, cannot be trusted."""
@@ -111,6 +135,11 @@ class Project:
 
     def _statements_in(self, paths: Sequence[Path]) -> list[Record]:
         return [statement for statement in self.ledger.statements.values() if statement["notebook"] in paths]
+
+
+def _short_forms(name: str) -> set[str]:
+    short = name.partition("/")[2].casefold()
+    return {short, *re.findall(r"-([^-]*\d[^-]*)$", short)}
 
 
 def _notebooks_at(paths: Sequence[Path]) -> list[Path]:

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from html import escape
 
-from verify.ledger.record import ROLES, Record
+from verify.ledger.findings import ratings_of
+from verify.ledger.grading import restatements
+from verify.ledger.record import ROLES, Record, parts_under
 from verify.ledger.theorems import THEOREMS
 from verify.render import words
+from verify.render.citing import citable_latex
 from verify.render.glossary import definitions_html, definitions_of
 from verify.render.markup import bullets, display_math, folded, math, maths, plain, text
 from verify.render.reliance import trust_html, trust_lines
@@ -17,6 +20,8 @@ VERDICT_COLORS = {
     "false-as-printed": "#b34700",
     "open": "#625d6b",
 }
+
+_OWN_QUESTION = "This is a question of our own. The paper does not claim it."
 
 Linker = Callable[[str], str]
 
@@ -35,6 +40,46 @@ def badge(verdict: str, source: str) -> str:
     return f'<span class="verify-badge" style="{style}">{words.verdict_words(verdict, source)}</span>'
 
 
+def verdict_badge(statement: Record) -> str:
+    return badge(statement["verdict"], words.origin(statement))
+
+
+def _where(statement: Record) -> str:
+    """Its page, or for a restatement those that are known."""
+    if "restates" not in statement:
+        return words.place(statement["page"])
+    pages = [words.page_of(part, statement, statement["id"]) for part in statement["parts"]]
+    known = words.places(list(dict.fromkeys(page for page in pages if page is not None)))
+    return f"{known}{', ' if known else ''}restates {words.label(statement['restates'])}"
+
+
+def _notes(part: Record, statement: Record) -> list[str]:
+    """Where a part is printed, when that is not simply where its statement is."""
+    notes = []
+    if "restates" not in statement and len(part["under"]) <= len(statement["aliases"]):
+        notes.append(f"under {', '.join(map(words.label, part['under']))} only")
+    notes += [words.place(part["page"])] if "page" in part else []
+    return notes + (["the source displays this bound"] if part["displayed"] else [])
+
+
+def _ratings(part: Record, statement: Record) -> list[Record]:
+    """No one has to rate the answer to a question of their own."""
+    return [each for each in ratings_of(part) if each["severity"] or not statement["own_question"]]
+
+
+def _rating_html(rating: Record) -> str:
+    severity = words.severity_words(rating["severity"])
+    if rating["severity"] is None:
+        return f"<p><strong>Fault:</strong> {severity}.</p>"
+    cause = text(rating["cause"].rstrip("."))
+    return f"<p><strong>Fault: {severity}.</strong> {text(rating['summary'])} Root cause: {cause}.</p>"
+
+
+def _rating_line(rating: Record) -> str:
+    told = f" {rating['summary']} Root cause: {rating['cause'].rstrip('.')}." if rating["severity"] else ""
+    return f"Fault: {words.severity_words(rating['severity'])}.{told}"
+
+
 def edge_style(verdict: str) -> str:
     return f"border-left:.35em solid {VERDICT_COLORS[verdict]};padding:.3em .9em"
 
@@ -43,10 +88,11 @@ def card_html(
     statement: Record, refer: Linker = _unlinked, footer: str = "", definitions: str | None = None
 ) -> str:
     """The card. In a book, `refer` turns an id into a link, and `definitions` is the address of that page."""
-    source = statement["source"]
     style = edge_style(statement["verdict"])
     parts = _in_reading_order(statement)
-    mixed = len({part["verdict"] for part in statement["parts"] if part["role"] == "printed"}) > 1
+    own = parts_under(statement, statement["id"])
+    mixed = len({part["verdict"] for part in own if part["role"] == "printed"}) > 1
+    others = " &nbsp;".join(f"{refer(each['id'])} {verdict_badge(each)}" for each in restatements(statement))
     misprints = [
         f"{text(slip['printed'])}: read {text(slip['read'])} ({escape(words.place(slip['page']))})"
         for slip in statement["misprints"]
@@ -54,12 +100,14 @@ def card_html(
     return (
         f'<div class="verify-card" style="{style}">'
         f"<p><strong>{escape(words.labels(statement))}. {plain(statement['title'])}</strong></p>"
-        f"<p>{badge(statement['verdict'], source)} &nbsp;"
+        f"<p>{verdict_badge(statement)} &nbsp;"
         f"<strong>{words.standing(statement)}</strong> · <code>{statement['id']}</code>"
-        f" · {escape(words.place(statement['page']))} · source: {source}</p>"
+        f" · {escape(_where(statement))} · source: {statement['source']}</p>"
+        + (f"<p>{_OWN_QUESTION}</p>" if statement["own_question"] else "")
         + ("<p>That is the verdict of its worst case; each has its own below.</p>" if mixed else "")
+        + (f"<p>Restated as {others}</p>" if others else "")
         + "".join(
-            _part_html(part, before, source, refer)
+            _part_html(part, before, statement, refer)
             for before, part in zip([None, *parts], parts, strict=False)
         )
         + definitions_html(statement, definitions)
@@ -103,16 +151,22 @@ def fault_html(fault: Record) -> str:
     )
 
 
-def _part_html(part: Record, before: Record | None, source: str, refer: Linker) -> str:
+def _part_html(part: Record, before: Record | None, statement: Record, refer: Linker) -> str:
+    source = words.origin(statement)
+    notes = escape("".join(f" · {note}" for note in _notes(part, statement)))
     repeats = before is not None and len(part["setting"]) > 1 and part["setting"] == before["setting"]
     name = part["id"].partition("#")[2]
     missing = f"<p><strong>What is missing.</strong> {text(part['missing'])}</p>" if part["missing"] else ""
     uses = f"<p>Uses {', '.join(map(refer, part['uses']))}.</p>" if part["uses"] else ""
     citable = part["verdict"].startswith("holds")
-    latex = f'<div class="highlight"><pre>{escape(citable_latex(part))}</pre></div>'
+    latex = (
+        f'<div class="highlight"><pre>{escape(citable_latex(part, statement) if citable else "")}</pre></div>'
+    )
     return (
-        f'<div class="verify-part"><p><strong>{words.role_words(part["role"], source)}</strong> '
-        f"<code>#{name}</code> {badge(part['verdict'], source)} {words.standing(part)}</p>"
+        f'<div class="verify-part" id="{words.part_anchor(part["id"])}">'
+        f"<p><strong>{words.role_words(part['role'], source)}</strong> "
+        f"<code>#{name}</code> {badge(part['verdict'], source)} {words.standing(part)}{notes}</p>"
+        + "".join(map(_rating_html, _ratings(part, statement)))
         + statement_html(part | {"setting": ["The setting is the same as above."]} if repeats else part)
         + "".join(map(witness_html, part["witnesses"]))
         + "".join(map(fault_html, part["faults"]))
@@ -161,7 +215,7 @@ def _step_html(step: Record, refer: Linker) -> str:
     return f"<em>{kind}.</em>{mark} {text(step['why'])}{formula}"
 
 
-def citable_latex(part: Record) -> str:
+def _statement_lines(part: Record) -> list[str]:
     lines = list(part["setting"])
     lines += [f"Write ${symbol}$ for: {meaning.rstrip('.')}." for symbol, meaning in part["where"]]
     if part["constants"]:
@@ -171,7 +225,7 @@ def citable_latex(part: Record) -> str:
     lines.append(rf"\[ {part['conclusion']}. \]")
     if part["existence"]:
         lines.append(f"Taken to exist: {_dollars(part['existence'])}.")
-    return "\n".join(lines)
+    return "\n".join(lines).splitlines()
 
 
 def _dollars(formulas: list[str]) -> str:
@@ -179,24 +233,26 @@ def _dollars(formulas: list[str]) -> str:
 
 
 def headline(statement: Record) -> str:
-    verdict = words.verdict_words(statement["verdict"], statement["source"])
-    return f"{statement['id']}: {verdict}, {words.standing(statement)}"
+    return f"{statement['id']}: {words.verdict_of(statement)}, {words.standing(statement)}"
 
 
 def card_text(statement: Record) -> str:
     """The card for a terminal."""
-    source = statement["source"]
+    source = words.origin(statement)
     lines = [
         headline(statement),
-        f"{words.labels(statement)}. {statement['title']} ({source}, {words.place(statement['page'])})",
+        f"{words.labels(statement)}. {statement['title']} ({statement['source']}, {_where(statement)})",
+        *[_OWN_QUESTION] * statement["own_question"],
+        *(f"Restated as {headline(each)}" for each in restatements(statement)),
     ]
     for part in _in_reading_order(statement):
         verdict, grade = words.verdict_words(part["verdict"], source), words.standing(part)
         lines += [
             "",
-            f"{words.role_words(part['role'], source)}, {part['id']}: {verdict}, {grade}",
+            f"{words.role_words(part['role'], source)}, {part['id']}: {verdict}, {grade}"
+            + "".join(f"; {note}" for note in _notes(part, statement)),
         ]
-        details = citable_latex(part).splitlines()
+        details = [*map(_rating_line, _ratings(part, statement)), *_statement_lines(part)]
         for witness in part["witnesses"]:
             details += [f"Witness: {witness['why']} {_dollars(witness['values'])}"]
             details += [f"The two sides: {_dollars(witness['sides'])}"] if witness["sides"] else []

@@ -1,105 +1,119 @@
-"""The errata page: what to change in each paper, the most consequential first."""
+"""The errata page: what survives, then each finding, worst first."""
 
 from collections.abc import Sequence
 from html import escape
 
+from verify.ledger.findings import Fault, Finding, findings_of, misprints_of
 from verify.ledger.grading import Ledger
 from verify.ledger.record import Record
-from verify.render import cards, markup, words
+from verify.render import cards, markup, survival, words
+from verify.render.glossary import definitions_html
 from verify.render.markup import Html
+from verify.render.overview import findings_table
 
-_INTRODUCTION = (
-    "For each paper, theorems come first, then statements by how many theorems and other results have "
-    "printed proofs that lean on them. Each result affected is listed with its own verdict, since many "
-    "survive. A statement known only in a reconstructed form is never listed here."
+_ABOUT_FINDINGS = (
+    "Faults with one root cause are one finding. It *reaches* a theorem that it lies in, or whose printed "
+    "proof leans on a part that does not stand; that theorem may well survive. Questions of our own are left "
+    "out, and so is a reconstructed statement, unless the source displays the bound that fails."
 )
 
 
 def errata(statements: Sequence[Record], ledger: Ledger, refer: cards.Linker) -> list[str]:
-    def consequence(statement: Record) -> tuple[bool, int, int]:
-        affected = ledger.affected_by(statement)
-        return _is_theorem(statement["id"]), sum(map(_is_theorem, affected)), len(affected)
-
-    blocks = ["# Errata", _INTRODUCTION]
-    printed = [statement for statement in statements if statement["source"] != "reconstructed"]
-    faults, slips = [], []
-    for paper, its_statements in words.by_paper(printed).items():
-        ranked = sorted(its_statements, key=consequence, reverse=True)
-        if false := [statement for statement in ranked if statement["verdict"] == "false-as-printed"]:
-            blocks += [f"## Corrections to {words.literal(paper)}", Html(_overview(false, ledger))]
-        for statement in false:
-            heading = words.literal(words.labels(statement))
-            blocks += [f"### {heading}", Html(_erratum(statement, ledger, refer))]
-        faults += [_faults(statement, refer) for statement in ranked]
-        slips += [
-            [
-                f"{paper}, {refer(statement['id'])}, {escape(words.place(slip['page']))}",
-                markup.text(slip["printed"]),
-                markup.text(slip["read"]),
-            ]
-            for statement in its_statements
-            for slip in statement["misprints"]
+    papers = words.by_paper(statements)
+    blocks = ["# Errata", "## What survives"]
+    for paper, its_statements in papers.items():
+        blocks += [f"### {words.literal(paper)}", Html(_survivors(its_statements, refer))]
+    findings = findings_of(statements, ledger)
+    blocks += ["## Findings", _ABOUT_FINDINGS, Html(f"<p>In all: {survival.spread(findings)}.</p>")]
+    if findings:
+        blocks.append(Html(findings_table(findings, ledger, refer, "", len(papers) > 1)))
+    details = _Details(ledger, refer)
+    for number, finding in enumerate(findings, 1):
+        heading = f"{number}. {', '.join(map(words.label, finding.statements))}"
+        blocks += [f"### {words.literal(heading)}", Html(details.of(number, finding))]
+    slips = [
+        [
+            f"{paper}, {refer(statement['id'])}, {escape(words.place(slip['page']))}",
+            markup.text(slip["printed"]),
+            markup.text(slip["read"]),
         ]
-    if any(faults):
-        blocks += ["## Steps of proofs that need a repair", Html("".join(faults))]
+        for paper, its_statements in papers.items()
+        for statement in its_statements
+        for slip in misprints_of(statement)
+    ]
     if slips:
         blocks += ["## Misprints", Html(markup.table(["Where", "Printed", "Read"], slips))]
     return blocks
 
 
-def _is_theorem(name: str) -> bool:
-    return words.label(name).startswith("Theorem")
-
-
-def _overview(false: Sequence[Record], ledger: Ledger) -> str:
-    rows = []
-    for statement in false:
-        verdicts = [part["verdict"] for part in statement["parts"] if part["role"] == "printed"]
-        rows.append(
-            [
-                markup.link(f"#{words.anchor(statement['id'])}", escape(words.label(statement["id"]))),
-                markup.plain(statement["title"]),
-                f"{verdicts.count('false-as-printed')} of {len(verdicts)}",
-                str(len(ledger.affected_by(statement))),
-            ]
-        )
-    return markup.table(["Statement", "About", "Cases that fail", "Results affected"], rows)
-
-
-def _erratum(statement: Record, ledger: Ledger, refer: cards.Linker) -> str:
-    parts = statement["parts"]
-    html = (
-        f'<p id="{words.anchor(statement["id"])}">{markup.plain(statement["title"])} '
-        f"({escape(words.place(statement['page']))}; source: {statement['source']}). "
-        f"The evidence is on the card of {refer(statement['id'])}.</p>"
+def _survivors(statements: Sequence[Record], refer: cards.Linker) -> str:
+    rows = [
+        [refer(each["id"]), cards.verdict_badge(each), escape(survival.what_stands(each))]
+        for each in survival.theorems(statements)
+    ]
+    kinds = survival.standing_statements(statements).items()
+    return (
+        f"<p>{survival.tally(statements)}</p>"
+        + (markup.table(["Theorem", "Verdict", "What stands"], rows) if rows else "")
+        + "".join(f"<p><strong>{kind}:</strong> {', '.join(map(refer, ids))}.</p>" for kind, ids in kinds)
     )
-    standing = [
-        part["id"] for part in parts if part["role"] == "printed" and part["verdict"].startswith("holds")
-    ]
-    if standing:
-        html += f"<p><strong>What stands as printed:</strong> {', '.join(map(refer, standing))}.</p>"
-    for part in parts:
-        if part["verdict"] == "false-as-printed":
-            html += _boxed("Printed", part, "".join(map(cards.witness_html, part["witnesses"])))
-    html += "".join(_boxed("Correction", part) for part in parts if part["role"] == "correction")
-    affected = [
-        f"{refer(other['id'])} ({words.verdict_words(other['verdict'], other['source'])})"
-        for other in map(ledger.statements.__getitem__, ledger.affected_by(statement))
-    ]
-    return html + f"<p><strong>Results affected:</strong> {', '.join(affected) or 'no others'}.</p>"
 
 
-def _boxed(heading: str, part: Record, evidence: str = "") -> str:
-    name = part["id"].partition("#")[2]
+class _Details:
+    """The evidence of the findings. A part is set out under the first that needs it."""
+
+    def __init__(self, ledger: Ledger, refer: cards.Linker) -> None:
+        self._ledger, self._refer = ledger, refer
+        self._shown: dict[str, int] = {}
+
+    def of(self, number: int, finding: Finding) -> str:
+        cause = f" {markup.text(finding.cause)}" if finding.cause else ""
+        severity = words.severity_words(finding.severity).capitalize()
+        html = f'<p id="finding-{number}"><strong>{severity}{":" if cause else "."}</strong>{cause}</p>'
+        html += "".join(self._fault(number, fault) for fault in finding.faults)
+        corrections = {part["id"]: (fault, part) for fault in finding.faults for part in fault.corrections}
+        for fault, part in corrections.values():
+            html += self._once(number, part, _boxed("Correction", fault.statement, part, self._refer))
+        affected = [
+            f"{self._refer(other['id'])} ({words.verdict_of(other)})"
+            for other in map(self._ledger.statements.__getitem__, finding.affected)
+        ]
+        return html + f"<p><strong>Results affected:</strong> {', '.join(affected) or 'no others'}.</p>"
+
+    def _fault(self, number: int, fault: Fault) -> str:
+        statement, part = fault.statement, fault.part
+        anchor = "" if statement["id"] in self._shown else f' id="{words.anchor(statement["id"])}"'
+        self._shown.setdefault(statement["id"], number)
+        lead = (
+            f"<p{anchor}>{self._refer(fault.numbers[0])}, {markup.plain(statement['title'])} "
+            f"({escape(words.places(fault.pages))}; source: {statement['source']}). "
+            f"{markup.text(fault.summary or '')}</p>"
+        )
+        evidence = "".join(
+            [*map(cards.witness_html, part["witnesses"]), *map(cards.fault_html, part["faults"])]
+        )
+        heading = words.role_words(part["role"], words.origin(statement))
+        box = _boxed(heading, statement, part, self._refer, evidence, stated=fault.is_false)
+        return lead + self._once(number, part, box)
+
+    def _once(self, number: int, part: Record, html: str) -> str:
+        if (first := self._shown.setdefault(part["id"], number)) == number:
+            return html
+        return f"<p>{self._refer(part['id'])} is under {markup.link(f'#finding-{first}', f'finding {first}')}.</p>"
+
+
+def _boxed(
+    heading: str,
+    statement: Record,
+    part: Record,
+    refer: cards.Linker,
+    evidence: str = "",
+    stated: bool = True,
+) -> str:
+    badge = cards.badge(part["verdict"], words.origin(statement))
+    definitions = definitions_html({"parts": [part]}, "definitions.html") if stated else ""
     return (
         f'<div class="verify-card" style="{cards.edge_style(part["verdict"])}">'
-        f"<p><strong>{heading}</strong> <code>#{name}</code> {cards.badge(part['verdict'], 'pdf')} "
-        f"{words.standing(part)}</p>{cards.statement_html(part)}{evidence}</div>"
+        f"<p><strong>{heading}</strong> {refer(part['id'])} {badge} {words.standing(part)}</p>"
+        f"{cards.statement_html(part) if stated else ''}{evidence}{definitions}</div>"
     )
-
-
-def _faults(statement: Record, refer: cards.Linker) -> str:
-    steps = dict.fromkeys(cards.fault_html(fault) for part in statement["parts"] for fault in part["faults"])
-    badge = cards.badge(statement["verdict"], statement["source"])
-    heading = f"<p>{refer(statement['id'])} of <code>{words.paper(statement)}</code> {badge}</p>"
-    return heading + markup.bullets(steps) if steps else ""

@@ -84,7 +84,7 @@ def graph_svg(statements: Sequence[Record], ledger: Ledger, href: Callable[[str]
         )
     for statement in statements:
         name, (x, y) = statement["id"], positions[statement["id"]]
-        verdict = words.verdict_words(statement["verdict"], statement["source"]).replace("in the form", "as")
+        verdict = words.verdict_of(statement)
         shapes.append(
             f'<a id="node-{key[name]}" href="{escape(href(name))}">'
             f"<title>{escape(statement['title'])}</title>"

@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
-from verify.ledger.grading import Ledger, statement_id
+from verify.ledger.grading import Ledger, restatements
 from verify.ledger.record import Record
 from verify.ledger.theorems import THEOREMS
 from verify.render import cards, markup, words
@@ -14,7 +14,8 @@ from verify.render.errata import errata
 from verify.render.glossary import definitions_page
 from verify.render.graph import graph_svg
 from verify.render.markup import Html
-from verify.render.status import counts
+from verify.render.overview import lead_html
+from verify.render.status import counts, severity_of
 
 GENERATED = "book/generated"
 
@@ -24,7 +25,7 @@ class Pages:
 
     def __init__(self, statements: Sequence[Record], ledger: Ledger, chapters: dict[Path, str]) -> None:
         self.statements, self.ledger, self.chapters = statements, ledger, chapters
-        self._ids = {statement["id"] for statement in statements}
+        self._ids = {name for each in statements for name in (each["id"], *each["aliases"])}
 
     def write(self, stage: Path) -> None:
         pages = {
@@ -35,7 +36,8 @@ class Pages:
             f"{GENERATED}/theorems": self._theorems(),
             f"{GENERATED}/definitions": definitions_page(self.statements, self._linker()),
         }
-        pages |= {f"claims/{statement['id']}": self._claim(statement) for statement in self.statements}
+        numbered = [each for statement in self.statements for each in (statement, *restatements(statement))]
+        pages |= {f"claims/{each['id']}": self._claim(each) for each in numbered}
         for page, blocks in pages.items():
             path = stage / f"{page}.md"
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -49,17 +51,25 @@ class Pages:
                 lines.append(block)
             path.write_text("\n\n".join(lines) + "\n", encoding="utf-8")
         (stage / GENERATED / "summary.html").write_text(self._summary(), encoding="utf-8")
+        (stage / GENERATED / "findings.html").write_text(self._lead("index"), encoding="utf-8")
 
     def card(self, statement: Record, page: str) -> str:
         """A card with effective grades, and with links that work from `page`."""
         refer = self._linker(page)
-        chapter = self._href(self.chapters[statement["notebook"]], page) + f"#{words.anchor(statement['id'])}"
+        whole = self.ledger.named(statement["id"])
+        chapter = self._href(self.chapters[statement["notebook"]], page) + f"#{words.anchor(whole['id'])}"
         links = [
             markup.link(self._href(f"claims/{statement['id']}", page), "Stable link"),
             markup.link(chapter, "Derivation"),
         ]
-        users = ", ".join(map(refer, self.ledger.used_by(statement)))
-        footer = f"<p>Used by {users}.</p>" if users else ""
+        users = {"the printed": self.ledger.invoked_by(whole), "our": self.ledger.used_by(whole)}
+        footer = "".join(
+            f"<p>Used in {kind} proofs by {', '.join(map(refer, ids))}.</p>"
+            for kind, ids in users.items()
+            if ids
+        )
+        if whole is not statement:
+            footer += f"<p>It restates {refer(whole['id'])} {cards.verdict_badge(whole)}</p>"
         footer = f'<div class="verify-part">{footer}<p>{" · ".join(links)}</p></div>'
         return cards.card_html(statement, refer, footer, self._href(f"{GENERATED}/definitions", page))
 
@@ -72,9 +82,14 @@ class Pages:
             if owner not in self._ids:
                 return f"<code>{escape(name)}</code>"
             label = escape(words.label(owner)) + (f" (#{escape(part)})" if part else "")
-            return markup.link(self._href(f"claims/{statement_id(name)}", page), label)
+            fragment = f"#{words.part_anchor(name)}" if part else ""
+            return markup.link(self._href(f"claims/{owner}", page) + fragment, label)
 
         return refer
+
+    def _lead(self, page: str) -> str:
+        errata_page = self._href(f"{GENERATED}/errata", page)
+        return lead_html(self.statements, self.ledger, self._linker(page), errata_page)
 
     def _summary(self) -> str:
         papers = words.by_paper(self.statements)
@@ -85,8 +100,9 @@ class Pages:
         refer = self._linker()
         blocks = [
             "# Status",
-            "A statement's verdict is that of its worst printed case, so another case, or a restatement "
-            "under another number, may stand; its card says which. Its grade is the weakest among its "
+            Html(self._lead(f"{GENERATED}/status")),
+            "A statement's verdict is that of its worst printed case, so another case may stand; its card "
+            "says which. A restatement under another number has a verdict of its own. A grade is the weakest among the "
             "parts, corrections included, and among all that they use. A proved statement is fully checked "
             "if none of those has a step on trust.",
             Html(self._summary()),
@@ -94,17 +110,20 @@ class Pages:
         for paper, statements in words.by_paper(self.statements).items():
             rows = [
                 [
-                    refer(each["id"])
-                    + "".join(f"<br><small>{escape(words.label(a))}</small>" for a in each["aliases"]),
-                    cards.badge(each["verdict"], each["source"]),
+                    refer(each["id"]),
+                    cards.verdict_badge(each),
+                    severity_of(each),
                     words.standing(each),
-                    markup.plain(each["title"]),
+                    markup.plain(each["title"])
+                    if each is statement
+                    else f"<small>Restates {refer(statement['id'])}</small>",
                 ]
-                for each in statements
+                for statement in statements
+                for each in (statement, *restatements(statement))
             ]
             blocks += [
                 f"## {words.literal(paper)}",
-                Html(markup.table(["Statement", "Verdict", "Grade", "About"], rows)),
+                Html(markup.table(["Statement", "Verdict", "Fault", "Grade", "About"], rows)),
             ]
         return blocks
 
@@ -150,8 +169,8 @@ class Pages:
 
     def _claim(self, statement: Record) -> list[str]:
         # Sphinx's search skips bare numbers, but matches a main index entry whole.
-        names = [statement["id"], *statement["aliases"]]
-        entries = "\n".join(f".. index:: ! single: {entry}" for entry in [*map(words.label, names), *names])
+        name = statement["id"]
+        entries = "\n".join(f".. index:: ! single: {entry}" for entry in (words.label(name), name))
         return [
             "---\norphan: true\n---",
             f"# {words.literal(f'{words.labels(statement)} of {words.paper(statement)}')}",

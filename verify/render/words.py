@@ -1,7 +1,7 @@
 """How ids, verdicts and places read in a sentence."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from verify.ledger.record import Record
 
@@ -20,6 +20,15 @@ _VERDICTS = {
     "holds-after-repair": "holds after repair",
     "false-as-printed": "false as printed",
     "open": "open",
+}
+_FALSE = {"reconstructed": "false as reconstructed", "own": "false (own question)"}
+_STATED = {"reconstructed": "As reconstructed", "own": "Our own question"}
+_SEVERITIES = {
+    "breaks-a-result": "breaks a result",
+    "constant": "changes a constant",
+    "corner": "lies in a corner",
+    "reading": "depends on the reading",
+    None: "not yet rated",
 }
 _ROLES = {"printed": "As printed", "correction": "Correction", "supplement": "Supplement"}
 
@@ -58,14 +67,29 @@ def by_paper(statements: Iterable[Record]) -> dict[str, list[Record]]:
     return dict(sorted(papers.items(), key=lambda item: -len(item[1])))
 
 
+def origin(statement: Record) -> str:
+    """Its source, or "own" for a question that the paper does not claim."""
+    return "own" if statement["own_question"] else str(statement["source"])
+
+
 def verdict_words(verdict: str, source: str) -> str:
-    if verdict == "false-as-printed" and source == "reconstructed":
-        return "false in the form used here"
-    return _VERDICTS[verdict]
+    return _FALSE[source] if verdict == "false-as-printed" and source in _FALSE else _VERDICTS[verdict]
+
+
+def verdict_of(statement: Record) -> str:
+    return verdict_words(statement["verdict"], origin(statement))
+
+
+def severity_words(severity: str | None) -> str:
+    return _SEVERITIES[severity]
+
+
+def case(part: Record) -> str:
+    return str(part["id"].partition("#")[2])
 
 
 def role_words(role: str, source: str) -> str:
-    return "As reconstructed" if (role, source) == ("printed", "reconstructed") else _ROLES[role]
+    return _STATED[source] if role == "printed" and source in _STATED else _ROLES[role]
 
 
 def grade_words(grade: str | None) -> str:
@@ -81,11 +105,35 @@ def standing(entry: Record) -> str:
 
 
 def steps(count: int) -> str:
-    return "1 step" if count == 1 else f"{count} steps"
+    return counted(count, "step")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def place(page: int | str) -> str:
     return f"p. {page}" if isinstance(page, int) else page
+
+
+def places(pages: Sequence[int | str]) -> str:
+    numbers = sorted(page for page in pages if isinstance(page, int))
+    listed = [f"{'pp.' if numbers[1:] else 'p.'} {', '.join(map(str, numbers))}"] if numbers else []
+    return ", ".join(listed + [page for page in pages if isinstance(page, str)])
+
+
+def page_of(part: Record, statement: Record, number: str) -> int | str | None:
+    """Where a part stands under a number. A claim's own page says nothing of a restatement."""
+    own = statement.get("restates", statement["id"])
+    if number == own:
+        return part.get("page", statement["page"])
+    return None if own in part["under"] else part.get("page")
+
+
+def part_anchor(name: str) -> str:
+    """The fragment at which a part stands on its card."""
+    owner, _, part = name.partition("#")
+    return f"{anchor(owner)}--{part}"
 
 
 def anchor(name: str) -> str:

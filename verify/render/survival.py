@@ -1,0 +1,84 @@
+"""What survives of a paper, and how its findings add up, in plain sentences for a page or a note."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from verify.ledger.findings import Finding, is_theorem
+from verify.ledger.grading import restatements
+from verify.ledger.record import SEVERITIES, Record, parts_under
+from verify.ledger.trust import is_fully_checked
+from verify.render import words
+
+
+def of_the_paper(statements: Sequence[Record]) -> list[Record]:
+    return [statement for statement in statements if not statement["own_question"]]
+
+
+def theorems(statements: Sequence[Record]) -> list[Record]:
+    """The main results, and each restatement of one that has other parts."""
+    return [
+        each
+        for statement in of_the_paper(statements)
+        for each in (statement, *restatements(statement))
+        if is_theorem(each["id"])
+        and (each is statement or each["parts"] != parts_under(statement, statement["id"]))
+    ]
+
+
+def standing_statements(statements: Sequence[Record]) -> dict[str, list[str]]:
+    """The ids of those that stand, or that have a correction which does, under a heading for each kind."""
+    own = of_the_paper(statements)
+    holding = [each for each in own if each["verdict"] == "holds"]
+    kinds = {
+        "Hold as printed": [each for each in holding if each["source"] != "reconstructed"],
+        "Hold as reconstructed": [each for each in holding if each["source"] == "reconstructed"],
+        "Hold, with a repaired proof": [each for each in own if each["verdict"] == "holds-after-repair"],
+        "Hold in a corrected form": [
+            each for each in own if not _stands(each) and each["source"] != "reconstructed" and _mended(each)
+        ],
+    }
+    return {kind: [each["id"] for each in found] for kind, found in kinds.items() if found}
+
+
+def tally(statements: Sequence[Record]) -> str:
+    own = of_the_paper(statements)
+    stand = sum(map(_stands, own))
+    mended = sum(bool(_mended(each)) for each in own if not _stands(each))
+    sentence = f"Of the {words.counted(len(own), 'statement')} examined, {stand} stand{'s' * (stand == 1)}"
+    return sentence + (f", and {mended} more in a corrected form." if mended else ".")
+
+
+def checked(statements: Sequence[Record]) -> str:
+    full = sum(map(is_fully_checked, statements))
+    items = {
+        (item["part"], item["kind"], item["why"], item["latex"]) for s in statements for item in s["on_trust"]
+    }
+    sentence = f"Fully checked by the kernel: {full} of {words.counted(len(statements), 'statement')}."
+    return sentence + (f" The others take {words.steps(len(items))} on trust in all." if items else "")
+
+
+def what_stands(statement: Record) -> str:
+    """What a reader may still use of one statement."""
+    parts = parts_under(statement, statement["id"])
+    if _stands(statement):
+        return f"All of it ({words.standing(statement)})."
+    cases = [words.case(part) for part in parts if part["role"] == "printed" and _stands(part)]
+    said = [f"{'Cases' if cases[1:] else 'Case'} {', '.join(cases)}."] if cases else []
+    said += [f"The correction #{words.case(part)} ({words.standing(part)})." for part in _mended(statement)]
+    return " ".join(said) or "No correction is offered."
+
+
+def spread(findings: Sequence[Finding]) -> str:
+    """How many findings there are of each severity."""
+    found = Counter(finding.severity for finding in findings)
+    kinds = [f"{words.severity_words(kind)}: {found[kind]}" for kind in (*SEVERITIES, None) if found[kind]]
+    return f"{words.counted(len(findings), 'finding')} ({'; '.join(kinds)})" if findings else "no findings"
+
+
+def _stands(entry: Record) -> bool:
+    return bool(entry["verdict"].startswith("holds"))
+
+
+def _mended(statement: Record) -> list[Record]:
+    parts = parts_under(statement, statement["id"])
+    return [part for part in parts if part["role"] == "correction" and _stands(part)]
