@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from verify.ledger.grading import as_numbered
 from verify.ledger.notebooks import shown_path
 from verify.ledger.project import OUR_BOOK, Project, UsageError, is_installed
 from verify.render import words
 from verify.render.cards import card_text
-from verify.render.status import JSON_FORMAT, status_entry, status_text
+from verify.render.status import links_text, stale_lines, status_json, status_text
 
 
 def _report(problems: Sequence[str]) -> int:
@@ -66,23 +67,23 @@ def _refuse_installation(project: Project) -> None:
 def _status(arguments: argparse.Namespace) -> int:
     project = Project(arguments.targets)
     if arguments.json:
-        claims = [status_entry(statement, project.ledger) for statement in project.statements]
-        print(json.dumps({"format": JSON_FORMAT, "claims": claims}, indent=1))
+        print(json.dumps(status_json(project.statements, project.ledger), indent=1))
     else:
-        print(status_text(project.statements))
+        print(status_text(project.statements, project.ledger))
     return _report(project.problems())
 
 
 def _show(arguments: argparse.Namespace) -> int:
     project = Project([*arguments.paths, arguments.id])
-    statement = project.statement(arguments.id)
+    name, _, case = project.full_id(arguments.id).partition("#")
+    statement = project.statement(name)
+    shown = as_numbered(statement, name)
     if arguments.sympy:
-        parts = [part for part in statement["parts"] if "#" not in arguments.id or part["id"] == arguments.id]
+        parts = [part for part in shown["parts"] if case in ("", words.case(part))]
         print("\n\n".join(f"# {part['id']}: {part['verdict']}\n{part['sympy']}" for part in parts))
     else:
-        print(card_text(statement))
-        print(f"\nUses: {', '.join(statement['uses']) or 'nothing'}")
-        print(f"Used by: {', '.join(project.ledger.used_by(statement)) or 'nothing'}")
+        print(card_text(shown))
+        print(f"\n{links_text(statement, project.ledger)}")
         print(f"Notebook: {shown_path(statement['notebook'])}{words.STALE if statement['stale'] else ''}")
     return _report(project.problems())
 
@@ -94,6 +95,19 @@ def _book(arguments: argparse.Namespace) -> int:
         print(build_book(arguments.path or OUR_BOOK, arguments.out))
     except BookError as error:
         return _report([str(error)])
+    return 0
+
+
+def _write_report(arguments: argparse.Namespace) -> int:
+    from verify.render.report import write_reports
+
+    project = Project([arguments.path] if arguments.path else [])
+    if problems := project.problems() + stale_lines(project.statements):
+        return _report(problems)
+    notes, warnings = write_reports(project, arguments.out, arguments.paper)
+    print(*notes, sep="\n")
+    for warning in warnings:
+        print(f"verify: {warning}", file=sys.stderr)
     return 0
 
 
@@ -144,7 +158,7 @@ def _parser() -> argparse.ArgumentParser:
     status.set_defaults(run=_status)
 
     show = commands.add_parser("show", help="print one claim; runs no notebook code")
-    show.add_argument("id", metavar="ID")
+    show.add_argument("id", metavar="ID", help="such as dktz22/lemma-40, or lemma-40")
     show.add_argument("paths", nargs="*", metavar="PATH")
     show.add_argument("--sympy", action="store_true", help="print its parts as code, for Recalled")
     show.set_defaults(run=_show)
@@ -153,6 +167,14 @@ def _parser() -> argparse.ArgumentParser:
     book.add_argument("path", nargs="?", type=Path, metavar="PATH")
     book.add_argument("--out", type=Path, metavar="DIR", help="where to write it (default: book/_build/html)")
     book.set_defaults(run=_book)
+
+    report = commands.add_parser("report", help="write a LaTeX note for the authors; runs no notebook code")
+    report.add_argument("path", nargs="?", metavar="PATH")
+    report.add_argument("--paper", metavar="KEY", help="only this paper (default: a note for each)")
+    report.add_argument(
+        "--out", type=Path, default=Path("_build/report"), metavar="DIR", help="(default: _build/report)"
+    )
+    report.set_defaults(run=_write_report)
 
     new = commands.add_parser("new", help="start a companion for another paper")
     new.add_argument("folder", type=Path, metavar="DIR")

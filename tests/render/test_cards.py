@@ -52,9 +52,10 @@ def test_a_card_tells_apart_what_a_part_rests_on(folder):
     ):
         assert shown in page
     assert page.count("<strong>On trust.</strong>") == 2
-    assert page.count("stands for") == text.count("stands for") == 1
+    assert page.count("stands for<") == text.count("stands for") == 1
     assert "On trust, inherited from p/lemma-1#1:\n    prose: Clearly." in text
-    assert citable_latex(statement["parts"][0]).endswith(r"Taken to exist: $\mathbb E Y$.")
+    assert citable_latex(statement["parts"][0]).endswith(r"stands for \[ \mathbb E X^{2} \]")
+    assert r"the existence of $\mathbb E Y$." in citable_latex(statement["parts"][0])
 
 
 def test_a_witness_shows_both_sides(store, tmp_path):

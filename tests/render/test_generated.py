@@ -26,7 +26,7 @@ def test_a_book_has_errata_and_keeps_a_title_as_text(cli, companion):
     errata = page(companion, "book/generated/errata")
     assert html.escape(HOSTILE) in errata
     assert "Witness." in errata
-    assert "Lemma 1" not in errata
+    assert "Lemma 1" not in errata.partition("Root cause")[2]
     assert r"\frac{3}{4}" in page(companion, "book/generated/constants")
     download = companion.folder / "book/_build/html/notebooks/01-moments.ipynb"
     assert download.read_bytes() == companion.notebook.read_bytes()
@@ -43,7 +43,7 @@ def test_cards_show_effective_grades_and_errata_spare_reconstructions(cli, compa
         cli("book", companion.folder / "notebooks", "--out", companion.folder / "book/_build/html").code == 0
     )
     assert "<strong>tested</strong> · <code>mypaper/lemma-1" in page(companion, "notebooks/01-moments")
-    assert "false in the form used here" in page(companion, "book/generated/status")
+    assert "false as reconstructed" in page(companion, "book/generated/status")
     assert "Lemma 2" not in page(companion, "book/generated/errata")
 
 

@@ -8,12 +8,11 @@ import tempfile
 from importlib import resources
 from pathlib import Path
 
-from verify.ledger.notebooks import shown_path
 from verify.ledger.project import Project, UsageError, is_installed
-from verify.render import words
 from verify.render.chapters import PLOTLY_SCRIPT, chapter_text
 from verify.render.pages import GENERATED, Pages
 from verify.render.sliders import PLOTLY_MIME
+from verify.render.status import stale_lines
 
 # Lists the files of a build, so that the next one removes those and no others.
 _WRITTEN = ".written-by-verify"
@@ -44,12 +43,7 @@ def build_book(folder: Path, out: Path | None = None) -> Path:
         raise UsageError(f"{out} is not empty and is not an earlier build: choose another --out")
     notebooks = folder / "notebooks" if (folder / "notebooks").is_dir() else folder
     project = Project([str(notebooks)])
-    stale = [
-        f"{shown_path(each['notebook'])}: {each['id']}{words.STALE}"
-        for each in project.statements
-        if each["stale"]
-    ]
-    if problems := project.problems() + stale:
+    if problems := project.problems() + stale_lines(project.statements):
         raise BookError("\n".join(problems))
     chapters = {
         path: (Path("notebooks") / path.relative_to(notebooks)).with_suffix("").as_posix()

@@ -99,7 +99,8 @@ class _Details:
     def _once(self, number: int, part: Record, html: str) -> str:
         if (first := self._shown.setdefault(part["id"], number)) == number:
             return html
-        return f"<p>{self._refer(part['id'])} is under {markup.link(f'#finding-{first}', f'finding {first}')}.</p>"
+        earlier = markup.link(f"#finding-{first}", f"finding {first}")
+        return f"<p>{self._refer(part['id'])} is under {earlier}.</p>"
 
 
 def _boxed(

@@ -222,4 +222,5 @@ def _witness(witness: Record) -> str:
 def _faulty_step(step: Record) -> str:
     at = f" at {listed(step['values'], _show, ':')}" if step["values"] else ":"
     place = tex.plain(words.place(step["page"]))
-    return rf"\emph{{A step that fails}} ({place}). {tex.text(step['why'])} This is false{at} {_show(step['latex'])}"
+    lead = rf"\emph{{A step that fails}} ({place}). {tex.text(step['why'])}"
+    return f"{lead} This is false{at} {_show(step['latex'])}"

@@ -102,9 +102,9 @@ class Pages:
             "# Status",
             Html(self._lead(f"{GENERATED}/status")),
             "A statement's verdict is that of its worst printed case, so another case may stand; its card "
-            "says which. A restatement under another number has a verdict of its own. A grade is the weakest among the "
-            "parts, corrections included, and among all that they use. A proved statement is fully checked "
-            "if none of those has a step on trust.",
+            "says which. A restatement under another number has a verdict of its own. A grade is the "
+            "weakest among the parts, corrections included, and among all that they use. A proved statement "
+            "is fully checked if none of those has a step on trust.",
             Html(self._summary()),
         ]
         for paper, statements in words.by_paper(self.statements).items():

@@ -1,4 +1,4 @@
-"""The bibliography of a report: the companion's own BibTeX file, with a stand-in for a paper that it lacks."""
+"""The bibliography of a report: the companion's BibTeX file, with a stand-in for a paper that it lacks."""
 
 import re
 from pathlib import Path

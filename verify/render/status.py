@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from verify.ledger.findings import Finding, findings_of, is_faulty, worst_rating
 from verify.ledger.grading import Ledger, restatements
+from verify.ledger.notebooks import shown_path
 from verify.ledger.record import Record, parts_under
 from verify.ledger.trust import is_fully_checked
 from verify.render import survival, words
@@ -111,6 +112,12 @@ def status_text(statements: Sequence[Record], ledger: Ledger | None = None) -> s
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     lines += [f"errata: {survival.spread(findings_of(statements, ledger))}"] if ledger else []
     return "\n".join([*lines, "; ".join(f"{name}: {count}" for name, count in counts(statements).items())])
+
+
+def stale_lines(statements: Sequence[Record]) -> list[str]:
+    return [
+        f"{shown_path(each['notebook'])}: {each['id']}{words.STALE}" for each in statements if each["stale"]
+    ]
 
 
 def links_text(statement: Record, ledger: Ledger) -> str:

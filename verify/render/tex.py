@@ -9,7 +9,6 @@ from verify.render import vocabulary as known
 _INLINE_MATH = re.compile(r"\$([^$]+)\$")
 _TOKEN = re.compile(r"\\(?:begin|end)\{[a-zA-Z]+\}|\\[a-zA-Z]+|\\[ -~]|.[\u0300-\u036f\u20d7]*")
 _ESCAPED = re.compile(r"\\([%#&_{} ])")
-_ENDS = ("}", r"\right", r"\end{")
 
 
 def plain(words: str) -> str:
@@ -26,14 +25,14 @@ def text(words: str) -> str:
 
 
 def math(latex: str) -> str:
-    return f"${formula(latex)}$" if latex.strip() else ""
+    return f"${content}$" if (content := formula(latex)) else ""
 
 
 def formula(latex: str) -> str:
     """For math mode. A command that is not mathematics, or a formula that is malformed, is shown as typed."""
     reader = _Reader(with_powers_of_ten(re.sub(r"\s+", " ", latex)))
     try:
-        return reader.until(None).strip()
+        return reader.until(None).lstrip(" ")
     except (_Malformed, RecursionError):
         return _as_typed(latex)
 
@@ -88,7 +87,7 @@ class _Reader:
         return copied
 
     def _atom(self, token: str) -> str:
-        if token.startswith(_ENDS) or token in ("^", "_"):
+        if token in ("}", r"\right", "^", "_") or token.startswith(r"\end{"):
             raise _Malformed
         if token == "{":
             return f"{{{self.until('}')}}}"
