@@ -47,8 +47,8 @@ def in_text(cluster: str) -> str:
     if base.isascii() and base.isalpha() and all(mark in _ACCENTS for mark in marks):
         base = rf"\{base}" if marks and base in "ij" else base
         for mark in marks:
-            base = rf"{{\{_ACCENTS[mark]}{{{base}}}}}"
-        return base
+            base = rf"\{_ACCENTS[mark]}{{{base}}}"
+        return f"{{{base}}}"
     if symbol := _symbol(cluster):
         return rf"\ensuremath{{{symbol}}}"
     if (plain := unicodedata.normalize("NFKC", cluster)) != cluster:
@@ -59,7 +59,10 @@ def in_text(cluster: str) -> str:
 
 
 def in_math(cluster: str) -> str:
-    return f"{symbol} " if (symbol := _symbol(cluster)) else rf"\text{{{in_text(cluster)}}}"
+    if (symbol := _symbol(cluster)) is None:
+        return rf"\text{{{in_text(cluster)}}}"
+    # A raised or lowered character is a group, so that a script may follow it.
+    return f"{{{symbol}}}" if symbol.startswith("{}") else f"{symbol} "
 
 
 def _symbol(cluster: str) -> str | None:

@@ -136,7 +136,7 @@ class _Reader:
 
     def _argument(self) -> str:
         token = self._next()
-        return self._atom(token) if token == "{" else f"{{{self._atom(token).strip(' ') or '{}'}}}"
+        return self._atom(token) if token == "{" else f"{{{self._atom(token)}}}"
 
     def _delimiter(self) -> str:
         if (token := self._next()) not in known.DELIMITERS:
