@@ -16,6 +16,7 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
+from verify.ledger.companions import Companion
 from verify.ledger.forks import Fork
 
 # What to import for a notebook that matches. `verify.neuron` is left to the notebook: importing it
@@ -30,7 +31,7 @@ _LIBRARIES = {
 }
 
 
-def _import_for(path: Path) -> None:
+def _prepare_for(path: Path) -> None:
     try:
         content = path.read_bytes()
     except OSError:
@@ -40,6 +41,9 @@ def _import_for(path: Path) -> None:
             # The notebook meets the same error, and the worker reports it with the cell.
             with suppress(Exception):
                 import_module(name)
+    if b"recall(" in content:
+        # The notebook reads them again, and parses only those that have changed.
+        Companion.at(path.parent)
 
 
 def _import_worker() -> None:
@@ -83,6 +87,6 @@ def serve() -> None:
     _import_worker()
     for line in sys.stdin:
         arguments = json.loads(line)
-        _import_for(Path(arguments[1]))
+        _prepare_for(Path(arguments[1]))
         gc.freeze()
         print(json.dumps(_run(arguments, answers.fileno())), file=answers, flush=True)

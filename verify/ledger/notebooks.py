@@ -4,6 +4,7 @@ import json
 import os
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -44,10 +45,15 @@ def find_notebooks(path: Path) -> list[Path]:
     """The notebook at `path`, or those below it, outside hidden, build and environment folders."""
     if path.is_file():
         return [path]
+    return [each for each in find_files(path) if is_notebook(each.name)]
+
+
+def find_files(path: Path) -> list[Path]:
+    """The files below a folder that are not hidden, outside hidden, build and environment folders."""
     found = []
     for folder, subfolders, files in os.walk(path):
         subfolders[:] = [name for name in subfolders if not _is_foreign(Path(folder, name))]
-        found += [Path(folder, name) for name in files if is_notebook(name) and name[0] != "."]
+        found += [Path(folder, name) for name in files if name[0] != "."]
     return sorted(found)
 
 
@@ -70,11 +76,19 @@ def describe_cell(position: int, cell: dict[str, Any]) -> str:
 
 def read_notebook(path: Path) -> Notebook:
     """Read the stored records. No code is run."""
+    try:
+        known = _read_content(path, path.read_bytes())
+    except OSError as error:
+        return Notebook(path, problems=[f"cannot be read: {error.strerror}"])
+    return Notebook(path, list(known.records), list(known.problems))
+
+
+# Each `recall` reads every notebook of its companion.
+@lru_cache(maxsize=256)
+def _read_content(path: Path, content: bytes) -> Notebook:
     notebook = Notebook(path)
     try:
-        _read_cells(notebook, json.loads(path.read_bytes())["cells"])
-    except OSError as error:
-        notebook.problems = [f"cannot be read: {error.strerror}"]
+        _read_cells(notebook, json.loads(content)["cells"])
     except ValueError as error:
         notebook.problems = [f"is corrupt: it is not valid JSON ({error})"]
     except (KeyError, TypeError, AttributeError) as error:
