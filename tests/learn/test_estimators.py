@@ -277,3 +277,29 @@ def test_labels_on_another_scale_warn():
 def test_bad_parameters(estimator, message):
     with pytest.raises(ValueError, match=message):
         estimator.fit(*sample("tanh", n=20))
+
+
+@pytest.mark.parametrize(
+    ("estimator", "method"),
+    [
+        (UnboundedNeuron, "partial_fit"),
+        (UnboundedNeuron, "fit"),
+        (SigmoidalNeuron, "fit"),
+        (HalfspaceClassifier, "fit"),
+    ],
+)
+def test_a_failed_fit_leaves_the_estimator_as_it_was(estimator, method):
+    X = np.random.default_rng(0).standard_normal((600, 3))
+    y = (X[:, 0] > 0).astype(float)
+    # Valid as input, so the fit fails only once it has begun to set attributes.
+    overflowing = np.column_stack([X, X[:, 1]])
+    overflowing[1] = 1e200
+    model = estimator()
+    with pytest.raises(ValueError, match="overflow"):
+        getattr(model, method)(overflowing, y)
+    assert vars(model) == vars(estimator())
+    before = getattr(model, method)(X, y).predict(X)
+    with pytest.raises(ValueError, match="overflow"):
+        model.fit(overflowing, 1 - 2 * y)
+    assert model.n_features_in_ == 3
+    np.testing.assert_array_equal(model.predict(X), before)

@@ -1,6 +1,8 @@
 """What the three estimators share: whitening, the stored coefficients, and their warnings."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from numbers import Integral, Real
 from typing import Any
 
@@ -46,6 +48,17 @@ class Neuron(BaseEstimator):
     tol: float
     max_iter: int
     random_state: Any
+
+    @contextmanager
+    def _all_or_nothing(self) -> Iterator[None]:
+        """Undo a fit that fails or is interrupted. A fit replaces attributes, and alters none in place."""
+        before = dict(vars(self))
+        try:
+            yield
+        except BaseException:
+            vars(self).clear()
+            vars(self).update(before)
+            raise
 
     def _regression_data(self, X: ArrayLike, y: ArrayLike, reset: bool = True) -> tuple[Array, Array]:
         rows, labels = validate_data(self, X, y, dtype=FLOATS, y_numeric=True, reset=reset)

@@ -174,11 +174,12 @@ class SigmoidalNeuron(RegressorMixin, _Regularised):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         self._validate_params()
-        sigma = usable_activation(self.activation, bounded=True)
-        rows, labels = self._regression_data(X, y)
-        warn_if_out_of_range(labels, sigma, slack=(sigma.limits[1] - sigma.limits[0]) / 2)
-        self.activation_ = sigma
-        self._store(*self._fit(rows, labels, sigma))
+        with self._all_or_nothing():
+            sigma = usable_activation(self.activation, bounded=True)
+            rows, labels = self._regression_data(X, y)
+            warn_if_out_of_range(labels, sigma, slack=(sigma.limits[1] - sigma.limits[0]) / 2)
+            self.activation_ = sigma
+            self._store(*self._fit(rows, labels, sigma))
         return self
 
     def predict(self, X: ArrayLike) -> Array:
@@ -220,18 +221,19 @@ class HalfspaceClassifier(ClassifierMixin, _Regularised):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         self._validate_params()
-        rows, labels = validate_data(self, X, y, dtype=FLOATS)
-        check_classification_targets(labels)
-        if type_of_target(labels) != "binary":
-            raise ValueError(
-                "Only binary classification is supported. For more classes, wrap this estimator in "
-                "sklearn.multiclass.OneVsRestClassifier."
-            )
-        classes = np.unique(labels)
-        if len(classes) < 2:
-            raise ValueError("y contains only one class, and a halfspace separates two.")
-        self.classes_ = classes
-        self._store(*self._fit(rows, np.where(labels == classes[1], 1.0, -1.0), ACTIVATIONS["ramp"]))
+        with self._all_or_nothing():
+            rows, labels = validate_data(self, X, y, dtype=FLOATS)
+            check_classification_targets(labels)
+            if type_of_target(labels) != "binary":
+                raise ValueError(
+                    "Only binary classification is supported. For more classes, wrap this estimator in "
+                    "sklearn.multiclass.OneVsRestClassifier."
+                )
+            classes = np.unique(labels)
+            if len(classes) < 2:
+                raise ValueError("y contains only one class, and a halfspace separates two.")
+            self.classes_ = classes
+            self._store(*self._fit(rows, np.where(labels == classes[1], 1.0, -1.0), ACTIVATIONS["ramp"]))
         return self
 
     def decision_function(self, X: ArrayLike) -> Array:

@@ -89,64 +89,74 @@ class UnboundedNeuron(RegressorMixin, Neuron):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         self._validate_params()
-        sigma = usable_activation(self.activation, bounded=False)
-        rows, labels = self._regression_data(X, y)
-        moments = self._measure(rows)
-        features = self._features(rows, moments)
-        sizes = _sizes(labels, sigma)
-        M = self._threshold(sizes, len(labels))
-        for _ in range(_MOST_REFITS):
-            solution = self._solve(Objective(features, truncate(labels, M, sigma), sigma), M)
-            self.truncation_ = M
-            # Labels that the fit itself predicts are signal, however rare: heavy-tailed features make them.
-            if self.truncation != "auto" or sizes.max(initial=0) <= M:
-                break
-            reach = _sizes(sigma(features @ solution.w), sigma).max(initial=0)
-            if reach <= M:
-                break
-            M = 2 * reach
-        else:
-            message = f"The automatic truncation was still rising at {self.truncation_:.3g}. Set truncation."
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
-        # Measured against the labels' root mean square, noise about a mostly silent ReLU is not out of range.
-        some = np.minimum(_spaced(sizes), self.truncation_)
-        warn_if_out_of_range(labels, sigma, slack=float(np.sqrt(np.mean(some**2))) / 2 if some.size else 0)
-        self.activation_, self._moments, self._seen = sigma, moments, len(labels)
-        self._recent_sizes = sizes[-_LABELS_REMEMBERED:].copy()
-        self._store(features, solution)
+        with self._all_or_nothing():
+            sigma = usable_activation(self.activation, bounded=False)
+            rows, labels = self._regression_data(X, y)
+            moments = self._measure(rows)
+            features = self._features(rows, moments)
+            sizes = _sizes(labels, sigma)
+            M = self._threshold(sizes, len(labels))
+            for _ in range(_MOST_REFITS):
+                solution = self._solve(Objective(features, truncate(labels, M, sigma), sigma), M)
+                self.truncation_ = M
+                # Labels that the fit itself predicts are signal, however rare: heavy tails in x make them.
+                if self.truncation != "auto" or sizes.max(initial=0) <= M:
+                    break
+                reach = _sizes(sigma(features @ solution.w), sigma).max(initial=0)
+                if reach <= M:
+                    break
+                M = 2 * reach
+            else:
+                message = (
+                    f"The automatic truncation was still rising at {self.truncation_:.3g}. Set truncation."
+                )
+                warnings.warn(message, ConvergenceWarning, stacklevel=2)
+            # Against the labels' root mean square, noise about a mostly silent ReLU is not out of range.
+            some = np.minimum(_spaced(sizes), self.truncation_)
+            warn_if_out_of_range(
+                labels, sigma, slack=float(np.sqrt(np.mean(some**2))) / 2 if some.size else 0
+            )
+            self.activation_, self._moments, self._seen = sigma, moments, len(labels)
+            self._recent_sizes = sizes[-_LABELS_REMEMBERED:].copy()
+            self._store(features, solution)
         return self
 
     def partial_fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """One step of Algorithm 2 on a fresh batch. Keeps a d × d matrix and a fixed number of labels."""
         self._validate_params()
-        sigma = usable_activation(self.activation, bounded=False)
-        first = not hasattr(self, "coef_")
-        rows, labels = self._regression_data(X, y, reset=first)
-        if first:
-            self.coef_, self.intercept_, self.n_iter_ = np.zeros(rows.shape[1]), 0.0, 0
-            self.activation_, self._moments, self._seen, self._recent_sizes = sigma, None, 0, np.empty(0)
-        moments = self._moments if self.whiten else None
-        if sigma.name != self.activation_.name or (moments and moments.centred != self.fit_intercept):
-            raise ValueError("activation and fit_intercept cannot change within a stream. Start a new one.")
-        if self.whiten:
-            moments = moments.including(rows) if moments else Moments.of(rows, self.fit_intercept)
-        features = self._features(rows, moments)
-        sizes = np.append(self._recent_sizes, _sizes(labels, sigma))[-_LABELS_REMEMBERED:]
-        seen = self._seen + len(labels)
-        M = self._threshold(sizes, seen)
+        with self._all_or_nothing():
+            sigma = usable_activation(self.activation, bounded=False)
+            first = not hasattr(self, "coef_")
+            rows, labels = self._regression_data(X, y, reset=first)
+            if first:
+                self.coef_, self.intercept_, self.n_iter_ = np.zeros(rows.shape[1]), 0.0, 0
+                self.activation_, self._moments, self._seen, self._recent_sizes = sigma, None, 0, np.empty(0)
+            moments = self._moments if self.whiten else None
+            if sigma.name != self.activation_.name or (moments and moments.centred != self.fit_intercept):
+                raise ValueError(
+                    "activation and fit_intercept cannot change within a stream. Start a new one."
+                )
+            if self.whiten:
+                moments = moments.including(rows) if moments else Moments.of(rows, self.fit_intercept)
+            features = self._features(rows, moments)
+            sizes = np.append(self._recent_sizes, _sizes(labels, sigma))[-_LABELS_REMEMBERED:]
+            seen = self._seen + len(labels)
+            M = self._threshold(sizes, seen)
 
-        # The basis moves with every batch, so the step is taken from the present coefficients as its origin.
-        here = features.anchored(self.coef_, self.intercept_)
-        eta = self._batch_step(features, sigma, len(labels))
-        origin = np.zeros(features.shape[1])
-        groups = self._groups(len(labels))
-        g = median_of_means_gradient(origin, here, truncate(labels, M, sigma), sigma, groups, interleave=True)
-        coefficients, intercept = here.coefficients(-eta * g)
-        typical = np.median(np.abs(margins(rows, coefficients, intercept))) * sigma.slope(0.0)
-        if self.step and not typical <= _RUNAWAY * min(sizes.max(initial=1.0), M):
-            raise DivergenceError(f"The weights are running away: step={eta:.3g} is too large.")
-        self.coef_, self.intercept_, self.n_iter_ = coefficients, intercept, self.n_iter_ + 1
-        self.truncation_, self._moments, self._seen, self._recent_sizes = M, moments, seen, sizes
+            # The basis moves with every batch, so the step has the present coefficients as its origin.
+            here = features.anchored(self.coef_, self.intercept_)
+            eta = self._batch_step(features, sigma, len(labels))
+            origin = np.zeros(features.shape[1])
+            groups = self._groups(len(labels))
+            g = median_of_means_gradient(
+                origin, here, truncate(labels, M, sigma), sigma, groups, interleave=True
+            )
+            coefficients, intercept = here.coefficients(-eta * g)
+            typical = np.median(np.abs(margins(rows, coefficients, intercept))) * sigma.slope(0.0)
+            if self.step and not typical <= _RUNAWAY * min(sizes.max(initial=1.0), M):
+                raise DivergenceError(f"The weights are running away: step={eta:.3g} is too large.")
+            self.coef_, self.intercept_, self.n_iter_ = coefficients, intercept, self.n_iter_ + 1
+            self.truncation_, self._moments, self._seen, self._recent_sizes = M, moments, seen, sizes
         return self
 
     def predict(self, X: ArrayLike) -> Array:
