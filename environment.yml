@@ -8,7 +8,8 @@ dependencies:
   - joblib
   - jupyterlab
   - matplotlib-base
-  - mpmath
+  # SymPy 1.14 excludes mpmath 1.4, which conda would otherwise choose.
+  - mpmath>=1.3,<1.4
   - myst-nb
   - nbclient
   - nbformat

@@ -8,9 +8,10 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
+    timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - name: Install verify
@@ -19,7 +20,7 @@ jobs:
         run: pip install "${VERIFY_SOURCE:?Set the repository variable VERIFY_SOURCE, as README.md says}"
       - run: verify check .
       - run: verify book .
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: book
           path: book/_build/html
