@@ -136,7 +136,8 @@ def test_the_inspection_finds_planted_faults(site, reader):
 def test_search_finds_a_claim_under_either_number(site, reader, query):
     reader.open(site / "index.html")
     reader.open(site / "search.html", "?q=" + query.replace(" ", "+"))
-    assert "claims/dktz22/lemma-54.html" in reader.tab.locator("ul.search li a").first.get_attribute("href")
+    found = reader.tab.locator("ul.search li a").first.get_attribute("href")
+    assert f"claims/dktz22/lemma-{query[-2:]}.html" in found
 
 
 def test_a_node_of_the_graph_leads_to_its_card(site, reader):

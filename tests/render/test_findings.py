@@ -118,14 +118,14 @@ def test_the_pages_lead_with_what_survives_and_what_matters(cli, folder):
         return (folder / f"book/_build/html/{name}.html").read_text(encoding="utf-8").partition("<article")[2]
 
     errata, status = page("book/generated/errata"), page("book/generated/status")
-    order = ["What survives", "Root cause", "a short step", "A lost square", "a slip", "Results affected"]
+    order = ["What survives", "Root cause", "A short step", "A lost square", "A slip", "Results affected"]
     assert sorted(order, key=errata.index) == order
     assert "claims/q/lemma-6" in errata
     for absent in ("claims/q/lemma-1", "our idea", "claims/q/output", "<b>a"):
         assert absent not in errata
     lead = status.partition("A statement")[0]
     assert "errata.html#finding-2" in lead
-    assert "a slip" not in lead
+    assert "slip" not in lead
     assert "Fully checked by the kernel: 10 of 10 statements." in lead
     assert re.search(r'verify-badge"[^>]*>([^<]*)', page("claims/p/thm-8"))[1] == "holds"
     assert 'id="p-lemma-2--2"' in page("claims/p/lemma-2")

@@ -129,7 +129,14 @@ def _finding(faults: list[Fault], ledger: Ledger) -> Finding:
     fallen = [fault.statement for fault in faults if not fault.part["verdict"].startswith("holds")]
     reached = {name for statement in fallen for name in ledger.affected_by(statement)}
     reached -= {fault.numbers[0] for fault in faults}
-    return Finding(faults, [name for name in ledger.statements if name in reached])
+    return Finding(faults, sorted(reached, key=_by_number))
+
+
+def _by_number(name: str) -> tuple[str, list[str]]:
+    paper, _, short = name.partition("/")
+    return paper, [piece.zfill(6) if piece.isdigit() else piece for piece in re.split(r"[.-]", short)[1:]] + [
+        short
+    ]
 
 
 def _order(finding: Finding) -> tuple[int, bool, bool, int, int]:

@@ -27,10 +27,10 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
   \[\ifdim\wd\formula>\linewidth\resizebox{\linewidth}{!}{\usebox{\formula}}\else\usebox{\formula}\fi\]}"""
 
 _METHOD = (
-    "Each statement was restated formally and checked by machine. A witness meets every hypothesis of a "
-    "statement and violates its conclusion. A result is ``fully checked'' if a proof kernel has checked "
-    "every step; otherwise the steps that it takes on trust are counted. No machine checks that a "
-    "restatement is what the authors meant, so each one that fails is given in full."
+    "Each statement was restated formally. A witness meets every hypothesis of a statement and violates its "
+    "conclusion. A proof or a refutation is ``fully checked'' if a proof kernel has checked every step; "
+    "otherwise the steps that it takes on trust are counted. No machine checks that a restatement is what "
+    "the authors meant, so each one that fails is given in full."
 )
 _SOURCES = {
     "ocr": "It was read in a machine-read text of the paper.",
@@ -105,8 +105,7 @@ class Note:
             for each in survival.theorems(statements)
         ]
         own = survival.of_the_paper(statements)
-        undecided = [each["id"] for each in own if each["verdict"] == "open"]
-        kinds = survival.standing_statements(statements) | ({"Not decided": undecided} if undecided else {})
+        kinds = survival.standing_statements(statements)
         return [
             r"\section{What survives}",
             f"{survival.tally(statements)} {survival.checked(own)}",
@@ -115,7 +114,9 @@ class Note:
         ]
 
     def _cause(self, finding: Finding) -> str:
-        return tex.text(finding.cause) if finding.cause else tex.plain(finding.faults[0].statement["title"])
+        if finding.cause is None:
+            return tex.plain(finding.faults[0].statement["title"])
+        return tex.text(words.capitalised(finding.cause))
 
     def _overview(self) -> list[str]:
         rows = [
@@ -144,7 +145,7 @@ class Note:
     def _finding(self, number: int, finding: Finding) -> list[str]:
         blocks = [rf"\subsection*{{{number}. {self._cause(finding)}}}"]
         for fault in finding.faults:
-            blocks += self._fault(number, fault)
+            blocks += [*self._fault(number, fault), r"\medskip"]
         corrections = {part["id"]: part for fault in finding.faults for part in fault.corrections}
         for part in corrections.values():
             name = f"Correction to {self._label(part['under'][0])}, {tex.plain('#' + words.case(part))}"
@@ -157,7 +158,11 @@ class Note:
             for name in finding.affected
         ]
         reach = f"The printed proofs of these results lean on it: {', '.join(affected)}."
-        return [*blocks, rf"\textbf{{Reach.}} {reach if affected else 'No other result is affected.'}"]
+        reach = reach if affected else "No other statement that was examined is affected."
+        return [
+            *blocks,
+            rf"\textbf{{Reach.}} {reach}",
+        ]
 
     def _fault(self, number: int, fault: Fault) -> list[str]:
         statement, part = fault.statement, fault.part

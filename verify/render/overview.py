@@ -19,7 +19,9 @@ def findings_table(
     rows = []
     for number, finding in enumerate(findings, 1):
         first = finding.faults[0].statement
-        cause = markup.text(finding.cause) if finding.cause else markup.plain(first["title"])
+        cause = (
+            markup.text(words.capitalised(finding.cause)) if finding.cause else markup.plain(first["title"])
+        )
         summary = f"<br><small>{markup.text(finding.summaries[0])}</small>" if finding.summaries else ""
         statements = [
             (f"{name.partition('/')[0]} " if with_papers else "")

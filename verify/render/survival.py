@@ -26,16 +26,15 @@ def theorems(statements: Sequence[Record]) -> list[Record]:
 
 
 def standing_statements(statements: Sequence[Record]) -> dict[str, list[str]]:
-    """The ids of those that stand, or that have a correction which does, under a heading for each kind."""
+    """The ids of those that stand, have a correction which does, or are open, under a heading for each."""
     own = of_the_paper(statements)
     holding = [each for each in own if each["verdict"] == "holds"]
     kinds = {
         "Hold as printed": [each for each in holding if each["source"] != "reconstructed"],
         "Hold as reconstructed": [each for each in holding if each["source"] == "reconstructed"],
         "Hold, with a repaired proof": [each for each in own if each["verdict"] == "holds-after-repair"],
-        "Hold in a corrected form": [
-            each for each in own if not _stands(each) and each["source"] != "reconstructed" and _mended(each)
-        ],
+        "Hold in a corrected form": [each for each in own if _is_false_as_printed(each) and _mended(each)],
+        "Not decided": [each for each in own if each["verdict"] == "open"],
     }
     return {kind: [each["id"] for each in found] for kind, found in kinds.items() if found}
 
@@ -43,9 +42,16 @@ def standing_statements(statements: Sequence[Record]) -> dict[str, list[str]]:
 def tally(statements: Sequence[Record]) -> str:
     own = of_the_paper(statements)
     stand = sum(map(_stands, own))
-    mended = sum(bool(_mended(each)) for each in own if not _stands(each))
+    false = [each for each in own if _is_false_as_printed(each)]
+    mended = sum(bool(_mended(each)) for each in false)
+    rest = Counter(words.verdict_of(each) for each in own if not _stands(each) and each not in false)
+    others = {"false with no correction": len(false) - mended} | rest
+    listed = ", ".join(
+        f"{count} {'is' if count == 1 else 'are'} {kind}" for kind, count in others.items() if count
+    )
     sentence = f"Of the {words.counted(len(own), 'statement')} examined, {stand} stand{'s' * (stand == 1)}"
-    return sentence + (f", and {mended} more in a corrected form." if mended else ".")
+    sentence += f", and {mended} more in a corrected form" if mended else ""
+    return f"{sentence}; {listed}." if listed else f"{sentence}."
 
 
 def checked(statements: Sequence[Record]) -> str:
@@ -64,7 +70,8 @@ def what_stands(statement: Record) -> str:
         return f"All of it ({words.standing(statement)})."
     cases = [words.case(part) for part in parts if part["role"] == "printed" and _stands(part)]
     said = [f"{'Cases' if cases[1:] else 'Case'} {', '.join(cases)}."] if cases else []
-    said += [f"The correction #{words.case(part)} ({words.standing(part)})." for part in _mended(statement)]
+    if mended := [f"#{words.case(part)} ({words.standing(part)})" for part in _mended(statement)]:
+        said.append(f"The correction{'s' if mended[1:] else ''} {', '.join(mended)}.")
     return " ".join(said) or "No correction is offered."
 
 
@@ -77,6 +84,10 @@ def spread(findings: Sequence[Finding]) -> str:
 
 def _stands(entry: Record) -> bool:
     return bool(entry["verdict"].startswith("holds"))
+
+
+def _is_false_as_printed(statement: Record) -> bool:
+    return bool(statement["verdict"] == "false-as-printed" and statement["source"] != "reconstructed")
 
 
 def _mended(statement: Record) -> list[Record]:

@@ -84,6 +84,11 @@ def severity_words(severity: str | None) -> str:
     return _SEVERITIES[severity]
 
 
+def capitalised(phrase: str) -> str:
+    """For the head of a line. A Greek letter or a formula keeps its case."""
+    return phrase[0].upper() + phrase[1:] if re.match(r"(a|[a-z]{2,})(?![^ ,'-])", phrase) else phrase
+
+
 def case(part: Record) -> str:
     return str(part["id"].partition("#")[2])
 
