@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from verify.ledger.grading import as_numbered
 from verify.ledger.notebooks import shown_path
@@ -14,6 +15,9 @@ from verify.render import words
 from verify.render.cards import card_text
 from verify.render.status import links_text, stale_lines, status_json, status_text
 
+if TYPE_CHECKING:
+    from verify.ledger.execution import Run
+
 
 def _report(problems: Sequence[str]) -> int:
     for problem in problems:
@@ -21,38 +25,57 @@ def _report(problems: Sequence[str]) -> int:
     return 1 if problems else 0
 
 
-def _execute(arguments: argparse.Namespace, paths: Sequence[Path]) -> list[str]:
+def _execute(arguments: argparse.Namespace, paths: Sequence[Path]) -> list["Run"]:
     from verify.ledger.execution import run_notebooks
 
-    runs = run_notebooks(arguments.command, paths, arguments.timeout, arguments.jobs)
-    return [f"{shown_path(run.path)}: {run.failure}" for run in runs if run.failure]
+    return run_notebooks(arguments.command, paths, arguments.timeout, arguments.jobs)
+
+
+def _failures(runs: Sequence["Run"]) -> list[str]:
+    return [f"{shown_path(run.path)}: {run.failure}" for run in sorted(runs) if run.failure]
 
 
 def _check(arguments: argparse.Namespace) -> int:
+    from verify.ledger.history import History
+
     project = Project(arguments.targets, arguments.with_deps)
     if arguments.accept:
         _refuse_installation(project)
     damaged = {path for path, notebook in project.notebooks.items() if notebook.problems}
-    run = partial(_execute, arguments, [path for path in project.selected if path not in damaged])
+    sound = [path for path in project.selected if path not in damaged]
+    runs: list[Run] = []
+
+    def run() -> list[str]:
+        runs.extend(History(project).check(sound, partial(_execute, arguments), arguments.changed))
+        return _failures(runs)
+
     if arguments.second_solver:
         from verify.ledger.second_solver import with_second_solver
 
-        run = partial(with_second_solver, run)
-    problems = run()
+        problems = with_second_solver(run)
+    else:
+        problems = run()
     problems += project.problems()
     if not problems and arguments.accept:
         print(f"Accepted into {shown_path(project.accept())}")
     elif not problems and (problems := project.departures()):
         problems.append("If the change is intended, run `verify check --accept`.")
-    if not problems:
+    if not problems and (unchanged := len(sound) - len(runs)):
+        print(
+            f"Reproduced {len(runs)} notebook(s); {unchanged} had not changed. "
+            f"The ledger has {len(project.statements)} claim(s)."
+        )
+    elif not problems:
         print(f"Reproduced {len(project.selected)} notebook(s) and {len(project.statements)} claim(s).")
     return _report(problems)
 
 
 def _refresh(arguments: argparse.Namespace) -> int:
+    from verify.ledger.history import History
+
     project = Project(arguments.targets, arguments.with_deps)
     _refuse_installation(project)
-    problems = _execute(arguments, project.selected)
+    problems = _failures(_execute(arguments, History(project).longest_first(project.selected)))
     print(f"Refreshed {len(project.selected) - len(problems)} of {len(project.selected)} notebook(s).")
     return _report(problems)
 
@@ -144,7 +167,12 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument(
         "--accept", action="store_true", help="if all is reproduced, rewrite the accepted ledger"
     )
-    check.add_argument("--second-solver", action="store_true", help="put each proof by z3 to cvc5 as well")
+    # A second opinion on some of the proofs would read as one on all.
+    extent = check.add_mutually_exclusive_group()
+    extent.add_argument("--second-solver", action="store_true", help="put each proof by z3 to cvc5 as well")
+    extent.add_argument(
+        "--changed", action="store_true", help="skip the notebooks that last passed as they are now"
+    )
     check.set_defaults(run=_check)
 
     refresh = commands.add_parser(
