@@ -6,12 +6,17 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from verify.ledger.grading import as_numbered
 from verify.ledger.notebooks import shown_path
 from verify.ledger.project import OUR_BOOK, Project, UsageError, is_installed
 from verify.render import words
 from verify.render.cards import card_text
-from verify.render.status import JSON_FORMAT, status_entry, status_text
+from verify.render.status import links_text, stale_lines, status_json, status_text
+
+if TYPE_CHECKING:
+    from verify.ledger.execution import Run
 
 
 def _report(problems: Sequence[str]) -> int:
@@ -20,38 +25,57 @@ def _report(problems: Sequence[str]) -> int:
     return 1 if problems else 0
 
 
-def _execute(arguments: argparse.Namespace, paths: Sequence[Path]) -> list[str]:
+def _execute(arguments: argparse.Namespace, paths: Sequence[Path]) -> list["Run"]:
     from verify.ledger.execution import run_notebooks
 
-    runs = run_notebooks(arguments.command, paths, arguments.timeout, arguments.jobs)
-    return [f"{shown_path(run.path)}: {run.failure}" for run in runs if run.failure]
+    return run_notebooks(arguments.command, paths, arguments.timeout, arguments.jobs)
+
+
+def _failures(runs: Sequence["Run"]) -> list[str]:
+    return [f"{shown_path(run.path)}: {run.failure}" for run in sorted(runs) if run.failure]
 
 
 def _check(arguments: argparse.Namespace) -> int:
+    from verify.ledger.history import History
+
     project = Project(arguments.targets, arguments.with_deps)
     if arguments.accept:
         _refuse_installation(project)
     damaged = {path for path, notebook in project.notebooks.items() if notebook.problems}
-    run = partial(_execute, arguments, [path for path in project.selected if path not in damaged])
+    sound = [path for path in project.selected if path not in damaged]
+    runs: list[Run] = []
+
+    def run() -> list[str]:
+        runs.extend(History(project).check(sound, partial(_execute, arguments), arguments.changed))
+        return _failures(runs)
+
     if arguments.second_solver:
         from verify.ledger.second_solver import with_second_solver
 
-        run = partial(with_second_solver, run)
-    problems = run()
+        problems = with_second_solver(run)
+    else:
+        problems = run()
     problems += project.problems()
     if not problems and arguments.accept:
         print(f"Accepted into {shown_path(project.accept())}")
     elif not problems and (problems := project.departures()):
         problems.append("If the change is intended, run `verify check --accept`.")
-    if not problems:
+    if not problems and (unchanged := len(sound) - len(runs)):
+        print(
+            f"Reproduced {len(runs)} notebook(s); {unchanged} had not changed. "
+            f"The ledger has {len(project.statements)} claim(s)."
+        )
+    elif not problems:
         print(f"Reproduced {len(project.selected)} notebook(s) and {len(project.statements)} claim(s).")
     return _report(problems)
 
 
 def _refresh(arguments: argparse.Namespace) -> int:
+    from verify.ledger.history import History
+
     project = Project(arguments.targets, arguments.with_deps)
     _refuse_installation(project)
-    problems = _execute(arguments, project.selected)
+    problems = _failures(_execute(arguments, History(project).longest_first(project.selected)))
     print(f"Refreshed {len(project.selected) - len(problems)} of {len(project.selected)} notebook(s).")
     return _report(problems)
 
@@ -66,23 +90,23 @@ def _refuse_installation(project: Project) -> None:
 def _status(arguments: argparse.Namespace) -> int:
     project = Project(arguments.targets)
     if arguments.json:
-        claims = [status_entry(statement, project.ledger) for statement in project.statements]
-        print(json.dumps({"format": JSON_FORMAT, "claims": claims}, indent=1))
+        print(json.dumps(status_json(project.statements, project.ledger), indent=1))
     else:
-        print(status_text(project.statements))
+        print(status_text(project.statements, project.ledger))
     return _report(project.problems())
 
 
 def _show(arguments: argparse.Namespace) -> int:
     project = Project([*arguments.paths, arguments.id])
-    statement = project.statement(arguments.id)
+    name, _, case = project.full_id(arguments.id).partition("#")
+    statement = project.statement(name)
+    shown = as_numbered(statement, name)
     if arguments.sympy:
-        parts = [part for part in statement["parts"] if "#" not in arguments.id or part["id"] == arguments.id]
+        parts = [part for part in shown["parts"] if case in ("", words.case(part))]
         print("\n\n".join(f"# {part['id']}: {part['verdict']}\n{part['sympy']}" for part in parts))
     else:
-        print(card_text(statement))
-        print(f"\nUses: {', '.join(statement['uses']) or 'nothing'}")
-        print(f"Used by: {', '.join(project.ledger.used_by(statement)) or 'nothing'}")
+        print(card_text(shown))
+        print(f"\n{links_text(statement, project.ledger)}")
         print(f"Notebook: {shown_path(statement['notebook'])}{words.STALE if statement['stale'] else ''}")
     return _report(project.problems())
 
@@ -94,6 +118,19 @@ def _book(arguments: argparse.Namespace) -> int:
         print(build_book(arguments.path or OUR_BOOK, arguments.out))
     except BookError as error:
         return _report([str(error)])
+    return 0
+
+
+def _write_report(arguments: argparse.Namespace) -> int:
+    from verify.render.report import write_reports
+
+    project = Project([arguments.path] if arguments.path else [])
+    if problems := project.problems() + stale_lines(project.statements):
+        return _report(problems)
+    notes, warnings = write_reports(project, arguments.out, arguments.paper)
+    print(*notes, sep="\n")
+    for warning in warnings:
+        print(f"verify: {warning}", file=sys.stderr)
     return 0
 
 
@@ -130,7 +167,12 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument(
         "--accept", action="store_true", help="if all is reproduced, rewrite the accepted ledger"
     )
-    check.add_argument("--second-solver", action="store_true", help="put each proof by z3 to cvc5 as well")
+    # A second opinion on some of the proofs would read as one on all.
+    extent = check.add_mutually_exclusive_group()
+    extent.add_argument("--second-solver", action="store_true", help="put each proof by z3 to cvc5 as well")
+    extent.add_argument(
+        "--changed", action="store_true", help="skip the notebooks that last passed as they are now"
+    )
     check.set_defaults(run=_check)
 
     refresh = commands.add_parser(
@@ -144,7 +186,7 @@ def _parser() -> argparse.ArgumentParser:
     status.set_defaults(run=_status)
 
     show = commands.add_parser("show", help="print one claim; runs no notebook code")
-    show.add_argument("id", metavar="ID")
+    show.add_argument("id", metavar="ID", help="such as dktz22/lemma-40, or lemma-40")
     show.add_argument("paths", nargs="*", metavar="PATH")
     show.add_argument("--sympy", action="store_true", help="print its parts as code, for Recalled")
     show.set_defaults(run=_show)
@@ -153,6 +195,14 @@ def _parser() -> argparse.ArgumentParser:
     book.add_argument("path", nargs="?", type=Path, metavar="PATH")
     book.add_argument("--out", type=Path, metavar="DIR", help="where to write it (default: book/_build/html)")
     book.set_defaults(run=_book)
+
+    report = commands.add_parser("report", help="write a LaTeX note for the authors; runs no notebook code")
+    report.add_argument("path", nargs="?", metavar="PATH")
+    report.add_argument("--paper", metavar="KEY", help="only this paper (default: a note for each)")
+    report.add_argument(
+        "--out", type=Path, default=Path("_build/report"), metavar="DIR", help="(default: _build/report)"
+    )
+    report.set_defaults(run=_write_report)
 
     new = commands.add_parser("new", help="start a companion for another paper")
     new.add_argument("folder", type=Path, metavar="DIR")
