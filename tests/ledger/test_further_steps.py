@@ -29,7 +29,17 @@ from verify import (
     evaluate,
     norm,
 )
-from verify.neuron import Gradient, Loss, RegularisedGradient, Sigmoidal, WellBehaved, activation
+from verify.logic.storing import restored
+from verify.neuron import (
+    Descent,
+    EmpiricalGradient,
+    Gradient,
+    Loss,
+    RegularisedGradient,
+    Sigmoidal,
+    WellBehaved,
+    activation,
+)
 
 u, v, w, g = map(Vector, "uvwg")
 x, y, X, Y, sigma = RandomVector("x"), Random("y"), RandomVector("X"), Random("Y"), WithSlope("sigma")
@@ -245,3 +255,21 @@ def test_a_constant_is_limited_only_on_its_declared_side():
     with pytest.raises(EvidenceError, match="restricts a universal constant"):
         part.witness("A slip.", values={w: 5 * u}, **PLANE | {"given": [*PLANE["given"], C <= 1]})
     part.witness("Large.", values={w: C**2 * u}, **PLANE | {"given": [*PLANE["given"], C >= 2]}).refute()
+
+
+def test_descent_on_a_sample_unfolds_at_an_outcome_and_is_stored():
+    def field(point):
+        return EmpiricalGradient(point, sigma, X, Y, n)
+
+    now, after = (Descent(step, field, eta, 0) for step in (T, T + 1))
+    terms = sp.Sum((sigma(dot(now, X[i])) - Y[i]) * sigma.slope(dot(now, X[i])) * dot(u, X[i]), (i, 1, n))
+    part = stated([], sp.Eq(dot(u, after), dot(u, now) - eta * terms / n))
+    with part.at_an_outcome():
+        moved, slope = part.unfold(after), part.unfold(field(now), along=u)
+        last = part.rewrite(part.conclusion, [moved], using=[slope])
+    finished(part, [last])
+    part.instance("Two tosses", COIN | {n: 2, T: 1, u: [1], eta: half, sigma: activation("relu")})
+    part.control("The step matters.", conclusion=sp.Eq(dot(u, after), dot(u, now)))
+    record = part.record()
+    assert restored(record["statement"]) == part.stated()
+    assert r"w^{({T + 1})}" in record["conclusion"]

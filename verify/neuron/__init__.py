@@ -20,6 +20,7 @@ from verify.neuron.definitions import (
     along,
     angle,
 )
+from verify.neuron.empirical import Descent, EmpiricalGradient, EmpiricalLoss
 from verify.neuron.losses import square_loss
 from verify.neuron.noise import ADVERSARIES
 from verify.neuron.norms import dual_norm, weighted_norm
@@ -30,7 +31,10 @@ __all__ = [
     "SIGMOIDAL",
     "UNBOUNDED",
     "Activation",
+    "Descent",
     "DualNorm",
+    "EmpiricalGradient",
+    "EmpiricalLoss",
     "Gradient",
     "Isotropic",
     "Loss",

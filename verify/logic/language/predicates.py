@@ -36,7 +36,7 @@ def function_latex(function: sp.Lambda, printer: Any) -> str:
     body = function.expr
     if isinstance(body, sp.Function) and body.args == function.variables:
         return f"{{{function_name_latex(type(body).__name__, printer)}}}"
-    if isinstance(body, Entry) and body.args[1:] == function.variables:
+    if isinstance(body, Entry | sp.Indexed) and body.args[1:] == function.variables:
         return str(printer._print(body.args[0]))
     variables = ", ".join(map(printer._print, function.variables))
     variables = f"({variables})" if len(function.variables) > 1 else variables
