@@ -1,42 +1,84 @@
 """How long the whole book takes to recheck, and the commands that should feel instant.
 
-Run with `python benchmarks/book.py`, on an otherwise idle machine.
+Run with `python benchmarks/book.py [--against COMMIT]`, on an otherwise idle machine.
 """
 
+import argparse
+import io
+import os
+import re
 import subprocess
 import sys
+import tarfile
+import tempfile
 import time
+from collections.abc import Sequence
+from pathlib import Path
 
-from verify.ledger.execution import run_notebooks
-from verify.ledger.project import Project
+REPOSITORY = Path(__file__).resolve().parents[1]
+_PROGRESS = re.compile(r"^\[\d+/\d+\] ok +([\d.]+) s  (.*)$", re.MULTILINE)
+
+
+def timed(checkout: Path, *arguments: str) -> tuple[float, str]:
+    """The wall time and standard error of Python, with the package and the book of this checkout."""
+    started = time.perf_counter()
+    done = subprocess.run(
+        [sys.executable, *arguments],
+        cwd=checkout,
+        env=os.environ | {"PYTHONPATH": str(checkout)},
+        capture_output=True,
+        encoding="utf-8",
+        check=False,
+    )
+    if done.returncode:
+        sys.exit(f"`python {' '.join(arguments)}` failed in {checkout}:\n{done.stderr}")
+    return time.perf_counter() - started, done.stderr
 
 
 def best_of_five(*arguments: str) -> float:
-    times = []
-    for _ in range(5):
-        started = time.perf_counter()
-        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
-        times.append(time.perf_counter() - started)
-    return min(times)
+    return min(timed(REPOSITORY, *arguments)[0] for _ in range(5))
+
+
+def time_check(name: str, checkout: Path, options: Sequence[str]) -> float:
+    wall, progress = timed(checkout, "-m", "verify", "check", *options)
+    runs = sorted((float(seconds), path) for seconds, path in _PROGRESS.findall(progress))
+    in_turn = sum(seconds for seconds, _ in runs)
+    print(f"{name}: {len(runs)} notebooks in {wall:.0f} s, {wall / in_turn:.2f} of their sum")
+    print(f"  slowest: {runs[-1][1]}, {runs[-1][0]:.1f} s", flush=True)
+    return wall
+
+
+def unpack(commit: str, folder: Path) -> None:
+    done = subprocess.run(["git", "archive", "--", commit], cwd=REPOSITORY, capture_output=True, check=False)
+    if done.returncode:
+        sys.exit(f"cannot unpack {commit}: {done.stderr.decode().strip()}")
+    with tarfile.open(fileobj=io.BytesIO(done.stdout)) as archive:
+        archive.extractall(folder, filter="data")
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="*", help="only these notebooks, relative to the repository")
+    parser.add_argument("--against", metavar="COMMIT", help="also time that commit's check of its own book")
+    parser.add_argument("--jobs", default="2", help="notebooks at a time (default: 2)")
+    arguments = parser.parse_args()
+    options = ["--jobs", arguments.jobs, *arguments.paths]
+    with tempfile.TemporaryDirectory(prefix="verify-older-") as folder:
+        older = Path(folder).resolve()
+        if arguments.against:
+            unpack(arguments.against, older)
+        now = time_check("check", REPOSITORY, options)
+        if arguments.against:
+            before = time_check(f"check at {arguments.against}", older, options)
+            print(f"check takes {now / before:.2f} times what {arguments.against} takes")
     bare = best_of_five("-c", "pass")
-    for name, arguments in {
+    for name, command in {
         "import verify": ("-c", "import verify"),
-        "status": ("-m", "verify", "status"),
+        "status": ("-m", "verify", "status", *arguments.paths),
+        "check --changed, with no change": ("-m", "verify", "check", "--changed", *options),
     }.items():
-        seconds = best_of_five(*arguments)
+        seconds = best_of_five(*command)
         print(f"{name}: {seconds:.2f} s, {seconds / bare:.1f} times a bare start of Python")
-    started = time.perf_counter()
-    runs = run_notebooks("check", Project().selected, cell_seconds=90, jobs=2)
-    wall = time.perf_counter() - started
-    if failed := [f"{run.path}: {run.failure}" for run in runs if run.failure]:
-        sys.exit("\n".join(failed))
-    slowest = max(runs, key=lambda run: run.seconds)
-    in_turn = sum(run.seconds for run in runs)
-    print(f"check: {len(runs)} notebooks in {wall:.0f} s on two workers, {wall / in_turn:.2f} of their sum")
-    print(f"slowest: {slowest.path.name}, {slowest.seconds:.1f} s")
 
 
 if __name__ == "__main__":
