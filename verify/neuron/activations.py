@@ -49,10 +49,10 @@ class Activation:
         return bool(np.isfinite(self.limits).all())
 
     def symbolic(self, t: Any) -> sp.Expr:
-        return self.expression.xreplace({T: sp.sympify(t)})
+        return _at(self.expression, sp.sympify(t))
 
     def symbolic_slope(self, t: Any) -> sp.Expr:
-        return self.slope_expression.xreplace({T: sp.sympify(t)})
+        return _at(self.slope_expression, sp.sympify(t))
 
     def __call__(self, z: ArrayLike) -> Array:
         return self._value(_floating(z))
@@ -77,6 +77,11 @@ class Activation:
 
 
 ActivationLike: TypeAlias = Activation | str | sp.Expr
+
+
+@lru_cache(maxsize=1 << 12, typed=True)
+def _at(expression: sp.Expr, t: sp.Expr) -> sp.Expr:
+    return expression.xreplace({T: t})
 
 
 def _floating(z: ArrayLike) -> Array:

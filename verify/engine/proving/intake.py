@@ -1,6 +1,7 @@
 """Checking what was passed as a statement, and making its floats exact and its symbols real."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import sympy as sp
 from sympy.core.relational import Relational
@@ -109,6 +110,7 @@ def prepare_term(expr: sp.Expr, stand_ins: Point) -> sp.Expr:
         raise Undecided(f"{expr} cannot be read over the reals: {error}") from None
 
 
+@lru_cache(maxsize=1 << 14)
 def _require_supported(expr: sp.Expr) -> None:
     walk = sp.preorder_traversal(expr)
     for term in walk:

@@ -1,6 +1,7 @@
 """Substitution that keeps SymPy's automatic rewriting from losing real points or from running away."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import sympy as sp
 
@@ -26,6 +27,7 @@ def replaced(expr: sp.Expr, values: Mapping[sp.Basic, sp.Basic]) -> sp.Expr:
     return result
 
 
+@lru_cache(maxsize=1 << 14)
 def require_real(expr: sp.Expr) -> None:
     if expr.has(*NOT_REAL):
         raise ArithmeticError("a term is not real")
@@ -34,6 +36,12 @@ def require_real(expr: sp.Expr) -> None:
 def rebuilt(term: sp.Basic, arguments: Sequence[sp.Basic]) -> sp.Basic:
     if all(new is old for new, old in zip(arguments, term.args, strict=True)):
         return term
+    return _evaluated(term, *arguments)
+
+
+# SymPy does not remember a Max, a Min or a relation, and orders their arguments slowly.
+@lru_cache(maxsize=1 << 14, typed=True)
+def _evaluated(term: sp.Basic, *arguments: sp.Basic) -> sp.Basic:
     if term.is_Pow:
         return raised(*arguments)
     if _is_huge(term, arguments):

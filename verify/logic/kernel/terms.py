@@ -136,18 +136,18 @@ class Term(Frozen):
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), data: Any = None, hint: str = "") -> Term:
         args = tuple(args)
-        if not all(type(argument) is Term for argument in args):
-            raise TypeError(f"the arguments of {op} must be kernel terms")
+        free, depth = frozenset([data] if op == "var" else ()), 0
+        for argument in args:
+            if type(argument) is not Term:
+                raise TypeError(f"the arguments of {op} must be kernel terms")
+            free, depth = free | argument.free, max(depth, argument.depth)
         sort = _sort(op, args, data)
         require(sort is not None, lambda: IllFormed(f"{op} does not apply to {[a.sort for a in args]}"))
-        free = frozenset([data]) if op == "var" else frozenset().union(*(a.free for a in args))
-        fields = {"op": op, "args": args, "data": data, "hint": hint, "sort": sort}
-        fields["free"] = free - {data} if op == "lambda" else free
-        fields["random"] = _is_random(op, args, data)
-        fields["depth"] = max((argument.depth for argument in args), default=0) + (op == "lambda")
-        fields["_hash"] = hash((op, args, data))
+        if op == "lambda":
+            free, depth = free - {data}, depth + 1
+        values = op, args, data, hint, sort, _is_random(op, args, data), free, depth, hash((op, args, data))
         self = object.__new__(cls)
-        for field, value in fields.items():
+        for field, value in zip(Term.__slots__, values, strict=True):
             object.__setattr__(self, field, value)
         return self
 
@@ -182,8 +182,8 @@ def _is_sort(sort: Sort) -> bool:
 
 def _sort(op: str, args: tuple[Term, ...], data: Any) -> Sort | None:
     sorts = [argument.sort for argument in args]
-    numeric = all(fits(sort, REAL) for sort in sorts)
-    narrowest = INTEGER if all(sort == INTEGER for sort in sorts) else REAL
+    numeric = {INTEGER, REAL}.issuperset(sorts)
+    narrowest = INTEGER if {INTEGER}.issuperset(sorts) else REAL
     if op == "var":
         return data.sort if type(data) is Name and _is_sort(data.sort) and not args else None
     if op == "number" and type(data) is Fraction and not args:
@@ -266,6 +266,8 @@ def takes_whole(op: str, data: Any, args: tuple[Term, ...]) -> list[bool]:
 def _is_random(op: str, args: tuple[Term, ...], data: Any) -> bool:
     if op == "var":
         return bool(data.random)
+    if op != "defined" and op not in AVERAGING:
+        return any(argument.random for argument in args)
     whole = takes_whole(op, data, args)
     return (op == "defined" and data.body.random) or any(
         argument.random and not taken for argument, taken in zip(args, whole, strict=True)
@@ -358,9 +360,9 @@ def _substituted(term: Term, values: Mapping[Name, Term]) -> Term:
         bound, body = opened(term, *values.values(), *map(variable, values))
         return bind(bound, _substituted(body, values))
     for argument, whole in zip(term.args, takes_whole(term.op, term.data, term.args), strict=True):
-        moving = [n for n in argument.free & values.keys() if values[n].random and not n.random]
+        moving = [n for n in values if whole and n in argument.free and values[n].random and not n.random]
         require(
-            not (whole and moving),
+            not moving,
             lambda: Refused(
                 f"{min(moving).name} is fixed inside an expectation or a statement about a law, "  # noqa: B023
                 "so it cannot take a random value"

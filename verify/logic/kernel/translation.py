@@ -4,6 +4,7 @@ The translation keeps one invariant. Give each unknown the value of the term tha
 translated term that is defined has the value of the original, and each added fact that is defined is true.
 """
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
 
@@ -76,6 +77,11 @@ def _built(function: type, arguments: tuple[sp.Expr, ...]) -> tuple[sp.Expr | No
     return value, tuple(dict.fromkeys(lost))
 
 
+@lru_cache(maxsize=1 << 14)
+def _body(function: Term, bound: Name) -> Term:
+    return call(function, variable(bound))
+
+
 class Translation:
     """One problem's unknowns. Signs that `facts` give to terms that are not random become assumptions."""
 
@@ -91,6 +97,7 @@ class Translation:
         self._vectors: dict[sp.Symbol, Term] = {}
         self._numbers: dict[tuple[Term, bool], sp.Expr] = {}
         self._combinations: dict[tuple[Term, bool], Combination] = {}
+        self._keys: dict[tuple[Term, int], Hashable] = {}
         # While a key is made, an operation that may be undefined is an unknown, so that all is defined.
         self._keying = False
         self._open_binders = 0
@@ -120,12 +127,14 @@ class Translation:
 
     def key(self, term: Term) -> Hashable:
         """Terms with one key have one value, at every outcome and for all values of bound variables."""
-        before = self._keying, self._open_binders
-        self._keying = True
-        try:
-            return self._key(term)
-        finally:
-            self._keying, self._open_binders = before
+        if (place := (term, self._open_binders)) not in self._keys:
+            before = self._keying, self._open_binders
+            self._keying = True
+            try:
+                self._keys[place] = self._key(term)
+            finally:
+                self._keying, self._open_binders = before
+        return self._keys[place]
 
     def number(self, term: Term) -> sp.Expr:
         if (place := (term, self._keying)) not in self._numbers:
@@ -141,13 +150,13 @@ class Translation:
         if term.op == "lambda":
             bound = Name(f"%{self._open_binders}", term.data.sort, term.data.random, _BOUND)
             self._open_binders += 1
-            return bound, self.key(call(term, variable(bound)))
+            return bound, self.key(_body(term, bound))
         if term.op in CONNECTIVES:
             keys = [self.key(part) for part in term.args]
             return term.op, frozenset(keys) if term.op in ("and", "or") else tuple(keys)
         if term.op == "compare":
             left, right = self._sides(term)[:: -1 if term.data in (">", ">=") else 1]
-            gaps = [expanded(right - left), *([expanded(left - right)] if term.data in ("==", "!=") else [])]
+            gaps = [_gap(right, left), *([_gap(left, right)] if term.data in ("==", "!=") else [])]
             return term.data.replace(">", "<"), frozenset(gaps)
         if term.sort == TRUTH or isinstance(term.sort, tuple):
             return self._structure(term)
@@ -164,7 +173,7 @@ class Translation:
     def _number(self, term: Term) -> sp.Expr:
         op, args = term.op, term.args
         if op == "number":
-            return sp.Rational(term.data)
+            return sp.Rational(term.data.numerator, term.data.denominator)
         if op == "constant":
             return getattr(sp, term.data)
         if op == "root":
@@ -292,13 +301,26 @@ def expanded(value: sp.Expr) -> sp.Expr:
     """With products of sums multiplied out, unless that would be long."""
     if _terms(value) > 500:
         return value
+    return sp.Add(*map(_multiplied_out, value.args)) if value.is_Add else _multiplied_out(value)
+
+
+@lru_cache(maxsize=1 << 15)
+def _multiplied_out(value: sp.Expr) -> sp.Expr:
+    if not value.has(sp.Add):
+        return value
     return value.expand(power_base=False, power_exp=False, log=False, basic=False)
 
 
+@lru_cache(maxsize=1 << 15)
+def _gap(first: sp.Expr, second: sp.Expr) -> sp.Expr:
+    return expanded(first - second)
+
+
+@lru_cache(maxsize=1 << 15)
 def _terms(value: sp.Basic) -> int:
     """A bound on the length of the expansion."""
     sizes = [_terms(argument) for argument in value.args]
     if value.is_Pow and value.exp.is_Rational:
         power = min(abs(value.exp.p) // value.exp.q + 1, 1000)
         return int(sp.binomial(min(sizes[0], 1000) + power - 2, power - 1)) + (power == 1) * (sizes[0] - 1)
-    return int(sp.prod(sizes)) if value.is_Mul else sum(sizes) if value.is_Add else max(sizes, default=1)
+    return math.prod(sizes) if value.is_Mul else sum(sizes) if value.is_Add else max(sizes, default=1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 
 from verify.logic import kernel
@@ -14,11 +14,23 @@ from verify.logic.tactics.forms import free_in, has_predicate, in_order, is_clos
 from verify.logic.tactics.steps import applied, at, closed_over, parts, restated
 
 MAX_INSTANCES = 40
+_MAX_REFUSALS = 1 << 12
+_refused: set[tuple[Term, tuple[Term, ...]]] = set()
 _TRIGGERS = ("apply", "dot", "norm", "defined", "E", "integrable", "sum", "iterate", "axis")
 
 
 def digested(theorem: Theorem) -> Iterator[Theorem]:
     """The theorem's parts, with defined statements also written out."""
+    return iter(_digest(theorem))
+
+
+# Each step digests all its facts anew. A theorem is its own key, so the parts keep its names for binders.
+@lru_cache(maxsize=1 << 12)
+def _digest(theorem: Theorem) -> tuple[Theorem, ...]:
+    return tuple(_pieces(theorem))
+
+
+def _pieces(theorem: Theorem) -> Iterator[Theorem]:
     for part in parts(theorem):
         statement = part.conclusion
         yield part
@@ -134,6 +146,18 @@ def released(facts: Sequence[Theorem]) -> list[Theorem]:
             guard = statement.args[0]
             with suppress(Refused):
                 stated = known.issuperset(conjuncts(guard))
-                met = restated(guard, *facts) if stated else kernel.arithmetic(guard, plain, effort=0)
-                found += digested(kernel.detach(fact, met))
+                if met := restated(guard, *facts) if stated else _at_once(guard, plain):
+                    found += digested(kernel.detach(fact, met))
     return found
+
+
+def _at_once(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
+    """Every prover with these facts asks again, and the answer is mostly no."""
+    question = goal, tuple(fact.conclusion for fact in facts)
+    if question not in _refused:
+        with suppress(Refused):
+            return kernel.arithmetic(goal, facts, effort=0)
+        if len(_refused) >= _MAX_REFUSALS:
+            _refused.clear()
+        _refused.add(question)
+    return None
