@@ -3,10 +3,12 @@
 import pytest
 import sympy as sp
 
-from verify import Claim, EvidenceError
+from verify import Claim, Enclosure, EvidenceError, Measured
 from verify.ledger.comparison import difference
 from verify.ledger.grading import Ledger, as_numbered
 from verify.ledger.record import validate
+from verify.ledger.sides import sides_at
+from verify.ledger.values import Valuation
 
 a = sp.Symbol("a", positive=True)
 MAIN, ALIAS = "demo/thm-23", "demo/thm-8"
@@ -111,3 +113,25 @@ def test_a_damaged_optional_field_is_named(fields):
     record = claim.record()
     with pytest.raises(ValueError, match="damaged"):
         validate(record | {"parts": [record["parts"][0] | fields]})
+
+
+def test_a_witness_of_plain_numbers_gives_both_sides():
+    refuted(claim := new_claim())
+    record = claim.record()
+    [part] = record["parts"]
+    [witness] = part["witnesses"]
+    assert witness["sides"] == ["a^{2} = 4", "a = 2"]
+
+    def stored(sides):
+        return record | {"parts": [part | {"witnesses": [witness | {"sides": sides}]}]}
+
+    assert difference(stored([]), record) is None
+    assert "sides" in difference(stored(["a^{2} = 5", "a = 2"]), record)
+
+
+def test_a_side_is_enclosed_or_left_out():
+    b = sp.Symbol("b", positive=True)
+    root = Enclosure.of(sp.sqrt(2))
+    assert sides_at(Valuation({a: root}), a / 2 <= b) == [r"\frac{a}{2} \approx 0.707107"]
+    assert sides_at(Valuation({a: Measured(1.0), b: 3}), a / 2 <= b) == ["b = 3"]
+    assert sides_at(Valuation({a: b + 1}), 2 * a <= 1) == ["2 a = 2 b + 2"]

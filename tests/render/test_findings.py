@@ -126,7 +126,7 @@ def test_the_pages_lead_with_what_survives_and_what_matters(cli, folder):
     lead = status.partition("A statement")[0]
     assert "errata.html#finding-2" in lead
     assert "slip" not in lead
-    assert "Fully checked by the kernel: 10 of 10 statements." in lead
+    assert "Fully checked by the kernel: 10 of 10 statements, counting 1 question of our own." in lead
     assert re.search(r'verify-badge"[^>]*>([^<]*)', page("claims/p/thm-8"))[1] == "holds"
     assert 'id="p-lemma-2--2"' in page("claims/p/lemma-2")
     assert "lemma-2.html#p-lemma-2--2" in errata

@@ -27,7 +27,25 @@ def difference(stored: Record, fresh: Record) -> str | None:
         fresh |= {"format": 1, "parts": parts}
         for old, new in zip(stored["parts"], fresh["parts"], strict=False):
             _allow_for_omissions(old, new)
+    else:
+        fresh = fresh | {"parts": _with_sides_as_stored(stored["parts"], fresh["parts"])}
     return _first_difference(stored, fresh, "record")
+
+
+def _with_sides_as_stored(stored: list[Record], fresh: list[Record]) -> list[Record]:
+    """A witness that was stored without the values of its sides need not be refreshed for them."""
+    bare = {
+        (part["id"], index)
+        for part in stored
+        for index, witness in enumerate(part["witnesses"])
+        if not witness["sides"]
+    }
+
+    def witnesses(part: Record) -> list[Record]:
+        numbered = enumerate(part["witnesses"])
+        return [each | {"sides": []} if (part["id"], index) in bare else each for index, each in numbered]
+
+    return [part | {"witnesses": witnesses(part)} for part in fresh]
 
 
 def _chosen(entry: Record, optional: Record) -> Record:

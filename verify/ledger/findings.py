@@ -66,7 +66,9 @@ class Fault:
 
     @property
     def pages(self) -> list[int | str]:
-        own = [self.part.get("page", self.statement["page"])] * (self.is_false or not self.part["faults"])
+        # A claim's own page says nothing of where it is restated.
+        page = self.part.get("page", self.statement["page"] if self.statement["id"] in self.numbers else None)
+        own = [page] if page is not None and (self.is_false or not self.part["faults"]) else []
         return list(dict.fromkeys(own + [step["page"] for step in self.part["faults"]]))
 
     @property

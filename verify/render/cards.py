@@ -49,8 +49,8 @@ def _where(statement: Record) -> str:
     if "restates" not in statement:
         return words.place(statement["page"])
     pages = [words.page_of(part, statement, statement["id"]) for part in statement["parts"]]
-    known = words.places(list(dict.fromkeys(page for page in pages if page is not None)))
-    return f"{known}{', ' if known else ''}restates {words.label(statement['restates'])}"
+    known = list(dict.fromkeys(page for page in pages if page is not None))
+    return f"{words.places(known) + ', ' if known else ''}restates {words.label(statement['restates'])}"
 
 
 def _notes(part: Record, statement: Record) -> list[str]:

@@ -59,7 +59,9 @@ def checked(statements: Sequence[Record]) -> str:
     items = {
         (item["part"], item["kind"], item["why"], item["latex"]) for s in statements for item in s["on_trust"]
     }
-    sentence = f"Fully checked by the kernel: {full} of {words.counted(len(statements), 'statement')}."
+    sentence = f"Fully checked by the kernel: {full} of {words.counted(len(statements), 'statement')}"
+    asked = len(statements) - len(of_the_paper(statements))
+    sentence += f", counting {words.counted(asked, 'question')} of our own." if asked else "."
     return sentence + (f" The others take {words.steps(len(items))} on trust in all." if items else "")
 
 

@@ -124,7 +124,7 @@ def place(page: int | str) -> str:
 def places(pages: Sequence[int | str]) -> str:
     numbers = sorted(page for page in pages if isinstance(page, int))
     listed = [f"{'pp.' if numbers[1:] else 'p.'} {', '.join(map(str, numbers))}"] if numbers else []
-    return ", ".join(listed + [page for page in pages if isinstance(page, str)])
+    return ", ".join(listed + [page for page in pages if isinstance(page, str)]) or "no page given"
 
 
 def page_of(part: Record, statement: Record, number: str) -> int | str | None:
