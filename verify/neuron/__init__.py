@@ -7,8 +7,11 @@ from verify.neuron import deciders  # noqa: F401  (it tells models when a law is
 from verify.neuron.activations import ACTIVATIONS, SIGMOIDAL, UNBOUNDED, Activation, activation
 from verify.neuron.definitions import (
     DualNorm,
+    Gradient,
     Isotropic,
     Loss,
+    RegularisedGradient,
+    RegularisedLoss,
     Sigmoidal,
     Unbounded,
     WeightedNorm,
@@ -17,6 +20,7 @@ from verify.neuron.definitions import (
     along,
     angle,
 )
+from verify.neuron.empirical import Descent, EmpiricalGradient, EmpiricalLoss
 from verify.neuron.losses import square_loss
 from verify.neuron.noise import ADVERSARIES
 from verify.neuron.norms import dual_norm, weighted_norm
@@ -27,9 +31,15 @@ __all__ = [
     "SIGMOIDAL",
     "UNBOUNDED",
     "Activation",
+    "Descent",
     "DualNorm",
+    "EmpiricalGradient",
+    "EmpiricalLoss",
+    "Gradient",
     "Isotropic",
     "Loss",
+    "RegularisedGradient",
+    "RegularisedLoss",
     "Sigmoidal",
     "Unbounded",
     "WeightedNorm",
