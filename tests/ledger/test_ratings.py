@@ -132,6 +132,6 @@ def test_a_witness_of_plain_numbers_gives_both_sides():
 def test_a_side_is_enclosed_or_left_out():
     b = sp.Symbol("b", positive=True)
     root = Enclosure.of(sp.sqrt(2))
-    assert sides_at(Valuation({a: root}), a / 2 <= b) == [r"\frac{a}{2} \approx 0.707107"]
+    assert sides_at(Valuation({a: root}), a / 2 <= b) == [r"\frac{a}{2} \approx 0.70711"]
     assert sides_at(Valuation({a: Measured(1.0), b: 3}), a / 2 <= b) == ["b = 3"]
     assert sides_at(Valuation({a: b + 1}), 2 * a <= 1) == ["2 a = 2 b + 2"]

@@ -56,8 +56,7 @@ class Neuron(BaseEstimator):
         try:
             yield
         except BaseException:
-            vars(self).clear()
-            vars(self).update(before)
+            self.__dict__ = before
             raise
 
     def _regression_data(self, X: ArrayLike, y: ArrayLike, reset: bool = True) -> tuple[Array, Array]:

@@ -19,12 +19,10 @@ def difference(stored: Record, fresh: Record) -> str | None:
     """The first field of a valid stored record that the fresh one does not reproduce."""
     if stored["format"] == 1:
         # What a chapter has chosen to add is a change, whatever the format.
-        parts = [
-            _projected(part, SHAPES[1]["parts"][0]) | _chosen(part, OPTIONAL_IN_PART)
-            for part in fresh["parts"]
-        ]
-        fresh = _projected(fresh, SHAPES[1]) | _chosen(fresh, OPTIONAL_IN_RECORD)
-        fresh |= {"format": 1, "parts": parts}
+        projected = _projected(fresh, SHAPES[1])
+        pairs = zip(projected["parts"], fresh["parts"], strict=True)
+        parts = [kept | _chosen(part, OPTIONAL_IN_PART) for kept, part in pairs]
+        fresh = projected | _chosen(fresh, OPTIONAL_IN_RECORD) | {"format": 1, "parts": parts}
         for old, new in zip(stored["parts"], fresh["parts"], strict=False):
             _allow_for_omissions(old, new)
     else:

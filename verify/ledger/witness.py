@@ -14,6 +14,7 @@ from verify.ledger.families import require_every_constant
 from verify.ledger.formulas import Relation
 from verify.ledger.modelled import Example
 from verify.ledger.readonly import ReadOnly
+from verify.ledger.sides import sides_at
 from verify.ledger.values import EvidenceError, Valuation, Values, bounds, require_within
 from verify.logic.kernel import Support, Term, Theorem, assume, read
 from verify.logic.kernel.terms import TRUE
@@ -148,7 +149,7 @@ class Witness(Argument):
         return self._valuation.latex()
 
     def _sides(self) -> list[str]:
-        return []
+        return sides_at(self._valuation, self._part.conclusion)
 
 
 class ModelWitness(Witness):

@@ -43,7 +43,7 @@ def in_text(cluster: str) -> str:
         return " "
     if cluster in _IN_TEXT or (cluster.isascii() and cluster.isprintable()):
         return _IN_TEXT.get(cluster, cluster)
-    base, *marks = unicodedata.normalize("NFD", cluster)
+    base, *marks = list(unicodedata.normalize("NFD", cluster))
     if base.isascii() and base.isalpha() and all(mark in _ACCENTS for mark in marks):
         base = rf"\{base}" if marks and base in "ij" else base
         for mark in marks:
