@@ -1,4 +1,4 @@
-"""What a model needs to know of dktz22's definitions: when a law is well-behaved, and examples of each."""
+"""What a model needs to know of dktz22's definitions: when they hold, and examples of each."""
 
 from collections.abc import Sequence
 from random import Random
@@ -8,16 +8,17 @@ import sympy as sp
 
 from verify.engine.laws import Disk, Laplace, Square
 from verify.logic.kernel.reading import read
-from verify.logic.kernel.terms import Meaning, Term
-from verify.logic.language import RandomVector, WithSlope
+from verify.logic.kernel.terms import VECTOR, Meaning, Name, Term, variable
+from verify.logic.language import Random as RandomVariable
+from verify.logic.language import RandomVector, Vector, WithSlope
 from verify.logic.models.arithmetic import relation
 from verify.logic.models.assignment import GAUSSIAN
 from verify.logic.models.distributions import tabulated
 from verify.logic.models.registry import DECIDERS, EXAMPLES, Question
 from verify.logic.models.unknowns import Coordinate, coordinates
-from verify.logic.models.verdicts import NO, Verdict, every, exactly
+from verify.logic.models.verdicts import NO, YES, Verdict, every, exactly
 from verify.neuron.activations import ACTIVATIONS, SIGMOIDAL, UNBOUNDED, T
-from verify.neuron.definitions import Isotropic, Sigmoidal, Unbounded, WellBehaved
+from verify.neuron.definitions import Corrupted, Isotropic, Loss, Sigmoidal, Unbounded, WellBehaved
 
 
 def _meaning(statement: sp.Basic) -> Meaning:
@@ -94,6 +95,18 @@ def _well_behaved(question: Question) -> Verdict:
     return Verdict(within.sure, positive.possible)
 
 
+def _corrupted(question: Question) -> Verdict:
+    """One of the model's own vectors has to show it. No finite search could show the opposite."""
+    evaluator, (y, epsilon, sigma, slope, x) = question.evaluator, question.term.args
+    for name, value in sorted(evaluator.assignment.named.items(), reverse=True):
+        if type(value) is tuple and all(isinstance(entry, sp.Expr) and entry.is_number for entry in value):
+            loss = Term("defined", (variable(Name(name, VECTOR)), sigma, slope, x, y), _LOSS)
+            fits = Term("compare", (loss, epsilon), "<=")
+            if len(value) == evaluator.dimension and evaluator.statement(fits, question.scope).answer:
+                return YES
+    return evaluator.unknown("no vector of the model is shown to have so small a loss")
+
+
 def _gaussian_example(rng: Random, dimension: int) -> Sequence[Any]:
     constants = [("1/20", "1"), ("1/10", "1/2"), ("1/100", "1"), ("1/400", "2"), ("1/7", "1/10")]
     return [GAUSSIAN, *map(sp.Rational, rng.choice(constants))]
@@ -125,7 +138,9 @@ def _unbounded_example(rng: Random, dimension: int) -> Sequence[Any]:
 
 _x, _sigma = RandomVector("x"), WithSlope("sigma")
 _ISOTROPIC, _WELL_BEHAVED = _meaning(Isotropic(_x)), _meaning(WellBehaved(_x, 1, 1))
+_LOSS = _meaning(Loss(Vector("w"), _sigma, _x, RandomVariable("y")))
 DECIDERS[_WELL_BEHAVED] = _well_behaved
+DECIDERS[_meaning(Corrupted(RandomVariable("y"), 1, _sigma, _x))] = _corrupted
 EXAMPLES[_WELL_BEHAVED] = EXAMPLES[_ISOTROPIC] = _gaussian_example
 EXAMPLES[_meaning(Sigmoidal(_sigma, 1, 1, 1))] = _sigmoidal_example
 EXAMPLES[_meaning(Unbounded(_sigma, 1, 1))] = _unbounded_example

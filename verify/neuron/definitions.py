@@ -20,7 +20,7 @@ from verify.logic.language import (
 
 _u, _v, _w = Vector("u"), Vector("v"), Vector("w")
 _x, _y, _sigma = RandomVector("x"), Random("y"), WithSlope("sigma")
-_s, _t, _L, _R, _rho = sp.symbols("s t L R rho", real=True)
+_s, _t, _L, _R, _rho, _epsilon = sp.symbols("s t L R rho epsilon", real=True)
 _tau, _mu, _xi, _alpha, _lam = sp.symbols("tau mu xi alpha lambda", real=True)
 _gamma = sp.Function("gamma", real=True)
 _three_halves = sp.Rational(3, 2)
@@ -31,6 +31,20 @@ Loss = Definition(
     E((_sigma(dot(_w, _x)) - _y) ** 2) / 2,
     r"F\left(#1\right)",
     "The square loss of a neuron (dktz22, Definition 1, p. 2).",
+)
+
+Corrupted = Definition(
+    "Corrupted",
+    [_y, _epsilon, _sigma, _x],
+    ForAll(
+        _t,
+        sp.Implies(
+            _t > _epsilon,
+            Exists(_w, Integrable((_sigma(dot(_w, _x)) - _y) ** 2) & (Loss(_w, _sigma, _x, _y) <= _t)),
+        ),
+    ),
+    r"#1 \text{ is } #2\text{-corrupted}",
+    r"The infimum of the loss is at most $\epsilon$. It need not be attained (dktz22, Definition 1, p. 2).",
 )
 
 RegularisedLoss = Definition(
