@@ -178,6 +178,7 @@ def test_any_formula_compiles(compiled, tmp_path):
         ("5% of $x_{1}$", r"5\% of $x_{1}$"),
         (r"$\alpha ≤ 500000000000$", r"$\alpha \leq  {5 \cdot 10^{11}}$"),
         ("w₂ ∈ ℝ", r"w\ensuremath{{}_{2}} \ensuremath{\in} \ensuremath{\mathbb{R}}"),
+        (r"$\mathbb 1$", r"$\mathbf{1}$"),
         (r"$\R$", r"$\text{\ttfamily \textbackslash{}R}$"),
     ],
 )

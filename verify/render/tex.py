@@ -119,7 +119,11 @@ class _Reader:
             option = self._next()
         elif (command, self._peek()) == (r"\sqrt", "["):
             option = f"{self._next()}{{{self.until(']')}}}]"
-        return command + option + "".join(self._argument() for _ in range(known.ARGUMENTS[command]))
+        arguments = "".join(self._argument() for _ in range(known.ARGUMENTS[command]))
+        # In amssymb's blackboard font, the place of the indicator's 1 holds an unrelated symbol.
+        if command == r"\mathbb" and arguments[1:-1].isdigit():
+            command = r"\mathbf"
+        return command + option + arguments
 
     def _environment(self, opening: str) -> str:
         name, layout = opening[len(r"\begin{") : -1], ""
