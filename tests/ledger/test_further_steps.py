@@ -55,6 +55,11 @@ COIN = {x: [1], y: Finite({0: half, 1: half}), X: Copies(x), Y: Copies(y)}
 BOUNDED = [Sample(X, Y, x, y), y >= 0, y <= 1]
 
 
+@pytest.fixture(autouse=True)
+def brief_explanations(monkeypatch):
+    monkeypatch.setattr("verify.ledger.failures._SEARCH_SECONDS", 0.1)
+
+
 def stated(hypotheses, conclusion, **options):
     return Claim("demo/lemma-1", "A lemma", source="pdf", page=1).part(
         hypotheses=hypotheses, conclusion=conclusion, **options

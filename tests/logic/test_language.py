@@ -95,7 +95,7 @@ def test_damaged_data_are_refused(damage):
     [
         (lambda: norm(u + 1) >= 0, "vector u with the number 1"),
         (lambda: sp.Eq(2 * u + p, v), "vector 2\\*u with the number p"),
-        (lambda: E(u) >= 0, "E takes a number, and u"),
+        (lambda: E(u) >= 0, "compares the vector E"),
         (lambda: dot(u, X) >= 0, "dot takes a vector, and X"),
         (lambda: norm(u * v) >= 0, "treats the vector u as a number"),
         (lambda: sp.exp(u) >= p, "treats the vector u as a number"),

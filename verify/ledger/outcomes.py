@@ -25,7 +25,7 @@ class Outcomes(Reasoning):
         hold, as do the almost sure hypotheses. Afterwards each new fact follows from the events a.s."""
         if self._proof.at_an_outcome:
             raise EvidenceError("the proof is at an outcome already")
-        events, sure = [], []
+        events, sure = [], list[Theorem]()
         with self._proving([]):
             for theorem in (each for premise in self._theorems([]) for each in digested(premise)):
                 sure += filter(None, [likelihood.gathered_surely(theorem)])

@@ -267,7 +267,7 @@ class Reasoning(Argument):
                 self._facts[first:] = [
                     self._outside(fact, theorem, conditions)
                     for fact in self._facts[first:]
-                    if outside and (theorem := outside(fact.theorems[0]))
+                    if outside is not None and (theorem := outside(fact.theorems[0]))
                 ]
 
     def _outside(self, fact: Fact, theorem: Theorem, conditions: list[Term]) -> Fact:

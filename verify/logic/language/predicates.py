@@ -191,7 +191,8 @@ class HasSlope(Assertion):
 _INDEXED = sp.Lambda(sp.Symbol("i", integer=True), 0)
 
 
-def _examples_latex(points: sp.Lambda, labels: sp.Lambda, printer: Any) -> tuple[str, str]:
+def _examples_latex(sequences: Any, printer: Any) -> tuple[str, str]:
+    points, labels = sequences
     index = as_function_like(lambda i: sp.Tuple(points(i), labels(i)), _INDEXED).variables[0]
     return printer._print(sp.Tuple(points(index), labels(index))), printer._print(index)
 
@@ -204,7 +205,7 @@ class Sample(Assertion):
         return super().__new__(cls, *map(sealed, (*examples, as_vector(x, "Sample"), as_number(y, "Sample"))))
 
     def _latex(self, printer: Any) -> str:
-        pair, index = _examples_latex(*self.args[:2], printer)
+        pair, index = _examples_latex(self.args[:2], printer)
         return (
             rf"{pair}_{{{index} \ge 1}} \text{{ are i.i.d. as }} {printer._print(sp.Tuple(*self.args[2:]))}"
         )
@@ -220,6 +221,6 @@ class Determined(Assertion):
     def _latex(self, printer: Any) -> str:
         (term, _, _, first, last), (pair, index) = (
             self._printed(printer),
-            _examples_latex(*self.args[1:3], printer),
+            _examples_latex(self.args[1:3], printer),
         )
         return rf"{term} \text{{ is determined by }} {pair}_{{{first} \le {index} \le {last}}}"

@@ -148,7 +148,8 @@ def _bound_on_failure(statement: Term) -> tuple[Term, Term, Term] | None:
     """For a bound on a probability: the event that fails, a bound on its chance, and the event that holds."""
     if statement.op != "compare" or statement.data[0] not in "<>":
         return None
-    for side, other, upper in ((*statement.args, "<"), (*statement.args[::-1], ">")):
+    left, right = statement.args
+    for side, other, upper in ((left, right, "<"), (right, left, ">")):
         if _is_probability(side):
             event = side.args[0].args[0]
             if statement.data[0] == upper:
@@ -347,8 +348,7 @@ def gathered_surely(fact: Theorem) -> Theorem | None:
             (event,) = inner.conclusion.args
             return applied(at(_conditionally(), G=condition, A=event), kernel.discharge(condition, inner))
     if statement.op == "and" and (sure := list(filter(None, map(gathered_surely, parts(fact))))):
-        events = [assume(each.conclusion.args[0]) for each in sure]
-        return kernel.almost_surely(kernel.conjoin(*events), *sure)
+        return kernel.almost_surely(kernel.conjoin(*(assume(s.conclusion.args[0]) for s in sure)), *sure)
     return None
 
 
