@@ -3,8 +3,25 @@
 Corrupted distributions are in `verify.neuron.instances`, which is slower to import.
 """
 
-from verify.neuron import deciders  # noqa: F401  (it tells models when a law is well-behaved)
+from verify.neuron import deciders, spread  # noqa: F401  (they tell models what a law satisfies)
 from verify.neuron.activations import ACTIVATIONS, SIGMOIDAL, UNBOUNDED, Activation, activation
+from verify.neuron.auxiliary import (
+    AuxiliaryLoss,
+    AuxiliaryLossAt,
+    CleanLoss,
+    EmpiricalAuxiliaryLoss,
+    EmpiricalCleanLoss,
+    EmpiricalDescent,
+    GradientError,
+    IsReLU,
+    Minimiser,
+    Monotone,
+    OnlineSGD,
+    PopulationDescent,
+    SlopeFloor,
+    Spread,
+    StrictlyIncreasing,
+)
 from verify.neuron.definitions import (
     DualNorm,
     Gradient,
@@ -31,16 +48,31 @@ __all__ = [
     "SIGMOIDAL",
     "UNBOUNDED",
     "Activation",
+    "AuxiliaryLoss",
+    "AuxiliaryLossAt",
+    "CleanLoss",
     "Descent",
     "DualNorm",
+    "EmpiricalAuxiliaryLoss",
+    "EmpiricalCleanLoss",
+    "EmpiricalDescent",
     "EmpiricalGradient",
     "EmpiricalLoss",
     "Gradient",
+    "GradientError",
+    "IsReLU",
     "Isotropic",
     "Loss",
+    "Minimiser",
+    "Monotone",
+    "OnlineSGD",
+    "PopulationDescent",
     "RegularisedGradient",
     "RegularisedLoss",
     "Sigmoidal",
+    "SlopeFloor",
+    "Spread",
+    "StrictlyIncreasing",
     "Unbounded",
     "WeightedNorm",
     "WellBehaved",

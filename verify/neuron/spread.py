@@ -1,0 +1,57 @@
+"""What a model needs to know of fcg20's Assumption 3.2: when a law has marginal spread."""
+
+from collections.abc import Sequence
+
+import sympy as sp
+
+from verify.engine.laws import Disk
+from verify.logic.kernel.reading import read
+from verify.logic.kernel.terms import Term
+from verify.logic.language import RandomVector
+from verify.logic.models.arithmetic import relation
+from verify.logic.models.distributions import tabulated
+from verify.logic.models.registry import DECIDERS, Question
+from verify.logic.models.unknowns import Coordinate, coordinates
+from verify.logic.models.verdicts import NO, Verdict, every, exactly, some
+from verify.neuron.auxiliary import Spread
+
+
+def _disc(point: Sequence[sp.Expr], level: int) -> tuple[sp.Expr, bool] | None:
+    """If the point is uniform on a disc of the plane: the squared radius, and whether it is centred."""
+    drawn = coordinates(point[0], level)
+    if len(point) != 2 or len(drawn) != 1 or not isinstance(drawn[0].law, Disk):
+        return None
+    scale = sp.expand(point[0]).coeff(drawn[0])
+    centre = [sp.expand(entry - scale * z) for entry, z in zip(point, drawn[0].partners(), strict=True)]
+    if not (scale.is_number and scale.is_nonzero) or any(entry.atoms(Coordinate) for entry in centre):
+        return None
+    return (scale * drawn[0].law.radius) ** 2, centre == [0, 0]
+
+
+def _spread(question: Question) -> Verdict:
+    """Decided for the Gaussian and a centred disc. Of a mixture of discs, one centred part may suffice."""
+    evaluator, vector, scope = question.evaluator, question.term.args[0], question.scope
+    alpha, beta = question.argument(1), question.argument(2)
+    positive = every(exactly(relation(constant, ">")) for constant in (alpha, beta))
+    with evaluator.averaging() as averaging:
+        table, _ = tabulated(evaluator, [vector], scope)
+    has_atom = any(not coordinates(entry, averaging.level) for _, point in table for entry in point)
+    if has_atom or evaluator.dimension < 2 or positive.answer is False:
+        return NO
+    discs = [(share, *disc) for share, point in table if (disc := _disc(point, averaging.level))]
+    if len(discs) == len(table):
+        floor = some(
+            every(
+                exactly(relation(gap, ">=")) for gap in (square - alpha**2, share / (sp.pi * square) - beta)
+            )
+            for share, square, centred in discs
+            if centred
+        )
+        if floor.answer or (len(discs) == 1 and discs[0][2]):
+            return every([positive, floor])
+    elif evaluator.statement(Term("gaussian", (vector,)), scope).answer:
+        return every([positive, exactly(relation(sp.exp(-(alpha**2) / 2) / (2 * sp.pi) - beta, ">="))])
+    return evaluator.unknown("no floor is known for the density of this law")
+
+
+DECIDERS[read(Spread(RandomVector("x"), 1, 1)).data] = _spread
