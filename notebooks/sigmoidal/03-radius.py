@@ -1,70 +1,83 @@
 # %% [markdown]
-# # How far out is a good weight vector?
+# # Lemma 13: how far out is a good weight vector?
 #
 # With a bounded activation the loss can keep falling all the way to infinity. Lemma 13 of dktz22 says that
 # little is lost by staying in the ball of radius $1/\epsilon$. **That is true for any fixed activation and
 # law**, and it is all that the paper's main theorem needs. The printed dependence on the activation,
 # $\xi/(\mu L)$, is too small; the same proof gives $A = \xi^2/(L\mu^3)$.
-#
-# ## The statement
-#
-# **Lemma 13** (p. 9, restated as Lemma 25 on p. 17). Let $F(w) = \frac12\mathbb E(\sigma(w\cdot x) - y)^2$. The law of $x$ is
-# [$(L, R)$-well-behaved](../foundations/02-well-behaved-laws.ipynb), so each of its one-dimensional marginals has a density below $e^{-L|t|}/L$. The
-# activation is $(\tau, \mu, \xi)$-sigmoidal, so $0 \le \sigma'(t) \le \xi e^{-\mu|t|}$. Then some $v$ has
-#
-# $$
-# \|v\| \le 1/\epsilon, \qquad F(v) \le \Big(1 + O\Big(\frac{\xi}{\mu L}\Big)\Big)\epsilon .
-# $$
-#
-# The lemma does not say what $\epsilon$ is. As in its proof, we take $\inf F \le \epsilon$, and call such labels
-# *$\epsilon$-corrupted*. In formulas, $F_s$ is the least loss in the ball of radius $s$.
 
 # %% tags=["hide-input"]
 import mpmath as mp
 import numpy as np
 import sympy as sp
+from IPython.display import display
 
 from verify import (
     COLORS,
     Claim,
-    Disk,
+    E,
     Enclosure,
+    Exists,
+    ForAll,
     Gaussian,
+    Random,
+    RandomVector,
+    Vector,
+    WithSlope,
     card,
     closed_form,
+    dot,
     equation,
+    evaluate,
     expect,
     exploring,
     figure,
+    norm,
+    recall,
     require,
     show,
     table,
 )
-from verify.neuron import activation
+from verify.neuron import Loss, Sigmoidal, WellBehaved, activation
+from verify.neuron.definitions import Corrupted
+
+# %% [markdown]
+# ## The statement
+#
+# **Lemma 13** (p. 9, restated as Lemma 25 on p. 17). The law of $x$ is
+# [$(L, R)$-well-behaved](../foundations/02-well-behaved-laws.ipynb), so each of its one-dimensional marginals has a density below $e^{-L|t|}/L$. The
+# activation is $(\tau, \mu, \xi)$-sigmoidal, so $0 \le \sigma'(t) \le \xi e^{-\mu|t|}$. Then some $v$ has
+#
+# $$
+# \|v\|_2 \le 1/\epsilon, \qquad F(v) \le \Big(1 + O\Big(\frac{\xi}{\mu L}\Big)\Big)\epsilon .
+# $$
+#
+# The lemma does not say what $\epsilon$ is. As in its proof, we take the labels to be *$\epsilon$-corrupted*: $\inf F \le \epsilon$
+# (Definition 1, p. 2). That is, every level above $\epsilon$ is reached by some vector. The level $\epsilon$ itself need not be.
 
 # %%
-x, x2 = sp.symbols("x x_2", real=True)
-eps, L, mu, xi, s, C, h, t, z, B = sp.symbols("epsilon L mu xi s C h t z B", positive=True)
-F_inf, F_s, F_v, F_star, D = sp.symbols("F_inf F_s F_v F_* D", nonnegative=True)
-A = xi**2 / (L * mu**3)
-ramp, logistic = activation("ramp").symbolic, activation("logistic").symbolic
-L_gauss, _ = Gaussian(x, x2).well_behaved()
+L, R, tau, mu, xi, epsilon, s, C = sp.symbols("L R tau mu xi epsilon s C", positive=True)
+u, v, target = Vector("u"), Vector("v"), Vector("w^*")
+x, y, sigma = RandomVector("x"), Random("y"), WithSlope("sigma")
+
+
+def F(w):
+    return Loss(w, sigma, x, y)
+
+
+def good_vector(radius, loss):
+    return Exists(v, (norm(v) <= radius) & (F(v) <= loss))
+
+
+standing, corrupted = [WellBehaved(x, L, R), Sigmoidal(sigma, tau, mu, xi)], Corrupted(y, epsilon, sigma, x)
+normalised, A = [L <= 1, R <= 1, tau <= 1, mu <= 1, xi >= 1], xi**2 / (L * mu**3)
 
 claim = Claim(
     "dktz22/lemma-13", "Radius of approximate optimality", source="pdf", page=9, aliases=["dktz22/lemma-25"]
 )
-setting = [
-    "The law of $x$ is $(L, R)$-well-behaved.",
-    r"$\sigma$ is $(\tau, \mu, \xi)$-sigmoidal, and $F(w) = \frac12\mathbb E(\sigma(w\cdot x) - y)^2$.",
-]
-where = {F_inf: r"$\inf_w F(w)$", F_s: r"the least value of $F(v)$ over $\|v\| \le s$"}
+promised = (1 + C * xi / (mu * L)) * epsilon
 printed = claim.part(
-    "1",
-    setting=setting,
-    where=where,
-    hypotheses=[F_inf <= eps, sp.Eq(s, 1 / eps)],
-    conclusion=F_s <= (1 + C * xi / (mu * L)) * eps,
-    constants=[C],
+    constants=[C], hypotheses=[*standing, *normalised, corrupted], conclusion=good_vector(1 / epsilon, promised)
 )
 printed
 
@@ -73,28 +86,20 @@ printed
 #
 # The paper motivates the lemma (p. 8) with the logistic activation, Gaussian $x$ and $y = \operatorname{sign}(x_1)$, for
 # which it says that $\mathbb E(\sigma(s x_1) - y)^2 \to 0$ as $s \to \infty$. The logistic function is positive, so it misses
-# every label $-1$ by more than 1. It tends to a step, and by dominated convergence the limit is:
-
-# %%
-step = sp.Piecewise((1, x > 0), (0, True))
-equation(
-    r"\lim_{s\to\infty}\mathbb E(\sigma(s x_1) - y)^2", closed_form((step - sp.sign(x)) ** 2, Gaussian(x))
-)
-claim.misprint(
-    r"$y = \operatorname{sign}(w^*\cdot x)$ in the logistic example",
-    r"$y = \mathbb 1\{w^*\cdot x > 0\}$",
-    8,
-)
-
-# %% [markdown]
-# With labels 0 and 1 the example does what it was meant to do. The loss falls like $1/s$ and never reaches 0,
+# every label $-1$ by more than 1. With labels 0 and 1 the example does what it was meant to do: the loss falls like $1/s$ and never reaches 0,
 # which is why a radius of $1/\epsilon$ is the natural one.
 
-# %%
+# %% tags=["hide-input"]
+t, z = sp.symbols("t z", real=True)
+logistic, ramp, line = activation("logistic"), activation("ramp"), Gaussian(t)
+claim.misprint(
+    r"$y = \operatorname{sign}(w^*\cdot x)$ in the logistic example", r"$y = \mathbb 1\{w^*\cdot x > 0\}$", 8
+)
+labels = sp.sign(t), sp.Piecewise((1, t > 0), (0, True))
 table(
     ["$s$", r"$y = \operatorname{sign}(x_1)$", r"$y = \mathbb 1\{x_1 > 0\}$"],
     [
-        [k, *(expect((logistic(k * x) - label) ** 2, Gaussian(x), digits=10) for label in (sp.sign(x), step))]
+        [k, *(expect((logistic.symbolic(k * t) - label) ** 2, line, digits=8) for label in labels)]
         for k in (1, 100, 10000)
     ],
     digits=6,
@@ -103,265 +108,250 @@ table(
 # %% [markdown]
 # ## Shrinking a vector
 #
-# Take any $w^*$ of length $W > s$ and shrink it to $v = s\,w^*/W$. Both predictions depend only on the
-# coordinate of $x$ along $w^*$. Where that has size $t$, they differ by the integral of $\sigma'$ between $st$ and
-# $Wt$, far out in the activation's tail. (If $W \le s$, take $v = w^*$: the difference is 0.)
+# Take any $w^*$, and if it is longer than $s$, shrink it to that length. How much does the neuron change, in mean square?
+# Both outputs depend only on the coordinate $u\cdot x$ along $w^*$. Their inputs have the same sign, and both are at least $s|u\cdot x|$ in size.
+# So they lie in one tail of the activation, where [Fact 28](../foundations/01-setting.ipynb) leaves little room.
 
-# %%
-gap, tail, envelope = sp.symbols("Delta T J", real=True)
-shrink = claim.supplement(
-    "shrink",
-    setting=[*setting, r"$w^*$ is any vector, and $v = w^*\min(1, s/\|w^*\|)$."],
-    where={D: r"$\mathbb E(\sigma(w^*\cdot x) - \sigma(v\cdot x))^2$"},
-    conclusion=D <= 2 * xi**2 / (L * mu**2 * (2 * mu * s + L)),
-)
-point = {xi: 2, mu: sp.Rational(1, 3), s: 3, L: sp.Rational(1, 5), t: sp.Rational(1, 2)}
-beyond = shrink.integral(
-    tail, sp.Integral(xi * sp.exp(-mu * z), (z, s * t, sp.oo)), "The tail of the slope's bound.", at=[point]
-)
-beyond
+# %% tags=["hide-input"]
+shrunk = s / sp.Max(s, norm(target)) * target
+change = sigma(dot(shrunk, x)) - sigma(dot(target, x))
+D, cost = E(change**2), 2 * xi**2 / (L * mu**2 * (2 * mu * s + L))
+shrink = claim.supplement("shrink", hypotheses=standing, conclusion=D <= cost)
+tail, W = xi / mu * sp.exp(-mu * s * abs(dot(u, x))), sp.Symbol("W", positive=True)
+longer = norm(target) > s
 
-# %% [markdown]
-# Square this bound, and integrate it against the envelope of the density on both half-lines. That bounds
-# $D = \mathbb E(\sigma(w^*\cdot x) - \sigma(v\cdot x))^2$.
+with shrink.suppose(longer):
+    direction = shrink.define(u, target / norm(target), "The direction of $w^*$.")
+    with shrink.at_an_outcome():
+        ends = {"t_1": s * dot(u, x), "t_2": dot(target, x), s: s * abs(dot(u, x))}
+        room = shrink.use(recall("dktz22/fact-28#tail"), ends, "The area under the slope's tail.", using=[])
+        squared = shrink.derive(room.relation.lhs**2 <= tail**2, "Square it.", using=[room], alone=True)
+    roof = shrink.envelope(tail**2, r"The density of $u\cdot x$ is at most $e^{-L|t|}/L$.", using=[])
+    lifted = shrink.lift(room.relation.lhs**2 <= tail**2, "Take expectations.", using=[squared])
+    capped = shrink.derive(sp.Eq(sp.Max(s, norm(target)), norm(target)), "In this case.", [], alone=True)
+    long_case = shrink.rewrite(D <= cost, [capped], "Combine the two.", using=[roof, lifted])
+display(shrink, direction, room, roof, lifted, long_case)
 
-# %%
-shrink.cite(
-    "fundamental-theorem",
-    sp.Abs(gap) <= tail,
-    r"$\Delta = \sigma(w^*\cdot x) - \sigma(v\cdot x)$, where $|w^*\cdot x| = t\|w^*\|$, is 0 or the "
-    "integral of "
-    r"$\sigma'$ over an interval on one side of 0, on which $|z| \ge st$.",
-)
-shrink.derive(gap**2 <= tail**2, "Square it.", using=shrink.steps[-1:])
-shrink.integral(
-    envelope,
-    sp.Integral(2 * beyond.relation.rhs**2 * sp.exp(-L * t) / L, (t, 0, sp.oo)),
-    "$T^2$ against the envelope, on both half-lines.",
-    at=[{key: value for key, value in point.items() if key != t}],
-)
-
-# %%
-shrink.cite(
-    "monotonicity",
-    D <= envelope,
-    r"Integrate $\Delta^2 \le T^2$ against the marginal along $w^*$, whose density is at most $e^{-L|t|}/L$.",
-)
-shrink.conclude(using=shrink.steps[-2:])
+# %% tags=["hide-input"]
+with shrink.suppose(longer.negated):
+    capped = shrink.derive(sp.Eq(sp.Max(s, norm(target)), s), "In this case.", [], alone=True)
+    short_case = shrink.rewrite(D <= cost, [capped], "A short vector is left as it is.", using=[])
+display(short_case, shrink.conclude("In either case.", using=[long_case, short_case], alone=True))
 
 # %% [markdown]
-# So $D < A/s$. The printed proof takes the same route and ends with $\xi/(\mu L s)$. It loses the $1/\mu$ of the first
-# integral, which is then squared, and one factor $\xi$ in the second.
+# Dropping the $L$ beside $2\mu s$ shows that the cost is below $A/s$. The printed proof takes the same route and ends with $\xi/(\mu L s)$.
+# It loses the $1/\mu$ of the tail's area, which is then squared, and one factor $\xi$ in the last integral.
 
-# %%
-printed.faulty_step(
-    beyond.relation.rhs <= xi * sp.exp(-mu * s * t),
-    r"The tail integral of $\xi e^{-\mu z}$ is bounded without its factor $1/\mu$.",
-    17,
-    at=point,
-)
-printed.faulty_step(
-    sp.Eq(sp.integrate(2 * (xi * sp.exp(-mu * s * t)) ** 2 / L, (t, 0, sp.oo)), xi / (mu * L * s)),
-    r"The integral of $(\xi e^{-\mu s|t|})^2/L$ is given with $\xi$ for $\xi^2$.",
-    17,
-    at=point,
-)
-
-# %% [markdown]
-# We test the bound with $s = 5$, $W = 50$ and $\mu = 1$. The last activation is a ramp of height $10^4$. It breaks the
-# printed $\xi/(\mu L s)$, and points to a counterexample.
-
-# %%
-rows = []
-for name, sigma, slope_bound, law in [
-    ("tanh", sp.tanh, sp.Rational(4, 3), Gaussian(x, x2)),
-    ("logistic", logistic, 1, Disk(x, x2)),
-    ("tall ramp", lambda u: 10**4 * ramp(u), 3 * 10**4, Gaussian(x, x2)),
-]:
-    values = {xi: slope_bound, mu: 1, s: 5, L: law.well_behaved()[0]}
-    distance = expect((sigma(50 * x) - sigma(5 * x)) ** 2, law, digits=8)
-    shrink.instance(f"{name}, {type(law).__name__}", values | {D: distance})
-    bounds = [Enclosure.of(bound.subs(values)) for bound in (shrink.conclusion.rhs, xi / (mu * L * s))]
-    rows.append([name, type(law).__name__, distance, *bounds])
-shrink.control("The bound in the printed proof.", conclusion=D <= xi / (mu * L * s))
-table(["activation", "law", "$D$", "proved bound", "printed bound"], rows, digits=4)
-
-# %% [markdown]
-# ## No constant rescues the printed form
-#
-# Let $r$ be the ramp, which clips its argument to $[-1, 1]$. Take Gaussian $x$, $\sigma = B\,r$ and $y = B\operatorname{sign}(x_1)$.
-# For $B \ge 1$ this activation is $(1, 1, 3B)$-sigmoidal. Losses grow like $B^2$, and the printed bound only like $B$. (The paper's
-# examples take values in $[-1, 1]$, but Definition 3 does not ask for that, and Fact 28 allows for the range $2\xi/\mu$.)
-# Along the first axis $F(e_1/h) = B^2 m(h)/2$, where $m(h)$ measures the band in which the ramp has not saturated.
-
-# %%
-unsaturated = (1 - sp.Abs(ramp(x / h))) ** 2
-m = closed_form(unsaturated, Gaussian(x))
-equation("m(h)", m)
-
-# %% [markdown]
-# Two routes confirm the formula at $h = 1/10$ to 50 digits: mpmath, told where the kinks are, and a proven enclosure.
-
-# %%
-tenth = sp.Rational(1, 10)
-enclosure = expect(unsaturated.subs(h, tenth), Gaussian(x), digits=55)
-with mp.workdps(60):
-    by_mpmath = 2 * mp.quad(lambda u: (1 - 10 * u) ** 2 * mp.npdf(u), [0, mp.mpf(1) / 10])
-    assert enclosure.contains(m.subs(h, tenth)) and abs(by_mpmath - m.subs(h, tenth).evalf(60)) < 1e-53
-    table(
-        ["route", "$m(1/10)$"],
-        [["mpmath", mp.nstr(by_mpmath, 50, strip_zeros=False)], ["enclosure", enclosure.decimal(50)]],
-    )
-
-# %% [markdown]
-# The counterexample works for every $\epsilon \le 1$ and every constant $C$. We need only that $m(h)$ lies between
-# $h/7$ and $h/3$ for $h \le 1$, which follows from $6/25 \le \varphi \le 2/5$ on $[-1, 1]$ for the Gaussian density $\varphi$.
-
-# %%
-m_far, m_edge, flat_far, flat_edge = sp.symbols("m_far m_edge b_far b_edge", real=True)
-witness = printed.witness(
-    r"Gaussian $x$, $\sigma = Br$ for the ramp $r$, and $y = B\operatorname{sign}(x_1)$, with $B$ large.",
-    values={L: L_gauss, mu: 1, xi: 3 * B, s: 1 / eps},
-    meets=[
-        "The Gaussian is well-behaved with this $L$ and $R = 1$.",
-        r"$\sigma' = B$ on $[-1, 1]$ and 0 outside, so $\tau = 1$.",
-    ],
-    given=[eps <= 1, B >= 1000 * (C + 1)],
-)
-density = Gaussian(x).density
-witness.check(3 * sp.exp(-t) >= 1, r"So $\sigma' \le \xi e^{-|t|}$.", given=[t <= 1])
-witness.check(
-    (density >= sp.Rational(6, 25)) & (density <= sp.Rational(2, 5)),
-    "The density on the band.",
-    given=[x >= -1, x <= 1],
-)
-floor = witness.check(sp.Ge(L_gauss, sp.Rational(1, 20), evaluate=False), "The Gaussian's $L$.")
-for symbol, width in ((flat_far, eps / B**2), (flat_edge, eps)):
-    band = sp.Integral(2 * (1 - t / width) ** 2, (t, 0, width))
-    last = witness.integral(symbol, band, "The band, with the density left out.", at=[{eps: tenth, B: 2}])
-last
-
-# %% [markdown]
-# The labels are $\epsilon$-corrupted, because a long enough vector fits them. But whatever the direction of $v$, the
-# residual is at least $B(1 - |r(v\cdot x)|)$, and in the ball $v\cdot x$ is Gaussian with deviation at most $1/\epsilon$.
-
-# %%
-witness.cite(
-    "monotonicity", m_far <= 2 * flat_far / 5, r"$m_{far} = m(\epsilon/B^2)$, and the density is at most 2/5."
-)
-witness.cite("definition", F_inf <= B**2 * m_far / 2, r"The infimum is at most $F(B^2 e_1/\epsilon)$.")
-witness.cite(
-    "monotonicity",
-    m_edge >= 6 * flat_edge / 25,
-    r"$m_{edge} = m(\epsilon)$, and the density is at least 6/25.",
-)
-label, longest = sp.symbols("y z_max", real=True)
-witness.check(
-    (ramp(x) - label) ** 2 >= (1 - sp.Abs(ramp(longest))) ** 2,
-    "A label of size 1 is at least this far from the ramp.",
-    given=[sp.Eq(label**2, 1), sp.Abs(x) <= sp.Abs(longest)],
-)
-witness.cite(
-    "monotonicity",
-    F_s >= B**2 * m_edge / 2,
-    r"Integrate that at $v\cdot x = \|v\|Z$ and $z_{max} = Z/\epsilon$, where $Z$ is standard normal and "
-    r"$\|v\| \le 1/\epsilon$.",
-)
-witness.refute()
-
-# %%
-witness.cite("monotonicity", m_edge <= 2 * flat_edge / 5, "For the control: the density is at most 2/5.")
-witness.cite("definition", F_s <= B**2 * m_edge / 2, r"For the control: $e_1/\epsilon$ lies in the ball.")
-printed.control(
-    "The witness obeys the bound with $A$ in place of the printed factor.", conclusion=F_s <= (2 + A) * eps
+# %% tags=["hide-input"]
+point = {xi: 2, mu: sp.Rational(1, 3), s: 3}
+display(
+    printed.faulty_step(
+        sp.Integral(xi * sp.exp(-mu * z), (z, s * t, sp.oo)) <= xi * sp.exp(-mu * s * t),
+        r"The tail integral of $\xi e^{-\mu z}$ is bounded without its factor $1/\mu$.",
+        17,
+        at=point | {t: sp.S.Half},
+    ),
+    printed.faulty_step(
+        sp.Eq(sp.Integral((xi * sp.exp(-mu * s * abs(t))) ** 2 / L, (t, -sp.oo, sp.oo)), xi / (mu * L * s)),
+        r"The integral of $(\xi e^{-\mu s|t|})^2/L$ is given with $\xi$ for $\xi^2$.",
+        17,
+        at=point | {L: sp.Rational(1, 5)},
+    ),
 )
 
 # %% [markdown]
 # ## The correction, for every radius
 #
-# Minkowski's inequality adds root mean squares, so $\sqrt{2F(v)} \le \sqrt{2F(w^*)} + \sqrt D$. The infimum of $F$ need not be attained,
-# but $D$ is *strictly* below $A/s$, and that slack pays for taking a $w^*$ that is only nearly optimal.
+# The plan is to shrink a vector whose loss is nearly $\epsilon$. The infimum need not be attained,
+# but the cost of shrinking is *strictly* below $A/s$, and that slack pays for starting a little above $\epsilon$.
 
-# %%
-corrected = claim.correction(
-    setting=setting,
-    where=where,
-    hypotheses=[F_inf <= eps],
-    conclusion=F_s <= (sp.sqrt(eps) + sp.sqrt(A / (2 * s))) ** 2,
-)
-a, b, root = sp.symbols("a b e", positive=True)
+# %% tags=["hide-input"]
+reached = (sp.sqrt(epsilon) + sp.sqrt(A / (2 * s))) ** 2
+corrected = claim.correction(hypotheses=[*standing, corrupted], conclusion=good_vector(s, reached))
+a, b = sp.symbols("a b", positive=True)
 named = [
     corrected.define(a, sp.sqrt(A / (2 * s)), "The term in the conclusion."),
-    corrected.define(b, sp.sqrt(shrink.conclusion.rhs / 2), "What shrinking costs at most."),
-    corrected.define(root, sp.sqrt(eps)),
+    corrected.define(b, sp.sqrt(cost / 2), "The same with the true cost of shrinking."),
 ]
-slack = corrected.derive(b < a, "There is slack.")
-slack
+slack = corrected.derive(b < a, "There is slack.", using=named, alone=True)
+level = (sp.sqrt(epsilon) + a - b) ** 2
+above = corrected.derive(level > epsilon, r"So this level is above $\epsilon$.", using=[slack], alone=True)
+some = corrected.specialise(corrupted, level, r"The labels are $\epsilon$-corrupted.", using=[above])
+near = corrected.obtain(target, some, "Take such a vector.")
+display(corrected, *named, slack, above, near)
 
-# %%
-near = corrected.cite(
-    "definition",
-    F_star <= (root + a - b) ** 2,
-    r"This level is above $\epsilon$, so by the definition of the infimum some $w^*$ has a loss $F_*$ below "
-    "it.",
+# %% [markdown]
+# Root mean squares add, by Minkowski's inequality. The two errors need not be orthogonal, so their squares do not.
+
+# %% tags=["hide-input"]
+short, residual = Vector(r"\bar{w}"), sigma(dot(target, x)) - y
+change = sigma(dot(short, x)) - sigma(dot(target, x))
+chosen = corrected.define(short, shrunk, "Shrink $w^*$.")
+inside = corrected.derive(norm(short) <= s, "It lies in the ball.", using=[], alone=True)
+with corrected.at_an_outcome():
+    ends = {"t_1": dot(short, x), "t_2": dot(target, x)}
+    bounded = corrected.use(recall("dktz22/fact-28#1"), ends, "The activation is bounded.", using=[])
+finite = corrected.lift(change**2 <= 4 * xi**2 / mu**2, "So the mean square exists.", using=[bounded])
+paid = corrected.use(shrink, why="The cost of shrinking.", using=[finite])
+paid = corrected.derive(E(change**2) <= 2 * b**2, "The cost of shrinking.", [paid, named[1]], alone=True)
+added = corrected.apply("minkowski", {"X": change, "Y": residual}, r"Split the residual at $\sigma(w^*\cdot x)$.")
+finite = corrected.lift(
+    (change + residual) ** 2 <= 2 * change**2 + 2 * residual**2, r"$F(\bar w)$ exists.", using=[]
 )
-cost = corrected.use(shrink, why="Shrink that $w^*$ to $v$.")
-cost = corrected.derive(D <= 2 * b**2, using=[cost])
-added = corrected.cite(
-    "minkowski",
-    sp.sqrt(2 * F_v) <= sp.sqrt(2 * F_star) + sp.sqrt(D),
-    r"Split $\sigma(v\cdot x) - y$ at $\sigma(w^*\cdot x)$; $F_v = F(v)$.",
+total = corrected.derive(
+    F(short) <= (sp.sqrt(epsilon) + a) ** 2,
+    r"The two roots are at most $\sqrt2\,b$ and $\sqrt2(\sqrt\epsilon + a - b)$.",
+    using=[slack, near, paid, added],
+    alone=True,
 )
-feasible = corrected.cite("definition", F_s <= F_v, r"$\|v\| \le s$.")
-total = corrected.derive(F_s <= (root + a) ** 2, using=[slack, near, cost, added, feasible])
-corrected.conclude(using=[total])
+total = corrected.derive(F(short) <= reached, "The definition of $a$.", [total, named[0]], alone=True)
+found = corrected.exhibit(corrected.conclusion, short, r"Take $v = \bar w$.", using=[inside, total])
+corrected.conclude(using=[found], alone=True)
+display(chosen, inside, paid, added, total, found)
 
 # %% [markdown]
 # Two radii are worth naming. At the printed radius $1/\epsilon$ the loss is at most $(2 + A)\epsilon$. At radius $A/\epsilon$ it is at
 # most $3\epsilon$, with no dependence on the parameters, which is the convenient form for Theorem 12.
 
-# %%
-unit = claim.correction(
-    "printed-radius",
-    setting=setting,
-    where=where,
-    hypotheses=printed.hypotheses,
-    conclusion=F_s <= (2 + A) * eps,
-)
-three = claim.correction(
-    "three-epsilon",
-    setting=setting,
-    where=where,
-    hypotheses=[F_inf <= eps, s >= A / eps],
-    conclusion=F_s <= 3 * eps,
-)
-for part in (unit, three):
-    general = part.use(corrected, why="The setting is the same.")
-    linear = part.derive(F_s <= 2 * eps + A / s, r"$(p + q)^2 \le 2p^2 + 2q^2$.", using=[general])
-    part.conclude(using=[linear])
-three
-
+# %% tags=["hide-input"]
+forms = {}
+for name, radius, factor in (("printed-radius", 1 / epsilon, 2 + A), ("three-epsilon", A / epsilon, 3)):
+    part = forms[name] = claim.correction(
+        name, hypotheses=[*standing, corrupted], conclusion=good_vector(radius, factor * epsilon)
+    )
+    general = part.use(corrected, {s: radius}, "The correction, at this radius.", using=[])
+    vector = part.obtain(short, general, "Take such a vector.")
+    linear = part.derive(F(short) <= factor * epsilon, r"$(p + q)^2 \le 2p^2 + 2q^2$.", [vector], alone=True)
+    found = part.exhibit(part.conclusion, short, r"Take $v = \bar w$.", using=[linear])
+    part.conclude(using=[found], alone=True)
+    why = "Adding the squares, as if the errors were orthogonal."
+    part.control(why, conclusion=F(short) <= epsilon + A / (2 * radius), using=[vector])
+    display(vector, linear, found)
+corrected.control(why, conclusion=F(short) <= epsilon + a**2, using=[total])
 
 # %% [markdown]
-# In the counterexample's family $\inf F = 0$, and the best vector in the ball is $s\,e_1$, since it attains the lower bound
-# above. So the least loss over the ball can be computed, and each corrected form evaluated end to end.
+# ## No constant rescues the printed form
+#
+# Let $r$ be the ramp, which clips its argument to $[-1, 1]$, and $u$ a unit vector. Take $\sigma = B\,r$, and labels $y = \pm B$ according to the sign of $u\cdot x$.
+# Losses grow like $B^2$, and the printed bound only like $B$. (The paper's
+# examples take values in $[-1, 1]$, but Definition 3 does not ask for that, and Fact 28 allows for the range $2\xi/\mu$.)
+# This works under every well-behaved law, for every $\epsilon \le R$ and every constant $C$.
+
+# %% tags=["hide-input"]
+B, n = sp.Symbol("B", positive=True), Vector("n")
+tall = sp.Lambda(t, B * ramp.symbolic(t)), sp.Lambda(t, B * ramp.symbolic_slope(t))
+side = sp.Piecewise((1, dot(u, x) >= 0), (-1, True))
+witness = printed.witness(
+    r"A tall ramp $\sigma = Br$, with labels $y = B\operatorname{sign}(u\cdot x)$.",
+    values={B: 32 * (C + 1) / L**2, tau: 1, mu: 1, xi: 3 * B, sigma: tall, y: B * side},
+    given=[standing[0], L <= 1, R <= 1, epsilon <= R, sp.Eq(norm(u), 1)],
+    model={x: line, L: sp.Rational(1, 20), R: 1, epsilon: sp.Rational(1, 1000), u: [1]},
+)
+height, *constants = witness.steps[:4]
+high = witness.derive(B >= 1, r"$L \le 1$.", using=[height, L <= 1], alone=True)
+shape = witness.derive(
+    Sigmoidal(sigma, 1, 1, 3 * B), r"The slope is $B$ on $[-1, 1]$, and $e < 3$.", using=[high], alone=True
+)
+shape = witness.rewrite(standing[1], constants, "These are its constants.", using=[shape])
+display(height, shape)
+
+# %% [markdown]
+# The labels are $\epsilon$-corrupted, because a long vector along $u$ fits them outside a thin band.
+
+
+# %% tags=["hide-input"]
+def band(direction, width):
+    return sp.Piecewise((1, abs(dot(direction, x)) <= width), (0, True))
+
+
+def error(w):
+    return (sigma(dot(w, x)) - y) ** 2
+
+
+T = sp.Symbol("T", positive=True)
+length = witness.define(T, B**2 / (L * epsilon), "The length of that vector.")
+thin = witness.envelope(band(u, 1 / T), "The density is at most $1/L$.", below=lambda t: 1 / L, using=[])
+misses = witness.lift(
+    error(T * u) <= B**2 * band(u, 1 / T), "In the band the residual is at most $B$, and outside it 0.", using=[]
+)
+fits = witness.derive(F(T * u) <= epsilon, "The choice of $T$.", using=[thin, misses, length], alone=True)
+with witness.suppose(t > epsilon):
+    some = witness.exhibit(Exists(v, F(v) <= t), T * u, "That vector reaches every higher level.", [fits])
+is_corrupted = witness.derive(corrupted, "Definition 1.", using=[some], alone=True)
+display(length, thin, misses, fits)
+
+# %% [markdown]
+# But take any $v$ in the ball, with direction $n$. On the band $|n\cdot x| \le \epsilon/2$ its output is at most $B/2$ in size,
+# so it misses the label by at least $B/2$. And the band has probability at least $L\epsilon$.
+
+# %% tags=["hide-input"]
+least = B**2 * L * epsilon / 8
+with witness.suppose(printed.conclusion):
+    vector = witness.obtain(v, witness.derive(printed.conclusion, "Suppose so.", [], alone=True), "Take one.")
+    with witness.suppose(sp.Ne(v, 0)):
+        direction = witness.define(n, v / norm(v), "The direction of $v$.")
+        wide = witness.floor(band(n, epsilon / 2), r"The density is at least $L$ there, as $\epsilon \le R$.", using=[])
+        misses = witness.lift(
+            error(v) >= B**2 / 4 * band(n, epsilon / 2), r"In the band $|v\cdot x| \le 1/2$.", using=[]
+        )
+        away = witness.derive(F(v) >= least, "The loss carries a factor 1/2.", [wide, misses], alone=True)
+    with witness.suppose(sp.Eq(v, 0)):
+        blind = witness.lift(error(v) >= B**2, "The zero vector misses every label by $B$.", using=[])
+        origin = witness.derive(F(v) >= least, r"$L\epsilon \le 1$.", using=[blind])
+    absurd = witness.derive(least <= promised, "In either case.", using=[vector, away, origin], alone=True)
+larger = witness.derive(
+    least > promised, r"$BL^2/8 = 4(C + 1)$, which exceeds $3C + 1$.", [height, *constants, L <= 1], alone=True
+)
+display(wide, misses, away, larger, witness.refute(using=[shape, is_corrupted, high, absurd, larger]))
+
+# %% tags=["hide-input"]
+obeys = witness.use(forms["printed-radius"], why="For the control.", using=[shape, is_corrupted])
+printed.fault(
+    "constant",
+    "factors of ξ and 1/μ lost in a tail integral",
+    r"The lemma holds with $\xi^2/(L\mu^3)$ in place of $\xi/(\mu L)$, and its uses allow any polynomial.",
+)
+printed.control(
+    "The witness obeys the bound with $A$ in place of the printed factor.",
+    conclusion=forms["printed-radius"].conclusion,
+    using=[obeys],
+)
+
+# %% [markdown]
+# ## The numerical check
+#
+# Under the Gaussian the best vector in the ball of radius $1/h$ lies along $u$, and its loss is $B^2m(h)/2$. Here $m(h)$ measures the band in which the ramp has not saturated.
+# The formula, mpmath's quadrature and the Arb enclosure must agree to 50 digits.
 
 # %%
-def tall_ramp(height, level, radius):
-    least = expect(height**2 * (ramp(radius * x) - sp.sign(x)) ** 2 / 2, Gaussian(x), digits=12)
-    return {L: L_gauss, mu: 1, xi: 3 * height, eps: level, s: radius, F_inf: 0, F_s: least}
+h, tenth = sp.Symbol("h", positive=True), sp.Rational(1, 10)
+unsaturated = (1 - abs(ramp.symbolic(t / h))) ** 2
+m = closed_form(unsaturated, line)
+enclosure = expect(unsaturated.subs(h, tenth), line, digits=55)
+with mp.workdps(60):
+    quadrature = 2 * mp.quad(lambda s: (1 - 10 * s) ** 2 * mp.npdf(s), [0, mp.mpf(1) / 10])
+    assert enclosure.contains(m.subs(h, tenth)) and abs(quadrature - m.subs(h, tenth).evalf(60)) < 1e-53
+equation("m(h)", m)
+equation("m(1/10)", enclosure, digits=50)
 
+# %% [markdown]
+# Next the cost of shrinking, from length 50 to 5, and each corrected form from end to end. The tall ramp breaks the printed proof's $\xi/(\mu L s)$.
 
-small = sp.Rational(1, 1000)
-for height in (1, 10**4):
-    for part in (corrected, unit):
-        part.instance(f"The ramp of height {height}", tall_ramp(height, small, 1 / small))
-    three.instance(f"The ramp of height {height}", tall_ramp(height, small, 200 * height**2 / small))
-corrected.control(r"$\xi^2$ cannot be $\xi$.", conclusion=corrected.conclusion.subs(xi, sp.sqrt(xi)))
-unit.control(r"$\xi^2$ cannot be $\xi$.", conclusion=F_s <= (2 + A / xi) * eps)
-three.control(
-    r"The radius $1/\epsilon$ is not enough.", drop=s >= A / eps, at=tall_ramp(10, small, 1 / small)
-)
+# %% tags=["hide-input"]
+common = {x: line, target: [50], s: 5, y: sigma(dot(target, x)), epsilon: tenth}
+models = {
+    "logistic": {sigma: logistic, tau: tenth, mu: sp.S.Half, xi: 1, L: tenth, R: sp.S.Half},
+    "ramp of height $10^4$": {sigma: tuple(each.subs(B, 10**4) for each in tall), tau: 1, mu: 1, xi: 30000}
+    | {L: sp.Rational(1, 20), R: 1},
+}
+rows = []
+for label, constants in models.items():
+    values = common | constants
+    for part in (shrink, corrected, *forms.values()):
+        part.instance(label, values)
+    rows.append([label, *(Enclosure.of(evaluate(term, values)) for term in (D, cost, xi / (mu * L * s)))])
+shrink.control("The bound in the printed proof.", conclusion=D <= xi / (mu * L * s))
+table(["Activation", "Cost of shrinking", "Proved bound", "Printed bound"], rows, digits=4)
 
 # %% [markdown]
 # ## The picture
@@ -372,7 +362,8 @@ three.control(
 
 # %% tags=["hide-input"]
 heights = np.logspace(0, 6, 50)
-least = float(tall_ramp(1, small, 1 / small)[F_s]) / float(small) * heights**2
+L_gauss, _ = Gaussian(t, z).well_behaved()
+least = float(m.subs(h, sp.Rational(1, 1000)).evalf(30)) / 2 * 1000 * heights**2
 fig, ax = figure()
 ax.loglog(heights, least, color=COLORS[0], label="least loss in the ball")
 ax.loglog(heights, 2 + 9 * heights**2 / float(L_gauss), "--", color=COLORS[2], label="corrected bound")
@@ -414,10 +405,9 @@ card(claim)
 name, length, radius = "tanh", 1000, 10
 
 with exploring():
-    slope_bounds = {"logistic": 1, "tanh": sp.Rational(4, 3), "erf": sp.Rational(3, 2), "ramp": 3}
-    require(name in slope_bounds, f"the activation must be one of {', '.join(slope_bounds)}.")
+    neuron = activation(name)
+    require(neuron.xi is not None, f"{name} is not one of the sigmoidal activations.")
     require(0 < radius < length, "the radius must be positive and below the length.")
-    sigma = activation(name).symbolic
-    cost = expect((sigma(length * x) - sigma(radius * x)) ** 2, Gaussian(x), digits=10)
-    bound = shrink.conclusion.rhs.subs({xi: slope_bounds[name], mu: 1, L: L_gauss, s: sp.Rational(radius)})
-    table(["$D$", "bound"], [[cost, Enclosure.of(bound)]], digits=6)
+    values = {x: line, sigma: neuron, mu: neuron.mu, xi: neuron.xi, L: L_gauss}
+    values |= {target: [sp.Rational(str(length))], s: sp.Rational(str(radius))}
+    table(["Cost", "Bound"], [[Enclosure.of(evaluate(term, values)) for term in (D, cost)]], digits=6)
