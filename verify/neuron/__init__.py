@@ -41,6 +41,7 @@ from verify.neuron.empirical import Descent, EmpiricalGradient, EmpiricalLoss
 from verify.neuron.losses import square_loss
 from verify.neuron.noise import ADVERSARIES
 from verify.neuron.norms import dual_norm, weighted_norm
+from verify.neuron.signal_term import Signal
 
 __all__ = [
     "ACTIVATIONS",
@@ -70,6 +71,7 @@ __all__ = [
     "RegularisedGradient",
     "RegularisedLoss",
     "Sigmoidal",
+    "Signal",
     "SlopeFloor",
     "Spread",
     "StrictlyIncreasing",
