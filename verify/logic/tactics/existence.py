@@ -153,6 +153,11 @@ def _by_shape(
     return dominated(below.conclusion.args[0].args[0], exists, kernel.almost_surely(below))
 
 
+def _absolutely(exists: Theorem) -> Theorem:
+    """|X| is integrable if X is, even where arithmetic could not show X to be defined."""
+    return _by_shape(abs, list(exists.conclusion.args), exists, lambda x: x)
+
+
 def _by_parts(prover: "Prover", term: Term, exponent: int) -> Theorem | None:
     """A sum, a case or an extreme has a first or second moment if its parts do."""
     if term.op == "add":
@@ -168,10 +173,7 @@ def _by_parts(prover: "Prover", term: Term, exponent: int) -> Theorem | None:
     if not all(proofs):
         return None
     if exponent == 1:
-        proofs = [
-            proof and dominated(size, proof, pointwise(compare(absolute(size), "<=", size)))
-            for size, proof in zip(sizes, proofs, strict=True)
-        ]
+        proofs = [proof and _absolutely(proof) for proof in proofs]
     exists, _ = combination([(number(len(parts)), proof) for proof in proofs if proof])
     whole = term if exponent == 1 else power(term, 2)
     if shape is None:
@@ -240,10 +242,7 @@ def _by_search(prover: "Prover", term: Term) -> Theorem | None:
             (known,) = fact.conclusion.args
             fixed = dict.fromkeys(size for each in (term, known) for size in _constants(each))
             scale = times(number(4), plus(ONE, *(power(size, 2) for size in fixed)))
-            size = dominated(
-                absolute(known), fact, pointwise(compare(absolute(absolute(known)), "<=", absolute(known)))
-            )
-            exists, _ = combination([(scale, size), (scale, integrability(prover, ONE))])
+            exists, _ = combination([(scale, _absolutely(fact)), (scale, integrability(prover, ONE))])
             below = prover.attempt(
                 almost(compare(absolute(term), "<=", absolute(exists.conclusion.args[0]))), 0
             )
