@@ -1,380 +1,456 @@
 # %% [markdown]
-# # The signal in the gradient
+# # The signal in the gradient: Claims 37 and 39
 #
 # With clean labels, how hard does the gradient push $w$ towards the target $w^*$? The paper reduces every
-# sigmoidal activation to the ramp (Claim 37, which holds), and then integrates over a rectangle (Claim 39,
-# whose constant $1/8$ has to be $1/12$). Integrating over a box that is *symmetric* about the origin avoids
+# sigmoidal activation to the ramp (**Claim 37, which holds**), and then integrates over a rectangle (**Claim 39,
+# whose constant $1/8$ has to be $1/12$**). Integrating over a box that is *symmetric* about the origin avoids
 # the slip, and gives one bound that serves at every angle. The later chapters on sigmoids rest on that bound.
 
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
+from IPython.display import display
 
 from verify import (
     COLORS,
     Claim,
     Disk,
+    E,
     Enclosure,
     Gaussian,
+    RandomVector,
+    Vector,
+    WithSlope,
+    axis,
     card,
+    dot,
     equation,
-    expect,
+    evaluate,
     exploring,
     figure,
+    norm,
     require,
     show,
     table,
 )
-from verify.neuron import activation
-
-# %% [markdown]
-# ## The setting
-#
-# The law of $x \in \mathbb R^d$, $d \ge 2$, is [$(L, R)$-well-behaved](../foundations/02-well-behaved-laws.ipynb) (Definition 2, p. 3). We need only that each
-# planar marginal has density at least $L$ on the square $[-R, R]^2$. Like the paper, we use this in every
-# orthonormal basis of the plane. The activation is $(\tau, \mu, \xi)$-sigmoidal (Definition 3, p. 3); we need only that
-# $\sigma$ is non-decreasing, with $\sigma' \ge \tau$ on $[-1, 1]$. The ramp $r$ clips its argument to $[-1, 1]$.
-#
-# Write $q = w - w^*$. The *signal* is the part of $\nabla F(w) \cdot q$ that clean labels would give (Equation (4), p. 22):
-#
-# $$
-# I_2 = \mathbb E\left[(\sigma(w \cdot x) - \sigma(w^* \cdot x))\, \sigma'(w \cdot x)\, q \cdot x\right].
-# $$
-#
-# It depends only on the plane of $w$ and $w^*$. Choose coordinates there with $w = (0, W)$ and $w^* = (-b, p)$, $b \ge 0$.
-# Then $q = (b, W - p)$, and the [weighted norm](../foundations/04-weighted-norm.ipynb) of Definition 10 is $\|q\|_w = (|W - p|/W + b)/\sqrt W$.
-
-# %%
-L, R, tau, W = sp.symbols("L R tau W", positive=True)
-b, q_w, q_2 = sp.symbols("b q_w q_2", nonnegative=True)
-x1, x2, p, I2, J = sp.symbols("x_1 x_2 p I_2 J", real=True)
-ramp = activation("ramp")
-r = ramp.symbolic
-
-LAW = r"The law of $x \in \mathbb R^d$, $d \ge 2$, is $(L, R)$-well-behaved."
-SIGMOIDAL = r"$\sigma$ is $(\tau, \mu, \xi)$-sigmoidal."
-WHERE = {
-    I2: r"$\mathbb E[(\sigma(w \cdot x) - \sigma(w^* \cdot x))\,\sigma'(w \cdot x)\,(w - w^*) \cdot x]$",
-    J: "$I_2$ with the ramp in place of $\\sigma$",
-    W: r"$\|w\|_2$",
-    p: r"$w^* \cdot w/\|w\|_2$",
-    b: r"$\|\mathrm{proj}_{w^\perp} w^*\|_2$",
-    q_w: r"$\|w - w^*\|_w$",
-    q_2: r"$\|w - w^*\|_2$",
-}
-
-
-def signal(sigma, law, at, seconds=60):
-    """An enclosure of I_2 for w = (0, W) and w* = (-b, p)."""
-    guess, target = (W * x2).subs(at), (p * x2 - b * x1).subs(at)
-    gap = sigma.symbolic(guess) - sigma.symbolic(target)
-    return expect(gap * sigma.symbolic_slope(guess) * (guess - target), law, digits=10, seconds=seconds)
-
+from verify.neuron import Sigmoidal, Signal, WeightedNorm, WellBehaved, across, activation, along
 
 # %% [markdown]
 # ## Claim 37: the ramp is the worst case
 #
-# **Claim 37** (p. 24). $I_2 \ge \tau^2 J$, where $J$ is the signal of the ramp.
+# The law of $x$ is [$(L, R)$-well-behaved](../foundations/02-well-behaved-laws.ipynb) (Definition 2, p. 3). We need only isotropy, and that each
+# marginal on a line or a plane has density at least $L$ within $R$ of the origin. Like the paper, we use this in every
+# orthonormal basis. The activation is $(\tau, \mu, \xi)$-sigmoidal (Definition 3, p. 3); we need only that
+# $\sigma$ is non-decreasing, with $\sigma' \ge \tau$ on $[-1, 1]$. The ramp $r$ clips its argument to $[-1, 1]$.
 #
-# Fix $x$, and put $t = w \cdot x$ and $z = q \cdot x$, so that $w^* \cdot x = t - z$. Let $s = \sigma'(t)$ and
-# $h = \sigma(t) - \sigma(t - z)$. Definition 3 says that $\sigma' \ge \tau r'$ everywhere. Integrating this between
-# $t - z$ and $t$ shows that $h - \tau(r(t) - r(t - z))$ has the sign of $z$.
+# The *signal* is the part of $\nabla F(w) \cdot (w - w^*)$ that clean labels would give (Equation (4), p. 22):
+#
+# $$
+# I_2 = \mathbb E\left[(\sigma(w \cdot x) - \sigma(w^* \cdot x))\, \sigma'(w \cdot x)\, (w - w^*) \cdot x\right].
+# $$
+#
+# Claim 37 (p. 24) says that it is at least $\tau^2$ times the signal of the ramp.
 
 # %%
-t, z, s, h = sp.symbols("t z s h", real=True)
+L, R, tau, mu, xi = sp.symbols("L R tau mu xi", positive=True)
+s, t = sp.symbols("s t", real=True)
+w, target, x, sigma = Vector("w"), Vector("w^*"), RandomVector("x"), WithSlope("sigma")
+ramp, half = activation("ramp"), sp.S.Half
+r, r_slope = ramp.symbolic, ramp.symbolic_slope
+well_behaved, sigmoidal = WellBehaved(x, L, R), Sigmoidal(sigma, tau, mu, xi)
+
+
+def push(guess, truth, value=r, slope=r_slope):
+    return (value(guess) - value(truth)) * slope(guess) * (guess - truth)
+
+
+I_2, J = Signal(w, target, sigma, x), E(push(dot(w, x), dot(target, x)))
 claim37 = Claim("dktz22/claim-37", "The ramp has the weakest signal", source="pdf", page=24)
-to_ramp = claim37.part("1", setting=[LAW, SIGMOIDAL], where=WHERE, conclusion=I2 >= tau**2 * J)
-
-steeper = to_ramp.cite(
-    "definition", s >= tau * ramp.symbolic_slope(t), r"Definition 3, for $s = \sigma'(t)$."
-)
-rise = to_ramp.cite(
-    "fundamental-theorem",
-    (h - tau * (r(t) - r(t - z))) * z >= 0,
-    r"Applied to $\sigma' \ge \tau r'$ between $t - z$ and $t$, with $h = \sigma(t) - \sigma(t - z)$.",
-)
-rise
+to_ramp = claim37.part("1", hypotheses=[well_behaved, sigmoidal], conclusion=I_2 >= tau**2 * J)
+to_ramp
 
 # %% [markdown]
-# Each of the two factors loses one $\tau$. The inequality holds at every $x$, so it holds on average.
+# Definition 3 says that $\sigma' \ge \tau r'$ everywhere. So between any two points $\sigma$ moves at least as far as $\tau r$ does.
 
-# %%
-ramp_integrand = (r(t) - r(t - z)) * ramp.symbolic_slope(t) * z
-pointwise = to_ramp.derive(h * s * z >= tau**2 * ramp_integrand, "The two integrands, at one point.")
-to_ramp.cite(
-    "monotonicity", I2 >= tau**2 * J, r"Applied to that bound at $t = w \cdot x$, $z = (w - w^*) \cdot x$."
+# %% tags=["hide-input"]
+rise = claim37.supplement(
+    "rise", hypotheses=[sigmoidal], conclusion=(sigma(t) - sigma(s) - tau * (r(t) - r(s))) * (t - s) >= 0
 )
-to_ramp.conclude()
+scaled_ramp = sp.Lambda(t, tau * r(t)), sp.Lambda(t, tau * r_slope(t))
+orders = [
+    rise.apply(
+        "increments",
+        {WithSlope("F"): scaled_ramp, WithSlope("G"): sigma, "a": low, "b": high},
+        r"$\tau r' \le \sigma'$.",
+        using=[],
+        when=low <= high,
+    )
+    for low, high in ((s, t), (t, s))
+]
+display(*orders, rise.conclude("In either order.", using=orders))
 
 # %% [markdown]
-# As a second route we compute both sides for the Gaussian and $\tanh$. The factor $\tau^2$ cannot be improved,
-# since $\sigma = \tau r$ gives equality.
+# So the increment and the slope each lose one factor $\tau$. That holds at every $x$, and hence on average.
 
-# %%
-gaussian, disk = Gaussian(x1, x2), Disk(x1, x2)
-tanh, half = activation("tanh"), sp.Rational(1, 2)
-pair = {W: 2, p: 1, b: half}
-to_ramp.instance(
-    "Gaussian, tanh, $w = (0, 2)$, $w^* = (-1/2, 1)$",
-    {tau: tanh.tau, I2: signal(tanh, gaussian, pair), J: signal(ramp, gaussian, pair)},
+# %% tags=["hide-input"]
+steeper = to_ramp.use(rise, {s: s, t: t}, "The increments.", using=[])
+pointwise = to_ramp.derive(
+    push(t, s, sigma, sigma.slope) >= tau**2 * push(t, s),
+    r"Multiply by $\sigma'(t) \ge \tau r'(t) \ge 0$.",
+    using=[steeper, sigmoidal],
+    alone=True,
 )
-
-# %%
-claim37.misprint(r"$\sigma(t) \ge \tau$, twice in the proof", r"$\sigma'(t) \ge \tau$", 24)
-claim37.misprint("$v$ in the statement and its proof", "$w^*$", 24)
-claim37.constant("factor", printed=tau**2, proved=tau**2, sharp=tau**2)
-ramp_signal = signal(ramp, gaussian, pair)
-to_ramp.control(
-    r"For $\sigma = r/2$ the signal is $J/4$, so one factor $\tau$ is not enough.",
-    conclusion=I2 >= tau * J,
-    at={tau: half, I2: ramp_signal / 4, J: ramp_signal},
+averaged = to_ramp.lift(
+    push(dot(w, x), dot(target, x), sigma, sigma.slope) >= tau**2 * J.args[0],
+    r"At $t = w \cdot x$ and $s = w^* \cdot x$.",
+    using=[pointwise],
 )
+display(pointwise, averaged, to_ramp.conclude("The left side is $I_2$.", using=[averaged]))
 
 # %% [markdown]
 # ## Claim 39: a rectangle in one quadrant
 #
-# **Claim 39** (p. 25). Let $q = w - v$ and $a, b \in [0, R]$. On the rectangle where the coordinate of $x$ along $w$ lies in
-# $(0, a)$, and its coordinate along the part of $v$ across $w$ lies in $(-b, 0)$,
-#
-# $$
-# \mathbb E\left[(q \cdot x)^2\, 1\{\text{rectangle}\}\right] \ge \frac{Lab}{8}\left(\|q^{\parallel}\|^2 a^2 + \|q^{\perp}\|^2 b^2\right).
-# $$
-#
+# Claim 39 (p. 25) bounds the second moment of $q \cdot x$, where $q = w - v$, on a rectangle. The coordinate of $x$ along $w$ lies in
+# $(0, a)$, and its coordinate along the part of $v$ across $w$ lies in $(-b, 0)$.
 # The paper writes the second direction as $v^{\mathrm{proj}_w}$. We read it as its proof does, as the part of $v$ orthogonal to $w$.
-# That proof expands $(q \cdot x)^2$ "by the Pythagorean theorem", with no cross term. On one quadrant the cross term does
-# not integrate to zero. With $k$ for the signed length of $q$ along $w$, and $n$ for its length across $w$:
 
 # %%
-side_a, side_b, n = sp.symbols("a b n", nonnegative=True)
-k, Q, B = sp.symbols("k Q B", real=True)
-rectangle = sp.Integral((k * x2 - n * x1) ** 2, (x1, -side_b, 0), (x2, 0, side_a))
+v, (a, b) = Vector("v"), sp.symbols("a b", nonnegative=True)
+
+
+def within(value, *conditions):
+    return sp.Piecewise((value, sp.And(*conditions)), (0, True))
+
+
+def on_rectangle(first, second):
+    return within(1, second > 0, second < a, first > -b, first < 0)
+
+
+directions = across(v, w) / norm(across(v, w)), w / norm(w)
+Q = E(dot(w - v, x) ** 2 * on_rectangle(*(dot(direction, x) for direction in directions)))
+size = L * a * b * (norm(along(w - v, w)) ** 2 * a**2 + norm(across(w - v, w)) ** 2 * b**2)
+planar = [well_behaved, sp.Ne(w, 0), sp.Ne(across(v, w), 0), a <= R, b <= R]
+
+claim39 = Claim("dktz22/claim-39", "A second moment on a rectangle", source="pdf", page=25)
+printed = claim39.part("1", hypotheses=planar, conclusion=Q >= size / 8)
+printed
+
+# %% [markdown]
+# The proof expands $(q \cdot x)^2$ "by the Pythagorean theorem", with no cross term. On one quadrant the cross term does
+# not integrate to zero. With $k$ for the signed length of $q$ along $w$, and $\ell$ for its length across $w$:
+
+# %%
+x1, x2, k = sp.symbols("x_1 x_2 k", real=True)
+ell = sp.Symbol("ell", positive=True)
+rectangle = sp.Integral((k * x2 - ell * x1) ** 2, (x1, -b, 0), (x2, 0, a))
 equation(rectangle, sp.expand(rectangle.doit()))
 
 # %% [markdown]
 # When $v$ reaches further along $w$ than $w$ does, $k$ is negative and the middle term takes away up to three quarters of the rest.
 # The uniform law on the disc of radius 2 is isotropic, and its density is exactly $L = 1/(4\pi)$, so nothing else makes up the loss.
 
-# %%
-claim39 = Claim("dktz22/claim-39", "A second moment on a rectangle", source="pdf", page=25)
-on_rectangle = {
-    "setting": [LAW],
-    "where": {
-        Q: r"$\mathbb E[((w - v) \cdot x)^2\, 1\{x_2 \in (0, a),\ x_1 \in (-b, 0)\}]$, where $x_2$ is the "
-        "coordinate "
-        "along $w$, and $x_1$ that along the part of $v$ orthogonal to $w$",
-        k: r"$(w - v) \cdot w/\|w\|_2$",
-        n: r"$\|\mathrm{proj}_{w^\perp} (w - v)\|_2$",
-    },
-    "hypotheses": [side_a <= R, side_b <= R],
-}
-size = L * side_a * side_b * (k**2 * side_a**2 + n**2 * side_b**2)
-printed = claim39.part("1", **on_rectangle, conclusion=Q >= size / 8)
-
-disk_L, disk_R = disk.well_behaved()
-unit_square = sp.Piecewise((1, (x2 > 0) & (x2 < 1) & (x1 > -1) & (x1 < 0)), (0, True))
-shape = {L: disk_L, R: 1, side_a: 1, side_b: 1, k: -1, n: 1}
-corner = shape | {Q: expect((x1 + x2) ** 2 * unit_square, disk)}
-witness = printed.witness(
-    "The disc of radius 2, with $w = (0, 1)$, $v = (1, 2)$ and $a = b = 1$.",
-    values=corner,
-    meets=[r"The disc of radius 2 is $(1/(4\pi), 1)$-well-behaved."],
+# %% tags=["hide-input"]
+gaussian, disk = Gaussian(x1, x2), Disk(x1, x2)
+on_disk = {x: disk, L: 1 / (4 * sp.pi), R: 1}
+corner = on_disk | {w: [0, 1], v: [1, 2], a: 1, b: 1}
+printed.faulty_step(
+    sp.Eq((k * x2 - ell * x1) ** 2, k**2 * x2**2 + ell**2 * x1**2),
+    r"The expansion of $(q \cdot x)^2$ omits the cross term.",
+    26,
+    at={k: -1, ell: 1, x1: -half, x2: half},
 )
-witness.check(sp.Ge(disk_R, 1, evaluate=False), "The disc's proved radius is at least 1.")
-witness.refute()
-printed.control("The witness obeys the bound with 1/13.", conclusion=Q >= size / 13)
-table(["true value", "printed bound"], [[corner[Q], (size / 8).subs(shape)]])
+CROSS_TERM = "Pythagoras applied to an inner product, which drops a cross term"
+printed.fault("constant", CROSS_TERM, "The bound holds with $1/12$ in place of $1/8$.")
+printed.witness(
+    "The disc of radius 2, with $w = (0, 1)$, $v = (1, 2)$ and $a = b = 1$.", values=corner
+).refute()
 
 # %% [markdown]
-# The exact integral gives the right constant. With $\alpha = ka$ and $\beta = nb$,
+# The exact integral gives the right constant. With $\alpha = ka$ and $\beta = \ell b$,
 # $\frac{\alpha^2 + \beta^2}{3} + \frac{\alpha\beta}{2} = \frac{\alpha^2 + \beta^2}{12} + \frac{(\alpha + \beta)^2}{4}$,
 # and the witness has $\alpha + \beta = 0$. So $1/12$ is sharp.
 
-# %%
-corrected = claim39.correction(**on_rectangle, conclusion=Q >= size / 12)
-corrected.integral(
-    B, rectangle, "The integral against Lebesgue measure.", at=[{k: -2, n: 3, side_a: half, side_b: 1}]
+# %% tags=["hide-input"]
+corrected = claim39.correction(hypotheses=planar, conclusion=Q >= size / 12)
+e, n, u = map(Vector, "enu")
+frame = [
+    corrected.define(n, directions[0], "The direction of $v$ across $w$."),
+    corrected.define(e, directions[1], "The direction of $w$."),
+]
+lengths = {k: dot(w - v, e), ell: norm(across(v, w))}
+floor = corrected.floor(
+    ((k * dot(e, x) - ell * dot(n, x)) ** 2 * on_rectangle(dot(n, x), dot(e, x))).subs(lengths),
+    r"The rectangle lies in $[-R, R]^2$, where the density is at least $L$.",
+    over=[dot(n, x), dot(e, x)],
+    using=[],
 )
-corrected.cite(
-    "monotonicity",
-    Q >= L * B,
-    r"The rectangle lies in $[-R, R]^2$, where the planar density is at least $L$.",
+named = [corrected.define(name, length, "A coordinate of $q$.") for name, length in lengths.items()]
+exact = corrected.derive(Q >= L * rectangle.doit(), "In those coordinates.", using=[floor, *named])
+square = corrected.derive(
+    Q >= L * a * b * (k**2 * a**2 + ell**2 * b**2) / 12,
+    "Complete the square.",
+    using=[exact, *planar[1:3]],
+    alone=True,
 )
-corrected.conclude("Complete the square.")
-
-# %%
-corrected.instance(
-    "Gaussian, $w = (0, 1)$, $v = (1, 2)$",
-    corner
-    | {
-        L: sp.Rational(1, 18),
-        Q: expect((x1 + x2) ** 2 * unit_square, gaussian),
-        B: rectangle.subs(shape).doit(),
-    },
-)
-corrected.control("Any larger constant fails at the witness.", conclusion=Q >= size * 1001 / 12000, at=corner)
-claim39.constant("factor", printed=sp.Rational(1, 8), proved=sp.Rational(1, 12), sharp=sp.Rational(1, 12))
-claim39.misprint(r"$v^{\mathrm{proj}_w}$", r"$\mathrm{proj}_{w^\perp} v$", 25)
-printed.faulty_step(
-    sp.Eq((k * x2 - n * x1) ** 2, k**2 * x2**2 + n**2 * x1**2),
-    r"The expansion of $(q \cdot x)^2$ omits the cross term.",
-    26,
-    at={k: -1, n: 1, x1: -half, x2: half},
+display(
+    *frame,
+    floor,
+    *named,
+    exact,
+    square,
+    corrected.conclude("The lengths of the two parts of $q$.", using=[square]),
 )
 
 # %% [markdown]
 # ## One bound for every angle
 #
-# The cross term *does* vanish on the whole box $|x_1| \le R$, $|x_2| \le c$. Take its height $c \le R$ so small that
-# $|w \cdot x| \le 1/2$ on it, and let $m = |W - p|\,c + bR$ be the largest value of $|q \cdot x|$ there. We show that
-#
-# $$
-# I_2 \ge \frac{\tau^2 L R c}{3}\, m \min(2m, 1).
-# $$
-#
-# The signal is quadratic in the error while the error is small, and linear once the ramp saturates.
+# Write $w = We$ for a unit vector $e$, and $w^* = pe + u$ with $u$ orthogonal to $e$. The cross term *does* vanish on the whole box
+# $|e \cdot x| \le c$, $|u \cdot x| \le R\|u\|_2$. Take its height $c \le R$ so small that
+# $|w \cdot x| \le 1/2$ on it, and let $m = |W - p|\,c + R\|u\|_2$ be the largest value of the error $|(w - w^*) \cdot x|$ there.
+# The signal is quadratic in $m$ while that is small, and linear once the ramp saturates. From here on $R \le 1$, as in Remark 11 (p. 8).
 
 # %%
-c, slope = sp.symbols("c lambda", positive=True)
-reach = sp.Abs(W - p) * c + b * R
+c, lam = sp.symbols("c lambda", positive=True)
+p, (W, m) = sp.Symbol("p", real=True), sp.symbols("W m", nonnegative=True)
+standing = [well_behaved, sigmoidal, R <= 1]
+reach = abs(W - p) * c + R * norm(u)
 box = claim37.supplement(
     "box",
-    setting=[LAW, SIGMOIDAL],
-    where=WHERE
-    | {
-        W: r"$\|w\|_2$; at $w = 0$, any positive number",
-        p: WHERE[p] + r"; at $w = 0$, take $p = W - \|w^*\|_2$ and $b = 0$",
-        c: "half the height of the box",
-    },
-    hypotheses=[c <= R, 2 * c * W <= 1],
-    conclusion=I2 >= tau**2 * L * R * c * reach * sp.Min(2 * reach, 1) / 3,
+    hypotheses=[*standing, sp.Eq(norm(e), 1), sp.Eq(dot(u, e), 0), c <= R, 2 * c * W <= 1],
+    conclusion=Signal(W * e, p * e + u, sigma, x) >= tau**2 * L * R * c * reach * sp.Min(2 * reach, 1) / 3,
 )
-m = sp.Symbol("m", nonnegative=True)
-largest = box.define(m, reach)
-error = b * x1 + (W - p) * x2
-box.check(
-    (sp.Abs(W * x2) <= half) & (sp.Abs(error) <= reach),
-    r"On the box, $|w \cdot x| \le 1/2$ and $|q \cdot x| \le m$.",
-    given=[sp.Abs(x1) <= R, sp.Abs(x2) <= c, 2 * c * W <= 1],
-)
+box
+
+# %% [markdown]
+# First the second moment of the error on the box. Unless $u = 0$, it spans a plane with $e$, where the density is at least $L$.
+# A sum of two squares is at least half the square of the sum.
+
+# %% tags=["hide-input"]
+error, in_band = (W - p) * dot(e, x) - dot(u, x), abs(dot(e, x)) <= c
+B = E(within(error**2, in_band, abs(dot(u, x)) <= R * norm(u)))
+second_moment, sideways = B >= 2 * L * R * c * reach**2 / 3, dot(u / norm(u), x)
+with box.suppose(sp.Ne(u, 0)):
+    term = within(((W - p) * dot(e, x) - norm(u) * sideways) ** 2, in_band, abs(sideways) <= R)
+    floor = box.floor(term, "The cross term cancels.", over=[sideways, dot(e, x)], using=[])
+    same = box.lift(sp.Eq(B.args[0], term), "This is the error on the box.", using=[])
+    plane = box.derive(second_moment, r"$a^2 + b^2 \ge (a + b)^2/2$.", using=[floor, same], alone=True)
+display(floor, same, plane)
+
+# %% [markdown]
+# If $u = 0$, as it must be in dimension 1, the density on the line of $e$ is enough.
+
+# %% tags=["hide-input"]
+with box.suppose(sp.Eq(u, 0)):
+    term = within((W - p) ** 2 * dot(e, x) ** 2, in_band)
+    floor = box.floor(term, "The density on the line is at least $L$.", using=[])
+    same = box.lift(sp.Eq(B.args[0], term), "This is the error on the box.", using=[])
+    line = box.derive(second_moment, r"Since $R \le 1$.", using=[floor, same, R <= 1], alone=True)
+moment = box.derive(second_moment, "In either case.", using=[plane, line], alone=True)
+display(floor, same, line, moment)
 
 # %% [markdown]
 # From $|t| \le 1/2$ the ramp has room to move by $1/2$ either way. So over a step of at most $m$ its average slope is at least
 # $\lambda = 1/\max(1, 2m)$. Outside the box the integrand is non-negative, and we drop it.
 
-# %%
-chord = box.define(slope, 1 / sp.Max(1, 2 * m))
-box.check(ramp_integrand >= 0, "The ramp is monotone.")
-box.check(
-    ramp_integrand >= slope * z**2,
-    "The integrand on the box.",
-    given=[sp.Abs(t) <= half, sp.Abs(z) <= m, chord.relation],
-)
-
-# %%
-moment = box.integral(
-    B,
-    sp.Integral(error**2, (x1, -R, R), (x2, -c, c)),
-    "The cross term cancels on a symmetric box.",
-    at=[{W: 2, p: 5, b: 3, R: half, c: half / 2}],
-)
-moment
+# %% tags=["hide-input"]
+guess, truth = W * dot(e, x), p * dot(e, x) + dot(u, x)
+largest = box.define(m, reach, "The largest error on the box.")
+small = within(error**2, abs(guess) <= half, abs(error) <= m)
+chord = box.define(lam, 1 / sp.Max(1, 2 * m), "The slope of the flattest chord.")
+means = []
+for bound, why, premises in (
+    (
+        small >= B.args[0],
+        r"On the box $|w \cdot x| \le 1/2$, and the error is at most $m$.",
+        [largest, 2 * c * W <= 1],
+    ),
+    (push(guess, truth) >= lam * small, "The ramp rises at least as fast as that chord.", [chord]),
+):
+    means.append(
+        box.lift(bound, why, using=[box.derive(bound, "At every point.", using=premises, alone=True)])
+    )
+display(largest, chord, *means)
 
 # %% [markdown]
-# The density is at least $L$ on the box, and a sum of two squares is at least half the square of the sum.
+# Claim 37 passes from the ramp to $\sigma$, and $2\lambda m^2 = m\min(2m, 1)$.
 
-# %%
-floor = box.cite(
-    "monotonicity",
-    J >= L * slope * B,
-    r"The integrand of $J$ times the planar density is at least $L\lambda (q \cdot x)^2$ on the box, and 0 "
-    "elsewhere.",
-)
-reduced = box.use(to_ramp, why="The setting is the same.")
-squares = box.derive(B >= 2 * R * c * m**2 / 3, using=[moment, largest], alone=True)
-capped = box.derive(sp.Eq(2 * slope * m**2, m * sp.Min(2 * m, 1)), using=[chord], alone=True)
+# %% tags=["hide-input"]
+reduced = box.use(to_ramp, {w: W * e, target: p * e + u}, "Claim 37.", using=[])
+signal = box.conclusion.lhs
+in_m = box.derive(B >= 2 * L * R * c * m**2 / 3, "The second moment.", using=[moment, largest], alone=True)
 chained = box.derive(
-    I2 >= tau**2 * L * R * c * 2 * slope * m**2 / 3, using=[floor, reduced, squares], alone=True
+    signal >= 2 * tau**2 * L * R * c * lam * m**2 / 3,
+    "Chain the four bounds.",
+    using=[reduced, *means, in_m],
+    alone=True,
 )
-box.conclude(using=[chained, capped, largest], alone=True)
+capped = box.derive(
+    signal >= tau**2 * L * R * c * m * sp.Min(2 * m, 1) / 3,
+    r"Insert $\lambda$.",
+    using=[chained, chord],
+    alone=True,
+)
+display(reduced, chained, capped, box.conclude("Insert $m$.", using=[capped, largest], alone=True))
 
 # %% [markdown]
-# Two heights cover every $w$. Far from the origin, $W \ge 2/R$, take $c = 1/(2W)$. Then $2m \ge R\sqrt W\,\|q\|_w$: this is where the
-# weighted norm comes from.
+# Two heights cover every $w$. Far from the origin, $\|w\|_2 \ge 2/R$, take $c = 1/(2\|w\|_2)$. Then $2m \ge R\|w\|_2^{1/2}\|w - w^*\|_w$: this is where the
+# [weighted norm](../foundations/04-weighted-norm.ipynb) comes from.
 
-# %%
-weighted = sp.Eq(q_w, (sp.Abs(W - p) / W + b) / sp.sqrt(W))
+# %% tags=["hide-input"]
+q_w, q_2 = WeightedNorm(w - target, w), norm(w - target)
+
+
+def in_frame(direction, length, height):
+    """The box along a unit vector, and the largest error on it."""
+    at = {e: direction, W: length, p: dot(target, direction), c: height}
+    at[u] = target - at[p] * direction
+    return at, abs(length - at[p]) * height + R * norm(at[u])
+
+
 far_out = claim37.supplement(
     "far-out",
-    setting=[LAW, SIGMOIDAL],
-    where=WHERE,
-    hypotheses=[R <= 1, W >= 2 / R],
-    conclusion=I2 >= tau**2 * L * R**2 * q_w * sp.Min(R * q_w, 1 / sp.sqrt(W)) / 12,
+    hypotheses=[*standing, norm(w) >= 2 / R],
+    conclusion=I_2 >= tau**2 * L * R**2 * q_w * sp.Min(R * q_w, 1 / sp.sqrt(norm(w))) / 12,
 )
-norm = far_out.cite("definition", weighted, "Definition 10, in the plane of $w$ and $w^*$.")
-boxed = far_out.use(box, at={c: 1 / (2 * W)}, why="The setting is the same.")
-largest = far_out.define(m, reach.subs(c, 1 / (2 * W)))
-wide = far_out.derive(2 * m >= R * sp.sqrt(W) * q_w, using=[norm])
+nonzero = far_out.derive(sp.Ne(w, 0), "It has a direction.", using=[])
+at, farthest = in_frame(w / norm(w), norm(w), 1 / (2 * norm(w)))
+boxed = far_out.use(box, at, "The box along $w$.", using=[nonzero])
+largest = far_out.define(m, farthest, "The largest error on it.")
 short = far_out.derive(
-    I2 >= tau**2 * L * R * m * sp.Min(2 * m, 1) / (6 * W), using=[boxed, largest], alone=True
+    I_2 >= tau**2 * L * R * m * sp.Min(2 * m, 1) / (6 * norm(w)),
+    "The bound from that box.",
+    using=[boxed, largest, nonzero],
+    alone=True,
 )
-far_out.conclude(using=[short, wide], alone=True)
+wide = far_out.derive(
+    2 * m >= R * sp.sqrt(norm(w)) * q_w,
+    r"Definition 10, and $R \le 1$.",
+    using=[largest, nonzero, R <= 1],
+    alone=True,
+)
+display(
+    largest,
+    short,
+    wide,
+    far_out.conclude("The bound grows with $m$.", using=[short, wide, nonzero], alone=True),
+)
 
 # %% [markdown]
-# Near the origin, $W \le 2/R$, take $c = R/4$. Then $m \ge R\|q\|_2/4$.
+# Near the origin, $\|w\|_2 \le 2/R$, take $c = R/4$. Then $m \ge R\|w - w^*\|_2/4$, since a side of a triangle is at most the sum of the other two.
+# At $w = 0$ any direction serves as $e$, and the steps are the same.
 
-# %%
+# %% tags=["hide-input"]
 near_origin = claim37.supplement(
     "near-origin",
-    setting=[LAW, SIGMOIDAL],
-    where=WHERE | {W: box.where[W]},
-    hypotheses=[W <= 2 / R],
-    conclusion=I2 >= tau**2 * L * R**3 * q_2 * sp.Min(R * q_2, 2) / 96,
+    hypotheses=[*standing, norm(w) <= 2 / R],
+    conclusion=I_2 >= tau**2 * L * R**3 * q_2 * sp.Min(R * q_2, 2) / 96,
 )
-norm = near_origin.cite("coordinates", sp.Eq(q_2**2, (W - p) ** 2 + b**2), "In the plane of $w$ and $w^*$.")
-boxed = near_origin.use(box, at={c: R / 4}, why="The setting is the same.")
-largest = near_origin.define(m, reach.subs(c, R / 4))
-wide = near_origin.derive(4 * m >= R * q_2, using=[norm])
-short = near_origin.derive(
-    I2 >= tau**2 * L * R**2 * m * sp.Min(2 * m, 1) / 12, using=[boxed, largest], alone=True
-)
-near_origin.conclude(using=[short, wide], alone=True)
 
+
+def bound_near(point, direction):
+    at, farthest = in_frame(direction, norm(point), R / 4)
+    signal, distance = Signal(point, target, sigma, x), norm(point - target)
+    unit = near_origin.derive(sp.Eq(norm(direction), 1), "A unit vector.", using=[])
+    boxed = near_origin.use(box, at, "The box along it.", using=[unit])
+    largest = near_origin.define(m, farthest, "The largest error on it.")
+    short = near_origin.derive(
+        signal >= tau**2 * L * R**2 * m * sp.Min(2 * m, 1) / 12,
+        "The bound from that box.",
+        using=[boxed, largest],
+        alone=True,
+    )
+    wide = near_origin.derive(4 * m >= R * distance, "By Pythagoras.", using=[largest, unit], alone=True)
+    bound = signal >= tau**2 * L * R**3 * distance * sp.Min(R * distance, 2) / 96
+    return (
+        largest,
+        short,
+        wide,
+        near_origin.derive(bound, "It grows with $m$.", using=[short, wide], alone=True),
+    )
+
+
+with near_origin.suppose(sp.Ne(w, 0)):
+    away = bound_near(w, w / norm(w))
+with near_origin.suppose(origin := sp.Eq(w, 0)):
+    at_zero = bound_near(0, axis(1))[-1]
+    vanishes = near_origin.derive(origin, "This case.", using=[], alone=True)
+    at_zero = near_origin.rewrite(near_origin.conclusion, [vanishes], "Likewise.", using=[at_zero])
+display(*away, at_zero, near_origin.conclude("In either case.", using=[away[-1], at_zero], alone=True))
 
 # %% [markdown]
 # ## The numerical check
 #
 # The disc has no density to spare on the square, and the ramp no slope to spare, so together they are a hard case.
-# At $W = 2$ both bounds apply. The last row has a long $w$, and the target on the opposite side.
+# At $\|w\|_2 = 2$ both bounds apply. The second row has a long $w$, and the target on the opposite side.
 
 # %%
-def at_pair(values):
-    """All the quantities of this chapter, for the ramp on the disc."""
-    value = signal(ramp, disk, values)
-    norms = {q_w: weighted.rhs.subs(values), q_2: sp.sqrt((W - p) ** 2 + b**2).subs(values)}
-    return values | norms | {L: disk_L, R: 1, tau: 1, I2: value, J: value}
-
-
+hard = on_disk | {sigma: ramp, tau: 1, mu: 1, xi: 3}
+soft = {
+    x: Gaussian(x1),
+    L: sp.Rational(1, 20),
+    R: half,
+    sigma: activation("tanh"),
+    tau: half / 2,
+    mu: half,
+    xi: 2,
+}
+cases = {
+    "ramp, disc, $w = (0, 2)$, $w^* = (-1/2, 1)$": (
+        hard | {w: [0, 2], target: [-half, 1]},
+        [far_out, near_origin],
+    ),
+    "ramp, disc, $w = (0, 100)$, $w^* = (-1/2, -50)$": (
+        hard | {w: [0, 100], target: [-half, -50]},
+        [far_out],
+    ),
+    "tanh, Gaussian, $w = 4$, $w^* = 3$": (soft | {w: [4], target: [3]}, [to_ramp, far_out, near_origin]),
+    "ramp, disc, $w = 0$, $w^* = (0, 3)$": (hard | {w: [0, 0], target: [0, 3]}, [to_ramp, near_origin]),
+}
 rows = []
-for values in map(at_pair, [pair, {W: 2, p: 9, b: 4}, {W: 100, p: -50, b: half}]):
-    label = f"Disc, ramp, $w = (0, {values[W]})$, $w^* = ({-values[b]}, {values[p]})$"
-    height = sp.Rational(1, 2 * values[W])
-    exact = {key: value for key, value in values.items() if key not in (I2, J)} | {c: height}
-    box.instance(label, values | {c: height, B: moment.relation.rhs.subs(exact)})
-    for part in [far_out, near_origin] if values[W] == 2 else [far_out]:
+for label, (values, parts) in cases.items():
+    for part in parts:
         part.instance(label, values)
-        rows.append([label, part.id.split("#")[1], values[I2], values[I2] / part.conclusion.rhs.subs(exact)])
-table(["case", "bound", "$I_2$", "$I_2$ / bound"], rows, digits=5)
+        true, bound = (Enclosure.of(evaluate(side, values)) for side in part.conclusion.args)
+        rows.append([label, part.id.split("#")[1], true, true / bound])
+table(["Case", "Part", "$I_2$", "$I_2$ / bound"], rows, digits=5)
 
-# %%
-distant = at_pair({W: 2, p: 2, b: 1000})
-box.control(
-    "Without saturation the bound fails for a distant target.",
-    conclusion=I2 >= 2 * tau**2 * L * R * c * reach**2 / 3,
-    at=distant | {c: half / 2},
+# %% [markdown]
+# The factor $\tau^2$ in Claim 37 cannot be improved, since $\sigma = \tau r$ gives equality. The other controls show that the saturation, and the
+# change of norm, are needed.
+
+# %% tags=["hide-input"]
+halved = {sigma: tuple(side.subs(tau, half) for side in scaled_ramp), tau: half, mu: 1, xi: 2}
+rise.instance("tanh", {key: soft[key] for key in halved} | {s: 2, t: -half})
+rise.instance("Half the ramp", halved | {s: 0, t: 3})
+rise.control(r"The factor $\tau$ is needed.", conclusion=(sigma(t) - sigma(s) - r(t) + r(s)) * (t - s) >= 0)
+box.instance("ramp, disc", hard | {e: [0, 1], W: 2, p: 2, u: [1000, 0], c: half / 2})
+box.instance("tanh, on a line", soft | {e: [-1], W: 1, p: -2, u: [0], c: half})
+corrected.instance("The witness", corner)
+corrected.instance(
+    "Gaussian", corner | {x: gaussian, L: soft[L], R: half, w: [0, 2], v: [-3, 1], a: half, b: half / 2}
 )
-far_out.control("The same, far out.", conclusion=I2 >= tau**2 * L * R**3 * q_w**2 / 12, at=distant)
-near_origin.control(
-    "The Euclidean bound fails for a long $w$.", drop=W <= 2 / R, at=at_pair({W: 1000, p: 500, b: 0})
+printed.control("The witness obeys the bound with 1/13.", conclusion=Q >= size / 13)
+display(
+    corrected.control("Any larger constant fails at the witness.", conclusion=Q >= size * 1001 / 12000),
+    to_ramp.control(
+        r"For $\sigma = r/2$ one factor $\tau$ is not enough.",
+        conclusion=I_2 >= tau * J,
+        at=on_disk | halved | {w: [0, 2], target: [0, 1]},
+    ),
+    box.control(
+        "Without saturation the bound fails for a distant target.",
+        conclusion=signal >= 2 * tau**2 * L * R * c * reach**2 / 3,
+    ),
+    far_out.control(
+        "The same, far out.",
+        conclusion=I_2 >= tau**2 * L * R**3 * q_w**2 / 12,
+        at=hard | {w: [0, 2], target: [1000, 2]},
+    ),
+    near_origin.control(
+        "The Euclidean bound fails for a long $w$.",
+        drop=norm(w) <= 2 / R,
+        at=hard | {w: [0, 1000], target: [0, 500]},
+    ),
 )
 
 # %% [markdown]
@@ -393,7 +469,7 @@ left.plot([-1, 1], [1, -1], color=COLORS[6], ls="--", label=r"$q \cdot x = 0$")
 left.set(xlabel="$x_1$", ylabel="$x_2$", aspect="equal", title="The witness")
 left.legend(loc="lower left")
 angle = np.linspace(0, np.pi, 200)
-exact = sp.lambdify((k, n), rectangle.subs({side_a: 1, side_b: 1}).doit())
+exact = sp.lambdify((k, ell), rectangle.subs({a: 1, b: 1}).doit())
 right.plot(np.degrees(angle), exact(np.cos(angle), np.sin(angle)), label="true value")
 right.axhline(1 / 8, color=COLORS[1], ls="--", label="printed: 1/8")
 right.axhline(1 / 12, color=COLORS[2], ls=":", label="corrected: 1/12")
@@ -411,9 +487,14 @@ show(
 # The paper uses Claim 37 in [Lemmas 38, 40 and 41](06-signal-at-every-angle.ipynb), and Claim 39 in Lemma 38. We use the parts `box`, `far-out` and `near-origin` in their place.
 
 # %%
+claim37.misprint(r"$\sigma(t) \ge \tau$, twice in the proof", r"$\sigma'(t) \ge \tau$", 24)
+claim37.misprint("$v$ in the statement and its proof", "$w^*$", 24)
+claim37.constant("factor", printed=tau**2, proved=tau**2, sharp=tau**2)
 card(claim37)
 
 # %%
+claim39.constant("factor", printed=sp.Rational(1, 8), proved=sp.Rational(1, 12), sharp=sp.Rational(1, 12))
+claim39.misprint(r"$v^{\mathrm{proj}_w}$", r"$\mathrm{proj}_{w^\perp} v$", 25)
 card(claim39)
 
 # %% [markdown]
@@ -422,16 +503,20 @@ card(claim39)
 # Choose a sigmoidal activation and the two vectors. The law is the standard Gaussian, with $(L, R) = (1/18, 1)$.
 
 # %% tags=["parameters"]
-name, length, along, across = "ramp", 5, -3, 2  # w = (0, length), w* = (-across, along)
+name = "ramp"  # or "tanh", "erf", "logistic"
+current, optimum = [0, 5], [-2, -3]  # w and w*
 
 with exploring():
-    sigma = activation(name)
-    require(sigma.tau is not None, "the activation has to be sigmoidal.")
-    require(length > 0 and across >= 0, "length has to be positive, and across non-negative.")
-    chosen = {W: sp.Rational(str(length)), p: sp.Rational(str(along)), b: sp.Rational(str(across))}
-    chosen |= {L: sp.Rational(1, 18), R: 1, tau: sigma.tau, c: sp.Min(1, 1 / (2 * chosen[W]))}
+    neuron = activation(name)
+    require(neuron.tau is not None, "the activation has to be sigmoidal.")
+    require(len(current) == len(optimum) == 2, "w and w* have to lie in the plane.")
+    values = {x: gaussian, L: sp.Rational(1, 18), R: 1, sigma: neuron, tau: neuron.tau}
+    values[w], values[target] = (
+        [sp.Rational(str(entry)) for entry in vector] for vector in (current, optimum)
+    )
+    part = far_out if np.hypot(*current) >= 2 else near_origin
     table(
-        ["$I_2$", "box bound"],
-        [[signal(sigma, gaussian, chosen, seconds=10), Enclosure.of(box.conclusion.rhs.subs(chosen))]],
+        ["$I_2$", "Our bound"],
+        [[Enclosure.of(evaluate(side, values)) for side in part.conclusion.args]],
         digits=5,
     )
