@@ -17,7 +17,7 @@ from verify.ledger.values import EvidenceError
 from verify.logic import kernel
 from verify.logic.kernel import Refused, Support, Term, Theorem, read
 from verify.logic.kernel.reading import surely
-from verify.logic.kernel.terms import Name, substitute, variable
+from verify.logic.kernel.terms import Name, bind, opened, substitute, variable
 from verify.logic.language.objects import is_plain_sympy
 from verify.logic.proof import Proof
 from verify.logic.statement import read_value, require_distinct
@@ -85,6 +85,10 @@ class Facts:
         def visit(part: Term) -> Term:
             if part in names or not part.args:
                 return names.get(part, part)
+            if part.op == "lambda":
+                # A binder is named after its depth, which changes where a function in it gives way to a name.
+                bound, body = opened(part)
+                return bind(bound, visit(body))
             return Term(part.op, tuple(map(visit, part.args)), part.data, part.hint)
 
         return visit(term) if names else term
