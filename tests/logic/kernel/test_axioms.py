@@ -19,6 +19,7 @@ from .judging import assert_sound, holds
 X, Y, z = RandomNumber("X"), RandomNumber("Y"), RandomVector("z")
 u, v, F, G = Vector("u"), Vector("v"), WithSlope("F"), WithSlope("G")
 a, b, c, m, f, g, p, q, P, s, t, gamma = sp.symbols("a b c m f g p q P s t gamma", real=True)
+n, Q = sp.symbols("n Q", integer=True)
 Z = RandomNumber("Z", law="gaussian")
 COIN, HEAVY = Finite({-1: sp.S.Half, 1: sp.S.Half}), sp.exp(Z**2)
 NORMAL = sp.exp(-(t**2) / 2) / sp.sqrt(2 * sp.pi)
@@ -106,6 +107,11 @@ def induction(rng):
     return {P: line(rng.choice([t >= 0, t**2 >= t, t**2 > 3, t < 2])), m: rng.randint(-2, 3)}
 
 
+def approximation(rng):
+    numbers = [sp.Rational(rng.randint(-40, 40), rng.choice([7, 11, 13])) for _ in range(3)]
+    return {a: numbers, n: rng.randint(0, 2), Q: rng.randint(1, 3)}
+
+
 # How to draw a model, how many to draw, and in how many the hypotheses have to be met.
 def partial_sums(rng):
     slope, ends = rng.randint(-3, 3), {sp.Symbol(end, integer=True): rng.randint(-2, 3) for end in "mn"}
@@ -127,6 +133,7 @@ MODELS = {
     "gaussian-plane": (frame, 8, 4),
     "increments": (increments, 16, 5),
     "induction": (induction, 16, 5),
+    "dirichlet": (approximation, 6, 6),
     "monotonicity": (finite, 30, 5),
     "cauchy-schwarz": (mixed, 20, 20),
     "minkowski": (finite, 20, 15),
@@ -163,6 +170,7 @@ WITHOUT = {
         _LINES | change for change in ({F: sloped(3 * t, 1)}, {G: sloped(-t, 2)}, {b: -1}, {F: sloped(3 * t)})
     ],
     "induction": [{P: line(t > 0), m: 0}, {P: line(t < 1), m: 0}],
+    "dirichlet": [{a: [0, 0], n: -1, Q: 2}, {a: [0, 0], n: 1, Q: -1}],
 }
 
 

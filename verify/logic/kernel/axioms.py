@@ -71,6 +71,17 @@ def _countable() -> Axiom:
     return Axiom("Countably many null sets make a null set", f"{_DURRETT}, section 1.1", (each,), every)
 
 
+def _dirichlet() -> Axiom:
+    a, (i, k, n, p, Q) = sp.IndexedBase("a", real=True), sp.symbols("i k n p Q", integer=True)
+    near = ForAll(i, sp.Implies((i >= 1) & (i <= n), Exists(p, abs(k * a[i] - p) <= 1 / Q)))
+    return _stated(
+        "Dirichlet's simultaneous approximation theorem",
+        "Hardy and Wright, An Introduction to the Theory of Numbers, section 11.12",
+        [n >= 0, Q >= 1],
+        Exists(k, (k >= 1) & (k <= Q**n) & near),
+    )
+
+
 def _of_vectors() -> dict[str, Axiom]:
     u, v, c, z = Vector("u"), Vector("v"), Vector("c"), RandomVector("z")
     (i, j, n), (r, h) = sp.symbols("i j n", integer=True), sp.symbols("r h", real=True)
@@ -247,6 +258,7 @@ def axioms() -> Mapping[str, Axiom]:
                 F(b) - F(a) <= G(b) - G(a),
             ),
             "induction": _induction(),
+            "dirichlet": _dirichlet(),
         }
     )
 
