@@ -21,6 +21,7 @@ _PUBLIC = {
     "logic.models": ["Copies", "Finite", "evaluate"],
     "logic.deciding": ["prove"],
     "ledger.claim": ["Claim", "Recalled"],
+    "ledger.facts": ["Only"],
     "ledger.links": ["recall"],
     "ledger.values": ["EvidenceError", "Measured"],
     "render.figures": ["COLORS", "figure", "show"],
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
     from verify.engine.search import worst_case as worst_case
     from verify.ledger.claim import Claim as Claim
     from verify.ledger.claim import Recalled as Recalled
+    from verify.ledger.facts import Only as Only
     from verify.ledger.links import recall as recall
     from verify.ledger.values import EvidenceError as EvidenceError
     from verify.ledger.values import Measured as Measured

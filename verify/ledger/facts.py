@@ -35,6 +35,13 @@ class Fact:
     is_premise: bool = False
 
 
+class Only(list[Any]):
+    """As `using`, these facts and no others: even a hypothesis has to be listed."""
+
+    def __init__(self, *facts: Any) -> None:
+        super().__init__(facts)
+
+
 class Facts:
     """What every kind of step shares: reading a relation, choosing premises, and recording the result."""
 
@@ -96,6 +103,7 @@ class Facts:
     def _chosen(self, using: Sequence[Any] | None = None, alone: bool = False) -> list[Fact]:
         if using is None:
             return list(self._facts)
+        alone = alone or isinstance(using, Only)
         return ([] if alone else [fact for fact in self._facts if fact.is_premise]) + list(
             map(self._fact, using)
         )

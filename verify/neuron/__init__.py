@@ -42,6 +42,7 @@ from verify.neuron.losses import square_loss
 from verify.neuron.noise import ADVERSARIES
 from verify.neuron.norms import dual_norm, weighted_norm
 from verify.neuron.signal_term import Signal
+from verify.neuron.smooth import Clipped, LipschitzSlope
 
 __all__ = [
     "ACTIVATIONS",
@@ -52,6 +53,7 @@ __all__ = [
     "AuxiliaryLoss",
     "AuxiliaryLossAt",
     "CleanLoss",
+    "Clipped",
     "Descent",
     "DualNorm",
     "EmpiricalAuxiliaryLoss",
@@ -63,6 +65,7 @@ __all__ = [
     "GradientError",
     "IsReLU",
     "Isotropic",
+    "LipschitzSlope",
     "Loss",
     "Minimiser",
     "Monotone",
