@@ -27,34 +27,50 @@ if TYPE_CHECKING:
 
 class Disproof(Outcomes):
     """From `given`, which a `model` meets, the kernel proves the hypotheses and the negated conclusion at the
-    `values`, whatever the universal constants are. Its steps may define or obtain the remaining objects."""
+    `values`, whatever the universal constants are. Its steps may define or obtain the remaining objects.
+
+    A `model` in words says why there are such objects, for each value of the constants. It is on trust.
+    """
 
     complete = ReadOnly[bool]()
 
     def __init__(
-        self, part: "Part", why: str, values: Values, given: Sequence[Relation], model: Values
+        self, part: "Part", why: str, values: Values, given: Sequence[Relation], model: Values | str
     ) -> None:
         if part.has_words or not part.in_language:
             raise EvidenceError(
                 "only a statement that is wholly in the language has a witness with a `model`"
             )
         self._part, self._why, self._given, self._complete = part, why, formulas.relations(given), False
-        self._example, modelled = Example(model), by_name(dict(_entries(model))).keys()
+        self._premises = Statement.of(self._given, sp.true)
         constants = {read(each).data for each in part.constants}
+        if isinstance(model, str):
+            if not model.strip():
+                raise ValueError("a model in words has to say why the objects exist")
+            self._example, objects = None, formulas.symbols_of(self._given)
+            modelled = {name.name for name in set(self._premises.names) - constants}
+        else:
+            self._example, objects = Example(model), [key for key, _ in _entries(model)]
+            modelled = set(by_name(dict(_entries(model))))
         if fixed := {name.name for name in constants} & {*modelled, *by_name(values)}:
             raise EvidenceError(
                 f"a witness has to work for every value of {min(fixed)}, so it may not fix it"
             )
-        self._premises = Statement.of(self._given, sp.true)
-        self._modelled, self._constants = set(modelled), constants
-        limits = [each for each in self._given if read(each).free & constants]
-        for limit in limits:
-            _require_sufficiently(limit, part)
-        others = Statement.of([each for each in self._given if each not in limits], sp.true)
-        self._example.require(others.given, "the assumption")
+        self._modelled, self._constants = modelled, constants
+        if self._example:
+            limits = [each for each in self._given if read(each).free & constants]
+            for limit in limits:
+                _require_sufficiently(limit, part)
+            others = Statement.of([each for each in self._given if each not in limits], sp.true)
+            self._example.require(others.given, "the assumption")
         kept = [name for name in part.statement.names if name.name in modelled]
         proof = Proof([*self._premises.names, *kept, *constants], self._premises.existence)
-        super().__init__(proof, [*part.constants, *(key for key, _ in _entries(model))], in_language=True)
+        super().__init__(proof, [*part.constants, *objects], in_language=True)
+        if isinstance(model, str):
+            shown = r",\; ".join(map(formulas.as_latex, self._given))
+            self._trust(
+                TRUE, "setting", f"That there are such objects, whatever the constants. {model}", shown
+            )
         pairs = zip(self._given, self._premises.hypotheses, strict=True)
         self._facts += [Fact(relation, (assume(term),), is_premise=True) for relation, term in pairs]
         self._shown_values = [self.define(key, value).latex for key, value in values.items()]
@@ -78,12 +94,14 @@ class Disproof(Outcomes):
         if unnamed := {name.name for name in set(whole.names) - self._constants} - self._modelled:
             raise EvidenceError(f"the witness has no value for {', '.join(sorted(unnamed))}")
         assumptions = (each for each in whole.assumptions if free_in([each]).isdisjoint(self._constants))
-        self._example.require(assumptions, "the assumption")
+        if self._example:
+            self._example.require(assumptions, "the assumption")
         with self._proving(facts):
             theorem = self._proof.closed(theorem, whole)
-        for reason in self._example.model.trusted:
+        for reason in self._example.model.trusted if self._example else ():
             self._trust(TRUE, "step", reason)
-        self._supports[Support("oracle", "model")] = None
+        if self._example:
+            self._supports[Support("oracle", "model")] = None
         self._complete = True
         shown = rf"{latex(statement.conclusion)} \quad\text{{fails}}"
         step = Step("machine", why or "Every hypothesis is met, and the conclusion fails.", None, shown)
@@ -99,7 +117,7 @@ class Disproof(Outcomes):
     def record(self) -> dict[str, Any]:
         return {
             "why": self._why,
-            "values": [*self._example.latex(), *self._shown_values],
+            "values": [*(self._example.latex() if self._example else ()), *self._shown_values],
             "given": [formulas.as_latex(condition) for condition in self._given],
             "meets": [],
             "steps": [step.record() for step in self.steps],

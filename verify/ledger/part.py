@@ -118,7 +118,7 @@ class Part(Claimed):
         values: Values,
         meets: Sequence[str] = (),
         given: Sequence[Relation] = (),
-        model: Values | None = None,
+        model: Values | str | None = None,
     ) -> Any:
         """Start a refutation, which its `refute` completes. With a `model` of `given`, it is a proof."""
         witness: Witness | Disproof

@@ -3,7 +3,7 @@
 Corrupted distributions are in `verify.neuron.instances`, which is slower to import.
 """
 
-from verify.neuron import deciders, spread  # noqa: F401  (they tell models what a law satisfies)
+from verify.neuron import conditioning, deciders, spread  # noqa: F401  (they decide definitions in models)
 from verify.neuron.activations import ACTIVATIONS, SIGMOIDAL, UNBOUNDED, Activation, activation
 from verify.neuron.auxiliary import (
     AuxiliaryLoss,
@@ -21,6 +21,14 @@ from verify.neuron.auxiliary import (
     SlopeFloor,
     Spread,
     StrictlyIncreasing,
+)
+from verify.neuron.conditional import (
+    Centred,
+    FewPatterns,
+    MartingaleDifference,
+    SubGaussian,
+    SubGaussianGiven,
+    SubGaussianStep,
 )
 from verify.neuron.definitions import (
     DualNorm,
@@ -52,6 +60,7 @@ __all__ = [
     "Activation",
     "AuxiliaryLoss",
     "AuxiliaryLossAt",
+    "Centred",
     "CleanLoss",
     "Clipped",
     "Descent",
@@ -61,12 +70,14 @@ __all__ = [
     "EmpiricalDescent",
     "EmpiricalGradient",
     "EmpiricalLoss",
+    "FewPatterns",
     "Gradient",
     "GradientError",
     "IsReLU",
     "Isotropic",
     "LipschitzSlope",
     "Loss",
+    "MartingaleDifference",
     "Minimiser",
     "Monotone",
     "OnlineSGD",
@@ -78,6 +89,9 @@ __all__ = [
     "SlopeFloor",
     "Spread",
     "StrictlyIncreasing",
+    "SubGaussian",
+    "SubGaussianGiven",
+    "SubGaussianStep",
     "Unbounded",
     "WeightedNorm",
     "WellBehaved",

@@ -8,6 +8,7 @@ import sympy as sp
 from verify.engine.laws import Gaussian, Laplace
 from verify.logic import kernel as k
 from verify.logic import library
+from verify.logic.kernel import learning
 from verify.logic.kernel.terms import VECTOR, Term, both, implies, opened
 from verify.logic.language import Random as RandomNumber
 from verify.logic.language import RandomVector, Vector, WithSlope
@@ -175,9 +176,10 @@ WITHOUT = {
 
 
 def test_every_axiom_and_lemma_has_its_models():
-    assert sorted([*MODELS, *MARGINALS]) == sorted(library.names())
+    apart = learning.stated()  # These have test_learning.py.
+    assert sorted([*MODELS, *MARGINALS, *apart]) == sorted(library.names())
     assert {name: len(models) for name, models in WITHOUT.items()} == {
-        name: len(axiom.hypotheses) for name, axiom in k.axioms().items()
+        name: len(axiom.hypotheses) for name, axiom in k.axioms().items() if name not in apart
     }
 
 

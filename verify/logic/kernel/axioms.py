@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import sympy as sp
 
+from verify.logic.kernel import learning
 from verify.logic.kernel.reading import read, read_statement
 from verify.logic.kernel.terms import INTEGER, TRUTH, Name, Term, bind, both, call, implies, variable
 from verify.logic.kernel.theorem import Support, Theorem, _conclude, rule
@@ -227,6 +228,7 @@ def axioms() -> Mapping[str, Axiom]:
         found
         | _of_vectors()
         | _of_samples()
+        | {name: _stated(*each) for name, each in learning.stated().items()}
         | {
             "gaussian": _stated(
                 "The standard normal density",
