@@ -1,5 +1,5 @@
 # %% [markdown]
-# # From the sample to the population
+# # From the sample to the population: Lemmas 3.8 and 3.9, and (C.5)
 #
 # Descent controls averages over a sample. Are the population values close, at the rate $n^{-1/2}$ and in any
 # dimension? For the losses $F$ and $G$ they are. For the auxiliary loss $H$ of ReLU they are not: its
@@ -9,33 +9,66 @@
 # Appendix F. In those forms each needs one constant adjusted, and keeps its rate.
 #
 # Here $F(w)=\frac12\mathbb E(\sigma(w\cdot x)-y)^2$ is the risk and $\mathrm{OPT}=F(v)$; $G$ and $H$ are as in the
-# [first chapter](01-wedge-and-auxiliary-loss.ipynb). Also $\|x\|\le B$, $|y|\le B_Y$ and $\|v\|\le1$. To say that a random $Z$ is at most $b$ "with probability
-# at least $1-\delta$" is to say that its $(1-\delta)$-quantile is at most $b$. The statements below are about
-# such quantiles, written $q$ or $U$, which for small examples we can compute exactly.
+# [first chapter](01-wedge-and-auxiliary-loss.ipynb). A hat marks the mean over the examples $(X_i,Y_i)$, $i\le n$.
 
 # %% tags=["hide-input"]
-import math
-from itertools import accumulate
-
 import numpy as np
 import sympy as sp
+from IPython.display import display
 
-from verify import COLORS, Claim, card, equation, exploring, figure, require, show
+from verify import (
+    COLORS,
+    Claim,
+    Copies,
+    Definition,
+    E,
+    Exists,
+    Finite,
+    ForAll,
+    Integrable,
+    Only,
+    Prob,
+    Random,
+    RandomVector,
+    Sample,
+    Vector,
+    WithProbability,
+    WithSlope,
+    AlmostSurely,
+    card,
+    dimension,
+    dot,
+    evaluate,
+    exploring,
+    figure,
+    norm,
+    require,
+    show,
+    table,
+)
+from verify.neuron import (
+    AuxiliaryLoss,
+    CleanLoss,
+    EmpiricalAuxiliaryLoss,
+    EmpiricalCleanLoss,
+    EmpiricalLoss,
+    IsReLU,
+    Loss,
+    Minimiser,
+    Spread,
+    activation,
+)
+from verify.neuron.conditional import each
 
-# %%
-L, B, BY, a, n, d, delta = sp.symbols("L B B_Y a n d delta", positive=True)
-q, U, Rn, dim = sp.symbols("q U R_n dim", nonnegative=True)
-top, bottom, z, y, u, u2, rise, rise2 = sp.symbols("sigma_+ sigma_- z y u u_2 Delta Delta_2", real=True)
+L, B, BY, a, alpha, beta, delta = sp.symbols("L B B_Y a alpha beta delta", positive=True)
+(i, j, n), (r, s, t) = sp.symbols("i j n", integer=True), sp.symbols("r s t", real=True)
+(p, u, v, w, z), (x, X, W), (y, Y) = map(Vector, "puvwz"), map(RandomVector, "xXW"), map(Random, "yY")
+sigma, half, tenth = WithSlope("sigma"), sp.S.Half, sp.Rational(1, 10)
+sample, copies = [Sample(X, Y, x, y), n > 0, norm(x) <= B], {X: Copies(x), Y: Copies(y)}
 
 
-def heads(size):
-    """The law of the number of heads in `size` fair tosses, as pairs of value and probability."""
-    return [(k, sp.Rational(math.comb(size, k), 2**size)) for k in range(size + 1)]
-
-
-def quantile(law, level):
-    values, probabilities = zip(*sorted(law), strict=True)
-    return next(value for value, mass in zip(values, accumulate(probabilities), strict=True) if mass >= level)
+def line(slope, shift=0):
+    return sp.Lambda(t, slope * t + shift), sp.Lambda(t, slope)
 
 
 # %% [markdown]
@@ -44,87 +77,78 @@ def quantile(law, level):
 # Lemma 3.8, as Appendix F proves it, says that $|\hat F(v)-\mathrm{OPT}|\le3a\sqrt{\log(2/\delta)/n}$ with
 # $a=(|\sigma(B)|+B_Y)^2$, for any non-decreasing $\sigma$. Monotonicity puts $\sigma(v\cdot x)$ between
 # $\sigma(-B)$ and $\sigma(B)$, and the first of these may be the larger in size. With both ends in $a$, each
-# term of $\hat F(v)$ lies in $[0,a/2]$.
+# term of $\hat F(v)$ lies in $[0,a/2]$, and Hoeffding's two tails add up to $\delta$ at a radius more than eight
+# times smaller than the lemma's.
 
-# %%
+# %% tags=["hide-input"]
 target = Claim(
     "fcg20/lemma-3.8", "The empirical risk of the target", source="reconstructed", page="Appendix F"
 )
-sample = {
-    "setting": [
-        r"$\sigma$ is non-decreasing.",
-        r"The sample is i.i.d., with $\|x\|\le B$ and $|y|\le B_Y$.",
-        r"$v$ minimises $F$ over the unit ball.",
-    ],
-    "where": {
-        q: r"the $(1-\delta)$-quantile of $|\hat F(v)-\mathrm{OPT}|$",
-        top: r"$\sigma(B)$",
-        bottom: r"$\sigma(-B)$",
-    },
-}
-both_ends = [(sp.Abs(top) + BY) ** 2 <= a, (sp.Abs(bottom) + BY) ** 2 <= a]
+rising = ForAll([s, t], sp.Implies(s <= t, sigma(s) <= sigma(t)))
+setting = [rising, *sample, abs(y) <= BY, delta < 1]
+both_ends = [(abs(sigma(end)) + BY) ** 2 <= a for end in (B, -B)]
+OPT, empirical = Loss(v, sigma, x, y), EmpiricalLoss(v, sigma, X, Y, n)
 radius = a * sp.sqrt(sp.log(2 / delta) / (8 * n))
-two_sided = target.correction(**sample, hypotheses=[delta < 1, *both_ends], conclusion=q <= radius)
-two_sided.check(
-    (z - y) ** 2 / 2 <= a / 2,
-    r"For $z=\sigma(v\cdot x)$.",
-    given=[*both_ends, bottom <= z, z <= top, sp.Abs(y) <= BY],
-)
 
-# %% [markdown]
-# Hoeffding's two tails add up to $\delta$ at a radius more than eight times smaller than the lemma's.
 
-# %%
-tails = 2 * sp.exp(-2 * n * u**2 / (a / 2) ** 2)
-equation(rf"\left.{sp.latex(tails)}\right|_{{u={sp.latex(radius)}}}", tails.subs(u, radius))
-two_sided.check(
-    sp.Eq(2 * n * radius**2 / (a / 2) ** 2, sp.log(2 / delta), evaluate=False),
-    "The exponent at that radius.",
-    given=[delta < 1],
-)
-two_sided.cite(
-    "hoeffding",
-    q <= radius,
-    r"Applied to the terms of $\hat F(v)$, which lie in $[0,a/2]$ and have mean OPT.",
-)
-two_sided.conclude()
+def within(bound):
+    return WithProbability(1 - delta, abs(empirical - OPT) <= bound)
+
+
+def square(point, label):
+    return (sigma(dot(v, point)) - label) ** 2
+
+
+two_sided = target.correction(hypotheses=[*setting, norm(v) <= 1, *both_ends], conclusion=within(radius))
+two_sided
+
+# %% tags=["hide-input"]
+with two_sided.at_an_outcome():
+    reach = two_sided.derive(abs(dot(v, x)) <= B, "By Cauchy–Schwarz.", using=Only(norm(v) <= 1))
+    ends = [
+        two_sided.specialise(rising, pair, "Monotonicity.", using=Only(reach))
+        for pair in ([-B, dot(v, x)], [dot(v, x), B])
+    ]
+    small = two_sided.derive(square(x, y) <= a, "At either end.", using=Only(*ends, *both_ends))
+named = two_sided.define(r, a * sp.sqrt(sp.log(2 / delta) / (2 * n)), "Twice the radius.")
+numbers = Only(named, n > 0, delta < 1)
+chance = sp.Eq(sp.exp(-2 * n * r**2 / a**2), delta / 2) & (r >= 0)
+exponent = two_sided.derive(sp.Eq(2 * n * r**2 / a**2, sp.log(2 / delta)), "The exponent there.", using=numbers)
+chance = two_sided.derive(chance, "So each tail is $\\delta/2$.", using=Only(exponent, *numbers))
+events = []
+for sign, low in (1, 0), (-1, -a):
+    at = {"f": lambda point, label, sign=sign: sign * square(point, label), "a": low, "b": low + a, "t": r}
+    tail = two_sided.apply("hoeffding", at, "One tail.", using=Only(*sample[:2], small, chance))
+    events.append(two_sided.derive(tail.relation.lhs <= delta / 2, "At that radius.", using=Only(tail, chance)))
+with two_sided.at_an_outcome(*events):
+    meanings = [two_sided.unfold(each) for each in (empirical, OPT)]
+    close = two_sided.derive(abs(empirical - OPT) <= r / 2, "Outside both tails.", using=Only(*meanings, n > 0))
+    close = two_sided.derive(abs(empirical - OPT) <= radius, "That is the radius.", using=Only(close, *numbers))
+both = two_sided.likely(within(radius), "The two chances add up.", using=[*events, close])
+two_sided.conclude(using=Only(both, *numbers))
+display(small, named, exponent, *events, both)
 
 # %% [markdown]
 # So the lemma stands whenever $|\sigma(-B)|\le|\sigma(B)|$: for ReLU, leaky ReLU, the logistic function and
 # tanh. It fails for $\sigma(z)=z-1$. Let $x$ be 0 or 1 with equal odds, and $y=0$. Then $v=1$, and
 # $\hat F(v)$ counts the zeros in the sample, while $a$ is as small as we please.
 
-# %%
+# %% tags=["hide-input"]
 one_sided = target.part(
-    "1",
-    **sample,
-    hypotheses=[delta < 1, sp.Eq(a, (sp.Abs(top) + BY) ** 2)],
-    conclusion=q <= 3 * a * sp.sqrt(sp.log(2 / delta) / n),
+    hypotheses=[*setting, Minimiser(v, sigma, x, y), sp.Eq(a, (abs(sigma(B)) + BY) ** 2)],
+    conclusion=within(3 * a * sp.sqrt(sp.log(2 / delta) / n)),
 )
-tenth, shifted = sp.Rational(1, 10), sp.Lambda(z, z - 1)
-deviation = [(abs(k * shifted(0) ** 2 / 200 - shifted(0) ** 2 / 4), mass) for k, mass in heads(100)]
-coin = {
-    n: 100,
-    delta: tenth,
-    BY: tenth,
-    top: shifted(1),
-    bottom: shifted(-1),
-    q: quantile(deviation, 1 - tenth),
-}
-witness = one_sided.witness(
-    r"$\sigma(z)=z-1$, $x\in\{0,1\}$ with equal odds, and $y=0$.",
-    values=coin | {a: tenth**2},
-    meets=["It is increasing.", "$B=1$, and any $B_Y$ will do.", "$F(w)=(1+(w-1)^2)/4$ is least at $v=1$."],
+coin = copies | {x: Finite({(0,): half, (1,): half}), y: 0, v: [1], B: 1, n: 3, delta: tenth}
+shifted = coin | {sigma: line(1, -1), BY: tenth}
+display(one_sided.witness(r"$\sigma(z)=z-1$, and three tosses of a coin.", values=shifted | {a: tenth**2}).refute())
+one_sided.control("The witness obeys the bound with both ends.", conclusion=within(radius.subs(a, (2 + BY) ** 2)))
+one_sided.fault(
+    "corner", "σ(−B) is left out of the range of the loss", "The lemma stands whenever |σ(−B)| ≤ |σ(B)|, as for the usual activations."
 )
-one_sided.control(
-    "The witness obeys the bound with both ends.", conclusion=q <= radius.subs(a, (sp.Abs(bottom) + BY) ** 2)
-)
-two_sided.instance("The witness", coin | {a: (2 + tenth) ** 2})
-two_sided.control("The rate is not $1/n$.", conclusion=q <= radius / sp.sqrt(n))
+two_sided.instance("The witness", shifted | {a: (2 + tenth) ** 2})
+two_sided.instance("ReLU", coin | {sigma: activation("relu"), y: Finite({-1: half, 3: half}), B: 2, BY: 3, a: 25, n: 2, delta: half})
+two_sided.control("A twentieth of the radius fails.", conclusion=within(radius / 20))
 target.constant(r"factor of $a\sqrt{\log(2/\delta)/n}$", printed=sp.Integer(3), proved=1 / sp.sqrt(8))
-witness.refute()
-
-# %%
 card(target)
 
 # %% [markdown]
@@ -134,113 +158,194 @@ card(target)
 # its Rademacher complexity near the target is
 #
 # $$
-# R_n=\mathbb E\sup_{\|w-v\|\le1}\frac1n\sum_i\epsilon_i\,\ell(w;x_i).
+# \mathbb E\sup_{\|w-v\|\le1}\frac1n\sum_i\epsilon_i\,\ell(w;X_i).
 # $$
 #
-# The supplement uses Lemma 3.9 as $R_n\le2L^3B^2/\sqrt n$. But doubling $\sigma$ multiplies $\ell$ by 4, so
-# the power of $L$ should be 2. As a function of $u=(w-v)\cdot x\in[-B,B]$, the loss is $L^2B$-Lipschitz, and
-# one contraction reduces it to a linear class.
+# We number the $2^n$ patterns of signs by $j$, and let a vector $W_j$ answer each one, after seeing the sample.
+# The complexity is at most $b$ exactly when $\mathbb E\,R(W;X)\le b$ for all such answers, where $R$ is the mean
+# correlation defined below.
 
 # %%
+patterns = sp.floor(2**n)
+Sign = Definition(
+    "Sign",
+    [j, i],
+    sp.Piecewise((1, j / 2**i - sp.floor(j / 2**i) < half), (-1, True)),
+    r"\epsilon_{#1,#2}",
+    "Sign $i$ of pattern $j$, which is read from a binary digit of $j$.",
+)
+
+
+def rise(at, point):
+    return sigma(dot(at, point)) - sigma(dot(v, point))
+
+
+def smooth(at, point):
+    return rise(at, point) ** 2
+
+
+def gated(at, point):
+    return rise(at, point) ** 2 * sigma.slope(dot(at, point))
+
+
+def signed(term):
+    return sp.Sum(Sign(j, i) * term, (i, 1, n), (j, 1, patterns))
+
+
+Correlation, GatedCorrelation = (
+    Definition(
+        name,
+        [sp.Lambda(j, u[j]), sp.Lambda(i, z[i]), v, sigma, n],
+        signed(loss(u[j], z[i])) / (2 * n * 2**n),
+        letter + r"\left(#1; #2\right)",
+        f"The mean correlation of the signs with ${about}$, when $u_j$ answers pattern $j$.",
+    )
+    for name, loss, letter, about in [
+        ("Correlation", smooth, "R", r"\ell"),
+        ("GatedCorrelation", gated, r"\tilde R", r"\ell\sigma'"),
+    ]
+)
+
+# %% [markdown]
+# The supplement uses Lemma 3.9 with the bound $2L^3B^2/\sqrt n$. But doubling $\sigma$ multiplies $\ell$ by 4, so
+# the power of $L$ should be 2. As a function of $t=(w-v)\cdot x\in[-B,B]$, the loss is $L^2B$-Lipschitz, and
+# one contraction reduces it to a linear class. This holds at any fixed points $z_i$.
+
+# %% tags=["hide-input"]
 complexity = Claim(
     "fcg20/lemma-3.9", "The Rademacher complexity of the loss", source="reconstructed", page="Appendix F"
 )
-smooth_setting = [r"$\sigma$ is $L$-Lipschitz.", r"The sample is i.i.d., with $\|x\|\le B$."]
-smooth = {
-    "setting": smooth_setting,
-    "where": {Rn: r"$\mathbb E\sup_{\|w-v\|\le1}\frac1n\sum_i\epsilon_i\,\ell(w;x_i)$"},
-}
-squared = complexity.correction(**smooth, conclusion=Rn <= L**2 * B**2 / sp.sqrt(n))
-linear, second = sp.symbols("R_0 m", nonnegative=True)
-squared.check(
-    (rise**2 - rise2**2) / 2 <= L**2 * B * sp.Abs(u - u2),
-    r"For the errors $\Delta,\Delta_2$ of the neuron at $u,u_2$.",
-    given=[sp.Abs(rise) <= L * B, sp.Abs(rise2) <= L * B, sp.Abs(rise - rise2) <= L * sp.Abs(u - u2)],
-)
-squared.cite(
-    "contraction",
-    Rn <= L**2 * B * linear,
-    r"The linear class has the complexity $R_0=\mathbb E\|\frac1n\sum_i\epsilon_ix_i\|$.",
-)
-squared.cite("jensen", linear**2 <= second, r"With $m=\mathbb E\|\frac1n\sum_i\epsilon_ix_i\|^2$.")
-squared.cite("independence", second <= B**2 / n, "The variances of the $n$ terms add.")
-squared.conclude()
+lipschitz = ForAll([s, t], abs(sigma(s) - sigma(t)) <= L * abs(s - t))
+signs = {"epsilon": sp.Lambda((j, i), Sign(j, i)), "r": 1}
 
 
-# %% [markdown]
-# This implies the lemma for $L\ge\frac12$. For a gentler slope, take $\sigma(z)=Lz$ and $x=v=1$. The supremum
-# is $L^2/2$ times the positive part of the mean sign.
-
-# %%
-def one_point(slope, size):
-    mean_sign = sum(max(2 * k - size, 0) * mass for k, mass in heads(size)) / size
-    return {L: slope, B: 1, n: size, Rn: slope**2 * mean_sign / 2}
+def points(sequence):
+    return each(i, n, norm(sequence[i]) <= B)
 
 
-cubed = complexity.part("1", **smooth, conclusion=Rn <= 2 * L**3 * B**2 / sp.sqrt(n))
-witness = cubed.witness(
-    r"$\sigma(z)=z/20$ and $x=v=1$.",
-    values=one_point(tenth / 2, 100),
-    meets=["Its slope is $L$.", "$x$ is constant."],
-)
-cubed.control("The witness obeys the bound with $L^2$.", conclusion=squared.conclusion)
-squared.instance("The witness", one_point(tenth / 2, 100))
-squared.control("A sixth of the bound fails.", conclusion=Rn <= L**2 * B**2 / (6 * sp.sqrt(n)))
-g = sp.Symbol("g", nonnegative=True)
-cubed.faulty_step(
-    g <= L**2 * B,
-    r"(F.1) bounds $g=\|\nabla\ell\|$ with one factor $\|x\|$ too few; here $\sigma(z)=z$, "
-    r"$x=2$ and $w-v=1$.",
-    page="Appendix F",
-    at={g: sp.diff((2 * u) ** 2 / 2, u).subs(u, 1), L: 1, B: 2},
-)
-complexity.constant(r"factor of $B^2/\sqrt n$", printed=2 * L**3, proved=L**2)
-witness.refute()
-
-# %% [markdown]
-# Symmetrisation and bounded differences turn a complexity into a uniform bound. The same steps serve again
-# below.
-
-# %%
-mean = sp.Symbol("mu", real=True)
+def answers(sequence):
+    return each(j, patterns, norm(sequence[j] - v) <= 1)
 
 
-def fluctuation(height):
-    return height * sp.sqrt(sp.log(1 / delta) / (2 * n))
+def change(point, run):
+    return sigma(dot(v, point) + run) - sigma(dot(v, point))
 
 
-def uniform_bound(part, complexity_part, slope):
-    height = slope**2 * B**2 / 2
-    part.use(complexity_part, why="The same setting.")
-    part.check(rise**2 / 2 <= height, "The range of the loss.", given=[sp.Abs(rise) <= slope * B])
-    part.cite("symmetrisation", mean <= 2 * Rn, r"$\mu$ is the mean of the supremum.")
-    part.cite(
-        "mcdiarmid",
-        U <= mean + fluctuation(height),
-        f"Each loss lies in $[0,{sp.latex(height)}]$, so one example moves the supremum by $1/n$ of that.",
+fixed, smooth_bound = [n > 0, points(z), answers(u)], L**2 * B**2 / sp.sqrt(n)
+R, gated_R = Correlation(u, z, v, sigma, n), GatedCorrelation(u, z, v, sigma, n)
+at_points = complexity.supplement("points", hypotheses=[lipschitz, *fixed], conclusion=R <= smooth_bound)
+with at_points.suppose((norm(p) <= B) & (abs(s) <= B) & (abs(t) <= B)):
+    chords = [
+        at_points.specialise(lipschitz, [dot(v, p) + one, dot(v, p) + other], "A chord.", using=Only())
+        for one, other in ((s, 0), (t, 0), (s, t))
+    ]
+    added = at_points.derive(abs(change(p, s) + change(p, t)) <= 2 * L * B, "Two chords from $v$.", using=Only(*chords[:2]))
+    slow = at_points.derive(
+        abs(change(p, s) ** 2 - change(p, t) ** 2) <= 2 * L**2 * B * abs(s - t),
+        "A difference of squares.",
+        using=Only(added, chords[2]),
     )
-    return part.conclude()
-
-
-uniform_G = complexity.supplement(
-    "uniform",
-    setting=smooth_setting,
-    where={U: r"the $(1-\delta)$-quantile of $\sup_{\|w-v\|\le1}(G(w)-\hat G(w))$"},
-    hypotheses=[delta < 1],
-    conclusion=U <= 2 * L**2 * B**2 / sp.sqrt(n) + fluctuation(L**2 * B**2 / 2),
+contracted = at_points.apply(
+    "contraction",
+    signs | {"phi": lambda point, run: change(point, run) ** 2, "rho": 2 * L**2 * B},
+    r"For $2\ell$.",
+    using=Only(*fixed, at_points.generalise([p, s, t], slow, "At all points.")),
 )
-shortfall = [(max(sp.Rational(50 - k, 200), 0), mass) for k, mass in heads(100)]  # unit slope, x in {0, 1}
-fair_coin = {
-    L: 1,
-    B: 1,
-    n: 100,
-    delta: tenth,
-    U: quantile(shortfall, 1 - tenth),
-    mean: sum(value * mass for value, mass in shortfall),
-}
-uniform_G.instance(r"$\sigma(z)=z$, $x\in\{0,1\}$", fair_coin)
-uniform_G.control("The rate is not $1/n$.", conclusion=U <= uniform_G.conclusion.rhs / sp.sqrt(n))
-uniform_bound(uniform_G, squared, L)
+display(added, slow, contracted, at_points.conclude("Halve it.", using=Only(contracted, at_points.unfold(R), n > 0)))
+
+
+# %% [markdown]
+# The examples are such points, almost surely, so the bound passes to the mean.
+
+# %% tags=["hide-input"]
+def in_ball(part):
+    with part.suppose(i >= 1):
+        copied = part.apply("copy", {"f": lambda point, _: B - norm(point)}, r"For $B-\|x\|$.", using=Only(sample[0]))
+        one = part.derive(norm(X[i]) <= B, "Each example lies in the ball.", using=Only(copied, sample[2]))
+    return part.generalise(i, one, "All of them do.")
+
+
+def on_average(part, lemma):
+    with part.at_an_outcome(in_ball(part)):
+        there = part.use(lemma, {z: X, u: W}, "At the examples.", using=[])
+    mean = part.lift(part.conclusion.lhs.args[0] <= part.conclusion.rhs, "Take the mean.", using=Only(there, n > 0))
+    return there, part.conclude("Take the mean.", using=Only(mean, n > 0))
+
+
+mean_R, drawn = E(Correlation(W, X, v, sigma, n)), [*sample, answers(W)]
+squared = complexity.correction(hypotheses=[lipschitz, *drawn], conclusion=mean_R <= smooth_bound)
+display(*on_average(squared, at_points))
+
+# %% [markdown]
+# This implies the lemma for $L\ge\frac12$. For a gentler slope, take $\sigma(z)=Lz$ and $x=v=1$. Answer with
+# $W_j=0$ where the signs have a positive sum, and otherwise with $v$. The correlation is $L^2/2$ times the
+# positive part of the mean sign.
+
+# %% tags=["hide-input"]
+def one_point(slope, size, length=1):
+    best = {k: [int(2 * (k % 2**size).bit_count() >= size)] for k in range(1, 2**size + 1)}
+    values = {sigma: line(slope), L: slope, x: [length], y: 0, v: [1], B: length, n: size}
+    return copies | values | {W: best, u: best, z: lambda _: length * v}
+
+
+cubed = complexity.part(hypotheses=squared.hypotheses, conclusion=mean_R <= 2 * L**3 * B**2 / sp.sqrt(n))
+display(cubed.witness(r"$\sigma(z)=z/20$ and $x=v=1$.", values=one_point(tenth / 2, 3)).refute())
+cubed.control("The witness obeys the bound with $L^2$.", conclusion=squared.conclusion)
+cubed.faulty_step(
+    norm(rise(w, p) * sigma.slope(dot(w, p)) * p) <= L**2 * norm(w - v) * norm(p),
+    r"(F.1) bounds $\|\nabla\ell\|$ with one factor $\|x\|$ too few; here $\sigma(z)=z$, $x=2$ and $w-v=1$.",
+    page="Appendix F",
+    at={sigma: line(1), L: 1, p: [2], w: [2], v: [1]},
+)
+cubed.fault("constant", "a power of L too many", "The bound holds with L² in place of 2L³, so the lemma stands for L ≥ 1/2.")
+for part in at_points, squared:
+    part.instance("The witness", one_point(tenth / 2, 3))
+    part.instance("Slope 3, at $x=2$", one_point(3, 1, 2))
+    part.control("A fifth of the bound fails.", conclusion=part.conclusion.lhs <= smooth_bound / 5)
+complexity.constant(r"factor of $B^2/\sqrt n$", printed=2 * L**3, proved=L**2)
+
+
+# %% [markdown]
+# A complexity gives a bound for all $w$ at once: twice the complexity, plus a fluctuation in proportion to the
+# range of the loss, here $L^2B^2/2$. The same steps serve again below.
+
+# %% tags=["hide-input"]
+def uniformly(population, empirical, gap):
+    return WithProbability(1 - delta, ForAll(w, sp.Implies(norm(w - v) <= 1, population <= empirical + gap)))
+
+
+def uniform_bound(claim, activation_is, lemma, loss, losses, slope):
+    correlation, bound = lemma.conclusion.args
+    height, root = slope**2 * B**2, sp.sqrt(sp.log(1 / delta) / (2 * n))
+    gap = 2 * bound + height * root / 2
+    part = claim.supplement("uniform", hypotheses=[activation_is, *sample, delta < 1], conclusion=uniformly(*losses, gap))
+    with part.suppose((norm(w - v) <= 1) & (norm(p) <= B)):
+        run = part.derive(abs(dot(w - v, p)) <= B, "By Cauchy–Schwarz.", using=Only(part.apply("vector-cauchy-schwarz", {"u": w - v, "v": p}, "For the run.")))
+        chord = part.derive(abs(rise(w, p)) <= slope * B, "The rise.", using=Only(run, activation_is))
+        spread = part.derive((loss(w, p) >= 0) & (loss(w, p) <= height), "Twice the loss.", using=Only(chord, activation_is))
+    with part.suppose(points(z) & answers(u)):
+        known = [part.use(lemma, why="At any points.", using=[]), part.unfold(correlation)]
+        twice = part.derive(signed(loss(u[j], z[i])) / (n * 2**n) <= 2 * bound, "Twice the complexity.", using=Only(*known, n > 0))
+    general = [part.generalise([w, p], spread, "Everywhere."), part.generalise([z, u], twice, "Everywhere.")]
+    at = signs | {"f": loss, "c": height, "R": 2 * bound}
+    found = part.apply("rademacher", at, "For twice the loss.", using=Only(*sample, delta < 1, *general))
+    raw = uniformly(E(loss(w, x)), sp.Sum(loss(w, X[i]), (i, 1, n)) / n, 2 * gap)
+    event = part.derive(raw, "That is the meaning of a probability.", using=Only(found, n > 0, delta < 1))
+    with part.at_an_outcome(event):
+        with part.suppose(norm(w - v) <= 1):
+            meanings = [part.unfold(each) for each in losses]
+            one = part.derive(losses[0] <= losses[1] + gap, "Halve it.", using=Only(*meanings, n > 0, delta < 1))
+        every = part.generalise(w, one, "For each $w$.")
+    last = part.likely(part.conclusion, "Halve it.", using=Only(event, every, n > 0, delta < 1))
+    part.conclude(using=Only(last, n > 0, delta < 1))
+    part.instance("ReLU, and two tosses", coin | {sigma: activation("relu"), L: 1, n: 2})
+    part.instance("ReLU, at the radius 2", coin | {sigma: activation("relu"), L: 2, B: 2, n: 1, delta: half, v: [half]})
+    part.control("The sample may miss the mass.", conclusion=uniformly(*losses, 0))
+    return spread, twice, event, last
+
+
+G = CleanLoss(w, v, sigma, x), EmpiricalCleanLoss(w, v, sigma, X, n)
+display(*uniform_bound(complexity, lipschitz, at_points, smooth, G, L))
 
 # %%
 card(complexity)
@@ -250,16 +355,13 @@ card(complexity)
 #
 # For ReLU, (C.5), repeated as (D.6), gives the bound $2B^2/\sqrt n$ to
 # $\tilde\ell=\ell\cdot\mathbf 1\{w\cdot x\ge0\}$, on the ground that the indicator has zero gradient almost
-# everywhere. But $\tilde\ell$ jumps by $\frac12\sigma(v\cdot x)^2$ across $w\cdot x=0$. In high dimension a
-# tiny $w$ can switch each example on or off.
+# everywhere. But $\tilde\ell$ jumps by $\frac12\sigma(v\cdot x)^2$ across $w\cdot x=0$.
 #
-# The class is again $\|w-v\|\le1$, as in Appendix F. Take $v=e_0$, and $x$ near $(e_0+e_j)/\sqrt2$, with $j$
-# uniform among many indices. Assumption 3.2 asks for a density with a floor. So blur each point over a ball
-# of radius $\rho$, and with a small probability draw $x$ from the whole unit ball instead. When the sample
-# has no repeated index and no such draw, answer the signs with $w=\kappa(e_0+2\sum_i\epsilon_ie_{j_i})$, for
-# a small $\kappa$.
+# What is true follows by splitting off the jump: $\tilde\ell=\ell-\frac12\sigma(v\cdot x)^2\,\mathbf 1\{w\cdot x<0\}$. The
+# first term is the smooth loss. The second depends on $w$ only through which examples are off, and halfspaces
+# make at most $(n+1)^d$ such patterns.
 
-# %%
+# %% tags=["hide-input"]
 jump = Claim(
     "fcg20/eq-c.5",
     "The Rademacher complexity of the auxiliary loss",
@@ -268,117 +370,144 @@ jump = Claim(
     aliases=["fcg20/eq-d.6"],
     paper_uses=["fcg20/lemma-3.9"],
 )
-relu_setting = [r"$\sigma$ is ReLU and $\|v\|\le1$.", r"The sample is i.i.d., with $\|x\|\le B$."]
-gated = {
-    Rn: r"$\mathbb E\sup_{\|w-v\|\le1}\frac1n\sum_i\epsilon_i\,\ell(w;x_i)\,\mathbf 1\{w\cdot x_i\ge0\}$",
-    dim: "the dimension of $x$",
-}
+relu = IsReLU(sigma) & (norm(v) <= 1)
+counted = B**2 * (1 + sp.sqrt(dimension * sp.log(n + 1) / 2)) / sp.sqrt(n)
+gated_points = jump.supplement("points", hypotheses=[relu, *fixed], conclusion=gated_R <= counted)
+depth, off = -sigma(dot(v, z[i])) ** 2, sp.Piecewise((1, dot(u[j], z[i]) < 0), (0, True))
+terms = gated(u[j], z[i]), smooth(u[j], z[i]), depth * off
+
+
+def row(term):
+    return sp.Sum(Sign(j, i) * term, (i, 1, n))
+
+
+split = gated_points.derive(sp.Eq(terms[0], terms[1] + terms[2]), "Split off the jump.", using=Only(relu))
+whole, *halves = (Sign(j, i) * term for term in terms)
+rows = gated_points.add_up(sp.Eq(whole, sum(halves)), (i, 1, n), "Over the examples.", using=Only(split))
+rows = gated_points.derive(sp.Eq(row(terms[0]), row(terms[1]) + row(terms[2])), "By linearity.", using=Only(rows))
+total = gated_points.add_up(rows.relation, (j, 1, patterns), "Over the patterns.", using=Only(rows))
+first = gated_points.use(at_points, {L: 1}, "ReLU is 1-Lipschitz.", using=[])
+with gated_points.suppose((i >= 1) & (i <= n)):
+    reach = gated_points.derive(abs(dot(v, z[i])) <= B, "By Cauchy–Schwarz.", using=Only(relu, points(z)))
+    deep = gated_points.derive(abs(depth) <= B**2, "The height of the jump.", using=Only(relu, reach))
+second = gated_points.apply(
+    "sauer-massart",
+    {"epsilon": signs["epsilon"], "a": sp.Lambda(i, depth), "c": B**2},
+    "For the jumps.",
+    using=Only(n > 0, gated_points.generalise(i, deep, "At each point.")),
+)
+parts = gated_points.derive(
+    sp.Eq(gated_R, R + second.relation.lhs / 2),
+    "The two parts.",
+    using=Only(total, gated_points.unfold(R), gated_points.unfold(gated_R), n > 0),
+)
+display(split, first, deep, second, gated_points.conclude("Add them.", using=Only(parts, first, second, n > 0)))
+
+# %% tags=["hide-input"]
+mean_gated = E(GatedCorrelation(W, X, v, sigma, n))
+corrected = jump.correction(hypotheses=[relu, *drawn], conclusion=mean_gated <= counted)
+H = AuxiliaryLoss(w, v, sigma, x), EmpiricalAuxiliaryLoss(w, v, sigma, X, n)
+display(on_average(corrected, gated_points)[-1], uniform_bound(jump, relu, gated_points, gated, H, 1)[-1])
+for part in gated_points, corrected:
+    for size, length in (1, 2), (3, 1):
+        part.instance(f"$x={length}$, $n={size}$", one_point(1, size, length) | {sigma: activation("relu")})
+    part.control("A seventh of the bound fails.", conclusion=part.conclusion.lhs <= counted / 7)
+
+# %% [markdown]
+# The dimension cannot be left out. Let $d>n\ge400$. Draw $x$ uniformly from the ball of radius $0.01$ around $0.99\,v$,
+# or, one time in ten, from the unit ball. That law has a density, and a floor as Assumption 3.2 asks, and
+# $\mathbb E\,\sigma(v\cdot x)^2\ge0.9\cdot0.98^2>4/5$. Almost surely $v$ and the examples are linearly independent, so
+# some $w$ has $w\cdot v=1$ and $w\cdot X_i=\epsilon_i$. A tiny multiple of it lies within 1 of $v$, and switches each
+# example on or off as the signs say.
+#
+# No model that a machine can evaluate has 401 dimensions and a density, so these two facts are on trust. The
+# rest is checked.
+
+# %% tags=["hide-input"]
 printed = jump.part(
-    "1", setting=[*relu_setting, "Assumption 3.2 holds."], where=gated, conclusion=Rn <= 2 * B**2 / sp.sqrt(n)
+    hypotheses=[relu, Spread(x, alpha, beta), *drawn], conclusion=mean_gated <= 2 * B**2 / sp.sqrt(n)
 )
-
-size = 1024
-kappa, indices, admixture = sp.Rational(1, 4 * size), 50 * size**2, sp.Rational(1, 100 * size)
+wanted, large, heavy = sp.IndexedBase("b", real=True), n >= 400, E(sigma(dot(v, x)) ** 2) >= sp.Rational(4, 5)
+free = ForAll(wanted, Exists(w, sp.Eq(dot(w, v), 1) & each(i, n, sp.Eq(dot(w, X[i]), wanted[i]))))
+unit = sp.Eq(B, 1)
 witness = printed.witness(
-    r"$x=(1-\rho)(e_0+e_j)/\sqrt2+\rho b$, with $\rho=1/1000$, $j$ uniform among $50n^2$ indices and $b$ "
-    r"uniform on the unit ball; or, with probability $1/(100n)$, $x=b$. The target is $v=e_0$.",
-    values={n: size, B: 1},
-    meets=[
-        "ReLU, and $v=e_0$.",
-        r"Every $x$ has norm at most 1.",
-        "The law has a density, and the ball's planar marginals are bounded below on the disc of radius 1/2.",
-    ],
+    "A law with a density, in more dimensions than there are examples.",
+    values={},
+    given=[relu, Spread(x, alpha, beta), *sample, unit, large, sp.Eq(norm(v), 1), heavy, AlmostSurely(free)],
+    model=r"For $d>n$, $x$ is uniform on the ball of radius 0.01 around $0.99\,v$ with probability 0.9, and "
+    "otherwise on the unit ball.",
 )
-blur, length, paid = sp.Rational(1, 1000), kappa * sp.sqrt(1 + 4 * size), sp.Rational(6, 25)
-
-
-def blurred(sign):
-    """Where z = w·x and y = v·x can lie, at an example with this sign."""
-    centre = (1 - blur) / sp.sqrt(2)
-    return [sp.Abs(z - centre * kappa * (1 + 2 * sign)) <= blur * length, sp.Abs(y - centre) <= blur]
-
-
-witness.check(
-    sp.Le((1 - kappa) ** 2 + size * (2 * kappa) ** 2, 1, evaluate=False),
-    r"With $\kappa=1/(4n)$, $\|w-v\|^2\le1$.",
+switches = (norm(W[j]) <= tenth**2) & each(i, n, Sign(j, i) * dot(W[j], X[i]) > 0)
+chosen = witness.cite(
+    "coordinates",
+    Exists(W, answers(W) & each(j, patterns, switches)),
+    r"For $b_i=\epsilon_{j,i}$ let $w$ be the shortest solution, and $W_j=w/(100\|w\|^2)$.",
 )
-witness.check(z < 0, r"With the sign $-1$, $z=w\cdot x$ is negative, so $\tilde\ell=0$.", given=blurred(-1))
-witness.check(
-    sp.And(z > 0, y > 0, (z - y) ** 2 / 2 >= paid),
-    r"With the sign $+1$ both neurons are on; $y=v\cdot x$.",
-    given=blurred(1),
-)
-
-# %% [markdown]
-# The examples with sign $+1$ pay almost $1/4$, and the others nothing. On any other sample $w=v$ gives 0. So
-# the complexity is about $1/8$ or more. The same goes for any larger $n$, with a finer blur.
-
-# %%
-clean = sp.Symbol("p", nonnegative=True)
-witness.cite(
-    "union-bound",
-    clean >= 1 - sp.Rational(math.comb(size, 2), indices) - size * admixture,
-    "$p$ is the probability of no repeated index and no draw from the whole ball.",
-)
-witness.cite(
-    "monotonicity",
-    Rn >= clean * paid / 2,
-    "The supremum is at least the value at this $w$, or at $v$; each sign has probability 1/2.",
-)
-witness.cite("monotonicity", Rn <= sp.Rational(1, 2), r"Each loss lies in $[0,1/2]$.")
-printed.control("The witness obeys the trivial bound.", conclusion=Rn <= B**2 / 2)
-witness.refute()
-
-# %% [markdown]
-# The repair splits off the jump: $\tilde\ell=\ell-\frac12\sigma(v\cdot x)^2\,\mathbf 1\{w\cdot x<0\}$. The
-# first term is the smooth loss. The second depends on $w$ only through which examples are off, and halfspaces make few such patterns.
-
-# %%
-counted = B**2 * (1 + sp.sqrt(d * sp.log(n + 1) / 2)) / sp.sqrt(n)
-corrected = jump.correction(
-    setting=relu_setting, where=gated, hypotheses=[dim <= d], conclusion=Rn <= counted
-)
-R1, R2, h = sp.symbols("R_1 R_2 h", nonnegative=True)
-loss = (sp.Max(z, 0) - y) ** 2 / 2
-corrected.check(
-    sp.Eq(loss - y**2 / 2, 0), r"Where $z=w\cdot x$ is negative, with $y=\sigma(v\cdot x)$.", given=[z < 0]
-)
-corrected.cite(
-    "monotonicity",
-    Rn <= R1 + R2,
-    "The supremum of a sum is at most the sum of the suprema; $R_1,R_2$ are their means.",
-)
-corrected.use(squared, at={Rn: R1, L: 1}, why="ReLU is 1-Lipschitz.")
-corrected.cite(
-    "sauer",
-    h <= dim * sp.log(n + 1),
-    "$h$ is the logarithm of the largest number of patterns; halfspaces through 0 have VC dimension dim.",
-)
-corrected.cite(
-    "massart",
-    R2**2 <= 2 * h * (B**2 / 2) ** 2 / n,
-    "Each pattern gives a vector with entries of size at most $B^2/2$.",
-)
-corrected.instance("$x=v=1$", one_point(sp.S.One, 100) | {d: 1, dim: 1})
-corrected.control("The rate is not $1/n$.", conclusion=Rn <= counted / (2 * sp.sqrt(n)))
-corrected.conclude()
-
-# %%
-uniform_H = jump.supplement(
-    "uniform",
-    setting=relu_setting,
-    where={U: r"the $(1-\delta)$-quantile of $\sup_{\|w-v\|\le1}(H(w)-\hat H(w))$", dim: gated[dim]},
-    hypotheses=[delta < 1, dim <= d],
-    conclusion=U <= 2 * counted + fluctuation(B**2 / 2),
-)
-uniform_H.instance(r"$v=1$, $x\in\{0,1\}$", fair_coin | {d: 1, dim: 1})
-uniform_H.control("The rate is not $1/n$.", conclusion=U <= uniform_H.conclusion.rhs / (2 * sp.sqrt(n)))
-uniform_bound(uniform_H, corrected, 1)
+chosen = witness.obtain(W, chosen, "Name the answers.")
+chosen
 
 
 # %% [markdown]
-# The figure evaluates the witness's $w$ on drawn signs and unblurred points, with and without the
-# indicator.
+# An example with the sign $+1$ pays $2\tilde\ell\ge2c_i$, where $c_i=\frac12\sigma(v\cdot X_i)^2-\frac1{100}$, and
+# one with the sign $-1$ pays nothing. So $2\epsilon_i\tilde\ell\ge c_i+\epsilon_ic_i$, and the last term averages out.
+
+# %% tags=["hide-input"]
+def pay(point):
+    return sigma(dot(v, point)) ** 2 / 2 - tenth**2
+
+
+def mean_of(part, function, using):
+    """The expectation of a sum over the examples."""
+    with part.suppose((i >= 1) & (i <= n)):
+        copied = part.apply("copy", {"f": function}, "Each example has the law of $x$.", using=Only(sample[0]))
+        term = function(X[i], Y[i])
+        one = part.derive(Integrable(term) & sp.Eq(E(term), E(function(x, y))), "So it has the same mean.", using=Only(copied, *using))
+    every = part.generalise(i, one, "For each example.")
+    total = part.apply("sum-linearity", {"X": sp.Lambda(i, term), "m": 1}, "Linearity.", using=Only(every))
+    return total, part.add_up(sp.Eq(E(term), E(function(x, y))), (i, 1, n), "Add the means.", using=Only(every, n > 0))
+
+
+correlation, paid = mean_gated.args[0], sp.Sum(sigma(dot(v, X[i])) ** 2, (i, 1, n))
+floor = paid / (4 * n) - tenth**2 / 2
+ball = in_ball(witness)
+with witness.at_an_outcome(ball):
+    with witness.suppose((j >= 1) & (j <= patterns)):
+        with witness.suppose((i >= 1) & (i <= n)):
+            known = witness.derive((norm(W[j]) <= tenth**2) & (norm(X[i]) <= 1) & (Sign(j, i) * dot(W[j], X[i]) > 0), "As chosen.", using=Only(unit))
+            schwarz = [witness.apply("vector-cauchy-schwarz", {"u": each, "v": X[i]}, "For an output.") for each in (W[j], v)]
+            outputs = witness.derive((dot(W[j], X[i]) <= tenth**2) & (dot(v, X[i]) <= 1), "The two outputs.", using=Only(known, *schwarz, sp.Eq(norm(v), 1)))
+            either = witness.derive(sp.Eq(Sign(j, i), 1) | sp.Eq(Sign(j, i), -1), "A sign.", using=Only())
+            each_pays = Sign(j, i) * gated(W[j], X[i]) >= pay(X[i]) + Sign(j, i) * pay(X[i])
+            one = witness.derive(each_pays, "For either sign.", using=Only(known, outputs, either, relu))
+        rows = witness.add_up(each_pays, (i, 1, n), "Over the examples.", using=Only(one, n > 0))
+        each_row = row(gated(W[j], X[i])) >= 2 * n * floor - row(-pay(X[i]))
+        rows = witness.derive(each_row, "By linearity.", using=Only(rows, n > 0))
+    total = witness.add_up(each_row, (j, 1, patterns), "Over the patterns.", using=Only(rows, n > 0))
+    at = signs | {"phi": lambda point, _: -pay(point), "rho": 0, "z": X, "u": lambda _: v}
+    nothing = witness.apply("contraction", at, "A constant has no correlation with the signs.", using=Only(n > 0))
+    low = witness.derive(correlation >= floor, "So each example pays.", using=Only(total, nothing, witness.unfold(correlation), n > 0))
+    high = witness.use(gated_points, {z: X, u: W}, "The corrected bound.", using=Only(relu, n > 0))
+    positive = witness.add_up(sp.Ge(paid.function, 0, evaluate=False), (i, 1, n), "Squares.", using=Only())
+    bounded = witness.derive(abs(correlation) <= counted + 1, "So the correlation is bounded.", using=Only(low, high, positive, n > 0))
+witness.apply("domination", {"X": correlation, "Y": counted + 1}, "And has a mean.", using=Only(bounded, n > 0))
+means = mean_of(witness, lambda point, _: sigma(dot(v, point)) ** 2, [heavy])
+mean = witness.lift(correlation >= floor, "Take the mean.", using=Only(low, n > 0))
+big = witness.derive(mean_gated >= sp.Rational(39, 200), "Each example has the law of $x$.", using=Only(mean, *means, heavy, n > 0))
+fails = witness.derive(mean_gated > 2 * B**2 / sp.sqrt(n), "The bound is at most 1/10.", using=Only(big, large, unit))
+witness.refute(using=Only(fails, n > 0))
+obeyed = witness.lift(correlation <= counted, "The corrected bound.", using=Only(high, n > 0))
+printed.control("The witness obeys the bound with the dimension.", conclusion=corrected.conclusion, using=Only(obeyed, n > 0))
+printed.fault(
+    "constant",
+    "the jump of the auxiliary loss is overlooked",
+    "The bound gains a factor √(d log n), and Assumption 3.2 limits d, so the theorems lose only a logarithm.",
+)
+display(one, low, big, fails)
+
+
+# %% [markdown]
+# The figure draws signs for the points $(v+e_i)/\sqrt2$, answers them with a tiny $w$, and measures the correlation with
+# and without the indicator.
 
 # %% tags=["hide-input"]
 def attained(size, rng, draws=40):
@@ -412,7 +541,7 @@ card(jump)
 #
 # ## Try it
 #
-# From which sample size does the witness beat (C.5)?
+# From which sample size do these points beat (C.5)?
 
 # %% tags=["parameters"]
 size = 400

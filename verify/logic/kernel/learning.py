@@ -48,7 +48,7 @@ def _of_signs() -> dict[str, Stated]:
     def correlation(value: sp.Expr) -> sp.Expr:
         return sp.Sum(e[_j, _i] * value, (_i, 1, _n), (_j, 1, count)) / (_n * 2**_n)
 
-    slow = abs(phi(_i, s) - phi(_i, t)) <= rho * abs(s - t)
+    reached = (norm(p) <= B) & (abs(s) <= r * B) & (abs(t) <= r * B)
     radius = 2 * R + c * sp.sqrt(sp.log(1 / delta) / (2 * _n))
     close = sp.Implies(norm(w - v) <= r, E(f(w, x)) <= sp.Sum(f(w, _X[_i]), (_i, 1, _n)) / _n + radius)
     return {
@@ -57,9 +57,9 @@ def _of_signs() -> dict[str, Stated]:
             "Shalev-Shwartz and Ben-David, Understanding Machine Learning, lemmas 26.9 and 26.10",
             [
                 *(*signs, points, choices),
-                _each(_i, _n, ForAll([s, t], sp.Implies((abs(s) <= r * B) & (abs(t) <= r * B), slow))),
+                ForAll([p, s, t], sp.Implies(reached, abs(phi(p, s) - phi(p, t)) <= rho * abs(s - t))),
             ],
-            correlation(phi(_i, dot(u[_j] - v, z[_i]))) <= rho * r * B / sp.sqrt(_n),
+            correlation(phi(z[_i], dot(u[_j] - v, z[_i]))) <= rho * r * B / sp.sqrt(_n),
         ),
         "sauer-massart": (
             "Massart's lemma, on the patterns that Sauer's lemma allows to halfspaces",
