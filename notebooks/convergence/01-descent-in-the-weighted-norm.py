@@ -1,43 +1,67 @@
 # %% [markdown]
-# # Descent reaches the target, and may leave again
+# # Lemma 50: descent reaches the target, and may leave again
 #
 # Lemma 50 of dktz22 turns "the gradient points towards $v$" into "gradient descent ends near $v$". Does it?
 # The iterates stay bounded and **one** of them comes near $v$, sooner than the lemma says. But the lemma
-# speaks of **every** late iterate, and that is false: an explicit field, run in exact arithmetic, breaks the
-# bound again and again, with a period of 4224 steps.
+# speaks of **every** late iterate, and that is false: an explicit field breaks the bound long after the waiting time.
 
 # %% tags=["hide-input"]
-from fractions import Fraction
-from math import isqrt
-
 import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import COLORS, Claim, Enclosure, card, exploring, figure, require, show, table
-from verify.neuron import weighted_norm
+from verify import (
+    COLORS,
+    Claim,
+    Enclosure,
+    Exists,
+    ForAll,
+    Vector,
+    card,
+    dot,
+    evaluate,
+    exploring,
+    figure,
+    norm,
+    recall,
+    require,
+    show,
+    table,
+)
+from verify.neuron import Descent, WeightedNorm, across, along, weighted_norm
 
 # %% [markdown]
 # ## The statement
 #
-# Lemma 50 is on page 36, and again as Lemma 57 on pages 40 and 41. Write $q = w - v$, and recall the
-# [weighted norm](../foundations/04-weighted-norm.ipynb) $\|q\|_w = q_\parallel/\|w\|^{3/2} + q_\perp/\|w\|^{1/2}$, where $q_\parallel$ and $q_\perp$ are the lengths
-# of $q$ along $w$ and across it. A field $g$, with $\|g(w)\| \le B$ for $\|w\| \le 2Z_1$, is assumed to satisfy:
-#
-# 1. if $\|w\| \le Z_0$ and $\|q\| \ge \alpha_1$, then $g(w)\cdot q \ge \alpha_2\|q\|$;
-# 2. if $Z_0 < \|w\| \le Z_1$ and $\|q\|_w \ge \beta_1$, then $g(w)\cdot q \ge \beta_2\|q\|_w$;
-# 3. if $\|w\| \ge \zeta Z_1$, then $g(w)\cdot w \ge \gamma\|w\|_w = \gamma/\|w\|^{1/2}$.
-#
-# Call $w$ *close* if $\|w\| \le Z_0$ and $\|q\| < \alpha_1$, or $\|w\| > Z_0$ and $\|q\|_w < \beta_1$. At a close
-# point the first two conditions say nothing. Descent runs $w^{(t+1)} = w^{(t)} - \eta g(w^{(t)})$ from 0.
-#
-# For its step size, the lemma says that $W_T = \|w^{(T)}\|$ stays at most $Z_1$. After a waiting time it also bounds
-# the distance from $w^{(T)}$ to $v$, which is $r_T$ in the Euclidean norm and $m_T$ in the weighted one.
+# Lemma 50 is on page 36, and again as Lemma 57 on pages 40 and 41. It measures long vectors in the
+# [weighted norm](../foundations/04-weighted-norm.ipynb). A bounded field $g$ is assumed to point away from $v$, near the
+# origin and farther out, and away from the origin at the rim of a ball:
 
 # %%
 B, Z0, Z1, zeta, gamma, eta = sp.symbols("B Z_0 Z_1 zeta gamma eta", positive=True)
 a1, a2, b1, b2 = sp.symbols("alpha_1 alpha_2 beta_1 beta_2", positive=True)
-V, W_T, r_T, m_T, T = sp.symbols("V W_T r_T m_T T", nonnegative=True)
+t, (n, T) = sp.Symbol("t", integer=True), sp.symbols("n T", integer=True, nonnegative=True)
+g, v, w, half = *map(Vector, "gvw"), sp.S.Half
+
+W, pull, r, m = norm(w), dot(g(w), w - v), norm(w - v), WeightedNorm(w - v, w)
+conditions = [
+    sp.Implies(W <= 2 * Z1, norm(g(w)) <= B),
+    sp.Implies((W <= Z0) & (r >= a1), pull >= a2 * r),
+    sp.Implies((W > Z0) & (W <= Z1), sp.Implies(m >= b1, pull >= b2 * m)),
+    sp.Implies(W >= zeta * Z1, dot(g(w), w) >= gamma * WeightedNorm(w, w)),
+]
+field = [ForAll(w, each) for each in conditions]
+display(*field)
+
+
+# %% [markdown]
+# Descent runs $w^{(t+1)} = w^{(t)} - \eta g(w^{(t)})$ from 0. For its step size, the lemma says that the iterates stay in the
+# ball of radius $Z_1$. After a waiting time it also bounds their distance from $v$.
+
+# %%
+def at(time):
+    return Descent(time, g, eta, 0)
+
 
 claim = Claim(
     "dktz22/lemma-50",
@@ -47,125 +71,121 @@ claim = Claim(
     aliases=["dktz22/lemma-57"],
     paper_uses=["dktz22/claim-58", "dktz22/lemma-59"],
 )
-setting = [
-    r"$\|g(w)\| \le B$ whenever $\|w\| \le 2Z_1$.",
-    r"If $\|w\| \le Z_0$ and $\|w - v\| \ge \alpha_1$, then $g(w)\cdot(w - v) \ge \alpha_2\|w - v\|$.",
-    r"If $Z_0 < \|w\| \le Z_1$ and $\|w - v\|_w \ge \beta_1$, then "
-    r"$g(w)\cdot(w - v) \ge \beta_2\|w - v\|_w$.",
-    r"If $\|w\| \ge \zeta Z_1$, then $g(w)\cdot w \ge \gamma\|w\|_w$.",
-    r"$w^{(0)} = 0$ and $w^{(t+1)} = w^{(t)} - \eta g(w^{(t)})$; $T$ is an integer.",
-]
-where = {
-    V: r"$\|v\|$",
-    W_T: r"$\|w^{(T)}\|$",
-    r_T: r"$\|w^{(T)} - v\|$",
-    m_T: r"$\|w^{(T)} - v\|_{w^{(T)}}$",
-}
-three_halves = sp.Rational(3, 2)
-progress = sp.Min(a1 * a2, b1 * b2 / Z1**three_halves)
+progress = sp.Min(a1 * a2, b1 * b2 / Z1 ** (3 * half))
 printed_step = sp.Min(progress, 2 * gamma / Z1, (1 - zeta) * Z1 * B) / B**2
-printed_time = V**2 / (eta * progress)
+printed_time = norm(v) ** 2 / (eta * progress)
 standing = [Z0 >= 1, Z1 > Z0, zeta < 1, sp.Eq(eta, printed_step)]
+inner_bound = eta * B + sp.Max(a1, (2 * Z0) ** (3 * half) * b1)
+outer_bound = sp.sqrt(2) * eta * B + sp.Max(sp.sqrt(2) * a1, sp.exp(3 * Z1 ** (3 * half) * eta * B) * b1)
+bounds = sp.Implies(W <= Z0, r <= inner_bound) & sp.Implies(W > Z0, m <= outer_bound)
 
-inner_bound = eta * B + sp.Max(a1, (2 * Z0) ** three_halves * b1)
-outer_bound = sp.sqrt(2) * eta * B + sp.Max(sp.sqrt(2) * a1, sp.exp(3 * Z1**three_halves * eta * B) * b1)
-
-norm = claim.part("norm", setting=setting, where=where, hypotheses=standing, conclusion=W_T <= Z1)
+in_ball = claim.part("norm", hypotheses=[*field, *standing], conclusion=norm(at(T)) <= Z1)
 distance = claim.part(
     "distance",
-    setting=setting,
-    where=where,
-    hypotheses=[*standing, T > sp.ceiling(printed_time)],
-    conclusion=sp.And(sp.Implies(W_T <= Z0, r_T <= inner_bound), sp.Implies(W_T > Z0, m_T <= outer_bound)),
+    hypotheses=[*field, *standing, T > sp.ceiling(printed_time)],
+    conclusion=bounds.xreplace({w: at(T)}),
 )
-display(*distance.conclusion.args)
+display(*distance.hypotheses[-2:], in_ball.conclusion, *distance.conclusion.args)
 
 # %% [markdown]
 # ## The iterates stay in the ball
 #
-# One identity drives everything. For any fixed point $u$, a step changes the squared distance by
+# One identity drives everything. For any point $u$, a step changes the squared distance by
 #
 # $$
 # \|w - \eta g - u\|^2 = \|w - u\|^2 - 2\eta\, g\cdot(w - u) + \eta^2\|g\|^2 .
 # $$
 #
-# Take $u = 0$ first. Let $W \le Z_1$ be the norm of an iterate, $W_+$ that of the next, $G = \|g\| \le B$ and
-# $P = g\cdot w$. Inside the radius $\zeta Z_1$ a step is too short to get out.
+# Take $u = 0$ first. Inside the radius $\zeta Z_1$ a step is too short to get out. Outside it the field pulls inwards, and
+# the pull beats the overshoot $\eta^2\|g\|^2$.
 
-# %%
-W, W_next, G = sp.symbols("W W_+ G", nonnegative=True)
-P = sp.Symbol("P", real=True)
+# %% tags=["hide-input"]
 short_steps = [eta * B <= (1 - zeta) * Z1, eta * B**2 * sp.sqrt(Z1) <= 2 * gamma]
 bounded = claim.supplement(
-    "bounded", setting=setting, where=where, hypotheses=short_steps, conclusion=W_T <= Z1
+    "bounded", hypotheses=[field[0], field[3], *short_steps], conclusion=in_ball.conclusion
 )
-bounded.check(
-    W_next <= Z1,
-    "A step from inside the inner radius, by the triangle inequality.",
-    given=[short_steps[0], W <= zeta * Z1, G <= B, W_next <= W + eta * G],
-)
-
-# %% [markdown]
-# Outside that radius condition 3 pulls inwards, and the pull $2\eta P$ beats the overshoot $\eta^2G^2$.
-
-# %%
-bounded.check(
-    W**2 - 2 * eta * P + eta**2 * G**2 <= Z1**2,
-    "A step from the outer shell, by condition 3.",
-    given=[short_steps[1], W <= Z1, G <= B, P * sp.sqrt(W) >= gamma],
-)
+moved = w - eta * g(w)
+with bounded.suppose(W <= Z1):
+    small = bounded.derive(norm(g(w)) <= B, "The field is bounded.", [field[0]], alone=True)
+    sides = bounded.apply("triangle", {"u": w, "v": -eta * g(w)}, "For one step.", using=[])
+    with bounded.suppose(W <= zeta * Z1):
+        core = bounded.derive(norm(moved) <= Z1, "A short step.", [small, sides, short_steps[0]], alone=True)
+    with bounded.suppose(W >= zeta * Z1):
+        own = bounded.derive(sp.Eq(WeightedNorm(w, w), 1 / sp.sqrt(W)), "$w$ lies along itself.", [], True)
+        rim = bounded.specialise(field[3], w, "The condition at the rim.", using=[])
+        inward = bounded.derive(
+            2 * dot(g(w), w) >= eta * B**2, r"Since $\|w\| \le Z_1$.", [own, rim, short_steps[1]], alone=True
+        )
+        shell = bounded.derive(norm(moved) <= Z1, "By the identity.", [small, inward], alone=True)
+    stays = bounded.derive(norm(moved) <= Z1, "In both cases.", [core, shell], alone=True)
+stays = bounded.generalise(w, stays, "The point was arbitrary.")
+display(small, sides, core, own, rim, inward, shell, stays)
 
 # %% [markdown]
 # So the ball is never left. The printed step size meets both restrictions, because $Z_1 > 1$.
 
-# %%
-bounded.cite("induction", W_T <= Z1, "The start is 0, and the two checks carry the bound over a step.")
-bounded.conclude()
-norm.use(bounded, why="The setting is the same.")
-norm.conclude()
+# %% tags=["hide-input"]
+start = bounded.derive(norm(at(0)) <= Z1, "The start.", [bounded.unfold(at(0), using=[])], alone=True)
+with bounded.suppose((t >= 0) & (norm(at(t)) <= Z1)):
+    rule, here = bounded.unfold(at(t + 1), using=[]), bounded.specialise(stays, at(t), "At $w^{(t)}$.", [])
+    step = bounded.rewrite(norm(at(t + 1)) <= Z1, [rule], "One step.", using=[here])
+always = bounded.induct(t, norm(at(t)) <= Z1, using=[start, step])
+bounded.conclude(using=[bounded.specialise(always, T, "At $t = T$.", using=[])], alone=True)
+
+short = [in_ball.derive(each, "By the printed step size.", standing, alone=True) for each in short_steps]
+used = in_ball.use(bounded, why="Both restrictions are met.", using=short)
+display(start, step, always, *short, in_ball.conclude(using=[used], alone=True))
 
 # %% [markdown]
 # ## Some iterate is close
 #
-# Now take $u = v$, and let $P = g\cdot q$. At an iterate that is not close, condition 1 gives
-# $P \ge \alpha_1\alpha_2$ or condition 2 gives $P \ge \beta_1\beta_2$. The printed proof passes through
-# [Claim 58](../foundations/04-weighted-norm.ipynb) here and loses a factor $Z_1^{3/2}$, which it need not.
+# Call $w$ *close* if $\|w\| \le Z_0$ and $\|w - v\| < \alpha_1$, or $\|w\| > Z_0$ and $\|w - v\|_w < \beta_1$. At a close
+# point the two conditions about $v$ say nothing. The correction bounds the number $n$ of steps before the first close iterate.
 
 # %%
-n = sp.Symbol("n", nonnegative=True)
-r, m = sp.symbols("r m", nonnegative=True)
 gain = sp.Min(a1 * a2, b1 * b2)
 small_step = eta * B**2 <= gain
+far = sp.Implies(W <= Z0, r >= a1) & sp.Implies(W > Z0, m >= b1)
+none_close = ForAll(t, sp.Implies((t >= 0) & (t < n), far.xreplace({w: at(t)})))
 corrected = claim.correction(
-    setting=[
-        *setting[:4],
-        r"$w^{(0)} = 0$ and $w^{(t+1)} = w^{(t)} - \eta g(w^{(t)})$.",
-        r"None of the first $n$ iterates is close, where $w$ is close if $\|w\| \le Z_0$ and "
-        r"$\|w - v\| < \alpha_1$, or if $Z_0 < \|w\| \le Z_1$ and $\|w - v\|_w < \beta_1$.",
-    ],
-    where=where,
-    hypotheses=[*short_steps, small_step],
-    conclusion=n <= V**2 / (eta * gain),
+    hypotheses=[*field, *short_steps, small_step, none_close], conclusion=n <= norm(v) ** 2 / (eta * gain)
 )
-corrected.use(bounded, why="With any $T$: every iterate lies in the ball, so condition 1 or 2 covers it.")
-corrected.check(
-    2 * eta * P - eta**2 * G**2 >= eta * gain,
-    "The fall in the squared distance at an iterate that is not close.",
-    given=[small_step, G <= B, sp.Or(sp.And(r >= a1, P >= a2 * r), sp.And(m >= b1, P >= b2 * m))],
-)
+display(none_close, corrected.conclusion)
+
+# %% [markdown]
+# Now take $u = v$ in the identity. At a point that is not close the pull is at least $\alpha_1\alpha_2$ or $\beta_1\beta_2$. The printed proof
+# passes through [Claim 58](../foundations/04-weighted-norm.ipynb) here and loses a factor $Z_1^{3/2}$, which it need not.
+
+# %% tags=["hide-input"]
+with corrected.suppose((W <= Z1) & far):
+    small = corrected.derive(norm(g(w)) <= B, "The field is bounded.", [field[0]], alone=True)
+    pulled = corrected.derive(pull >= gain, "One of the two conditions applies.", field[1:3], alone=True)
+    falls = corrected.derive(
+        norm(moved - v) ** 2 <= r**2 - eta * gain, "By the identity.", [small, pulled, small_step], alone=True
+    )
+falls = corrected.generalise(w, falls, "The point was arbitrary.")
+display(small, pulled, falls)
+
 
 # %% [markdown]
 # The squared distance starts at $\|v\|^2$ and cannot turn negative, so it cannot fall at this rate for long.
 
-# %%
-r_n = sp.Symbol("r_n", nonnegative=True)
-corrected.cite(
-    "induction",
-    r_n**2 <= V**2 - n * eta * gain,
-    r"For $r_t = \|w^{(t)} - v\|$, which starts at $\|v\|$ and falls as just checked.",
-)
-corrected.conclude()
+# %% tags=["hide-input"]
+def fallen(time):
+    return norm(at(time) - v) ** 2 <= norm(v) ** 2 - time * eta * gain
 
+
+start = corrected.rewrite(fallen(0), [corrected.unfold(at(0), using=[])], "The start.", using=[])
+with corrected.suppose((t >= 0) & (t < n) & fallen(t)):
+    known = [
+        corrected.use(bounded, {T: t}, "The iterate is in the ball.", using=[]),
+        corrected.specialise(none_close, t, "It is not close.", using=[]),
+    ]
+    here = corrected.specialise(falls, at(t), "So it moves nearer.", using=known)
+    step = corrected.rewrite(fallen(t + 1), [corrected.unfold(at(t + 1), using=[])], "One step.", [here])
+always = corrected.induct(t, sp.Implies(t <= n, fallen(t)), using=[start, step])
+last = corrected.specialise(always, n, "At $t = n$.", using=[])
+display(start, here, step, always, corrected.conclude("A square is not negative.", [last], alone=True))
 
 # %% [markdown]
 # ## Why the last iterate may be far
@@ -174,182 +194,193 @@ corrected.conclude()
 # does. But the close set is a needle, $\|v\|$ times longer along $v$ than across it. An iterate can drift along
 # it and then leave sideways, coming nearer in the Euclidean norm while it recedes in the weighted one.
 #
-# Take $v = (9, 0)$ in the plane, and let $g$ be the unit vector $q/\|q\|$ everywhere but on two segments. The
-# first runs from $v$ to $(12, 0)$, and on it $g = (-1, 0)$. The second runs on from there for a length
-# of $33/20$, and on it $g = (4/5, -3/5)$.
+# Take $v = (9, 0)$ in the plane, and let $g$ be the unit vector from $v$ to $w$, except on two sets. On the *needle*, from $v$ to
+# $(12, 0)$, it pushes outwards, as slowly as we like. On a *cap* around $(12, 0)$ it is the constant $(4/5, -3/5)$.
 
 # %%
-def field(w):
-    x, y = w[0] - 9, w[1]
-    if y == 0 and 0 <= x < 3:
-        return Fraction(-1), Fraction(0)
-    if 3 * x + 4 * y == 9 and 0 <= y < Fraction(3, 5) * Fraction(33, 20):
-        return Fraction(4, 5), Fraction(-3, 5)
-    square = x**2 + y**2
-    length = Fraction(isqrt(square.numerator), isqrt(square.denominator))
-    assert length**2 == square, "the orbit meets only rational lengths"
-    return x / length, y / length
+e1, e2, slow = Vector("e_1"), Vector("e_2"), sp.Rational(1, 20000)
+target, oblique = 9 * e1, (4 * e1 - 3 * e2) / 5
+q = w - target
+needle = sp.Eq(W, dot(w, e1)) & (W >= 9) & (W < 12)
+cap = (dot(oblique, q) >= sp.Rational(7, 5)) & (norm(q) <= 3) & (W >= 10)
+pieces = [(-slow * e1, needle), (oblique, cap), (q / norm(q), True)]
 
-
-parameters = {V: 9, B: 1, Z0: 2, Z1: 16, zeta: sp.Rational(7, 8), gamma: 1}
-parameters |= {a1: sp.Rational(1, 20), a2: 1, b1: sp.Rational(1, 10), b2: 1}
-parameters[eta] = printed_step.subs(parameters)
-table(["step size", "printed waiting time"], [[parameters[eta], printed_time.subs(parameters)]])
-
-# %% [markdown]
-# The waiting time is 33 million steps, but we need not run them. The sides are Pythagorean, so in exact
-# arithmetic the orbit soon returns to a point that it has visited, and repeats from there for ever.
-
-# %%
-step = Fraction(parameters[eta].p, parameters[eta].q)
-first_visit, w = {}, (Fraction(0), Fraction(0))
-while w not in first_visit:
-    first_visit[w] = len(first_visit)
-    w = tuple(wi - step * gi for wi, gi in zip(w, field(w), strict=True))
-orbit, entry = list(first_visit), first_visit[w]
-period = len(orbit) - entry
-
-corner = max(range(len(orbit)), key=lambda t: orbit[t][1])
-late = corner + period * (sp.ceiling(printed_time.subs(parameters) / period))
+values = {B: 1, Z0: 2, Z1: 16, zeta: sp.Rational(7, 8), gamma: 1, a2: 1, b2: 1}
+values |= {a1: sp.Rational(1, 20), b1: sp.Rational(1, 10)}
+values[eta] = size = printed_step.subs(values)
+times = [0, 9 / size, (9 + 3 / slow) / size, (10 + 3 / slow) / size]
 table(
-    ["enters the cycle at", "period", "a late $T$", "$w^{(T)}$"],
-    [[entry, period, late, sp.Matrix([orbit[corner]])]],
+    ["step size", "printed waiting time", "at $v$", "at $(12, 0)$", "$T$"],
+    [[size, printed_time.subs(values).subs(norm(v), 9), *times[1:]]],
 )
 
+# %% [markdown]
+# The conditions have to hold at every point, not only on the orbit. All of the needle is close, so nothing is asked of $g$ there.
 
-# %%
-def distances(w):
-    w = sp.Matrix(w)
-    q, length = w - sp.Matrix([9, 0]), w.norm()
-    along, across = abs(q.dot(w)) / length, abs(q[0] * w[1] - q[1] * w[0]) / length
-    return {W_T: length, r_T: q.norm(), m_T: along / length**three_halves + across / sp.sqrt(length)}
-
-
-at_corner = parameters | {T: late} | distances(orbit[corner])
+# %% tags=["hide-input"]
 witness = distance.witness(
-    r"In the plane, with $v = (9, 0)$: the unit field towards $v$, changed on two segments so that "
-    r"the orbit "
-    "is a triangle. One corner of it recurs at arbitrarily late $T$.",
-    values=at_corner,
-    meets=[
-        "$g$ is a unit vector everywhere.",
-        r"Both segments lie in $9 \le \|w\| < 14$, and elsewhere $g\cdot(w - v) = \|w - v\|$.",
-        "Checked below off the segments, and on each of them.",
-        "Checked below.",
-        "The orbit is computed exactly until it repeats.",
-    ],
+    r"In the plane, with $v = (9, 0)$: the unit field towards $v$, changed so that the orbit drifts slowly "
+    "along the close set, and leaves it sideways after the waiting time.",
+    values={v: target} | values | {T: times[3]},
+    given=[sp.Eq(norm(e1), 1), sp.Eq(norm(e2), 1), sp.Eq(dot(e1, e2), 0)],
+    model={e1: [1, 0], e2: [0, 1]},
 )
+wanted = [each.xreplace(values | {v: target}) for each in conditions]
+apart, cases = WeightedNorm(q, w), [needle, ~needle & cap, ~needle & ~cap & (norm(q) > 0)]
+
+
+def only(relation, why, *steps):
+    return witness.derive(relation, why, [*frame, *steps], alone=True)
+
+
+def meets_all(value, why, *steps):
+    return [only(each.xreplace({g(w): value}), why, *steps) for each in wanted]
+
+
+frame = witness.facts[:3]
+with witness.suppose(cases[0]):
+    sideways = only(sp.Eq(norm(across(q, w)), 0), "$w$ and $v$ are parallel.")
+    lengthways = only(sp.Eq(norm(along(q, w)), W - 9), "So their distance is that of their lengths.")
+    close = only(apart < values[b1], r"It is below $3/12^{3/2}$.", sideways, lengthways)
+    met = [meets_all(-slow * e1, "On the needle.", close)]
+display(sideways, lengthways, close)
 
 # %% [markdown]
-# The three conditions have to hold at every point of the plane, not only on the orbit. Off the segments
-# $g\cdot q = \|q\|$, which is condition 1. For condition 2 write $k = \|w\|^{1/2}$.
+# Elsewhere [Claim 58](../foundations/04-weighted-norm.ipynb) bounds the weighted distance by the Euclidean one. On the cap
+# the field is oblique, but still has enough of a component along $w - v$.
 
-# %%
-k = sp.Symbol("k", positive=True)
-along, across, s = sp.symbols(r"q_\parallel q_\perp s", nonnegative=True)
-weighted = along / k**3 + across / k
-witness.check(
-    weighted <= r, "Condition 2 off the segments.", given=[k**2 >= 2, sp.Eq(along**2 + across**2, r**2)]
+# %% tags=["hide-input"]
+with witness.suppose(W > 2):
+    sandwich = witness.use(recall("dktz22/claim-58"), {"x": q}, "Claim 58.", using=[])
+    lighter = only(apart * sp.sqrt(W) <= sp.sqrt(2) * norm(q), "The larger weight.", sandwich)
+with witness.suppose(cases[1]):
+    schwarz = witness.apply("triangle", {"u": q, "v": target}, r"So $\|w\| \le 12$.", using=[])
+    within = only((W <= 12) & (apart <= sp.Rational(7, 5)), r"$3\sqrt{2/10} < 7/5$.", schwarz, lighter)
+    met.append(meets_all(oblique, "On the cap.", within))
+with witness.suppose(cases[2]):
+    shorter = only(sp.Implies(W > 2, apart <= norm(q)), "Both weights are small.", lighter)
+    with witness.suppose(W >= 14):
+        own = only(sp.Eq(WeightedNorm(w, w), 1 / sp.sqrt(W)), "$w$ lies along itself.")
+        schwarz = witness.apply("vector-cauchy-schwarz", {"u": w, "v": e1}, "For $w$ and $e_1$.", using=[])
+        outward = only(dot(q, w) >= norm(q), r"$\|w\|(\|w\| - 9) \ge \|w\| + 9$.", schwarz)
+        rim = only(dot(q, w) / norm(q) >= WeightedNorm(w, w), "The weight is below 1.", own, outward)
+    met.append(meets_all(q / norm(q), "Elsewhere.", shorter, rim))
+display(lighter, within, shorter, outward, rim)
+
+# %% [markdown]
+# So the field that takes these three values meets all four conditions.
+
+# %% tags=["hide-input"]
+def described(value):
+    return sp.And(*(sp.Implies(case, sp.Eq(value, own)) for case, (own, _) in zip(cases, pieces, strict=True)))
+
+
+formula = sp.Piecewise(*pieces[:2], (pieces[2][0], norm(q) > 0), (0, True))
+exists = witness.exhibit(Exists(g, ForAll(w, described(g(w)))), sp.Lambda(w, formula), "By cases.", using=[])
+is_field = witness.obtain(g, exists, "Call it $g$.")
+covered = only(sp.Or(*cases), "The point $v$ is on the needle.")
+value_at, fields = witness.specialise(is_field, w, "At any point.", using=[]), []
+for place, each in enumerate(wanted):
+    shown = []
+    for case, (own, _), steps in zip(cases, pieces, met, strict=True):
+        with witness.suppose(case):
+            equal = witness.derive(sp.Eq(g(w), own), "The value there.", [value_at], alone=True)
+            shown.append(witness.rewrite(each, [equal], "As shown.", using=[steps[place]]))
+    fields.append(witness.generalise(w, witness.derive(each, "In all three cases.", [covered, *shown], True)))
+display(is_field, *fields)
+
+# %% [markdown]
+# The orbit has three straight legs: to $v$, along the needle, and across the cap. On each, induction shows that the field is constant.
+
+# %% tags=["hide-input"]
+corners = [0 * e1, target, 12 * e1, 12 * e1 - oblique]
+orbit = Descent(t, g, size, 0)
+reached, legs = witness.unfold(orbit.subs(t, 0), using=[]), []
+for leg, case in enumerate([2, 0, 1]):
+    first, last = times[leg : leg + 2]
+    velocity = (corners[leg + 1] - corners[leg]) / (last - first)
+    point = corners[leg] + (t - first) * velocity
+    on_leg = sp.Eq(orbit, point)
+    with witness.suppose((t >= first) & (t < last)):
+        inside = only(cases[case].xreplace({w: point}), "The leg lies in one of the three sets.")
+        there = witness.specialise(is_field, point, "The field on the leg.", using=[])
+        equal = witness.derive(sp.Eq(g(point), pieces[case][0].subs(w, point)), "Its case.", [inside, there], True)
+        constant = witness.rewrite(sp.Eq(g(point), -velocity / size), [equal], "It is constant.", using=[])
+        with witness.suppose(on_leg):
+            rule = witness.unfold(orbit.subs(t, t + 1), using=[])
+            now = witness.derive(on_leg, "So far.", [], alone=True)
+            step = witness.rewrite(on_leg.subs(t, t + 1), [rule, now, constant], "One step.", using=[])
+    legs.append(witness.induct(t, sp.Implies(t <= last, on_leg), first, using=[reached, step]))
+    reached = witness.specialise(legs[-1], last, "The end of the leg.", using=[])
+display(*legs)
+
+# %% [markdown]
+# At $w^{(T)} = (56/5, 3/5)$ the weighted distance is above $1/5$, and the printed bound is below $1/7$.
+
+# %% tags=["hide-input"]
+end, last = corners[3], orbit.subs(t, times[3])
+sizes = [(end, sp.Rational(629, 5)), (along(end - target, end), sp.Rational(3125, 629))]
+sizes.append((across(end - target, end), sp.Rational(729, 3145)))
+lengths = [only(sp.Eq(norm(vector), sp.sqrt(square)), "In coordinates.") for vector, square in sizes]
+beyond = (W > 2) & (apart > sp.Rational(1, 5))
+there = only(beyond.xreplace({w: end}), "The two parts, weighted.", *lengths)
+late = witness.rewrite(beyond.xreplace({w: last}), [reached], "That is $w^{(T)}$.", using=[there])
+named = witness.rewrite(
+    beyond.xreplace({w: at(T)}),
+    [sp.Eq(each, value, evaluate=False) for each, value in ((T, times[3]), (eta, size))],
+    r"For our $T$ and $\eta$.",
+    using=[late],
 )
-
-# %% [markdown]
-# The first segment is $w = (9 + s, 0)$. All of it is close, so nothing is asked of $g$ there.
-
-# %%
-witness.check(s / k**3 < parameters[b1], "The first segment is close.", given=[s <= 3, sp.Eq(k**2, 9 + s)])
-
-# %% [markdown]
-# On the second segment the field is oblique, but still has enough of a component along $q$.
-
-# %%
-g = sp.Matrix([4, -3]) / 5
-q = sp.Matrix([3, 0]) - s * g
-on_segment = s <= sp.Rational(33, 20)
-square = sp.expand((q + sp.Matrix([9, 0])).dot(q + sp.Matrix([9, 0])))
-witness.check(sp.And(square >= 10**2, square < 14**2), "Where the second segment lies.", given=[on_segment])
-witness.check(
-    weighted <= g.dot(q),
-    "Condition 2 on the second segment.",
-    given=[on_segment, k**2 >= 10, sp.Eq(along**2 + across**2, sp.expand(q.dot(q)))],
+display(*lengths, named, witness.refute(using=[named, *fields]))
+distance.fault(
+    "breaks-a-result",
+    "A bound on some iterate is stated for every late one",
+    "Some iterate is close to the target, but a later one may leave sideways and exceed the bound.",
 )
-
-# %% [markdown]
-# Beyond $\zeta Z_1 = 14$ the field is radial about $v$, and $g\cdot w = (\|w\|^2 - 9x)/\|q\|$ for $w = (x, y)$.
-
-# %%
-x = sp.Symbol("x", real=True)
-witness.check(k**4 - 9 * x >= r / k, "Condition 3.", given=[k**2 >= 14, x <= k**2, r <= k**2 + 9])
-witness.refute()
 
 # %% [markdown]
 # ## The numerical check
 #
-# At the corner the weighted distance is more than twice the printed bound. The same orbit obeys the two true
-# statements. As a control, a step of 6 makes the plain unit field hop between $(6, 0)$ and $(12, 0)$, and with
-# $\beta_1 = 1/20$ neither point is close.
+# The two true statements, for the field $g(w) = w - v$ on a line.
 
 # %%
-weighted_distance = [weighted_norm([float(w[0]) - 9, float(w[1])], np.array(w, float)) for w in orbit[1:]]
-# Until it reaches v the orbit is on the axis, where closeness is a rational inequality.
-first_close = next(t for t, (x_t, _) in enumerate(orbit) if x_t > 2 and 100 * (9 - x_t) ** 2 < x_t**3)
-farthest = parameters | {W_T: distances(max(orbit, key=lambda w: w[0] ** 2 + w[1] ** 2))[W_T]}
-for part in (bounded, norm):
-    part.instance("The farthest iterate of the triangular orbit", farthest)
-    part.control(r"The iterates do pass beyond $\|v\|$.", conclusion=W_T <= V)
-corrected.instance(
-    "The triangular orbit", parameters | {n: first_close, r_n: distances(orbit[first_close])[r_T]}
-)
-
-hops = [0]
-for _ in range(1000):
-    hops.append(hops[-1] - 6 * (1 if hops[-1] > 9 else -1))
-hopping = {eta: 6, Z1: 25, zeta: sp.Rational(3, 4), gamma: 15, a1: 6, b1: sp.Rational(1, 20)}
-assert all(distances((x_t, 0))[m_T] >= hopping[b1] for x_t in set(hops[1:]))
-corrected.control(
-    "A long step hops over the close set.", drop=small_step, at=parameters | hopping | {n: len(hops)}
-)
-distance.control("The witness obeys three times the printed bound.", conclusion=m_T <= 3 * outer_bound)
-
-table(
-    ["quantity", "on the orbit", "bound"],
-    [
-        [
-            "$\\|w^{(T)} - v\\|_{w^{(T)}}$",
-            Enclosure.of(at_corner[m_T]),
-            Enclosure.of(outer_bound.subs(parameters)),
-        ],
-        ["largest $\\|w^{(t)}\\|$", farthest[W_T], parameters[Z1]],
-        ["first close iterate", first_close, corrected.conclusion.rhs.subs(parameters)],
-    ],
-    digits=5,
-)
+linear = {g: lambda point: point - v, v: [3], B: 24, Z0: 2, Z1: 10, zeta: half, gamma: 4}
+linear |= {a1: 2, a2: half, b1: half, b2: 2, eta: sp.Rational(1, 600), T: 4, n: 5}
+other = linear | {v: [-2], B: 20, Z0: 1, Z1: 9, zeta: sp.Rational(2, 3), gamma: 2, a1: 1, a2: 1, b2: 1}
+other[eta], rows = printed_step.subs({key: other[key] for key in values if key != eta}), []
+for label, model in {"$v = 3$": linear, "$v = -2$, with the printed step": other}.items():
+    for part in (bounded, corrected, *[in_ball] * (model is other)):
+        part.instance(label, model)
+    sides = (*bounded.conclusion.args, *corrected.conclusion.args)
+    rows.append([label, *(Enclosure.of(evaluate(side, model)) for side in sides)])
+for part in (bounded, in_ball):
+    part.control("The iterates do leave the origin.", conclusion=norm(at(T)) <= 0)
+corrected.control("The fall is not a million times as fast.", conclusion=10**6 * n <= corrected.conclusion.rhs)
+distance.control("The witness has a length above $Z_0$.", conclusion=norm(at(T)) > Z0, using=[named])
+table(["Case", r"$\lVert w^{(T)}\rVert$", "$Z_1$", "$n$", "bound on $n$"], rows, digits=4)
 
 # %% [markdown]
-# The orbit slides along the needle, leaves it sideways and returns to $v$. Each lap crosses the printed bound,
-# which is dashed in both panels.
+# The orbit of the witness slides along the needle and leaves it sideways. It crosses the printed bound, which is dashed in both panels.
 
 # %% tags=["hide-input"]
 fig, (plane, history) = figure(columns=2)
 grid = np.stack(np.meshgrid(np.linspace(6, 14, 300), np.linspace(-1.3, 1.6, 200)), axis=-1)
 level = weighted_norm(grid - [9, 0], grid)
-bound = float(outer_bound.subs(parameters))
+bound = float(outer_bound.subs(values))
 plane.contourf(grid[..., 0], grid[..., 1], level, [0, 0.1], colors=[COLORS[5]], alpha=0.45)
 plane.contour(grid[..., 0], grid[..., 1], level, [bound], colors=[COLORS[6]], linestyles="--", linewidths=1)
-points = np.array([*orbit, orbit[entry]], float)
+travelled = np.linspace(6, 13, 300)
+points = np.column_stack([np.interp(travelled, [6, 12, 13], way) for way in ([6, 12, 11.2], [0, 0, 0.6])])
 plane.plot(*points.T, color=COLORS[1])
-plane.plot(9, 0, "o", color=COLORS[6])
+plane.plot([9, 11.2], [0, 0.6], "o", color=COLORS[6])
 plane.annotate("$v$", (9, 0), (8.7, 0.1))
-plane.annotate("$w^{(T)}$", points[corner], points[corner] + [0.1, 0.08])
+plane.annotate("$w^{(T)}$", points[-1], points[-1] + [0.1, 0.08])
 plane.set(xlim=(6, 14), xlabel="$w_1$", ylabel="$w_2$", title="The close set (shaded) and the orbit")
-cycle = weighted_distance[entry - 1 :]
-history.plot(weighted_distance + 2 * cycle, color=COLORS[1], label="on the orbit")
+history.plot(travelled, weighted_norm(points - [9, 0], points), color=COLORS[1], label="on the orbit")
 history.axhline(bound, color=COLORS[6], linestyle="--", linewidth=1, label="printed bound")
-history.set(ylim=(0, 0.45), xlabel="step $t$", ylabel="weighted distance to $v$", title="It recurs for ever")
-history.legend(loc="upper right", ncols=2)
-show(
-    fig,
-    "A triangular orbit leaves the thin close set sideways, and crosses the printed bound in every period.",
-)
+history.set(ylim=(0, 0.3), xlabel="length of the path", ylabel="weighted distance to $v$", title="It recedes")
+history.legend(loc="upper center", ncols=2)
+show(fig, "An orbit runs along the thin close set, leaves it sideways, and crosses the printed bound.")
 
 # %% [markdown]
 # ## The card
@@ -369,22 +400,22 @@ claim.misprint(
     page=41,
 )
 claim.constant(
-    r"Progress of a step in the outer region, over $\eta$", printed=b1 * b2 / Z1**three_halves, proved=b1 * b2
+    r"Progress of a step in the outer region, over $\eta$", printed=b1 * b2 / Z1 ** (3 * half), proved=b1 * b2
 )
 card(claim)
 
 # %% [markdown]
 # ## Try it
 #
-# A larger constant does not mend the lemma. Move the target out, and keep the triangle's shape and $\beta_1$
-# as small as the first segment allows: the overshoot grows in proportion to $\|v\|$.
+# A larger constant does not mend the lemma. Move the target out, and keep the shape of the orbit and $\beta_1$
+# as small as the needle allows: the overshoot grows in proportion to $\|v\|$.
 
 # %% tags=["parameters"]
-target = 100  # the length of v
+length = 100  # the length of v
 
 with exploring():
-    require(9 <= target <= 1e12, "take a length of v from 9, as in the construction above, to 1e12.")
-    tip = np.array([4 * target / 3, 0])
-    apex = tip + 11 * target / 60 * np.array([-0.8, 0.6])
-    at_tip, at_apex = (weighted_norm(w - [target, 0], w) for w in (tip, apex))
-    print(f"The corner is {at_apex / at_tip:.1f} times as far as the end of the first segment.")
+    require(9 <= length <= 1e12, "take a length of v from 9, as in the construction above, to 1e12.")
+    tip = np.array([4 * length / 3, 0])
+    apex = tip + length / 9 * np.array([-0.8, 0.6])
+    at_tip, at_apex = (weighted_norm(w - [length, 0], w) for w in (tip, apex))
+    print(f"The last iterate is {at_apex / at_tip:.1f} times as far as the end of the needle.")
