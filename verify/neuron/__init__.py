@@ -5,6 +5,7 @@ Corrupted distributions are in `verify.neuron.instances`, which is slower to imp
 
 from verify.neuron import deciders, spread  # noqa: F401  (they tell models what a law satisfies)
 from verify.neuron.activations import ACTIVATIONS, SIGMOIDAL, UNBOUNDED, Activation, activation
+from verify.neuron.algorithm_one import Clipped, LipschitzSlope
 from verify.neuron.auxiliary import (
     AuxiliaryLoss,
     AuxiliaryLossAt,
@@ -42,7 +43,6 @@ from verify.neuron.losses import square_loss
 from verify.neuron.noise import ADVERSARIES
 from verify.neuron.norms import dual_norm, weighted_norm
 from verify.neuron.signal_term import Signal
-from verify.neuron.smooth import Clipped, LipschitzSlope
 
 __all__ = [
     "ACTIVATIONS",
