@@ -16,6 +16,7 @@ from verify import (
     Enclosure,
     Exists,
     ForAll,
+    Only,
     Vector,
     card,
     dot,
@@ -107,12 +108,12 @@ bounded = claim.supplement(
 moved = w - eta * g(w)
 with bounded.suppose(W <= Z1):
     small = bounded.derive(norm(g(w)) <= B, "The field is bounded.", [field[0]], alone=True)
-    sides = bounded.apply("triangle", {"u": w, "v": -eta * g(w)}, "For one step.", using=[])
+    sides = bounded.apply("triangle", {"u": w, "v": -eta * g(w)}, "For one step.", using=Only())
     with bounded.suppose(W <= zeta * Z1):
         core = bounded.derive(norm(moved) <= Z1, "A short step.", [small, sides, short_steps[0]], alone=True)
     with bounded.suppose(W >= zeta * Z1):
         own = bounded.derive(sp.Eq(WeightedNorm(w, w), 1 / sp.sqrt(W)), "$w$ lies along itself.", [], True)
-        rim = bounded.specialise(field[3], w, "The condition at the rim.", using=[])
+        rim = bounded.specialise(field[3], w, "The condition at the rim.", using=Only())
         inward = bounded.derive(
             2 * dot(g(w), w) >= eta * B**2, r"Since $\|w\| \le Z_1$.", [own, rim, short_steps[1]], alone=True
         )
@@ -125,15 +126,15 @@ display(small, sides, core, own, rim, inward, shell, stays)
 # So the ball is never left. The printed step size meets both restrictions, because $Z_1 > 1$.
 
 # %% tags=["hide-input"]
-start = bounded.derive(norm(at(0)) <= Z1, "The start.", [bounded.unfold(at(0), using=[])], alone=True)
+start = bounded.derive(norm(at(0)) <= Z1, "The start.", [bounded.unfold(at(0), using=Only())], alone=True)
 with bounded.suppose((t >= 0) & (norm(at(t)) <= Z1)):
-    rule, here = bounded.unfold(at(t + 1), using=[]), bounded.specialise(stays, at(t), "At $w^{(t)}$.", [])
-    step = bounded.rewrite(norm(at(t + 1)) <= Z1, [rule], "One step.", using=[here])
-always = bounded.induct(t, norm(at(t)) <= Z1, using=[start, step])
-bounded.conclude(using=[bounded.specialise(always, T, "At $t = T$.", using=[])], alone=True)
+    rule, here = bounded.unfold(at(t + 1), using=Only()), bounded.specialise(stays, at(t), "At $w^{(t)}$.", Only())
+    step = bounded.rewrite(norm(at(t + 1)) <= Z1, [rule], "One step.", using=Only(here))
+always = bounded.induct(t, norm(at(t)) <= Z1, using=Only(start, step))
+bounded.conclude(using=[bounded.specialise(always, T, "At $t = T$.", using=Only())], alone=True)
 
 short = [in_ball.derive(each, "By the printed step size.", standing, alone=True) for each in short_steps]
-used = in_ball.use(bounded, why="Both restrictions are met.", using=short)
+used = in_ball.use(bounded, why="Both restrictions are met.", using=Only(*short))
 display(start, step, always, *short, in_ball.conclude(using=[used], alone=True))
 
 # %% [markdown]
@@ -175,16 +176,16 @@ def fallen(time):
     return norm(at(time) - v) ** 2 <= norm(v) ** 2 - time * eta * gain
 
 
-start = corrected.rewrite(fallen(0), [corrected.unfold(at(0), using=[])], "The start.", using=[])
+start = corrected.rewrite(fallen(0), [corrected.unfold(at(0), using=Only())], "The start.", using=Only())
 with corrected.suppose((t >= 0) & (t < n) & fallen(t)):
     known = [
-        corrected.use(bounded, {T: t}, "The iterate is in the ball.", using=[]),
-        corrected.specialise(none_close, t, "It is not close.", using=[]),
+        corrected.use(bounded, {T: t}, "The iterate is in the ball.", using=Only()),
+        corrected.specialise(none_close, t, "It is not close.", using=Only()),
     ]
-    here = corrected.specialise(falls, at(t), "So it moves nearer.", using=known)
-    step = corrected.rewrite(fallen(t + 1), [corrected.unfold(at(t + 1), using=[])], "One step.", [here])
-always = corrected.induct(t, sp.Implies(t <= n, fallen(t)), using=[start, step])
-last = corrected.specialise(always, n, "At $t = n$.", using=[])
+    here = corrected.specialise(falls, at(t), "So it moves nearer.", using=Only(*known))
+    step = corrected.rewrite(fallen(t + 1), [corrected.unfold(at(t + 1), using=Only())], "One step.", Only(here))
+always = corrected.induct(t, sp.Implies(t <= n, fallen(t)), using=Only(start, step))
+last = corrected.specialise(always, n, "At $t = n$.", using=Only())
 display(start, here, step, always, corrected.conclude("A square is not negative.", [last], alone=True))
 
 # %% [markdown]
@@ -229,19 +230,19 @@ wanted = [each.xreplace(values | {v: target}) for each in conditions]
 apart, cases = WeightedNorm(q, w), [needle, ~needle & cap, ~needle & ~cap & (norm(q) > 0)]
 
 
-def only(relation, why, *steps):
+def in_plane(relation, why, *steps):
     return witness.derive(relation, why, [*frame, *steps], alone=True)
 
 
 def meets_all(value, why, *steps):
-    return [only(each.xreplace({g(w): value}), why, *steps) for each in wanted]
+    return [in_plane(each.xreplace({g(w): value}), why, *steps) for each in wanted]
 
 
-frame = witness.facts[:3]
+frame, chosen = witness.facts[:3], witness.facts[:3] + witness.facts[4:]
 with witness.suppose(cases[0]):
-    sideways = only(sp.Eq(norm(across(q, w)), 0), "$w$ and $v$ are parallel.")
-    lengthways = only(sp.Eq(norm(along(q, w)), W - 9), "So their distance is that of their lengths.")
-    close = only(apart < values[b1], r"It is below $3/12^{3/2}$.", sideways, lengthways)
+    sideways = in_plane(sp.Eq(norm(across(q, w)), 0), "$w$ and $v$ are parallel.")
+    lengthways = in_plane(sp.Eq(norm(along(q, w)), W - 9), "So their distance is that of their lengths.")
+    close = in_plane(apart < values[b1], r"It is below $3/12^{3/2}$.", sideways, lengthways)
     met = [meets_all(-slow * e1, "On the needle.", close)]
 display(sideways, lengthways, close)
 
@@ -251,19 +252,19 @@ display(sideways, lengthways, close)
 
 # %% tags=["hide-input"]
 with witness.suppose(W > 2):
-    sandwich = witness.use(recall("dktz22/claim-58"), {"x": q}, "Claim 58.", using=[])
-    lighter = only(apart * sp.sqrt(W) <= sp.sqrt(2) * norm(q), "The larger weight.", sandwich)
+    sandwich = witness.use(recall("dktz22/claim-58"), {"x": q}, "Claim 58.", using=Only())
+    lighter = in_plane(apart * sp.sqrt(W) <= sp.sqrt(2) * norm(q), "The larger weight.", sandwich)
 with witness.suppose(cases[1]):
-    schwarz = witness.apply("triangle", {"u": q, "v": target}, r"So $\|w\| \le 12$.", using=[])
-    within = only((W <= 12) & (apart <= sp.Rational(7, 5)), r"$3\sqrt{2/10} < 7/5$.", schwarz, lighter)
+    schwarz = witness.apply("triangle", {"u": q, "v": target}, r"So $\|w\| \le 12$.", using=Only())
+    within = in_plane((W <= 12) & (apart <= sp.Rational(7, 5)), r"$3\sqrt{2/10} < 7/5$.", schwarz, lighter)
     met.append(meets_all(oblique, "On the cap.", within))
 with witness.suppose(cases[2]):
-    shorter = only(sp.Implies(W > 2, apart <= norm(q)), "Both weights are small.", lighter)
+    shorter = in_plane(sp.Implies(W > 2, apart <= norm(q)), "Both weights are small.", lighter)
     with witness.suppose(W >= 14):
-        own = only(sp.Eq(WeightedNorm(w, w), 1 / sp.sqrt(W)), "$w$ lies along itself.")
-        schwarz = witness.apply("vector-cauchy-schwarz", {"u": w, "v": e1}, "For $w$ and $e_1$.", using=[])
-        outward = only(dot(q, w) >= norm(q), r"$\|w\|(\|w\| - 9) \ge \|w\| + 9$.", schwarz)
-        rim = only(dot(q, w) / norm(q) >= WeightedNorm(w, w), "The weight is below 1.", own, outward)
+        own = in_plane(sp.Eq(WeightedNorm(w, w), 1 / sp.sqrt(W)), "$w$ lies along itself.")
+        schwarz = witness.apply("vector-cauchy-schwarz", {"u": w, "v": e1}, "For $w$ and $e_1$.", using=Only())
+        outward = in_plane(dot(q, w) >= norm(q), r"$\|w\|(\|w\| - 9) \ge \|w\| + 9$.", schwarz)
+        rim = in_plane(dot(q, w) / norm(q) >= WeightedNorm(w, w), "The weight is below 1.", own, outward)
     met.append(meets_all(q / norm(q), "Elsewhere.", shorter, rim))
 display(lighter, within, shorter, outward, rim)
 
@@ -276,17 +277,20 @@ def described(value):
 
 
 formula = sp.Piecewise(*pieces[:2], (pieces[2][0], norm(q) > 0), (0, True))
-exists = witness.exhibit(Exists(g, ForAll(w, described(g(w)))), sp.Lambda(w, formula), "By cases.", using=[])
+exists = witness.exhibit(Exists(g, ForAll(w, described(g(w)))), sp.Lambda(w, formula), "By cases.", using=Only())
 is_field = witness.obtain(g, exists, "Call it $g$.")
-covered = only(sp.Or(*cases), "The point $v$ is on the needle.")
-value_at, fields = witness.specialise(is_field, w, "At any point.", using=[]), []
+covered = in_plane(sp.Or(*cases), "The point $v$ is on the needle.")
+value_at, fields = witness.specialise(is_field, w, "At any point.", using=Only()), []
 for place, each in enumerate(wanted):
     shown = []
     for case, (own, _), steps in zip(cases, pieces, met, strict=True):
         with witness.suppose(case):
             equal = witness.derive(sp.Eq(g(w), own), "The value there.", [value_at], alone=True)
-            shown.append(witness.rewrite(each, [equal], "As shown.", using=[steps[place]]))
-    fields.append(witness.generalise(w, witness.derive(each, "In all three cases.", [covered, *shown], True)))
+            shown.append(witness.rewrite(each, [equal], "As shown.", using=Only(steps[place])))
+    whole = witness.derive(each, "In all three cases.", Only(covered, *shown))
+    names = [sp.Eq(key, value) for key, value in values.items() if conditions[place].has(key)]
+    whole = witness.rewrite(conditions[place], names, "For our constants.", Only(whole))
+    fields.append(witness.generalise(w, whole))
 display(is_field, *fields)
 
 # %% [markdown]
@@ -295,23 +299,23 @@ display(is_field, *fields)
 # %% tags=["hide-input"]
 corners = [0 * e1, target, 12 * e1, 12 * e1 - oblique]
 orbit = Descent(t, g, size, 0)
-reached, legs = witness.unfold(orbit.subs(t, 0), using=[]), []
+reached, legs = witness.unfold(orbit.subs(t, 0), using=Only()), []
 for leg, case in enumerate([2, 0, 1]):
     first, last = times[leg : leg + 2]
     velocity = (corners[leg + 1] - corners[leg]) / (last - first)
     point = corners[leg] + (t - first) * velocity
     on_leg = sp.Eq(orbit, point)
     with witness.suppose((t >= first) & (t < last)):
-        inside = only(cases[case].xreplace({w: point}), "The leg lies in one of the three sets.")
-        there = witness.specialise(is_field, point, "The field on the leg.", using=[])
+        inside = in_plane(cases[case].xreplace({w: point}), "The leg lies in one of the three sets.")
+        there = witness.specialise(is_field, point, "The field on the leg.", using=Only())
         equal = witness.derive(sp.Eq(g(point), pieces[case][0].subs(w, point)), "Its case.", [inside, there], True)
-        constant = witness.rewrite(sp.Eq(g(point), -velocity / size), [equal], "It is constant.", using=[])
+        constant = witness.rewrite(sp.Eq(g(point), -velocity / size), [equal], "It is constant.", Only(*frame))
         with witness.suppose(on_leg):
-            rule = witness.unfold(orbit.subs(t, t + 1), using=[])
+            rule = witness.unfold(orbit.subs(t, t + 1), using=Only())
             now = witness.derive(on_leg, "So far.", [], alone=True)
-            step = witness.rewrite(on_leg.subs(t, t + 1), [rule, now, constant], "One step.", using=[])
-    legs.append(witness.induct(t, sp.Implies(t <= last, on_leg), first, using=[reached, step]))
-    reached = witness.specialise(legs[-1], last, "The end of the leg.", using=[])
+            step = witness.rewrite(on_leg.subs(t, t + 1), [rule, now, constant], "One step.", using=Only())
+    legs.append(witness.induct(t, sp.Implies(t <= last, on_leg), first, using=Only(reached, step)))
+    reached = witness.specialise(legs[-1], last, "The end of the leg.", using=Only())
 display(*legs)
 
 # %% [markdown]
@@ -321,17 +325,13 @@ display(*legs)
 end, last = corners[3], orbit.subs(t, times[3])
 sizes = [(end, sp.Rational(629, 5)), (along(end - target, end), sp.Rational(3125, 629))]
 sizes.append((across(end - target, end), sp.Rational(729, 3145)))
-lengths = [only(sp.Eq(norm(vector), sp.sqrt(square)), "In coordinates.") for vector, square in sizes]
-beyond = (W > 2) & (apart > sp.Rational(1, 5))
-there = only(beyond.xreplace({w: end}), "The two parts, weighted.", *lengths)
-late = witness.rewrite(beyond.xreplace({w: last}), [reached], "That is $w^{(T)}$.", using=[there])
-named = witness.rewrite(
-    beyond.xreplace({w: at(T)}),
-    [sp.Eq(each, value, evaluate=False) for each, value in ((T, times[3]), (eta, size))],
-    r"For our $T$ and $\eta$.",
-    using=[late],
-)
-display(*lengths, named, witness.refute(using=[named, *fields]))
+lengths = [in_plane(sp.Eq(norm(vector), sp.sqrt(square)), "In coordinates.") for vector, square in sizes]
+beyond = (W > 2) & sp.Implies(W > 2, apart > sp.Rational(1, 5))
+there = in_plane(beyond.xreplace({w: end}), "The two parts, weighted.", *lengths)
+late = witness.rewrite(beyond.xreplace({w: last}), [reached], "That is $w^{(T)}$.", using=Only(there))
+ours = [sp.Eq(T, times[3]), sp.Eq(eta, size)]
+named = witness.rewrite(beyond.xreplace({w: at(T)}), ours, r"For our $T$ and $\eta$.", using=Only(late))
+display(*lengths, named, witness.refute(using=Only(named, *chosen)))
 distance.fault(
     "breaks-a-result",
     "A bound on some iterate is stated for every late one",
@@ -356,7 +356,7 @@ for label, model in {"$v = 3$": linear, "$v = -2$, with the printed step": other
 for part in (bounded, in_ball):
     part.control("The iterates do leave the origin.", conclusion=norm(at(T)) <= 0)
 corrected.control("The fall is not a million times as fast.", conclusion=10**6 * n <= corrected.conclusion.rhs)
-distance.control("The witness has a length above $Z_0$.", conclusion=norm(at(T)) > Z0, using=[named])
+distance.control("The witness has a length above $Z_0$.", conclusion=norm(at(T)) > Z0, using=Only(named))
 table(["Case", r"$\lVert w^{(T)}\rVert$", "$Z_1$", "$n$", "bound on $n$"], rows, digits=4)
 
 # %% [markdown]
