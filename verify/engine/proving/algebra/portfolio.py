@@ -157,8 +157,12 @@ class Portfolio:
                 return point
         # Freeze what occurs in transcendental terms, and solve again for the other symbols.
         frozen = set().union(*(a.subject.free_symbols for a in terms.applications))
-        for bits in (6, 60) if frozen else (6,):
-            fixed = {s: rounded(near[s], bits) for s in by_name(frozen)}
+        precisions = (6, 60) if frozen else (6,)
+        choices = [{s: rounded(near[s], bits) for s in by_name(frozen)} for bits in precisions]
+        # z3 is slow on integers beside products, so first try them at the nearest whole numbers.
+        if whole := {s: sp.floor(value + sp.S.Half) for s, value in near.items() if s.is_integer}:
+            choices.insert(0, choices[0] | whole)
+        for fixed in choices:
             with suppress(ArithmeticError):
                 if (repaired := self._repair(system, fixed)) is not None:
                     return repaired

@@ -44,8 +44,12 @@ def _has_sign(text: str, allowed: Signs) -> str:
     return "true" if allowed == ANY_SIGN else f"({_SYMBOL[allowed]} {text} 0.0)"
 
 
+def _not_a_fraction(text: str) -> str:
+    return f"(or (<= {text} (- 1.0)) (= {text} 0.0) (>= {text} 1.0))"
+
+
 class PolynomialScript:
-    """With `integers` false, integer symbols range over the reals outside (-1, 0) and (0, 1)."""
+    """With `integers` false, integers and their sums range over the reals outside (-1, 0) and (0, 1)."""
 
     def __init__(self, system: Formula, integers: bool) -> None:
         self.names = {symbol: f"x{i}" for i, symbol in enumerate(by_name(symbols_of(system)))}
@@ -61,7 +65,7 @@ class PolynomialScript:
             if symbol in self._whole and symbol.is_even is not None:
                 lines.append(f"(assert (= (mod {name} 2) {int(symbol.is_odd)}))")
             elif symbol.is_integer:
-                lines.append(f"(assert (or (<= {text} (- 1.0)) (= {text} 0.0) (>= {text} 1.0)))")
+                lines.append(f"(assert {_not_a_fraction(text)})")
         lines += [f"(assert {connect(constraint, self._atom)})" for constraint in conjuncts(system)]
         self.text = "\n".join(lines)
 
@@ -71,6 +75,8 @@ class PolynomialScript:
         if condition.allowed not in (ZERO, NONZERO):
             top = apply("*", [top, *(factor for factor in unsigned if below[factor] % 2)], "")
         defined = [_has_sign(factor, NONZERO) for factor in unsigned]
+        # So that t < T gives t + 1 <= T over the reals too.
+        defined += [_not_a_fraction(top)] if not self._whole and _is_whole_sum(condition.expr) else []
         return apply("and", [*defined, _has_sign(top, condition.allowed)], "")
 
     def _fraction(self, expr: sp.Expr) -> tuple[str, Counter[str]]:
@@ -109,3 +115,8 @@ class PolynomialScript:
 
 def _may_fail(expr: sp.Expr) -> bool:
     return any(power.exp < 0 and 0 in signs(power.base) for power in expr.atoms(sp.Pow))
+
+
+def _is_whole_sum(expr: sp.Expr) -> bool:
+    terms = (term.as_coeff_Mul() for term in expr.args)
+    return expr.is_Add and all(c.is_Integer and x.is_Atom and x.is_integer for c, x in terms)
