@@ -28,3 +28,8 @@ def test_a_model_shows_it_by_one_of_its_vectors():
     values = {x: Finite({(1,): 1}), y: 1, sigma: activation("relu"), epsilon: sp.Rational(1, 8)}
     assert evaluate(corrupted, values | {w: [sp.S.Half]}) is True
     assert Model(values | {w: [0]}).truth(read(corrupted)) is None
+
+
+def test_a_vector_of_the_model_settles_an_existence():
+    values = {x: Finite({(1,): 1}), y: 7, sigma: activation("relu"), Vector("v"): [7]}
+    assert evaluate(Exists(w, Loss(w, sigma, x, y) <= 0), values) is True

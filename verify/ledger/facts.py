@@ -17,7 +17,7 @@ from verify.ledger.values import EvidenceError
 from verify.logic import kernel
 from verify.logic.kernel import Refused, Support, Term, Theorem, read
 from verify.logic.kernel.reading import surely
-from verify.logic.kernel.terms import Name, bind, opened, substitute, variable
+from verify.logic.kernel.terms import Name, bind, call, fresh, opened, substitute, variable
 from verify.logic.language.objects import is_plain_sympy
 from verify.logic.proof import Proof
 from verify.logic.statement import read_value, require_distinct
@@ -80,7 +80,7 @@ class Facts:
         return term
 
     def _abbreviated(self, term: Term) -> Term:
-        names = {value: variable(name) for name, value in self._abbreviations.items()}
+        names = {value: _applied(variable(name)) for name, value in self._abbreviations.items()}
 
         def visit(part: Term) -> Term:
             if part in names or not part.args:
@@ -188,3 +188,11 @@ class Facts:
     def rests_on(self, kind: str) -> set[str]:
         """The names of the axioms, or of the oracles, behind its steps."""
         return {support.name for support in self._supports if support.kind == kind}
+
+
+def _applied(term: Term) -> Term:
+    """A function f as t ↦ f(t), the form in which a definition takes it."""
+    if not isinstance(term.sort, tuple):
+        return term
+    argument = fresh(Name("t", term.sort[0]))
+    return bind(argument, _applied(call(term, argument)))

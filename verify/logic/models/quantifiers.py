@@ -56,6 +56,11 @@ def _for_all(evaluator: "Evaluator", names: list[Name], body: Term, scope: Scope
     own = set().union(*(sp.Tuple(value).free_symbols for value in general if value is not None))
     outer = [value for value in scope.bound.values() if isinstance(value, sp.Expr) and not is_constant(value)]
     outer += evaluator.parameters.values()
+    # A mean at a general vector is dear, and an example is often at hand.
+    if negate and all(name.sort == VECTOR for name in names):
+        nearest = islice(_trials(evaluator, names, scope, outer), _NESTED_TRIALS)
+        if any(at(values).answer is False for values in nearest):
+            return NO
     known = UNKNOWN if None in general else at(general)
     if known.answer is not None:
         return known
