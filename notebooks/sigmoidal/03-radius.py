@@ -135,7 +135,9 @@ display(shrink, direction, room, roof, lifted, long_case)
 # %% tags=["hide-input"]
 with shrink.suppose(longer.negated):
     capped = shrink.derive(sp.Eq(sp.Max(s, norm(target)), s), "In this case.", [], alone=True)
-    short_case = shrink.rewrite(D <= cost, [capped], "A short vector is left as it is.", using=[])
+    same = shrink.rewrite(sp.Eq(change**2, 0), [capped], "A short vector is left as it is.", using=[])
+    lifted = shrink.lift(same.relation, "Take expectations.", using=[same])
+    short_case = shrink.derive(D <= cost, "A short vector is left as it is.", using=[lifted], alone=True)
 display(short_case, shrink.conclude("In either case.", using=[long_case, short_case], alone=True))
 
 # %% [markdown]
@@ -188,11 +190,11 @@ short, residual = Vector(r"\bar{w}"), sigma(dot(target, x)) - y
 change = sigma(dot(short, x)) - sigma(dot(target, x))
 chosen = corrected.define(short, shrunk, "Shrink $w^*$.")
 inside = corrected.derive(norm(short) <= s, "It lies in the ball.", using=[], alone=True)
-with corrected.at_an_outcome():
-    ends = {"t_1": dot(short, x), "t_2": dot(target, x)}
-    bounded = corrected.use(recall("dktz22/fact-28#1"), ends, "The activation is bounded.", using=[])
-finite = corrected.lift(change**2 <= 4 * xi**2 / mu**2, "So the mean square exists.", using=[bounded])
-paid = corrected.use(shrink, why="The cost of shrinking.", using=[finite])
+spread = corrected.use(recall("dktz22/fact-28#1"), {"t_1": t, "t_2": 0}, "Fact 28.", using=[])
+bounded = corrected.derive(
+    abs(sigma(t)) <= abs(sigma(0)) + 2 * xi / mu, "So the mean squares below exist.", [spread], alone=True
+)
+paid = corrected.use(shrink, why="The cost of shrinking.", using=[bounded])
 paid = corrected.derive(E(change**2) <= 2 * b**2, "The cost of shrinking.", [paid, named[1]], alone=True)
 added = corrected.apply("minkowski", {"X": change, "Y": residual}, r"Split the residual at $\sigma(w^*\cdot x)$.")
 finite = corrected.lift(
@@ -224,10 +226,7 @@ for name, radius, factor in (("printed-radius", 1 / epsilon, 2 + A), ("three-eps
     linear = part.derive(F(short) <= factor * epsilon, r"$(p + q)^2 \le 2p^2 + 2q^2$.", [vector], alone=True)
     found = part.exhibit(part.conclusion, short, r"Take $v = \bar w$.", using=[linear])
     part.conclude(using=[found], alone=True)
-    why = "Adding the squares, as if the errors were orthogonal."
-    part.control(why, conclusion=F(short) <= epsilon + A / (2 * radius), using=[vector])
     display(vector, linear, found)
-corrected.control(why, conclusion=F(short) <= epsilon + a**2, using=[total])
 
 # %% [markdown]
 # ## No constant rescues the printed form
@@ -351,6 +350,9 @@ for label, constants in models.items():
         part.instance(label, values)
     rows.append([label, *(Enclosure.of(evaluate(term, values)) for term in (D, cost, xi / (mu * L * s)))])
 shrink.control("The bound in the printed proof.", conclusion=D <= xi / (mu * L * s))
+for part, bound in ((corrected, reached), *zip(forms.values(), ((2 + A) * epsilon, 3 * epsilon), strict=True)):
+    why = r"At radius $1/\epsilon$, the shrunk vector needs the whole factor $\xi^2$."
+    part.control(why, conclusion=F(shrunk) <= bound.subs(xi, sp.sqrt(xi)), at=values | {s: 1 / tenth})
 table(["Activation", "Cost of shrinking", "Proved bound", "Printed bound"], rows, digits=4)
 
 # %% [markdown]
