@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import sympy as sp
 
+from verify.logic.kernel import learning
 from verify.logic.kernel.reading import read, read_statement
 from verify.logic.kernel.terms import INTEGER, TRUTH, Name, Term, bind, both, call, implies, variable
 from verify.logic.kernel.theorem import Support, Theorem, _conclude, rule
@@ -69,6 +70,17 @@ def _countable() -> Axiom:
     each = Term("forall", (bind(n, Term("surely", (call(event, n),))),))
     every = Term("surely", (Term("forall", (bind(n, call(event, n)),)),))
     return Axiom("Countably many null sets make a null set", f"{_DURRETT}, section 1.1", (each,), every)
+
+
+def _dirichlet() -> Axiom:
+    a, (i, k, n, p, Q) = sp.IndexedBase("a", real=True), sp.symbols("i k n p Q", integer=True)
+    near = ForAll(i, sp.Implies((i >= 1) & (i <= n), Exists(p, abs(k * a[i] - p) <= 1 / Q)))
+    return _stated(
+        "Dirichlet's simultaneous approximation theorem",
+        "Hardy and Wright, An Introduction to the Theory of Numbers, section 11.12",
+        [n >= 0, Q >= 1],
+        Exists(k, (k >= 1) & (k <= Q**n) & near),
+    )
 
 
 def _of_vectors() -> dict[str, Axiom]:
@@ -216,6 +228,7 @@ def axioms() -> Mapping[str, Axiom]:
         found
         | _of_vectors()
         | _of_samples()
+        | {name: _stated(*each) for name, each in learning.stated().items()}
         | {
             "gaussian": _stated(
                 "The standard normal density",
@@ -247,6 +260,7 @@ def axioms() -> Mapping[str, Axiom]:
                 F(b) - F(a) <= G(b) - G(a),
             ),
             "induction": _induction(),
+            "dirichlet": _dirichlet(),
         }
     )
 
