@@ -128,7 +128,10 @@ display(small, sides, core, own, rim, inward, shell, stays)
 # %% tags=["hide-input"]
 start = bounded.derive(norm(at(0)) <= Z1, "The start.", [bounded.unfold(at(0), using=Only())], alone=True)
 with bounded.suppose((t >= 0) & (norm(at(t)) <= Z1)):
-    rule, here = bounded.unfold(at(t + 1), using=Only()), bounded.specialise(stays, at(t), "At $w^{(t)}$.", Only())
+    rule, here = (
+        bounded.unfold(at(t + 1), using=Only()),
+        bounded.specialise(stays, at(t), "At $w^{(t)}$.", Only()),
+    )
     step = bounded.rewrite(norm(at(t + 1)) <= Z1, [rule], "One step.", using=Only(here))
 always = bounded.induct(t, norm(at(t)) <= Z1, using=Only(start, step))
 bounded.conclude(using=[bounded.specialise(always, T, "At $t = T$.", using=Only())], alone=True)
@@ -183,7 +186,9 @@ with corrected.suppose((t >= 0) & (t < n) & fallen(t)):
         corrected.specialise(none_close, t, "It is not close.", using=Only()),
     ]
     here = corrected.specialise(falls, at(t), "So it moves nearer.", using=Only(*known))
-    step = corrected.rewrite(fallen(t + 1), [corrected.unfold(at(t + 1), using=Only())], "One step.", Only(here))
+    step = corrected.rewrite(
+        fallen(t + 1), [corrected.unfold(at(t + 1), using=Only())], "One step.", Only(here)
+    )
 always = corrected.induct(t, sp.Implies(t <= n, fallen(t)), using=Only(start, step))
 last = corrected.specialise(always, n, "At $t = n$.", using=Only())
 display(start, here, step, always, corrected.conclude("A square is not negative.", [last], alone=True))
@@ -262,7 +267,9 @@ with witness.suppose(cases[2]):
     shorter = in_plane(sp.Implies(W > 2, apart <= norm(q)), "Both weights are small.", lighter)
     with witness.suppose(W >= 14):
         own = in_plane(sp.Eq(WeightedNorm(w, w), 1 / sp.sqrt(W)), "$w$ lies along itself.")
-        schwarz = witness.apply("vector-cauchy-schwarz", {"u": w, "v": e1}, "For $w$ and $e_1$.", using=Only())
+        schwarz = witness.apply(
+            "vector-cauchy-schwarz", {"u": w, "v": e1}, "For $w$ and $e_1$.", using=Only()
+        )
         outward = in_plane(dot(q, w) >= norm(q), r"$\|w\|(\|w\| - 9) \ge \|w\| + 9$.", schwarz)
         rim = in_plane(dot(q, w) / norm(q) >= WeightedNorm(w, w), "The weight is below 1.", own, outward)
     met.append(meets_all(q / norm(q), "Elsewhere.", shorter, rim))
@@ -273,11 +280,15 @@ display(lighter, within, shorter, outward, rim)
 
 # %% tags=["hide-input"]
 def described(value):
-    return sp.And(*(sp.Implies(case, sp.Eq(value, own)) for case, (own, _) in zip(cases, pieces, strict=True)))
+    return sp.And(
+        *(sp.Implies(case, sp.Eq(value, own)) for case, (own, _) in zip(cases, pieces, strict=True))
+    )
 
 
 formula = sp.Piecewise(*pieces[:2], (pieces[2][0], norm(q) > 0), (0, True))
-exists = witness.exhibit(Exists(g, ForAll(w, described(g(w)))), sp.Lambda(w, formula), "By cases.", using=Only())
+exists = witness.exhibit(
+    Exists(g, ForAll(w, described(g(w)))), sp.Lambda(w, formula), "By cases.", using=Only()
+)
 is_field = witness.obtain(g, exists, "Call it $g$.")
 covered = in_plane(sp.Or(*cases), "The point $v$ is on the needle.")
 value_at, fields = witness.specialise(is_field, w, "At any point.", using=Only()), []
@@ -308,8 +319,12 @@ for leg, case in enumerate([2, 0, 1]):
     with witness.suppose((t >= first) & (t < last)):
         inside = in_plane(cases[case].xreplace({w: point}), "The leg lies in one of the three sets.")
         there = witness.specialise(is_field, point, "The field on the leg.", using=Only())
-        equal = witness.derive(sp.Eq(g(point), pieces[case][0].subs(w, point)), "Its case.", [inside, there], True)
-        constant = witness.rewrite(sp.Eq(g(point), -velocity / size), [equal], "It is constant.", Only(*frame))
+        equal = witness.derive(
+            sp.Eq(g(point), pieces[case][0].subs(w, point)), "Its case.", [inside, there], True
+        )
+        constant = witness.rewrite(
+            sp.Eq(g(point), -velocity / size), [equal], "It is constant.", Only(*frame)
+        )
         with witness.suppose(on_leg):
             rule = witness.unfold(orbit.subs(t, t + 1), using=Only())
             now = witness.derive(on_leg, "So far.", [], alone=True)
@@ -322,15 +337,16 @@ display(*legs)
 # At $w^{(T)} = (56/5, 3/5)$ the weighted distance is above $1/5$, and the printed bound is below $1/7$.
 
 # %% tags=["hide-input"]
-end, last = corners[3], orbit.subs(t, times[3])
+end, last, ours = corners[3], orbit.subs(t, T), [sp.Eq(T, times[3]), sp.Eq(eta, size)]
+reached = witness.specialise(legs[2], T, "At $t = T$.", Only(ours[0]))
+reached = witness.derive(sp.Eq(last, end), "The end of the last leg.", Only(reached, ours[0]))
 sizes = [(end, sp.Rational(629, 5)), (along(end - target, end), sp.Rational(3125, 629))]
 sizes.append((across(end - target, end), sp.Rational(729, 3145)))
 lengths = [in_plane(sp.Eq(norm(vector), sp.sqrt(square)), "In coordinates.") for vector, square in sizes]
 beyond = (W > 2) & sp.Implies(W > 2, apart > sp.Rational(1, 5))
 there = in_plane(beyond.xreplace({w: end}), "The two parts, weighted.", *lengths)
 late = witness.rewrite(beyond.xreplace({w: last}), [reached], "That is $w^{(T)}$.", using=Only(there))
-ours = [sp.Eq(T, times[3]), sp.Eq(eta, size)]
-named = witness.rewrite(beyond.xreplace({w: at(T)}), ours, r"For our $T$ and $\eta$.", using=Only(late))
+named = witness.rewrite(beyond.xreplace({w: at(T)}), ours[1:], r"For our $\eta$.", using=Only(late))
 display(*lengths, named, witness.refute(using=Only(named, *chosen)))
 distance.fault(
     "breaks-a-result",
@@ -355,8 +371,12 @@ for label, model in {"$v = 3$": linear, "$v = -2$, with the printed step": other
     rows.append([label, *(Enclosure.of(evaluate(side, model)) for side in sides)])
 for part in (bounded, in_ball):
     part.control("The iterates do leave the origin.", conclusion=norm(at(T)) <= 0)
-corrected.control("The fall is not a million times as fast.", conclusion=10**6 * n <= corrected.conclusion.rhs)
-distance.control("The witness has a length above $Z_0$.", conclusion=norm(at(T)) > Z0, using=Only(named))
+corrected.control(
+    "The fall is not a million times as fast.", conclusion=10**6 * n <= corrected.conclusion.rhs
+)
+distance.control(
+    "The witness has a length above $Z_0$.", conclusion=norm(at(T)) > Z0, using=Only(named, sp.Eq(Z0, 2))
+)
 table(["Case", r"$\lVert w^{(T)}\rVert$", "$Z_1$", "$n$", "bound on $n$"], rows, digits=4)
 
 # %% [markdown]
