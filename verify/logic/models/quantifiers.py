@@ -11,6 +11,7 @@ import sympy as sp
 from verify.engine.errors import Undecided
 from verify.logic.kernel.terms import INTEGER, REAL, TRUTH, VECTOR, Name, Term, variable
 from verify.logic.models.arithmetic import applied, relation
+from verify.logic.models.finite import Copies
 from verify.logic.models.scopes import Scope, Whole
 from verify.logic.models.unknowns import Mean, is_constant
 from verify.logic.models.verdicts import NO, UNKNOWN, YES, Verdict, always, every, exactly
@@ -154,7 +155,7 @@ def _pool(evaluator: "Evaluator", name: Name, scope: Scope, outer: list[sp.Expr]
     pool = _simple(evaluator, name.sort, outer)
     for label in sorted(evaluator.assignment.named):
         own = Name(label, name.sort, name.random)
-        if isinstance(name.sort, tuple):
+        if isinstance(name.sort, tuple) or isinstance(evaluator.assignment.named[label], Copies):
             continue
         with suppress(Undecided, TypeError, ValueError):
             if name.random:
