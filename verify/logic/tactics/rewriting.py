@@ -4,9 +4,21 @@ from typing import TYPE_CHECKING
 
 from verify.logic import kernel
 from verify.logic.kernel import Term, Theorem
-from verify.logic.kernel.terms import REAL, VECTOR, Name, bind, call, compare, fresh, number, opened
+from verify.logic.kernel.terms import (
+    INTEGER,
+    REAL,
+    VECTOR,
+    Name,
+    Sort,
+    bind,
+    call,
+    compare,
+    fresh,
+    number,
+    opened,
+)
 from verify.logic.tactics import sums
-from verify.logic.tactics.forms import mean, plus, times
+from verify.logic.tactics.forms import ONE, mean, plus, times
 from verify.logic.tactics.matching import rewritten
 from verify.logic.tactics.steps import at, by_substitution, part, restated
 
@@ -14,9 +26,9 @@ if TYPE_CHECKING:
     from verify.logic.tactics.prover import Prover
 
 
-def context_of(prover: "Prover", term: Term, old: Term) -> Term | None:
+def context_of(prover: "Prover", term: Term, old: Term, sort: Sort = REAL) -> Term | None:
     """The term as a function of each place that holds `old`, however it is spelled there."""
-    hole, key = fresh(Name("h", VECTOR if old.sort == VECTOR else REAL)), prover.translation.key
+    hole, key = fresh(Name("h", VECTOR if old.sort == VECTOR else sort)), prover.translation.key
 
     def visit(each: Term) -> Term:
         if not old.free <= each.free:
@@ -54,17 +66,33 @@ def substituted(prover: "Prover", theorem: Theorem, equation: Theorem) -> Theore
     return rewritten(restated(call(context, new), theorem, *prover.signs), same)
 
 
+def _last_step(prover: "Prover", iterate: Term) -> tuple[Theorem, Term]:
+    """The kernel's rule, and the count before the last step, with t + 1 - 1 written as t."""
+    theorem, count = kernel.last_step(iterate), iterate.args[2]
+    before = plus(count, number(-1))
+    if count.op != "add" or count.args.count(ONE) != 1:
+        return theorem, before
+    shorter = plus(*(each for each in count.args if each != ONE))
+    if (context := context_of(prover, theorem.conclusion, before, INTEGER)) is None:
+        return theorem, before
+    same = kernel.detach(
+        kernel.congruence(context, before, shorter), restated(compare(before, "==", shorter))
+    )
+    return rewritten(restated(call(context, before), theorem), same), shorter
+
+
 def recurrence(prover: "Prover", term: Term) -> Theorem:
     """The first and the later values of an iterate, or of a definition that has one as its body."""
     if term.op == "iterate":
-        return kernel.last_step(term)
+        return _last_step(prover, term)[0]
     meaning = kernel.unfold(term)
     iterate = meaning.conclusion.args[1]
-    theorem = substituted(prover, kernel.last_step(iterate), meaning)
+    theorem, before = _last_step(prover, iterate)
+    theorem = substituted(prover, theorem, meaning)
     count = term.data.body.args[2]
     if count in term.data.parameters:
         arguments = list(term.args)
-        arguments[term.data.parameters.index(count)] = plus(iterate.args[2], number(-1))
+        arguments[term.data.parameters.index(count)] = before
         theorem = substituted(prover, theorem, kernel.unfold(Term("defined", tuple(arguments), term.data)))
     return theorem
 
