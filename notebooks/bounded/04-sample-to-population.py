@@ -61,10 +61,11 @@ from verify.neuron import (
 from verify.neuron.conditional import each
 
 L, B, BY, a, alpha, beta, delta = sp.symbols("L B B_Y a alpha beta delta", positive=True)
-(i, j, n), (r, s, t) = sp.symbols("i j n", integer=True), sp.symbols("r s t", real=True)
+(i, j), (r, s, t) = sp.symbols("i j", integer=True), sp.symbols("r s t", real=True)
+n = sp.Symbol("n", integer=True, positive=True)
 (p, u, v, w, z), (x, X, W), (y, Y) = map(Vector, "puvwz"), map(RandomVector, "xXW"), map(Random, "yY")
 sigma, half, tenth = WithSlope("sigma"), sp.S.Half, sp.Rational(1, 10)
-sample, copies = [Sample(X, Y, x, y), n > 0, norm(x) <= B], {X: Copies(x), Y: Copies(y)}
+sample, copies = [Sample(X, Y, x, y), norm(x) <= B], {X: Copies(x), Y: Copies(y)}
 
 
 def line(slope, shift=0):
@@ -111,18 +112,18 @@ with two_sided.at_an_outcome():
     ]
     small = two_sided.derive(square(x, y) <= a, "At either end.", using=Only(*ends, *both_ends))
 named = two_sided.define(r, a * sp.sqrt(sp.log(2 / delta) / (2 * n)), "Twice the radius.")
-numbers = Only(named, n > 0, delta < 1)
+numbers = Only(named, delta < 1)
 chance = sp.Eq(sp.exp(-2 * n * r**2 / a**2), delta / 2) & (r >= 0)
 exponent = two_sided.derive(sp.Eq(2 * n * r**2 / a**2, sp.log(2 / delta)), "The exponent there.", using=numbers)
 chance = two_sided.derive(chance, "So each tail is $\\delta/2$.", using=Only(exponent, *numbers))
 events = []
 for sign, low in (1, 0), (-1, -a):
     at = {"f": lambda point, label, sign=sign: sign * square(point, label), "a": low, "b": low + a, "t": r}
-    tail = two_sided.apply("hoeffding", at, "One tail.", using=Only(*sample[:2], small, chance))
+    tail = two_sided.apply("hoeffding", at, "One tail.", using=Only(sample[0], small, chance))
     events.append(two_sided.derive(tail.relation.lhs <= delta / 2, "At that radius.", using=Only(tail, chance)))
 with two_sided.at_an_outcome(*events):
     meanings = [two_sided.unfold(each) for each in (empirical, OPT)]
-    close = two_sided.derive(abs(empirical - OPT) <= r / 2, "Outside both tails.", using=Only(*meanings, n > 0))
+    close = two_sided.derive(abs(empirical - OPT) <= r / 2, "Outside both tails.", using=Only(*meanings))
     close = two_sided.derive(abs(empirical - OPT) <= radius, "That is the radius.", using=Only(close, *numbers))
 both = two_sided.likely(within(radius), "The two chances add up.", using=[*events, close])
 two_sided.conclude(using=Only(both, *numbers))
@@ -166,7 +167,6 @@ card(target)
 # correlation defined below.
 
 # %%
-patterns = sp.floor(2**n)
 Sign = Definition(
     "Sign",
     [j, i],
@@ -188,15 +188,17 @@ def gated(at, point):
     return rise(at, point) ** 2 * sigma.slope(dot(at, point))
 
 
-def signed(term):
-    return sp.Sum(Sign(j, i) * term, (i, 1, n), (j, 1, patterns))
+def signed(term, size=n):
+    return sp.Sum(Sign(j, i) * term, (i, 1, size), (j, 1, sp.floor(2**size, evaluate=False)))
 
+
+patterns, size = sp.floor(2**n, evaluate=False), sp.Symbol("n", integer=True)
 
 Correlation, GatedCorrelation = (
     Definition(
         name,
-        [sp.Lambda(j, u[j]), sp.Lambda(i, z[i]), v, sigma, n],
-        signed(loss(u[j], z[i])) / (2 * n * 2**n),
+        [sp.Lambda(j, u[j]), sp.Lambda(i, z[i]), v, sigma, size],
+        signed(loss(u[j], z[i]), size) / (2 * size * 2**size),
         letter + r"\left(#1; #2\right)",
         f"The mean correlation of the signs with ${about}$, when $u_j$ answers pattern $j$.",
     )
@@ -231,7 +233,7 @@ def change(point, run):
     return sigma(dot(v, point) + run) - sigma(dot(v, point))
 
 
-fixed, smooth_bound = [n > 0, points(z), answers(u)], L**2 * B**2 / sp.sqrt(n)
+fixed, smooth_bound = [points(z), answers(u)], L**2 * B**2 / sp.sqrt(n)
 R, gated_R = Correlation(u, z, v, sigma, n), GatedCorrelation(u, z, v, sigma, n)
 at_points = complexity.supplement("points", hypotheses=[lipschitz, *fixed], conclusion=R <= smooth_bound)
 with at_points.suppose((norm(p) <= B) & (abs(s) <= B) & (abs(t) <= B)):
@@ -251,7 +253,7 @@ contracted = at_points.apply(
     r"For $2\ell$.",
     using=Only(*fixed, at_points.generalise([p, s, t], slow, "At all points.")),
 )
-display(added, slow, contracted, at_points.conclude("Halve it.", using=Only(contracted, at_points.unfold(R), n > 0)))
+display(added, slow, contracted, at_points.conclude("Halve it.", using=Only(contracted, at_points.unfold(R))))
 
 
 # %% [markdown]
@@ -261,15 +263,15 @@ display(added, slow, contracted, at_points.conclude("Halve it.", using=Only(cont
 def in_ball(part):
     with part.suppose(i >= 1):
         copied = part.apply("copy", {"f": lambda point, _: B - norm(point)}, r"For $B-\|x\|$.", using=Only(sample[0]))
-        one = part.derive(norm(X[i]) <= B, "Each example lies in the ball.", using=Only(copied, sample[2]))
+        one = part.derive(norm(X[i]) <= B, "Each example lies in the ball.", using=Only(copied, sample[1]))
     return part.generalise(i, one, "All of them do.")
 
 
 def on_average(part, lemma):
     with part.at_an_outcome(in_ball(part)):
         there = part.use(lemma, {z: X, u: W}, "At the examples.", using=[])
-    mean = part.lift(part.conclusion.lhs.args[0] <= part.conclusion.rhs, "Take the mean.", using=Only(there, n > 0))
-    return there, part.conclude("Take the mean.", using=Only(mean, n > 0))
+    mean = part.lift(part.conclusion.lhs.args[0] <= part.conclusion.rhs, "Take the mean.", using=Only(there))
+    return there, part.conclude("Take the mean.", using=Only(mean))
 
 
 mean_R, drawn = E(Correlation(W, X, v, sigma, n)), [*sample, answers(W)]
@@ -325,19 +327,19 @@ def uniform_bound(claim, activation_is, lemma, loss, losses, slope):
         spread = part.derive((loss(w, p) >= 0) & (loss(w, p) <= height), "Twice the loss.", using=Only(chord, activation_is))
     with part.suppose(points(z) & answers(u)):
         known = [part.use(lemma, why="At any points.", using=[]), part.unfold(correlation)]
-        twice = part.derive(signed(loss(u[j], z[i])) / (n * 2**n) <= 2 * bound, "Twice the complexity.", using=Only(*known, n > 0))
+        twice = part.derive(signed(loss(u[j], z[i])) / (n * 2**n) <= 2 * bound, "Twice the complexity.", using=Only(*known))
     general = [part.generalise([w, p], spread, "Everywhere."), part.generalise([z, u], twice, "Everywhere.")]
     at = signs | {"f": loss, "c": height, "R": 2 * bound}
     found = part.apply("rademacher", at, "For twice the loss.", using=Only(*sample, delta < 1, *general))
     raw = uniformly(E(loss(w, x)), sp.Sum(loss(w, X[i]), (i, 1, n)) / n, 2 * gap)
-    event = part.derive(raw, "That is the meaning of a probability.", using=Only(found, n > 0, delta < 1))
+    event = part.derive(raw, "That is the meaning of a probability.", using=Only(found, delta < 1))
     with part.at_an_outcome(event):
         with part.suppose(norm(w - v) <= 1):
             meanings = [part.unfold(each) for each in losses]
-            one = part.derive(losses[0] <= losses[1] + gap, "Halve it.", using=Only(*meanings, n > 0, delta < 1))
+            one = part.derive(losses[0] <= losses[1] + gap, "Halve it.", using=Only(*meanings, delta < 1))
         every = part.generalise(w, one, "For each $w$.")
-    last = part.likely(part.conclusion, "Halve it.", using=Only(event, every, n > 0, delta < 1))
-    part.conclude(using=Only(last, n > 0, delta < 1))
+    last = part.likely(part.conclusion, "Halve it.", using=Only(event, every, delta < 1))
+    part.conclude(using=Only(last, delta < 1))
     part.instance("ReLU, and two tosses", coin | {sigma: activation("relu"), L: 1, n: 2})
     part.instance("ReLU, at the radius 2", coin | {sigma: activation("relu"), L: 2, B: 2, n: 1, delta: half, v: [half]})
     part.control("The sample may miss the mass.", conclusion=uniformly(*losses, 0))
@@ -394,14 +396,14 @@ second = gated_points.apply(
     "sauer-massart",
     {"epsilon": signs["epsilon"], "a": sp.Lambda(i, depth), "c": B**2},
     "For the jumps.",
-    using=Only(n > 0, gated_points.generalise(i, deep, "At each point.")),
+    using=Only(gated_points.generalise(i, deep, "At each point.")),
 )
 parts = gated_points.derive(
-    sp.Eq(gated_R, R + second.relation.lhs / 2),
+    sp.Eq(gated_R, R + signed(terms[2]) / (2 * n * 2**n)),
     "The two parts.",
-    using=Only(total, gated_points.unfold(R), gated_points.unfold(gated_R), n > 0),
+    using=Only(total, gated_points.unfold(R), gated_points.unfold(gated_R)),
 )
-display(split, first, deep, second, gated_points.conclude("Add them.", using=Only(parts, first, second, n > 0)))
+display(split, first, deep, second, gated_points.conclude("Add them.", using=Only(parts, first, second)))
 
 # %% tags=["hide-input"]
 mean_gated = E(GatedCorrelation(W, X, v, sigma, n))
@@ -464,7 +466,7 @@ def mean_of(part, function, using):
         one = part.derive(Integrable(term) & sp.Eq(E(term), E(function(x, y))), "So it has the same mean.", using=Only(copied, *using))
     every = part.generalise(i, one, "For each example.")
     total = part.apply("sum-linearity", {"X": sp.Lambda(i, term), "m": 1}, "Linearity.", using=Only(every))
-    return total, part.add_up(sp.Eq(E(term), E(function(x, y))), (i, 1, n), "Add the means.", using=Only(every, n > 0))
+    return total, part.add_up(sp.Eq(E(term), E(function(x, y))), (i, 1, n), "Add the means.", using=Only(every))
 
 
 correlation, paid = mean_gated.args[0], sp.Sum(sigma(dot(v, X[i])) ** 2, (i, 1, n))
@@ -479,24 +481,24 @@ with witness.at_an_outcome(ball):
             either = witness.derive(sp.Eq(Sign(j, i), 1) | sp.Eq(Sign(j, i), -1), "A sign.", using=Only())
             each_pays = Sign(j, i) * gated(W[j], X[i]) >= pay(X[i]) + Sign(j, i) * pay(X[i])
             one = witness.derive(each_pays, "For either sign.", using=Only(known, outputs, either, relu))
-        rows = witness.add_up(each_pays, (i, 1, n), "Over the examples.", using=Only(one, n > 0))
+        rows = witness.add_up(each_pays, (i, 1, n), "Over the examples.", using=Only(one))
         each_row = row(gated(W[j], X[i])) >= 2 * n * floor - row(-pay(X[i]))
-        rows = witness.derive(each_row, "By linearity.", using=Only(rows, n > 0))
-    total = witness.add_up(each_row, (j, 1, patterns), "Over the patterns.", using=Only(rows, n > 0))
+        rows = witness.derive(each_row, "By linearity.", using=Only(rows))
+    total = witness.add_up(each_row, (j, 1, patterns), "Over the patterns.", using=Only(rows))
     at = signs | {"phi": lambda point, _: -pay(point), "rho": 0, "z": X, "u": lambda _: v}
-    nothing = witness.apply("contraction", at, "A constant has no correlation with the signs.", using=Only(n > 0))
-    low = witness.derive(correlation >= floor, "So each example pays.", using=Only(total, nothing, witness.unfold(correlation), n > 0))
-    high = witness.use(gated_points, {z: X, u: W}, "The corrected bound.", using=Only(relu, n > 0))
+    nothing = witness.apply("contraction", at, "A constant has no correlation with the signs.", using=Only())
+    low = witness.derive(correlation >= floor, "So each example pays.", using=Only(total, nothing, witness.unfold(correlation)))
+    high = witness.use(gated_points, {z: X, u: W}, "The corrected bound.", using=Only(relu))
     positive = witness.add_up(sp.Ge(paid.function, 0, evaluate=False), (i, 1, n), "Squares.", using=Only())
-    bounded = witness.derive(abs(correlation) <= counted + 1, "So the correlation is bounded.", using=Only(low, high, positive, n > 0))
-witness.apply("domination", {"X": correlation, "Y": counted + 1}, "And has a mean.", using=Only(bounded, n > 0))
+    bounded = witness.derive(abs(correlation) <= counted + 1, "So the correlation is bounded.", using=Only(low, high, positive))
+witness.apply("domination", {"X": correlation, "Y": counted + 1}, "And has a mean.", using=Only(bounded))
 means = mean_of(witness, lambda point, _: sigma(dot(v, point)) ** 2, [heavy])
-mean = witness.lift(correlation >= floor, "Take the mean.", using=Only(low, n > 0))
-big = witness.derive(mean_gated >= sp.Rational(39, 200), "Each example has the law of $x$.", using=Only(mean, *means, heavy, n > 0))
+mean = witness.lift(correlation >= floor, "Take the mean.", using=Only(low))
+big = witness.derive(mean_gated >= sp.Rational(39, 200), "Each example has the law of $x$.", using=Only(mean, *means, heavy))
 fails = witness.derive(mean_gated > 2 * B**2 / sp.sqrt(n), "The bound is at most 1/10.", using=Only(big, large, unit))
-witness.refute(using=Only(fails, n > 0))
-obeyed = witness.lift(correlation <= counted, "The corrected bound.", using=Only(high, n > 0))
-printed.control("The witness obeys the bound with the dimension.", conclusion=corrected.conclusion, using=Only(obeyed, n > 0))
+witness.refute(using=Only(fails))
+obeyed = witness.lift(correlation <= counted, "The corrected bound.", using=Only(high))
+printed.control("The witness obeys the bound with the dimension.", conclusion=corrected.conclusion, using=Only(obeyed))
 printed.fault(
     "constant",
     "the jump of the auxiliary loss is overlooked",
