@@ -1,11 +1,10 @@
 # %% [markdown]
-# # From distance to loss
+# # Lemma 43: from distance to loss
 #
 # The landscape results end by saying that $w$ is close to the target in the weighted norm. Does that make the two
 # neurons close as functions? Lemma 43 of dktz22 says so, and **it holds**. The printed proof of its second part has
-# three steps that fail. We replace it by a walk along the segment from one vector to the other, which gives the
-# explicit constant 10, and shows that the printed $\delta^3$ can be lowered to $4\delta$, where $\delta$ bounds the ratio
-# of the two lengths.
+# three steps that fail. We replace it by a walk in two legs, along $w$ and then across it. That gives the
+# explicit constant 6, and lowers the printed $\delta^3$ to $\delta$, where $\delta$ bounds the ratio of the two lengths.
 
 # %% tags=["hide-input"]
 import mpmath as mp
@@ -16,71 +15,66 @@ from IPython.display import display
 from verify import (
     COLORS,
     Claim,
+    E,
     Enclosure,
+    Finite,
     Gaussian,
-    Recalled,
+    Random,
+    RandomVector,
     Square,
+    Vector,
+    WithSlope,
     card,
+    dot,
     equation,
+    evaluate,
     expect,
     exploring,
     figure,
+    norm,
+    recall,
     require,
     show,
     table,
 )
-from verify.neuron import activation, weighted_norm
+from verify.neuron import Sigmoidal, WeightedNorm, WellBehaved, across, activation, along, angle, weighted_norm
 
 # %% [markdown]
 # ## The statement
 #
 # **Lemma 43** (dktz22, p. 31). Let the law of $x$ be $(L, R)$-well-behaved and $\sigma$ be
 # $(\tau, \mu, \xi)$-sigmoidal, with $L, R, \mu \le 1$ by Remark 11. For vectors $w$ and $v$ put
+# $D = \mathbb E\left(\sigma(w\cdot x) - \sigma(v\cdot x)\right)^2$.
 #
-# $$
-# D = \mathbb E\left(\sigma(w\cdot x) - \sigma(v\cdot x)\right)^2, \qquad q_2 = \|w - v\|_2, \qquad q_w = \|w - v\|_w,
-# $$
+# 1. Always, $D \le \xi^2 \|w - v\|_2^2$.
+# 2. If $\theta(w, v) < \pi/4$, $\|w\|_2 > 2/R$, and $\|w\|_2 \le \delta\|v\|_2$ for some $\delta \ge 1$, then
+#    $D \lesssim \xi^2\delta^3 \|w - v\|_w^2/(L^4\mu^3)$.
 #
-# and let $W = \|w\|_2$, $V = \|v\|_2$, and $c$ be the cosine of the angle between them.
-#
-# 1. Always, $D \le \xi^2 q_2^2$.
-# 2. If the angle is below $\pi/4$, $W > 2/R$, and $W \le \delta V$ for some $\delta \ge 1$, then
-#    $D \lesssim \xi^2\delta^3 q_w^2/(L^4\mu^3)$.
-#
-# The second part matters when $W$ is large: two long vectors can be far apart in the Euclidean norm and still
+# The second part matters when $w$ is long: two long vectors can be far apart in the Euclidean norm and still
 # define nearly the same function.
 
 # %%
-L, R, mu, xi, delta, W, V, C = sp.symbols("L R mu xi delta W V C", positive=True)
-D, M, q_w, q_2 = sp.symbols("D M q_w q_2", nonnegative=True)
-c, t, x1, x2 = sp.symbols("c t x_1 x_2", real=True)
+L, R, tau, mu, xi, delta, C = sp.symbols("L R tau mu xi delta C", positive=True)
+v, w, x, sigma = Vector("v"), Vector("w"), RandomVector("x"), WithSlope("sigma")
 
-setting = [
-    r"The law of $x$ is $(L, R)$-well-behaved.",
-    r"$\sigma$ is $(\tau, \mu, \xi)$-sigmoidal.",
-]
-where = {
-    D: r"$\mathbb E(\sigma(w\cdot x) - \sigma(v\cdot x))^2$",
-    q_2: r"$\|w - v\|_2$",
-    q_w: r"$\|w - v\|_w$",
-    W: r"$\|w\|_2$",
-    V: r"$\|v\|_2$",
-    c: r"$\cos\theta(w, v)$",
-}
+
+def apart(first, second):
+    return E((sigma(dot(first, x)) - sigma(dot(second, x))) ** 2)
+
+
+standing = [WellBehaved(x, L, R), Sigmoidal(sigma, tau, mu, xi)]
+D, q_w, nonzero = apart(w, v), WeightedNorm(w - v, w), sp.Ne(w, 0)
+normalised, comparable = [*standing, L <= 1, mu <= 1], [delta >= 1, norm(w) <= delta * norm(v)]
 scale = xi**2 * q_w**2 / (L**4 * mu**3)
-normalised = [L <= 1, R <= 1, mu <= 1]
-comparable = [delta >= 1, W <= delta * V]
 
 claim = Claim(
     "dktz22/lemma-43", "From distance to loss", source="pdf", page=31, paper_uses=["dktz22/claim-36"]
 )
-first = claim.part("1", setting=setting, where=where, conclusion=D <= xi**2 * q_2**2)
+first = claim.part("1", hypotheses=standing, conclusion=D <= xi**2 * norm(w - v) ** 2)
 second = claim.part(
     "2",
-    setting=setting,
-    where=where,
     constants=[C],
-    hypotheses=[*normalised, *comparable, W > 2 / R, c > sp.sqrt(2) / 2],
+    hypotheses=[*normalised, R <= 1, *comparable, norm(w) > 2 / R, angle(w, v) < sp.pi / 4],
     conclusion=D <= C * delta**3 * scale,
 )
 second
@@ -88,33 +82,33 @@ second
 # %% [markdown]
 # ## The first part
 #
-# The slope is at most $\xi$, so at each $x$ the difference $\Delta$ of the two outputs is at most $\xi$ times the
-# difference $z$ of the two inputs. Isotropy turns the mean square of $z$ into $q_2^2$.
+# Of two functions, the one with the smaller slope has the smaller increment. The slope of $\sigma$ lies between 0 and $\xi$, so the two
+# outputs differ by at most $\xi$ times the difference of the two inputs.
 
-# %%
-Delta, z = sp.symbols("Delta z", real=True)
-spread = sp.Symbol("V_q", nonnegative=True)
+# %% tags=["hide-input"]
+a, b, t, half = *sp.symbols("a b t", real=True), sp.S.Half
 
-first.check(xi * sp.exp(-mu * sp.Abs(t)) <= xi, r"The slope is at most $\xi$.")
-first.cite(
-    "fundamental-theorem",
-    sp.Abs(Delta) <= xi * sp.Abs(z),
-    r"At one point $x$, with $\Delta = \sigma(w\cdot x) - \sigma(v\cdot x)$ and $z = (w - v)\cdot x$.",
+
+def compare(part, slower, faster, why):
+    pair = (
+        each if each is sigma else (sp.Lambda(t, sp.integrate(each, t)), sp.Lambda(t, each))
+        for each in (slower, faster)
+    )
+    at = dict(zip((WithSlope("F"), WithSlope("G")), pair, strict=True))
+    return part.apply("increments", at | {a: a, b: b}, why, using=[], when=a <= b)
+
+
+slopes = [compare(first, sp.S.Zero, sigma, r"$\sigma' \ge 0$."), compare(first, sigma, xi, r"$\sigma' \le \xi$.")]
+lipschitz = first.derive(
+    (sigma(a) - sigma(b)) ** 2 <= xi**2 * (a - b) ** 2, "Whichever of the two is larger.", slopes, alone=True
 )
-first.derive(Delta**2 <= xi**2 * z**2, "Square both sides.")
-first.cite("monotonicity", D <= xi**2 * spread, r"The expectation of that bound; $V_q = \mathbb E z^2$.")
-first.cite("definition", sp.Eq(spread, q_2**2), "A well-behaved law is isotropic.")
-first.conclude()
+spread = first.lift(D.args[0] <= xi**2 * dot(w - v, x) ** 2, "At the two inputs.", using=[lipschitz])
+display(*slopes, lipschitz, spread, first.conclude("A well-behaved law is isotropic.", using=[spread]))
 
 # %% [markdown]
 # ## Where the printed proof of the second part fails
 #
-# It begins by bounding the slope between $w\cdot x$ and $v\cdot x$ by its bounds at the two ends, to get (p. 32)
-#
-# $$
-# D \le \xi^2\,\mathbb E\left[(w\cdot x - v\cdot x)^2\left(e^{-2\mu|w\cdot x|} + e^{-2\mu|v\cdot x|}\right)\right].
-# $$
-#
+# It begins by bounding the slope between $w\cdot x$ and $v\cdot x$ by its bounds at the two ends (p. 32).
 # That is right at points $x$ where the ends have the same sign. Where they do not, the interval between them contains
 # 0, and there the slope may be far larger. So the inequality fails for a law with enough mass at such points.
 #
@@ -122,256 +116,325 @@ first.conclude()
 # axes. This law is isotropic. It is well-behaved with $R = 1$: the first component gives every marginal a floor, and all
 # five have bounded densities with Gaussian tails. The activation with slope $e^{-|t|}$ has $\xi = \mu = 1$.
 
-# %%
+# %% tags=["hide-input"]
+x1, x2 = sp.symbols("x_1 x_2", real=True)
 tanh, ramp, gaussian = activation("tanh"), activation("ramp"), Gaussian(x1, x2)
-before, after = sp.symbols(r"E_{\text{before}} E_{\text{after}}", positive=True)
-
-offset = sp.Rational(7, 5)
-width = sp.sqrt(1 - offset**2 / 2)
-# Our integrands are even in x, so each narrow component stands for its opposite too.
-components = [
-    (sp.Rational(1, 10), {}),
-    (sp.Rational(9, 20), {x1: offset + width * x1, x2: width * x2}),
-    (sp.Rational(9, 20), {x1: width * x1, x2: offset + width * x2}),
-]
+z, centre, width = RandomVector("z"), RandomVector("c"), Random("s")
+offset, narrow = sp.Rational(7, 5), sp.sqrt(2) / 10
+centres = [(offset, 0), (-offset, 0), (0, offset), (0, -offset)]
+components = {((0, 0), 1): sp.Rational(1, 10)} | {(each, narrow): sp.Rational(9, 40) for each in centres}
+mixture = {z: gaussian, (centre, width): Finite(components), x: centre + width * z}
+levelling = sp.Lambda(t, sp.sign(t) * (1 - sp.exp(-abs(t)))), sp.Lambda(t, sp.exp(-abs(t)))
 
 
-def mixed(term):
-    return sum(weight * expect(term.xreplace(move), gaussian, digits=8) for weight, move in components)
+def decay(point):
+    return sp.exp(-2 * mu * abs(point))
 
 
-assert mixed(x1**2).contains(1) and mixed(x2**2).contains(1)
-
-sigma = sp.Piecewise((1 - sp.exp(-t), t >= 0), (sp.exp(t) - 1, True))
-s_w, s_v = 5 * x2 - 2 * x1, 5 * x2 + 2 * x1  # w = (-2, 5) and v = (2, 5)
 second.faulty_step(
-    before <= after,
+    D <= xi**2 * E(dot(w - v, x) ** 2 * (decay(dot(w, x)) + decay(dot(v, x)))),
     r"The first display bounds the slope between $w\cdot x$ and $v\cdot x$ by its bounds at the two ends, "
-    "which is not valid where the ends differ in sign. The values are its two sides for the slope "
-    r"$e^{-|t|}$, $w = (-2, 5)$, $v = (2, 5)$, and an isotropic mixture of the standard Gaussian, with "
-    r"weight $1/10$, and four Gaussians of variance $1/50$ at $\pm\frac75e_1$ and $\pm\frac75e_2$.",
+    "which is not valid where the ends differ in sign. The values are for the slope "
+    r"$e^{-|t|}$ and an isotropic mixture of five Gaussians.",
     page=32,
-    at={
-        before: mixed((sigma.subs(t, s_w) - sigma.subs(t, s_v)) ** 2),
-        after: mixed((s_w - s_v) ** 2 * (sp.exp(-2 * sp.Abs(s_w)) + sp.exp(-2 * sp.Abs(s_v)))),
-    },
+    at=mixture | {sigma: levelling, xi: 1, mu: 1, w: [-2, 5], v: [2, 5]},
 )
 
 # %% [markdown]
-# Next it drops the same cross term as [the proof of Lemma 35](04-noise-term.ipynb). Last, with $x_2$ along $w$, it
-# replaces $|v\cdot x|$ by $Vc\,|x_2|$ in an exponent. But $v\cdot x$ vanishes on a whole line on which $x_2$ does not.
+# Next it drops the same cross term as [the proof of Lemma 35](04-noise-term.ipynb). Last, it
+# replaces $v$ in an exponent by its part along $w$. But $v\cdot x$ vanishes on a whole line on which $w\cdot x$ does not.
 # These two steps fail in expectation as well.
 
-# %%
+# %% tags=["hide-input"]
 square = Square(x1, x2, angle=sp.atan(sp.Rational(4, 3)))
-
-# w = (0, 3) and v = (1, 4), so that v - w = (1, 1).
-sides = [square_of_q * sp.exp(-6 * sp.Abs(x2)) for square_of_q in ((x1 + x2) ** 2, x1**2 + x2**2)]
-cross_term = second.faulty_step(
-    sp.Eq(before, after),
-    r"The second display drops the cross term of $(q\cdot x)^2$. The values are its two sides for the "
-    r"isotropic square tilted by $\arctan(4/3)$, with $\mu = 1$, $w = (0, 3)$ and $v = (1, 4)$.",
-    page=32,
-    at={side: expect(term, square, digits=10) for side, term in zip((before, after), sides, strict=True)},
+squares = sum(dot(side(w - v, w), x) ** 2 for side in (along, across))
+display(
+    second.faulty_step(
+        sp.Eq(E(dot(w - v, x) ** 2 * decay(dot(w, x))), E(squares * decay(dot(w, x)))),
+        r"The second display drops the cross term of $((w - v)\cdot x)^2$. The values are for the "
+        r"isotropic square tilted by $\arctan(4/3)$.",
+        page=32,
+        at={x: square, mu: 1, w: [0, 3], v: [1, 4]},
+    ),
+    second.faulty_step(
+        E(squares * decay(dot(v, x))) <= E(squares * decay(dot(along(v, w), x))),
+        r"The third display replaces $|v\cdot x|$ by $\|v\|_2\cos\theta\,|x_2|$ in the exponent, where $x_2$ "
+        "is the coordinate along $w$. The values are for the Gaussian.",
+        page=32,
+        at={x: gaussian, mu: 1, w: [0, 20], v: [3, 4]},
+    ),
 )
-
-# w = (0, 20) and v = (3, 4), so that v - w = (3, -16).
-sides = [(9 * x1**2 + 256 * x2**2) * sp.exp(-2 * sp.Abs(inner)) for inner in (3 * x1 + 4 * x2, 4 * x2)]
-exponent = second.faulty_step(
-    before <= after,
-    r"The third display replaces $|v\cdot x|$ by $\|v\|_2\cos\theta\,|x_2|$ in the exponent. The values are "
-    r"its two sides for the Gaussian, with $\mu = 1$, $w = (0, 20)$ and $v = (3, 4)$.",
-    page=32,
-    at={side: expect(term, gaussian, digits=10) for side, term in zip((before, after), sides, strict=True)},
+second.fault(
+    "corner",
+    "A slope between two points is bounded by its values at other points",
+    "The first and third displays underrate the slope near a change of sign; the lemma stands, by another proof.",
 )
-display(cross_term, exponent)
+second.fault(
+    "corner",
+    "Pythagoras applied to an inner product, which drops a cross term",
+    "The second display drops a cross term; the lemma stands, by another proof.",
+)
 
 # %% [markdown]
-# ## A proof along the segment
+# ## A proof in two legs
 #
-# Move from $w$ to $v$ along $w_t = w + tq$, where $q = v - w$. The output changes at the rate
-# $\sigma'(w_t\cdot x)\,q\cdot x$, and Lemma 35 bounds the mean square of that rate by the weighted norm
-# $q_t = \|q\|_{w_t}$. So the task is geometry: compare the norm based at $w_t$ with the norm based at $w$.
+# ### The steepest activation
 #
-# In the plane of the two vectors take $w = (0, W)$ and $v = (p, a)$ with $p \ge 0$. Write $w_t = (g, h)$, and $n$ for
-# its length. An angle of at most $\pi/4$ means $p \le a$, and every $w_t$ lies in the same sector.
+# No sigmoidal activation rises faster than the one whose slope *is* the ceiling $\xi e^{-\mu|t|}$. Between two points on one side of 0, that one changes by the difference
+# of the two tail areas $\frac\xi\mu e^{-\mu|t|}$. Between points on opposite sides, go through 0.
 
-# %%
-q_t, p = sp.symbols("q_t p", nonnegative=True)
-a, g, h = sp.symbols("a g h", real=True)
-n = sp.Symbol("n", positive=True)
-shrink = 1 - t + t / delta
-acute = c >= sp.sqrt(2) / 2
 
+# %% tags=["hide-input"]
+def beyond(point):
+    return sp.exp(-mu * abs(point))
+
+
+def one_side(a, b):
+    return ((a >= 0) & (b >= 0)) | ((a <= 0) & (b <= 0))
+
+
+def gap(a, b):
+    """The squared change of the steepest activation, in units of ξ/μ."""
+    return sp.Piecewise(((beyond(a) - beyond(b)) ** 2, one_side(a, b)), ((2 - beyond(a) - beyond(b)) ** 2, True))
+
+
+t1, t2 = sp.symbols("t_1 t_2", real=True)
+steepest = claim.supplement(
+    "steepest", hypotheses=standing[1:], conclusion=(sigma(t1) - sigma(t2)) ** 2 <= xi**2 / mu**2 * gap(t1, t2)
+)
+rising = compare(steepest, sp.S.Zero, sigma, r"$\sigma' \ge 0$.")
+right = compare(steepest, sigma, xi * sp.exp(-mu * t), r"$\sigma'(t) \le \xi e^{-\mu t}$.")
+left = compare(steepest, sigma, xi * sp.exp(mu * t), r"$\sigma'(t) \le \xi e^{\mu t}$.")
+small = abs(sigma(b) - sigma(a)) <= xi / mu * abs(beyond(a) - beyond(b))
+sides = [
+    steepest.derive(sp.Implies((a <= b) & side, small), why, [rising, bound], alone=True)
+    for side, bound, why in ((a >= 0, right, "To the right of 0."), (b <= 0, left, "To the left of 0."))
+]
+halves = steepest.derive(sp.Implies(one_side(a, b), small), "In either order.", sides, alone=True)
+with steepest.suppose(one_side(t1, t2)):
+    direct = steepest.specialise(halves, [t1, t2], "On one side.", using=[])
+    same = steepest.derive(steepest.conclusion, "Square it.", [direct], alone=True)
+with steepest.suppose(~one_side(t1, t2)):
+    through = [steepest.specialise(halves, [end, 0], "From one end to 0.", using=[]) for end in (t1, t2)]
+    opposite = steepest.derive(steepest.conclusion, "Add the two, and square.", through, alone=True)
+display(rising, right, left, halves, steepest.conclude("In either case.", [same, opposite], alone=True))
+
+# %% [markdown]
+# ### Along $w$
+#
+# Write $w = We$ and $v = pe + bn$, with $e$ and $n$ orthonormal and $p > 0$. We go from $w$ to $pe$, and from there to $v$. On the first leg
+# both inputs are multiples of $e\cdot x$, whose density is at most $1/L$.
+
+# %% tags=["hide-input"]
+W, p, breadth = sp.symbols("W p b", positive=True)
+e, n, unit = Vector("e"), Vector("n"), sp.Eq(norm(Vector("e")), 1)
+
+
+def leg(part, ends, why, **density):
+    with part.at_an_outcome():
+        at = dict(zip((t1, t2), ends, strict=True))
+        pointwise = part.use(steepest, at, "The steepest activation.", using=[])
+    roof = part.envelope(gap(*ends), why, using=[], **density)
+    lifted = part.lift((sigma(ends[0]) - sigma(ends[1])) ** 2 <= xi**2 / mu**2 * gap(*ends), "Take expectations.", [pointwise])
+    return roof, lifted
+
+
+stretch = claim.supplement(
+    "stretch",
+    hypotheses=[*standing, unit],
+    conclusion=apart(W * e, p * e) <= xi**2 * (W - p) ** 2 / (L * mu**3 * p * W * (W + p)),
+)
+steps = leg(stretch, (W * dot(e, x), p * dot(e, x)), "Three exponentials, on each half-line.", below=lambda t: 1 / L)
+display(*steps, stretch.conclude("Combine the two.", steps, alone=True))
+
+# %% [markdown]
+# ### Across $w$
+#
+# On the second leg the input moves by $h = b\,n\cdot x$. The density of $(s, t) = (n\cdot x, e\cdot x)$ is at most $e^{-L|s|}/L$. To see what to expect, fix $s$: by Cauchy–Schwarz the integral
+# over $t$ is at most $h^2\int\sigma'^2/p \le h^2\xi^2/(\mu p)$, and $\int s^2e^{-L|s|}/L = 4/L^4$. The exact integral is a little smaller.
+
+# %% tags=["hide-input"]
+turn = claim.supplement(
+    "turn",
+    hypotheses=[*standing, unit, sp.Eq(norm(n), 1), sp.Eq(dot(n, e), 0)],
+    conclusion=apart(p * e, p * e + breadth * n) <= 4 * xi**2 * breadth**2 / (L**4 * mu * p),
+)
+plane = {"over": [dot(n, x), dot(e, x)], "below": lambda s, t: sp.exp(-L * abs(s)) / L}
+steps = leg(turn, (p * dot(e, x), p * dot(e, x) + breadth * dot(n, x)), "Integrate over the four sectors.", **plane)
+display(*steps, turn.conclude(r"$L(L + 2b\mu) \le (L + b\mu)^2$.", steps, alone=True))
+
+# %% [markdown]
+# ### The two legs together
+#
+# Let $\alpha = |W - p|/W^{3/2}$ and $\beta = b/W^{1/2}$ be the two terms of $\|w - v\|_w$. One constant $K^2 = \frac{4W}{p}\,\frac{\xi^2}{L^4\mu^3}$ serves for both legs, so we get a bound
+# for every acute angle, and for vectors of every length.
+
+# %% tags=["hide-input"]
+acute = claim.supplement(
+    "acute",
+    hypotheses=[*normalised, nonzero, dot(w, v) > 0],
+    conclusion=D <= 4 * norm(w) ** 2 / dot(w, v) * scale,
+)
+K, (alpha, beta) = sp.Symbol("K", positive=True), sp.symbols("alpha beta", nonnegative=True)
+foot, rest, shadow = along(v, w), across(v, w), dot(w, v) / norm(w)
+named = [
+    acute.define(K, 2 * xi * norm(w) / sp.sqrt(L**4 * mu**3 * dot(w, v)), "The common constant."),
+    acute.define(alpha, norm(along(w - v, w)) / norm(w) ** (3 * half), "The weighted distance along $w$."),
+    acute.define(beta, norm(rest) / sp.sqrt(norm(w)), "And across it."),
+]
+spread = acute.use(recall("dktz22/fact-28#1"), {t1: t, t2: 0}, "Fact 28.", using=[])
+bounded = acute.derive(
+    abs(sigma(t)) <= abs(sigma(0)) + 2 * xi / mu, "So the mean squares below exist.", [spread], alone=True
+)
+signs, frame = [nonzero, dot(w, v) > 0], {e: w / norm(w), p: shadow}
+used = acute.use(stretch, frame | {W: norm(w)}, "The first leg.", using=[bounded])
+lengthwise = acute.derive(
+    apart(w, foot) <= K**2 * alpha**2,
+    r"$W + p \ge W$, and $L^3 \le 4$.",
+    [used, *named[:2], *signs, L <= 1],
+    alone=True,
+)
+with acute.suppose(sp.Ne(rest, 0)):
+    at = frame | {n: rest / norm(rest), breadth: norm(rest)}
+    turned = acute.use(turn, at, "The second leg.", using=[bounded])
+    plane = acute.derive(
+        crosswise := apart(foot, v) <= K**2 * beta**2,
+        r"$\mu \le 1$.",
+        [turned, *named[::2], *signs, mu <= 1],
+        alone=True,
+    )
+with acute.suppose(sp.Eq(rest, 0)):
+    there = acute.use(first, {w: foot}, "The first part of the lemma.", using=[bounded])
+    line = acute.derive(crosswise, "There is no second leg.", [there, *signs], alone=True)
+crosswise = acute.derive(crosswise, "In either case.", [plane, line, *signs], alone=True)
+display(*named, used, lengthwise, turned, plane, line)
+
+# %% [markdown]
+# Root mean squares add, and so do the two terms of the weighted norm.
+
+# %% tags=["hide-input"]
+outputs = [sigma(dot(each, x)) for each in (w, foot, v)]
+added = acute.apply(
+    "minkowski", {"X": outputs[0] - outputs[1], "Y": outputs[1] - outputs[2]}, "The two legs.", using=[bounded]
+)
+total = acute.derive(
+    D <= K**2 * (alpha + beta) ** 2, "Insert the bounds.", [added, lengthwise, crosswise, *signs], alone=True
+)
+weights = acute.derive(sp.Eq(q_w, alpha + beta), "Definition 10.", [*named[1:], nonzero], alone=True)
+display(added, total, weights, acute.conclude("The definition of $K$.", [total, weights, named[0], *signs], alone=True))
+
+# %% [markdown]
+# An angle of at most $\pi/4$ has a cosine above $0.7$. So $W/p \le \delta/0.7$, and $4/0.7 < 6$.
+
+# %% tags=["hide-input"]
+cosine, within = sp.Symbol("c", real=True), angle(w, v) <= sp.pi / 4
+sector = [*normalised, nonzero, *comparable, within]
+
+
+def nearly_parallel(part, least):
+    """The angle's cosine is at least this, which is no more than that of π/4."""
+    other = part.derive(sp.Ne(v, 0), "$v$ is not much shorter than $w$.", [nonzero, comparable[1]], alone=True)
+    named = part.define(cosine, dot(w, v) / (norm(w) * norm(v)), "The cosine of the angle.")
+    valid = part.derive(abs(cosine) <= 1, "Cauchy–Schwarz.", [named, nonzero, other], alone=True)
+    small = part.derive(
+        sp.acos(cosine) <= sp.pi / 4, "The angle is small.", [named, valid, within, nonzero, other], alone=True
+    )
+    large = part.derive(cosine >= least, "The cosine decreases.", [small, valid], alone=True)
+    return part.derive(
+        dot(w, v) >= least * norm(w) * norm(v), "The angle is small.", [large, named, nonzero, other], alone=True
+    )
+
+
+linear = claim.supplement("linear", hypotheses=sector, conclusion=D <= 6 * delta * scale)
+aligned = nearly_parallel(linear, sp.Rational(7, 10))
+ratio = linear.derive(
+    (dot(w, v) > 0) & (4 * norm(w) ** 2 <= 6 * delta * dot(w, v)),
+    r"$\|w\|_2 \le \delta\|v\|_2$.",
+    [aligned, nonzero, comparable[1]],
+    alone=True,
+)
+general = linear.use(acute, why="The bound for acute angles.", using=[ratio])
+display(aligned, ratio, general, linear.conclude("Insert the ratio.", [ratio, general, nonzero], alone=True))
+
+# %% [markdown]
+# Since $\delta \le \delta^3$, the printed form follows with the constant 6.
+
+# %% tags=["hide-input"]
+explicit = claim.supplement("explicit", hypotheses=sector, conclusion=D <= 6 * delta**3 * scale)
+general = explicit.use(linear, why=r"The bound that is linear in $\delta$.", using=[])
+explicit.conclude(r"$\delta \ge 1$.", [general, nonzero, delta >= 1], alone=True)
+chosen = second.define(C, 6, "The universal constant.")
+away = second.derive(nonzero, "$w$ is long.", [norm(w) > 2 / R], alone=True)
+general = second.use(explicit, why="Our form has weaker hypotheses.", using=[away])
+display(chosen, general, second.conclude("With $C = 6$.", [chosen, general, away], alone=True))
+
+# %% [markdown]
+# ## An aside: the norm along the segment
+#
+# [Lemma 35](04-noise-term.ipynb) measures a small step from $w_t = w + t(v - w)$ in the weighted norm *based at $w_t$*. Why is the norm based at $w$ enough for the whole way?
+# Because the two are comparable. Write $v = ae + bn$, with $b \le a$ since the angle is small, and $N = \|w_t\|_2$.
+# The segment stays away from the origin: $N$ is at least $\cos(\pi/8) > 0.92$ times the interpolated length.
+
+# %% tags=["hide-input"]
+w_t, shrink, (N, side, r) = w + t * (v - w), 1 - t + t / delta, sp.symbols("N b r", nonnegative=True)
+on_segment, q_t = [t >= 0, t <= 1], WeightedNorm(w - v, w_t)
 segment = claim.supplement(
     "segment",
-    where=where | {q_t: r"$\|w - v\|_{w_t}$, where $w_t = (1 - t)w + tv$"},
-    hypotheses=[*comparable, W >= 2, acute, t >= 0, t <= 1],
-    conclusion=q_t**2 * shrink**3 <= sp.Rational(5, 2) * q_w**2,
-)
-plane = segment.cite(
-    "coordinates",
-    sp.Eq(a, V * c) & sp.Eq(a**2 + p**2, V**2),
-    r"A basis in which $w = (0, W)$ and $v = (p, a)$, $p \ge 0$.",
-)
-point = segment.cite("definition", sp.Eq(g, t * p) & sp.Eq(h, W + t * (a - W)), "$w_t = (g, h)$.")
-length = segment.cite(
-    "definition", sp.Eq(n**2, g**2 + h**2), r"$n = \|w_t\|_2$, positive since the angle is acute."
+    hypotheses=[nonzero, *comparable, norm(w) >= 2, within, *on_segment],
+    conclusion=q_t**2 * shrink**3 <= 5 * half * q_w**2,
 )
 
-sector = segment.derive(p <= a, r"The angle is at most $\pi/4$.", using=[plane])
-inside = segment.derive((g >= 0) & (g <= h), "A sector is convex.", using=[sector, point])
-inside
 
-# %% [markdown]
-# The segment cannot pass near the origin. Its distance $n$ is at least $\cos(\pi/8) > 0.92$ times the interpolated
-# length $(1 - t)W + tV$, and $V \ge W/\delta$.
+def follows(relation, why, *using):
+    return segment.derive(relation, why, [*using, nonzero, *on_segment], alone=True)
 
-# %%
-near, far = sp.symbols("n_w n_v", nonnegative=True)
-segment.define(near, (1 - t) * W)
-segment.define(far, t * V)
-cosines = segment.derive(
-    sp.Eq(n**2, near**2 + far**2 + 2 * near * far * c), "The law of cosines.", using=[plane, point, length]
+
+aligned = nearly_parallel(segment, sp.sqrt(2) / 2)
+length = segment.define(W, norm(w), "The length of $w$.")
+ahead, aside = segment.define(a, shadow, "$v$ along $w$."), segment.define(side, norm(rest), "And across it.")
+distance = segment.define(N, norm(w_t), "The length of $w_t$.")
+g, h = t * side, W + t * (a - W)
+legs = follows(sp.Eq(norm(v) ** 2, a**2 + side**2), "Pythagoras.", ahead, aside)
+flat = follows(side <= a, r"The angle is at most $\pi/4$.", legs, ahead, aligned)
+point = follows(sp.Eq(N**2, g**2 + h**2), "The coordinates of $w_t$.", distance, length, ahead, legs)
+chord = follows(
+    N >= sp.Rational(23, 25) * ((1 - t) * W + t * norm(v)), "The law of cosines.", point, legs, flat
 )
-chord = segment.derive(n >= sp.Rational(23, 25) * (near + far), r"$\cos(\pi/8) > 23/25$.", using=[cosines])
-distance = segment.derive(n >= sp.Rational(23, 25) * W * shrink, r"$V \ge W/\delta$.", using=[chord])
-distance
+far = follows(N >= sp.Rational(23, 25) * W * shrink, r"$\|v\|_2 \ge W/\delta$.", chord, length, comparable[1])
+display(point, chord, far)
 
 # %% [markdown]
-# The parts $r_\parallel$ and $r_\perp$ of $q$ along and across $w_t$ are an inner product and a determinant, each divided by $n$. The
-# determinant does not depend on $t$, since moving along $q$ sweeps out no area.
+# The area spanned by $v - w$ and $w_t$ is $Wb$ for every $t$. The part $r$ of $v - w$ along $w_t$ picks up a share of $b$ as the direction turns, at most $\sin(\pi/4) < 0.71$ of it. That is
+# small beside $Wb$ because $W \ge 2$. In all, $(1 + 0.71/2)^2/0.92^3 < 5/2$.
 
-# %%
-q, w_t = sp.Matrix([p, a - W]), sp.Matrix([g, h])
-along, across = sp.symbols(r"r_\parallel r_\perp", nonnegative=True)
-
-inner = segment.cite(
-    "definition", sp.Eq(along * n, sp.Abs(q.dot(w_t))), "The length of the part of $q$ along $w_t$."
-)
-area = segment.cite(
-    "definition", sp.Eq(across * n, sp.Abs(q.row_join(w_t).det())), "And of the part across it."
-)
-constant_area = segment.derive(sp.Eq(across * n, W * p), "The determinant is constant.", using=[area, point])
-constant_area
-
-# %% [markdown]
-# The part along $w_t$ picks up a share of $p$ as the direction turns: at most $\sin(\pi/4) < 0.71$ of it.
-
-# %%
-turn = segment.derive(
-    (g <= sp.Rational(71, 100) * n) & (h <= n), r"$\sin(\pi/4) < 0.71$.", using=[inside, length]
-)
-picked_up = segment.derive(
-    along <= sp.Abs(a - W) + sp.Rational(71, 100) * p,
-    "Bound each term of the inner product.",
-    using=[inner, turn, inside],
-)
-picked_up
-
-# %% [markdown]
-# Now write both norms over their denominators. That of $w$ has the numerator $|a - W| + Wp$. That of $w_t$ has the
-# same, plus the share just found, which is small beside $Wp$ because $W \ge 2$. This is the one use of $W > 2/R$.
-
-# %%
-half = sp.Rational(1, 2)
-at_w = segment.cite(
-    "definition", sp.Eq(q_w, sp.Abs(a - W) / W ** (3 * half) + p / W**half), "Definition 10, at $w$."
-)
-at_t = segment.cite(
-    "definition", sp.Eq(q_t, along / n ** (3 * half) + across / n**half), "Definition 10, at $w_t$."
-)
-
-top_w = segment.derive(
-    sp.Eq(q_w**2 * W**3, (sp.Abs(a - W) + W * p) ** 2), "Clear the denominator.", using=[at_w]
-)
-top_t = segment.derive(
-    sp.Eq(q_t**2 * n**3, (along + W * p) ** 2), "Clear the denominator.", using=[at_t, constant_area]
-)
+# %% tags=["hide-input"]
+positive = follows(N > 0, "So $w_t$ is not 0.", far)
+away = follows(sp.Ne(w_t, 0), "So $w_t$ is not 0.", positive, distance)
+share = segment.define(r, norm(along(w - v, w_t)), "The part along $w_t$.")
+product = side * g + (a - W) * h
+inner = follows(sp.Eq(dot(v - w, w_t), product), "In coordinates.", length, ahead, legs)
+projected = follows(sp.Eq(r * N, abs(dot(v - w, w_t))), "A projection.", share, distance, away)
+whole = follows(sp.Eq(norm(w - v) ** 2, side**2 + (a - W) ** 2), "In coordinates.", length, ahead, legs)
+remainder = norm(across(w - v, w_t))
+split = follows(sp.Eq(remainder**2 + r**2, norm(w - v) ** 2), "Pythagoras.", share, away)
+projected = follows(sp.Eq(r * N, abs(product)), "A projection.", projected, inner)
+area = follows(sp.Eq(remainder * N, W * side), "The area is constant.", split, whole, projected, point, away)
+turning = follows((g <= sp.Rational(71, 100) * N) & (h <= N) & (h >= 0), r"$\sin(\pi/4) < 0.71$.", point, flat)
+picked = follows(r <= abs(a - W) + sp.Rational(71, 100) * side, "Bound each term.", projected, turning, positive)
+top = abs(a - W) + W * side
+at_w = follows(sp.Eq(q_w**2 * W**3, top**2), "Definition 10, at $w$.", length, ahead, aside)
+at_t = follows(sp.Eq(q_t**2 * N**3, (r + remainder * N) ** 2), "Definition 10, at $w_t$.", share, distance, away)
 excess = sp.Rational(271, 200)
-tops = segment.derive(along + W * p <= excess * (sp.Abs(a - W) + W * p), r"$W \ge 2$.", using=[picked_up])
-compared = segment.derive(
-    q_t**2 * n**3 <= excess**2 * q_w**2 * W**3, "Square it.", using=[top_w, top_t, tops]
-)
-display(compared, segment.conclude(using=[compared, distance]))
-
-# %% [markdown]
-# ### Adding up along the segment
-#
-# Let $M_t$ be the mean square of the rate of change at $w_t$. Lemma 35 and the comparison bound it, for every $t$.
-
-# %%
-hypotheses = [*normalised, *comparable, W >= 2 / R, acute]
-linear = claim.supplement(
-    "linear",
-    setting=setting,
-    where=where,
-    hypotheses=hypotheses,
-    conclusion=D <= 40 * delta**2 / (1 + sp.sqrt(delta)) ** 2 * scale,
-)
-lemma35 = Recalled(
-    "dktz22/lemma-35#weighted",
-    hypotheses=[L <= 1, mu <= 1],
-    conclusion=M <= 4 * xi**2 * q_w**2 / (L**4 * mu**3),
-)
-M_t, K, P, J = sp.symbols("M_t K P J", nonnegative=True)
-
-on_segment = linear.cite(
-    "definition", (t >= 0) & (t <= 1), "Take any point $w_t = (1 - t)w + tv$ of the segment."
-)
-sensitivity = linear.use(
-    lemma35,
-    {M: M_t, q_w: q_t},
-    r"At $w_t \ne 0$ and $w_t + v - w$: $M_t = \mathbb E[((v - w)\cdot x)^2\sigma'(w_t\cdot x)^2]$.",
-)
-geometry = linear.use(segment)
-linear.define(K, sp.sqrt(10) * xi * q_w / (L**2 * mu ** (3 * half)))
-rate = linear.derive(
-    M_t * shrink**3 <= K**2, "The two bounds together.", using=[sensitivity, geometry, on_segment]
-)
-linear.derive(sp.sqrt(M_t) <= K * shrink ** (-3 * half), "Take the square root.", using=[rate, on_segment])
-
-# %% [markdown]
-# The difference of the outputs is the integral of the rate. By Minkowski's inequality its root mean square is at
-# most the integral $P$ of $\sqrt{M_t}$, and the bound on that can be integrated exactly.
-
-# %%
-linear.cite(
-    "fundamental-theorem",
-    sp.Eq(Delta, z),
-    r"At one point $x$, $\Delta = \sigma(v\cdot x) - \sigma(w\cdot x)$ equals "
-    r"$z = \int_0^1\sigma'(w_t\cdot x)\,(v - w)\cdot x\,dt$.",
-)
-minkowski = linear.cite(
-    "minkowski", D <= P**2, r"Applied to that integral, with $P = \int_0^1\sqrt{M_t}\,dt$."
-)
-root = sp.Symbol("k", positive=True)
-linear.define(root, sp.sqrt(delta))
-profile = sp.Integral(shrink.subs(delta, root**2) ** (-3 * half), (t, 0, 1))
-path = linear.integral(J, profile, r"The bound on $\sqrt{M_t}/K$, integrated.", at=[{root: 1}, {root: 3}])
-summed = linear.cite("monotonicity", P <= K * J, r"The bound on $\sqrt{M_t}$, integrated over $t$.")
-display(path, linear.conclude(using=[minkowski, path, summed]))
-
-# %% [markdown]
-# The factor $40\delta^2/(1 + \sqrt\delta)^2$ is 10 at $\delta = 1$, and never exceeds $40\delta$ or $10\delta^3$. The second of
-# these is the printed form.
-
-# %%
-explicit = claim.supplement(
-    "explicit", setting=setting, where=where, hypotheses=hypotheses, conclusion=D <= 10 * delta**3 * scale
-)
-explicit.use(linear)
-explicit.conclude()
-
-second.define(C, 10)
-second.use(explicit)
-second.conclude()
+tops = follows(r + remainder * N <= excess * top, r"$W \ge 2$.", picked, area, length, norm(w) >= 2, away)
+compared = follows(q_t**2 * N**3 <= excess**2 * q_w**2 * W**3, "Square it.", at_w, at_t, tops, away)
+last = segment.conclude("Insert the bound on $N$.", [compared, far, away, nonzero, *on_segment], alone=True)
+display(area, picked, at_w, at_t, compared, last)
 
 # %% [markdown]
 # ## The numerical check
 #
-# For parallel vectors the loss is an integral over a line. Here it is for $\tanh$ under the Gaussian, with
-# $W = 4$ and $V = 3$. The value from mpmath and the Arb enclosure must round to the same 50 digits.
+# For parallel vectors $D$ is an integral over a line. Here it is for $\tanh$ under the Gaussian, with
+# lengths 4 and 3. The value from mpmath and the Arb enclosure must round to the same 50 digits.
 
 # %%
 enclosure = expect((sp.tanh(4 * x2) - sp.tanh(3 * x2)) ** 2, Gaussian(x2), digits=55)
@@ -380,56 +443,43 @@ with mp.workdps(60):
         lambda s: (mp.tanh(4 * s) - mp.tanh(3 * s)) ** 2 * mp.npdf(s), [0, 1, 3, 8, mp.inf]
     )
     assert mp.nstr(quadrature, 50) == mp.nstr(mp.mpf(enclosure.decimal(50)), 50)
-equation(D, enclosure, digits=50)
-
+equation("D", enclosure, digits=50)
 
 # %% [markdown]
-# Now every part from end to end, with $w = (0, W)$, $v = (p, a)$ and the least admissible $\delta$.
-
-# %%
-def geometry_of(length, v, share=half):
-    """Every length in the proof, for w = (0, length) and the point t = share of the segment."""
-    values = {W: length, p: abs(v[0]), a: v[1], t: share, V: sp.sqrt(v[0] ** 2 + v[1] ** 2)}
-    values |= {c: v[1] / values[V], delta: sp.Max(1, length / values[V]), q_2: q.norm().subs(values)}
-    values |= {g: share * values[p], h: length + share * (v[1] - length)}
-    values[n] = w_t.norm().subs(values)
-    values |= {along: (inner.relation.rhs / n).subs(values), across: (area.relation.rhs / n).subs(values)}
-    return values | {q_w: at_w.relation.rhs.subs(values), q_t: at_t.relation.rhs.subs(values)}
+# Now every part from end to end, with the least admissible $\delta$.
 
 
-def instance(sigma, law, length, v):
+# %% tags=["hide-input"]
+def model(neuron, law, start, end, changes=()):
     floor, radius = law.well_behaved()
-    gap = sigma.symbolic(length * x2) - sigma.symbolic(v[0] * x1 + v[1] * x2)
-    constants = {L: floor, R: sp.Min(1, radius), mu: sigma.mu, xi: sigma.xi}
-    return geometry_of(length, v) | constants | {D: expect(gap**2, law, digits=10)}
+    values = {x: law, sigma: neuron, w: start, v: end, delta: sp.Max(1, norm(w) / norm(v))}
+    values |= {L: floor, R: sp.Min(1, radius), tau: neuron.tau, mu: neuron.mu, xi: neuron.xi}
+    return values | dict(changes)
 
 
-def only(values, part):
-    return {symbol: values[symbol] for symbol in part.symbols if symbol != C}
+def evaluated(values, *terms):
+    return [Enclosure.of(evaluate(term, values)) for term in terms]
 
 
+loose = {L: sp.Rational(1, 100), R: half, tau: sp.Rational(1, 10), mu: half, xi: 2}
 cases = {
-    "tanh, Gaussian, $W = 4$, $v = (0, 3)$": (tanh, gaussian, 4, (0, 3)),
-    "ramp, tilted square, $W = 6$, $v = (3, 4)$": (ramp, square, 6, (3, 4)),
-    "ramp, Gaussian, $W = 10^{16}$, $v = (0, 1)$": (ramp, gaussian, 10**16, (0, 1)),
+    "tanh, on a line, $w = -6$, $v = -5$": model(tanh, Gaussian(x1), [-6], [-5], loose),
+    "ramp, $w = (0, 6)$, $v = (3, 4)$": model(ramp, gaussian, [0, 6], [3, 4]),
+    "ramp, $w = (0, 10^{16})$, $v = (0, 1)$": model(ramp, gaussian, [0, 10**16], [0, 1]),
 }
 rows = []
-for label, case in cases.items():
-    values = instance(*case)
-    segment.instance(label, geometry_of(*case[2:]))
-    sigma, law = case[:2]
-    change = q.dot([x1, x2]) * sigma.symbolic_slope(w_t.dot([x1, x2]))
-    midpoint = {
-        t: half,
-        q_t: values[q_t],
-        M_t: expect(change.subs(geometry_of(*case[2:])) ** 2, law, digits=10),
-    }
-    bounds = []
-    for part in (first, second, explicit, linear):
-        part.instance(label, only(values, part) | (midpoint if part is linear else {}))
-        bounds.append(Enclosure.of(part.recalled().conclusion.rhs.subs(only(values, part) | {D: 0})))
-    rows.append([label, values[D], bounds[0], bounds[1], bounds[3]])
-table(["Case", "$D$", "Part 1", "Part 2, $C = 10$", r"Linear in $\delta$"], rows, digits=3)
+for label, values in cases.items():
+    for part in (first, second, acute, linear, explicit):
+        part.instance(label, values)
+    segment.instance(label, {name: values[name] for name in (w, v, delta)} | {t: sp.Rational(1, 3)})
+    rows.append([label, *evaluated(values, D, *(part.conclusion.rhs for part in (first, explicit, acute)))])
+for (label, values), ends in zip(cases.items(), ((-1, 2), (3, half)), strict=False):
+    constants = {name: values[name] for name in (sigma, tau, mu, xi)}
+    steepest.instance(label.partition(",")[0], constants | dict(zip((t1, t2), ends, strict=True)))
+constants |= {x: gaussian, L: sp.Rational(1, 20), R: 1, mu: half, e: [0, 1], p: 4}
+stretch.instance("ramp, from 6 to 4", constants | {W: 6})
+turn.instance("ramp, from $(0, 4)$ to $(3, 4)$", constants | {n: [1, 0], breadth: 3})
+table(["Case", "$D$", "Part 1", "Part 2, $C = 6$", "Acute angles"], rows, digits=3)
 
 # %% [markdown]
 # The constants are generous, mostly through $L^{-4}$. The shape is right, as the figure shows for the ramp under the
@@ -456,21 +506,21 @@ left.contour(
     linestyles="--",
 )
 left.plot([], [], color=COLORS[0], label=r"$\sqrt{D}$, simulated")
-left.plot([], [], "--", color=COLORS[1], label="$q_w$ = 0.1, 0.2, 0.4")
+left.plot([], [], "--", color=COLORS[1], label=r"$\|w - v\|_w$ = 0.1, 0.2, 0.4")
 left.plot(*base, "o", color=COLORS[6], ms=4)
 left.set(xlabel="$v$ across $w$", ylabel="$v$ along $w$", title="Level sets around $w = (0, 6)$")
 left.legend(loc="upper left", fontsize=8.5)
 
 ratios = np.geomspace(1.05, 1000, 50)
 heights = np.linspace(0, 1, 20001)
-# With V = 10, both ramps are saturated from |x| = 1/10 on.
+# With v of length 10, both ramps are saturated from |x| = 1/10 on.
 density = np.exp(-((heights / 10) ** 2) / 2) / np.sqrt(2 * np.pi)
 true = [2 * np.mean((ramp(ratio * heights) - heights) ** 2 * density) / 10 for ratio in ratios]
 squared_norms = (1 - 1 / ratios) ** 2 / (10 * ratios)
-right.loglog(ratios, true / squared_norms, color=COLORS[0], label="true $D/q_w^2$")
-right.loglog(ratios, 4 * ratios**2 / (1 + np.sqrt(ratios)) ** 2, "--", color=COLORS[2], label="proved growth")
+right.loglog(ratios, true / squared_norms, color=COLORS[0], label=r"true $D/\|w - v\|_w^2$")
+right.loglog(ratios, ratios, "--", color=COLORS[2], label=r"proved growth, $\delta$")
 right.loglog(ratios, ratios**3, ":", color=COLORS[1], label=r"printed growth, $\delta^3$")
-right.set(xlabel=r"$\delta = W/V$", title="Parallel vectors, $V = 10$")
+right.set(xlabel=r"$\delta = \|w\|_2/\|v\|_2$", title=r"Parallel vectors, $\|v\|_2 = 10$")
 right.legend()
 show(
     fig,
@@ -482,20 +532,29 @@ show(
 # %% [markdown]
 # ## Controls
 #
-# The hypothesis on the angle is needed. For $v$ next to $-w$ the two neurons disagree everywhere, so $D$ is nearly 4, while
-# $q_w \approx 2/\sqrt W$ tends to 0. A small weighted distance means a small loss *only if the angle is known to be small*.
+# The hypothesis on the angle is needed. For $v = -w$ the two neurons disagree everywhere, so $D$ is nearly 4, while
+# $\|w - v\|_w = 2/\sqrt W$ tends to 0. A small weighted distance means a small loss *only if the angle is known to be small*.
 # The power of $\delta$ in the linear bound cannot be halved either.
 
-# %%
-opposite = instance(ramp, gaussian, 10**9, (0, -(10**9) + 1))
+# %% tags=["hide-input"]
+opposed = model(ramp, Gaussian(x1), [10**9], [-(10**9)])
 for part in (second, explicit):
-    step = part.control("Long opposite vectors.", drop=part.hypotheses[-1], at=only(opposite, part))
+    step = part.control("Long opposite vectors.", drop=part.hypotheses[-1], at=opposed)
 display(step)
-display(linear.control(r"The growth in $\delta$ is linear.", conclusion=D <= 40 * sp.sqrt(delta) * scale))
-display(segment.control("The norm does grow along the segment.", conclusion=q_t <= q_w))
-
-small = instance(tanh, gaussian, sp.Rational(1, 10), (0, sp.Rational(1, 20)))
-first.control("Half the constant is too small.", conclusion=D <= xi**2 * q_2**2 / 2, at=only(small, first))
+for part in (acute, linear):
+    mutant = D <= 6 * sp.sqrt(delta) * scale
+    step = part.control(r"The growth in $\delta$ is linear.", conclusion=mutant, at=[*cases.values()][-1])
+display(step, segment.control("The norm does grow along the segment.", conclusion=q_t <= q_w))
+short = model(tanh, Gaussian(x1), [sp.Rational(1, 10)], [sp.Rational(1, 20)])
+first.control("Half the constant is too small.", conclusion=D <= first.conclusion.rhs / 2, at=short)
+steepest.control(
+    "Between points of opposite signs the tails do not cancel.",
+    conclusion=steepest.conclusion.lhs <= (xi / mu * (beyond(t1) - beyond(t2))) ** 2,
+    at={sigma: ramp, tau: 1, mu: 1, xi: 3, t1: -1, t2: 1},
+)
+for part, further in ((stretch, {W: 2 * p}), (turn, {n: [1, 0], breadth: 1})):
+    mutant, at = part.conclusion.lhs <= part.conclusion.rhs / p, constants | further | {p: 10**8}
+    part.control("The bound cannot decay faster in $p$.", conclusion=mutant, at=at)
 
 # %% [markdown]
 # ## The card
@@ -511,29 +570,22 @@ claim.misprint(
     "their absolute values",
     page=32,
 )
-claim.constant(
-    r"Factor of $\xi^2\|w - v\|_w^2/(L^4\mu^3)$", printed=C * delta**3, proved=linear.conclusion.rhs / scale
-)
+claim.constant(r"Factor of $\xi^2\|w - v\|_w^2/(L^4\mu^3)$", printed=C * delta**3, proved=6 * delta)
 card(claim)
 
 # %% [markdown]
 # ## Try it
 #
-# Choose an activation and two vectors, with $w$ along the second axis.
+# Choose an activation and two vectors of the plane, at an acute angle. The law is Gaussian.
 
 # %% tags=["parameters"]
 name = "ramp"  # or "logistic", "tanh", "erf"
-length = 8  # w = (0, length)
-v = (1, 7)
+start, end = [0, 8], [1, 7]  # w and v
 
 with exploring():
     require(activation(name).xi is not None, f"{name} is not one of the sigmoidal activations.")
-    require(length > 0 and len(v) == 2 and any(v), "w and v must be non-zero vectors of the plane.")
-    values = instance(
-        activation(name), gaussian, sp.Rational(str(length)), [sp.Rational(str(entry)) for entry in v]
-    )
-    exact = {symbol: value for symbol, value in values.items() if symbol != D}
-    equation(D, values[D])
-    for part in (first, linear):
-        part.require(only(values, part))
-        equation(part.conclusion.rhs, Enclosure.of(part.conclusion.rhs.subs(exact)))
+    require(len(start) == len(end) == 2, "w and v must be vectors of the plane.")
+    require(np.dot(start, end) > 0, "w and v must be at an acute angle.")
+    vectors = ([sp.Rational(str(entry)) for entry in vector] for vector in (start, end))
+    values = model(activation(name), gaussian, *vectors)
+    table(["$D$", "Part 1", "Acute angles"], [evaluated(values, D, first.conclusion.rhs, acute.conclusion.rhs)])
