@@ -18,7 +18,6 @@ from verify import (
     E,
     Enclosure,
     Exists,
-    ForAll,
     Gaussian,
     Random,
     RandomVector,
@@ -38,8 +37,7 @@ from verify import (
     show,
     table,
 )
-from verify.neuron import Loss, Sigmoidal, WellBehaved, activation
-from verify.neuron.definitions import Corrupted
+from verify.neuron import Corrupted, Loss, Sigmoidal, WellBehaved, activation
 
 # %% [markdown]
 # ## The statement
@@ -77,7 +75,9 @@ claim = Claim(
 )
 promised = (1 + C * xi / (mu * L)) * epsilon
 printed = claim.part(
-    constants=[C], hypotheses=[*standing, *normalised, corrupted], conclusion=good_vector(1 / epsilon, promised)
+    constants=[C],
+    hypotheses=[*standing, *normalised, corrupted],
+    conclusion=good_vector(1 / epsilon, promised),
 )
 printed
 
@@ -196,7 +196,9 @@ bounded = corrected.derive(
 )
 paid = corrected.use(shrink, why="The cost of shrinking.", using=[bounded])
 paid = corrected.derive(E(change**2) <= 2 * b**2, "The cost of shrinking.", [paid, named[1]], alone=True)
-added = corrected.apply("minkowski", {"X": change, "Y": residual}, r"Split the residual at $\sigma(w^*\cdot x)$.")
+added = corrected.apply(
+    "minkowski", {"X": change, "Y": residual}, r"Split the residual at $\sigma(w^*\cdot x)$."
+)
 finite = corrected.lift(
     (change + residual) ** 2 <= 2 * change**2 + 2 * residual**2, r"$F(\bar w)$ exists.", using=[]
 )
@@ -271,7 +273,9 @@ T = sp.Symbol("T", positive=True)
 length = witness.define(T, B**2 / (L * epsilon), "The length of that vector.")
 thin = witness.envelope(band(u, 1 / T), "The density is at most $1/L$.", below=lambda t: 1 / L, using=[])
 misses = witness.lift(
-    error(T * u) <= B**2 * band(u, 1 / T), "In the band the residual is at most $B$, and outside it 0.", using=[]
+    error(T * u) <= B**2 * band(u, 1 / T),
+    "In the band the residual is at most $B$, and outside it 0.",
+    using=[],
 )
 fits = witness.derive(F(T * u) <= epsilon, "The choice of $T$.", using=[thin, misses, length], alone=True)
 with witness.suppose(t > epsilon):
@@ -289,7 +293,9 @@ with witness.suppose(printed.conclusion):
     vector = witness.obtain(v, witness.derive(printed.conclusion, "Suppose so.", [], alone=True), "Take one.")
     with witness.suppose(sp.Ne(v, 0)):
         direction = witness.define(n, v / norm(v), "The direction of $v$.")
-        wide = witness.floor(band(n, epsilon / 2), r"The density is at least $L$ there, as $\epsilon \le R$.", using=[])
+        wide = witness.floor(
+            band(n, epsilon / 2), r"The density is at least $L$ there, as $\epsilon \le R$.", using=[]
+        )
         misses = witness.lift(
             error(v) >= B**2 / 4 * band(n, epsilon / 2), r"In the band $|v\cdot x| \le 1/2$.", using=[]
         )
@@ -299,7 +305,10 @@ with witness.suppose(printed.conclusion):
         origin = witness.derive(F(v) >= least, r"$L\epsilon \le 1$.", using=[blind])
     absurd = witness.derive(least <= promised, "In either case.", using=[vector, away, origin], alone=True)
 larger = witness.derive(
-    least > promised, r"$BL^2/8 = 4(C + 1)$, which exceeds $3C + 1$.", [height, *constants, L <= 1], alone=True
+    least > promised,
+    r"$BL^2/8 = 4(C + 1)$, which exceeds $3C + 1$.",
+    [height, *constants, L <= 1],
+    alone=True,
 )
 display(wide, misses, away, larger, witness.refute(using=[shape, is_corrupted, high, absurd, larger]))
 
@@ -350,7 +359,10 @@ for label, constants in models.items():
         part.instance(label, values)
     rows.append([label, *(Enclosure.of(evaluate(term, values)) for term in (D, cost, xi / (mu * L * s)))])
 shrink.control("The bound in the printed proof.", conclusion=D <= xi / (mu * L * s))
-for part, bound in ((corrected, reached), *zip(forms.values(), ((2 + A) * epsilon, 3 * epsilon), strict=True)):
+for part, bound in (
+    (corrected, reached),
+    *zip(forms.values(), ((2 + A) * epsilon, 3 * epsilon), strict=True),
+):
     why = r"At radius $1/\epsilon$, the shrunk vector needs the whole factor $\xi^2$."
     part.control(why, conclusion=F(shrunk) <= bound.subs(xi, sp.sqrt(xi)), at=values | {s: 1 / tenth})
 table(["Activation", "Cost of shrinking", "Proved bound", "Printed bound"], rows, digits=4)

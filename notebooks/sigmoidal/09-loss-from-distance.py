@@ -37,7 +37,16 @@ from verify import (
     show,
     table,
 )
-from verify.neuron import Sigmoidal, WeightedNorm, WellBehaved, across, activation, along, angle, weighted_norm
+from verify.neuron import (
+    Sigmoidal,
+    WeightedNorm,
+    WellBehaved,
+    across,
+    activation,
+    along,
+    angle,
+    weighted_norm,
+)
 
 # %% [markdown]
 # ## The statement
@@ -98,7 +107,10 @@ def compare(part, slower, faster, why):
     return part.apply("increments", at | {a: a, b: b}, why, using=[], when=a <= b)
 
 
-slopes = [compare(first, sp.S.Zero, sigma, r"$\sigma' \ge 0$."), compare(first, sigma, xi, r"$\sigma' \le \xi$.")]
+slopes = [
+    compare(first, sp.S.Zero, sigma, r"$\sigma' \ge 0$."),
+    compare(first, sigma, xi, r"$\sigma' \le \xi$."),
+]
 lipschitz = first.derive(
     (sigma(a) - sigma(b)) ** 2 <= xi**2 * (a - b) ** 2, "Whichever of the two is larger.", slopes, alone=True
 )
@@ -167,7 +179,7 @@ display(
 second.fault(
     "corner",
     "A slope between two points is bounded by its values at other points",
-    "The first and third displays underrate the slope near a change of sign; the lemma stands, by another proof.",
+    "Two displays underrate the slope near a change of sign; the lemma stands, by another proof.",
 )
 second.fault(
     "corner",
@@ -195,12 +207,16 @@ def one_side(a, b):
 
 def gap(a, b):
     """The squared change of the steepest activation, in units of ξ/μ."""
-    return sp.Piecewise(((beyond(a) - beyond(b)) ** 2, one_side(a, b)), ((2 - beyond(a) - beyond(b)) ** 2, True))
+    return sp.Piecewise(
+        ((beyond(a) - beyond(b)) ** 2, one_side(a, b)), ((2 - beyond(a) - beyond(b)) ** 2, True)
+    )
 
 
 t1, t2 = sp.symbols("t_1 t_2", real=True)
 steepest = claim.supplement(
-    "steepest", hypotheses=standing[1:], conclusion=(sigma(t1) - sigma(t2)) ** 2 <= xi**2 / mu**2 * gap(t1, t2)
+    "steepest",
+    hypotheses=standing[1:],
+    conclusion=(sigma(t1) - sigma(t2)) ** 2 <= xi**2 / mu**2 * gap(t1, t2),
 )
 rising = compare(steepest, sp.S.Zero, sigma, r"$\sigma' \ge 0$.")
 right = compare(steepest, sigma, xi * sp.exp(-mu * t), r"$\sigma'(t) \le \xi e^{-\mu t}$.")
@@ -235,7 +251,11 @@ def leg(part, ends, why, **density):
         at = dict(zip((t1, t2), ends, strict=True))
         pointwise = part.use(steepest, at, "The steepest activation.", using=[])
     roof = part.envelope(gap(*ends), why, using=[], **density)
-    lifted = part.lift((sigma(ends[0]) - sigma(ends[1])) ** 2 <= xi**2 / mu**2 * gap(*ends), "Take expectations.", [pointwise])
+    lifted = part.lift(
+        (sigma(ends[0]) - sigma(ends[1])) ** 2 <= xi**2 / mu**2 * gap(*ends),
+        "Take expectations.",
+        [pointwise],
+    )
     return roof, lifted
 
 
@@ -244,7 +264,9 @@ stretch = claim.supplement(
     hypotheses=[*standing, unit],
     conclusion=apart(W * e, p * e) <= xi**2 * (W - p) ** 2 / (L * mu**3 * p * W * (W + p)),
 )
-steps = leg(stretch, (W * dot(e, x), p * dot(e, x)), "Three exponentials, on each half-line.", below=lambda t: 1 / L)
+steps = leg(
+    stretch, (W * dot(e, x), p * dot(e, x)), "Three exponentials, on each half-line.", below=lambda t: 1 / L
+)
 display(*steps, stretch.conclude("Combine the two.", steps, alone=True))
 
 # %% [markdown]
@@ -260,7 +282,9 @@ turn = claim.supplement(
     conclusion=apart(p * e, p * e + breadth * n) <= 4 * xi**2 * breadth**2 / (L**4 * mu * p),
 )
 plane = {"over": [dot(n, x), dot(e, x)], "below": lambda s, t: sp.exp(-L * abs(s)) / L}
-steps = leg(turn, (p * dot(e, x), p * dot(e, x) + breadth * dot(n, x)), "Integrate over the four sectors.", **plane)
+steps = leg(
+    turn, (p * dot(e, x), p * dot(e, x) + breadth * dot(n, x)), "Integrate over the four sectors.", **plane
+)
 display(*steps, turn.conclude(r"$L(L + 2b\mu) \le (L + b\mu)^2$.", steps, alone=True))
 
 # %% [markdown]
@@ -315,13 +339,21 @@ display(*named, used, lengthwise, turned, plane, line)
 # %% tags=["hide-input"]
 outputs = [sigma(dot(each, x)) for each in (w, foot, v)]
 added = acute.apply(
-    "minkowski", {"X": outputs[0] - outputs[1], "Y": outputs[1] - outputs[2]}, "The two legs.", using=[bounded]
+    "minkowski",
+    {"X": outputs[0] - outputs[1], "Y": outputs[1] - outputs[2]},
+    "The two legs.",
+    using=[bounded],
 )
 total = acute.derive(
     D <= K**2 * (alpha + beta) ** 2, "Insert the bounds.", [added, lengthwise, crosswise, *signs], alone=True
 )
 weights = acute.derive(sp.Eq(q_w, alpha + beta), "Definition 10.", [*named[1:], nonzero], alone=True)
-display(added, total, weights, acute.conclude("The definition of $K$.", [total, weights, named[0], *signs], alone=True))
+display(
+    added,
+    total,
+    weights,
+    acute.conclude("The definition of $K$.", [total, weights, named[0], *signs], alone=True),
+)
 
 # %% [markdown]
 # An angle of at most $\pi/4$ has a cosine above $0.7$. So $W/p \le \delta/0.7$, and $4/0.7 < 6$.
@@ -333,15 +365,23 @@ sector = [*normalised, nonzero, *comparable, within]
 
 def nearly_parallel(part, least):
     """The angle's cosine is at least this, which is no more than that of π/4."""
-    other = part.derive(sp.Ne(v, 0), "$v$ is not much shorter than $w$.", [nonzero, comparable[1]], alone=True)
+    other = part.derive(
+        sp.Ne(v, 0), "$v$ is not much shorter than $w$.", [nonzero, comparable[1]], alone=True
+    )
     named = part.define(cosine, dot(w, v) / (norm(w) * norm(v)), "The cosine of the angle.")
     valid = part.derive(abs(cosine) <= 1, "Cauchy–Schwarz.", [named, nonzero, other], alone=True)
     small = part.derive(
-        sp.acos(cosine) <= sp.pi / 4, "The angle is small.", [named, valid, within, nonzero, other], alone=True
+        sp.acos(cosine) <= sp.pi / 4,
+        "The angle is small.",
+        [named, valid, within, nonzero, other],
+        alone=True,
     )
     large = part.derive(cosine >= least, "The cosine decreases.", [small, valid], alone=True)
     return part.derive(
-        dot(w, v) >= least * norm(w) * norm(v), "The angle is small.", [large, named, nonzero, other], alone=True
+        dot(w, v) >= least * norm(w) * norm(v),
+        "The angle is small.",
+        [large, named, nonzero, other],
+        alone=True,
     )
 
 
@@ -419,11 +459,17 @@ remainder = norm(across(w - v, w_t))
 split = follows(sp.Eq(remainder**2 + r**2, norm(w - v) ** 2), "Pythagoras.", share, away)
 projected = follows(sp.Eq(r * N, abs(product)), "A projection.", projected, inner)
 area = follows(sp.Eq(remainder * N, W * side), "The area is constant.", split, whole, projected, point, away)
-turning = follows((g <= sp.Rational(71, 100) * N) & (h <= N) & (h >= 0), r"$\sin(\pi/4) < 0.71$.", point, flat)
-picked = follows(r <= abs(a - W) + sp.Rational(71, 100) * side, "Bound each term.", projected, turning, positive)
+turning = follows(
+    (g <= sp.Rational(71, 100) * N) & (h <= N) & (h >= 0), r"$\sin(\pi/4) < 0.71$.", point, flat
+)
+picked = follows(
+    r <= abs(a - W) + sp.Rational(71, 100) * side, "Bound each term.", projected, turning, positive
+)
 top = abs(a - W) + W * side
 at_w = follows(sp.Eq(q_w**2 * W**3, top**2), "Definition 10, at $w$.", length, ahead, aside)
-at_t = follows(sp.Eq(q_t**2 * N**3, (r + remainder * N) ** 2), "Definition 10, at $w_t$.", share, distance, away)
+at_t = follows(
+    sp.Eq(q_t**2 * N**3, (r + remainder * N) ** 2), "Definition 10, at $w_t$.", share, distance, away
+)
 excess = sp.Rational(271, 200)
 tops = follows(r + remainder * N <= excess * top, r"$W \ge 2$.", picked, area, length, norm(w) >= 2, away)
 compared = follows(q_t**2 * N**3 <= excess**2 * q_w**2 * W**3, "Square it.", at_w, at_t, tops, away)
@@ -588,4 +634,6 @@ with exploring():
     require(np.dot(start, end) > 0, "w and v must be at an acute angle.")
     vectors = ([sp.Rational(str(entry)) for entry in vector] for vector in (start, end))
     values = model(activation(name), gaussian, *vectors)
-    table(["$D$", "Part 1", "Acute angles"], [evaluated(values, D, first.conclusion.rhs, acute.conclusion.rhs)])
+    table(
+        ["$D$", "Part 1", "Acute angles"], [evaluated(values, D, first.conclusion.rhs, acute.conclusion.rhs)]
+    )

@@ -6,8 +6,7 @@ import sympy as sp
 from verify import Claim, EvidenceError, Exists, Finite, Random, RandomVector, Vector, WithSlope, evaluate
 from verify.logic.kernel import read
 from verify.logic.models import Model
-from verify.neuron import Loss, activation
-from verify.neuron.definitions import Corrupted
+from verify.neuron import Corrupted, Loss, activation
 
 x, y, w, sigma = RandomVector("x"), Random("y"), Vector("w"), WithSlope("sigma")
 epsilon = sp.Symbol("epsilon", positive=True)

@@ -31,6 +31,7 @@ from verify.neuron.conditional import (
     SubGaussianStep,
 )
 from verify.neuron.definitions import (
+    Corrupted,
     DualNorm,
     Gradient,
     Isotropic,
@@ -63,6 +64,7 @@ __all__ = [
     "Centred",
     "CleanLoss",
     "Clipped",
+    "Corrupted",
     "Descent",
     "DualNorm",
     "EmpiricalAuxiliaryLoss",
