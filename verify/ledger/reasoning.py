@@ -29,9 +29,11 @@ from verify.logic.writing import latex
 class Reasoning(Argument):
     """Each step here writes its own conclusion, and has its hypotheses proved."""
 
-    def lift(self, relation: Relation, why: str = "", using: Sequence[Any] | None = None) -> Step:
+    def lift(
+        self, relation: Relation, why: str = "", using: Sequence[Any] | None = None, alone: bool = False
+    ) -> Step:
         """Prove a comparison at almost every outcome, and take the expectations of its two sides."""
-        pointwise, facts = self._value(formulas.relation(relation)), self._theorems(using)
+        pointwise, facts = self._value(formulas.relation(relation)), self._theorems(using, alone)
         with self._proving(facts, almost(pointwise)), self._proof.prover(facts, [pointwise]) as prover:
             theorem = expectations.lift(prover, pointwise)
         step = self._concluding(theorem, why)

@@ -104,9 +104,11 @@ def _range(prover: "Prover", term: Term) -> Iterator[Theorem]:
         exists = existence.find(prover, term, searching=False)
         if exists and (positive := prover.attempt(almost(compare(term, ">=", NIL)), 0)):
             yield by_axiom("positivity", exists, positive, X=term)
-    if term.op == "if" and term.args[1:] == (ONE, NIL):
+    # With no effort, since a search for this bound would ask for this hint again.
+    is_indicator, below = term.op == "if" and term.args[1:] == (ONE, NIL), compare(term, "<=", ONE)
+    if is_indicator and (holds := prover.attempt(almost(below), 0)):
         with suppress(Unproved):
-            yield expectations.lift(prover, compare(term, "<=", ONE))
+            yield expectations.lift(prover.with_facts(holds), below)
 
 
 def _laws(prover: "Prover", goal: Term, seen: Sequence[Term]) -> Iterator[Theorem]:
