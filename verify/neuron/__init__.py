@@ -5,6 +5,7 @@ Corrupted distributions are in `verify.neuron.instances`, which is slower to imp
 
 from verify.neuron import conditioning, deciders, spread  # noqa: F401  (they decide definitions in models)
 from verify.neuron.activations import ACTIVATIONS, SIGMOIDAL, UNBOUNDED, Activation, activation
+from verify.neuron.algorithm_one import Clipped, LipschitzSlope
 from verify.neuron.auxiliary import (
     AuxiliaryLoss,
     AuxiliaryLossAt,
@@ -51,7 +52,6 @@ from verify.neuron.losses import square_loss
 from verify.neuron.noise import ADVERSARIES
 from verify.neuron.norms import dual_norm, weighted_norm
 from verify.neuron.signal_term import Signal
-from verify.neuron.smooth import Clipped, LipschitzSlope
 
 __all__ = [
     "ACTIVATIONS",
