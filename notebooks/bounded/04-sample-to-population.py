@@ -331,8 +331,7 @@ def uniform_bound(claim, activation_is, lemma, loss, losses, slope):
     general = [part.generalise([w, p], spread, "Everywhere."), part.generalise([z, u], twice, "Everywhere.")]
     at = signs | {"f": loss, "c": height, "R": 2 * bound}
     found = part.apply("rademacher", at, "For twice the loss.", using=Only(*sample, delta < 1, *general))
-    raw = uniformly(E(loss(w, x)), sp.Sum(loss(w, X[i]), (i, 1, n)) / n, 2 * gap)
-    event = part.derive(raw, "That is the meaning of a probability.", using=Only(found, delta < 1))
+    event = part.obtain(Random("A"), found, "The bound may fail where $A>0$.")
     with part.at_an_outcome(event):
         with part.suppose(norm(w - v) <= 1):
             meanings = [part.unfold(each) for each in losses]
@@ -384,7 +383,7 @@ def row(term):
 
 
 split = gated_points.derive(sp.Eq(terms[0], terms[1] + terms[2]), "Split off the jump.", using=Only(relu))
-whole, *halves = (Sign(j, i) * term for term in terms)
+whole, *halves = (sp.piecewise_fold(Sign(j, i) * term) for term in terms)
 rows = gated_points.add_up(sp.Eq(whole, sum(halves)), (i, 1, n), "Over the examples.", using=Only(split))
 rows = gated_points.derive(sp.Eq(row(terms[0]), row(terms[1]) + row(terms[2])), "By linearity.", using=Only(rows))
 total = gated_points.add_up(rows.relation, (j, 1, patterns), "Over the patterns.", using=Only(rows))

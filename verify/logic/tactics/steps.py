@@ -108,7 +108,7 @@ def by_substitution(goal: Term, *facts: Theorem) -> Theorem:
     statements = [goal, *(fact.conclusion for fact in facts)]
     opaque = found(statements, "power", "function", "norm", "dot", "defined", "if")
     partial = [term for term in opaque if fits(term.sort, REAL) and not whole_exponent(term)]
-    variables = {term: fresh(Name("c", REAL, term.random)) for term in partial}
+    variables = {term: fresh(Name("c", term.sort, term.random)) for term in partial}
     general, *premises = (replaced(statement, variables) for statement in statements)
     proof = kernel.arithmetic(general, list(map(kernel.assume, premises)))
     proof = kernel.instantiate(proof, {name.data: term for term, name in variables.items()})
