@@ -1,10 +1,10 @@
 # %% [markdown]
-# # Steps with noise
+# # Steps with noise: Lemmas C.1 and D.1
 #
 # Noisy labels add an error $e$ to the gradient. How far does descent on the empirical risk still get? It
 # gains ground until the auxiliary loss $\hat H$ falls to the size of $e$. Lemmas C.1 and D.1 of fcg20 prove
-# this, and all that the paper takes from them stands. Their last clause, that $\|w_t-v\|\le1$ for *every*
-# $t<T$, holds only up to that moment.
+# this, and all that the paper takes from them stands. Their last clause, that $\|w_t-v\|\le1$ for every
+# $t<T$, is right if descent stops at that moment, as it does in the printed proofs. It can fail if descent runs on.
 #
 # A hat marks an average over the sample, and $\hat F(w)=\frac1{2n}\sum_i(\sigma(w\cdot x_i)-y_i)^2$. Descent
 # starts at 0, with $\|v\|\le1$. With $\xi_i=\sigma(v\cdot x_i)-y_i$, the gradient splits into the
@@ -17,8 +17,32 @@
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
+from IPython.display import display
 
-from verify import COLORS, Claim, Recalled, card, exploring, figure, require, show, table
+from verify import (
+    COLORS,
+    Claim,
+    Copies,
+    Exists,
+    Finite,
+    ForAll,
+    Only,
+    Random,
+    RandomVector,
+    Sample,
+    Vector,
+    WithSlope,
+    card,
+    dot,
+    evaluate,
+    exploring,
+    figure,
+    norm,
+    recall,
+    require,
+    show,
+    table,
+)
 from verify.learn.bounded import (
     DiscPopulation,
     FinitePopulation,
@@ -26,27 +50,28 @@ from verify.learn.bounded import (
     auxiliary_losses,
     empirical_descent,
 )
-from verify.neuron import activation
-
-# %%
-L, B, eta, K, s, T = sp.symbols("L B eta K s T", positive=True)
-H, D, D_next, A, E, m2, t, tau = sp.symbols("H D D_+ A E m_2 t tau", nonnegative=True)
-H_hit, D_hit, D_max, F_v, g = sp.symbols("H_tau D_tau D_max F_v g", nonnegative=True)
-P, Q, N = sp.symbols("P Q N", real=True)
-
-signal = Recalled(
-    "fcg20/lemma-e.2#signal",
-    hypotheses=[m2 <= B**2],
-    conclusion=sp.And(P >= 2 * H / L, A**2 <= 2 * L * B**2 * H, H <= L**3 * B**2 * D**2 / 2),
+from verify.neuron import (
+    EmpiricalAuxiliaryLoss,
+    EmpiricalDescent,
+    EmpiricalGradient,
+    EmpiricalLoss,
+    GradientError,
+    Minimiser,
+    Monotone,
+    activation,
 )
 
-# %% [markdown]
-# ## One step
-#
-# Suppose that $\|e\|\le K$. The error can cancel $KD$ of the gain $a\cdot(w-v)$, where $D=\|w-v\|$, and it
-# adds at most $K$ to the length $g$ of the gradient. A step four times shorter than before pays for the second effect.
+L, B, K, c, s, eta = sp.symbols("L B K c s eta", positive=True)
+(i, k, t, tau), (n, T) = sp.symbols("i k t tau", integer=True), sp.symbols("n T", integer=True, positive=True)
+v, w, X, Y, sigma = *map(Vector, "vwX"), sp.IndexedBase("Y", real=True), WithSlope("sigma")
 
-# %%
+# %% [markdown]
+# ## The two parts of the gradient
+#
+# The noiseless part obeys the bounds of [the last chapter](02-noiseless-steps.ipynb). We add them up over the sample,
+# where we took expectations there.
+
+# %% tags=["hide-input"]
 teacher = Claim(
     "fcg20/lemma-d.1",
     "Descent reaches the level of the gradient error",
@@ -54,113 +79,55 @@ teacher = Claim(
     page="Appendix D",
     paper_uses=["fcg20/fact-c.2"],
 )
-monotone = r"$\sigma$ is non-decreasing and $L$-Lipschitz."
-small_step = [m2 <= B**2, eta <= 1 / (4 * L**2 * B**2)]
-moment = {m2: r"$\frac1n\sum_i\|x_i\|^2$"}
-step = teacher.supplement(
-    "step",
-    setting=[monotone],
-    where=moment
-    | {
-        H: r"$\hat H(w)$",
-        D: r"$\|w-v\|$",
-        D_next: r"$\|w-\eta\nabla\hat F(w)-v\|$",
-        E: r"a bound on $\|e\|$",
-    },
-    hypotheses=[*small_step, E <= K],
-    conclusion=sp.And(
-        D_next**2 <= D**2 - eta * (3 * H / L - 2 * K * D - 2 * eta * K**2), H <= L**3 * B**2 * D**2 / 2
-    ),
-)
-step.use(signal, why="For the empirical law of $x$.")
-step.cite("cauchy-schwarz", Q >= -E * D, r"Applied to $Q=e\cdot(w-v)$.")
-step.cite("triangle", g <= A + E, r"Applied to $g=\|a+e\|$.")
-short = step.derive(g**2 <= 4 * L * B**2 * H + 2 * K**2, "This is (D.4).")
-short
+sample, monotone, young = (i, 1, n), Monotone(sigma, L), recall("fcg20/fact-c.2#young")
+moment = sp.Sum(norm(X[i]) ** 2, sample) / n <= B**2
+H, D = EmpiricalAuxiliaryLoss(w, v, sigma, X, n), norm(w - v)
+gradient, error = EmpiricalGradient(w, sigma, X, Y, n), GradientError(w, v, sigma, X, Y, n)
+a, p = gradient - error, sigma.slope(dot(w, X[i]))
+rise, xi = sigma(dot(w, X[i])) - sigma(dot(v, X[i])), sigma(dot(v, X[i])) - Y[i]
+points, short = dot(a, w - v) >= 2 * H / L, norm(a) ** 2 <= 2 * L * B**2 * H
+capped = (H >= 0) & (H <= L**3 * B**2 * D**2 / 2)
+signal = teacher.supplement("signal", hypotheses=[monotone, moment], conclusion=points & short & capped)
 
-# %%
-paid = step.derive(eta * g**2 <= H / L + 2 * eta * K**2, "The step is small.", using=[short])
-gain = step.derive(sp.And(P + Q >= 2 * H / L - K * D, H <= L**3 * B**2 * D**2 / 2), "This is (D.3).")
-expanded = step.cite(
-    "coordinates",
-    sp.Eq(D_next**2, D**2 - 2 * eta * (P + Q) + eta**2 * g**2),
-    r"Applied to $w-v$ and $\eta(a+e)$.",
-)
-step.conclude(using=[paid, gain, expanded])
+
+def along(u):
+    """The inner product of a with u, as one sum."""
+    sides = [signal.unfold(side, along=u, using=[]) for side in (gradient, error)]
+    whole, noise, clean = (residual * p * dot(u, X[i]) for residual in (rise + xi, xi, rise))
+    split = signal.add_up(sp.Eq(whole, clean + noise), sample, "Split each residual.", using=[])
+    product = sp.Eq(dot(a, u), sp.Sum(clean, sample) / n)
+    return signal.derive(product, "The labels cancel.", using=Only(*sides, split))
+
+
+each = signal.use(recall("fcg20/fact-c.2#example"), {"z": X[i]}, "At each example.", using=[])
+meaning, inner = signal.unfold(H), along(w - v)
+total = signal.add_up(rise * p * dot(w - v, X[i]) >= p * rise**2 / L, sample, "Fact C.2.", using=[each])
+first = signal.derive(points, "It points away from $v$.", using=Only(meaning, inner, total))
+upper = signal.add_up(p * rise**2 <= L**3 * D**2 * norm(X[i]) ** 2, sample, "Near $v$.", using=[each])
+lower = signal.add_up(p * rise**2 >= 0, sample, "The slope is not negative.", using=[])
+third = signal.derive(capped, r"So $\hat H$ is small near $v$.", using=Only(meaning, upper, lower, moment))
+display(inner, total, first, upper, third)
 
 
 # %% [markdown]
-# ## Counting the steps
-#
-# Both lemmas now argue alike. Let $\tau$ be the first $t$ at which $\hat H(w_t)$ is at most a given level, or
-# $T$ if there is none before. Until then each step lowers $D^2$ by some $2c$. Since $D^2$ starts at 1 or
-# less, $\tau\le1/(2c)$, which is less than $T=\lceil1/c\rceil$.
-
-# %%
-def count_steps(part, level, c, using):
-    def invariant(time, distance):
-        return distance**2 <= 1 - 2 * c * time
-
-    fall = part.derive(
-        sp.Implies(sp.And(D <= 1, H > level), D_next**2 <= D**2 - 2 * c),
-        "Above the level a step gains $2c$.",
-        using=using,
-    )
-    part.derive(
-        sp.Implies(sp.And(invariant(t, D), H > level), invariant(t + 1, D_next)),
-        "So it keeps the invariant.",
-        using=[fall],
-    )
-    reached = part.cite(
-        "induction",
-        sp.And(invariant(t, D), invariant(tau, D_hit), sp.Or(H_hit <= level, sp.Eq(tau, T))),
-        r"From $\|w_0-v\|\le1$, over $t\le\tau$. By the definition of $\tau$, the loss is above "
-        r"the level before it.",
-    )
-    part.conclude(using=[reached])
-    return fall
+# For its length, take the inner product of $a$ with itself.
 
 
-from_zero = (
-    r"$w_t$ is gradient descent on $\hat F$ from $w_0=0$, with $\|v\|\le1$, and $T$ is an "
-    r"integer."
-)
-stopping = {
-    tau: r"the first $t$ at which $\hat H(w_t)$ meets the stated bound, or $T$ if there is none before",
-    H_hit: r"$\hat H(w_\tau)$",
-}
-until_then = {D: r"$\|w_t-v\|$, for any $t\le\tau$", D_hit: r"$\|w_\tau-v\|$"}
-error = {E: r"$\max_{t<T}\|\frac1n\sum_i\xi_i\,\sigma'(w_t\cdot x_i)\,x_i\|$"}
+# %% tags=["hide-input"]
+def youngs(part, u, residual):
+    each = part.use(young, {"z": X[i], "u": u, "r": residual}, "At each example.", using=[])
+    bound = L * B**2 * p * residual**2 + norm(u) ** 2 * norm(X[i]) ** 2 / B**2
+    return part.add_up(residual * p * dot(u, X[i]) <= bound / 2, sample, "Young's inequality.", using=[each])
+
+
+length, total = along(a), youngs(signal, a, rise)
+second = signal.derive(short, "Half of the square cancels.", using=Only(meaning, length, total, moment))
+display(length, total, second, signal.conclude("Together.", using=Only(first, second, third)))
 
 # %% [markdown]
-# ## Lemma D.1: a given bound on the error
-#
-# Lemma D.1 (Appendix D) assumes (D.1): $\|e\|\le K\le1$ "for scalars $\alpha_i\in[0,L]$" in place of the
-# slopes. Its proof needs this for the slopes at every iterate, and we read it so. The level is $4LK$ and
-# $c=\eta K$. The term $2\eta K^2$ is harmless, because $4LK<\hat H\le L^3B^2/2$ forces $\eta K<1/32$. So
-# $K\le1$ is not needed.
+# The same argument bounds the error by the noise, $\|e\|\le\sqrt2\,LB\hat F(v)^{1/2}$.
 
-# %%
-teacher_safe = teacher.correction(
-    setting=[monotone, from_zero],
-    where=moment | {E: error[E] + r", over the iterates with $\|w_t-v\|\le1$"} | stopping | until_then,
-    hypotheses=[*small_step, E <= K, T >= 1 / (eta * K)],
-    conclusion=sp.And(tau < T, H_hit <= 4 * L * K, D <= 1, D_hit <= 1),
-)
-one_step = teacher_safe.use(step, why="At the iterate $w_t$.", when=D <= 1)
-small = teacher_safe.derive(
-    sp.Implies(sp.And(D <= 1, H > 4 * L * K), eta * K <= sp.Rational(1, 32)), "The error is small."
-)
-count_steps(teacher_safe, 4 * L * K, eta * K, [one_step, small])
-
-# %% [markdown]
-# ## Lemma C.1: any labels
-#
-# Lemma C.1 (Appendix C, Lemma 3.10 of the main text) assumes nothing about the labels. With
-# $\hat F(v)\le s^2$, the mean of $\xi_i^2$ is at most $2s^2$, so $E=\|e\|\le\sqrt2\,LBs$. The level is $2L^2Bs$
-# and $c=\eta LBs$.
-
-# %%
+# %% tags=["hide-input"]
 agnostic = Claim(
     "fcg20/lemma-c.1",
     "Descent reaches the root of the noise",
@@ -169,130 +136,284 @@ agnostic = Claim(
     aliases=["fcg20/lemma-3.10"],
     paper_uses=["fcg20/fact-c.2"],
 )
-bounded = r"$\|x\|\le B$ almost surely."
-noise = {F_v: r"$\hat F(v)$"}
+F_v = EmpiricalLoss(v, sigma, X, Y, n)
 size = agnostic.supplement(
-    "error",
-    setting=[monotone],
-    where=moment | noise | {E: r"$\|e\|$, at any $w$"},
-    hypotheses=[m2 <= B**2],
-    conclusion=E**2 <= 2 * L**2 * B**2 * F_v,
+    "error", hypotheses=[monotone, moment], conclusion=norm(error) ** 2 <= 2 * L**2 * B**2 * F_v
 )
-size.cite(
-    "triangle",
-    E <= L * N,
-    r"Applied to $e$, whose slopes lie in $[0,L]$, with $N=\frac1n\sum_i|\xi_i|\,\|x_i\|$.",
+length, total = size.unfold(error, along=error, using=[]), youngs(size, error, xi)
+steep = size.add_up(p * xi**2 <= L * xi**2, sample, "The slope is at most $L$.", using=[])
+done = size.conclude(
+    "Half of the square cancels.", using=Only(size.unfold(F_v), length, total, steep, moment)
 )
-size.cite("cauchy-schwarz", N**2 <= 2 * F_v * m2, r"Applied to $|\xi_i|$ and $\|x_i\|$.")
-size.conclude()
-
-# %%
-agnostic_safe = agnostic.correction(
-    setting=[monotone, from_zero],
-    where=moment | noise | stopping | until_then,
-    hypotheses=[*small_step, F_v <= s**2, T >= 1 / (eta * L * B * s)],
-    conclusion=sp.And(tau < T, H_hit <= 2 * L**2 * B * s, D <= 1, D_hit <= 1),
-)
-level = 2 * L**2 * B * s
-agnostic_safe.use(size, why="At the iterate $w_t$.")
-one_step = agnostic_safe.use(step, at={K: 3 * L * B * s / 2}, why=r"At $w_t$, since $\sqrt2<3/2$.")
-small = agnostic_safe.derive(
-    sp.Implies(sp.And(D <= 1, H > level), eta * L * B * s <= sp.Rational(1, 16)),
-    "The noise is small.",
-    using=[one_step],
-)
-count_steps(agnostic_safe, level, eta * L * B * s, [one_step, small])
-
+display(length, total, steep, done)
 
 # %% [markdown]
-# The printed guarantees are special cases.
-
-# %%
-def printed_parts(claim, where, hypotheses, count, level):
-    hypotheses = [*small_step, *hypotheses, T >= count, T < count + 1]
-    setting = [monotone, bounded, from_zero]
-    reach = claim.part(
-        "level",
-        setting=setting,
-        where=moment | where | stopping,
-        hypotheses=hypotheses,
-        conclusion=sp.And(tau < T, H_hit <= level),
-    )
-    stay = claim.part(
-        "radius",
-        setting=setting,
-        where=moment | where | {D_max: r"$\max_{t<T}\|w_t-v\|$"},
-        hypotheses=hypotheses,
-        conclusion=D_max <= 1,
-    )
-    return reach, stay
-
-
-teacher_level, teacher_radius = printed_parts(teacher, error, [E <= K, K <= 1], 1 / (eta * K), 4 * L * K)
-agnostic_level, agnostic_radius = printed_parts(
-    agnostic, noise, [sp.Eq(F_v, s**2), F_v < 1], 1 / (eta * L * B * s), level
-)
-teacher_level.use(teacher_safe, why="The same run.")
-teacher_level.conclude()
-agnostic_level.use(agnostic_safe, why="The same run.")
-agnostic_level.conclude()
-
-# %% [markdown]
-# ## Exact runs, and the last clause
+# ## One step
 #
-# Take ReLU on a line, $v=1$, and a sample of one point $(x,y)$. In the population the label is $x$ plus
-# symmetric noise, so $v$ does minimise the risk. The function runs the printed number of steps in rational
-# arithmetic.
+# Suppose that $\|e\|\le K$. The error can cancel $KD$ of the gain $a\cdot(w-v)$, where $D=\|w-v\|$, and it
+# adds at most $K$ to the length of the gradient. A step four times shorter than before pays for the second effect.
 
-# %%
-relu = activation("relu")
+# %% tags=["hide-input"]
+small_step, D_next = eta <= 1 / (4 * L**2 * B**2), norm(w - eta * gradient - v)
+standing, bounded_error = [monotone, moment, small_step], norm(error) <= K
+falls = D_next**2 <= D**2 - eta * (3 * H / L - 2 * K * D - 2 * eta * K**2)
+step = teacher.supplement("step", hypotheses=[*standing, bounded_error], conclusion=falls & capped)
+bounds = step.use(signal, why="The noiseless part.")
+one, two, three = (
+    step.derive(each, "One of its bounds.", using=Only(bounds)) for each in (points, short, capped)
+)
+against = step.apply("vector-cauchy-schwarz", {"u": error, "v": w - v}, "For the error.")
+gain = step.derive(
+    dot(gradient, w - v) >= 2 * H / L - K * D, "This is (D.3).", using=Only(one, against, bounded_error)
+)
+squares = step.derive(
+    norm(gradient) ** 2 <= 2 * norm(a) ** 2 + 2 * norm(error) ** 2,
+    r"As $\|a-e\|^2\ge0$.",
+    using=Only(
+        step.check(
+            sp.Eq(norm(a - error) ** 2 + norm(gradient) ** 2, 2 * norm(a) ** 2 + 2 * norm(error) ** 2),
+            "The parallelogram law.",
+        )
+    ),
+)
+length = step.derive(
+    norm(gradient) ** 2 <= 4 * L * B**2 * H + 2 * K**2,
+    "This is (D.4).",
+    using=Only(squares, two, bounded_error),
+)
+paid = step.derive(
+    eta * norm(gradient) ** 2 <= H / L + 2 * eta * K**2,
+    "The step is small.",
+    using=Only(length, three, small_step),
+)
+expanded = step.derive(falls, "Expand the square.", using=Only(paid, gain))
+step.conclude("Together.", using=Only(expanded, three))
+display(against, gain, squares, length, paid, expanded)
+
+# %% [markdown]
+# ## Counting the steps
+#
+# Both lemmas now argue alike. Take any distances $D_t$ from $D_0\le V$, and any losses $h_t$. Suppose that a step from within
+# $V$ lowers $D^2$ by $c$, unless the loss has fallen to a level $\ell$. If it never did, $D_t^2\le V^2-ct$ would hold for
+# ever, which a square cannot do.
+
+# %% tags=["hide-input"]
+d, h, (V, level) = (
+    sp.IndexedBase("D", real=True),
+    sp.IndexedBase("h", real=True),
+    sp.symbols("V ell", real=True),
+)
 
 
-def exact_run(x, y, lemma):
-    x, y = sp.Rational(x), sp.Rational(y)
-    values = {
-        L: 1,
-        B: x,
-        m2: x**2,
-        eta: 1 / (4 * x**2),
-        F_v: (x - y) ** 2 / 2,
-        E: abs(x - y) * x,
-        N: abs(x - y) * x,
-    }
-    values |= {s: sp.sqrt(values[F_v]), K: values[E]}
-    count, bound = (1 / (eta * K), 4 * L * K) if lemma is teacher else (1 / (eta * L * B * s), level)
-    values[T] = sp.ceiling(count.subs(values))
-    path = [sp.S.Zero]
-    for _ in range(values[T]):
-        z = path[-1] * x
-        path.append(path[-1] - values[eta] * (relu.symbolic(z) - y) * relu.symbolic_slope(z) * x)
-    losses = [(relu.symbolic(w * x) - x) ** 2 * relu.symbolic_slope(w * x) / 2 for w in path]
-    hit = next(time for time, loss in enumerate(losses) if loss <= bound.subs(values))
-    distances = [abs(w - 1) for w in path]
-    return values | {
-        tau: hit,
-        H_hit: losses[hit],
-        D_hit: distances[hit],
-        D_max: max(distances[:-1]),
-        t: 0,
-        H: losses[0],
-        D: distances[0],
-        D_next: distances[1],
-    }
+def stays(distance, radius, end):
+    return ForAll(k, sp.Implies((k >= 0) & (k <= end), distance(k) <= radius))
 
 
-quiet = {lemma: exact_run(1, "19/20", lemma) for lemma in (teacher, agnostic)}
-for part in step, teacher_safe, teacher_level:
-    part.instance("ReLU, $x=1$, $y=0.95$", quiet[teacher])
-for part in size, agnostic_safe, agnostic_level:
-    part.instance("ReLU, $x=1$, $y=0.95$", quiet[agnostic])
-step.control("The error has a price.", conclusion=D_next**2 <= D**2 - eta * (4 * H / L - eta * H))
-size.control("The factor 2 is needed.", conclusion=E**2 <= L**2 * B**2 * F_v)
+def reaches(in_time, loss, level, distance, radius):
+    return Exists(tau, (tau >= 0) & in_time & (loss(tau) <= level) & stays(distance, radius, tau))
+
+
+above = (t >= 0) & (c * t <= V**2) & (d[t] <= V) & (h[t] > level)
+gains = ForAll(t, sp.Implies(above, d[t + 1] ** 2 <= d[t] ** 2 - c))
+found = reaches(c * tau <= V**2, h.__getitem__, level, d.__getitem__, V)
+hitting = teacher.supplement("hitting", hypotheses=[d[0] >= 0, d[0] <= V, gains], conclusion=found)
+invariant = (d[t] ** 2 <= V**2 - c * t) & stays(d.__getitem__, V, t)
+with hitting.suppose(~found):
+    with hitting.suppose((t >= 0) & invariant):
+        now = hitting.derive((c * t <= V**2) & (d[t] <= V), "By the invariant.", using=Only())
+        with hitting.suppose(h[t] <= level):
+            stop = hitting.exhibit(found, t, r"Then $\tau=t$ would do.", using=[now])
+        high = hitting.derive(h[t] > level, "So the loss is above the level.", using=Only(stop))
+        fall = hitting.specialise(gains, t, "And the step gains $c$.", using=[now, high])
+        lower = hitting.derive(
+            (d[t + 1] ** 2 <= V**2 - c * (t + 1)) & (d[t + 1] <= V),
+            "Insert the invariant.",
+            using=Only(fall, *hitting.hypotheses[:2]),
+        )
+        kept = hitting.derive(invariant.subs(t, t + 1), "So it is kept.", using=Only(lower))
+    base = hitting.derive(invariant.subs(t, 0), "At the start.", using=hitting.hypotheses[:2], alone=True)
+    always = hitting.induct(t, invariant, why="By induction.", using=[base, kept])
+    late = hitting.specialise(always, sp.floor(V**2 / c) + 1, "At the first $t$ beyond $V^2/c$.", using=[])
+    absurd = hitting.derive(found, "That square would be negative, which is absurd.", using=Only(late))
+display(
+    now, stop, high, fall, kept, always, late, hitting.conclude("So the level is met.", using=Only(absurd))
+)
+
+
+# %% [markdown]
+# We apply this with $D_t=\|w_t-v\|$, $h_t=\hat H(w_t)$ and $V=\|v\|$. So until the level is met, descent stays within $\|v\|$ of the
+# target, which is what [Lemma 3.5](01-wedge-and-auxiliary-loss.ipynb) asks for ReLU. The gain is twice the
+# printed one, so half of the printed count $T$ is enough.
+
+
+# %% tags=["hide-input"]
+def iterate(k, points=X, labels=Y):
+    return EmpiricalDescent(k, sigma, points, labels, n, eta)
+
+
+def distance(k):
+    return norm(iterate(k) - v)
+
+
+def loss(k):
+    return H.subs(w, iterate(k))
+
+
+def count_steps(part, one_step, level, gain, enough):
+    """From the part `one_step`, whose step gains `2 * gain`, to the hitting time."""
+    at = {d: sp.Lambda(k, distance(k)), h: sp.Lambda(k, loss(k)), V: norm(v), c: 2 * gain, "ell": level}
+    with part.suppose(
+        (t >= 0) & (2 * gain * t <= norm(v) ** 2) & (distance(t) <= norm(v)) & (loss(t) > level)
+    ):
+        early = part.derive(t < T, "There is time left.", using=Only(enough, unit))
+        fall = part.use(one_step, {w: iterate(t)}, "One step, at $w_t$.", using=[early])
+        after = distance(t + 1) ** 2 <= distance(t) ** 2 - 2 * gain
+        one = part.rewrite(
+            after, [part.unfold(iterate(t + 1), using=[])], "That is the next iterate.", using=[fall]
+        )
+    start = part.derive(
+        sp.Eq(distance(0), norm(v)), "The start.", using=Only(part.unfold(iterate(0), using=[]))
+    )
+    hit = part.use(hitting, at, "Count the steps.", using=[start, part.generalise(t, one, "At each step.")])
+    return early, one, start, hit, *in_time(part, hit, [enough, unit])
+
+
+def in_time(part, hit, counts):
+    first = part.obtain(m, hit, "Name that time.")
+    early = part.derive(m < T, "It comes before $T$.", using=Only(first, *counts))
+    return early, part.conclude(
+        "As claimed.", using=[part.exhibit(part.conclusion, m, "It will do.", using=[early])]
+    )
+
+
+m, unit = sp.Symbol("m", integer=True), norm(v) <= 1
+
+# %% [markdown]
+# ## Lemma D.1: a given bound on the error
+#
+# Lemma D.1 (Appendix D) assumes (D.1): $\|e\|\le K\le1$ "for scalars $\alpha_i\in[0,L]$" in place of the
+# slopes. Its proof needs this for the slopes at every iterate, and we read it so. The level is $4LK$.
+# The term $2\eta K^2$ is harmless, because $4LK<\hat H\le L^3B^2/2$ forces $\eta K<1/32$. So $K\le1$ is not needed.
+
+
+# %% tags=["hide-input"]
+def above_the_level(claim, noise, error_bound, level, gain, most):
+    part = claim.supplement(
+        "gain", hypotheses=[*standing, noise, D <= 1, H > level], conclusion=D_next**2 <= D**2 - 2 * gain
+    )
+    given = [] if claim is teacher else [part.use(size, why="The error is small.", using=[])]
+    given = [part.derive(norm(error) <= error_bound, "The bound on the error.", using=Only(noise, *given))]
+    one = part.use(step, {K: error_bound}, "One step.", using=given)
+    near, high = part.hypotheses[-2:]
+    cap = part.derive(
+        H <= L**3 * B**2 / 2,
+        "Near the target.",
+        using=Only(part.derive(capped, "Its last claim.", using=Only(one)), near),
+    )
+    small = part.derive(gain <= most, "So the noise is small.", using=Only(cap, high, small_step))
+    net = 3 * H / L - 2 * error_bound * D - 2 * eta * error_bound**2 >= 2 * gain / eta
+    net = part.derive(net, "The net gain.", using=Only(small, near, high))
+    display(one, cap, small, net, part.conclude("Insert it.", using=Only(one, net)))
+    return part
+
+
+teacher_gain = above_the_level(teacher, bounded_error, K, 4 * L * K, eta * K, sp.Rational(1, 32))
+
+# %% tags=["hide-input"]
+teacher_count, running = T >= 1 / (eta * K), (t >= 0) & (t < T)
+small_error = bounded_error.subs(w, iterate(t))
+teacher_safe = teacher.correction(
+    hypotheses=[
+        *standing,
+        unit,
+        ForAll(t, sp.Implies(running & (distance(t) <= norm(v)), small_error)),
+        teacher_count,
+    ],
+    conclusion=reaches(tau < T, loss, 4 * L * K, distance, norm(v)),
+)
+display(*count_steps(teacher_safe, teacher_gain, 4 * L * K, eta * K, teacher_count))
+
+# %% [markdown]
+# ## Lemma C.1: any labels
+#
+# Lemma C.1 (Appendix C, Lemma 3.10 of the main text) assumes nothing about the labels. With
+# $\hat F(v)\le s^2$ we may take $K=\frac32LBs$, since $\sqrt2<\frac32$. The level is $2L^2Bs$, and it forces $\eta LBs\le1/16$.
+
+# %% tags=["hide-input"]
+quiet, root_level, root_gain = F_v <= s**2, 2 * L**2 * B * s, eta * L * B * s
+agnostic_gain = above_the_level(agnostic, quiet, 3 * L * B * s / 2, root_level, root_gain, sp.Rational(1, 16))
+
+# %% tags=["hide-input"]
+agnostic_count = T >= 1 / root_gain
+agnostic_safe = agnostic.correction(
+    hypotheses=[*standing, unit, quiet, agnostic_count],
+    conclusion=reaches(tau < T, loss, root_level, distance, norm(v)),
+)
+display(*count_steps(agnostic_safe, agnostic_gain, root_level, root_gain, agnostic_count))
+
+# %% [markdown]
+# The printed guarantees are special cases. They hold on every sample in the ball of radius $B$, for any $T$ that is at least the
+# printed one, and with the last clause up to the time $\tau$ at which descent stops.
+
+# %% tags=["hide-input"]
+in_ball = ForAll(i, sp.Implies((i >= 1) & (i <= n), norm(X[i]) <= B))
+
+
+def as_printed(claim, safe, noise, count, level, at):
+    part = claim.part(
+        "level",
+        hypotheses=[monotone, in_ball, small_step, unit, *noise, count],
+        conclusion=reaches(tau < T, loss, level, distance, 1),
+    )
+    total = part.add_up(norm(X[i]) ** 2 <= B**2, sample, "Each example is in the ball.", using=[])
+    mean = part.derive(moment, "Divide by $n$.", using=Only(total))
+    hit = part.use(safe, at, "The same run.", using=[mean])
+    display(hit, in_time(part, hit, [])[-1])
+    return part
+
+
+root = {s: sp.sqrt(F_v)}
+teacher_level = as_printed(
+    teacher, teacher_safe, [ForAll(t, sp.Implies(running, small_error)), K <= 1], teacher_count, 4 * L * K, {}
+)
+agnostic_level = as_printed(
+    agnostic, agnostic_safe, [F_v > 0, F_v < 1], agnostic_count.subs(root), root_level.subs(root), root
+)
+
+# %% [markdown]
+# ## Exact runs
+#
+# Take ReLU on a line with one example, and a steeper activation in the plane with two. The runs are in rational arithmetic.
+
+# %% tags=["hide-input"]
+half, z = sp.S.Half, sp.Symbol("z", real=True)
+line = {sigma: activation("relu"), L: 1, B: 1, eta: half**2, v: [1], w: [0], n: 1, X: {1: [1]}}
+line |= {Y: {1: sp.Rational(19, 20)}, K: sp.Rational(1, 20), s: sp.Rational(1, 28), T: 114}
+plane = {sigma: (sp.Lambda(z, sp.Max(z, 2 * z)), sp.Lambda(z, sp.Piecewise((2, z >= 0), (1, True))))}
+plane |= {L: 2, B: 2, eta: half**6, v: [half, -half], w: [0, 0], n: 2, X: {1: [2, 0], 2: [0, 2]}}
+plane |= {Y: {1: sp.Rational(17, 8), 2: -1}, K: half**2, s: half**4, T: 256}
+for label, values in ("ReLU, one example", line), ("Slopes 1 and 2, two examples", plane):
+    for part in signal, size, step, teacher_gain, agnostic_gain:
+        part.instance(label, values)
 for part in teacher_safe, teacher_level, agnostic_safe, agnostic_level:
-    part.control("The level is not met at the start.", conclusion=tau < 1)
+    part.instance(
+        "ReLU, one example", line | {Y: {1: sp.Rational(9, 10)}, K: sp.Rational(1, 10), s: half**3, T: 57}
+    )
+    part.control(
+        "The level is not met at the start.",
+        conclusion=loss(0)
+        <= (4 * L * K if part in (teacher_safe, teacher_level) else 2 * L**2 * B * sp.sqrt(F_v)),
+    )
+hitting.instance("Four distances", {d: sp.Lambda(k, 3 - k), h: sp.Lambda(k, 2 - k), V: 3, c: 3, level: 0})
+hitting.control("The level is not met at the start.", conclusion=h[0] <= level)
+signal.control("The gain cannot be $3H/L$.", conclusion=dot(a, w - v) >= 3 * H / L)
+size.control("The factor 2 is needed.", conclusion=norm(error) ** 2 <= L**2 * B**2 * F_v)
+step.control("The error has a price.", conclusion=D_next**2 <= D**2 - eta * (4 * H / L - eta * H))
+for part in teacher_gain, agnostic_gain:
+    part.control("One step does not halve the distance.", conclusion=D_next <= D / 2)
 table(
-    ["lemma", "$T$", r"$\tau$"],
-    [[name, quiet[lemma][T], quiet[lemma][tau]] for name, lemma in (("C.1", agnostic), ("D.1", teacher))],
+    ["$t$", r"$\hat H(w_t)$", r"$\|w_t-v\|$"],
+    [[t, *(evaluate(term(t), line) for term in (loss, distance))] for t in range(3)],
 )
 
 # %% [markdown]
@@ -300,38 +421,61 @@ table(
 # the $\frac12$ in $\hat F$ brings. The run above shows it at $w=0$. Our proof has restored the factor with no
 # change to the lemma's constants.
 
-# %%
-first_gain = (relu.symbolic(0) - sp.Rational(19, 20)) * relu.symbolic_slope(0) * (0 - 1)
+# %% tags=["hide-input"]
+agnostic_level.fault(
+    "corner", "a lost factor √2 in (C.3)", "With the factor restored, the lemma keeps its constants."
+)
 agnostic_level.faulty_step(
-    P >= 2 * H / L - L * B * sp.sqrt(F_v),
-    r"(C.3) bounds $P=\nabla\hat F(w)\cdot(w-v)$ without a factor $\sqrt2$ on the noise.",
+    dot(gradient, w - v) >= 2 * H / L - L * B * sp.sqrt(F_v),
+    r"(C.3) bounds $\nabla\hat F(w)\cdot(w-v)$ without a factor $\sqrt2$ on the noise.",
     page="Appendix C",
-    at={key: quiet[agnostic][key] for key in (H, L, B, F_v)} | {P: first_gain},
+    given=[monotone, in_ball, D <= 1],
+    at=line,
 )
 
 # %% [markdown]
-# Once the level is met, nothing holds the iterates near $v$. If the one label is negative, the level is met
+# ## If descent runs on
+#
+# Once the level is met, nothing holds the iterates near $v$. Take ReLU on a line, $v=1$, and a label that is $x$ plus
+# symmetric noise, so that $v$ does minimise the risk. If the one label of the sample is negative, the level is met
 # at $t=0$ and the first step goes the wrong way. The second sample meets (D.1) for every $\alpha_1\in[0,1]$,
-# so it does not depend on how that hypothesis is read. If descent is understood to stop at $\tau$, as in the
-# printed proofs, the last clause is right.
+# so it does not depend on how that hypothesis is read.
 
-# %%
-rows = []
-for part, lemma, x, y in (agnostic_radius, agnostic, "1", "-1/4"), (teacher_radius, teacher, "1/2", "-1/2"):
-    values = exact_run(x, y, lemma)
-    part.witness(
-        f"ReLU on a line, $v=1$, and the one-point sample $x={x}$, $y={y}$. In the population $y$ or "
-        "$2x-y$ is the label, with equal odds.",
-        values=values,
-        meets=[
-            "ReLU is non-decreasing and 1-Lipschitz.",
-            "$x$ is constant, and equals $B$.",
-            "The run is computed exactly from 0.",
-        ],
-    ).refute()
-    part.control("The witness stays within distance 2.", conclusion=D_max <= 2)
-    rows.append([x, y, values[T], values[tau], values[D_max]])
-table(["$x$", "$y$", "$T$", r"$\tau$", r"$\max_{t<T}\|w_t-v\|$"], rows)
+# %% tags=["hide-input"]
+x, y, drawn = RandomVector("x"), Random("y"), (RandomVector("X"), Random("Y"))
+F_drawn, w_t = EmpiricalLoss(v, sigma, *drawn, n), iterate(t, *drawn)
+
+
+def until(count, statement):
+    return ForAll(t, sp.Implies((t >= 0) & (t < sp.ceiling(count)), statement))
+
+
+small_errors = until(1 / (eta * K), norm(GradientError(w_t, v, sigma, *drawn, n)) <= K) & (K <= 1)
+for claim, noise, count, point, shift in [
+    (agnostic, (F_drawn > 0) & (F_drawn < 1), 1 / root_gain.subs(s, sp.sqrt(F_drawn)), 1, sp.Rational(5, 4)),
+    (teacher, small_errors, 1 / (eta * K), half, 1),
+]:
+    part = claim.part(
+        "radius",
+        hypotheses=[monotone, Sample(*drawn, x, y), norm(x) <= B, Minimiser(v, sigma, x, y), small_step],
+        conclusion=sp.Implies(noise, until(count, norm(w_t - v) <= 1)),
+    )
+    values = {sigma: activation("relu"), L: 1, B: point, eta: 1 / (4 * B**2), v: [1], n: 1, x: [point]}
+    values |= {
+        y: Finite({point - shift: half, point + shift: half}),
+        drawn[0]: Copies(x),
+        drawn[1]: Copies(y),
+    }
+    why = f"ReLU on a line, $v=1$, and one example with $x={point}$ and $y=x\\pm{shift}$."
+    display(part.witness(why, values=values | ({K: half} if claim is teacher else {})).refute())
+    part.control(
+        "The witness stays within distance 2.", conclusion=sp.Implies(noise, until(count, norm(w_t - v) <= 2))
+    )
+    part.fault(
+        "reading",
+        "whether descent stops once it meets its level",
+        "The clause holds up to the iterate that meets the level, which is all that the paper uses.",
+    )
 
 # %% [markdown]
 # ## Along real trajectories
