@@ -18,6 +18,7 @@ from IPython.display import display
 
 from verify import (
     COLORS,
+    AlmostSurely,
     Claim,
     Copies,
     Definition,
@@ -27,24 +28,20 @@ from verify import (
     ForAll,
     Integrable,
     Only,
-    Prob,
     Random,
     RandomVector,
     Sample,
     Vector,
     WithProbability,
     WithSlope,
-    AlmostSurely,
     card,
     dimension,
     dot,
-    evaluate,
     exploring,
     figure,
     norm,
     require,
     show,
-    table,
 )
 from verify.neuron import (
     AuxiliaryLoss,
@@ -114,17 +111,23 @@ with two_sided.at_an_outcome():
 named = two_sided.define(r, a * sp.sqrt(sp.log(2 / delta) / (2 * n)), "Twice the radius.")
 numbers = Only(named, delta < 1)
 chance = sp.Eq(sp.exp(-2 * n * r**2 / a**2), delta / 2) & (r >= 0)
-exponent = two_sided.derive(sp.Eq(2 * n * r**2 / a**2, sp.log(2 / delta)), "The exponent there.", using=numbers)
+exponent = two_sided.derive(
+    sp.Eq(2 * n * r**2 / a**2, sp.log(2 / delta)), "The exponent there.", using=numbers
+)
 chance = two_sided.derive(chance, "So each tail is $\\delta/2$.", using=Only(exponent, *numbers))
 events = []
 for sign, low in (1, 0), (-1, -a):
     at = {"f": lambda point, label, sign=sign: sign * square(point, label), "a": low, "b": low + a, "t": r}
     tail = two_sided.apply("hoeffding", at, "One tail.", using=Only(sample[0], small, chance))
-    events.append(two_sided.derive(tail.relation.lhs <= delta / 2, "At that radius.", using=Only(tail, chance)))
+    events.append(
+        two_sided.derive(tail.relation.lhs <= delta / 2, "At that radius.", using=Only(tail, chance))
+    )
 with two_sided.at_an_outcome(*events):
     meanings = [two_sided.unfold(each) for each in (empirical, OPT)]
     close = two_sided.derive(abs(empirical - OPT) <= r / 2, "Outside both tails.", using=Only(*meanings))
-    close = two_sided.derive(abs(empirical - OPT) <= radius, "That is the radius.", using=Only(close, *numbers))
+    close = two_sided.derive(
+        abs(empirical - OPT) <= radius, "That is the radius.", using=Only(close, *numbers)
+    )
 both = two_sided.likely(within(radius), "The two chances add up.", using=[*events, close])
 two_sided.conclude(using=Only(both, *numbers))
 display(small, named, exponent, *events, both)
@@ -141,13 +144,24 @@ one_sided = target.part(
 )
 coin = copies | {x: Finite({(0,): half, (1,): half}), y: 0, v: [1], B: 1, n: 3, delta: tenth}
 shifted = coin | {sigma: line(1, -1), BY: tenth}
-display(one_sided.witness(r"$\sigma(z)=z-1$, and three tosses of a coin.", values=shifted | {a: tenth**2}).refute())
-one_sided.control("The witness obeys the bound with both ends.", conclusion=within(radius.subs(a, (2 + BY) ** 2)))
+display(
+    one_sided.witness(
+        r"$\sigma(z)=z-1$, and three tosses of a coin.", values=shifted | {a: tenth**2}
+    ).refute()
+)
+one_sided.control(
+    "The witness obeys the bound with both ends.", conclusion=within(radius.subs(a, (2 + BY) ** 2))
+)
 one_sided.fault(
-    "corner", "σ(−B) is left out of the range of the loss", "The lemma stands whenever |σ(−B)| ≤ |σ(B)|, as for the usual activations."
+    "corner",
+    "σ(−B) is left out of the range of the loss",
+    "The lemma stands whenever |σ(−B)| ≤ |σ(B)|, as for the usual activations.",
 )
 two_sided.instance("The witness", shifted | {a: (2 + tenth) ** 2})
-two_sided.instance("ReLU", coin | {sigma: activation("relu"), y: Finite({-1: half, 3: half}), B: 2, BY: 3, a: 25, n: 2, delta: half})
+two_sided.instance(
+    "ReLU",
+    coin | {sigma: activation("relu"), y: Finite({-1: half, 3: half}), B: 2, BY: 3, a: 25, n: 2, delta: half},
+)
 two_sided.control("A twentieth of the radius fails.", conclusion=within(radius / 20))
 target.constant(r"factor of $a\sqrt{\log(2/\delta)/n}$", printed=sp.Integer(3), proved=1 / sp.sqrt(8))
 card(target)
@@ -241,7 +255,9 @@ with at_points.suppose((norm(p) <= B) & (abs(s) <= B) & (abs(t) <= B)):
         at_points.specialise(lipschitz, [dot(v, p) + one, dot(v, p) + other], "A chord.", using=Only())
         for one, other in ((s, 0), (t, 0), (s, t))
     ]
-    added = at_points.derive(abs(change(p, s) + change(p, t)) <= 2 * L * B, "Two chords from $v$.", using=Only(*chords[:2]))
+    added = at_points.derive(
+        abs(change(p, s) + change(p, t)) <= 2 * L * B, "Two chords from $v$.", using=Only(*chords[:2])
+    )
     slow = at_points.derive(
         abs(change(p, s) ** 2 - change(p, t) ** 2) <= 2 * L**2 * B * abs(s - t),
         "A difference of squares.",
@@ -262,7 +278,9 @@ display(added, slow, contracted, at_points.conclude("Halve it.", using=Only(cont
 # %% tags=["hide-input"]
 def in_ball(part):
     with part.suppose(i >= 1):
-        copied = part.apply("copy", {"f": lambda point, _: B - norm(point)}, r"For $B-\|x\|$.", using=Only(sample[0]))
+        copied = part.apply(
+            "copy", {"f": lambda point, _: B - norm(point)}, r"For $B-\|x\|$.", using=Only(sample[0])
+        )
         one = part.derive(norm(X[i]) <= B, "Each example lies in the ball.", using=Only(copied, sample[1]))
     return part.generalise(i, one, "All of them do.")
 
@@ -299,7 +317,11 @@ cubed.faulty_step(
     page="Appendix F",
     at={sigma: line(1), L: 1, p: [2], w: [2], v: [1]},
 )
-cubed.fault("constant", "a power of L too many", "The bound holds with L² in place of 2L³, so the lemma stands for L ≥ 1/2.")
+cubed.fault(
+    "constant",
+    "a power of L too many",
+    "The bound holds with L² in place of 2L³, so the lemma stands for L ≥ 1/2.",
+)
 for part in at_points, squared:
     part.instance("The witness", one_point(tenth / 2, 3))
     part.instance("Slope 3, at $x=2$", one_point(3, 1, 2))
@@ -320,14 +342,24 @@ def uniform_bound(claim, activation_is, lemma, loss, losses, slope):
     correlation, bound = lemma.conclusion.args
     height, root = slope**2 * B**2, sp.sqrt(sp.log(1 / delta) / (2 * n))
     gap = 2 * bound + height * root / 2
-    part = claim.supplement("uniform", hypotheses=[activation_is, *sample, delta < 1], conclusion=uniformly(*losses, gap))
+    part = claim.supplement(
+        "uniform", hypotheses=[activation_is, *sample, delta < 1], conclusion=uniformly(*losses, gap)
+    )
     with part.suppose((norm(w - v) <= 1) & (norm(p) <= B)):
-        run = part.derive(abs(dot(w - v, p)) <= B, "By Cauchy–Schwarz.", using=Only(part.apply("vector-cauchy-schwarz", {"u": w - v, "v": p}, "For the run.")))
+        run = part.derive(
+            abs(dot(w - v, p)) <= B,
+            "By Cauchy–Schwarz.",
+            using=Only(part.apply("vector-cauchy-schwarz", {"u": w - v, "v": p}, "For the run.")),
+        )
         chord = part.derive(abs(rise(w, p)) <= slope * B, "The rise.", using=Only(run, activation_is))
-        spread = part.derive((loss(w, p) >= 0) & (loss(w, p) <= height), "Twice the loss.", using=Only(chord, activation_is))
+        spread = part.derive(
+            (loss(w, p) >= 0) & (loss(w, p) <= height), "Twice the loss.", using=Only(chord, activation_is)
+        )
     with part.suppose(points(z) & answers(u)):
         known = [part.use(lemma, why="At any points.", using=[]), part.unfold(correlation)]
-        twice = part.derive(signed(loss(u[j], z[i])) / (n * 2**n) <= 2 * bound, "Twice the complexity.", using=Only(*known))
+        twice = part.derive(
+            signed(loss(u[j], z[i])) / (n * 2**n) <= 2 * bound, "Twice the complexity.", using=Only(*known)
+        )
     general = [part.generalise([w, p], spread, "Everywhere."), part.generalise([z, u], twice, "Everywhere.")]
     at = signs | {"f": loss, "c": height, "R": 2 * bound}
     found = part.apply("rademacher", at, "For twice the loss.", using=Only(*sample, delta < 1, *general))
@@ -340,7 +372,9 @@ def uniform_bound(claim, activation_is, lemma, loss, losses, slope):
     last = part.likely(part.conclusion, "Halve it.", using=Only(event, every, delta < 1))
     part.conclude(using=Only(last, delta < 1))
     part.instance("ReLU, and two tosses", coin | {sigma: activation("relu"), L: 1, n: 2})
-    part.instance("ReLU, at the radius 2", coin | {sigma: activation("relu"), L: 2, B: 2, n: 1, delta: half, v: [half]})
+    part.instance(
+        "ReLU, at the radius 2", coin | {sigma: activation("relu"), L: 2, B: 2, n: 1, delta: half, v: [half]}
+    )
     part.control("The sample may miss the mass.", conclusion=uniformly(*losses, 0))
     return spread, twice, event, last
 
@@ -374,7 +408,7 @@ jump = Claim(
 relu = IsReLU(sigma) & (norm(v) <= 1)
 counted = B**2 * (1 + sp.sqrt(dimension * sp.log(n + 1) / 2)) / sp.sqrt(n)
 gated_points = jump.supplement("points", hypotheses=[relu, *fixed], conclusion=gated_R <= counted)
-depth, off = -sigma(dot(v, z[i])) ** 2, sp.Piecewise((1, dot(u[j], z[i]) < 0), (0, True))
+depth, off = -(sigma(dot(v, z[i])) ** 2), sp.Piecewise((1, dot(u[j], z[i]) < 0), (0, True))
 terms = gated(u[j], z[i]), smooth(u[j], z[i]), depth * off
 
 
@@ -385,7 +419,9 @@ def row(term):
 split = gated_points.derive(sp.Eq(terms[0], terms[1] + terms[2]), "Split off the jump.", using=Only(relu))
 whole, *halves = (sp.piecewise_fold(Sign(j, i) * term) for term in terms)
 rows = gated_points.add_up(sp.Eq(whole, sum(halves)), (i, 1, n), "Over the examples.", using=Only(split))
-rows = gated_points.derive(sp.Eq(row(terms[0]), row(terms[1]) + row(terms[2])), "By linearity.", using=Only(rows))
+rows = gated_points.derive(
+    sp.Eq(row(terms[0]), row(terms[1]) + row(terms[2])), "By linearity.", using=Only(rows)
+)
 total = gated_points.add_up(rows.relation, (j, 1, patterns), "Over the patterns.", using=Only(rows))
 first = gated_points.use(at_points, {L: 1}, "ReLU is 1-Lipschitz.", using=[])
 with gated_points.suppose((i >= 1) & (i <= n)):
@@ -460,12 +496,20 @@ def pay(point):
 def mean_of(part, function, using):
     """The expectation of a sum over the examples."""
     with part.suppose((i >= 1) & (i <= n)):
-        copied = part.apply("copy", {"f": function}, "Each example has the law of $x$.", using=Only(sample[0]))
+        copied = part.apply(
+            "copy", {"f": function}, "Each example has the law of $x$.", using=Only(sample[0])
+        )
         term = function(X[i], Y[i])
-        one = part.derive(Integrable(term) & sp.Eq(E(term), E(function(x, y))), "So it has the same mean.", using=Only(copied, *using))
+        one = part.derive(
+            Integrable(term) & sp.Eq(E(term), E(function(x, y))),
+            "So it has the same mean.",
+            using=Only(copied, *using),
+        )
     every = part.generalise(i, one, "For each example.")
     total = part.apply("sum-linearity", {"X": sp.Lambda(i, term), "m": 1}, "Linearity.", using=Only(every))
-    return total, part.add_up(sp.Eq(E(term), E(function(x, y))), (i, 1, n), "Add the means.", using=Only(every))
+    return total, part.add_up(
+        sp.Eq(E(term), E(function(x, y))), (i, 1, n), "Add the means.", using=Only(every)
+    )
 
 
 correlation, paid = mean_gated.args[0], sp.Sum(sigma(dot(v, X[i])) ** 2, (i, 1, n))
@@ -474,11 +518,22 @@ ball = in_ball(witness)
 with witness.at_an_outcome(ball):
     with witness.suppose((j >= 1) & (j <= patterns)):
         with witness.suppose((i >= 1) & (i <= n)):
-            known = witness.derive((norm(W[j]) <= tenth**2) & (norm(X[i]) <= 1) & (Sign(j, i) * dot(W[j], X[i]) > 0), "As chosen.", using=Only(unit))
-            schwarz = [witness.apply("vector-cauchy-schwarz", {"u": each, "v": X[i]}, "For an output.") for each in (W[j], v)]
-            outputs = witness.derive((dot(W[j], X[i]) <= tenth**2) & (dot(v, X[i]) <= 1), "The two outputs.", using=Only(known, *schwarz, sp.Eq(norm(v), 1)))
+            known = witness.derive(
+                (norm(W[j]) <= tenth**2) & (norm(X[i]) <= 1) & (Sign(j, i) * dot(W[j], X[i]) > 0),
+                "As chosen.",
+                using=Only(unit),
+            )
+            schwarz = [
+                witness.apply("vector-cauchy-schwarz", {"u": each, "v": X[i]}, "For an output.")
+                for each in (W[j], v)
+            ]
+            outputs = witness.derive(
+                (dot(W[j], X[i]) <= tenth**2) & (dot(v, X[i]) <= 1),
+                "The two outputs.",
+                using=Only(known, *schwarz, sp.Eq(norm(v), 1)),
+            )
             either = witness.derive(sp.Eq(Sign(j, i), 1) | sp.Eq(Sign(j, i), -1), "A sign.", using=Only())
-            each_pays = Sign(j, i) * gated(W[j], X[i]) >= pay(X[i]) + Sign(j, i) * pay(X[i])
+            each_pays = Sign(j, i) * gated(W[j], X[i]) + Sign(j, i) * -pay(X[i]) >= pay(X[i])
             one = witness.derive(each_pays, "For either sign.", using=Only(known, outputs, either, relu))
         rows = witness.add_up(each_pays, (i, 1, n), "Over the examples.", using=Only(one))
         each_row = row(gated(W[j], X[i])) >= 2 * n * floor - row(-pay(X[i]))
@@ -486,22 +541,32 @@ with witness.at_an_outcome(ball):
     total = witness.add_up(each_row, (j, 1, patterns), "Over the patterns.", using=Only(rows))
     at = signs | {"phi": lambda point, _: -pay(point), "rho": 0, "z": X, "u": lambda _: v}
     nothing = witness.apply("contraction", at, "A constant has no correlation with the signs.", using=Only())
-    low = witness.derive(correlation >= floor, "So each example pays.", using=Only(total, nothing, witness.unfold(correlation)))
+    low = witness.derive(
+        correlation >= floor, "So each example pays.", using=Only(total, nothing, witness.unfold(correlation))
+    )
     high = witness.use(gated_points, {z: X, u: W}, "The corrected bound.", using=Only(relu))
     positive = witness.add_up(sp.Ge(paid.function, 0, evaluate=False), (i, 1, n), "Squares.", using=Only())
-    bounded = witness.derive(abs(correlation) <= counted + 1, "So the correlation is bounded.", using=Only(low, high, positive))
+    bounded = witness.derive(
+        abs(correlation) <= counted + 1, "So the correlation is bounded.", using=Only(low, high, positive)
+    )
 witness.apply("domination", {"X": correlation, "Y": counted + 1}, "And has a mean.", using=Only(bounded))
 means = mean_of(witness, lambda point, _: sigma(dot(v, point)) ** 2, [heavy])
 mean = witness.lift(correlation >= floor, "Take the mean.", using=Only(low))
-big = witness.derive(mean_gated >= sp.Rational(39, 200), "Each example has the law of $x$.", using=Only(mean, *means, heavy))
-fails = witness.derive(mean_gated > 2 * B**2 / sp.sqrt(n), "The bound is at most 1/10.", using=Only(big, large, unit))
+big = witness.derive(
+    mean_gated >= sp.Rational(39, 200), "Each example has the law of $x$.", using=Only(mean, *means, heavy)
+)
+fails = witness.derive(
+    mean_gated > 2 * B**2 / sp.sqrt(n), "The bound is at most 1/10.", using=Only(big, large, unit)
+)
 witness.refute(using=Only(fails))
 obeyed = witness.lift(correlation <= counted, "The corrected bound.", using=Only(high))
-printed.control("The witness obeys the bound with the dimension.", conclusion=corrected.conclusion, using=Only(obeyed))
+printed.control(
+    "The witness obeys the bound with the dimension.", conclusion=corrected.conclusion, using=Only(obeyed)
+)
 printed.fault(
     "constant",
     "the jump of the auxiliary loss is overlooked",
-    "The bound gains a factor √(d log n), and Assumption 3.2 limits d, so the theorems lose only a logarithm.",
+    "The bound gains a factor √(d log n); Assumption 3.2 limits d, so the theorems lose only a logarithm.",
 )
 display(one, low, big, fails)
 
