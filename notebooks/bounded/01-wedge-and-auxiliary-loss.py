@@ -1,5 +1,5 @@
 # %% [markdown]
-# # From the auxiliary loss to the risk
+# # From the auxiliary loss to the risk: Lemmas B.1 and 3.5
 #
 # Frei, Cao and Gu (fcg20) show that gradient descent makes an auxiliary loss $H$ small. When does that make
 # the risk small? For a strictly increasing activation, at once. For ReLU it takes a little density around the
@@ -27,10 +27,52 @@
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
+from IPython.display import display
 
-from verify import COLORS, Claim, Disk, card, expect, exploring, figure, integrate, require, show, table
+from verify import (
+    COLORS,
+    Claim,
+    Disk,
+    E,
+    Enclosure,
+    Exists,
+    Finite,
+    ForAll,
+    Only,
+    Random,
+    RandomVector,
+    Vector,
+    WithSlope,
+    axis,
+    card,
+    dimension,
+    dot,
+    evaluate,
+    exploring,
+    figure,
+    integrate,
+    norm,
+    recall,
+    require,
+    show,
+    table,
+)
 from verify.learn.bounded import DiscPopulation, auxiliary_losses
-from verify.neuron import activation
+from verify.neuron import (
+    AuxiliaryLoss,
+    CleanLoss,
+    EmpiricalAuxiliaryLoss,
+    EmpiricalCleanLoss,
+    IsReLU,
+    SlopeFloor,
+    Spread,
+    activation,
+)
+
+alpha, beta, gamma, delta, epsilon, nu = sp.symbols("alpha beta gamma delta epsilon nu", positive=True)
+(B, L, R, V, W, P), half = sp.symbols("B L R V W P", positive=True), sp.S.Half
+a1, a2, b1, b2, u1, u2, y1, y2 = sp.symbols("a_1 a_2 b_1 b_2 u_1 u_2 y_1 y_2", real=True)
+a, b, c, m, r, t, ell, theta, Q, S = sp.symbols("a b c m r t ell theta Q S", real=True)
 
 # %% [markdown]
 # ## The second moment of a wedge
@@ -40,88 +82,101 @@ from verify.neuron import activation
 # opening $\phi=\pi-\theta(a,b)\ge\delta$. The lemma bounds its second moment $M$ in every direction $u$ from
 # below.
 
-# %%
-alpha, beta, gamma, delta, epsilon, phi, nu, B, V = sp.symbols(
-    "alpha beta gamma delta epsilon phi nu B V", positive=True
-)
-M, G, H, D, r, theta, m2 = sp.symbols("M G H D r theta m_2", nonnegative=True)
-t, u1, u2, x, y, J = sp.symbols("t u_1 u_2 x y J", real=True)
-
+# %% tags=["hide-input"]
 wedge_lemma = Claim("fcg20/lemma-b.1", "The second moment of a wedge", source="ocr", page="Appendix B")
+in_wedge = (a1 * y1 + a2 * y2 >= 0) & (b1 * y1 + b2 * y2 >= 0) & (y1**2 + y2**2 <= alpha**2)
+integrand = sp.Piecewise(((u1 * y1 + u2 * y2) ** 2, in_wedge), (0, True))
+M = sp.Integral(integrand, (y1, -sp.oo, sp.oo), (y2, -sp.oo, sp.oo))
+squares, inner, cross = (a1**2 + a2**2, b1**2 + b2**2), a1 * b1 + a2 * b2, a1 * b2 - a2 * b1
+lengths, unit = sp.sqrt(squares[0]) * sp.sqrt(squares[1]), sp.Eq(u1**2 + u2**2, 1)
+nonzero, opening = [square > 0 for square in squares], sp.pi - sp.acos(inner / lengths)
+wedge = [*nonzero, unit, delta <= opening]
 printed_floor = alpha**4 * sp.sin(delta / 4) ** 3 / (8 * sp.sqrt(2))
-wedge = {
-    "setting": [r"$a,b\in\mathbb R^2$ are not zero, and $u$ is any unit vector."],
-    "where": {
-        phi: r"$\pi-\theta(a,b)$",
-        M: r"$\int (u\cdot y)^2\,\mathbf 1\{a\cdot y\ge0,\ b\cdot y\ge0,\ \|y\|\le\alpha\}\,dy$",
-    },
-    "hypotheses": [delta <= phi, phi <= sp.pi],
-}
-exact = wedge_lemma.supplement("exact", **wedge, conclusion=M >= alpha**4 * (delta - sp.sin(delta)) / 8)
-printed = wedge_lemma.part("1", **wedge, conclusion=M >= printed_floor)
+printed = wedge_lemma.part(hypotheses=wedge, conclusion=M >= printed_floor)
+printed
 
 # %% [markdown]
-# Let $u_1$ be the part of $u$ along the axis of the wedge, and $u_2$ the part across. In polar coordinates
-# the radial integral is $\alpha^4/4$, and the angular one is elementary.
+# Name the cosine $c$ and the sine $S$ of the angle $\theta$. The direction $u$ will enter through $Q$, the cosine of twice its angle with the axis of the wedge.
 
-# %%
-angular = sp.Integral((u1 * sp.cos(t) + u2 * sp.sin(t)) ** 2, (t, -phi / 2, phi / 2))
-exact.cite("coordinates", sp.Eq(u1**2 + u2**2, 1), "$u$ is a unit vector.")
-exact.cite(
-    "change-of-variables", sp.Eq(M, alpha**4 * J / 4), "Applied to the wedge; $J$ is the angular integral."
+# %% tags=["hide-input"]
+exact = wedge_lemma.supplement(
+    "exact", hypotheses=wedge, conclusion=M >= alpha**4 * (delta - sp.sin(delta)) / 8
 )
-exact.integral(
-    J,
-    angular,
-    "The angular integral.",
-    at=[{phi: 1, u1: 0, u2: 1}, {phi: 3, u1: sp.Rational(3, 5), u2: sp.Rational(4, 5)}],
+along, across = [u1 * a1 + u2 * a2, u1 * b1 + u2 * b2], [u1 * a2 - u2 * a1, u1 * b2 - u2 * b1]
+form, other = along[0] * along[1] - across[0] * across[1], along[0] * across[1] + across[0] * along[1]
+meanings = {c: inner / lengths, S: abs(cross) / lengths, Q: form / lengths, m: other / lengths}
+cosine, sine, double, rest = (
+    exact.define(symbol, meaning, "A name.") for symbol, meaning in meanings.items()
 )
+circle = exact.derive(sp.Eq(c**2 + S**2, 1), "Lagrange's identity.", using=Only(cosine, sine, *nonzero))
+twice = exact.derive(
+    sp.Eq(Q**2 + m**2, (u1**2 + u2**2) ** 2), "And again.", using=Only(double, rest, *nonzero)
+)
+phi = exact.define(t, sp.pi - sp.acos(c), "The opening.")
+named = exact.derive(sp.Eq(opening, t), "In the hypothesis too.", using=Only(phi, cosine, circle, *nonzero))
+angle = exact.derive(delta <= t, "So it says this.", using=Only(wedge[-1], named, *nonzero))
+display(cosine, sine, double, rest, circle, twice, phi, angle)
 
 # %% [markdown]
-# It is least when $u$ is perpendicular to the axis, and that least value grows with the opening.
+# The integral is elementary: $M=\frac{\alpha^4}8(\phi+SQ)$. If $a$ and $b$ are parallel, the wedge is a half disc.
 
-# %%
-exact.derive(J >= (phi - sp.sin(phi)) / 2, r"The worst direction is $u_1=0$.")
-exact.cite(
-    "fundamental-theorem",
-    sp.sin(phi) - sp.sin(delta) <= phi - delta,
-    r"Applied to $\sin$, whose slope is at most 1.",
-)
-exact.conclude()
+# %% tags=["hide-input"]
+value, cases = sp.Eq(M, alpha**4 * (t + S * Q) / 8), []
+for turning in cross, -cross:
+    with exact.suppose(turning > 0):
+        raw = alpha**4 * (opening * (u1**2 + u2**2) + turning * form / sp.prod(squares)) / 8
+        area = exact.derive(sp.Eq(M, raw), "Integrate.", using=Only(*nonzero))
+        product = exact.derive(
+            sp.Eq(S * Q, turning * form / sp.prod(squares)),
+            "In the names.",
+            using=Only(sine, double, *nonzero),
+        )
+        cases.append(exact.rewrite(value, [area, product, named], "Insert them.", using=Only(unit, *nonzero)))
+with exact.suppose(sp.Eq(cross, 0)):
+    flat = exact.derive(sp.Eq(S, 0), "They are parallel.", using=Only(sine, *nonzero))
+    same = exact.derive(
+        sp.Eq(c, 1) & sp.Eq(t, sp.pi),
+        r"And not opposite, as $\delta>0$.",
+        using=Only(flat, circle, phi, angle),
+    )
+    with exact.suppose(inner > 0):
+        disc = exact.derive(
+            sp.Eq(M, alpha**4 * sp.pi * (u1**2 + u2**2) / 8), "Integrate.", using=Only(*nonzero)
+        )
+    forward = exact.derive(inner > 0, "They point one way.", using=Only(same, cosine, *nonzero))
+    cases.append(exact.derive(value, "A half disc.", using=Only(disc, forward, flat, same, unit)))
+display(area, disc, value := exact.derive(value, "In each case.", using=Only(*cases)))
 
 # %% [markdown]
-# The printed bound follows, because both sides are cubic in $\delta$ near 0 and the printed constant is
-# generous.
+# It is least at $Q=-1$, when $u$ is perpendicular to the axis, and that least value grows with the opening. The printed bound follows, because both sides are cubic in $\delta$ near 0 and the printed constant is generous.
 
-# %%
-floor_step = printed.use(exact, why="The same wedge.")
-cubic = printed.derive(M >= alpha**4 * delta**3 / 256, "The exact floor is cubic.", using=[floor_step])
-sine = printed.check(sp.sin(delta / 4) ** 3 <= delta**3 / 64, "So is the printed one.")
-printed.conclude(using=[cubic, sine])
+# %% tags=["hide-input"]
+upright = exact.derive(S >= 0, "By its definition.", using=Only(sine, *nonzero))
+worst = exact.derive(S * Q >= -S, r"Since $|Q|\le1$.", using=Only(twice, unit, upright))
+height = exact.derive(sp.Eq(sp.sin(t), S), "Its sine.", using=Only(phi, circle, upright))
+grows = exact.derive(t - sp.sin(t) >= delta - sp.sin(delta), r"As $\delta\le t$.", using=Only(angle))
+lower = exact.derive(M >= alpha**4 * (t - S) / 8, "The worst direction.", using=Only(value, worst))
+display(worst, height, grows, lower, exact.conclude("Together.", using=Only(lower, height, grows)))
 
-# %%
-rows = []
-for opening in (sp.pi / 8, sp.pi / 2, sp.pi):
-    moment = integrate(sp.sin(t) ** 2, (t, -opening / 2, opening / 2))
-    values = {alpha: 1, delta: opening, phi: opening, M: moment / 4}
-    printed.instance(f"Opening ${sp.latex(opening)}$, worst direction", values)
-    floor = printed_floor.subs({alpha: 1, delta: opening})
-    rows.append([opening, (opening - sp.sin(opening)) / 8, moment / 4, moment / 4 / floor])
-exact.instance(
-    "A quarter disc, along its axis",
-    {
-        alpha: 1,
-        delta: sp.pi / 2,
-        phi: sp.pi / 2,
-        u1: 1,
-        u2: 0,
-        M: integrate(sp.cos(t) ** 2, (t, -sp.pi / 4, sp.pi / 4)) / 4,
-    },
+sharp = printed.use(exact, why="The same wedge.", using=[])
+small = printed.derive(delta <= sp.pi, "An angle is not negative.", using=Only(wedge[-1], *nonzero))
+cubic = printed.derive(
+    delta - sp.sin(delta) >= sp.sin(delta / 4) ** 3 / sp.sqrt(2), "In one variable.", using=Only(small)
 )
+display(cubic, printed.conclude("Insert it.", using=Only(sharp, cubic)))
+
+# %% tags=["hide-input"]
+rows, upward = [], {u1: 0, u2: 1, a1: 1, b1: 1}
+for slant, radius, wide in (1, 1, sp.pi / 2), (0, 2, sp.pi), (sp.sqrt(3), half, sp.pi / 3):
+    values = upward | {a2: slant, b2: -slant, alpha: radius, delta: wide}
+    for part in exact, printed:
+        part.instance(f"Opening ${sp.latex(wide)}$, worst direction", values)
+    moment = integrate(sp.sin(t) ** 2, (t, -wide / 2, wide / 2)) / 4
+    rows.append(
+        [wide, (wide - sp.sin(wide)) / 8, moment, moment / printed_floor.subs({alpha: 1, delta: wide})]
+    )
 exact.control(
-    "The floor is attained, so it cannot be raised by 1%.",
-    conclusion=M >= sp.Rational(101, 800) * alpha**4 * (delta - sp.sin(delta)),
-    at=values,
+    "The floor is attained, so it cannot be raised by 1%.", conclusion=100 * M >= 101 * exact.conclusion.rhs
 )
 printed.control("Thirteen times the printed floor fails on a half disc.", conclusion=M >= 13 * printed_floor)
 wedge_lemma.constant(
@@ -130,7 +185,7 @@ wedge_lemma.constant(
     proved=(sp.pi - 2) / 16,
     sharp=(sp.pi - 2) / 16,
 )
-table(["opening", "least moment", "quadrature", "over the printed floor"], rows)
+table(["opening", r"least moment, over $\alpha^4$", "quadrature", "over the printed floor"], rows)
 
 # %%
 card(wedge_lemma)
@@ -139,9 +194,9 @@ card(wedge_lemma)
 # ## Strictly increasing activations
 #
 # If $\|x\|\le B$ and $\|w\|\le W$, then $|w\cdot x|\le BW$, where the slope is at least $\gamma$. So the
-# weight $\sigma'$ in $H$ costs a factor $\gamma$ at most.
+# weight $\sigma'$ in $H$ costs a factor $\gamma$ at most. The same holds on a sample. Our statements ask for Assumption 3.1 only at the radius that they need.
 
-# %%
+# %% tags=["hide-input"]
 lemma = Claim(
     "fcg20/lemma-3.5",
     "The auxiliary loss controls the risk",
@@ -149,55 +204,82 @@ lemma = Claim(
     page="Appendix B",
     paper_uses=["fcg20/lemma-b.1"],
 )
-losses = {G: "$G(w)$", H: "$H(w)$"}
+(e, u, v, w, X), x, sigma = map(Vector, "euvwX"), RandomVector("x"), WithSlope("sigma")
+i, n = sp.Symbol("i", integer=True), sp.Symbol("n", integer=True, positive=True)
+G, H, D = CleanLoss(w, v, sigma, x), AuxiliaryLoss(w, v, sigma, x), norm(w - v)
+steep, short = SlopeFloor(sigma, gamma, B * W), norm(w) <= W
+
+
+def square(point):
+    return (sigma(dot(w, point)) - sigma(dot(v, point))) ** 2
+
+
+def weighted(point):
+    return square(point) * sigma.slope(dot(w, point))
+
+
 increasing = lemma.part(
     "increasing",
-    setting=[
-        r"$\|x\|\le B$ almost surely and $\|w\|\le W$.",
-        r"Assumption 3.1 holds, with $\gamma$ taken at $\rho=BW$.",
-    ],
-    where=losses,
-    hypotheses=[H <= epsilon],
+    displayed=True,
+    hypotheses=[steep, norm(x) <= B, short, H <= epsilon],
     conclusion=G <= epsilon / gamma,
 )
-gap, slope = sp.symbols("Delta p", real=True)
-increasing.check(
-    gamma * gap**2 <= slope * gap**2, r"At each $x$, with $p=\sigma'(w\cdot x)$.", given=[slope >= gamma]
+inside = increasing.derive(abs(dot(w, x)) <= B * W, "By Cauchy–Schwarz.", using=Only(norm(x) <= B, short))
+mean = increasing.lift(
+    gamma * square(x) <= weighted(x), r"So the slope is at least $\gamma$.", using=Only(inside, steep)
 )
-increasing.cite("monotonicity", gamma * G <= H, "Applied to that pointwise bound.")
-increasing.conclude()
+increasing.conclude(r"Divide by $\gamma$.", using=Only(mean, H <= epsilon))
+
+in_ball = ForAll(i, sp.Implies((i >= 1) & (i <= n), norm(X[i]) <= B))
+G_hat, H_hat = EmpiricalCleanLoss(w, v, sigma, X, n), EmpiricalAuxiliaryLoss(w, v, sigma, X, n)
+on_sample = lemma.supplement("sample", hypotheses=[steep, in_ball, short], conclusion=G_hat <= H_hat / gamma)
+with on_sample.suppose((i >= 1) & (i <= n)):
+    inside = on_sample.derive(abs(dot(w, X[i])) <= B * W, "By Cauchy–Schwarz.", using=Only(in_ball, short))
+total = on_sample.add_up(
+    gamma * square(X[i]) <= weighted(X[i]), (i, 1, n), "As above.", using=Only(inside, steep)
+)
+display(*increasing.steps, total, on_sample.conclude(r"Divide by $2\gamma n$.", using=Only(total)))
 
 
 # %% [markdown]
-# The helper below computes $G$ and $H$ by certified quadrature, for $x$ uniform on a disc and $v=(1,0)$. On
+# Our examples have $x$ uniform on a disc, and $v=(1,0)$. On
 # the disc of radius $R$ we have $B=\alpha=R$ and $\beta=1/(\pi R^2)$.
 
+
 # %%
-def on_disc(R, w, name="relu"):
-    sigma, law = activation(name), Disk(x, y)  # of radius 2
-    z = R * (w[0] * x + w[1] * y) / sp.Integer(2)
-    half_square = (sigma.symbolic(z) - sigma.symbolic(R * x / sp.Integer(2))) ** 2 / 2
-    return {
-        G: expect(half_square, law, digits=12),
-        H: expect(half_square * sigma.symbolic_slope(z), law, digits=12),
-        D: sp.sqrt((w[0] - 1) ** 2 + w[1] ** 2),
-        V: 1,
-        B: R,
-        alpha: R,
-        beta: 1 / (sp.pi * R**2),
-        m2: sp.Rational(1, 2) * R**2,
-        nu: R**2 / (8 * sp.sqrt(2) * sp.pi),
+def on_disc(radius, weights, name="relu"):
+    values = {x: Disk(y1, y2, radius), sigma: activation(name), v: [1, 0], w: weights}
+    return values | {
+        B: radius,
+        alpha: radius,
+        beta: 1 / (sp.pi * radius**2),
+        nu: radius**2 / (8 * sp.sqrt(2) * sp.pi),
     }
 
 
-half = sp.Rational(1, 2)
-leaky = on_disc(1, (-1, 0), "leaky_relu")
-increasing.instance(
-    "Leaky ReLU on the unit disc, $w=-v$",
-    {G: leaky[G], H: leaky[H], gamma: sp.Rational(1, 100), epsilon: sp.Rational(7, 100)},
-)
+def measured(values, *terms):
+    return [Enclosure.of(evaluate(term, values)) for term in terms]
+
+
+leaky = on_disc(1, [-1, 0], "leaky_relu") | {W: 1, gamma: sp.Rational(1, 100), epsilon: sp.Rational(7, 100)}
+smooth = {
+    sigma: activation("tanh"),
+    v: [1, 0],
+    w: [0, half],
+    B: 2,
+    W: half,
+    gamma: sp.Rational(2, 5),
+    epsilon: 1,
+}
+for label, values in (
+    ("Leaky ReLU, $w=-v$", leaky),
+    ("tanh", smooth | {x: Finite({(2, 0): half, (0, 2): half})}),
+):
+    increasing.instance(label, values)
+    on_sample.instance(label, values | {n: 2, X: {1: [B, 0], 2: [0, B]}})
 increasing.control(r"The factor $1/\gamma$ is needed.", conclusion=G <= epsilon)
-table(["$G$", "$H$"], [[leaky[G], leaky[H]]])
+on_sample.control(r"The factor $1/\gamma$ is needed.", conclusion=G_hat <= H_hat)
+table(["$G$", "$H$"], [measured(leaky, G, H)])
 
 # %% [markdown]
 # ## ReLU: the missing scale
@@ -207,25 +289,26 @@ table(["$G$", "$H$"], [[leaky[G], leaky[H]]])
 # Stretch $x$ by a factor $R$. Both losses grow by $R^2$, so their ratio is unchanged; but $\nu$ grows by
 # $R^2$ too. No bound $G\le H/\nu$ can survive that. A disc of radius 6 is wide enough.
 
-# %%
-spread = sp.Eq(nu, alpha**4 * beta / (8 * sp.sqrt(2)))
-spread_setting = [r"$\sigma$ is ReLU.", r"Assumption 3.2 holds with $\alpha,\beta$."]
-geometry = {D: r"$\|w-v\|$", V: r"$\|v\|$"}
-moment = {m2: r"$\mathbb E\|x\|^2$"}
+# %% tags=["hide-input"]
+is_relu, spread = IsReLU(sigma), Spread(x, alpha, beta)
+named, moment = sp.Eq(nu, alpha**4 * beta / (8 * sp.sqrt(2))), E(norm(x) ** 2) <= B**2
 relu = lemma.part(
     "relu",
-    setting=spread_setting,
-    where=losses | geometry | moment,
-    hypotheses=[spread, sp.Eq(V, 1), D <= 1, m2 <= B**2, epsilon < 1, H <= nu * epsilon],
+    displayed=True,
+    hypotheses=[is_relu, spread, named, sp.Eq(norm(v), 1), D <= 1, moment, epsilon < 1, H <= nu * epsilon],
     conclusion=G <= epsilon,
 )
-wide = on_disc(6, (half, 0))
+wide = on_disc(6, [half, 0])
 witness = relu.witness(
     r"$x$ is uniform on the disc of radius 6, $w=v/2$ and $\varepsilon=0.56$.",
     values=wide | {epsilon: sp.Rational(56, 100)},
-    meets=["The activation is ReLU.", r"The density is $1/(36\pi)$ on the whole disc."],
 )
 relu.control("The witness obeys the bound with the factor $B^2$.", conclusion=G <= B**2 * epsilon)
+relu.fault(
+    "constant",
+    "a missing factor B²",
+    r"The bound holds with $\nu/B^2$ in place of $\nu$, and as it stands if $B\le1$.",
+)
 witness.refute()
 
 # %% [markdown]
@@ -235,20 +318,23 @@ witness.refute()
 # (B.4) takes the floor of a quarter disc to be $\alpha^4/(8\sqrt2)\approx0.088\,\alpha^4$. That drops the
 # factor $\sin^3(\pi/8)$ of Lemma B.1, and exceeds the true floor $(\pi-2)\alpha^4/16\approx0.071\,\alpha^4$.
 
-# %%
-quarter = integrate(sp.sin(t) ** 2, (t, -sp.pi / 4, sp.pi / 4)) / 4
-relu.faulty_step(
-    M >= alpha**4 / (8 * sp.sqrt(2)),
-    r"(B.4) and the next display bound the least moment $M$ of a quarter disc without the "
-    r"factor $\sin^3(\pi/8)$.",
-    page="Appendix B",
-    at={M: quarter, alpha: 1},
-)
+# %% tags=["hide-input"]
 relu.faulty_step(
     sp.Eq(nu, nu * B**2),
     r"The last display equates $\zeta$ with $\zeta B^2$.",
     page="Appendix B",
-    at={key: wide[key] for key in (nu, B)},
+    at={nu: wide[nu], B: 6},
+)
+relu.fault(
+    "corner",
+    "a dropped factor sin³(π/8) in (B.4)",
+    "The bound on $H$ that the step is after holds all the same.",
+)
+relu.faulty_step(
+    M >= alpha**4 / (8 * sp.sqrt(2)),
+    r"(B.4) and the next display bound the least moment of a quarter disc without the factor $\sin^3(\pi/8)$.",
+    page="Appendix B",
+    at={a1: 1, a2: 1, b1: 1, b2: -1, u1: 0, u2: 1, alpha: 1},
 )
 
 # %% [markdown]
@@ -258,190 +344,259 @@ relu.faulty_step(
 # printed argument keeps only the wedge where both neurons are on. We keep the whole half-plane
 # $w\cdot x\ge0$.
 #
-# Let $\theta$ be the angle between $w$ and $v$, and $r=\|w\|/\|v\|$. If $w=0$, every $x$ counts in $H$, and
-# we may take $\theta=\pi/2$. On the half-plane, $v\cdot x$ is positive for polar angles up to $\pi/2$ and
-# negative after.
+# Let $\theta$ be the angle between $w$ and $v$, and $r=\|w\|/\|v\|$. The condition $\|w-v\|\le\|v\|$ says that $r\le2\cos\theta$, and keeps the angle acute.
+# The integral over a half disc will be $\pi$ times the squared distance, less a deficit that is cubic in $\theta$. We first show that the deficit leaves $7/5$ of that
+# $\pi$, so that a quadratic in $r$ is not negative. Up to $\theta=1.3$ it has no root at all. After that it falls on the
+# whole of $[0,2\cos\theta]$, so the end point decides. Each case is an inequality in $\theta$ alone.
 
-# %%
-best = sp.Rational(7, 40)
-coercive = lemma.supplement(
-    "coercive",
-    setting=spread_setting,
-    where={H: "$H(w)$"} | geometry,
-    hypotheses=[D <= V],
-    conclusion=2 * H >= best * beta * alpha**4 * D**2,
+# %% tags=["hide-input"]
+best, cos, sin = sp.Rational(7, 40), sp.cos(theta), sp.sin(theta)
+distance, deficit = r**2 - 2 * r * cos + 1, 2 * r * (sin - theta * cos) + theta - sin * cos
+acute, within = (theta >= 0) & (theta <= sp.pi / 2), (r >= 0) & (r <= 2 * cos)
+room = lemma.supplement(
+    "deficit", hypotheses=[acute, within], conclusion=deficit <= (sp.pi - 8 * best) * distance
 )
-J1, J2 = sp.symbols("J_1 J_2", real=True)
-cos, sin = sp.cos(theta), sp.sin(theta)
-triangle = coercive.cite(
-    "coordinates",
-    sp.And(
-        sp.Eq(D**2, V**2 * (r**2 - 2 * r * cos + 1)), theta <= sp.pi, sp.Or(r > 0, sp.Eq(theta, sp.pi / 2))
-    ),
-    r"Applied to $w$ and $v$, with $\theta=\pi/2$ if $w=0$.",
+meanings = {m: sp.pi - 8 * best, c: cos, a: sin - theta * cos, b: theta - sin * cos}
+names = [room.define(symbol, meaning, "A name.") for symbol, meaning in meanings.items()]
+turn = sp.Rational(13, 10)
+cases = [
+    room.derive(relation, why, using=Only(acute, *names))
+    for relation, why in [
+        (sp.Implies(theta <= turn, (m * c + a) ** 2 <= m * (m - b)), "No root."),
+        (sp.Implies(theta >= turn, a >= m * c), r"The vertex lies beyond $2\cos\theta$."),
+        (sp.Implies(theta >= turn, 4 * c * a + b <= m), r"The value at $r=2\cos\theta$."),
+    ]
+]
+known = room.derive((m > 0) & (r >= 0) & (r <= 2 * c), "In these names.", using=Only(within, *names[:2]))
+either = room.derive(
+    2 * r * a + b <= m * (r**2 - 2 * r * c + 1), "In either case.", using=Only(known, *cases)
 )
-floor_step = coercive.cite(
-    "monotonicity",
-    2 * H >= beta * V**2 * alpha**4 * (J1 + J2) / 4,
-    r"In a plane through $w$ and $v$ the density is at least $\beta$ on the half disc where "
-    r"$w\cdot x\ge0$. "
-    r"$J_1$ and $J_2$ are the angular integrals over its two sectors.",
-)
-points = [{r: 1, theta: 1}, {r: half, theta: half}]
-both_on = sp.Integral((r * sp.cos(t - theta) - sp.cos(t)) ** 2, (t, theta - sp.pi / 2, sp.pi / 2))
-first = coercive.integral(J1, both_on, "Both neurons are on.", at=points)
-first
-
-# %%
-w_only = sp.Integral((r * sp.cos(t - theta)) ** 2, (t, sp.pi / 2, theta + sp.pi / 2))
-second = coercive.integral(J2, w_only, "Only $w$ is on.", at=points)
-second
+room.conclude("Put the names back.", using=Only(either, *names))
+display(*room.steps)
 
 # %% [markdown]
-# Their sum is $\pi/2$ times the squared distance, less a deficit that is cubic in $\theta$.
+# Now take orthonormal $e$ and $u$, with $w=\ell e$ and $v=ae+bu$. On the half disc where $e\cdot x\ge0$, the slope is 1 and the density is at least $\beta$.
 
-# %%
-distance = r**2 - 2 * r * cos + 1
-deficit = 2 * r * (sin - theta * cos) + theta - sin * cos
-total = coercive.derive(sp.Eq(2 * (J1 + J2), sp.pi * distance - deficit), "Add.", using=[first, second])
-total
+# %% tags=["hide-input"]
+frame = [sp.Eq(norm(e), 1), sp.Eq(norm(u), 1), sp.Eq(dot(e, u), 0)]
+placed, signs = (
+    [sp.Eq(w, ell * e), sp.Eq(v, a * e + b * u)],
+    [ell >= 0, ell <= 2 * a, b >= 0, a**2 + b**2 > 0],
+)
+plane = lemma.supplement(
+    "plane",
+    hypotheses=[is_relu, spread, *frame, *placed, *signs],
+    conclusion=2 * H >= best * beta * alpha**4 * ((ell - a) ** 2 + b**2),
+)
+size = plane.define(V, sp.sqrt(a**2 + b**2), "The length of $v$.")
+ratio = plane.define(r, ell / V, "The ratio of the lengths.")
+pythagoras = plane.derive(sp.Eq(V**2, a**2 + b**2), "Square it.", using=Only(size))
+angle = plane.define(theta, sp.acos(a / V), "The angle.")
+polar = plane.derive(
+    sp.Eq(a, V * cos) & sp.Eq(b, V * sin), "Polar coordinates.", using=Only(angle, pythagoras, signs[2])
+)
+sharp = plane.derive(acute, "The angle is acute.", using=Only(angle, pythagoras, *signs[:2]))
+near = plane.derive(within, "The condition on the distance.", using=Only(polar, ratio, *signs[:2]))
+s1, s2 = dot(e, x), dot(u, x)
+outputs = [
+    plane.derive(sp.Eq(dot(w, x), V * r * s1), "The output of $w$.", using=Only(placed[0], ratio)),
+    plane.derive(sp.Eq(dot(v, x), V * (cos * s1 + sin * s2)), "That of $v$.", using=Only(placed[1], polar)),
+]
+display(size, ratio, angle, polar, sharp, near, *outputs)
+
+# %% tags=["hide-input"]
+half_disc = (s1 >= 0) & (s1**2 + s2**2 <= alpha**2)
+kept = sp.Piecewise(((r * s1 - sp.Max(cos * s1 + sin * s2, 0)) ** 2, half_disc), (0, True))
+length = plane.derive(r >= 0, "A length.", using=Only(near))
+on = plane.derive(
+    sp.Implies(s1 >= 0, sp.Eq(sigma(dot(w, x)), V * r * s1) & sp.Eq(sigma.slope(dot(w, x)), 1)),
+    "There $w$ is on.",
+    using=Only(is_relu, outputs[0], length),
+)
+aim = plane.derive(
+    sp.Eq(sigma(dot(v, x)), V * sp.Max(cos * s1 + sin * s2, 0)),
+    "ReLU is homogeneous.",
+    using=Only(is_relu, outputs[1]),
+)
+upward = plane.derive(sigma.slope(dot(w, x)) >= 0, "Elsewhere we drop the term.", using=Only(is_relu))
+restricted = plane.lift(weighted(x) / V**2 >= kept, "Keep the half disc.", using=Only(on, aim, upward))
+floor = plane.floor(
+    kept, r"The density is at least $\beta$ there.", over=[s1, s2], using=Only(spread, *frame, sharp)
+)
+display(on, aim, restricted, floor)
+
+# %% tags=["hide-input"]
+spare = plane.use(room, why="The deficit.", using=Only(sharp, near))
+least = plane.derive(E(kept) >= best * beta * alpha**4 * distance, "It leaves 7/5.", using=Only(floor, spare))
+cosines = plane.derive(
+    sp.Eq((ell - a) ** 2 + b**2, V**2 * distance), "The law of cosines.", using=Only(polar, ratio)
+)
+display(
+    spare,
+    least,
+    cosines,
+    plane.conclude("Multiply by $V^2$.", using=Only(plane.unfold(H), restricted, least, cosines)),
+)
 
 # %% [markdown]
-# The condition $\|w-v\|\le\|v\|$ says that $r\le2\cos\theta$, and keeps the angle acute. What we want is that
-# a quadratic in $r$ is not negative. Up to $\theta=1.3$ it has no root at all. After that it falls on the
-# whole of $[0,2\cos\theta]$, so the end point decides. Each case is an inequality in $\theta$ alone, written with
-# $m=\pi-7/5$, $c=\cos\theta$, $a=\sin\theta-\theta\cos\theta$ and $b=\theta-\sin\theta\cos\theta$.
+# It remains to find such a frame. Across a unit vector $e$ there is another: turn its first two coordinates by a right angle, or take $\mathbf e_1$ if both are 0.
+# If $v$ has a part across $e$, take the direction of that part instead.
 
-# %%
-acute = coercive.derive(sp.And(r <= 2 * cos, theta <= sp.pi / 2), "The angle is acute.", using=[triangle])
-room, turn = sp.pi - 8 * best, sp.Rational(13, 10)
-m, co, tilt, offset, q = sp.symbols("m c a b q", real=True)
-meanings = {m: room, co: cos, tilt: sin - theta * cos, offset: theta - sin * cos}
-names = [coercive.define(symbol, value) for symbol, value in meanings.items()]
-early, late = theta <= turn, sp.And(theta >= turn, theta <= sp.pi / 2)
-facts = []
-for relation, why in [
-    (sp.Implies(early, (m * co + tilt) ** 2 <= m * (m - offset)), "No root."),
-    (sp.Implies(late, tilt >= m * co), r"The vertex lies beyond $2\cos\theta$."),
-    (sp.Implies(late, 4 * co * tilt + offset <= m), r"The value at $r=2\cos\theta$."),
+# %% tags=["hide-input"]
+rest, z = v - dot(v, e) * e, Vector("z")
+completes = Exists(u, frame[1] & frame[2] & (dot(v, u) >= 0) & sp.Eq(v, dot(v, e) * e + dot(v, u) * u))
+completed = lemma.supplement("frame", hypotheses=[dimension >= 2, frame[0]], conclusion=completes)
+turned = dot(e, axis(2)) * axis(1) - dot(e, axis(1)) * axis(2)
+cases = []
+for condition, direction in [
+    (sp.Ne(rest, 0), rest / norm(rest)),
+    (sp.Eq(rest, 0) & sp.Ne(turned, 0), turned / norm(turned)),
+    (sp.Eq(rest, 0) & sp.Eq(turned, 0), axis(1)),
 ]:
-    facts.append(coercive.derive(relation, why, using=names, alone=True))
-    display(facts[-1])
+    with completed.suppose(condition):
+        cases.append(completed.exhibit(completes, direction, "This direction will do.", using=[]))
+completed.conclude("There is no other case.", using=Only(*cases))
+display(*completed.steps)
 
 # %% [markdown]
-# The rest is algebra.
+# We take $e$ along $w$, or along $v$ if $w=0$. If both are 0, there is nothing to prove.
 
-# %%
-names.append(coercive.define(q, r**2 - 2 * r * co + 1))
-facts.append(
-    coercive.derive(
-        sp.And(m > 0, r <= 2 * co, theta <= sp.pi / 2), "In these names.", using=[acute, *names], alone=True
+# %% tags=["hide-input"]
+close = D <= norm(v)
+coercive = lemma.supplement(
+    "coercive", hypotheses=[is_relu, spread, close], conclusion=2 * H >= best * beta * alpha**4 * D**2
+)
+aligned = frame[0] & sp.Eq(w, norm(w) * e) & (norm(w) <= 2 * dot(v, e))
+with coercive.suppose(sp.Ne(v, 0)):
+    cases = []
+    for condition, direction in (sp.Ne(w, 0), w), (sp.Eq(w, 0), v):
+        with coercive.suppose(condition):
+            cases.append(
+                coercive.exhibit(
+                    Exists(e, aligned), direction / norm(direction), "Its direction.", using=Only(close)
+                )
+            )
+    first = coercive.obtain(
+        e, coercive.derive(Exists(e, aligned), "In either case.", using=Only(*cases)), "The first axis."
     )
+    second = coercive.obtain(
+        u, coercive.use(completed, why="Complete the frame.", using=Only(spread, first)), "The second."
+    )
+    at = {ell: norm(w), a: dot(v, e), b: dot(v, u)}
+    length = coercive.derive(
+        sp.Eq(at[a] ** 2 + at[b] ** 2, norm(v) ** 2), "Pythagoras.", using=Only(first, second)
+    )
+    apart = coercive.derive(
+        sp.Eq((at[ell] - at[a]) ** 2 + at[b] ** 2, D**2), "Likewise.", using=Only(first, length)
+    )
+    bound = coercive.use(plane, at, "In this frame.", using=Only(first, second, length))
+    main = coercive.derive(coercive.conclusion, "That is the distance.", using=Only(bound, apart))
+positive = coercive.lift(weighted(x) >= 0, "The slope is not negative.", using=Only(is_relu))
+display(
+    first,
+    second,
+    length,
+    apart,
+    bound,
+    coercive.conclude("If $v=0$ then $D=0$.", using=Only(main, positive, close, coercive.unfold(H))),
 )
-bounded = coercive.derive(
-    2 * r * tilt + offset <= m * q, "All angles.", using=[*facts, names[-1]], alone=True
-)
-total = coercive.derive(
-    sp.Eq(2 * (J1 + J2), sp.pi * q - 2 * r * tilt - offset), using=[total, *names], alone=True
-)
-summed = coercive.derive(
-    J1 + J2 >= 4 * best * q, "The two sectors.", using=[bounded, total, names[0]], alone=True
-)
-scaled = coercive.derive(sp.Eq(D**2, V**2 * q), "The distance.", using=[triangle, *names], alone=True)
-coercive.conclude(using=[floor_step, summed, scaled], alone=True)
 
 # %% [markdown]
-# The constant $0.175$ cannot be raised to $0.1751$: the disc comes that close at a point on the sphere
-# $\|w-v\|=1$, near $\theta=1.393$. Since ReLU is 1-Lipschitz, $2G\le B^2\|w-v\|^2$, and the corrected lemma
-# follows.
+# Since ReLU is 1-Lipschitz, $2G\le B^2\|w-v\|^2$. So $G\le C\,B^2H/(\beta\alpha^4)$ with $C=40/7$, about half of the $8\sqrt2$ in $\nu$, and the corrected lemma follows.
 
-# %%
-k = sp.Rational(39, 7)  # tan θ
-worst = on_disc(1, (2 / (1 + k**2), 2 * k / (1 + k**2)))
-coercive.instance("The unit disc, at the worst $w$", worst)
+# %% tags=["hide-input"]
+ratio = lemma.supplement(
+    "ratio", hypotheses=[is_relu, spread, close, moment], conclusion=G <= B**2 * H / (best * beta * alpha**4)
+)
+with ratio.at_an_outcome():
+    each = ratio.use(recall("fcg20/fact-c.2#example"), {"z": x, L: 1}, "At each $x$.", using=Only(is_relu))
+    each = ratio.derive(square(x) <= D**2 * norm(x) ** 2, "ReLU is 1-Lipschitz.", using=Only(each))
+upper, lower = (
+    ratio.lift(each.relation, "Average.", using=Only(each)),
+    ratio.use(coercive, why="The bound on $H$."),
+)
+display(upper, lower, ratio.conclude("Divide.", using=Only(upper, lower, moment, ratio.unfold(G))))
+
+corrected = lemma.correction(
+    hypotheses=[is_relu, spread, named, close, moment], conclusion=G <= B**2 * H / nu
+)
+bounds = corrected.use(ratio, why="The ratio."), corrected.use(coercive, why="So $H$ is not negative.")
+corrected.conclude(r"Since $40/7\le8\sqrt2$.", using=Only(*bounds, named))
+
+# %% [markdown]
+# So for $\|v\|=1$ the form that the supplement uses is right when $B\le1$, and needs the factor $B^2$ in general.
+#
+# The constant $0.175$ cannot be raised to $0.1751$: the disc comes that close at a point on the sphere
+# $\|w-v\|=1$, near $\theta=1.393$. And $40/7$ is nearly the best $C$. Leave a small share of the mass on the unit disc, and put the rest on a speck at its
+# rim, just on the side where $w$ is off. The speck adds to $G$ and nothing to $H$.
+
+# %% tags=["hide-input"]
+k, speck = sp.Rational(39, 7), sp.Rational(1, 10**4)  # tan θ; the speck's radius, and the disc's mass
+worst = on_disc(1, [2 / (1 + k**2), 2 * k / (1 + k**2)])
+coin, point = Random("c"), RandomVector("z")
+mixture = on_disc(1, [sp.Rational(1, 25), sp.Rational(7, 25)]) | {beta: speck / sp.pi}
+mixture |= {
+    point: mixture[x],
+    coin: Finite({1: speck, 0: 1 - speck}),
+    u: [sp.Rational(195, 197), sp.Rational(-28, 197)],
+}
+mixture[x] = coin * point + (1 - coin) * (speck * point + (1 - speck) * u)
+for label, values in ("The unit disc, at the worst $w$", worst), ("The witness above", wide):
+    for part in coercive, corrected, ratio:
+        part.instance(label, values)
+ratio.instance("The unit disc and a speck", mixture)
+room.instance("Near the worst angle", {theta: sp.Rational(1393, 1000), r: 2 * cos})
+plane.instance("The witness above", wide | {e: [1, 0], u: [0, 1], ell: half, a: 1, b: 0})
+completed.instance("In space", {e: [0, 1, 0], v: [0, 2, 3]})
+room.control(
+    "The constant 0.1751 fails.", conclusion=deficit <= (sp.pi - 8 * sp.Rational(1751, 10**4)) * distance
+)
+plane.control("Three times the constant fails.", conclusion=2 * H >= 3 * plane.conclusion.rhs)
+completed.control(
+    "A line has no second axis.",
+    drop=dimension >= 2,
+    conclusion=Exists(u, frame[1] & frame[2]),
+    at={e: [1], v: [1]},
+)
 coercive.control(
     "The constant 0.1751 fails.", conclusion=2 * H >= sp.Rational(1751, 10**4) * beta * alpha**4 * D**2
 )
-lemma.constant(r"$c$ in $2H\ge c\,\beta\alpha^4\|w-v\|^2$", printed=1 / (8 * sp.sqrt(2)), proved=best)
-
-corrected = lemma.correction(
-    setting=spread_setting,
-    where=losses | geometry | moment,
-    hypotheses=[spread, D <= V, m2 <= B**2],
-    conclusion=G <= B**2 * H / nu,
-)
-corrected.use(coercive, why="The same setting.")
-corrected.cite(
-    "monotonicity", 2 * G <= m2 * D**2, r"Applied to $|\sigma(w\cdot x)-\sigma(v\cdot x)|\le\|w-v\|\,\|x\|$."
-)
-corrected.conclude()
-corrected.instance("The witness above", wide)
-corrected.instance("The unit disc, at the worst $w$", worst)
 corrected.control("The factor $B^2$ is needed.", conclusion=G <= H / nu)
-table(
-    ["$H$", r"$2H/(\beta\alpha^4\|w-v\|^2)$", "$G/H$"],
-    [[worst[H], 2 * sp.pi * worst[H], worst[G] / worst[H]]],
-)
-
-# %% [markdown]
-# So for $\|v\|=1$ the form that the supplement uses is right when $B\le1$, and needs the factor $B^2$ in
-# general.
-#
-# The same two bounds give $G\le C\,B^2H/(\beta\alpha^4)$ with $C=40/7$, about half of $8\sqrt2$. That is
-# nearly the best $C$. Leave a small share of the mass on the unit disc, and put the rest on a speck at its
-# rim, just on the side where $w$ is off. The speck adds to $G$ and nothing to $H$.
-
-# %%
-ratio = lemma.supplement(
-    "ratio",
-    setting=spread_setting,
-    where=losses | geometry | moment,
-    hypotheses=[D <= V, m2 <= B**2],
-    conclusion=G <= B**2 * H / (best * beta * alpha**4),
-)
-ratio.use(coercive, why="The same setting.")
-ratio.cite("monotonicity", 2 * G <= m2 * D**2, "ReLU is 1-Lipschitz, as above.")
-ratio.conclude()
-
-share = speck = sp.Rational(1, 10**4)  # the disc's mass, and the speck's radius
-tilted, centre = sp.Matrix([1, 7]) / 25, (1 - speck) * sp.Matrix([195, -28]) / 197
-assert tilted.dot(centre) + speck * tilted.norm() < 0 < centre[0] - speck  # w is off and v is on
-disc = on_disc(1, tilted)
-mixture = disc | {
-    G: disc[G] * share + (1 - share) * (centre[0] ** 2 + speck**2 / 4) / 2,
-    H: disc[H] * share,
-    beta: disc[beta] * share,
-    m2: disc[m2] * share + (1 - share) * (centre.dot(centre) + speck**2 / 2),
-}
-ratio.instance("The unit disc and a speck", mixture)
 ratio.control(
     "The constant 5.56 fails.", conclusion=G <= sp.Rational(556, 100) * B**2 * H / (beta * alpha**4)
 )
+lemma.constant(r"$c$ in $2H\ge c\,\beta\alpha^4\|w-v\|^2$", printed=1 / (8 * sp.sqrt(2)), proved=best)
 lemma.constant(r"$C$ in $G\le C\,B^2H/(\beta\alpha^4)$", proved=1 / best)
-table(["$C$ is at least", "and at most"], [[mixture[G] * mixture[beta] / mixture[H], sp.N(1 / best, 8)]])
+table(
+    ["$c$ is at least", "and at most", "$C$ is at least", "and at most"],
+    [
+        [
+            sp.N(best, 8),
+            *measured(worst, 2 * H / (beta * D**2)),
+            *measured(mixture, G * beta / H),
+            sp.N(1 / best, 8),
+        ]
+    ],
+)
 
 # %% [markdown]
-# Later chapters carry the wide disc over to the theorems. They need one more fact: on a wide disc, a neuron
-# whose output stays below $c$ is far from the target.
+# Later chapters carry the wide disc over to the theorems. They need one more fact: a neuron
+# whose output stays below $c$ is far from a target whose mean square output is $R^2/8$, as it is on the disc of radius $R$.
 
-# %%
-R, c = sp.symbols("R c", positive=True)
-Y = sp.Symbol("Y", real=True)
+# %% tags=["hide-input"]
+target, low = sigma(dot(v, x)), norm(w) * R <= c
 far = lemma.supplement(
     "far",
-    setting=[r"$\sigma$ is ReLU, $x$ is uniform on the planar disc of radius $R$, and $\|v\|=1$."],
-    where={G: "$G(w)$", r: r"$\|w\|$"},
-    hypotheses=[r * R <= c],
+    hypotheses=[is_relu, norm(x) <= R, E(target**2) >= R**2 / 8, low],
     conclusion=G >= R**2 / 32 - c**2 / 2,
 )
-far.check((x - y) ** 2 >= y**2 / 2 - c**2, "For an output $x$ and a label $y$.", given=[x**2 <= c**2])
-far.cite(
-    "monotonicity", 2 * G >= Y / 2 - c**2, r"Applied to that bound, with $Y=\mathbb E\,\sigma(v\cdot x)^2$."
-)
-far.expectation(Y, (R * sp.Max(x, 0) / 2) ** 2, Disk(x, y), "The target's second moment.")
-far.instance("Radius 6, $w=v/10$", {G: on_disc(6, (half / 5, 0))[G], R: 6, r: half / 5, c: sp.Rational(3, 5)})
+output = far.derive(abs(dot(w, x)) <= c, "By Cauchy–Schwarz.", using=Only(norm(x) <= R, low))
+quiet = far.derive(abs(sigma(dot(w, x))) <= c, "ReLU does not enlarge it.", using=Only(output, is_relu))
+far.lift(square(x) >= target**2 / 2 - c**2, r"As $(p-q)^2\ge q^2/2-p^2$.", using=Only(quiet))
+far.conclude("Insert the target's second moment.", using=Only(far.steps[-1], far.hypotheses[2]))
+far.instance("Radius 6, $w=v/10$", on_disc(6, [half / 5, 0]) | {R: 6, c: sp.Rational(3, 5)})
 far.control("The risk at the origin is not a floor.", conclusion=G >= R**2 / 16)
-far.conclude()
+display(*far.steps)
 
 # %% [markdown]
 # On the left, the ratio behind the best constant comes down to $0.175$ near $\theta=1.4$. On the right, a wider
@@ -488,11 +643,10 @@ card(lemma)
 
 # %% tags=["parameters"]
 radius = 10
-w = (sp.Rational(1, 2), sp.Rational(1, 4))
+weights = (sp.Rational(1, 2), sp.Rational(1, 4))
 
 with exploring():
     require(radius > 0, "The radius must be positive.")
-    values = on_disc(sp.nsimplify(radius), [sp.nsimplify(entry) for entry in w])
+    values = on_disc(sp.nsimplify(radius), [sp.nsimplify(entry) for entry in weights])
     corrected.require(values)
-    bound = values[H] / values[nu]
-    table(["$G$", r"$H/\nu$", r"$B^2H/\nu$"], [[values[G], bound, bound * values[B] ** 2]])
+    table(["$G$", r"$H/\nu$", r"$B^2H/\nu$"], [measured(values, G, H / nu, B**2 * H / nu)])
