@@ -98,8 +98,14 @@ def prepare(statement: sp.Basic, stand_ins: Point) -> sp.Basic:
 
 
 def prepare_term(expr: sp.Expr, stand_ins: Point) -> sp.Expr:
+    return _prepared_term(expr, tuple((old, new) for old, new in stand_ins.items() if old is not new))
+
+
+# The steps of one proof bring the same hypotheses again and again.
+@lru_cache(maxsize=1 << 14, typed=True)
+def _prepared_term(expr: sp.Expr, renamings: tuple[tuple[sp.Symbol, sp.Expr], ...]) -> sp.Expr:
     _require_supported(expr)
-    changes = {old: new for old, new in stand_ins.items() if old is not new}
+    changes = dict(renamings)
     if any(abs(number._mpf_[2]) > MAX_EXPONENT for number in expr.atoms(sp.Float)):
         raise Undecided(f"a float is beyond the limit of 2^±{MAX_EXPONENT}")
     changes.update({number: sp.Rational(number) for number in expr.atoms(sp.Float)})
@@ -110,7 +116,6 @@ def prepare_term(expr: sp.Expr, stand_ins: Point) -> sp.Expr:
         raise Undecided(f"{expr} cannot be read over the reals: {error}") from None
 
 
-@lru_cache(maxsize=1 << 14)
 def _require_supported(expr: sp.Expr) -> None:
     walk = sp.preorder_traversal(expr)
     for term in walk:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from math import floor
 
 import sympy as sp
 from flint import ctx
@@ -57,14 +56,15 @@ def simplest_between(lo: Fraction, hi: Fraction) -> Fraction:
         return Fraction(0)
     if hi < 0:
         return -simplest_between(-hi, -lo)
-    terms = []
-    while (whole := floor(lo)) != lo and whole + 1 > hi:
+    # The continued fraction that a/b and c/d share, in integers, which need no reducing at each step.
+    (a, b), (c, d), terms = lo.as_integer_ratio(), hi.as_integer_ratio(), []
+    while a % b and ((whole := a // b) + 1) * d > c:
         terms.append(whole)
-        lo, hi = 1 / (hi - whole), 1 / (lo - whole)
-    value = Fraction(whole if whole == lo else whole + 1)
+        a, b, c, d = d, c - whole * d, b, a - whole * b
+    top, bottom = -(-a // b), 1
     for term in reversed(terms):
-        value = term + 1 / value
-    return value
+        top, bottom = term * top + bottom, top
+    return Fraction(top, bottom)
 
 
 def _cut(lo: Fraction | None, hi: Fraction | None) -> Fraction:

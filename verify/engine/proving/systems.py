@@ -46,7 +46,7 @@ def groups(system: Formula) -> list[Formula]:
 
 def settle_numbers(system: Formula) -> Formula:
     def settled(condition: Atom) -> Formula:
-        if condition.expr.free_symbols:
+        if symbols_of(condition):
             return condition
         answer = judge(number_signs(condition.expr), condition.allowed)
         return condition if answer is None else relate(0, "==" if answer else "!=")

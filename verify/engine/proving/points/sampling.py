@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 
 import sympy as sp
@@ -56,16 +57,26 @@ def _draw(symbol: sp.Symbol, span: Span, rng: random.Random, spread: int) -> sp.
     if kind < 0.45 and closed:
         return rng.choice(closed)
     lo, hi = span.ends
-    size = Fraction(rng.randint(1, 9), 10) * Fraction(10) ** rng.randint(-spread, spread + 1)
-    if lo is not None and hi is not None:
-        share = min(size, 1 / size, Fraction(1, 2)) if kind < 0.75 else Fraction(rng.randint(1, 96), 97)
-        step = (hi - lo) * share
-        target = lo + step if rng.random() < 0.5 else hi - step
-    else:
-        step = size
-        target = lo + step if lo is not None else hi - step if hi is not None else rng.choice((-1, 1)) * step
+    digit, scale, whole = rng.randint(1, 9), rng.randint(-spread, spread + 1), bool(symbol.is_integer)
+    if lo is None or hi is None:
+        side = 1 if lo is not None else -1 if hi is not None else rng.choice((-1, 1))
+        return _beyond(lo or hi or 0, side * digit, scale, whole)
+    size = Fraction(digit, 10) * Fraction(10) ** scale
+    share = min(size, 1 / size, Fraction(1, 2)) if kind < 0.75 else Fraction(rng.randint(1, 96), 97)
+    step = (hi - lo) * share
+    return _simple_near(lo + step if rng.random() < 0.5 else hi - step, step, whole)
+
+
+# Most symbols range over a line or a half-line from 0, so the same draws recur.
+@lru_cache(maxsize=1 << 13)
+def _beyond(end: Fraction | int, digit: int, scale: int, whole: bool) -> sp.Expr:
+    step = Fraction(digit, 10) * Fraction(10) ** scale
+    return _simple_near(end + step, step, whole)
+
+
+def _simple_near(target: Fraction, step: Fraction, whole: bool) -> sp.Expr:
     near = simplest_between(target - abs(step) / 64, target + abs(step) / 64)
-    return sp.Rational(round(near) if symbol.is_integer else near)
+    return sp.Rational(round(near) if whole else near)
 
 
 def draws(cell: Cell, count: int, seed: int) -> Iterator[Point]:
