@@ -1,10 +1,9 @@
 # %% [markdown]
-# # The gradient points at the target
+# # The gradient points at the target: Propositions 15 and 33
 #
 # Inside a ball of radius of order $1/\epsilon$, can an adversary turn the gradient of $F$ away from the target? Not unless $w$ is already close to it.
 # **Proposition 15 holds as stated**, with $10^{-4}$ for its constant $c'$. Its proof needs repair: it leans on two bounds that fail for short vectors, and in the second case
-# it assumes a distance $8192\sqrt8$ times the stated one. We prove that case twice: briefly with a constant in the threshold, which is enough for the main
-# theorem, and then with the threshold as printed.
+# it assumes a distance $8192\sqrt8$ times the stated one. The appendix restates it as Proposition 33 with one hypothesis changed, and that wording is false.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -15,18 +14,27 @@ from verify import (
     COLORS,
     Claim,
     Disk,
+    E,
     Enclosure,
+    Exists,
     Gaussian,
-    Recalled,
+    Integrable,
+    Random,
+    RandomVector,
+    Vector,
+    WithSlope,
     card,
-    expect,
+    dot,
+    evaluate,
     exploring,
     figure,
+    norm,
+    recall,
     require,
     show,
     table,
 )
-from verify.neuron import activation
+from verify.neuron import Gradient, Loss, Sigmoidal, Signal, WeightedNorm, WellBehaved, across, activation
 
 # %% [markdown]
 # ## The statement
@@ -34,35 +42,26 @@ from verify.neuron import activation
 # The law is $(L, R)$-well-behaved and $\sigma$ is $(\tau, \mu, \xi)$-sigmoidal, with $L, R, \tau, \mu \le 1 \le \xi$ (Remark 11). The loss is
 # $F(w) = \frac12 \mathbb E(\sigma(w \cdot x) - y)^2$, and $\kappa = L^6 R^6 \mu^3 \tau^4/\xi^2$. Write $q = w - w^*$, $W = \|w\|_2$ and $G = \nabla F(w) \cdot q$.
 #
-# **Proposition 15** (p. 9). Let $F(w^*) \le \epsilon < 1$, with $\epsilon$ below a small multiple of $L^2 R^6 \tau^4/\xi^2$. There is a universal $c' > 0$ such that, for $W \le c'\kappa/\epsilon$:
+# **Proposition 15** (p. 9). Let $F(w^*) \le \epsilon < 1$, with $\epsilon$ below a small multiple $c_0$ of $L^2 R^6 \tau^4/\xi^2$. There is a universal $c' > 0$ such that, for $W \le c'\kappa/\epsilon$:
 #
 # 1. If $W \le 2/R$ and $\|q\|_2 \ge \sqrt\epsilon\,\xi/(c' L R^4 \tau^2)$, then $G \ge c'\sqrt\epsilon\,\|q\|_2$.
 # 2. If $W \ge 2/R$, and $\|q\|_w \ge \sqrt{\epsilon/\kappa}$ or $W \ge 2\|w^*\|_2$, then $G \ge c'\sqrt\epsilon\,\|q\|_w$.
 
 # %%
-L, R, tau, mu, xi, epsilon, kappa, W = sp.symbols("L R tau mu xi epsilon kappa W", positive=True)
+L, R, tau, mu, xi, epsilon, kappa = sp.symbols("L R tau mu xi epsilon kappa", positive=True)
 c, c0 = sp.Symbol("c'", positive=True), sp.Symbol("c_0", positive=True)
-b, V, q_w, q_2, F_star = sp.symbols("b V q_w q_2 F^*", nonnegative=True)
-x1, x2, p, G, I1, I2 = sp.symbols("x_1 x_2 p G I_1 I_2", real=True)
+w, target, x, y, sigma = Vector("w"), Vector("w^*"), RandomVector("x"), Random("y"), WithSlope("sigma")
+W, q_2, q_w = norm(w), norm(target - w), WeightedNorm(target - w, w)
+gradient, F_star = Gradient(w, sigma, x, y), Loss(target, sigma, x, y)
+G = dot(gradient, w - target)
 
-SETTING = {
-    "setting": [
-        r"The law of $x \in \mathbb R^d$, $d \ge 2$, is $(L, R)$-well-behaved.",
-        r"$\sigma$ is $(\tau, \mu, \xi)$-sigmoidal, and $F(w) = \frac12 \mathbb E(\sigma(w \cdot x) - y)^2$.",
-    ],
-    "where": {
-        G: r"$\nabla F(w) \cdot (w - w^*)$",
-        F_star: "$F(w^*)$",
-        W: r"$\|w\|_2$; at $w = 0$, any sufficiently small positive number",
-        V: r"$\|w^*\|_2$",
-        q_w: r"$\|w - w^*\|_w$",
-        q_2: r"$\|w - w^*\|_2$",
-    },
-}
-SAME = "The setting is the same."
+well_behaved, sigmoidal, budget = WellBehaved(x, L, R), Sigmoidal(sigma, tau, mu, xi), F_star <= epsilon
 kappa_is = sp.Eq(kappa, L**6 * R**6 * mu**3 * tau**4 / xi**2)
-standing = [L <= 1, R <= 1, tau <= 1, mu <= 1, xi >= 1, kappa_is, F_star <= epsilon]
-N = xi / (L**2 * mu ** sp.Rational(3, 2))  # the scale of the noise; at least 1
+basic = [well_behaved, sigmoidal, budget, R <= 1]
+standing = [*basic, L <= 1, tau <= 1, mu <= 1, xi >= 1, kappa_is]
+smallness, distance = L**2 * R**6 * tau**4 / xi**2, sp.sqrt(epsilon) * xi / (L * R**4 * tau**2)
+threshold, short, long = sp.sqrt(epsilon / kappa), W <= 2 / R, W >= 2 / R
+beyond = (q_w >= threshold) | (W >= 2 * norm(target))
 
 claim = Claim(
     "dktz22/prop-15",
@@ -73,470 +72,737 @@ claim = Claim(
     paper_uses=["dktz22/lemma-34", "dktz22/lemma-38", "dktz22/lemma-40", "dktz22/lemma-41"],
 )
 
+
+def both_cases(prefix, small, **place):
+    in_ball = [*standing, epsilon < 1, small <= c0 * smallness, W <= c * kappa / epsilon]
+    cases = {"1": ([short, q_2 >= distance / c], q_2), "2": ([long, beyond], q_w)}
+    return [
+        claim.part(
+            prefix + name,
+            constants=[c, c0],
+            hypotheses=in_ball + case,
+            conclusion=G >= c * sp.sqrt(epsilon) * gap,
+            **place,
+        )
+        for name, (case, gap) in cases.items()
+    ]
+
+
+first, second = both_cases("", epsilon, under=["dktz22/prop-15"])
+
 # %% [markdown]
 # ## Signal against noise
 #
-# $G$ is the sum of the signal $I_2$, which clean labels would give, and the noise $I_1$. We have [lower bounds for the signal](05-signal.ipynb) and,
-# from [Lemma 34](04-noise-term.ipynb), upper bounds for the noise.
+# Adding and subtracting $\sigma(w^* \cdot x)$ splits $G$ into the signal $I_2$, which clean labels would give, and the noise $I_1$.
 
-# %%
-signal_near = Recalled(
-    "dktz22/claim-37#near-origin",
-    hypotheses=[W <= 2 / R],
-    conclusion=I2 >= tau**2 * L * R**3 * q_2 * sp.Min(R * q_2, 2) / 96,
-)
-signal_far = Recalled(
-    "dktz22/claim-37#far-out",
-    hypotheses=[R <= 1, W >= 2 / R],
-    conclusion=I2 >= tau**2 * L * R**2 * q_w * sp.Min(R * q_w, 1 / sp.sqrt(W)) / 12,
-)
-noise_near = Recalled(
-    "dktz22/lemma-34#euclidean",
-    hypotheses=[F_star <= epsilon],
-    conclusion=I1**2 <= 2 * epsilon * xi**2 * q_2**2,
-)
-noise_far = Recalled(
-    "dktz22/lemma-34#weighted",
-    hypotheses=[L <= 1, mu <= 1, F_star <= epsilon],
-    conclusion=I1**2 <= 8 * epsilon * xi**2 * q_w**2 / (L**4 * mu**3),
-)
-SPLIT = r"Equation (4): $\sigma(w \cdot x) - y$ is split at $\sigma(w^* \cdot x)$."
+# %% tags=["hide-input"]
+guess, truth = dot(w, x), dot(target, x)
+lever = sigma.slope(guess) * dot(w - target, x)
+I_1, I_2 = E((sigma(truth) - y) * lever), Signal(w, target, sigma, x)
+difference = (sigma(guess) - y) * lever - I_1.args[0]
 
 near = claim.supplement(
     "near",
-    **SETTING,
-    hypotheses=[F_star <= epsilon, W <= 2 / R],
+    hypotheses=[*basic, short],
     conclusion=G >= q_2 * (tau**2 * L * R**3 * sp.Min(R * q_2, 2) / 96 - xi * sp.sqrt(2 * epsilon)),
 )
-split = near.cite("linearity", sp.Eq(G, I1 + I2), SPLIT)
-noise = near.derive(
-    I1 >= -xi * sp.sqrt(2 * epsilon) * q_2, using=[near.use(noise_near, why=SAME)], alone=True
-)
-near.conclude(using=[split, noise, near.use(signal_near, why=SAME)], alone=True)
+
+
+def unfolded(part):
+    part.derive(
+        Integrable(dot(w - target, (sigma(guess) - y) * sigma.slope(guess) * x)),
+        "The gradient exists.",
+        [],
+        alone=True,
+    )
+    return part.unfold(gradient, "The gradient, in the direction $q$.", along=w - target, using=[])
+
+
+def split(part):
+    slope = unfolded(part)
+    part.derive(Integrable(I_1.args[0]), "By Cauchy–Schwarz.", using=basic[:2], alone=True)
+    part.derive(Integrable(difference), "A difference of two terms that have a mean.", using=[], alone=True)
+    terms = part.lift(
+        sp.Eq((sigma(guess) - sigma(truth)) * lever, difference),
+        r"Split the residual at $\sigma(w^* \cdot x)$.",
+        using=[],
+        alone=True,
+    )
+    return slope, part.derive(sp.Eq(G, I_1 + I_2), "Equation (4).", using=[slope, terms], alone=True)
+
+
+slope, total = split(near)
+display(slope, total)
+
+# %% [markdown]
+# We have [lower bounds for the signal](05-signal.ipynb) and, from [Lemma 34](04-noise-term.ipynb), upper bounds for the noise. Near the origin both are Euclidean.
+
+# %% tags=["hide-input"]
+signal = near.use(recall("dktz22/claim-37#near-origin"), why="The signal.", using=[])
+squared = near.use(recall("dktz22/lemma-34#euclidean"), why="The noise.", using=[])
+noise = near.derive(I_1 >= -xi * sp.sqrt(2 * epsilon) * q_2, "Take the root.", using=[squared], alone=True)
+display(signal, squared, noise, near.conclude("Add the two.", using=[total, noise, signal], alone=True))
 
 # %% [markdown]
 # Far from the origin both terms carry the factor $N = \xi/(L^2\mu^{3/2})$, because $\tau^2 L R^3 = N\sqrt\kappa$. That identity is the reason for the form of $\kappa$.
 
-# %%
+# %% tags=["hide-input"]
+N = xi / (L**2 * mu ** sp.Rational(3, 2))
+d = sp.Symbol("D", nonnegative=True)
+
+
+def saturated(gap):
+    return sp.sqrt(kappa) * sp.Min(gap, 1 / (R * sp.sqrt(W)))
+
+
 far = claim.supplement(
     "far",
-    **SETTING,
-    hypotheses=[*standing, W >= 2 / R],
-    conclusion=G
-    >= N * q_w * (sp.sqrt(kappa) * sp.Min(q_w, 1 / (R * sp.sqrt(W))) / 12 - sp.sqrt(8 * epsilon)),
+    hypotheses=[*standing, long],
+    conclusion=G >= N * q_w * (saturated(q_w) / 12 - sp.sqrt(8 * epsilon)),
 )
-split = far.cite("linearity", sp.Eq(G, I1 + I2), SPLIT)
-noise = far.derive(I1 >= -N * sp.sqrt(8 * epsilon) * q_w, using=[far.use(noise_far, why=SAME)], alone=True)
+
+
+def name_distance(part):
+    nonzero = part.derive(sp.Ne(w, 0), "The weighted norm is defined.", using=[long], alone=True)
+    return nonzero, part.define(d, q_w, "The weighted distance.")
+
+
+nonzero, gap = name_distance(far)
+total = split(far)[1]
+squared = far.use(recall("dktz22/lemma-34#weighted"), why="The noise.", using=[nonzero])
+noise = far.derive(I_1 >= -N * sp.sqrt(8 * epsilon) * d, "Take the root.", using=[squared, gap], alone=True)
+bound = far.use(recall("dktz22/claim-37#far-out"), why="The signal.", using=[])
+mirror = far.derive(
+    sp.Eq(WeightedNorm(w - target, w), d), "A norm is even.", using=[nonzero, gap], alone=True
+)
 signal = far.derive(
-    I2 >= N * q_w * sp.sqrt(kappa) * sp.Min(q_w, 1 / (R * sp.sqrt(W))) / 12,
-    using=[far.use(signal_far, why=SAME), kappa_is],
+    I_2 >= N * d * saturated(d) / 12,
+    r"Insert $\kappa$.",
+    using=[bound, mirror, nonzero, kappa_is],
     alone=True,
 )
-far.conclude(using=[split, noise, signal], alone=True)
+display(
+    gap,
+    squared,
+    noise,
+    bound,
+    signal,
+    far.conclude("Add the two.", using=[total, noise, signal, gap, nonzero], alone=True),
+)
 
 # %% [markdown]
 # ## Case 1
 #
 # The signal wins once both entries of the minimum are large enough. The first is the condition on the distance, and the second the condition on $\epsilon$.
+# We ask for a signal of $3\xi\sqrt\epsilon$, which takes $288 = 3 \cdot 96$ and $144 = 288/2$, and leaves $3 - \sqrt2 \ge 3/2$.
 
-# %%
-smallness = L**2 * R**6 * tau**4 / xi**2
-distance = sp.sqrt(epsilon) * xi / (L * R**4 * tau**2)
+# %% tags=["hide-input"]
+enough = [epsilon <= smallness / 144**2, short, q_2 >= 288 * distance]
 explicit_near = claim.supplement(
-    "explicit-1",
-    **SETTING,
-    hypotheses=[F_star <= epsilon, epsilon <= smallness / 144**2, W <= 2 / R, q_2 >= 288 * distance],
-    conclusion=G >= 3 * xi * sp.sqrt(epsilon) * q_2 / 2,
+    "explicit-1", hypotheses=basic + enough, conclusion=G >= 3 * xi * sp.sqrt(epsilon) * q_2 / 2
 )
-wins = explicit_near.derive(tau**2 * L * R**3 * sp.Min(R * q_2, 2) / 96 >= 3 * xi * sp.sqrt(epsilon))
-explicit_near.conclude(using=[explicit_near.use(near, why=SAME), wins], alone=True)
+wins = explicit_near.derive(
+    tau**2 * L * R**3 * sp.Min(R * q_2, 2) / 96 >= 3 * xi * sp.sqrt(epsilon),
+    "One hypothesis for each entry of the minimum.",
+    using=enough[::2],
+    alone=True,
+)
+bound = explicit_near.use(near, why="Signal against noise.", using=[])
+display(wins, explicit_near.conclude("Subtract the noise.", using=[bound, wins], alone=True))
 
-# %%
-in_ball = [*standing, epsilon < 1, W <= c * kappa / epsilon]
-case_1 = [W <= 2 / R, q_2 >= distance / c]
-first = claim.part(
-    "1",
-    **SETTING,
-    constants=[c, c0],
-    hypotheses=[*in_ball, epsilon <= c0 * smallness, *case_1],
-    conclusion=G >= c * sp.sqrt(epsilon) * q_2,
-)
 CONSTANTS = {c: sp.Rational(1, 10**4), c0: sp.Rational(1, 144**2)}
-chosen = [first.define(symbol, value) for symbol, value in CONSTANTS.items()]
-first.conclude(using=[first.use(explicit_near, why=SAME), *chosen, xi >= 1], alone=True)
+
+
+def as_printed(part, explicit):
+    chosen = [part.define(symbol, value, "A universal constant.") for symbol, value in CONSTANTS.items()]
+    bound = part.use(explicit, why="These constants meet its hypotheses.", using=[])
+    if explicit is explicit_near:
+        premises = [xi >= 1]
+    else:
+        sizes = [long, L <= 1, mu <= 1, xi >= 1]
+        premises = [long, part.derive((N >= 1) & (q_w >= 0), "By Remark 11.", using=sizes, alone=True)]
+    return *chosen, part.conclude(
+        "Its factor is at least $c'$.", using=[bound, chosen[0], *premises], alone=True
+    )
+
+
+display(*as_printed(first, explicit_near))
 
 # %% [markdown]
 # ## Case 2, with a constant in the threshold
 #
-# The same comparison works far out if $\|q\|_w \ge 48\sqrt{\epsilon/\kappa}$. The other branch, $W \ge 2\|w^*\|_2$, implies that: with $w = (0, W)$ and
-# $w^* = (-b, p)$ it gives $\|q\|_w \ge 1/(2\sqrt W)$, and $W$ is at most $10^{-4}\kappa/\epsilon$. This is the part `explicit-2`. Only [Claim 30](08a-regulariser.ipynb) needs the printed threshold.
+# The same comparison works far out if $\|q\|_w \ge 48\sqrt{\epsilon/\kappa}$, and leaves $48/12 - \sqrt8 \ge 9/8$. The other branch, $W \ge 2\|w^*\|_2$, implies that:
+# the part of $q$ along $w$ is then at least $W/2$, and $W$ is at most $10^{-4}\kappa/\epsilon$. This is enough for the main theorem. Only [Claim 30](08a-regulariser.ipynb) needs the printed threshold.
 
-# %%
-threshold = sp.sqrt(epsilon / kappa)
+# %% tags=["hide-input"]
 ball = W <= kappa / (10**4 * epsilon)
-
-
-def overshoot_is_far(part):
-    """Add the fact that a w twice as long as the target is far from it."""
-    norm = part.cite(
-        "definition",
-        sp.Eq(q_w, (sp.Abs(W - p) / W + b) / sp.sqrt(W)),
-        r"Definition 10, with $w = (0, W)$ and $w^* = (-b, p)$.",
-    )
-    along = part.cite("cauchy-schwarz", p <= V, r"Applied to $p = w^* \cdot w/\|w\|_2$.")
-    return part.derive(sp.Implies(W >= 2 * V, q_w >= 50 * threshold), using=[norm, along, ball], alone=True)
-
-
-apart = (q_w >= 48 * threshold) | (W >= 2 * V)
+apart = (q_w >= 48 * threshold) | (W >= 2 * norm(target))
 explicit_far = claim.supplement(
     "explicit-2",
-    **SETTING,
-    hypotheses=[*standing, W >= 2 / R, ball, apart],
+    hypotheses=[*standing, long, ball, apart],
     conclusion=G >= 9 * N * sp.sqrt(epsilon) * q_w / 8,
 )
+
+
+def either_branch(part, branches, multiple):
+    nonzero, gap = name_distance(part)
+    schwarz = part.apply("vector-cauchy-schwarz", {"u": target, "v": w}, "For $w^*$ and $w$.", using=[])
+    overshoot = part.derive(
+        sp.Implies(W >= 2 * norm(target), 2 * sp.sqrt(W) * q_w >= 1),
+        "Keep the part along $w$.",
+        using=[schwarz, nonzero],
+        alone=True,
+    )
+    outside = part.derive(
+        d >= multiple * threshold,
+        "On either branch.",
+        using=[overshoot, branches, ball, gap, nonzero],
+        alone=True,
+    )
+    return nonzero, gap, overshoot, outside
+
+
+nonzero, gap, overshoot, outside = either_branch(explicit_far, apart, 48)
 wins = explicit_far.derive(
-    sp.sqrt(kappa) * sp.Min(q_w, 1 / (R * sp.sqrt(W))) >= 48 * sp.sqrt(epsilon),
-    using=[overshoot_is_far(explicit_far), apart, ball, R <= 1],
+    saturated(d) >= 48 * sp.sqrt(epsilon),
+    "The radius of the ball bounds the other entry.",
+    using=[outside, ball, nonzero, R <= 1],
     alone=True,
 )
-explicit_far.conclude(using=[explicit_far.use(far, why=SAME), wins], alone=True)
+bound = explicit_far.use(far, why="Signal against noise.", using=[])
+display(
+    overshoot,
+    outside,
+    wins,
+    explicit_far.conclude("Subtract the noise.", using=[bound, wins, gap, nonzero], alone=True),
+)
 
 # %% [markdown]
 # ## Case 2, with the printed threshold
 #
 # The statement has 1 in place of 48. To get there we must stop treating signal and noise separately: where $|w \cdot x| < 1$, a steep activation
 # gives more noise, but also more signal. Only the noise from the tails of $\sigma'$ has to be paid for in full.
-# The margin will be thin, so the reading of Definition 2 matters here: as in the paper's own proofs, $d \ge 2$, and the density is at least $L$ on the
+# The margin will be thin, so the reading of Definition 2 matters here: as in the paper's own proofs, the density is at least $L$ on the
 # whole square $[-R, R]^2$ whose sides are parallel and orthogonal to $w$.
 #
-# First shrink $q$ by a factor $\lambda \le 1$ onto the threshold. With $t = w \cdot x$, the shrunken error is
+# ### At one point
 #
-# $$
-# z = \lambda\, q \cdot x = \omega\,(\alpha t + \beta x_1), \qquad |\alpha| + \beta = 1, \qquad \omega = \sqrt{W\epsilon/\kappa} \le \delta = \tfrac{1}{100}.
-# $$
+# Write $t$ for $w \cdot x$, $s$ for $w^* \cdot x$ and $\ell$ for the label. We shrink the error by a factor $\lambda \le 1$, to $z = \lambda(t - s)$, and put $\delta = 1/100$. There are three regions:
+# the *box* $|t| \le 1 - \delta$, $|z| \le \delta$; the *band* $|t| \le 1$; and the *tail* $|t| > 1 - \delta$. The weight $\eta$ is ours to choose, and $\theta = \eta\xi/(2\tau)$ is the share of the signal that it costs.
 
 # %%
-lam, omega, eta, theta, u = sp.symbols("lambda omega eta theta u", positive=True)
-alpha, t, z, h, e = sp.symbols("alpha t z h e", real=True)
-beta, s = sp.symbols("beta s", nonnegative=True)
+lam, eta, theta = sp.symbols("lambda eta theta", positive=True)
+s, t, label, z, h, g = sp.symbols("s t ell z h g", real=True)
 delta = sp.Rational(1, 100)
 inner = 1 - delta
 
-beyond = (q_w >= threshold) | (W >= 2 * V)
-literal = claim.supplement(
-    "printed-threshold",
-    **SETTING,
-    hypotheses=[*standing, W >= 2 / R, ball, beyond],
-    conclusion=G >= N * sp.sqrt(epsilon) * q_w / 300,
+
+def within(value, *conditions):
+    return sp.Piecewise((value, sp.And(*conditions)), (0, True))
+
+
+def regions(t, z):
+    box, band = within(z**2, abs(t) <= inner, abs(z) <= delta), within(z**4, abs(t) <= 1)
+    return box, band, within(z**2 * sp.exp(-2 * mu * abs(t)), abs(t) > inner)
+
+
+quartic = 4 * tau * xi * theta**3 / (27 * delta**2)
+
+
+def balance(box, band, tail):
+    return (1 - theta) * tau**2 * box - quartic * band - eta * xi**2 * tail / 2
+
+
+theta_is = sp.Eq(theta, eta * xi / (2 * tau))
+point = claim.supplement(
+    "one-point",
+    hypotheses=[sigmoidal, lam <= 1, theta_is, theta <= 1],
+    conclusion=lam * (sigma(t) - label) * sigma.slope(t) * (t - s)
+    >= balance(*regions(t, lam * (t - s))) - (sigma(s) - label) ** 2 / (2 * eta),
 )
-outside = literal.derive(q_w >= threshold, using=[overshoot_is_far(literal), beyond], alone=True)
-norm = next(fact for fact in literal.facts if fact.has(b))
-shrink = literal.define(lam, threshold / q_w)
-scale = literal.define(omega, sp.sqrt(W) * threshold)
-weights = [
-    literal.define(alpha, (W - p) / (sp.Abs(W - p) + b * W)),
-    literal.define(beta, b * W / (sp.Abs(W - p) + b * W)),
-]
-unit = literal.derive(sp.Eq(sp.Abs(alpha) + beta, 1), using=[*weights, norm, outside], alone=True)
-literal.derive((lam <= 1) & (omega <= delta), using=[shrink, scale, outside, ball], alone=True)
-literal.derive(
-    sp.Eq(lam * (b * x1 + (W - p) * t / W), omega * (alpha * t + beta * x1)),
-    r"The shrunken error $z$, in terms of $t = w \cdot x$ and $x_1$.",
-    using=[shrink, scale, *weights, norm, outside],
+point
+
+# %% [markdown]
+# Let $g = \sigma'(t)$ and $h = \sigma(t) - \sigma(s)$. For $|t| \le 1 - \delta$ the ramp has room to move by $\delta$, and $\sigma$ moves at least $\tau$ times as far.
+
+# %% tags=["hide-input"]
+rise = point.use(recall("dktz22/claim-37#rise"), why="From the proof of Claim 37.", using=[])
+values = {z: lam * (t - s), h: sigma(t) - sigma(s), g: sigma.slope(t)}
+named = [point.define(symbol, value, "For short.") for symbol, value in values.items()]
+monotone = point.derive(h * z >= 0, r"$\sigma$ is non-decreasing.", using=[rise, *named[:2]], alone=True)
+ceiling = point.derive(
+    (g >= 0) & (g <= xi * sp.exp(-mu * abs(t))), "Definition 3.", using=[sigmoidal, named[2]], alone=True
+)
+kept = h * g * z - eta * g**2 * z**2 / 2
+with point.suppose(abs(t) <= inner):
+    room = point.derive(
+        h * z >= tau * abs(z) * sp.Min(abs(z), delta),
+        "The room to move.",
+        using=[rise, *named[:2], lam <= 1],
+        alone=True,
+    )
+    steep = point.derive((g >= tau) & (g <= xi), "Definition 3.", using=[sigmoidal, named[2]], alone=True)
+display(rise, monotone, ceiling, room, steep)
+
+# %% [markdown]
+# By $|XY| \le X^2/(2\eta) + \eta Y^2/2$, the label costs $(\sigma(s) - \ell)^2/(2\eta)$, and leaves $hgz - \eta g^2z^2/2$. On the box that is positive. In the rest of the band it is negative only for a huge error,
+# and the factor $4/27$ is the largest value of $a^2(1 - a)$ for $a \ge 0$. In the tail only the noise counts.
+
+# %% tags=["hide-input"]
+with point.suppose(abs(t) <= inner):
+    factored = point.derive(
+        kept >= tau * g * (abs(z) * sp.Min(abs(z), delta) - theta * z**2),
+        r"$\eta g \le 2\theta\tau$.",
+        using=[room, steep, theta_is],
+        alone=True,
+    )
+    on_box = point.derive(
+        sp.Implies(abs(z) <= delta, kept >= (1 - theta) * tau**2 * z**2),
+        r"$g \ge \tau$.",
+        using=[factored, steep, theta <= 1],
+        alone=True,
+    )
+    cubic = point.check(
+        abs(z) * delta - theta * z**2 >= -quartic * z**4 / (tau * xi),
+        r"At $a = \delta/(\theta|z|)$, and times a square.",
+    )
+    on_band = point.derive(
+        sp.Implies(abs(z) > delta, kept >= -quartic * z**4),
+        r"$g \le \xi$.",
+        using=[factored, steep, cubic],
+        alone=True,
+    )
+on_tail = point.derive(
+    kept >= -eta * xi**2 * z**2 * sp.exp(-2 * mu * abs(t)) / 2,
+    "Drop the signal.",
+    using=[monotone, ceiling],
     alone=True,
 )
-
-# %% [markdown]
-# Two facts about the parameters pay for the lost constant. The square $[-R, R]^2$ has probability at most 1, so $4LR^2 \le 1$. And Definition 3 at
-# $t = 1 - \delta$ gives $\tau \le \xi e^{-\mu(1 - \delta)}$, so $\mu\tau \le \frac38\xi$. We measure everything in the unit $u = \tau^2 L R^3 \epsilon/\kappa$,
-# and choose the weight $\eta = \frac{13}{5}\epsilon/u$ for the inequality $2|XY| \le X^2/\eta + \eta Y^2$. It will cost the fraction $\theta = \eta\xi/(2\tau)$ of the signal, which is small.
-
-# %%
-mass = literal.cite(
-    "monotonicity",
-    4 * L * R**2 <= 1,
-    r"The planar density is at least $L$ on $[-R, R]^2$, and has integral 1.",
+together = point.derive(
+    kept >= balance(*regions(t, z)), "Region by region.", using=[on_box, on_band, on_tail], alone=True
 )
-D = sp.Symbol("D", real=True)
-decay = literal.define(D, sp.exp(-mu * inner))
-slopes = literal.cite("definition", tau <= xi * D, r"Both bounds of Definition 3, at $t = 99/100$.")
-tangent = literal.check(
-    sp.exp(mu * inner) >= sp.E * mu * inner, "The exponential lies above its tangent at 1."
+residual = sigma(s) - label
+paid = point.derive(
+    (h + residual) * g * z >= balance(*regions(t, z)) - residual**2 / (2 * eta),
+    "Pay for the label.",
+    using=[together],
+    alone=True,
 )
-peak = literal.derive((D > 0) & (8 * mu * D <= 3), using=[tangent, decay], alone=True)
-ratio = literal.derive(8 * mu * tau <= 3 * xi, using=[slopes, peak], alone=True)
-
-k = sp.Rational(13, 5)
-unit_is = literal.define(u, tau**2 * L * R**3 * epsilon / kappa)
-eta_is = literal.define(eta, k * epsilon / u)
-theta_is = literal.define(theta, eta * xi / (2 * tau))
-named = [unit_is, eta_is, theta_is, kappa_is]
-loss = literal.derive(theta <= L**2 / 16, using=[*named, mass, ratio, L <= 1, mu <= 1], alone=True)
-loss
-
-# %% [markdown]
-# Now fix $x$. Let $s = \sigma'(t)$, $h = \sigma(t) - \sigma(w^* \cdot x)$ and $e = \sigma(w^* \cdot x) - y$. The integrand of $\lambda G$ is $(h + e)sz$, which is at least
-# $hsz - \frac{\eta}{2}s^2z^2 - e^2/(2\eta)$. For $|t| \le 1 - \delta$ the activation has room to move by $\delta$, so $hz \ge \tau|z|\min(|z|, \delta)$. That leaves three regions: the box $|t| \le 1 - \delta$, $|x_1| \le R$; the rest of the band $|t| \le 1 - \delta$; and the tail outside it.
-
-# %%
-v = sp.Symbol("v", real=True)  # q·x, before shrinking
-r = activation("ramp").symbolic
-literal.cite(
-    "fundamental-theorem",
-    (h - tau * (r(t) - r(t - v))) * v >= 0,
-    r"Applied to $\sigma' \ge \tau r'$, with $r$ the ramp, $v = (w - w^*) \cdot x$ and $h = \sigma(t) - "
-    r"\sigma(t - v)$.",
-)
-rise = literal.facts[-1]
-literal.check(h * lam * v >= 0, "The signal is non-negative everywhere.", given=[rise])
-literal.check(
-    h * lam * v >= tau * sp.Abs(lam * v) * sp.Min(sp.Abs(lam * v), delta),
-    "The signal in the band.",
-    given=[rise, lam <= 1, sp.Abs(t) <= inner],
-)
-kept = h * s * z - eta * s**2 * z**2 / 2
-literal.check((h + e) * s * z >= kept - e**2 / (2 * eta), "The labels enter only through $e^2$.")
-literal.check(
-    sp.Abs(omega * (alpha * t + beta * x1)) <= delta,
-    r"On the box $|t| \le 1 - \delta$, $|x_1| \le R$, the error is at most $\delta$.",
-    given=[unit.relation, omega <= delta, sp.Abs(t) <= inner, sp.Abs(x1) <= 1],
-)
-
-band = [
-    h * z >= tau * sp.Abs(z) * sp.Min(sp.Abs(z), delta),
-    s >= tau,
-    eta * s <= 2 * theta * tau,
-    s <= xi,
-    theta <= 1,
+backwards = [
+    point.derive(sp.Eq(value, symbol), "The name.", using=[step], alone=True)
+    for (symbol, value), step in zip(values.items(), named, strict=True)
 ]
-literal.check(eta * s <= 2 * theta * tau, r"The slope is at most $\xi$.", given=[s <= xi, theta_is.relation])
-quartic = 4 * tau * xi * theta**3 / (27 * delta**2)
-display(
-    literal.check(
-        kept >= (1 - theta) * tau**2 * z**2, "On the box the signal wins.", given=[*band, sp.Abs(z) <= delta]
-    ),
-    literal.check(
-        kept >= -quartic * z**4, "In the rest of the band it loses only for a huge error.", given=band
-    ),
-    literal.check(
-        kept >= -eta * xi**2 * sp.exp(-2 * mu * sp.Abs(t)) * z**2 / 2,
-        "Outside the band only the noise counts.",
-        given=[h * z >= 0, s <= xi * sp.exp(-mu * sp.Abs(t))],
-    ),
-)
+whole = point.rewrite(point.conclusion, backwards[:1], "Insert the names.", using=[paid])
+display(factored, on_box, cubic, on_band, on_tail, paid)
+point.conclude("This is the statement.", using=[whole], alone=True);
 
 # %% [markdown]
-# Take expectations. On the box the density is at least $L$; everywhere it is at most $e^{-L|x_1|}/L$. All three regions are symmetric, so we fold them onto one quadrant,
-# and the cross terms cancel.
+# ### The three moments
+#
+# Now let $z = v \cdot x$ for a vector $v$ with $W^{1/2}\|v\|_w \le \delta$. We weigh the means over the three regions as they will be needed, for $\eta$ proportional to $k = 13/5$.
+# That value of $k$, and the small shares $1/16$ and $7/100$, were found by trial.
 
 # %%
-E_box, E_band, E_tail, B1, B2, B3 = sp.symbols("E_{box} E_{band} E_{tail} B_1 B_2 B_3", real=True)
-averaged = literal.cite(
-    "monotonicity",
-    lam * G >= (1 - theta) * tau**2 * E_box - quartic * E_band - eta * xi**2 * E_tail / 2 - F_star / eta,
-    r"The expectation of the pointwise bounds, where $E_{box} = \mathbb E[z^2; \text{box}]$, $E_{band} = "
-    r"\mathbb E[z^4; |t| \le 1]$, "
-    r"$E_{tail} = \mathbb E[z^2 e^{-2\mu|t|}; |t| > 1 - \delta]$ and $\mathbb E e^2 = 2F(w^*)$.",
-)
+k, v, n = sp.Rational(13, 5), Vector("v"), Vector("n")
+units = (1 / (L * R**3), L**6 / (96 * delta**2), L**4 * mu**3)
 
 
-def folded(power):
-    return sp.expand(2 * (alpha * t + beta * x1) ** power + 2 * (alpha * t - beta * x1) ** power)
+def margin(box, band, tail):
+    return (1 - L**2 / 16) * box - 7 * L**2 * band / 100 - k * tail / 2
 
 
-sample = [
-    {
-        alpha: -sp.Rational(1, 3),
-        beta: sp.Rational(2, 3),
-        L: sp.Rational(1, 2),
-        R: sp.Rational(1, 2),
-        mu: sp.Rational(3, 4),
-    }
-]
-envelope = sp.exp(-L * x1) / L
-box = literal.integral(B1, sp.Integral(folded(2), (x1, 0, R), (t, 0, inner)), at=sample)
-fourth = literal.integral(B2, sp.Integral(folded(4) * envelope, (x1, 0, sp.oo), (t, 0, 1)), at=sample)
-tail = literal.integral(
-    B3, sp.Integral(folded(2) * sp.exp(-2 * mu * t) * envelope, (x1, 0, sp.oo), (t, inner, sp.oo)), at=sample
+def moments(vector):
+    return [E(region) for region in regions(guess, dot(vector, x))]
+
+
+def in_units(means):
+    return [unit * mean for unit, mean in zip(units, means, strict=True)]
+
+
+gain, tiny = 1 / k + sp.Rational(1, 300), sp.sqrt(W) * WeightedNorm(v, w) <= delta
+three = claim.supplement(
+    "three-moments",
+    hypotheses=[well_behaved, L <= 1, R <= 1, long, tiny],
+    conclusion=margin(*in_units(moments(v))) >= gain * WeightedNorm(v, w) ** 2,
 )
-floor = literal.cite(
-    "monotonicity",
-    E_box >= L * omega**2 * B1 / W,
-    r"The box lies in $[-R, R]^2$, where the density is at least $L$; $dx_2 = dt/W$.",
-)
-roof_band = literal.cite(
-    "monotonicity", E_band <= omega**4 * B2 / W, "The planar density is below its envelope."
-)
-roof_tail = literal.cite(
-    "monotonicity", E_tail <= omega**2 * B3 / W, "The planar density is below its envelope."
-)
-display(box, fourth, tail)
+three
 
 # %% [markdown]
-# In the unit $u$, each term is at most, or at least, a quadratic form in $\alpha$ and $\beta$.
+# Write $v = \alpha w + \beta n$, with $n$ a unit vector across $w$. Then $W^{1/2}\|v\|_w = |\alpha| + \beta$. Two bounds on the exponential will serve for the tail.
 
-# %%
-Q1, Q2, Q3 = sp.symbols("Q_1 Q_2 Q_3", real=True)
-forms = [
-    literal.define(Q1, 4 * (inner**3 * alpha**2 / R**2 + inner * beta**2) / 3),
-    literal.define(Q2, beta**2 + alpha**2 / 100),
-    literal.define(Q3, L**2 * alpha**2 + 9 * beta**2 / 16),
+# %% tags=["hide-input"]
+alpha, beta = sp.Symbol("alpha", real=True), sp.Symbol("beta", nonnegative=True)
+nonzero = three.derive(sp.Ne(w, 0), "It has a direction.", using=[long], alone=True)
+parts = [
+    three.define(alpha, dot(v, w) / W**2, "Along $w$."),
+    three.define(beta, norm(across(v, w)), "Across $w$."),
 ]
-exact = literal.derive(sp.Eq(B1, R**3 * Q1), using=[box, forms[0]], alone=True)
-gain = literal.derive(tau**2 * E_box >= u * Q1, using=[floor, exact, scale, unit_is], alone=True)
+size = three.derive(
+    sp.Eq(sp.sqrt(W) * WeightedNorm(v, w), abs(alpha) + beta),
+    "Definition 10.",
+    using=[*parts, nonzero],
+    alone=True,
+)
+small = three.derive(abs(alpha) + beta <= delta, "By hypothesis.", using=[size, tiny], alone=True)
+decay = sp.exp(-2 * mu * inner)
+taylor = three.check(decay * (1 + 2 * mu * inner + 2 * (mu * inner) ** 2) <= 1, "Three terms of the series.")
+peak = three.check(64 * mu**2 * decay <= 9, r"$ae^{-a} \le 1/e$.")
+display(*parts, size, taylor, peak)
 
-moment = literal.derive(B2 <= 96 * Q2 / L**6, using=[fourth, forms[1], unit, L <= 1], alone=True)
-moment = literal.derive(
-    E_band <= 96 * delta**2 * epsilon * Q2 / (kappa * L**6),
-    using=[roof_band, moment, forms[1], scale, ball],
+# %% [markdown]
+# If $\beta > 0$, we integrate over the plane of $n$ and $w$. On the box the density is at least $L$, and everywhere it is at most $e^{-L|n \cdot x|}/L$. The regions are symmetric, so the cross terms cancel.
+# Each mean is then bounded by a quadratic form in $\alpha$ and $\beta$. As the square has probability at most 1, $4LR^2 \le 1$, and that decides the matter, narrowly.
+
+# %% tags=["hide-input"]
+height, sideways = dot(w / W, x), dot(n, x)
+wins = margin(*(W * mean for mean in in_units(moments(v)))) >= gain * (abs(alpha) + beta) ** 2
+
+
+def total_mass(part, over, bound, using):
+    cube = part.floor(
+        within(1, *(abs(form) <= R for form in over)), "The floor of the density.", over=over, using=using
+    )
+    return part.derive(bound, "A probability is at most 1.", using=[cube, nonzero], alone=True)
+
+
+def integrate(frame, over, z, roof, mass, forms, *further):
+    """The three means, from the coordinates `over` in which `frame` writes v."""
+    box, band, tail = regions(W * height, z)
+    core = within(z**2, abs(W * height) <= inner, *(abs(form) <= R for form in over[:-1]))
+    around = {"over": over, "using": [frame, nonzero]}
+    integrals = [
+        [
+            three.floor(core, "The floor.", **around),
+            three.lift(
+                box >= core,
+                r"There $|z| \le |\alpha| + \beta \le \delta$.",
+                using=[small, nonzero, R <= 1, well_behaved],
+                alone=True,
+            ),
+        ],
+        [three.envelope(band, "The envelope.", below=roof, **around), small, L <= 1],
+        [three.envelope(tail, "The envelope.", below=roof, **around), taylor, peak],
+    ]
+    equation = three.derive(
+        next(each for each in sp.And.make_args(frame.relation) if each.has(v)),
+        "The coordinates.",
+        using=[frame],
+        alone=True,
+    )
+    bounds = []
+    for compare, unit, own, mean, form, facts in zip(
+        (sp.Ge, sp.Le, sp.Le), units, (box, band, tail), moments(v), forms, integrals, strict=True
+    ):
+        local = three.derive(
+            compare(W * unit * E(own), form), "Simplify.", using=[*facts, nonzero], alone=True
+        )
+        bounds.append(
+            three.rewrite(
+                compare(W * unit * mean, form), [equation], "In terms of $v$.", using=[local, nonzero]
+            )
+        )
+    full = total_mass(three, over, mass, [frame, nonzero])
+    narrow = three.derive(
+        margin(*forms) >= wins.rhs,
+        "A quadratic form in two variables.",
+        using=[full, L <= 1, R <= 1, *further],
+        alone=True,
+    )
+    last = three.derive(wins, "Insert the three bounds.", using=[*bounds, narrow, L <= 1], alone=True)
+    return *(facts[0] for facts in integrals), *bounds, full, narrow, last
+
+
+with three.suppose(sp.Ne(across(v, w), 0)):
+    in_plane = Exists(n, sp.Eq(norm(n), 1) & sp.Eq(dot(n, w), 0) & sp.Eq(v, alpha * w + beta * n))
+    exists = three.exhibit(
+        in_plane, across(v, w) / norm(across(v, w)), "Scale the part across $w$.", using=[nonzero]
+    )
+    plane = integrate(
+        three.obtain(n, exists, "That direction."),
+        [sideways, height],
+        alpha * W * height + beta * sideways,
+        lambda s, t: sp.exp(-L * abs(s)) / L,
+        4 * L * R**2 <= 1,
+        [
+            4 * (inner**3 * alpha**2 / R**2 + inner * beta**2) / 3,
+            beta**2 + alpha**2 / 100,
+            L**2 * alpha**2 + 9 * beta**2 / 16,
+        ],
+    )
+display(*plane)
+
+# %% [markdown]
+# If $\beta = 0$, as it must be in dimension 1, the line of $w$ is enough. There $2LR \le 1$.
+
+# %% tags=["hide-input"]
+with three.suppose(sp.Eq(across(v, w), 0)):
+    on_line = three.derive(
+        sp.Eq(v, alpha * w), "Nothing lies across $w$.", using=[*parts, nonzero], alone=True
+    )
+    line = integrate(
+        on_line,
+        [height],
+        alpha * W * height,
+        lambda t: 1 / L,
+        2 * L * R <= 1,
+        [2 * inner**3 * alpha**2 / (3 * R**3), alpha**2 / 100, L**3 * alpha**2 / 2],
+        three.derive(sp.Eq(beta, 0), "This case.", using=[parts[1], nonzero], alone=True),
+    )
+either = three.derive(wins, "In either case.", using=[plane[-1], line[-1]], alone=True)
+display(*line, three.conclude("Divide by $W$.", using=[either, size, nonzero], alone=True))
+
+# %% [markdown]
+# ### Putting them together
+#
+# Shrink $q$ onto the threshold, so that $v = \lambda q$ has $\|v\|_w^2 = \epsilon/\kappa$. Inside the ball $W^{1/2}\|v\|_w \le \delta$, so the three moments apply.
+
+# %% tags=["hide-input"]
+literal = claim.supplement(
+    "printed-threshold",
+    hypotheses=[*standing, long, ball, beyond],
+    conclusion=G >= N * sp.sqrt(epsilon) * q_w / 300,
+)
+nonzero, gap, overshoot, outside = either_branch(literal, beyond, 1)
+shrink = literal.define(lam, threshold / d, "The factor.")
+shorter = literal.derive(lam <= 1, "By the threshold.", using=[shrink, outside], alone=True)
+shrunk = lam * (w - target)
+scaled = literal.derive(
+    sp.Eq(WeightedNorm(shrunk, w), lam * q_w), "A norm is homogeneous.", using=[nonzero], alone=True
+)
+onto = literal.derive(
+    sp.Eq(WeightedNorm(shrunk, w), threshold),
+    r"Insert $\lambda$.",
+    using=[scaled, shrink, gap, outside, nonzero],
+    alone=True,
+)
+fits = literal.derive(
+    tiny.subs(v, shrunk), "By the radius of the ball.", using=[onto, ball, nonzero], alone=True
+)
+
+apart_from = literal.derive(
+    sp.Ne(w - target, 0), "Its norm is positive.", using=[gap, outside, nonzero], alone=True
+)
+fourth = dot((w - target) / norm(w - target), x) ** 4
+finite = literal.envelope(fourth, "The law has fourth moments.", using=[apart_from])
+below = moments(shrunk)[1].args[0] <= lam**4 * norm(w - target) ** 4 * fourth
+literal.lift(below, "So the mean over the band exists.", using=[apart_from], alone=True)
+weighed = literal.use(three, {v: shrunk}, "The three moments.", using=[fits])
+display(outside, shrink, onto, fits, weighed)
+
+# %% [markdown]
+# Choose $\eta = k\kappa/(\tau^2LR^3)$. Two facts about the parameters make $\theta$ small: $2LR \le 1$, and Definition 3 at
+# $t = 1$, which gives $\tau \le \xi e^{-\mu}$ and so $\mu\tau \le \frac38\xi$.
+
+# %% tags=["hide-input"]
+U = tau**2 * L * R**3
+mass = total_mass(literal, [height], 2 * L * R <= 1, [nonzero])
+at_one = literal.derive(
+    (tau <= sigma.slope(1)) & (sigma.slope(1) <= xi * sp.exp(-mu)),
+    "Definition 3.",
+    using=[sigmoidal],
+    alone=True,
+)
+peak = literal.check(8 * mu * sp.exp(-mu) <= 3, r"$ae^{-a} \le 1/e$.")
+ratio = literal.derive(8 * mu * tau <= 3 * xi, "Combine the two.", using=[at_one, peak], alone=True)
+weight = literal.define(eta, k * L**5 * R**3 * mu**3 * tau**2 / xi**2, "The weight.")
+share = literal.define(theta, theta_is.rhs, "The share that it costs.")
+sizes = [weight, share, mass, ratio, mu <= 1]
+loss = literal.derive(
+    theta <= L**2 / 16,
+    r"$\frac{13}{10} \cdot \frac38 \cdot \frac18 \le \frac1{16}$.",
+    using=sizes,
     alone=True,
 )
 price = literal.derive(
-    quartic * 96 * delta**2 * epsilon / (kappa * L**6) <= 7 * L**2 * u / 100,
-    using=[*named, mass, ratio, L <= 1, mu <= 1],
-    alone=True,
+    quartic <= 7 * L**2 * U * units[1] / 100, "By the same two facts.", using=sizes, alone=True
 )
-rare = literal.derive(
-    quartic * E_band <= 7 * L**2 * u * Q2 / 100, using=[moment, price, forms[1]], alone=True
-)
-
-series = 1 + 2 * mu * inner + 2 * (mu * inner) ** 2
-taylor = literal.check(series <= sp.exp(2 * mu * inner))
-limits = [
-    literal.derive(D**2 * series <= 1, using=[decay, taylor], alone=True),
-    peak,
-    literal.derive(
-        sp.Eq(B3, D**2 * (L**2 * alpha**2 * series + 4 * mu**2 * beta**2) / (L**4 * mu**3)),
-        using=[decay, tail],
-        alone=True,
-    ),
-]
-moment = literal.derive(B3 <= Q3 / (L**4 * mu**3), using=[*limits, forms[2]], alone=True)
-tails = literal.derive(
-    eta * xi**2 * E_tail <= k * u * Q3,
-    using=[roof_tail, moment, scale, unit_is, eta_is, kappa_is],
-    alone=True,
-)
-display(gain, rare, tails)
+display(mass, ratio, weight, share, loss, price)
 
 # %% [markdown]
-# What is left is an inequality in $L$, $R$ and $\alpha$. It holds, narrowly.
+# Take the mean of the bound at one point. The labels cost $F(w^*)/\eta$, which uses up the $1/k$ of the three moments and leaves $1/300$.
 
-# %%
-margin = (1 - L**2 / 16) * Q1 - 7 * L**2 * Q2 / 100 - k * Q3 / 2 - 1 / k
-positive = literal.derive(
-    margin >= sp.Rational(1, 300), using=[*forms, unit, mass, L <= 1, R <= 1], alone=True
+# %% tags=["hide-input"]
+partial = literal.derive(theta <= 1, r"Since $L \le 1$.", using=[loss, L <= 1], alone=True)
+slope, at = unfolded(literal), {t: guess, s: truth, label: y}
+with literal.at_an_outcome():
+    everywhere = literal.use(point, at, "At each outcome.", using=[shorter, partial])
+averaged = literal.lift(
+    lam * (sigma(guess) - y) * lever
+    >= balance(*regions(guess, dot(shrunk, x))) - (sigma(truth) - y) ** 2 / (2 * eta),
+    "Take the mean.",
+    using=[everywhere, well_behaved],
+    alone=True,
 )
-gain = literal.derive(
-    (1 - theta) * tau**2 * E_box >= (1 - L**2 / 16) * u * Q1, using=[gain, loss, forms[0], L <= 1], alone=True
+means = sp.symbols("E_{box} E_{band} E_{tail}", real=True)
+named = [
+    literal.define(name, mean, "One of the three.") for name, mean in zip(means, moments(shrunk), strict=True)
+]
+signs = literal.derive(
+    (means[0] >= 0) & (means[1] >= 0), "Means of even powers.", using=named[:2], alone=True
 )
-labels = literal.derive(F_star / eta <= u / k, using=[eta_is, F_star <= epsilon], alone=True)
-total = literal.derive(lam * G >= u * margin, using=[averaged, gain, rare, tails, labels], alone=True)
-total = literal.derive(lam * G >= u / 300, using=[total, positive], alone=True)
-literal.conclude(using=[total, shrink, unit_is, kappa_is, outside], alone=True)
+B, M = sp.symbols("B M", real=True)
+sums = [
+    literal.define(B, balance(*means), "What the regions give."),
+    literal.define(M, margin(*in_units(means)), "Their margin."),
+]
+total = literal.derive(
+    lam * G >= B - F_star / eta, "In those names.", using=[averaged, slope, *named, sums[0]], alone=True
+)
+terms = literal.derive(
+    B >= U * M, "Compare the coefficients.", using=[*sums, signs, loss, price, weight], alone=True
+)
+earned = literal.derive(
+    M >= gain * epsilon / kappa, "The three moments.", using=[sums[1], weighed, onto, *named], alone=True
+)
+labels = literal.derive(
+    F_star / eta <= U * epsilon / (k * kappa),
+    r"$F(w^*) \le \epsilon$.",
+    using=[weight, kappa_is, budget],
+    alone=True,
+)
+left = literal.derive(
+    lam * G >= U * epsilon / (300 * kappa), "What is left.", using=[total, terms, earned, labels], alone=True
+)
+grown = literal.derive(
+    G >= U * threshold * d / 300, r"Divide by $\lambda$.", using=[left, shrink, outside], alone=True
+)
+display(
+    *named,
+    *sums,
+    total,
+    terms,
+    earned,
+    labels,
+    left,
+    grown,
+    literal.conclude(r"$\tau^2LR^3 = N\sqrt\kappa$.", using=[grown, gap, kappa_is, nonzero], alone=True),
+)
 
 # %% [markdown]
 # This proves the second case as printed. It needs no condition on $\epsilon$ beyond $2/R \le W \le c'\kappa/\epsilon$.
 
-# %%
-second = claim.part(
-    "2",
-    **SETTING,
-    constants=[c, c0],
-    hypotheses=[*in_ball, epsilon <= c0 * smallness, W >= 2 / R, beyond],
-    conclusion=G >= c * sp.sqrt(epsilon) * q_w,
+# %% tags=["hide-input"]
+display(*as_printed(second, literal))
+
+# %% [markdown]
+# ## The restatement
+#
+# The appendix restates the proposition as Proposition 33 (p. 22), and there asks that $F(w^*)$, not $\epsilon$, be below a small multiple of $L^2R^6\tau^4/\xi^2$.
+# This is surely a slip of the pen: the text announces a restatement, and its proof uses that $\epsilon$ is small (pp. 29 and 30).
+# Case 2 holds in either wording. **Case 1 does not, so cite the wording of p. 9.**
+#
+# With clean labels $F(w^*) = 0$, so the wording allows $\epsilon = 1/4$, and promises $G \ge c'\|q\|_2/2$ however flat the activation.
+# Take $\sigma = \tau r$, for the ramp $r$ and $\tau < \min(c', 1)/4$. At $w = 0$ it gives $G \le \tau^2\|q\|_2$, for any well-behaved law.
+
+# %% tags=["hide-input"]
+restated_first, restated_second = both_cases("restated-", F_star, under=["dktz22/prop-33"], page=22)
+as_printed(restated_second, literal)
+
+x1, x2 = sp.symbols("x_1 x_2", real=True)
+ramp, half = activation("ramp"), sp.S.Half
+on_disk = {x: Disk(x1, x2), L: sp.Rational(1, 13), R: 1}
+flat = restated_first.witness(
+    "Clean labels from a flat ramp, and a distant target.",
+    given=[well_behaved, L <= 1, R <= 1, sp.Eq(norm(n), 1)],
+    model=on_disk | {n: [0, 1]},
+    values={
+        tau: c / (4 + 4 * c),
+        mu: 1,
+        xi: 1,
+        epsilon: half / 2,
+        kappa: kappa_is.rhs,
+        d: distance / c,
+        sigma: (sp.Lambda(t, tau * ramp.symbolic(t)), sp.Lambda(t, tau * ramp.symbolic_slope(t))),
+        w: 0,
+        target: d * n,
+        y: sigma(truth),
+    },
 )
-chosen = [second.define(symbol, value) for symbol, value in CONSTANTS.items()]
-second.conclude(using=[second.use(literal, why=SAME), *chosen, L <= 1, mu <= 1, xi >= 1], alone=True)
+slope = flat.unfold(gradient, "The gradient, in the direction $q$.", along=w - target, using=[])
+below = (sigma(guess) - y) * lever <= tau**2 * d * (1 + sideways**2) / 2
+mean = flat.lift(below, r"$|r| \le 1$, and $2|a| \le 1 + a^2$.", using=[well_behaved], alone=True)
+weak = flat.derive(
+    G <= tau**2 * q_2,
+    "The law is isotropic.",
+    using=[slope, mean, well_behaved, sp.Eq(norm(n), 1)],
+    alone=True,
+)
+display(mean, weak, flat.refute(using=[weak]))
+restated_first.control(
+    "The witness obeys a bound with the other sign.", conclusion=G <= c * sp.sqrt(epsilon) * q_2, using=[weak]
+)
+restated_first.fault(
+    "reading",
+    "Proposition 33 asks for a small F(w*) in place of a small ε",
+    r"With $\epsilon$ small, as in Proposition 15 and in the printed proof, the case holds.",
+)
 
 # %% [markdown]
 # ## The numerical check
 #
-# By Cauchy–Schwarz [the worst labels](04-noise-term.ipynb) with $F(w^*) = \epsilon$ add noise proportional to $\sigma'(w \cdot x)\, q \cdot x$. They give exactly
-# $G = I_2 - \sqrt{2\epsilon M}$, where $M = \mathbb E[\sigma'(w \cdot x)^2 (q \cdot x)^2]$. We use them with the ramp and the Gaussian, for which
-# $(L, R, \tau, \mu, \xi) = (1/18, 1, 1, 1, 3)$. The radius $c'\kappa/\epsilon$ then forces a very small $\epsilon$.
+# By Cauchy–Schwarz [the worst labels](04-noise-term.ipynb) with $F(w^*) = \epsilon$ add noise proportional to $\sigma'(w \cdot x)\, q \cdot x$. We use them with the ramp and the Gaussian: in the plane with
+# $(L, R, \tau, \mu, \xi) = (1/18, 1, 1, 1, 3)$, and on a line with smaller constants. The radius $c'\kappa/\epsilon$ forces a very small $\epsilon$.
 
 # %%
-ramp, gaussian = activation("ramp"), Gaussian(x1, x2)
-PARAMETERS = {L: sp.Rational(1, 18), R: 1, tau: 1, mu: 1, xi: 3}
-PARAMETERS[kappa] = kappa_is.rhs.subs(PARAMETERS)
-
-
-def worst_labels(length, along, across, noise, law=gaussian):
-    """Every quantity of this chapter, for w = (0, length) and w* = (-across, along)."""
-    length, along, across = sp.S(length), sp.S(along), sp.S(across)
-    guess, error = length * x2, across * x1 + (length - along) * x2
-    push = ramp.symbolic_slope(guess) * error
-    signal = expect((r(guess) - r(guess - error)) * push, law, digits=12)
-    pull = (expect(ramp.symbolic_slope(guess) * error**2, law, digits=12) * (2 * noise)).sqrt()
-    return PARAMETERS | {
-        W: length,
-        p: along,
-        b: across,
-        V: sp.sqrt(along**2 + across**2),
-        epsilon: noise,
-        F_star: noise,
-        q_2: sp.sqrt((length - along) ** 2 + across**2),
-        q_w: (abs(length - along) / length + across) / sp.sqrt(length),
-        I1: -pull,
-        I2: signal,
-        G: signal - pull,
-    }
-
-
 level = sp.Rational(1, 10**14)
-short, long = worst_labels(1, sp.Rational(11, 10), 0, level), worst_labels(4, 5, 1, level)
-edge = worst_labels(
-    4, 4 - sp.Rational(1, 250), sp.Rational(1, 400), level
-)  # just beyond the printed threshold
-shrunk = (shrink.relation.rhs * (b * x1 + (W - p) * x2)).subs(
-    {key: edge[key] for key in (epsilon, kappa, q_w, b, W, p)}
-)
-tail_weight = sp.exp(-8 * sp.Abs(x2))
-edge |= {
-    symbol: expect(sp.Piecewise((integrand, region), (0, True)), gaussian, digits=8)
-    for symbol, integrand, region in [
-        (E_box, shrunk**2, (sp.Abs(4 * x2) <= inner) & (sp.Abs(x1) <= 1)),
-        (E_band, shrunk**4, sp.Abs(4 * x2) <= 1),
-        (E_tail, shrunk**2 * tail_weight, sp.Abs(4 * x2) > inner),
-    ]
-} | {step.relation.lhs: step.relation.rhs for step in (box, fourth, tail)}
+PLANE = {x: Gaussian(x1, x2), L: sp.Rational(1, 18), R: 1, tau: 1, mu: 1, xi: 3, epsilon: level}
+LINE = {x: Gaussian(x1), L: sp.Rational(1, 20), R: half, tau: half, mu: half, xi: 2, epsilon: level / 10**4}
 
+
+def worst_labels(setting, weights, best):
+    values = setting | {sigma: ramp, w: weights, target: best}
+    spread = Enclosure.of(evaluate(E(lever**2), values))
+    amplitude = sp.Rational((2 * values[epsilon] / spread).sqrt().decimal(6)) * sp.Rational(9999, 10000)
+    return values | {y: sigma(truth) + amplitude * lever, kappa: evaluate(kappa_is.rhs, setting)}
+
+
+edge = worst_labels(PLANE, [0, 4], [-sp.Rational(1, 400), 4 - sp.Rational(1, 250)])
+cases = {
+    "$w = (0, 1)$, $w^* = (0, 11/10)$": (
+        worst_labels(PLANE, [0, 1], [0, sp.Rational(11, 10)]),
+        [near, explicit_near, first],
+    ),
+    "$w = 0$, $w^* = 1$": (worst_labels(LINE, [0], [1]), [near, explicit_near, first]),
+    "$w = (0, 4)$, $w^* = (-1, 5)$": (worst_labels(PLANE, [0, 4], [-1, 5]), [far, explicit_far]),
+    "$w = (0, 4)$, just beyond the threshold": (edge, [literal, second, restated_second]),
+    "$w = 4$, $w^* = 1$": (
+        worst_labels(LINE, [4], [1]),
+        [far, explicit_far, literal, second, restated_second],
+    ),
+}
 rows = []
-for parts, values in [
-    ([near, explicit_near, first], short),
-    ([far, explicit_far], long),
-    ([literal, second], edge),
-]:
-    for part in parts:
-        part.instance(
-            f"Gaussian, ramp, worst labels, $w = (0, {values[W]})$, $w^* = ({-values[b]}, {values[p]})$",
-            values,
-        )
-        bound = part.recalled().conclusion.rhs
-        rows.append(
-            [
-                part.id.split("#")[1],
-                values[G],
-                Enclosure.of(bound.subs({key: values[key] for key in bound.free_symbols})),
-            ]
-        )
-table(["part", "$G$", "bound"], rows, digits=5)
+for name, (values, checked) in cases.items():
+    for part in checked:
+        part.instance(f"Gaussian, ramp, worst labels, {name}", values)
+    rows.append(
+        [name, *(Enclosure.of(evaluate(side, values | CONSTANTS)) for side in checked[-1].conclusion.args)]
+    )
+table(["Case", "$G$", "Bound"], rows, digits=5)
 
 # %% [markdown]
 # Some distance is needed: within about $\sqrt\epsilon$ of the target, the worst labels reverse the gradient. These points are the controls.
 
-# %%
+# %% tags=["hide-input"]
 step = sp.sqrt(level)
-short_close, long_close = worst_labels(1, 1 - step, 0, level), worst_labels(4, 4 - step, 0, level)
+short_close, long_close = (worst_labels(PLANE, [0, length], [0, length - step]) for length in (1, 4))
 REVERSED = "Close to the target the worst labels reverse the gradient."
 near.control(REVERSED, conclusion=G >= 0, at=short_close)
 far.control(REVERSED, conclusion=G >= 0, at=long_close)
-explicit_near.control(REVERSED, drop=q_2 >= 288 * distance, at=short_close)
-first.control(REVERSED, drop=case_1[1], at=short_close)
-explicit_far.control(REVERSED, drop=apart, at=long_close)
-for part in (literal, second):
-    part.control(REVERSED, drop=beyond, at=long_close)
+for part in (explicit_near, first):
+    part.control(REVERSED, drop=part.hypotheses[-1], at=short_close)
+for part in (explicit_far, literal, second, restated_second):
+    control = part.control(REVERSED, drop=part.hypotheses[-1], at=long_close)
+
+slopes = {sigma: ramp, tau: half, mu: half, xi: 2, eta: half / 2, theta: half}
+point.instance("On the box", slopes | {lam: half, t: 0, s: delta, label: -2 * delta})
+point.instance("In the tail", slopes | {lam: 1, t: 1, s: 3, label: 0})
+point.control(
+    "The label has its price.", conclusion=point.conclusion.lhs >= point.conclusion.rhs.subs(label, sigma(s))
+)
+three.instance("In the plane", PLANE | {w: [0, 4], v: [delta / 2, delta]})
+three.instance("On a line", LINE | {w: [-4], v: [delta]})
+three.control("A long $v$ leaves the box.", drop=tiny, at=LINE | {w: [4], v: [10**4]})
+control
 
 # %% [markdown]
 # ## The printed proof
@@ -545,69 +811,35 @@ for part in (literal, second):
 # $\xi = 1.02$ shows this. On p. 26 it uses a distance that the statement does not provide. The sketch on p. 12 asks for $\|q\|_w \gg \sqrt\epsilon$,
 # so a constant was probably meant; as we saw, none is needed.
 
-# %%
-tight = worst_labels(sp.Rational(1, 4), sp.Rational(1, 2), 0, level, Disk(x1, x2))
-first.faulty_step(
-    I1 >= -sp.sqrt(epsilon) * xi * q_2,
-    r"The noise bound on p. 27 lacks a factor $\sqrt2$; it fails for the ramp on the disc.",
-    27,
-    at={key: tight[key] for key in (I1, epsilon, q_2)} | {tau: 1, mu: delta, xi: 1 + 2 * delta},
-    given=[xi >= tau * sp.exp(mu)],
+# %% tags=["hide-input"]
+tight = worst_labels(PLANE | on_disk | {mu: delta, xi: 1 + 2 * delta}, [0, half / 2], [0, half])
+first.fault(
+    "constant", "the mean square residual is taken to be F, not 2F", r"The lost $\sqrt2$ fits within $c'$."
 )
-second.faulty_step(
-    q_w >= 8192 * sp.sqrt(8) * threshold,
-    r"The proof assumes a distance of $8192\sqrt8\sqrt{\epsilon/\kappa}$, where the statement has "
-    r"$\sqrt{\epsilon/\kappa}$.",
-    26,
-    at={key: edge[key] for key in (q_w, epsilon, kappa)},
-    given=[q_w >= threshold],
+display(
+    first.faulty_step(
+        I_1 >= -sp.sqrt(epsilon) * xi * q_2,
+        r"The noise bound on p. 27 lacks a factor $\sqrt2$; it fails for the ramp on the disc.",
+        27,
+        at=tight,
+        given=basic,
+    )
 )
-
-# %% [markdown]
-# ## The restatement
-#
-# The appendix restates the proposition as Proposition 33 (p. 22), and there asks that $F(w^*)$, not $\epsilon$, be below a small multiple of $L^2R^6\tau^4/\xi^2$.
-# We read this as a misprint: the text announces a restatement, and its proof uses that $\epsilon$ is small (pp. 29 and 30).
-#
-# Cite the wording of p. 9, because case 1 does need a small $\epsilon$. With clean labels $F(w^*) = 0$, so the other wording would allow $\epsilon = 1/4$ and promise
-# $G \ge c'\|q\|_2/2$, however flat the activation. Take $\sigma = \tau r$ with $\tau = c'/4$, which is $(\tau, 1, 1)$-sigmoidal, on the disc of radius 2, and put $w^*$ far out along $w$.
-# The ratio below would have to be at least 1.
-
-# %%
-flat = {
-    L: sp.Rational(1, 13),
-    R: 1,
-    tau: CONSTANTS[c] / 4,
-    mu: 1,
-    xi: 1,
-    epsilon: sp.Rational(1, 4),
-    F_star: 0,
-}
-flat[kappa] = kappa_is.rhs.subs(flat)
-flat |= {W: CONSTANTS[c] * flat[kappa], q_2: distance.subs(flat) / CONSTANTS[c]}
-guess, error = flat[W] * x2, -flat[q_2] * x2
-promised = first.recalled().conclusion.rhs.subs(flat)
-flat[G] = expect(
-    flat[tau] ** 2 * (r(guess) - r(guess - error)) * ramp.symbolic_slope(guess) * error,
-    Disk(x1, x2),
-    digits=10,
-)
-first.control(
-    r"A small $F(w^*)$ cannot replace a small $\epsilon$: clean labels, a flat ramp and $\epsilon = 1/4$.",
-    drop=epsilon <= c0 * smallness,
-    at=flat,
-)
-claim.misprint(
-    r"$F(w^*)$ is small, in Proposition 33",
-    r"$\epsilon$ is small, as on p. 9",
-    22,
-)
-table(["$G$", "$G$ / bound"], [[flat[G], flat[G] / promised]], digits=5)
-
-# %%
-claim.constant("$c'$", proved=CONSTANTS[c])
-claim.constant(r"multiple of $L^2R^6\tau^4/\xi^2$ that bounds $\epsilon$", proved=CONSTANTS[c0])
-claim.constant(r"multiple of $\sqrt{\epsilon/\kappa}$ in case 2", printed=sp.S.One, proved=sp.S.One)
+for part in (second, restated_second):
+    part.fault(
+        "constant",
+        "Proposition 15's proof assumes a larger distance than its statement",
+        "The case holds at the stated distance, by a finer proof.",
+    )
+    slip = part.faulty_step(
+        q_w >= 8192 * sp.sqrt(8) * threshold,
+        r"The proof assumes a distance of $8192\sqrt8\sqrt{\epsilon/\kappa}$, where the statement has "
+        r"$\sqrt{\epsilon/\kappa}$.",
+        26,
+        at={key: edge[key] for key in (w, target, epsilon, kappa)},
+        given=[q_w >= threshold],
+    )
+slip
 
 # %% [markdown]
 # ## How far can the adversary reach?
@@ -632,10 +864,14 @@ for name, direction, style in [
         for size in distances
     ]
     ax.plot(distances, (np.array(pushes) - pull) / root, style, label=f"worst labels, {name}")
-start = float(threshold.subs({epsilon: level, kappa: PARAMETERS[kappa]}))
+start = float(threshold.subs({epsilon: level, kappa: edge[kappa]}))
 ax.plot([start, 10], [float(CONSTANTS[c])] * 2, "--", color=COLORS[2], label="Proposition 15, case 2")
 ax.plot(
-    [48 * start, 10], [float(9 * N.subs(PARAMETERS) / 8)] * 2, ":", color=COLORS[3], label="part explicit-2"
+    [48 * start, 10],
+    [float(9 * N.subs({key: PLANE[key] for key in (L, mu, xi)}) / 8)] * 2,
+    ":",
+    color=COLORS[3],
+    label="part explicit-2",
 )
 ax.set_xscale("log")
 ax.set_yscale("symlog", linthresh=1)
@@ -650,9 +886,12 @@ show(
 # %% [markdown]
 # ## The card
 #
-# Parts `1` and `2` are the two cases as printed. The paper uses them for [Proposition 14](08b-regularised-gradient.ipynb).
+# Parts `1` and `2` are the two cases of Proposition 15, and `restated-1` and `restated-2` those of Proposition 33. The paper uses them for [Proposition 14](08b-regularised-gradient.ipynb).
 
 # %%
+claim.constant("$c'$", proved=CONSTANTS[c])
+claim.constant(r"multiple of $L^2R^6\tau^4/\xi^2$ that bounds $\epsilon$", proved=CONSTANTS[c0])
+claim.constant(r"multiple of $\sqrt{\epsilon/\kappa}$ in case 2", printed=sp.S.One, proved=sp.S.One)
 card(claim)
 
 # %% [markdown]
@@ -661,16 +900,18 @@ card(claim)
 # Choose the two vectors and the noise level. The sign of $G$ under the worst labels is certified whether or not the proposition applies.
 
 # %% tags=["parameters"]
-length, along, across, noise = 4, 3, 0.5, 1e-14  # w = (0, length), w* = (-across, along)
+current, optimum = [0, 4], [-0.5, 3]  # w and w*
+noise = 1e-14
 
 with exploring():
-    require(
-        length > 0 and across >= 0 and noise > 0,
-        "length and noise have to be positive, and across non-negative.",
+    require(len(current) == len(optimum) == 2, "w and w* have to lie in the plane.")
+    require(current != optimum and noise > 0, "w has to differ from w*, and the noise to be positive.")
+    vectors = ([sp.Rational(str(entry)) for entry in vector] for vector in (current, optimum))
+    values = worst_labels(PLANE | {epsilon: sp.Rational(str(noise))}, *vectors)
+    table(
+        ["Signal", "Noise", "$G$"],
+        [[Enclosure.of(evaluate(term, values)) for term in (I_2, I_1, G)]],
+        digits=5,
     )
-    values = worst_labels(*(sp.Rational(str(number)) for number in (length, along, across, noise)))
-    table(["signal", "noise", "$G$"], [[values[I2], values[I1], values[G]]], digits=5)
-    (second if length >= 2 else first).require(
-        {key: value for key, value in values.items() if key not in (G, I1, I2)}
-    )
+    (second if np.hypot(*current) >= 2 else first).require(values)
     print("Proposition 15 applies.")
