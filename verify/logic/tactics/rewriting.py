@@ -50,7 +50,9 @@ def by_equations(prover: "Prover", goal: Term, equations: list[Theorem]) -> Theo
         return prover.prove(goal)
     equation, *others = equations
     old, new = equation.conclusion.args
-    if (context := context_of(prover, goal, old)) is None:
+    # Between integers, the place may also be an index.
+    sort = INTEGER if old.sort == new.sort == INTEGER else REAL
+    if (context := context_of(prover, goal, old, sort)) is None:
         return by_equations(prover, goal, others)
     same = kernel.detach(kernel.congruence(context, old, new), equation)
     proof = by_equations(prover, call(context, new), others)
