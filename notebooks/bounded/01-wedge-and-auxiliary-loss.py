@@ -332,7 +332,7 @@ relu.fault(
 )
 relu.faulty_step(
     M >= alpha**4 / (8 * sp.sqrt(2)),
-    r"(B.4) and the next display bound the least moment of a quarter disc without the factor $\sin^3(\pi/8)$.",
+    r"(B.4) and the next display bound the moment of a quarter disc without the factor $\sin^3(\pi/8)$.",
     page="Appendix B",
     at={a1: 1, a2: 1, b1: 1, b2: -1, u1: 0, u2: 1, alpha: 1},
 )
