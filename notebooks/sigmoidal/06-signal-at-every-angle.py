@@ -1,9 +1,9 @@
 # %% [markdown]
-# # The signal at every angle
+# # The signal at every angle: Lemmas 18, 38, 40 and 41
 #
 # The paper bounds the signal $I_2$ in three cases: the target $w^*$ is close to $w$ (Lemmas 18 and 38), far from it (Lemma 40),
-# or at an obtuse angle (Lemma 41). Do the bounds hold? Every bound for $\|w\|_2 \ge 2/R$ does, with room to spare, and so does all of Lemma 38.
-# The bounds of Lemmas 40 and 41 for shorter $w$, their *second bullets*, fail when both vectors are tiny: they are linear in the error, where the signal is quadratic.
+# or at an obtuse angle (Lemma 41). Do the bounds hold? **Every bound for $\|w\|_2 \ge 2/R$ does**, with room to spare, and so does all of Lemma 38.
+# The bounds of Lemmas 40 and 41 for shorter $w$, their **second bullets, fail when both vectors are tiny**: they are linear in the error, where the signal is quadratic.
 # A corrected form serves Proposition 15 just as well.
 
 # %% tags=["hide-input"]
@@ -16,18 +16,26 @@ from verify import (
     COLORS,
     Claim,
     Disk,
+    E,
     Enclosure,
-    Recalled,
+    Gaussian,
+    RandomVector,
+    Vector,
+    WithSlope,
+    axis,
     card,
-    expect,
+    dot,
+    evaluate,
     exploring,
     figure,
+    norm,
     prove,
+    recall,
     require,
     show,
     table,
 )
-from verify.neuron import activation
+from verify.neuron import Sigmoidal, Signal, WeightedNorm, WellBehaved, across, activation, along, angle
 
 # %% [markdown]
 # ## The setting
@@ -39,68 +47,21 @@ from verify.neuron import activation
 # I_2 = \mathbb E\left[(\sigma(w \cdot x) - \sigma(w^* \cdot x))\, \sigma'(w \cdot x)\, q \cdot x\right].
 # $$
 #
-# In the plane of the two vectors, $w = (0, W)$ and $w^* = (-b, p)$. The angle $\theta$ between them lies in $(0, \pi/2)$ when $b > 0$ and $p > 0$,
-# and in $(\pi/2, \pi)$ when $b > 0$ and $p < 0$. That chapter proved three bounds, which hold at every angle.
+# The angle $\theta$ between the two vectors needs both to be non-zero. In their plane $w = (0, W)$ and $w^* = (-b, p)$, with $b \ge 0$.
+# That chapter proved three bounds, which hold at every angle.
 
 # %%
-L, R, tau, W, K, c = sp.symbols("L R tau W K c", positive=True)
-b, q_w, q_2 = sp.symbols("b q_w q_2", nonnegative=True)
-x1, x2, p, I2 = sp.symbols("x_1 x_2 p I_2", real=True)
+L, R, tau, mu, xi, K, W = sp.symbols("L R tau mu xi K W", positive=True)
+(b, m, d), (x1, x2, p) = sp.symbols("b m D", nonnegative=True), sp.symbols("x_1 x_2 p", real=True)
+w, target, x, sigma = Vector("w"), Vector("w^*"), RandomVector("x"), WithSlope("sigma")
+I_2, q_w, q_2 = Signal(w, target, sigma, x), WeightedNorm(w - target, w), norm(w - target)
+sideways, forwards, theta = norm(across(target, w)), norm(along(target, w)), angle(target, w)
 
-reach = sp.Abs(W - p) * c + b * R
-box = Recalled(
-    "dktz22/claim-37#box",
-    hypotheses=[c <= R, 2 * c * W <= 1],
-    conclusion=I2 >= tau**2 * L * R * c * reach * sp.Min(2 * reach, 1) / 3,
-)
-far_out = Recalled(
-    "dktz22/claim-37#far-out",
-    hypotheses=[R <= 1, W >= 2 / R],
-    conclusion=I2 >= tau**2 * L * R**2 * q_w * sp.Min(R * q_w, 1 / sp.sqrt(W)) / 12,
-)
-near_origin = Recalled(
-    "dktz22/claim-37#near-origin",
-    hypotheses=[W <= 2 / R],
-    conclusion=I2 >= tau**2 * L * R**3 * q_2 * sp.Min(R * q_2, 2) / 96,
-)
+standing = [WellBehaved(x, L, R), Sigmoidal(sigma, tau, mu, xi), R <= 1]
+nonzero, long, short = [sp.Ne(w, 0), sp.Ne(target, 0)], norm(w) >= 2 / R, norm(w) < 2 / R
+acute, obtuse = [*nonzero, theta > 0, theta < sp.pi / 2], [*nonzero, theta > sp.pi / 2, theta < sp.pi]
+box, far_out, near_origin = (recall(f"dktz22/claim-37#{name}") for name in ("box", "far-out", "near-origin"))
 display(box, far_out, near_origin)
-
-# %% [markdown]
-# Our test case is the ramp on the uniform disc of radius 2, which has no slope and no density to spare.
-
-# %%
-SETTING = {
-    "setting": [
-        r"The law of $x \in \mathbb R^d$, $d \ge 2$, is $(L, R)$-well-behaved.",
-        r"$\sigma$ is $(\tau, \mu, \xi)$-sigmoidal.",
-    ],
-    "where": {
-        I2: r"$\mathbb E[(\sigma(w \cdot x) - \sigma(w^* \cdot x))\,\sigma'(w \cdot x)\,(w - w^*) \cdot x]$",
-        W: r"$\|w\|_2$",
-        p: r"$\|w^*\|_2 \cos\theta$, where $\theta$ is the angle between $w$ and $w^*$",
-        b: r"$\|w^*\|_2 \sin\theta = \|\mathrm{proj}_{w^\perp} w^*\|_2$",
-        q_w: r"$\|w - w^*\|_w$",
-        q_2: r"$\|w - w^*\|_2$",
-    },
-}
-SAME, IN_PLANE = "The setting is the same.", "The norm of $w - w^*$, in the plane of $w$ and $w^*$."
-weighted = sp.Eq(q_w, (sp.Abs(W - p) / W + b) / sp.sqrt(W))
-euclidean = sp.Eq(q_2, sp.sqrt((W - p) ** 2 + b**2))
-
-ramp, disk = activation("ramp"), Disk(x1, x2)
-disk_L, _ = disk.well_behaved()
-MEETS = [r"The disc of radius 2 is $(1/(4\pi), 1)$-well-behaved.", "The ramp is $(1, 1, 3)$-sigmoidal."]
-
-
-def at_pair(length, along, across):
-    """Every quantity of this chapter, for w = (0, length) and w* = (-across, along)."""
-    values = {W: sp.S(length), p: sp.S(along), b: sp.S(across)}
-    guess, target = length * x2, along * x2 - across * x1
-    gap = ramp.symbolic(guess) - ramp.symbolic(target)
-    signal = expect(gap * ramp.symbolic_slope(guess) * (guess - target), disk, digits=10)
-    norms = {q_w: weighted.rhs.subs(values), q_2: euclidean.rhs.subs(values)}
-    return values | norms | {L: disk_L, R: 1, tau: 1, I2: signal}
-
 
 # %% [markdown]
 # ## Lemma 38: a close target
@@ -109,9 +70,9 @@ def at_pair(length, along, across):
 # $I_2 \ge \frac{\tau^2 L R^3}{4096 K^3}\|q\|_w^2$. Otherwise $I_2 \ge \frac{\tau^2 L R^4}{2048 K^3}\|q\|_2^2$.
 #
 # The hypotheses keep the error within a factor $3K$ of the point where the ramp saturates. So the minimum in the far-out bound
-# is at least $1/(3K)$ of its first entry.
+# is at least $1/(3K)$ of its first entry, and the divisor is $12 \cdot 3K$.
 
-# %%
+# %% tags=["hide-input"]
 lemma38 = Claim(
     "dktz22/lemma-38",
     "The signal for a close target",
@@ -119,86 +80,111 @@ lemma38 = Claim(
     page=25,
     paper_uses=["dktz22/claim-37", "dktz22/claim-39"],
 )
-close = [R <= 1, p > 0, b > 0, K >= 1, b <= 2 * K / R, p <= 2 * W]
-close_far = lemma38.part(
-    "1",
-    **SETTING,
-    hypotheses=[*close, W >= 2 / R],
-    conclusion=I2 >= tau**2 * L * R**3 * q_w**2 / (4096 * K**3),
+close = [K >= 1, sideways <= 2 * K / R, forwards <= 2 * norm(w)]
+quadratic_far, quadratic_near = tau**2 * L * R**3 * q_w**2, tau**2 * L * R**4 * q_2**2
+close_far, close_near, better_far, better_near = (
+    add(name, hypotheses=[*standing, *acute, *close, case], conclusion=I_2 >= bound)
+    for add, name, case, bound in (
+        (lemma38.part, "1", long, quadratic_far / (4096 * K**3)),
+        (lemma38.part, "2", short, quadratic_near / (2048 * K**3)),
+        (lemma38.supplement, "improved-1", long, quadratic_far / (36 * K)),
+        (lemma38.supplement, "improved-2", short, quadratic_near / (192 * K)),
+    )
 )
-norm = close_far.cite("definition", weighted, IN_PLANE)
-small = close_far.derive(R * sp.sqrt(W) * q_w <= 3 * K, using=[norm])
-general = close_far.use(far_out, why=SAME)
-better = close_far.derive(
-    I2 >= tau**2 * L * R**3 * q_w**2 / (36 * K), using=[small, general, K >= 1], alone=True
-)
-close_far.conclude(using=[better, K >= 1], alone=True)
-better
+
+
+def side(part, sign, angles):
+    schwarz = part.apply("vector-cauchy-schwarz", {"u": target, "v": w}, "The angle is defined.", using=[])
+    return part.derive(
+        sign(dot(target, w), 0), r"The sign of $\cos\theta$.", using=[schwarz, *angles], alone=True
+    )
+
+
+def bound_close(part, general, gap, size):
+    within = part.derive(
+        norm(along(w - target, w)) <= norm(w),
+        r"$0 < p \le 2W$.",
+        using=[side(part, sp.Gt, acute), close[2], nonzero[0]],
+        alone=True,
+    )
+    small = part.derive(
+        size,
+        "Add the two parts of $q$.",
+        using=[within, *close[:2], R <= 1, nonzero[0], part.hypotheses[-1]],
+        alone=True,
+    )
+    bound = part.use(general, why="The bound for every angle.", using=[])
+    named = part.define(d, gap, "The distance.")
+    return (
+        within,
+        small,
+        part.conclude("Bound the minimum.", using=[small, bound, named, K >= 1, nonzero[0]], alone=True),
+    )
+
+
+display(*bound_close(better_far, far_out, q_w, R * sp.sqrt(norm(w)) * q_w <= 3 * K))
 
 # %% [markdown]
-# Near the origin the same argument runs with $R\|q\|_2 \le 4K$.
+# Near the origin the same argument runs with $R\|q\|_2 \le 4K$, and the divisor is $96 \cdot 2K$. So both printed constants survive, and $K^3$ can be $K$.
 
-# %%
-close_near = lemma38.part(
-    "2",
-    **SETTING,
-    hypotheses=[*close, W < 2 / R],
-    conclusion=I2 >= tau**2 * L * R**4 * q_2**2 / (2048 * K**3),
-)
-norm = close_near.cite("coordinates", euclidean, IN_PLANE)
-small = close_near.derive(R * q_2 <= 4 * K, using=[norm])
-general = close_near.use(near_origin, why=SAME)
-better = close_near.derive(
-    I2 >= tau**2 * L * R**4 * q_2**2 / (192 * K), using=[small, general, K >= 1], alone=True
-)
-close_near.conclude(using=[better, K >= 1], alone=True)
-better
+# %% tags=["hide-input"]
+display(*bound_close(better_near, near_origin, q_2, R * q_2 <= 4 * K)[1:])
+
+
+def weaken(part, better, *premises):
+    bound = part.use(better, why="The bound with our constant.", using=[])
+    return part.conclude("The printed divisor is larger.", using=[bound, nonzero[0], *premises], alone=True)
+
+
+display(weaken(close_far, better_far, K >= 1), weaken(close_near, better_near, K >= 1))
 
 # %% [markdown]
-# So both constants survive, and $K^3$ can be $K$. The printed proof does need the repair. It applies Claim 39 to half of that claim's rectangle,
+# The printed proof does need the repair. It applies Claim 39 to half of that claim's rectangle,
 # where the resulting bound is three times too large at $w = (0, 2)$, $w^* = (-1/2, 1)$. It also shrinks the range $0 \le x_2 \le 1/(4W)$ to
 # $R/8 \le x_2 \le R/4$, which is a subset only for $W \le 1/R$.
+#
+# Our test case, here and below, is the ramp on the uniform disc of radius 2, which has no slope and no density to spare.
 
-# %%
-half, Q = sp.Rational(1, 2), sp.Symbol("Q", real=True)
-nearby = at_pair(2, 1, half) | {K: 1}
-strip = sp.Piecewise((1, (x2 > 0) & (8 * x2 < 1) & (4 * x1 > -1) & (8 * x1 < -1)), (0, True))
-close_far.faulty_step(
-    Q >= L * R / (128 * K * W) * ((W - p) ** 2 / (16 * W**2) + b**2 * R**2 / (16 * K**2)),
-    r"The bound drawn from Claim 39 for $Q$, the mean of $(q \cdot x)^2$ times the indicator of the "
-    "proof's rectangle, "
-    "fails on the disc.",
-    26,
-    at=nearby | {Q: expect((x1 / 2 + x2) ** 2 * strip, disk, digits=10)},
-    given=close_far.hypotheses,
-)
+# %% tags=["hide-input"]
+ramp, half = activation("ramp"), sp.S.Half
+HARD = {x: Disk(x1, x2), L: 1 / (4 * sp.pi), R: 1, sigma: ramp, tau: 1, mu: 1, xi: 3, K: 1}
 
-# %%
-close_near.faulty_step(
-    R / 4 <= 1 / (4 * W),
-    r"The range $R/8 \le x_2 \le R/4$ is taken to lie within $0 \le x_2 \le 1/(4\|w\|_2)$.",
-    26,
-    at={R: 1, W: 3 * half},
-    given=[W < 2 / R],
+
+def pair(length, forward, sideward):
+    return HARD | {w: [0, length], target: [-sideward, forward]}
+
+
+nearby, (first, second) = pair(2, 1, half), (dot(axis(index), x) for index in (1, 2))
+strip = (second >= 0) & (4 * norm(w) * second <= 1) & (4 * K * first >= -R) & (8 * K * first <= -R)
+lengths = norm(along(w - target, w)) ** 2 / (16 * norm(w) ** 2) + sideways**2 * R**2 / (16 * K**2)
+display(
+    close_far.faulty_step(
+        E(sp.Piecewise((dot(w - target, x) ** 2, strip), (0, True))) >= L * R * lengths / (128 * K * norm(w)),
+        "The bound drawn from Claim 39, for the proof's rectangle, fails on the disc.",
+        26,
+        at=nearby,
+    ),
+    close_near.faulty_step(
+        R / 4 <= 1 / (4 * W),
+        r"The range $R/8 \le x_2 \le R/4$ is taken to lie within $0 \le x_2 \le 1/(4W)$, where $W = \|w\|_2$.",
+        26,
+        at={R: 1, W: 3 * half},
+        given=[W < 2 / R],
+    ),
 )
-short = at_pair(3 * half, 3, 2) | {K: 1}
-close_far.instance("Disc, ramp, $w = (0, 2)$, $w^* = (-1/2, 1)$", nearby)
-close_near.instance("Disc, ramp, $w = (0, 3/2)$, $w^* = (-2, 3)$", short)
-close_far.control(
-    "A distant target saturates the ramp.", drop=b <= 2 * K / R, at=at_pair(2, 1, 10**6) | {K: 1}
-)
-close_near.control(
-    "A distant target saturates the ramp.", drop=b <= 2 * K / R, at=at_pair(1, 1, 10**6) | {K: 1}
-)
-lemma38.constant("divisor, first bullet", printed=4096 * K**3, proved=36 * K)
-lemma38.constant("divisor, second bullet", printed=2048 * K**3, proved=192 * K)
+for part in (close_far, close_near):
+    part.fault(
+        "corner",
+        "Lemma 38's proof integrates over more than its rectangle",
+        "A symmetric box gives the bound, with a better constant.",
+    )
 
 # %% [markdown]
 # **Lemma 18** (p. 11) is the main text's version: for the ramp, $W > 2/R$ and $K = 1$ it says $I_2 \gtrsim \|q\|_w^2$.
 # The paper counts $L$ and $R$ as constants there, so we show the hidden factor as $c_0 L R^3$.
 
-# %%
-c0 = sp.Symbol("c_0", positive=True)
+# %% tags=["hide-input"]
+c0, I_ramp = sp.Symbol("c_0", positive=True), Signal(w, target, ramp, x)
 lemma18 = Claim(
     "dktz22/lemma-18",
     "The signal for a close target, for the ramp",
@@ -208,23 +194,18 @@ lemma18 = Claim(
 )
 sketch = lemma18.part(
     "1",
-    setting=[SETTING["setting"][0], r"$\sigma$ is the ramp."],
-    where=SETTING["where"],
     constants=[c0],
-    hypotheses=[R <= 1, W > 2 / R, p > 0, b > 0, b <= 2 / R, p <= 2 * W],
-    conclusion=I2 >= c0 * L * R**3 * q_w**2,
+    hypotheses=[standing[0], R <= 1, *acute, norm(w) > 2 / R, sideways <= 2 / R, close[2]],
+    conclusion=I_ramp >= c0 * L * R**3 * q_w**2,
 )
-chosen = sketch.define(c0, sp.Rational(1, 36))
-norm = sketch.cite("definition", weighted, IN_PLANE)
-small = sketch.derive(R * sp.sqrt(W) * q_w <= 3, using=[norm])
-general = sketch.use(far_out, at={tau: 1}, why="The ramp is $(1, 1, 3)$-sigmoidal.")
-sketch.conclude(using=[chosen, small, general], alone=True)
-
-# %%
-long = at_pair(1000, 2000, 2)
-sketch.instance("Disc, ramp, $w = (0, 1000)$, $w^* = (-2, 2000)$", long)
-lemma18.constant("hidden factor", proved=L * R**3 / 36)
-sketch.control("The Euclidean norm cannot replace the weighted one.", conclusion=I2 >= c0 * L * R**3 * q_2**2)
+chosen = sketch.define(c0, sp.Rational(1, 36), "The universal constant.")
+shape = sketch.use(recall("dktz22/figure-1#ramp-sharp"), why="The constants of the ramp.", using=[])
+general = sketch.use(
+    better_far, {sigma: ramp, tau: 1, mu: 1, xi: sp.E, K: 1}, "Lemma 38, for the ramp.", using=[shape]
+)
+display(
+    chosen, shape, sketch.conclude("Lemma 38, at $K = 1$.", using=[chosen, general, nonzero[0]], alone=True)
+)
 
 # %% [markdown]
 # ## Lemmas 40 and 41, far from the origin
@@ -238,7 +219,7 @@ sketch.control("The Euclidean norm cannot replace the weighted one.", conclusion
 # The first bullets have one proof. On the box of height $c = 1/(2W)$, each hypothesis makes the largest error $m$ at least $1/2$.
 # The box bound is then linear, with the divisor 12.
 
-# %%
+# %% tags=["hide-input"]
 lemma40 = Claim(
     "dktz22/lemma-40",
     "The signal for a distant target",
@@ -249,47 +230,66 @@ lemma40 = Claim(
 lemma41 = Claim(
     "dktz22/lemma-41", "The signal at an obtuse angle", source="pdf", page=29, paper_uses=["dktz22/claim-37"]
 )
-distant = [R <= 1, p > 0, b > 0, K >= 1, (b >= 2 * K / R) | (p >= 2 * W)]
-obtuse = [R <= 1, p < 0, b > 0]
-linear = tau**2 * L * R**2 * q_w / sp.sqrt(W)
-distant_far = lemma40.part("1", **SETTING, hypotheses=[*distant, W >= 2 / R], conclusion=I2 >= linear / 72)
-obtuse_far = lemma41.part("1", **SETTING, hypotheses=[*obtuse, W >= 2 / R], conclusion=I2 >= linear / 16)
+distant = [K >= 1, (sideways >= 2 * K / R) | (forwards >= 2 * norm(w))]
+linear = tau**2 * L * R**2 * q_w / sp.sqrt(norm(w))
 
-m = sp.Symbol("m", nonnegative=True)
-for part in (distant_far, obtuse_far):
-    largest = part.define(m, reach.subs(c, 1 / (2 * W)))
-    saturated = part.derive(2 * m >= 1)
-    norm = part.cite("definition", weighted, IN_PLANE)
-    wide = part.derive(2 * m >= R * sp.sqrt(W) * q_w, using=[norm, largest, R <= 1], alone=True)
-    boxed = part.use(box, at={c: 1 / (2 * W)}, why=SAME)
-    plain = part.derive(I2 >= tau**2 * L * R * m / (6 * W), using=[boxed, largest, saturated], alone=True)
-    better = part.derive(I2 >= linear / 12, using=[plain, wide], alone=True)
-    part.conclude(using=[better], alone=True)
-better
+
+def bullets(claim, case, divisor, near):
+    return (
+        claim.part("1", hypotheses=[*standing, *case, long], conclusion=I_2 >= linear / divisor),
+        claim.part("2", hypotheses=[*standing, *case, short], conclusion=I_2 >= tau**2 * L * near * q_2),
+        claim.supplement("improved-1", hypotheses=[*standing, *case, long], conclusion=I_2 >= linear / 12),
+    )
+
+
+distant_far, distant_near, better_distant = bullets(lemma40, acute + distant, 72, R**3 / 144)
+obtuse_far, obtuse_near, better_obtuse = bullets(lemma41, obtuse, 16, R**4 / 16)
+
+
+def bound_distant(part, *reasons):
+    forward, height = dot(target, w) / norm(w), 1 / (2 * norm(w))
+    frame = {"e": w / norm(w), "W": norm(w), "p": forward, "u": across(target, w), "c": height}
+    boxed = part.use(box, frame, "The box along $w$.", using=[])
+    largest = part.define(m, abs(norm(w) - forward) * height + R * sideways, "The largest error on it.")
+
+    def derive(relation, why, *premises):
+        return part.derive(relation, why, using=[*premises, nonzero[0]], alone=True)
+
+    saturated = derive(2 * m >= 1, "One of its two terms is enough.", largest, *reasons)
+    plain = derive(I_2 >= tau**2 * L * R * m / (6 * norm(w)), "The minimum is 1.", boxed, largest, saturated)
+    wide = derive(2 * m >= R * sp.sqrt(norm(w)) * q_w, r"Definition 10, and $R \le 1$.", largest, R <= 1)
+    return (
+        largest,
+        saturated,
+        plain,
+        wide,
+        part.conclude("Combine the two.", using=[plain, wide, nonzero[0]], alone=True),
+    )
+
+
+display(*bound_distant(better_distant, *distant))
+bound_distant(better_obtuse, side(better_obtuse, sp.Lt, obtuse))
+display(weaken(distant_far, better_distant), weaken(obtuse_far, better_obtuse))
 
 # %% [markdown]
 # The printed proof of Lemma 41's first bullet is sound. That of Lemma 40 bounds $|q \cdot x|$ below by half the sum of its two parts,
 # which fails where they have opposite signs.
 
-# %%
+# %% tags=["hide-input"]
+apart = [R <= 1, p > 0, b > 0, K >= 1, (b >= 2 * K / R) | (p >= 2 * W)]
+distant_far.fault(
+    "corner",
+    "Pythagoras applied to an inner product, which drops a cross term",
+    "A symmetric box gives the bound, with 12 in place of 72.",
+)
 distant_far.faulty_step(
-    sp.Abs(b * x1 + (W - p) * x2) >= (sp.Abs(b * x1) + sp.Abs((W - p) * x2)) / 2,
-    r"On the proof's rectangle the two parts of $q \cdot x$ can have opposite signs.",
+    abs(b * x1 + (W - p) * x2) >= (abs(b * x1) + abs((W - p) * x2)) / 2,
+    r"With $w = (0, W)$ and $w^* = (-b, p)$, the two parts of $q \cdot x$ can have opposite signs on the "
+    "proof's rectangle.",
     28,
     at={R: 1, K: 1, W: 2, p: half, b: 2, x1: -half, x2: sp.Rational(1, 3)},
-    given=[*distant_far.hypotheses, x1 >= -R, x1 <= -R / 2, x2 >= 1 / (2 * W), x2 <= 2 / (3 * W)],
+    given=[*apart, W >= 2 / R, x1 >= -R, x1 <= -R / 2, x2 >= 1 / (2 * W), x2 <= 2 / (3 * W)],
 )
-
-# %%
-beyond, behind = at_pair(100, 200, half) | {K: 1}, at_pair(100, -1, half)
-distant_far.instance("Disc, ramp, $w = (0, 100)$, $w^* = (-1/2, 200)$", beyond)
-obtuse_far.instance("Disc, ramp, $w = (0, 100)$, $w^* = (-1/2, -1)$", behind)
-almost = at_pair(2, 2, sp.Rational(1, 1000)) | {K: 1}
-distant_far.control("A close target gives too little signal.", drop=distant[-1], at=almost)
-obtuse_far.control("A close target gives too little signal.", drop=p < 0, at=almost)
-lemma40.constant("divisor, first bullet", printed=72, proved=12)
-lemma41.constant("divisor, first bullet", printed=16, proved=12)
-lemma40.misprint("An unused constant $c'$ in the statement", "no $c'$", 27)
 
 # %% [markdown]
 # ## Lemmas 40 and 41, near the origin
@@ -297,120 +297,150 @@ lemma40.misprint("An unused constant $c'$ in the statement", "no $c'$", 27)
 # The conditions $p \ge 2W$ and $\theta > \pi/2$ do not change when both vectors shrink. But once they are shorter than $1/2$, the ramp is
 # linear on the whole disc, and $I_2 = \mathbb E (q \cdot x)^2 = \|q\|_2^2$. No multiple of $\|q\|_2$ stays below that, so no other constant would rescue the second bullets.
 
-# %%
-distant_near = lemma40.part(
-    "2", **SETTING, hypotheses=[*distant, W < 2 / R], conclusion=I2 >= tau**2 * L * R**3 * q_2 / 144
-)
-obtuse_near = lemma41.part(
-    "2", **SETTING, hypotheses=[*obtuse, W < 2 / R], conclusion=I2 >= tau**2 * L * R**4 * q_2 / 16
-)
+# %% tags=["hide-input"]
 tiny = sp.Rational(1, 10**4)
-tiny_acute, tiny_obtuse = at_pair(tiny, 3 * tiny, tiny) | {K: 1}, at_pair(tiny, -tiny, tiny)
-
-distant_near.witness(
-    "The ramp on the disc, with $w = 10^{-4}(0, 1)$ and $w^* = 10^{-4}(-1, 3)$.",
-    values=tiny_acute,
-    meets=MEETS,
-).refute()
-obtuse_near.witness(
-    "The ramp on the disc, with $w = 10^{-4}(0, 1)$ and $w^* = 10^{-4}(-1, -1)$.",
-    values=tiny_obtuse,
-    meets=MEETS,
-).refute()
+tiny_acute, tiny_obtuse = pair(tiny, 3 * tiny, tiny), pair(tiny, -tiny, tiny)
+for part, values, where in ((distant_near, tiny_acute, "-1, 3"), (obtuse_near, tiny_obtuse, "-1, -1")):
+    why = f"The ramp on the disc, with $w = 10^{{-4}}(0, 1)$ and $w^* = 10^{{-4}}({where})$."
+    display(part.witness(why, values=values).refute())
+    part.fault(
+        "corner",
+        "the signal of two short vectors is quadratic in their distance, not linear",
+        "The bullet fails only if both vectors are short, and a bound that is quadratic there serves as well.",
+    )
 
 # %% [markdown]
 # Each proof has one step that needs $W \ge 1/R$. Lemma 40's takes $w^* \cdot x \ge 1$ on its rectangle. Lemma 41's arrives at a bound with
 # the factor $c^2 W$, where $c = \min(1/W, R)$, and the statement leaves out the $W$.
 
-# %%
-distant_near.faulty_step(
-    p * x2 - b * x1 >= 1,
-    r"$w^* \cdot x \ge 1$ is claimed on the rectangle, but fails there for short vectors.",
-    28,
-    at={W: tiny, p: 3 * tiny, b: tiny, R: 1, K: 1, x1: -1, x2: 1},
-    given=distant_near.hypotheses,
-)
-obtuse_near.faulty_step(
-    tau**2 * L * R**4 * W * (sp.Abs(W - p) + b) / 16 >= obtuse_near.conclusion.rhs,
-    r"The proof's last display, at $c = R$, has a factor $\|w\|_2$ that the statement lacks.",
-    30,
-    at=tiny_obtuse,
-    given=obtuse_near.hypotheses,
+# %% tags=["hide-input"]
+display(
+    distant_near.faulty_step(
+        p * x2 - b * x1 >= 1,
+        r"With $w = (0, W)$ and $w^* = (-b, p)$, $w^* \cdot x \ge 1$ is claimed on the rectangle, but fails "
+        "there for short vectors.",
+        28,
+        at={W: tiny, p: 3 * tiny, b: tiny, R: 1, K: 1, x1: -1, x2: 1},
+        given=[*apart, W < 2 / R],
+    ),
+    obtuse_near.faulty_step(
+        tau**2 * L * R**4 * norm(w) * (norm(along(w - target, w)) + sideways) / 16
+        >= obtuse_near.conclusion.rhs,
+        r"The proof's last display, at $c = R$, has a factor $\|w\|_2$ that the statement lacks.",
+        30,
+        at=tiny_obtuse,
+        given=[short],
+    ),
 )
 
 # %% [markdown]
 # The correction is the near-origin bound, which needs no condition on the angle. It is at least Lemma 40's printed bound as soon as $\|q\|_2 \ge 2/(3R)$.
 # So that bullet is true on its branch $b \ge 2K/R$.
 
-# %%
+# %% tags=["hide-input"]
+saturating = I_2 >= tau**2 * L * R**3 * q_2 * sp.Min(R * q_2, 2) / 96
 for claim, part, values in [(lemma40, distant_near, tiny_acute), (lemma41, obtuse_near, tiny_obtuse)]:
-    part.control("The witness obeys the corrected bound.", conclusion=near_origin.conclusion)
-    corrected = claim.correction(**SETTING, hypotheses=[W < 2 / R], conclusion=near_origin.conclusion)
-    corrected.use(near_origin, why=SAME)
-    corrected.conclude()
+    part.control("The witness obeys the corrected bound.", conclusion=saturating)
+    corrected = claim.correction(hypotheses=[*standing, short], conclusion=saturating)
+    bound = corrected.use(near_origin, why="The bound for every angle.", using=[])
+    corrected.conclude("This is the statement.", using=[bound], alone=True)
     corrected.instance("The witness", values)
     corrected.control("The printed bound fails here.", conclusion=part.conclusion)
 
+wide = [nonzero[0], K >= 1, sideways >= 2 * K / R]
 branch = lemma40.supplement(
-    "across",
-    **SETTING,
-    hypotheses=[K >= 1, b >= 2 * K / R, W < 2 / R],
-    conclusion=I2 >= tau**2 * L * R**3 * q_2 / 48,
+    "across", hypotheses=[*standing, *wide, short], conclusion=I_2 >= tau**2 * L * R**3 * q_2 / 48
 )
-apart = branch.derive(R * q_2 >= 2, using=[branch.cite("coordinates", euclidean, IN_PLANE)])
-branch.conclude(using=[branch.use(near_origin, why=SAME), apart], alone=True)
-branch.instance("Disc, ramp, $w = (0, 3/2)$, $w^* = (-2, 3)$", short)
-branch.control("The witness lies on the other branch.", drop=b >= 2 * K / R, at=tiny_acute)
+saturated = branch.derive(R * q_2 >= 2, r"$\|q\|_2 \ge b$.", using=wide, alone=True)
+bound = branch.use(near_origin, why="The bound for every angle.", using=[])
+display(bound, saturated, branch.conclude("The minimum is 2.", using=[bound, saturated], alone=True))
 
 # %% [markdown]
 # ## The numerical check
 #
-# The table divides the true signal by the printed bound, so a ratio below 1 is a counterexample. The figure shrinks both vectors together.
+# The table divides the true signal by the printed bound, so a ratio below 1 is a counterexample. Each bound that holds is also checked for the Gaussian,
+# with smaller constants. The figure shrinks both vectors together.
 
 # %%
+SOFT = {x: Gaussian(x1, x2), L: sp.Rational(1, 20), R: half, tau: half, mu: half, xi: 2, K: 2}
 cases = [
-    (close_far, nearby),
-    (close_near, short),
-    (distant_far, beyond),
+    ([close_far, better_far], (2, 1, half), (5, 9, 7)),
+    ([close_near, better_near], (3 * half, 3, 2), (3, 1, 7)),
+    ([distant_far, better_distant], (100, 200, half), (4, 1, 8)),
+    ([obtuse_far, better_obtuse], (100, -1, half), (4, -3, 1)),
+    ([branch], (3 * half, 3, 2), (3, 1, 8)),
+]
+for parts, hard, soft in cases:
+    for part in parts:
+        part.instance(f"Disc, ramp, $(W, p, b) = {sp.latex(hard)}$", pair(*hard))
+        part.instance(f"Gaussian, ramp, $(W, p, b) = {sp.latex(soft)}$", pair(*soft) | SOFT)
+sketch.instance("Disc, $w = (0, 1000)$, $w^* = (-2, 2000)$", pair(1000, 2000, 2))
+sketch.instance("Gaussian, $w = (0, 5)$, $w^* = (-3, 9)$", pair(5, 9, 3) | SOFT)
+
+shown = [(parts[0], pair(*hard)) for parts, hard, _ in cases[:4]] + [
     (distant_near, tiny_acute),
-    (obtuse_far, behind),
     (obtuse_near, tiny_obtuse),
 ]
-table(
-    ["part", "$(W, p, b)$", "$I_2$", "printed bound", "ratio"],
-    [
-        [part.id.split("/")[1], sp.Tuple(at[W], at[p], at[b]), at[I2], bound, at[I2] / bound]
-        for part, at in cases
-        for bound in [Enclosure.of(part.conclusion.rhs.subs({k: v for k, v in at.items() if k != I2}))]
-    ],
-    digits=5,
+rows = []
+for part, values in shown:
+    true, bound = (Enclosure.of(evaluate(term, values)) for term in part.conclusion.args)
+    rows.append(
+        [part.id.split("/")[1], sp.Tuple(*values[w]), sp.Tuple(*values[target]), true, bound, true / bound]
+    )
+table(["Part", "$w$", "$w^*$", "$I_2$", "Printed bound", "Ratio"], rows, digits=5)
+
+# %% tags=["hide-input"]
+for parts, why, drop, values in (
+    ([close_far, better_far], "A distant target saturates the ramp.", close[1], pair(2, 1, 10**6)),
+    ([close_near, better_near], "A distant target saturates the ramp.", close[1], pair(1, 1, 10**6)),
+    (
+        [distant_far, better_distant],
+        "A close target gives too little signal.",
+        distant[1],
+        pair(2, 2, 10 * tiny),
+    ),
+    (
+        [obtuse_far, better_obtuse],
+        "A close target gives too little signal.",
+        obtuse[2],
+        pair(2, 2, 10 * tiny),
+    ),
+    ([branch], "The witness lies on the other branch.", wide[2], tiny_acute),
+):
+    for part in parts:
+        part.control(why, drop=drop, at=values)
+sketch.control(
+    "The Euclidean norm cannot replace the weighted one.", conclusion=I_ramp >= c0 * L * R**3 * q_2**2
 )
 
 
 # %% tags=["hide-input"]
-def signal_on_disk(length, along, across, nodes=300):
+def signal_on_disk(length, forward, sideward, nodes=300):
     """I_2 for the ramp, by the midpoint rule on the band where its slope is 1."""
     unit = (np.arange(nodes) + 0.5) / nodes * 2 - 1
     height = min(2, 1 / length)
     up = height * unit[:, None]
     width = np.sqrt(4 - up**2)
-    error = across * width * unit + (length - along) * up
+    error = sideward * width * unit + (length - forward) * up
     return np.mean((length * up - ramp(length * up - error)) * error * width) * height / np.pi
 
 
 fig, panels = figure(columns=2, sharey=True)
 scales = np.geomspace(1e-6, 1.9, 60)
-for ax, part, along, title in zip(
+for ax, part, forward, title in zip(
     panels,
     [distant_near, obtuse_near],
     [3, -1],
     ["Lemma 40, $w^* = W(-1, 3)$", "Lemma 41, $w^* = W(-1, -1)$"],
     strict=True,
 ):
-    ax.loglog(scales, [signal_on_disk(s, along * s, s) for s in scales], label="true $I_2$")
-    for bound, style, label in [(part, "--", "printed bound"), (near_origin, ":", "corrected bound")]:
-        curve = sp.lambdify(q_2, bound.conclusion.rhs.subs({L: disk_L, R: 1, tau: 1}))
-        ax.loglog(scales, [curve(s * np.hypot(1, 1 - along)) for s in scales], style, label=label)
+    ax.loglog(scales, [signal_on_disk(s, forward * s, s) for s in scales], label="true $I_2$")
+    for bound, style, label in [
+        (part.conclusion, "--", "printed bound"),
+        (saturating, ":", "corrected bound"),
+    ]:
+        curve = sp.lambdify(d, bound.rhs.subs({q_2: d, L: HARD[L], R: 1, tau: 1}))
+        ax.loglog(scales, [curve(s * np.hypot(1, 1 - forward)) for s in scales], style, label=label)
     ax.set(xlabel=r"$W = \|w\|_2$", title=title)
 panels[0].legend()
 show(
@@ -427,30 +457,30 @@ show(
 # ask the prover whether it has its property, and draw it from the same data.
 
 # %%
-target = p * x2 - b * x1
+truth = p * x2 - b * x1
 REGIONS = {  # range of x1, range of x2, the property, its hypotheses, and (W, p, b) for the drawing
     "Figure 3, left: Lemma 40": (
         (-R, -R / 2),
         (1 / (2 * W), 1 / W),
-        target >= 1,
-        distant_far.hypotheses,
+        truth >= 1,
+        [*apart, W >= 2 / R],
         (2, 1, 2),
     ),
     "Figure 3, right: Lemma 38": (
         (-R / (4 * K), -R / (8 * K)),
         (0, 1 / (4 * W)),
-        (target >= 0) & (target <= 1),
-        close,
+        (truth >= 0) & (truth <= 1),
+        [R <= 1, p > 0, K >= 1, b <= 2 * K / R, p <= 2 * W],
         (2, 2, 3 * half),
     ),
     "Lemma 40, short vectors": (
         (-R, -R / 2),
         (R / 2, R),
-        target >= 1,
-        [*distant, W <= 1 / R],
+        truth >= 1,
+        [*apart, W <= 1 / R],
         (half / 2, half, half),
     ),
-    "Figure 4: Claim 46": ((-R, -R / 2), (R / 2, R), target > 0, [p > 0], (2, 1, 1)),
+    "Figure 4: Claim 46": ((-R, -R / 2), (R / 2, R), truth > 0, [p > 0], (2, 1, 1)),
 }
 table(
     ["rectangle", "property", "outcome"],
@@ -507,18 +537,24 @@ show(
 # %% [markdown]
 # ## The cards
 #
-# The paper uses these lemmas for [Proposition 15](07-gradient.ipynb).
+# The paper uses these lemmas for [Proposition 15](07-gradient.ipynb). The parts `improved-1` and `improved-2` are the two bullets with our constants.
 
 # %%
+lemma38.constant("divisor, first bullet (proved in improved-1)", printed=4096 * K**3, proved=36 * K)
+lemma38.constant("divisor, second bullet (proved in improved-2)", printed=2048 * K**3, proved=192 * K)
 card(lemma38)
 
 # %%
+lemma18.constant("hidden factor", proved=L * R**3 / 36)
 card(lemma18)
 
 # %%
+lemma40.constant("divisor, first bullet (proved in improved-1)", printed=72, proved=12)
+lemma40.misprint("An unused constant $c'$ in the statement", "no $c'$", 27)
 card(lemma40)
 
 # %%
+lemma41.constant("divisor, first bullet (proved in improved-1)", printed=16, proved=12)
 card(lemma41)
 
 # %% [markdown]
@@ -527,13 +563,15 @@ card(lemma41)
 # Scale an obtuse pair of vectors, and find where the second bullet of Lemma 41 starts to fail.
 
 # %% tags=["parameters"]
-length, along, across = 0.002, -0.002, 0.002  # w = (0, length), w* = (-across, along)
+length, forward, sideward = 0.002, -0.002, 0.002  # w = (0, length), w* = (-sideward, forward)
 
 with exploring():
-    exact = [sp.Rational(str(number)) for number in (length, along, across)]
-    require(exact[0] > 0, "w has to be non-zero.")
-    obtuse_near.require(dict(zip((W, p, b), exact, strict=True)) | {R: 1})
-    values = at_pair(*exact)
-    true_value = values.pop(I2)
-    bounds = [Enclosure.of(part.conclusion.rhs.subs(values)) for part in (obtuse_near, near_origin)]
-    table(["$I_2$", "printed bound", "corrected bound"], [[true_value, *bounds]], digits=5)
+    require(length > 0 and (forward or sideward), "length has to be positive, and w* non-zero.")
+    values = pair(*(sp.Rational(str(number)) for number in (length, forward, sideward)))
+    obtuse_near.require(values)
+    terms = (*obtuse_near.conclusion.args, saturating.rhs)
+    table(
+        ["$I_2$", "Printed bound", "Corrected bound"],
+        [[Enclosure.of(evaluate(term, values)) for term in terms]],
+        digits=5,
+    )
