@@ -38,6 +38,7 @@ from verify import (
     table,
 )
 from verify.neuron import (
+    Isotropic,
     Sigmoidal,
     WeightedNorm,
     WellBehaved,
@@ -149,7 +150,8 @@ second.faulty_step(
     "which is not valid where the ends differ in sign. The values are for the slope "
     r"$e^{-|t|}$ and an isotropic mixture of five Gaussians.",
     page=32,
-    at=mixture | {sigma: levelling, xi: 1, mu: 1, w: [-2, 5], v: [2, 5]},
+    given=[Isotropic(x), standing[1]],
+    at=mixture | {sigma: levelling, tau: half**2, xi: 1, mu: 1, w: [-2, 5], v: [2, 5]},
 )
 
 # %% [markdown]
@@ -416,7 +418,7 @@ display(chosen, general, second.conclude("With $C = 6$.", [chosen, general, away
 # The segment stays away from the origin: $N$ is at least $\cos(\pi/8) > 0.92$ times the interpolated length.
 
 # %% tags=["hide-input"]
-w_t, shrink, (N, side, r) = w + t * (v - w), 1 - t + t / delta, sp.symbols("N b r", nonnegative=True)
+w_t, shrink, (N, side, r, k) = w + t * (v - w), 1 - t + t / delta, sp.symbols("N b r k", nonnegative=True)
 on_segment, q_t = [t >= 0, t <= 1], WeightedNorm(w - v, w_t)
 segment = claim.supplement(
     "segment",
@@ -441,24 +443,25 @@ chord = follows(
     N >= sp.Rational(23, 25) * ((1 - t) * W + t * norm(v)), "The law of cosines.", point, legs, flat
 )
 far = follows(N >= sp.Rational(23, 25) * W * shrink, r"$\|v\|_2 \ge W/\delta$.", chord, length, comparable[1])
-display(point, chord, far)
+display(length, ahead, aside, distance, flat, point, chord, far)
 
 # %% [markdown]
-# The area spanned by $v - w$ and $w_t$ is $Wb$ for every $t$. The part $r$ of $v - w$ along $w_t$ picks up a share of $b$ as the direction turns, at most $\sin(\pi/4) < 0.71$ of it. That is
+# Let $r$ and $k$ be the parts of $v - w$ along and across $w_t$. The area $kN$ that the two vectors span is $Wb$ for every $t$. The part $r$ picks up a share of $b$ as the direction turns, at most $\sin(\pi/4) < 0.71$ of it. That is
 # small beside $Wb$ because $W \ge 2$. In all, $(1 + 0.71/2)^2/0.92^3 < 5/2$.
 
 # %% tags=["hide-input"]
 positive = follows(N > 0, "So $w_t$ is not 0.", far)
 away = follows(sp.Ne(w_t, 0), "So $w_t$ is not 0.", positive, distance)
 share = segment.define(r, norm(along(w - v, w_t)), "The part along $w_t$.")
+other = segment.define(k, norm(across(w - v, w_t)), "And across it.")
 product = side * g + (a - W) * h
 inner = follows(sp.Eq(dot(v - w, w_t), product), "In coordinates.", length, ahead, legs)
 projected = follows(sp.Eq(r * N, abs(dot(v - w, w_t))), "A projection.", share, distance, away)
-whole = follows(sp.Eq(norm(w - v) ** 2, side**2 + (a - W) ** 2), "In coordinates.", length, ahead, legs)
-remainder = norm(across(w - v, w_t))
-split = follows(sp.Eq(remainder**2 + r**2, norm(w - v) ** 2), "Pythagoras.", share, away)
 projected = follows(sp.Eq(r * N, abs(product)), "A projection.", projected, inner)
-area = follows(sp.Eq(remainder * N, W * side), "The area is constant.", split, whole, projected, point, away)
+whole = follows(sp.Eq(norm(w - v) ** 2, side**2 + (a - W) ** 2), "In coordinates.", length, ahead, legs)
+split = follows(sp.Eq(k**2 + r**2, norm(w - v) ** 2), "Pythagoras.", share, other, away)
+split = follows(sp.Eq(k**2 + r**2, whole.relation.rhs), "Pythagoras.", split, whole)
+area = follows(sp.Eq(k * N, W * side), "The area is constant.", split, projected, point)
 turning = follows(
     (g <= sp.Rational(71, 100) * N) & (h <= N) & (h >= 0), r"$\sin(\pi/4) < 0.71$.", point, flat
 )
@@ -468,13 +471,13 @@ picked = follows(
 top = abs(a - W) + W * side
 at_w = follows(sp.Eq(q_w**2 * W**3, top**2), "Definition 10, at $w$.", length, ahead, aside)
 at_t = follows(
-    sp.Eq(q_t**2 * N**3, (r + remainder * N) ** 2), "Definition 10, at $w_t$.", share, distance, away
+    sp.Eq(q_t**2 * N**3, (r + k * N) ** 2), "Definition 10, at $w_t$.", share, other, distance, away
 )
 excess = sp.Rational(271, 200)
-tops = follows(r + remainder * N <= excess * top, r"$W \ge 2$.", picked, area, length, norm(w) >= 2, away)
+tops = follows(r + k * N <= excess * top, r"$W \ge 2$.", picked, area, length, norm(w) >= 2)
 compared = follows(q_t**2 * N**3 <= excess**2 * q_w**2 * W**3, "Square it.", at_w, at_t, tops, away)
 last = segment.conclude("Insert the bound on $N$.", [compared, far, away, nonzero, *on_segment], alone=True)
-display(area, picked, at_w, at_t, compared, last)
+display(share, other, area, picked, at_w, at_t, compared, last)
 
 # %% [markdown]
 # ## The numerical check
