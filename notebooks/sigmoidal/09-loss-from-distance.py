@@ -248,17 +248,13 @@ W, p, breadth = sp.symbols("W p b", positive=True)
 e, n, unit = Vector("e"), Vector("n"), sp.Eq(norm(Vector("e")), 1)
 
 
-def leg(part, ends, why, **density):
+def leg(part, ends, change, why, **density):
+    named = part.define(H := Random("H"), change, "The squared change of the steepest activation.")
     with part.at_an_outcome():
-        at = dict(zip((t1, t2), ends, strict=True))
-        pointwise = part.use(steepest, at, "The steepest activation.", using=[])
-    roof = part.envelope(gap(*ends), why, using=[], **density)
-    lifted = part.lift(
-        (sigma(ends[0]) - sigma(ends[1])) ** 2 <= xi**2 / mu**2 * gap(*ends),
-        "Take expectations.",
-        [pointwise],
-    )
-    return roof, lifted
+        pointwise = part.use(steepest, dict(zip((t1, t2), ends, strict=True)), "At the two inputs.", using=[])
+    roof = part.envelope(H, why, using=[], **density)
+    squared = (sigma(ends[0]) - sigma(ends[1])) ** 2 <= xi**2 / mu**2 * H
+    return named, roof, part.lift(squared, "No activation is steeper.", [pointwise])
 
 
 stretch = claim.supplement(
@@ -266,9 +262,9 @@ stretch = claim.supplement(
     hypotheses=[*standing, unit],
     conclusion=apart(W * e, p * e) <= xi**2 * (W - p) ** 2 / (L * mu**3 * p * W * (W + p)),
 )
-steps = leg(
-    stretch, (W * dot(e, x), p * dot(e, x)), "Three exponentials, on each half-line.", below=lambda t: 1 / L
-)
+ends = W * dot(e, x), p * dot(e, x)
+change = (beyond(ends[0]) - beyond(ends[1])) ** 2
+steps = leg(stretch, ends, change, "Three exponentials, on each half-line.", below=lambda t: 1 / L)
 display(*steps, stretch.conclude("Combine the two.", steps, alone=True))
 
 # %% [markdown]
@@ -284,9 +280,8 @@ turn = claim.supplement(
     conclusion=apart(p * e, p * e + breadth * n) <= 4 * xi**2 * breadth**2 / (L**4 * mu * p),
 )
 plane = {"over": [dot(n, x), dot(e, x)], "below": lambda s, t: sp.exp(-L * abs(s)) / L}
-steps = leg(
-    turn, (p * dot(e, x), p * dot(e, x) + breadth * dot(n, x)), "Integrate over the four sectors.", **plane
-)
+ends = p * dot(e, x), p * dot(e, x) + breadth * dot(n, x)
+steps = leg(turn, ends, gap(*ends), "Integrate over the four sectors.", **plane)
 display(*steps, turn.conclude(r"$L(L + 2b\mu) \le (L + b\mu)^2$.", steps, alone=True))
 
 # %% [markdown]
