@@ -1,4 +1,4 @@
-"""Integrals of a polynomial times exp(quadratic) over an interval."""
+"""Integrals of a polynomial times exp(quadratic) over an interval, and of a power over its tail."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ import sympy as sp
 
 from verify.engine.closed.signs import Signs
 from verify.engine.closed.tidying import coefficients, parts, root, tidy
-from verify.engine.closed.walls import Cell, Wall
+from verify.engine.closed.walls import Cell, Wall, linear
 from verify.engine.errors import Undecided
 
 Interval = tuple[sp.Expr, sp.Expr]
@@ -78,3 +78,21 @@ def over_interval(factor: sp.Expr, exponent: sp.Expr, t: sp.Symbol, ends: Interv
         return value + rest * sp.sqrt(sp.pi) / (2 * scale) * sp.exp(tidy(c + b**2 / (4 * a))) * rise
 
     return antiderivative(ends[1]) - antiderivative(ends[0])
+
+
+def over_tail(expression: sp.Expr, t: sp.Symbol, walls: Sequence[Wall], signs: Signs) -> sp.Expr | None:
+    """The integral of c·(at + b)^p where the base is positive and grows for ever. None for other forms."""
+    constant, power = expression.as_independent(t, as_Add=False)
+    if not power.is_Pow or power.exp.has(t) or power.is_polynomial(t):
+        return None
+    if (base := linear(power.base, (t,))) is None:
+        return None
+    if (ends := interval(walls, signs)) is None:
+        return sp.S.Zero
+    side = signs.sign(base.normal[0])
+    near, far = ends[:: side or 1]
+    if not side or near.is_infinite or not far.is_infinite or signs.sign(base.at((near,))) <= 0:
+        return None
+    if signs.sign(power.exp + 1) >= 0:
+        raise Undecided("the integral diverges: the power does not decay faster than 1/t")
+    return -side * constant * tidy(base.at((near,))) ** (power.exp + 1) / (base.normal[0] * (power.exp + 1))
