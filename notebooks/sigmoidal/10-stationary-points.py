@@ -1,7 +1,7 @@
 # %% [markdown]
-# # Stationary points of the regularised loss
+# # Theorem 12: stationary points of the regularised loss
 #
-# Does Theorem 12, the paper's main theorem for sigmoidal activations, survive the faults in its lemmas? **It does.** For every $C \ge 10^{10}$ and $\rho = C\epsilon^3/\kappa^5$, a point where the gradient of $F_\rho$
+# Does Theorem 12, the paper's main theorem for sigmoidal activations, survive the faults in its lemmas? **It does**, in every dimension. For every $C \ge 10^{10}$ and $\rho = C\epsilon^3/\kappa^5$, a point where the gradient of $F_\rho$
 # has size at most $\sqrt\epsilon$ satisfies
 #
 # $$
@@ -20,60 +20,60 @@ from scipy import optimize, special
 from verify import (
     COLORS,
     Claim,
+    E,
     Enclosure,
     Gaussian,
-    Recalled,
+    Random,
+    RandomVector,
+    Vector,
+    WithSlope,
     card,
-    expect,
+    dot,
+    evaluate,
     exploring,
     figure,
+    norm,
+    recall,
     require,
     show,
     table,
 )
-from verify.neuron import activation
+from verify.neuron import (
+    Corrupted,
+    DualNorm,
+    Gradient,
+    Loss,
+    RegularisedGradient,
+    Sigmoidal,
+    WeightedNorm,
+    WellBehaved,
+    activation,
+    angle,
+)
 
 # %% [markdown]
 # ## The statement
 #
 # The law is $(L, R)$-well-behaved and $\sigma$ is $(\tau, \mu, \xi)$-sigmoidal, with $L, R, \tau, \mu \le 1 \le \xi$ (Remark 11). The loss is $F(w) = \frac12\mathbb E(\sigma(w \cdot x) - y)^2$, and the labels are
-# $\epsilon$-corrupted: $\inf F \le \epsilon$. Put $\kappa = L^6R^6\mu^3\tau^4/\xi^2$, $\rho = C\epsilon^3/\kappa^5$ and $F_\rho(w) = F(w) + \frac\rho2\|w\|_2^2$.
+# $\epsilon$-corrupted: $\inf F \le \epsilon$, whether or not the infimum is attained. Put $\kappa = L^6R^6\mu^3\tau^4/\xi^2$, $\rho = C\epsilon^3/\kappa^5$ and $F_\rho(w) = F(w) + \frac\rho2\|w\|_2^2$.
 #
 # **Theorem 12** (p. 8; informally Theorem 4, p. 4; restated as Theorem 32, p. 21). There are universal $C, c > 0$ such that $F(w) \le \epsilon \cdot \mathrm{poly}(1/\kappa)$ whenever
 #
 # 1. $\|w\|_2 \le 2/R$ and $\|\nabla F_\rho(w)\|_2 \le c\sqrt\epsilon$, or
 # 2. $\|w\|_2 \ge 2/R$ and $\|\nabla F_\rho(w)\|_{*,w} \le c\sqrt\epsilon$.
 #
-# We take $d \ge 2$, as Definition 2 does when it speaks of planar densities. No ceiling on $\epsilon$ is assumed.
+# We prove both cases with $c = 1$. No ceiling on $\epsilon$ is assumed.
 
 # %%
-L, R, tau, mu, xi, epsilon, kappa, rho, W, C = sp.symbols(
-    "L R tau mu xi epsilon kappa rho W C", positive=True
-)
-b, q_w, q_2, D, F, F_inf, F_star, g_2, g_w = sp.symbols("b q_w q_2 D F F_inf F^* g_2 g_w", nonnegative=True)
-x, p, G, G_rho, H_rho, Delta = sp.symbols("x p G G_rho H_rho Delta", real=True)
+L, R, tau, mu, xi, epsilon, kappa, rho, C = sp.symbols("L R tau mu xi epsilon kappa rho C", positive=True)
+w, target, x, y, sigma = Vector("w"), Vector("w^*"), RandomVector("x"), Random("y"), WithSlope("sigma")
+F, F_star = Loss(w, sigma, x, y), Loss(target, sigma, x, y)
+plain, ridged = Gradient(w, sigma, x, y), RegularisedGradient(w, rho, sigma, x, y)
 
-SETTING = {
-    "setting": [
-        r"The law of $x \in \mathbb R^d$, $d \ge 2$, is $(L, R)$-well-behaved.",
-        r"$\sigma$ is $(\tau, \mu, \xi)$-sigmoidal, $F(w) = \frac12 \mathbb E(\sigma(w \cdot x) - y)^2$ "
-        r"and $F_\rho(w) = F(w) + \frac\rho2 \|w\|_2^2$.",
-    ],
-    "where": {
-        F: "$F(w)$",
-        F_inf: r"$\inf F$",
-        W: r"$\|w\|_2$; at $w = 0$, any sufficiently small positive number",
-        g_2: r"$\|\nabla F_\rho(w)\|_2$",
-        g_w: r"$\|\nabla F_\rho(w)\|_{*,w}$",
-    },
-}
-SAME = "The setting is the same."
-kappa_is = sp.Eq(kappa, L**6 * R**6 * mu**3 * tau**4 / xi**2)
-rho_is = sp.Eq(rho, C * epsilon**3 / kappa**5)
-normalised = [L <= 1, R <= 1, tau <= 1, mu <= 1, xi >= 1, kappa_is]
-corrupted = [*normalised, F_inf <= epsilon, rho_is]
-A, N = xi**2 / (L * mu**3), xi / (L**2 * mu ** sp.Rational(3, 2))
-large = C >= 10**10
+sigmoidal, bounds = Sigmoidal(sigma, tau, mu, xi), [L <= 1, R <= 1, tau <= 1, mu <= 1, xi >= 1]
+kappa_is, rho_is = sp.Eq(kappa, L**6 * R**6 * mu**3 * tau**4 / xi**2), sp.Eq(rho, C * epsilon**3 / kappa**5)
+setting = [WellBehaved(x, L, R), sigmoidal, *bounds, kappa_is, Corrupted(y, epsilon, sigma, x), rho_is]
+short, long, large, root = norm(w) <= 2 / R, norm(w) >= 2 / R, C >= 10**10, sp.sqrt(epsilon)
 guarantee = 2 * (C / 10**6) ** 2 * epsilon / kappa**10
 
 theorem = Claim(
@@ -84,272 +84,293 @@ theorem = Claim(
     aliases=["dktz22/thm-4", "dktz22/thm-32"],
     paper_uses=["dktz22/lemma-13", "dktz22/prop-14", "dktz22/lemma-43", "dktz22/def-10"],
 )
-near = theorem.supplement(
-    "explicit-1",
-    **SETTING,
-    hypotheses=[*corrupted, large, W <= 2 / R, g_2 <= sp.sqrt(epsilon)],
-    conclusion=F <= guarantee,
+near, far = (
+    theorem.supplement(name, hypotheses=[*setting, large, where, size <= root], conclusion=F <= guarantee)
+    for name, where, size in [("explicit-1", short, norm(ridged)), ("explicit-2", long, DualNorm(ridged, w))]
 )
-far = theorem.supplement(
-    "explicit-2",
-    **SETTING,
-    hypotheses=[*corrupted, large, W >= 2 / R, g_w <= sp.sqrt(epsilon)],
-    conclusion=F <= guarantee,
-)
+display(near, far)
 
 # %% [markdown]
-# ## The ingredients
+# ## The plan
 #
-# Each is proved in an earlier chapter, for all parameters. Here $q = w - w^*$, $W = \|w\|_2$, $V = \|w^*\|_2$, $A = \xi^2/(L\mu^3)$ and $N = \xi/(L^2\mu^{3/2})$.
+# Fix a good vector $w^*$, the *target*. Away from it, the gradient of $F$ has a large component along $w - w^*$. So a point where the gradient is small is close to the target, and then the two
+# neurons are close as functions. The regulariser has to be strong enough to rule out very long vectors, and weak enough not to spoil the rest.
 #
-# | Result | Gives |
-# |---|---|
-# | [Lemma 13](03-radius.ipynb), corrected | a target with $F(w^*) \le 3\epsilon$ and $V \le A/\epsilon$ |
-# | [Proposition 15](07-gradient.ipynb), parts `near` and `far` | lower bounds on $G = \nabla F(w) \cdot q$ |
-# | [Claim 27](08a-regulariser.ipynb), part `outside` | a lower bound on $H_\rho = \nabla F_\rho(w) \cdot w$ for long $w$ |
-# | [Lemma 43](09-loss-from-distance.ipynb) and [Fact 28](../foundations/01-setting.ipynb) | upper bounds on $D = \mathbb E(\sigma(w \cdot x) - \sigma(w^* \cdot x))^2$ |
-# | [Definition 10](../foundations/04-weighted-norm.ipynb) | $u \cdot v \le \lVert u\rVert_w \lVert v\rVert_{*,w}$ |
+# The last step is the same in both cases. Let $D$ be the mean square difference of the two neurons. It is enough to bound that.
 
-# %%
-s, V, delta = sp.symbols("s V delta", positive=True)
-F_s, u_w, v_dual = sp.symbols("F_s u_w v_*", nonnegative=True)
-P, cosine = sp.symbols("P c", real=True)
-
-radius = Recalled(
-    "dktz22/lemma-13#three-epsilon",
-    hypotheses=[F_inf <= epsilon, s >= A / epsilon],
-    conclusion=F_s <= 3 * epsilon,
+# %% tags=["hide-input"]
+change, noise = sigma(dot(w, x)) - sigma(dot(target, x)), sigma(dot(target, x)) - y
+apart, (D, t) = E(change**2), sp.symbols("D t", real=True)
+split = theorem.supplement(
+    "split", hypotheses=[sigmoidal], conclusion=(F <= apart + 2 * F_star) & (apart <= 4 * xi**2 / mu**2)
 )
-gradient_near = Recalled(
-    "dktz22/prop-15#near",
-    hypotheses=[F_star <= epsilon, W <= 2 / R],
-    conclusion=G >= q_2 * (tau**2 * L * R**3 * sp.Min(R * q_2, 2) / 96 - xi * sp.sqrt(2 * epsilon)),
+parts = split.lift(
+    (change + noise) ** 2 <= 2 * change**2 + 2 * noise**2,
+    r"Split the residual at $\sigma(w^*\cdot x)$.",
+    using=[],
 )
-gradient_far = Recalled(
-    "dktz22/prop-15#far",
-    hypotheses=[*normalised, F_star <= epsilon, W >= 2 / R],
-    conclusion=G
-    >= N * q_w * (sp.sqrt(kappa) * sp.Min(q_w, 1 / (R * sp.sqrt(W))) / 12 - sp.sqrt(8 * epsilon)),
-)
-too_long = 930 * C * (epsilon * W / kappa) ** 3 >= 1
-pulled_back = Recalled(
-    "dktz22/claim-27#outside",
-    hypotheses=[*normalised, rho_is, F_star <= 3 * epsilon, C >= 1, too_long],
-    conclusion=H_rho > sp.sqrt(epsilon / W),
-)
-lipschitz = Recalled("dktz22/lemma-43#1", conclusion=D <= xi**2 * q_2**2)
-aligned = Recalled(
-    "dktz22/lemma-43#explicit",
-    hypotheses=[L <= 1, R <= 1, mu <= 1, delta >= 1, W <= delta * V, W >= 2 / R, cosine >= sp.sqrt(2) / 2],
-    conclusion=D <= 10 * delta**3 * N**2 * q_w**2,
-)
-bounded = Recalled("dktz22/fact-28#1", conclusion=sp.Abs(Delta) <= 2 * xi / mu)
-duality = Recalled("dktz22/def-10#dual", conclusion=P <= u_w * v_dual)
-
-# %% [markdown]
-# Both cases start alike. Let $w^*$ minimise $F$ over the ball of radius $A/\epsilon$, and take coordinates with $w = (0, W)$ and $w^* = (-b, p)$. Since $F(w) \le D + 2F(w^*)$, it is enough to bound $D$.
-# The activation is bounded, so $D \le 4\xi^2/\mu^2$ whatever $w$ is.
-
-# %%
-e, inner = sp.symbols("e S", real=True)
-
-
-def groundwork(part):
-    """The target, the loss in terms of D, the trivial bound on D, the size of κ, and the penalty."""
-    target = part.use(
-        radius,
-        at={s: A / epsilon, F_s: F_star},
-        why=r"$w^*$ minimises $F$ over the ball of radius $A/\epsilon$.",
-    )
-    part.check(
-        (Delta + e) ** 2 / 2 <= Delta**2 + e**2,
-        r"For $\Delta = \sigma(w \cdot x) - \sigma(w^* \cdot x)$ and $e = \sigma(w^* \cdot x) - y$.",
-    )
-    split = part.cite(
-        "monotonicity", F <= D + 2 * F_star, r"The expectation of that bound; $D = \mathbb E\Delta^2$."
-    )
-    part.derive(Delta**2 <= 4 * xi**2 / mu**2, using=[part.use(bounded, why=SAME)], alone=True)
-    trivial = part.cite("monotonicity", D <= 4 * xi**2 / mu**2, "The expectation of that bound.")
-    mass = part.cite(
-        "monotonicity",
-        4 * L * R**2 <= 1,
-        r"The planar density is at least $L$ on $[-R, R]^2$, and has integral 1.",
-    )
-    sizes = part.derive((64 * kappa <= 1) & (64 * A * kappa <= 1), using=[mass, *normalised], alone=True)
-    penalty = part.cite(
-        "linearity",
-        sp.Eq(G_rho, G + rho * inner),
-        r"$G_\rho = \nabla F_\rho(w) \cdot (w - w^*)$, $G$ is the same for $F$, and $S = w \cdot (w - w^*)$.",
-    )
-    return (
-        target,
-        part.derive(F <= D + 6 * epsilon, using=[split, target], alone=True),
-        trivial,
-        sizes,
-        penalty,
-    )
-
+with split.at_an_outcome():
+    ends = {"t_1": dot(w, x), "t_2": dot(target, x)}
+    spread = split.use(recall("dktz22/fact-28#1"), ends, "Fact 28: the activation is bounded.", using=[])
+capped = split.lift(change**2 <= 4 * xi**2 / mu**2, "Square it.", using=[spread])
+display(parts, spread, capped, split.conclude("The loss carries a factor 1/2.", [parts, capped], alone=True))
 
 # %% [markdown]
 # ## Near the origin
 #
-# If $C\epsilon \ge \kappa^8$, the trivial bound is already good enough. Otherwise $\rho$ is so small that the regulariser's gradient is below $\sqrt\epsilon$. Then $G \le 2\sqrt\epsilon\,\|q\|_2$, and
-# the lower bound on $G$ forces $w$ to be close to $w^*$.
+# **The target.** [Lemma 13](03-radius.ipynb), as corrected, gives a vector of loss at most $3\epsilon$ and length at most $A/\epsilon$, where $A = \xi^2/(L\mu^3)$. It need not minimise anything.
+# The constant $\kappa$ is small, because [a density cannot be large on a long interval](08a-regulariser.ipynb).
 
-# %%
-target, loss, trivial, sizes, penalty = groundwork(near)
-noisy, quiet = C * epsilon >= kappa**8, C * epsilon < kappa**8
-easy = near.derive(
-    sp.Implies(noisy, D <= guarantee / 2), using=[trivial, sizes, large, L <= 1, mu <= 1], alone=True
-)
 
-stationary = near.cite("cauchy-schwarz", G_rho <= g_2 * q_2, r"Applied to $\nabla F_\rho(w)$ and $w - w^*$.")
-along = near.cite("cauchy-schwarz", inner >= -W * q_2, r"Applied to $w$ and $w - w^*$.")
-weak = near.derive(sp.Implies(quiet, rho * W <= sp.sqrt(epsilon)), using=[sizes])
-flat = near.derive(
-    sp.Implies(quiet, G <= 2 * sp.sqrt(epsilon) * q_2),
-    using=[stationary, along, weak, penalty, g_2 <= sp.sqrt(epsilon)],
-    alone=True,
-)
-steep = near.use(gradient_near, at={epsilon: 3 * epsilon}, why=SAME, using=[target])
-reach = 432 * xi * sp.sqrt(epsilon) / (tau**2 * L * R**3)
-capped = near.derive(sp.Implies(quiet, sp.Min(R * q_2, 2) <= reach), using=[flat, steep, xi >= 1], alone=True)
-linear = near.derive(sp.Implies(quiet, reach < 2), using=[sizes])
-close = near.derive(sp.Implies(quiet, R * q_2 <= reach), using=[capped, linear], alone=True)
-close
+# %% tags=["hide-input"]
+def steps_of(part):
+    """A step that rests on the facts that it lists, and on no others."""
+    return lambda relation, why, *using: part.derive(relation, why, using, alone=True)
+
+
+def groundwork(part):
+    so = steps_of(part)
+    exists = part.use(recall("dktz22/lemma-13#three-epsilon"), why="Lemma 13, corrected.", using=[])
+    chosen = part.obtain(target, exists, "Lemma 13, corrected, gives a target.")
+    spread = part.use(recall("dktz22/fact-28#1"), {"t_1": t, "t_2": 0}, "Fact 28.", using=[])
+    bounded = so(abs(sigma(t)) <= abs(sigma(0)) + 2 * xi / mu, "So $D$ exists.", spread)
+    halves = part.use(split, why="The split above.", using=[bounded])
+    named = part.define(D, apart, "The mean square difference of the two neurons.")
+    loss = so((F <= D + 6 * epsilon) & (D <= 4 * xi**2 / mu**2), "The split above.", halves, chosen, named)
+    sizes = part.use(recall("dktz22/claim-27#sizes"), why="The sizes of the constants.", using=[])
+    ridge = so(
+        sp.Eq(dot(ridged, w - target), G + rho * dot(w, w - target)),
+        r"The regulariser adds $\rho w$ to the gradient.",
+        part.unfold(ridged),
+    )
+    return so, chosen, named, loss, sizes, ridge
+
+
+G, A = dot(plain, w - target), xi**2 / (L * mu**3)
+so, chosen, named, loss, sizes, ridge = groundwork(near)
+small = so(448 * kappa <= 1, "A density integrates to 1.", sizes)
+display(chosen, named, loss, small)
 
 # %% [markdown]
-# The activation is $\xi$-Lipschitz, which turns the distance into a loss.
+# **Much noise.** If $C\epsilon \ge \kappa^8$, the guarantee is so weak that every vector meets it.
 
-# %%
-gap = near.derive(
-    sp.Implies(quiet, D <= 432**2 * epsilon / kappa**2),
-    using=[close, near.use(lipschitz, why=SAME), *normalised],
-    alone=True,
-)
-gap = near.derive(sp.Implies(quiet, D <= guarantee / 2), using=[gap, sizes, large], alone=True)
-spare = near.derive(6 * epsilon <= guarantee / 2, using=[sizes, large], alone=True)
-near.conclude(using=[loss, easy, gap, spare], alone=True)
+# %% tags=["hide-input"]
+enough = D <= guarantee / 2
+with near.suppose(C * epsilon >= kappa**8):
+    crude = so(kappa * xi**2 <= mu**2, r"The other factors of $\kappa$ are at most 1.", kappa_is, *bounds)
+    noisy = so(enough, r"$D \le 4/\kappa$, and $C/(10^{12}\kappa) \ge 4$.", loss, crude, small, large)
+display(crude, noisy)
+
+# %% [markdown]
+# **Little noise.** Otherwise $\rho$ is so small that the regulariser's gradient is below $\sqrt\epsilon$. So the gradient of $F$ itself is at most $2\sqrt\epsilon$.
+
+# %% tags=["hide-input"]
+quiet, q = C * epsilon < kappa**8, sp.Symbol("q", nonnegative=True)
+distance = near.define(q, norm(target - w), "The distance to the target.")
+schwarz = [
+    near.apply("vector-cauchy-schwarz", {"u": each, "v": w - target}, "Cauchy–Schwarz.", using=[])
+    for each in (ridged, w)
+]
+with near.suppose(quiet):
+    narrow = so(kappa <= R, r"The other factors of $\kappa$ are at most 1.", kappa_is, *bounds)
+    faint = so(
+        rho <= kappa * root / 2, r"$\rho < \kappa^3\epsilon^2$, and $\epsilon < 1$.", rho_is, small, large
+    )
+    weak = so(rho * norm(w) <= root, r"$\|w\|_2 \le 2/R$.", faint, narrow, short)
+    why = "Cauchy–Schwarz, for both terms."
+    flat = so(G <= 2 * root * q, why, ridge, *schwarz, weak, distance, near.hypotheses[-1])
+display(distance, ridge, faint, weak, flat)
+
+# %% [markdown]
+# But [Proposition 15](07-gradient.ipynb) bounds the same slope from below. For $\|w\|_2 \le 2/R$, and a target of loss at most $3\epsilon$, it sets the signal against the noise:
+#
+# $$
+# \nabla F(w)\cdot(w - w^*) \ge q\left(\frac{\tau^2LR^3}{96}\min(Rq, 2) - \xi\sqrt{6\epsilon}\right).
+# $$
+#
+# The signal can therefore be at most $(2 + \sqrt6)\,\xi\sqrt\epsilon$. Since $2 + \sqrt6 < 4.5$, this is where $432 = 96 \cdot 4.5$ comes from.
+
+# %% tags=["hide-input"]
+steep = near.use(recall("dktz22/prop-15#near"), {epsilon: 3 * epsilon}, "Proposition 15.", using=[])
+reach = 432 * xi * root / (tau**2 * L * R**3)
+with near.suppose(quiet):
+    capped = so(sp.Min(R * q, 2) <= reach, "Compare the two bounds.", flat, steep, distance, xi >= 1)
+    factors = so(kappa * xi**2 <= tau**2 * L * R**4, "Drop factors that are at most 1.", kappa_is, *bounds)
+    simpler = so(xi * reach <= 432 * R * root / kappa, r"In terms of $\kappa$.", factors)
+    tiny = so(432 * root < kappa, r"$\sqrt\epsilon < \kappa^4/10^5$.", small, large)
+    close = so(
+        xi * q <= 432 * root / kappa, "So the minimum is not 2.", capped, simpler, tiny, xi >= 1, R <= 1
+    )
+display(steep, capped, factors, tiny, close)
+
+# %% [markdown]
+# The first part of [Lemma 43](09-loss-from-distance.ipynb), $D \le \xi^2q^2$, turns the distance into a loss. It is far below the guarantee, whose size is set by the other case.
+
+# %% tags=["hide-input"]
+lipschitz = near.use(recall("dktz22/lemma-43#1"), {"v": target}, "Lemma 43.", using=[])
+with near.suppose(quiet):
+    gap = so(D <= 432**2 * epsilon / kappa**2, "Insert the distance.", lipschitz, named, distance, close)
+    calm = so(enough, r"$432 < 10^4 \le C/10^6$.", gap, small, large)
+either = so(enough, "With much noise or little.", noisy, calm)
+why = r"The $6\epsilon$ is below the other half of the guarantee."
+display(lipschitz, gap, either, near.conclude(why, [loss, either, small, large], alone=True))
 
 # %% [markdown]
 # ## Far from the origin
 #
-# **Step 1: $w$ is not too long.** By duality $\nabla F_\rho(w) \cdot w \le \sqrt{\epsilon/W}$, and beyond a certain radius the regulariser makes it larger than that.
+# Take the target as before, and write $W = \|w\|_2$. [The dual norm](../foundations/04-weighted-norm.ipynb) is made so that $u\cdot v \le \|u\|_w\|v\|_{*,w}$. So the slope of $F_\rho$ in any direction $u$ is at most $\sqrt\epsilon\,\|u\|_w$.
+# We use this for $u = w$, and then for $u = w - w^*$.
+#
+# **Step 1: $w$ is not too long.** By [Claim 27](08a-regulariser.ipynb), the regulariser makes the slope along $w$ exceed $\sqrt{\epsilon/W}$ as soon as $25000\,C(\epsilon W/\kappa)^3 \ge 1$.
+# Step 3 will need $W < \kappa/(144^2\epsilon)$. The next round number above $144^2 = 20736$ is $21000$, and $C \ge 10^{10}$ is large enough for it.
 
-# %%
-target, loss, trivial, sizes, penalty = groundwork(far)
-flat_enough = g_w <= sp.sqrt(epsilon)
-radial = far.use(
-    duality,
-    at={P: H_rho, u_w: 1 / sp.sqrt(W), v_dual: g_w},
-    why=r"For $w$, whose weighted norm is $1/\sqrt W$, and $\nabla F_\rho(w)$.",
-)
-pull = far.use(pulled_back, why=SAME, when=too_long, using=[target])
-inside = far.derive(too_long.negated, using=[radial, pull, flat_enough], alone=True)
-ball = far.derive(W <= kappa / (21000 * epsilon), using=[inside, large], alone=True)
-ball
+# %% tags=["hide-input"]
+so, chosen, named, loss, sizes, ridge = groundwork(far)
+W, flat_enough, nonzero = sp.Symbol("W", positive=True), far.hypotheses[-1], sp.Ne(w, 0)
+away = so(nonzero, "It is long.", long)
+length = far.define(W, norm(w), "The length of $w$.")
 
-# %% [markdown]
-# **Step 2: the signal is balanced by the noise or by the regulariser.** Duality again gives $\nabla F_\rho(w) \cdot q \le \sqrt\epsilon\,\|q\|_w$. Write $m = \min(\|q\|_w, 1/(R\sqrt W))$, and compare with the lower bound on $G$.
 
-# %%
-m = sp.Symbol("m", real=True)
-minimum = far.define(m, sp.Min(q_w, 1 / (R * sp.sqrt(W))))
-stationary = far.use(
-    duality, at={P: G_rho, u_w: q_w, v_dual: g_w}, why=r"For $w - w^*$ and $\nabla F_\rho(w)$."
+def slope_along(u):
+    dual = far.use(recall("dktz22/def-10#dual"), {"u": u, "v": ridged}, "Duality.", using=[away])
+    return so(dot(ridged, u) <= root * WeightedNorm(u, w), "Duality.", dual, flat_enough, away)
+
+
+radial = so(
+    dot(ridged, w) <= sp.sqrt(epsilon / norm(w)), r"Duality, and $\|w\|_w = 1/\sqrt W$.", slope_along(w), away
 )
-steep = far.use(gradient_far, at={epsilon: 3 * epsilon}, why=SAME, using=[target])
-flat = far.derive(
-    G_rho <= N * sp.sqrt(epsilon) * q_w, using=[stationary, flat_enough, L <= 1, mu <= 1, xi >= 1], alone=True
+too_long = 25000 * C * (epsilon * norm(w) / kappa) ** 3 >= 1
+pull = far.use(recall("dktz22/claim-27#outside"), why="Claim 27.", when=too_long, using=[])
+ball = so(
+    W <= kappa / (21000 * epsilon), r"$21000^3 < 25000 \cdot 10^{10}$.", radial, pull, length, large, away
 )
-steep = far.derive(
-    G >= N * q_w * (sp.sqrt(kappa) * m / 12 - 5 * sp.sqrt(epsilon)), using=[steep, minimum], alone=True
-)
-in_plane = far.cite("coordinates", sp.Eq(inner, W * (W - p)), "For $w = (0, W)$ and $w^* = (-b, p)$.")
-balance = far.derive(
-    N * q_w * (sp.sqrt(kappa) * m / 12 - 6 * sp.sqrt(epsilon)) <= rho * W * (p - W),
-    using=[flat, steep, penalty, in_plane],
-    alone=True,
-)
-balance
+display(length, radial, pull, ball)
 
 # %% [markdown]
-# **Step 3: the angle is acute.** Suppose $p < W/2$. Then $\|q\|_w > 1/(2\sqrt W)$, so by step 1 the left side is positive, while the right side is negative. This is the step that the printed proof lacks.
+# **Step 2: the signal is balanced by the noise or by the regulariser.** Let $q = \|w - w^*\|_w$ and $N = \xi/(L^2\mu^{3/2})$. For $W \ge 2/R$, and a target of loss at most $3\epsilon$, [Proposition 15](07-gradient.ipynb) says that
+#
+# $$
+# \nabla F(w)\cdot(w - w^*) \ge Nq\left(\frac{\sqrt\kappa}{12}\,m - \sqrt{24\epsilon}\right), \qquad m = \min\left(q, \frac1{R\sqrt W}\right).
+# $$
+#
+# The regulariser adds $\rho W(W - p)$, where $p$ is the coordinate of the target along $w$. The sum is at most $\sqrt\epsilon\,q$, and $N \ge 1$. So the 6 below is 5 for the noise, as $\sqrt{24} < 5$, and 1 for the gradient that is left.
 
-# %%
+# %% tags=["hide-input"]
+(m, p), N = sp.symbols("m p", real=True), sp.Symbol("N", positive=True)
+so(WeightedNorm(w - target, w) >= 0, "It is a norm.", away)
+distance = far.define(q, WeightedNorm(w - target, w), "The weighted distance to the target.")
+weight = far.define(N, xi / (L**2 * mu ** sp.Rational(3, 2)), "The weight of the noise.")
+least = far.define(m, sp.Min(q, 1 / (R * sp.sqrt(W))), "The distance, up to where the signal saturates.")
+shadow = far.define(p, dot(w, target) / W, "The target along $w$.")
+mirrored = so(sp.Eq(WeightedNorm(target - w, w), q), "A norm ignores the sign.", distance, away)
+steep = far.use(recall("dktz22/prop-15#far"), {epsilon: 3 * epsilon}, "Proposition 15.", using=[])
+signal = N * q * (sp.sqrt(kappa) * m / 12 - sp.sqrt(24 * epsilon))
+steep = so(G >= signal, "Proposition 15.", steep, mirrored, weight, least, length, away)
+flat = so(
+    G + rho * W * (W - p) <= root * q,
+    "Duality, with the regulariser's share written out.",
+    slope_along(w - target),
+    ridge,
+    distance,
+    length,
+    shadow,
+    away,
+)
+heavy = so(N >= 1, r"$L, \mu \le 1 \le \xi$.", weight, *bounds)
+balance = so(
+    N * q * (sp.sqrt(kappa) * m / 12 - 6 * root) <= rho * W * (p - W), "Compare the two.", steep, flat, heavy
+)
+display(distance, weight, least, shadow, steep, flat, balance)
+
+# %% [markdown]
+# **Step 3: $w$ points towards the target.** The bracket is positive once $m > 72\sqrt{\epsilon/\kappa}$, where $72 = 12\cdot6$. Suppose that $p < W/2$. Then $q > 1/(2\sqrt W)$, and by step 1 that is enough:
+# this is why we wanted $144 = 2\cdot72$. So the left side of the balance is positive, while its right side is negative. This is the step that the printed proof lacks.
+
+# %% tags=["hide-input"]
 unit = sp.sqrt(epsilon / kappa)
-norm = far.cite("definition", sp.Eq(q_w, (sp.Abs(W - p) / W + b) / sp.sqrt(W)), "Definition 10.")
-room = far.derive(144 * unit < 1 / sp.sqrt(W), using=[ball], alone=True)
-behind = far.derive(sp.Implies(p < W / 2, q_w > 1 / (2 * sp.sqrt(W))), using=[norm], alone=True)
-behind = far.derive(
-    sp.Implies(p < W / 2, (m > 72 * unit) & (q_w > 0)), using=[behind, room, minimum, R <= 1], alone=True
+room = so(144 * unit < 1 / sp.sqrt(W), "$144^2 < 21000$.", ball)
+lengthwise = so(
+    q >= (W - p) / (W * sp.sqrt(W)),
+    "The term along $w$ of the weighted norm.",
+    distance,
+    length,
+    shadow,
+    away,
 )
-acute = far.derive(p >= W / 2, using=[behind, balance], alone=True)
-acute
+with far.suppose(p < W / 2):
+    behind = so(
+        (m > 72 * unit) & (q > 0), r"Both entries exceed $1/(2\sqrt W)$.", lengthwise, room, least, R <= 1
+    )
+acute = so(p >= W / 2, "That would contradict the balance.", behind, balance)
+display(room, lengthwise, behind, acute)
 
 # %% [markdown]
-# **Step 4: $w$ is close to $w^*$.** If $m \le 144\sqrt{\epsilon/\kappa}$, then $m = \|q\|_w$ by step 1, and we are done. Otherwise the left side of the balance is at least $6N\sqrt\epsilon\,\|q\|_w$, and the right side at most $\rho WA/\epsilon$.
+# **Step 4: $w$ is close to the target.** If $m > 144\sqrt{\epsilon/\kappa}$, the bracket is at least $6\sqrt\epsilon$, and only the regulariser can be holding $w$ back. Its pull is at most $\rho WA/\epsilon$, since the target is no longer than $A/\epsilon$.
+# Here $A\kappa \le (LR)^5 \le 1/32$. With step 1 that makes a denominator $6\cdot32\cdot21000$, which is just above $4\cdot10^6$.
 
-# %%
-length = far.cite(
-    "coordinates",
-    p**2 + b**2 <= (A / epsilon) ** 2,
-    r"$w^* = (-b, p)$ lies in the ball of radius $A/\epsilon$.",
+# %% tags=["hide-input"]
+limit = C * root / (4 * 10**6 * kappa**5)
+schwarz = far.apply("vector-cauchy-schwarz", {"u": w, "v": target}, "Cauchy–Schwarz.", using=[])
+ahead = so(p <= A / epsilon, "A coordinate is at most the length.", schwarz, chosen, shadow, length)
+product = so(
+    32 * A * kappa <= 1,
+    r"$2LR \le 1$.",
+    so(2 * L * R <= 1, "A density integrates to 1.", sizes),
+    kappa_is,
+    R <= 1,
+    tau <= 1,
 )
-along = far.derive(p <= A / epsilon, using=[length], alone=True)
-limit = C * sp.sqrt(epsilon) / (8 * 10**6 * kappa**5)
-cost = far.derive(
-    rho * W * A / epsilon <= 6 * sp.sqrt(epsilon) * limit, using=[rho_is, ball, sizes], alone=True
-)
-held = far.derive(
-    sp.Implies(m > 144 * unit, 6 * N * sp.sqrt(epsilon) * q_w <= rho * W * (p - W)),
-    using=[balance],
-    alone=True,
-)
-held = far.derive(sp.Implies(m > 144 * unit, N * q_w <= limit), using=[held, along, cost], alone=True)
-free = far.derive(sp.Implies(m <= 144 * unit, q_w <= 144 * unit), using=[minimum, room, R <= 1], alone=True)
-tiny = far.derive(144 * N * unit <= limit, using=[sizes, large, *normalised], alone=True)
-close = far.derive(N * q_w <= limit, using=[held, free, tiny], alone=True)
-close
+cost = so(rho * W * A / epsilon <= 6 * root * limit, r"Insert $\rho$ and step 1.", rho_is, ball, product)
+with far.suppose(m > 144 * unit):
+    pulled = so(6 * root * N * q <= rho * W * (p - W), "The balance.", balance)
+    held = so(N * q <= limit, "Insert the bound on the pull.", pulled, ahead, cost)
+display(ahead, product, cost, pulled, held)
 
 # %% [markdown]
-# **Step 5: the loss is small.** If $b \le p$, the angle is at most $\pi/4$ and $W \le 2V$, so Lemma 43 applies. If $b > p$, then $\|q\|_w^2 \ge W/4 \ge 1/2$, and the trivial bound gives the same.
+# Otherwise $m$ is too small to be the second entry of its minimum, so it is $q$. That gives a far better bound.
 
-# %%
-hypotenuse = sp.sqrt(p**2 + b**2)
-narrow = far.use(
-    aligned,
-    at={delta: 2, V: hypotenuse, cosine: p / hypotenuse},
-    why=r"For $v = w^* = (-b, p)$.",
-    when=b <= p,
-    using=[acute],
-)
-wide = far.derive(
-    sp.Implies(b > p, q_w**2 >= sp.Rational(1, 2)), using=[norm, acute, W >= 2 / R, R <= 1], alone=True
-)
-gap = far.derive(D <= 80 * N**2 * q_w**2, using=[narrow, wide, trivial, L <= 1, mu <= 1], alone=True)
-gap = far.derive(D <= 80 * limit**2, using=[gap, close], alone=True)
-far.conclude(using=[loss, gap, sizes, large], alone=True)
+# %% tags=["hide-input"]
+small = so(448 * kappa <= 1, "A density integrates to 1.", sizes)
+with far.suppose(m <= 144 * unit):
+    free = so(q <= 144 * unit, "By step 1, $m = q$.", least, room, R <= 1)
+    light = so(N**2 * kappa <= 1, r"$N^2\kappa = L^2R^6\tau^4$.", weight, kappa_is, *bounds)
+    free = so(N * q <= 144 * root / kappa, "Multiply the two.", free, light)
+    unheld = so(N * q <= limit, r"$144 < 10^{10}/(4\cdot10^6)$.", free, small, large)
+close = so(N * q <= limit, "In either case.", held, unheld)
+display(light, free, close)
+
+# %% [markdown]
+# **Step 5: the loss is small.** Our form of [Lemma 43](09-loss-from-distance.ipynb) says that $D \le 4(W/p)\,N^2q^2$ whenever $p > 0$. By step 3, $W/p \le 2$.
+
+# %% tags=["hide-input"]
+forward = so(norm(w) ** 2 <= 2 * dot(w, target), "Step 3.", acute, shadow, length)
+forward = so(forward.relation & (dot(w, target) > 0), "Step 3.", forward, away)
+lemma = far.use(recall("dktz22/lemma-43#acute"), {"v": target}, "Lemma 43.", using=[forward, away])
+ratio = so(D <= 8 * N**2 * q**2, "Insert the ratio.", lemma, named, forward, distance, weight, away)
+gap = so(D <= 8 * limit**2, "Step 4.", ratio, close)
+why = r"That is a quarter of the guarantee, and the $6\epsilon$ is less."
+display(lemma, ratio, gap, far.conclude(why, [loss, gap, small, large], alone=True))
 
 # %% [markdown]
 # ## The theorem as printed
 #
 # So it holds with $C = 10^{10}$, $c = 1$, and the polynomial $C_1/\kappa^{10}$ for $C_1 = 2 \cdot 10^8$.
 
-# %%
+# %% tags=["hide-input"]
 c, C1 = sp.symbols("c C_1", positive=True)
 CONSTANTS = {C: 10**10, c: 1, C1: 2 * 10**8}
 printed = []
-for name, explicit, size in [("1", near, g_2), ("2", far, g_w)]:
+for name, explicit in [("1", near), ("2", far)]:
+    *_, where, flat = explicit.hypotheses
     part = theorem.part(
         name,
-        **SETTING,
         constants=list(CONSTANTS),
-        hypotheses=[*corrupted, explicit.hypotheses[-2], size <= c * sp.sqrt(epsilon)],
+        hypotheses=[*setting, where, flat.lhs <= c * root],
         conclusion=F <= C1 * epsilon / kappa**10,
     )
-    chosen = [part.define(symbol, value) for symbol, value in CONSTANTS.items()]
-    part.conclude(using=[part.use(explicit, why=SAME), *chosen], alone=True)
+    chosen = [part.define(symbol, value, "A universal constant.") for symbol, value in CONSTANTS.items()]
+    used = part.use(explicit, why="The form with numbers.", using=[])
+    part.conclude("Insert the constants.", [used, *chosen], alone=True)
     printed.append(part)
 display(*printed)
 
@@ -357,137 +378,88 @@ display(*printed)
 # The printed proof (pp. 21–22) gets $\sin\theta \le 1/2$ from Proposition 14, and concludes that $\theta < \pi/4$. But $w = -w^*$ has $\sin\theta = 0$. When it is long, it also lies within that proposition's distance threshold,
 # so Proposition 14 alone cannot exclude it. Step 3 does, because Proposition 15 has a much smaller threshold.
 
-# %%
+# %% tags=["hide-input"]
+ramp, level, theta = activation("ramp"), sp.Rational(1, 10**100), angle(w, target)
 PARAMETERS = {L: sp.Rational(1, 18), R: 1, tau: 1, mu: 1, xi: 3}  # the Gaussian and the ramp
-PARAMETERS[kappa] = kappa_is.rhs.subs(PARAMETERS)
-level, theta = sp.Rational(1, 10**100), sp.Symbol("theta", real=True)
+ramp_kappa = kappa_is.rhs.subs(PARAMETERS)
+printed[1].fault(
+    "corner",
+    "A small sine is taken for a small angle",
+    "The proof overlooks vectors opposite to the target; Proposition 15 excludes them, so the theorem stands.",
+)
 printed[1].faulty_step(
     theta < sp.pi / 4,
     r"From $\sin\theta \le 1/2$ the proof infers $\theta < \pi/4$. The point $w = -w^*$ meets all that it "
     "has derived.",
     22,
-    at={
-        theta: sp.pi,
-        epsilon: level,
-        kappa: PARAMETERS[kappa],
-        W: kappa / (10**5 * epsilon),
-        V: W,
-        q_w: 2 / sp.sqrt(W),
-    },
+    at={epsilon: level, kappa: ramp_kappa, target: [10**86, 0], w: -target},
     given=[
-        sp.sin(theta) <= sp.Rational(1, 2),
-        W <= 2 * V,
-        V <= 1 / epsilon,
-        W < kappa / (2 * 10**4 * epsilon),
-        q_w < 10**4 * sp.sqrt(epsilon) / kappa**5,
+        sp.sin(theta) <= sp.S.Half,
+        norm(w) <= 2 * norm(target),
+        norm(target) <= 1 / epsilon,
+        norm(w) < kappa / (2 * 10**4 * epsilon),
+        WeightedNorm(w - target, w) < 10**4 * root / kappa**5,
     ],
 )
-theorem.misprint(r"$\nabla F$, throughout the proof", r"$\nabla F_\rho$", 21)
-theorem.misprint(
-    r"$\epsilon \le \mathrm{poly}(\xi/(LR\mu))$", r"$\epsilon \le \mathrm{poly}(LR\mu\tau/\xi)$", 21
-)
-theorem.misprint(r"$\|w - w^*\|_2^2$ in the first use of Lemma 43", r"$\xi^2\|w - w^*\|_2^2$", 21)
-theorem.constant("$C$ in $\\rho$", proved=sp.Integer(10**10))
-theorem.constant("$c$", proved=sp.S.One)
-theorem.constant(r"$F(w)/\epsilon$", proved=2 * 10**8 / kappa**10)
 
 # %% [markdown]
 # ## The numerical check
 #
 # The constants are for the record, not for practice. For the Gaussian and the ramp $\kappa \approx 3 \cdot 10^{-9}$, and the guarantee says something only for $\epsilon$ below about $10^{-93}$. Ball arithmetic can go there.
-# We take $\epsilon = 10^{-100}$, and labels that depend on the coordinate $x$ along $w$ only, so that the gradient has no other component.
-
-# %%
-table(
-    [r"$\kappa$", r"$\epsilon$ at which the guarantee is 1"],
-    [[Enclosure.of(PARAMETERS[kappa]), Enclosure.of(PARAMETERS[kappa] ** 10 / CONSTANTS[C1])]],
-    digits=2,
-)
-
-# %%
-ramp, gaussian = activation("ramp"), Gaussian(x)
-r = ramp.symbolic
+# We take $\epsilon = 10^{-100}$, clean labels, and a vector that is $\sqrt\epsilon$ longer than the target. Each case is run in the plane, and again on a line with weaker constants.
 
 
-def evaluate(length, labels, best, weight=rho_is.rhs):
-    """The quantities at w = length·e. The loss of best·e stands for inf F, which it bounds from above."""
-    weight = weight.subs(PARAMETERS | {C: CONSTANTS[C], epsilon: level})
-    residual = r(length * x) - labels
-    plain = expect(residual * ramp.symbolic_slope(length * x) * x, gaussian, digits=8)
-    slope = plain + weight * length
-    size = (slope**2).sqrt()
-    return (
-        PARAMETERS
-        | {
-            C: CONSTANTS[C],
-            epsilon: level,
-            rho: weight,
-            W: abs(length),
-            g_2: size,
-            g_w: size * abs(length) ** sp.Rational(3, 2),
-            F: expect(residual**2 / 2, gaussian, digits=8),
-            F_inf: expect((r(best * x) - labels) ** 2 / 2, gaussian, digits=8),
-        },
-        plain,
-        slope,
-    )
+# %% tags=["hide-input"]
+def model(guess, best, changes=()):
+    law = Gaussian(*sp.symbols(f"x_1:{len(guess) + 1}", real=True))
+    values = {x: law, sigma: ramp, w: guess, target: best, y: sigma(dot(target, x)), epsilon: level}
+    return values | PARAMETERS | {C: CONSTANTS[C], kappa: kappa_is.rhs, rho: rho_is.rhs} | dict(changes)
 
 
+def evaluated(values, *terms):
+    return [Enclosure.of(evaluate(term, values)) for term in terms]
+
+
+half = sp.S.Half
+weaker = {L: sp.Rational(1, 10), R: half, tau: half, mu: half, xi: 2, epsilon: level**2}
 rows = []
-for parts, best in [((near, printed[0]), 1), ((far, printed[1]), 4)]:
-    error = sp.sqrt(level)
-    values, plain, slope = evaluate(best + error, r(best * x), best)
-    values |= {
-        F_star: values[F_inf],
-        D: values[F] * 2,
-        p: best,
-        b: 0,
-        q_2: error,
-        q_w: error / values[W] ** sp.Rational(3, 2),
-        inner: values[W] * error,
-        G: plain * error,
-        G_rho: slope * error,
-        H_rho: slope * values[W],
-    }
-    for part in parts:
-        part.instance(
-            rf"Gaussian, ramp, clean labels, $\|w^*\|_2 = {best}$, $w$ longer by $\sqrt\epsilon$", values
-        )
-    gradient = values[g_2 if best == 1 else g_w]
-    rows.append(
-        [
-            best,
-            gradient / error,
-            values[F],
-            Enclosure.of(guarantee.subs({key: values[key] for key in (C, epsilon, kappa)})),
-        ]
-    )
-table([r"$\|w^*\|_2$", r"gradient $/\sqrt\epsilon$", "$F(w)$", "guarantee"], rows, digits=4)
-
+for explicit, part, best in [(near, printed[0], 1), (far, printed[1], 5)]:
+    in_plane = model([best + sp.sqrt(level), 0], [best, 0])
+    for label, values in [("in the plane", in_plane), ("on a line", model([-best - level], [-best], weaker))]:
+        for each in (explicit, part):
+            each.instance(rf"Gaussian, ramp, $\|w^*\|_2 = {best}$, {label}", values)
+        size = explicit.hypotheses[-1].lhs / root
+        rows.append([best, label, *evaluated(values, kappa, size, F / epsilon, guarantee / epsilon)])
+header = [
+    r"$\|w^*\|_2$",
+    "Case",
+    r"$\kappa$",
+    r"Gradient $/\sqrt\epsilon$",
+    r"$F(w)/\epsilon$",
+    r"Guarantee $/\epsilon$",
+]
+table(header, rows, digits=3)
 
 # %% [markdown]
 # The theorem fails without its hypotheses. A point with a large gradient can be bad. More to the point, the regulariser has to be strong enough. The labels of [Proposition 9](01-bad-minimum.ipynb) are those of a steep ramp, with their sign flipped on a thin band.
 # They are $\epsilon$-corrupted, and with $\rho = \epsilon^3/100$ the *opposite* vector is nearly stationary, with a loss of 2.
 # So "$\rho = \Theta(\epsilon^3)$" in the informal Theorem 4 has to mean a large enough multiple of $\epsilon^3$, as it does in Theorem 12.
 
-# %%
-def flipped(width):
-    return sp.Piecewise((-r(x / width), sp.Abs(x) <= 2 * width), (sp.sign(x), True))
-
-
-opposite, *_ = evaluate(sp.Integer(-1), r(x), 1)
-trapped, *_ = evaluate(-3 / level, flipped(level / 3), 3 / level, weight=epsilon**3 / 100)
+# %% tags=["hide-input"]
+clean = dot(target, x)
+flipped = sp.Piecewise((-sigma(clean), abs(clean) <= 2), (sp.sign(clean), True))
+opposite, trapped = model([-1], [1]), model([-3 / level], [3 / level], {y: flipped, rho: epsilon**3 / 100})
 for part in (near, printed[0]):
-    part.control(
-        "The opposite of the target has a large gradient, and a large loss.",
-        drop=part.hypotheses[-1],
-        at=opposite,
-    )
+    why = "The opposite of the target has a large gradient, and a large loss."
+    part.control(why, drop=part.hypotheses[-1], at=opposite)
 for part in (far, printed[1]):
     part.control("With a weaker regulariser, a bad point is nearly stationary.", drop=rho_is, at=trapped)
+for label, values in [("The opposite vector", opposite), ("Flipped labels", trapped)]:
+    split.instance(label, values)
+split.control("Half of $D$ is not enough.", conclusion=F <= apart / 2 + F_star, at=model([2], [1], {y: 0}))
 table(
-    [r"loss of the target $/\epsilon$", r"gradient $/\sqrt\epsilon$", "$F(w)$"],
-    [[trapped[F_inf] / level, trapped[g_w] / sp.sqrt(level), trapped[F]]],
+    [r"Loss of the target $/\epsilon$", r"Gradient $/\sqrt\epsilon$", "$F(w)$"],
+    [evaluated(trapped, F_star / epsilon, DualNorm(ridged, w) / root, F)],
     digits=4,
 )
 
@@ -626,6 +598,14 @@ show(
 # The parts `explicit-1` and `explicit-2` are the forms with numbers.
 
 # %%
+theorem.misprint(r"$\nabla F$, throughout the proof", r"$\nabla F_\rho$", 21)
+theorem.misprint(
+    r"$\epsilon \le \mathrm{poly}(\xi/(LR\mu))$", r"$\epsilon \le \mathrm{poly}(LR\mu\tau/\xi)$", 21
+)
+theorem.misprint(r"$\|w - w^*\|_2^2$ in the first use of Lemma 43", r"$\xi^2\|w - w^*\|_2^2$", 21)
+theorem.constant("$C$ in $\\rho$", proved=sp.Integer(10**10))
+theorem.constant("$c$", proved=sp.S.One)
+theorem.constant(r"$F(w)/\epsilon$", proved=2 * 10**8 / kappa**10)
 card(theorem)
 
 # %% [markdown]
