@@ -166,7 +166,7 @@ display(
     ),
     close_near.faulty_step(
         R / 4 <= 1 / (4 * W),
-        r"The range $R/8 \le x_2 \le R/4$ is taken to lie within $0 \le x_2 \le 1/(4W)$, where $W = \|w\|_2$.",
+        r"The range $R/8 \le x_2 \le R/4$ is taken to lie in $0 \le x_2 \le 1/(4W)$, for $W = \|w\|_2$.",
         26,
         at={R: 1, W: 3 * half},
         given=[W < 2 / R],
@@ -306,7 +306,7 @@ for part, values, where in ((distant_near, tiny_acute, "-1, 3"), (obtuse_near, t
     part.fault(
         "corner",
         "the signal of two short vectors is quadratic in their distance, not linear",
-        "The bullet fails only if both vectors are short, and a bound that is quadratic there serves as well.",
+        "It fails only if both vectors are short, and a bound that is quadratic there serves as well.",
     )
 
 # %% [markdown]
