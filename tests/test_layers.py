@@ -23,6 +23,7 @@ LOGIC = [
     "models",
     "tactics",
     "library",
+    "routine",
     "statement",
     "proof",
     "deciding",

@@ -1,6 +1,7 @@
 """`prove`, for the whole language: a theorem of the kernel, or a model in which the statement fails."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 import sympy as sp
@@ -16,9 +17,11 @@ from verify.logic.kernel import Refused, assume
 from verify.logic.language.objects import Unsupported, uses_language
 from verify.logic.models import find_model
 from verify.logic.proof import Proof
+from verify.logic.routine import TRIED, by_routine
 from verify.logic.statement import Statement, require_distinct
 from verify.logic.tactics.failure import Undefined, Unproved
-from verify.logic.tactics.prover import BRIEF
+from verify.logic.tactics.prover import BRIEF, Prover
+from verify.logic.tactics.unsaid import domain
 from verify.logic.writing import text
 
 # The share of a budget of time in which a counterexample is looked for.
@@ -67,7 +70,7 @@ def _decided(statement: Statement, seconds: float | None, need_example: bool) ->
         model = find_model(statement.given, statement.conclusion, search)
         if model is not None and not model.trusted:
             return Decision("refuted", f"it fails at {model.values}", "search", model.values)
-        failure = _failure(statement, MAX_EFFORT)
+        failure = _failure(statement, BRIEF, routine=True) and _failure(statement, MAX_EFFORT)
     if failure:
         return Decision("undecided", f"no counterexample was found, and {failure}")
     if need_example and find_model(statement.given, None, search) is None:
@@ -80,17 +83,20 @@ def _decided(statement: Statement, seconds: float | None, need_example: bool) ->
     )
 
 
-def _failure(statement: Statement, effort: int) -> str | None:
+def _failure(statement: Statement, effort: int, routine: bool = False) -> str | None:
     proof, facts = Proof(statement.names, statement.existence), list(map(assume, statement.hypotheses))
     try:
+        for _, condition in dict.fromkeys(domain(statement.conclusion) if routine else ()):
+            with proof.prover(facts, [condition]) as prover, suppress(Unproved):
+                facts.append(prover.attempt(condition, effort) or by_routine(prover, condition))
         proof.require_defined(statement.conclusion, facts)
         with proof.prover(facts, [statement.conclusion]) as prover:
             prover.effort = effort
-            proof.closed(prover.prove(statement.conclusion), statement)
+            proof.closed((by_routine if routine else Prover.prove)(prover, statement.conclusion), statement)
     except Undefined as failure:
         return f"{text(failure.operation)} may be undefined"
     except Unproved as failure:
-        return f"the tactics do not show {text(failure.goal)}"
+        return f"{text(failure.goal)} is not shown by the tactics, nor by {TRIED}"
     except Refused as refusal:
         return str(refusal)
     return None

@@ -186,7 +186,10 @@ def axioms() -> Mapping[str, Axiom]:
             Integrable(a * X + b * Y) & sp.Eq(E(a * X + b * Y), a * E(X) + b * E(Y)),
         ),
         "positivity": _stated(
-            "Positivity of expectation", f"{_DURRETT}, section 1.6", [Integrable(X), X >= 0], E(X) >= 0
+            "Positivity of expectation",
+            f"{_DURRETT}, section 1.6",
+            [Integrable(X), X >= 0],
+            (E(X) >= 0) & sp.Implies(sp.Eq(E(X), 0), sp.Eq(X, 0)),
         ),
         "domination": _stated(
             "A dominated variable is integrable",

@@ -41,7 +41,7 @@ def coordinates(term: Term) -> list[Term]:
     return list(dict.fromkeys(found))
 
 
-def _as_function(term: Term, forms: Sequence[Term]) -> Term:
+def as_function(term: Term, forms: Sequence[Term]) -> Term:
     point = [fresh(Name(name, REAL), name) for name in ("s", "t")[-len(forms) :]]
     changes = dict(zip(forms, point, strict=True))
     changes |= {Term("dot", form.args[::-1]): value for form, value in changes.items() if form.op == "dot"}
@@ -89,21 +89,21 @@ def exact_mean(prover: "Prover", term: Term) -> Theorem | None:
     for fact in laws if len(forms) == 1 else ():
         subject, (form,) = fact.conclusion.args[0], forms
         with suppress(Unproved, Refused, Undecided, IllFormed, ValueError):
-            function = _as_function(term, forms)
+            function = as_function(term, forms)
             if subject == form and len(fact.conclusion.args) <= 2:
-                return _by_density(prover, fact, function)
+                return by_density(prover, fact, function)
             if form.op == "dot" and subject in form.args and fact.conclusion.op == "gaussian":
                 return _along(prover, fact, term, function, form.args[form.args[0] == subject])
     return None
 
 
-def _by_density(prover: "Prover", law: Theorem, function: Term) -> Theorem:
+def by_density(prover: "Prover", law: Theorem, function: Term) -> Theorem:
     if law.conclusion.op == "gaussian":
         law = by_axiom("gaussian", law, X=law.conclusion.args[0])
     _, conditional = _against(law, function)
     exact = exactly(prover, Term("integral", conditional.conclusion.args[0].args))
     result = applied(conditional, exact)
-    term, value = call(function, law.conclusion.args[0]), exact.conclusion.args[1].args[1]
+    term, value = call(function, *law.conclusion.args[:-1]), exact.conclusion.args[1].args[1]
     equal = by_substitution(compare(mean(term), "==", value), part(result, "compare"), part(exact, "compare"))
     return kernel.conjoin(restated(integrable(term), result), equal)
 
@@ -118,7 +118,7 @@ def _along(prover: "Prover", law: Theorem, term: Term, function: Term, vector: T
         "gaussian-line", law, away.prove(compare(Term("norm", (unit,)), "==", ONE)), z=gaussian, u=unit
     )
     t = fresh(Name("t", REAL), "t")
-    scaled = _by_density(away, standard, function_of([t], call(function, times(length, t))))
+    scaled = by_density(away, standard, function_of([t], call(function, times(length, t))))
     cases = []
     origin = prover.with_facts(
         kernel.assume(negation(nonzero)),
@@ -226,7 +226,7 @@ def _any_function(arity: int) -> Term:
 
 def _below(prover: "Prover", density: Theorem, term: Term, ceiling: Term | None) -> tuple[Theorem, Term]:
     *forms, weight = density.conclusion.args
-    function = _as_function(term, forms)
+    function = as_function(term, forms)
     point = [fresh(Name(name, REAL), name) for name in ("s", "t")[-len(forms) :]]
     nonnegative, conditional = _against(density, function)
     value, height = call(function, *point), call(weight, *point)
@@ -258,7 +258,7 @@ def _below(prover: "Prover", density: Theorem, term: Term, ceiling: Term | None)
 
 def _above(prover: "Prover", density: Theorem, term: Term, lower: Term | None) -> tuple[Theorem, Term]:
     *forms, weight = density.conclusion.args
-    function = _as_function(term, forms)
+    function = as_function(term, forms)
     point = [fresh(Name(name, REAL), name) for name in ("s", "t")[-len(forms) :]]
     value, height = call(function, *point), call(weight, *point)
     bound = call(lower, *point) if lower else _stated_bound(prover, height, point, ">=")

@@ -19,14 +19,14 @@ MAX_MONOMIALS = 40
 Monomial = tuple[Term, tuple[Term, ...]]
 
 
-def _monomials(term: Term, expand: bool) -> list[Monomial]:
+def monomials(term: Term, expand: bool) -> list[Monomial]:
     if not term.random:
         return [(term, ())]
     if term.op == "add":
-        return [monomial for argument in term.args for monomial in _monomials(argument, expand)]
+        return [monomial for argument in term.args for monomial in monomials(argument, expand)]
     parts = factors(term)
     if len(parts) > 1 and (expand or sum(each.random for each in parts) == 1):
-        choices = [_monomials(each, expand) for each in parts]
+        choices = [monomials(each, expand) for each in parts]
         size = 1
         for choice in choices:
             size *= len(choice)
@@ -48,7 +48,7 @@ def linear(prover: "Prover", term: Term, expand: bool = False) -> Theorem | None
     if not term.random:
         return part(by_axiom("constant", a=term), "compare")
     merged: dict[object, tuple[list[Term], Term]] = {}
-    for coefficient, varying in _monomials(term, expand):
+    for coefficient, varying in monomials(term, expand):
         monomial = gathered(varying)
         merged.setdefault(prover.translation.key(monomial), ([], monomial))[0].append(coefficient)
     terms = [(plus(*coefficients), monomial) for coefficients, monomial in merged.values()]

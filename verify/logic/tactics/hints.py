@@ -69,6 +69,11 @@ def _sums(prover: "Prover", goal: Term, seen: Sequence[Term]) -> Iterator[Theore
                 yield expansion
 
 
+def _signs_of_sums(prover: "Prover", goal: Term, seen: Sequence[Term]) -> Iterator[Theorem]:
+    for total in found([goal], "sum"):
+        yield from sums.signs(prover, total)
+
+
 def _congruences(goal: Term, seen: Sequence[Term]) -> Iterator[Theorem]:
     values = [term for term in found(seen, "apply") if fits(term.sort, REAL)]
     pairs = ((a, b) for a, b in combinations(values, 2) if a.args[0] == b.args[0])
@@ -103,7 +108,7 @@ def _range(prover: "Prover", term: Term) -> Iterator[Theorem]:
     if term.random and signs(prover.translation.number(term)) <= AT_LEAST_0:
         exists = existence.find(prover, term, searching=False)
         if exists and (positive := prover.attempt(almost(compare(term, ">=", NIL)), 0)):
-            yield by_axiom("positivity", exists, positive, X=term)
+            yield part(by_axiom("positivity", exists, positive, X=term), "compare")
     # With no effort, since a search for this bound would ask for this hint again.
     is_indicator, below = term.op == "if" and term.args[1:] == (ONE, NIL), compare(term, "<=", ONE)
     if is_indicator and (holds := prover.attempt(almost(below), 0)):
@@ -207,6 +212,7 @@ SOURCES: tuple[Source, ...] = (
     _lifted,
     _second_moments,
     _lengths,
+    _signs_of_sums,
 )
 # How many of these a side condition may use.
 CHEAP = 2

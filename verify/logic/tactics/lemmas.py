@@ -12,7 +12,16 @@ from verify.logic.kernel import Theorem, assume, read, read_statement
 from verify.logic.kernel.terms import compare, number
 from verify.logic.language import E, Integrable, Random, Vector, dot, norm
 from verify.logic.tactics.forms import NIL, ONE, absolute
-from verify.logic.tactics.steps import applied, at, by_axiom, closed_over, combination, pointwise, restated
+from verify.logic.tactics.steps import (
+    applied,
+    at,
+    by_axiom,
+    closed_over,
+    combination,
+    part,
+    pointwise,
+    restated,
+)
 
 X, Y = Random("X"), Random("Y")
 u, v = Vector("u"), Vector("v")
@@ -33,7 +42,9 @@ def monotonicity() -> Theorem:
     first, second, below = given = _assumed(Integrable(X), Integrable(Y), X <= Y)
     exists, value = combination([(ONE, second), (number(-1), first)])
     (gap,) = exists.conclusion.args
-    positive = by_axiom("positivity", exists, pointwise(compare(gap, ">=", NIL), [below]), X=gap)
+    positive = part(
+        by_axiom("positivity", exists, pointwise(compare(gap, ">=", NIL), [below]), X=gap), "compare"
+    )
     return _lemma(given, restated(read(E(X) <= E(Y)), value, positive))
 
 
@@ -62,7 +73,7 @@ def equality() -> Theorem:
     return _lemma(given, first, restated(read(sp.Eq(E(X), E(Y))), *orders))
 
 
-def _discriminant(quadratic: Theorem, a: sp.Expr, b: sp.Expr, c: sp.Expr, *facts: Theorem) -> Theorem:
+def discriminant(quadratic: Theorem, a: sp.Expr, b: sp.Expr, c: sp.Expr, *facts: Theorem) -> Theorem:
     """b² ≤ ac, from a − 2bt + ct² ≥ 0 for every t, and c ≥ 0."""
     p, q, r = sp.symbols("p q r", real=True)
     # The vertex, or, if there is none, a point at which the line is negative.
@@ -88,10 +99,15 @@ def cauchy_schwarz() -> Theorem:
     product = by_axiom("domination", squares, below, X=read(X * Y), Y=majorant)
     exists, value = combination([(ONE, first), (read(-2 * t), product), (read(t**2), second)])
     (square,) = exists.conclusion.args
-    positive = by_axiom("positivity", exists, pointwise(compare(square, ">=", NIL)), X=square)
+    positive = part(
+        by_axiom("positivity", exists, pointwise(compare(square, ">=", NIL)), X=square), "compare"
+    )
     quadratic = restated(compare(value.conclusion.args[1], ">=", NIL), value, positive)
-    leading = by_axiom("positivity", second, pointwise(read(sp.Ge(Y**2, 0, evaluate=False))), X=read(Y**2))
-    return _lemma(given, product, _discriminant(quadratic, E(X**2), E(X * Y), E(Y**2), leading))
+    leading = part(
+        by_axiom("positivity", second, pointwise(read(sp.Ge(Y**2, 0, evaluate=False))), X=read(Y**2)),
+        "compare",
+    )
+    return _lemma(given, product, discriminant(quadratic, E(X**2), E(X * Y), E(Y**2), leading))
 
 
 @cache
@@ -101,7 +117,7 @@ def vector_cauchy_schwarz() -> Theorem:
         read(sp.Eq(norm(u - t * v) ** 2, norm(u) ** 2 - 2 * t * dot(u, v) + t**2 * norm(v) ** 2))
     )
     quadratic = restated(compare(length.conclusion.args[1], ">=", NIL), length)
-    squared = _discriminant(quadratic, norm(u) ** 2, dot(u, v), norm(v) ** 2)
+    squared = discriminant(quadratic, norm(u) ** 2, dot(u, v), norm(v) ** 2)
     return restated(read(abs(dot(u, v)) <= norm(u) * norm(v)), squared)
 
 

@@ -27,6 +27,7 @@ from verify.logic.tactics.steps import at, part, restated
 
 # The effort of an attempt that may be given up for another.
 BRIEF = 2
+_DEEPEST = 2
 
 
 class Prover:
@@ -224,6 +225,9 @@ class Prover:
                 *(f.conclusion for f in (*self.facts, *extra.values()) if not has_predicate(f.conclusion)),
             ]
             new = list(source(self, goal, seen))
+            # A recursion would yield new instances for ever.
+            if not new and index > _DEEPEST:
+                continue
             new += instances(self.facts, [*seen, *(fact.conclusion for fact in new)], self.at_an_outcome)
             for fact in (each for theorem in new for each in digested(theorem)):
                 extra.setdefault(fact.conclusion, fact)

@@ -20,6 +20,7 @@ from verify.logic.kernel.terms import (
     implies,
     opened,
     substitute,
+    subterms,
 )
 from verify.logic.language import ForAll, Vector, dot
 from verify.logic.tactics import lemmas
@@ -76,7 +77,7 @@ def by_upper_end(claim: Claim, facts: Sequence[Theorem]) -> Theorem:
     )
 
 
-def _lemma(claim: Claim, *hypotheses: sp.Basic) -> Theorem:
+def lemma(claim: Claim, *hypotheses: sp.Basic) -> Theorem:
     given = list(map(read, hypotheses))
     proof = by_upper_end(claim, list(map(assume, given)))
     return closed_over(given, proof) if given else proof
@@ -94,7 +95,9 @@ def _last_terms(goal: Term, high: Term, known: Sequence[Theorem]) -> Theorem:
             facts += [kernel.congruence(context, *case.args[1].args) for case in step.conclusion.args]
             first, second = step.conclusion.args[1].args[1].args[1].args
             facts += [at(lemmas.triangle(), u=first, v=second)] if holder.op == "norm" else []
-        elif other.data in goal.free:
+        elif call(whole.args[0], whole.args[1]) in found([goal], "apply"):
+            facts.append(kernel.congruence(whole.args[0], whole.args[1], high))
+        if whole.sort != VECTOR and other.data in goal.free:
             contexts = Term("sum", (*whole.args[:2], index)), call(whole.args[0], index)
             facts += [kernel.congruence(bind(index, each), other, high) for each in contexts]
     return kernel.arithmetic(goal, facts)
@@ -102,12 +105,12 @@ def _last_terms(goal: Term, high: Term, known: Sequence[Theorem]) -> Theorem:
 
 @cache
 def monotone() -> Theorem:
-    return _lemma(lambda high: total(a[k], high) <= total(b[k], high), in_range(a[k] <= b[k]))
+    return lemma(lambda high: total(a[k], high) <= total(b[k], high), in_range(a[k] <= b[k]))
 
 
 @cache
 def _linear() -> Theorem:
-    return _lemma(
+    return lemma(
         lambda high: sp.Eq(
             total(c * a[k] + b[k], high), c * total(a[k], high) + total(b[k], high), evaluate=False
         )
@@ -116,7 +119,7 @@ def _linear() -> Theorem:
 
 @cache
 def _constant() -> Theorem:
-    return _lemma(
+    return lemma(
         lambda high: (
             sp.Implies(high >= m - 1, sp.Eq(total(c, high), c * (high - m + 1), evaluate=False))
             & sp.Implies(high <= m - 1, sp.Eq(total(c, high), 0, evaluate=False))
@@ -126,7 +129,24 @@ def _constant() -> Theorem:
 
 @cache
 def projected() -> Theorem:
-    return _lemma(lambda high: sp.Eq(dot(u, total(z[k], high)), total(dot(u, z[k]), high), evaluate=False))
+    return lemma(lambda high: sp.Eq(dot(u, total(z[k], high)), total(dot(u, z[k]), high), evaluate=False))
+
+
+@cache
+def _signs() -> Theorem:
+    return lemma(
+        lambda high: (total(a[k], high) >= 0) & sp.Implies(high >= m, total(a[k], high) >= a[m]),
+        in_range(a[k] >= 0),
+    )
+
+
+def signs(prover: "Prover", whole: Term) -> list[Theorem]:
+    """A sum of terms that are plainly nonnegative is so, and is at least its first."""
+    if whole.sort == VECTOR or any(each.op == "sum" for each in subterms(whole.args[0])):
+        return []
+    rule = at(_signs(), a=whole.args[0], m=whole.args[1], n=whole.args[2])
+    met = prover.attempt(rule.conclusion.args[0], 0)
+    return [kernel.detach(rule, met)] if met else []
 
 
 def _monomials(term: Term, index: Term) -> list[tuple[list[Term], list[Term]]]:
