@@ -17,6 +17,7 @@ LOGIC = [
     "language",
     "kernel",
     "chance",
+    "gradients",
     "paper",
     "writing",
     "storing",

@@ -17,6 +17,8 @@ _PUBLIC = {
         *("Integrable", "Converges", "HasDensity", "HasSlope", "StandardGaussian"),
         *("Iterate", "axis", "dimension", "Sample", "Determined"),
     ],
+    "logic.gradients": ["HasGradient"],
+    "ledger.own_axioms": ["Axiom"],
     "logic.chance": ["WithProbability"],
     "logic.models": ["Copies", "Finite", "evaluate"],
     "logic.deciding": ["prove"],
@@ -47,10 +49,12 @@ if TYPE_CHECKING:
     from verify.ledger.claim import Recalled as Recalled
     from verify.ledger.facts import Only as Only
     from verify.ledger.links import recall as recall
+    from verify.ledger.own_axioms import Axiom as Axiom
     from verify.ledger.values import EvidenceError as EvidenceError
     from verify.ledger.values import Measured as Measured
     from verify.logic.chance import WithProbability as WithProbability
     from verify.logic.deciding import prove as prove
+    from verify.logic.gradients import HasGradient as HasGradient
     from verify.logic.language import AlmostSurely as AlmostSurely
     from verify.logic.language import Converges as Converges
     from verify.logic.language import Definition as Definition

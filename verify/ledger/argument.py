@@ -34,10 +34,19 @@ class Argument(Using):
     def expectation(
         self, symbol: sp.Symbol, expression: sp.Expr, law: Any, why: str = "", **options: Any
     ) -> Step:
-        """The fact that `symbol` is the closed form of an expectation."""
+        """The fact that `symbol` is the closed form of an expectation, under the facts if it needs them."""
         given = options.pop("given", ())
         given = [given] if isinstance(given, sp.Basic) else list(given)
-        value = closed_form(expression, law, given=given, **options)
+        try:
+            value = closed_form(expression, law, given=given, **options)
+        except (Undecided, ValueError):
+            parameters = sp.sympify(expression).free_symbols
+            known = (each for fact in self.facts if is_plain_sympy(fact) for each in sp.And.make_args(fact))
+            further = [each for each in known if isinstance(each, sp.Rel) and each.free_symbols <= parameters]
+            if not further:
+                raise
+            given += further
+            value = closed_form(expression, law, given=given, **options)
         for condition in given:
             self._entail(condition)
         self._supports[Support("oracle", "closed form")] = None

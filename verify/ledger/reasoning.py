@@ -11,6 +11,7 @@ from verify.ledger import formulas
 from verify.ledger.argument import Argument
 from verify.ledger.facts import Fact
 from verify.ledger.formulas import Relation
+from verify.ledger.own_axioms import Axiom
 from verify.ledger.step import Step
 from verify.ledger.values import EvidenceError
 from verify.logic import kernel, library
@@ -119,17 +120,24 @@ class Reasoning(Argument):
 
     def apply(
         self,
-        theorem: str,
+        theorem: str | Axiom,
         at: Mapping[Any, Any] | None = None,
         why: str = "",
         using: Sequence[Any] | None = None,
         when: Relation | None = None,
     ) -> Step:
         """Prove the hypotheses of a textbook theorem at the values `at`, and take its conclusion."""
-        implication = library.theorem(theorem)
-        values = self._values_for(theorem, implication.conclusion.free, at or {}, by_symbol=False)
+        if isinstance(theorem, Axiom):
+            name = title = theorem.title
+            implication = self._trust(
+                theorem.statement.formula, "axiom", f"{title} ({theorem.source})", theorem.latex
+            )
+        else:
+            name, title, implication = theorem, library.statement(theorem).title, library.theorem(theorem)
+        values = self._values_for(name, implication.conclusion.free, at or {}, by_symbol=False)
         proof = self._instance(implication, values, using, when)
-        return self._add(self._concluding(proof, why, theorem=library.statement(theorem).title), proof, using)
+        step = self._concluding(proof, why, theorem=title, on_trust=isinstance(theorem, Axiom))
+        return self._add(step, proof, using)
 
     def unfold(
         self, term: sp.Basic, why: str = "", along: Any = None, using: Sequence[Any] | None = None

@@ -1,4 +1,4 @@
-"""Means of several linear forms of a Gaussian vector: polynomials by polarisation, the rest in their plane."""
+"""Means of several forms of a Gaussian vector: polynomials by polarisation, the rest in their plane."""
 
 from collections.abc import Iterator
 from fractions import Fraction

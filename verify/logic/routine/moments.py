@@ -178,7 +178,7 @@ def _one_sided(prover: Prover, goal: Term, indicator: Term, subject: Term, level
 
 
 def jensen(prover: Prover, goal: Term) -> Iterator[Theorem]:
-    """Each function of a term, against its tangent at the term's mean, and its chord over the term's range."""
+    """Each function of a term, against its tangent at the term's mean and its chord over the range."""
     terms = _integrands(prover, goal)
     ends = [side for event in _events(prover) for side in event.args if not side.random]
     for inner, outer in islice(permutations(terms, 2), _MAX_TRIALS):
@@ -285,7 +285,7 @@ def _cross_terms(terms: list[Term]) -> list[Term]:
 
 
 def pointwise_bounds(prover: Prover, goal: Term) -> Iterator[Theorem]:
-    """Each term against each other, against the sum of two others, and against the fixed terms of the goal."""
+    """Each term against each other, the sum of two others, and the fixed terms of the goal."""
     terms = _integrands(prover, goal)
     fixed = [NIL, ONE, *(s for each in found([goal], "compare") for s in each.args if not found([s], "E"))]
     sides = [*terms, *(plus(*pair) for pair in combinations(terms, 2)), *dict.fromkeys(fixed)]
