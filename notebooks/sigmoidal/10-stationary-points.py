@@ -119,7 +119,7 @@ display(parts, spread, capped, split.conclude("The loss carries a factor 1/2.", 
 # ## Near the origin
 #
 # **The target.** [Lemma 13](03-radius.ipynb), as corrected, gives a vector of loss at most $3\epsilon$ and length at most $A/\epsilon$, where $A = \xi^2/(L\mu^3)$. It need not minimise anything.
-# The constant $\kappa$ is small, because [a density cannot be large on a long interval](08a-regulariser.ipynb).
+# We also need that [$\kappa$ is small](08a-regulariser.ipynb). A density integrates to 1, so $2LR \le 1$, and the floor of $\sigma'$ lies under its ceiling, so $7\mu^3\tau^2 \le \xi^2$. Hence $\kappa \le 1/448$, as $448 = 2^6\cdot7$.
 
 
 # %% tags=["hide-input"]
@@ -148,7 +148,7 @@ def groundwork(part):
 
 G, A = dot(plain, w - target), xi**2 / (L * mu**3)
 so, chosen, named, loss, sizes, ridge = groundwork(near)
-small = so(448 * kappa <= 1, "A density integrates to 1.", sizes)
+small = so(448 * kappa <= 1, "The sizes of the constants.", sizes)
 display(chosen, named, loss, small)
 
 # %% [markdown]
@@ -330,7 +330,7 @@ display(ahead, product, cost, pulled, held)
 # Otherwise $m$ is too small to be the second entry of its minimum, so it is $q$. That gives a far better bound.
 
 # %% tags=["hide-input"]
-small = so(448 * kappa <= 1, "A density integrates to 1.", sizes)
+small = so(448 * kappa <= 1, "The sizes of the constants.", sizes)
 with far.suppose(m <= 144 * unit):
     free = so(q <= 144 * unit, "By step 1, $m = q$.", least, room, R <= 1)
     light = so(N**2 * kappa <= 1, r"$N^2\kappa = L^2R^6\tau^4$.", weight, kappa_is, *bounds)
@@ -385,7 +385,7 @@ ramp_kappa = kappa_is.rhs.subs(PARAMETERS)
 printed[1].fault(
     "corner",
     "A small sine is taken for a small angle",
-    "The proof overlooks vectors opposite to the target; Proposition 15 excludes them, so the theorem stands.",
+    "The proof overlooks vectors opposite to the target; Proposition 15 excludes them.",
 )
 printed[1].faulty_step(
     theta < sp.pi / 4,

@@ -1,7 +1,5 @@
 """A function that a proof has named is shown by its name, under a quantifier too."""
 
-import sympy as sp
-
 from verify import Claim, Exists, Random, RandomVector, Vector, WithSlope
 from verify.neuron import Loss, activation
 
