@@ -1,5 +1,5 @@
 # %% [markdown]
-# # One sample for every gradient
+# # Claim 51: one sample for every gradient
 #
 # Claim 51 of dktz22 says that about $d/\epsilon'^2$ examples make the empirical gradient accurate at all $w$ in a
 # ball at once. That is true for the logistic function, tanh, erf and any sigmoid whose slope is Lipschitz, and we
@@ -9,42 +9,88 @@
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
+from IPython.display import display
 
 from verify import (
     COLORS,
     Claim,
-    Disk,
+    Copies,
+    E,
     Enclosure,
-    Recalled,
+    Exists,
+    Finite,
+    ForAll,
+    Gaussian,
+    HasSlope,
+    Integrable,
+    Only,
+    Prob,
+    Random,
+    RandomVector,
+    Sample,
+    StandardGaussian,
+    Vector,
+    WithProbability,
+    WithSlope,
+    axis,
     card,
-    expect,
+    dimension,
+    dot,
+    evaluate,
     exploring,
     figure,
+    norm,
+    recall,
     require,
     show,
     table,
 )
 from verify.learn import empirical_gradient
-from verify.neuron import dual_norm
+from verify.neuron import (
+    DualNorm,
+    EmpiricalGradient,
+    Gradient,
+    Isotropic,
+    LipschitzSlope,
+    Sigmoidal,
+    WellBehaved,
+    across,
+    activation,
+    along,
+    dual_norm,
+)
 
 # %% [markdown]
 # ## The statement
 #
 # Claim 51 is on page 37. Its restatement, Claim 60 on page 43, says only that "we can compute" such a field, and
 # its proof takes the plain empirical gradient; we read the two alike. As everywhere in Appendix C.1,
-# $\sigma(0) = 0$ and the labels are truncated at $\xi/\mu$. Write
+# $\sigma(0) = 0$ and the labels are truncated at $\xi/\mu$. Write $\Delta(w) = \nabla\hat F_N(w) - \nabla F(w)$.
 #
-# $$
-# \Delta(w) = \frac1N\sum_{i=1}^N (\sigma(w\cdot x_i) - y_i)\,\sigma'(w\cdot x_i)\,x_i - \nabla F(w).
-# $$
-#
-# The printed sample size is $\tilde O((d/\epsilon'^2)\,\mathrm{poly}(\xi/(L\mu))\log(B/\delta))$. To refute it we
-# use only that it depends on nothing else.
+# The printed sample size is $\tilde O((d/\epsilon'^2)\,\mathrm{poly}(\xi/(L\mu))\log(B/\delta))$. One constant $C$ stands for the
+# factor, the degree and the power of the logarithm that this leaves open.
 
 # %%
-L, mu, xi, S, B, delta, N, d = sp.symbols("L mu xi S B delta N d", positive=True)
-accuracy = sp.Symbol(r"\epsilon'", positive=True)
-p = sp.Symbol("p", nonnegative=True)
+L, R, tau, mu, xi, S, B, delta, C = sp.symbols("L R tau mu xi S B delta C", positive=True)
+accuracy, N = sp.Symbol(r"\epsilon'", positive=True), sp.Symbol("N", integer=True, positive=True)
+(s, t, ell, a), (i, j, k) = sp.symbols("s t ell a", real=True), sp.symbols("i j k", integer=True)
+x, y, X, Y, sigma = RandomVector("x"), Random("y"), RandomVector("X"), Random("Y"), WithSlope("sigma")
+u, v, w, e, d, half = *map(Vector, "uvwe"), dimension, sp.S.Half
+
+
+def error(point):
+    return EmpiricalGradient(point, sigma, X, Y, N) - Gradient(point, sigma, x, y)
+
+
+def small(vector):
+    return (norm(vector) <= accuracy) & sp.Implies(sp.Ne(w, 0), DualNorm(vector, w) <= accuracy)
+
+
+sigmoid = [Sigmoidal(sigma, tau, mu, xi), sp.Eq(sigma(0), 0)]
+law, truncated, sample = WellBehaved(x, L, R), abs(y) <= xi / mu, Sample(X, Y, x, y)
+standing, accurate = [law, *sigmoid, truncated, sample], ForAll(w, sp.Implies(norm(w) <= B, small(error(w))))
+scale = 2 + xi / (L * mu)
+printed_size = C * d / accuracy**2 * (scale * sp.log(scale + d * B / (delta * accuracy))) ** C
 
 claim = Claim(
     "dktz22/claim-51",
@@ -54,111 +100,286 @@ claim = Claim(
     aliases=["dktz22/claim-60"],
     paper_uses=["dktz22/fact-28"],
 )
-setting = [
-    r"The law of $x$ on $\mathbb R^d$ is $(L, R)$-well-behaved.",
-    r"$\sigma$ is $(\tau, \mu, \xi)$-sigmoidal, with $\sigma(0) = 0$, and $|y| \le \xi/\mu$.",
-    r"$\Delta(w)$ is the empirical gradient on $N$ independent examples, less $\nabla F(w)$.",
-]
-where = {
-    p: r"the probability that $\|\Delta(w)\| > \epsilon'$ or $\|\Delta(w)\|_{*,w} > \epsilon'$ for "
-    r"some $\|w\| \le B$"
-}
 printed = claim.part(
-    setting=[*setting, r"$N$ depends only on $d$, $\epsilon'$, $\xi$, $L$, $\mu$, $B$ and $\delta$."],
-    where=where,
-    hypotheses=[accuracy <= 1 / sp.sqrt(B)],
-    conclusion=p <= delta,
+    hypotheses=[*standing, accuracy <= 1 / sp.sqrt(B), sp.Eq(N, sp.ceiling(printed_size))],
+    conclusion=WithProbability(1 - delta, accurate),
+    constants=[C],
 )
 printed
 
 # %% [markdown]
+# ## Three facts about one example, and one about the sample
+#
+# By [Fact 28](../foundations/01-setting.ipynb) the activation lies within $\xi/\mu$ of 0. Its slope is at most $\xi$, which bounds its
+# increments.
+
+# %% tags=["hide-input"]
+limits = (abs(sigma(t)) <= xi / mu) & (sigma.slope(t) >= 0) & (sigma.slope(t) <= xi)
+ranged = claim.supplement("range", hypotheses=sigmoid, conclusion=ForAll(t, limits))
+tail = ranged.use(recall("dktz22/fact-28#tail"), {"t_1": t, "t_2": 0, "s": 0}, "Between 0 and $t$.", Only())
+ranged.conclude(using=Only(ranged.generalise(t, ranged.derive(limits, r"And $e^{-\mu|t|} \le 1$.", [tail]))))
+
+increment = claim.supplement(
+    "increment", hypotheses=sigmoid[:1], conclusion=abs(sigma(s) - sigma(t)) <= xi * abs(s - t)
+)
+flat, steep = ((sp.Lambda(a, rise * a), sp.Lambda(a, rise)) for rise in (sp.S.Zero, xi))
+compared = [
+    increment.apply(
+        "increments",
+        {WithSlope("F"): slower, WithSlope("G"): faster, "a": low, "b": high},
+        r"$0 \le \sigma' \le \xi$.",
+        using=[],
+        when=low <= high,
+    )
+    for slower, faster in ((flat, sigma), (sigma, steep))
+    for low, high in ((s, t), (t, s))
+]
+display(ranged, increment.conclude("Whichever of $s$ and $t$ is larger.", Only(*compared)))
+
+
+# %% [markdown]
+# An example with the label $\ell$ adds $(\sigma(t) - \ell)\sigma'(t)\,x$ to the gradient, where $t = w\cdot x$. If the slope is $S$-Lipschitz, this factor
+# is Lipschitz too.
+
+# %% tags=["hide-input"]
+def factor(argument, label):
+    return (sigma(argument) - label) * sigma.slope(argument)
+
+
+smooth, curvature = [*sigmoid, LipschitzSlope(sigma, S)], xi**2 + 2 * xi * S / mu
+one_example = claim.supplement(
+    "one-example",
+    hypotheses=[*smooth, abs(ell) <= xi / mu],
+    conclusion=abs(factor(s, ell) - factor(t, ell)) <= curvature * abs(s - t),
+)
+sizes = one_example.use(ranged, why="The range.", using=Only())
+rise = one_example.use(increment, why="The increment.", using=Only())
+bend = one_example.specialise(smooth[2], [s, t], "The slope is Lipschitz.", Only())
+terms = [
+    one_example.derive(
+        abs((sigma(s) - sigma(t)) * sigma.slope(s)) <= xi**2 * abs(s - t),
+        "The residual changes.",
+        Only(one_example.specialise(sizes, s, "At $s$.", Only()), rise),
+    ),
+    one_example.derive(
+        abs((sigma(t) - ell) * (sigma.slope(s) - sigma.slope(t))) <= 2 * xi * S / mu * abs(s - t),
+        "The slope changes.",
+        Only(one_example.specialise(sizes, t, "At $t$.", Only()), bend, abs(ell) <= xi / mu),
+    ),
+]
+display(*terms, one_example.conclude("Add the two.", Only(*terms)))
+
+# %% [markdown]
+# An isotropic vector has the mean squared length $d$. So by Markov's inequality a sample is seldom much longer.
+
+# %% tags=["hide-input"]
+squares = sp.Sum(norm(X[i]) ** 2, (i, 1, N))
+lengths = claim.supplement(
+    "lengths", hypotheses=[Isotropic(x), sample], conclusion=WithProbability(1 - delta, squares <= N * d / delta)
+)
+coordinate = dot(axis(i), x) ** 2
+with lengths.suppose((i >= 1) & (i <= d)):
+    unit = lengths.derive(sp.Eq(norm(axis(i)), 1), "An axis has length 1.", Only())
+    spread = lengths.specialise(Isotropic(x), axis(i), "Isotropy.", Only())
+    each = lengths.derive(Integrable(coordinate) & sp.Eq(E(coordinate), 1), "Along an axis.", Only(unit, spread))
+each = lengths.generalise(i, each, "For every axis.")
+swap = {"X": lambda index: coordinate.subs(i, index), "m": 1, "n": d}
+summed = [
+    lengths.apply("sum-linearity", swap, "Over the coordinates.", Only(each)),
+    lengths.add_up(sp.Eq(E(coordinate), 1), (i, 1, d), "Each gives 1.", Only(each)),
+]
+with lengths.at_an_outcome():
+    pythagoras = lengths.apply("coordinates", {"u": x, "v": x}, "For $x$.", Only())
+whole = lengths.lift(sp.Eq(norm(x) ** 2, sp.Sum(coordinate, (i, 1, d))), "Pythagoras.", Only(pythagoras))
+mean = lengths.derive(sp.Eq(E(norm(x) ** 2), d), "So the mean is $d$.", Only(whole, *summed))
+with lengths.suppose(i >= 1):
+    copy = lengths.apply("copy", {"f": lambda point, _: norm(point) ** 2}, "For the squared length.", Only())
+    square = norm(X[i]) ** 2
+    each = lengths.derive(Integrable(square) & sp.Eq(E(square), d), "So too for an example.", Only(copy, mean))
+each = lengths.generalise(i, each, "For every example.")
+swap = {"X": lambda index: square.subs(i, index), "m": 1, "n": N}
+summed = [
+    lengths.apply("sum-linearity", swap, "Over the examples.", Only(each)),
+    lengths.add_up(sp.Eq(E(square), d), (i, 1, N), "Each gives $d$.", Only(each)),
+]
+with lengths.at_an_outcome():
+    signed = lengths.add_up(sp.Ge(square, 0, evaluate=False), (i, 1, N), "Squares are not negative.", Only())
+markov = lengths.apply("markov", {"X": squares, "c": N * d / delta}, "For their sum.", Only(signed))
+rare = lengths.derive(Prob(squares >= N * d / delta) <= delta, "Its mean is $Nd$.", Only(markov, *summed))
+lengths.conclude(using=Only(lengths.likely(lengths.conclusion, "The opposite event.", Only(rare))))
+display(whole, mean, markov, rare)
+
+# %% [markdown]
 # ## A slope that resonates with any sample
 #
-# Let $x$ be uniform on the square $[-\sqrt3, \sqrt3]^2$, write $x_1 = \sqrt3\,s$, and let $y = \operatorname{sign} s$.
-# Given $N$, put $K = 150\cdot32^N$ and let
-#
-# $$
-# \sigma'(t) = 1 + \tfrac12\cos(2\pi Kt) \quad\text{for } |t| \le 1,
-# $$
-#
-# and 0 beyond: a ramp with a fine ripple. It is $(1/2, 1, 3e/2)$-sigmoidal whatever $K$ is. At
-# $w_k = k e_1/(\sqrt3K)$ the slope is $1 + \frac12\cos(2\pi ks)$, while for $k \le 32^N$ the value of $\sigma$ is
-# still at most $1/100$. The population averages the ripple away. A finite sample cannot, for every $k$.
+# Let $x$ be a standard Gaussian in the plane, with the first coordinate $z$, and let $y = ze^{-z^2/2}$. The printed sample size $N$ depends only on
+# the constants of the activation. Given $N$, put $K = 26000\cdot64^N$ and take the ramp with a fine ripple, whose slope is
+# $1 + \frac12\cos Kt$ for $|t| \le 1$, and 0 beyond. It is $(1/2, 1, 9/2)$-sigmoidal whatever $K$ is.
 
-# %%
-s, c, theta, t, phase = sp.symbols("s c theta t phi", real=True)
+# %% tags=["hide-input"]
+K, omega, z = sp.Symbol("K", positive=True), sp.Symbol("omega", nonnegative=True), dot(e, x)
+fixed = {tau: half, mu: 1, xi: 9 * half, B: 1, accuracy: sp.Rational(1, 20), delta: half}
+fixed_at = [sp.Eq(key, value) for key, value in fixed.items()]
+normal, unit, labelled = StandardGaussian(x), sp.Eq(norm(e), 1), sp.Eq(y, z * sp.exp(-(z**2) / 2))
+copies = {x: Gaussian(s, t), X: Copies(x), Y: Copies(y), L: sp.Rational(1, 20), R: 1}
 witness = printed.witness(
-    r"The uniform law on a square, $y = \operatorname{sign} x_1$, and a ramp whose slope ripples "
-    r"at a frequency "
-    r"$K = 150\cdot32^N$. Every sample of size $N$ fails.",
-    values={B: 1, accuracy: sp.Rational(1, 6), delta: sp.Rational(1, 2)},
-    meets=[
-        r"The square $[-\sqrt3, \sqrt3]^2$ is isotropic, with bounded support and a density bounded "
-        r"below near 0.",
-        r"$\sigma' = 1 + \frac12\cos(2\pi Kt)$ on $[-1, 1]$ and 0 beyond has the constants "
-        r"$(1/2, 1, 3e/2)$.",
-        "The argument holds for every sample.",
-        "None of these depends on $K$, so $N$ is fixed first, and may be any number.",
-    ],
+    r"A Gaussian in the plane, and a ramp whose slope ripples at a frequency $K = 26000\cdot64^N$. "
+    "Three samples in four fail, whatever $N$ is.",
+    values={N: sp.ceiling(printed_size), K: 26000 * 64**N},
+    given=[law, normal, sample, unit, labelled, sp.Eq(d, 2), *fixed_at],
+    model=copies | fixed | {e: [1, 0], y: labelled.rhs},
 )
-witness.check(
-    sp.And(1 + c / 2 >= sp.Rational(1, 2), 1 + c / 2 <= 3 * sp.exp(1 - t) / 2),
-    "The rippled ramp is sigmoidal; $c$ is the cosine.",
-    given=[c >= -1, c <= 1, t >= 0, t <= 1],
+clip = sp.Max(-1, sp.Min(t, 1))
+ripple = sp.Lambda(t, sp.Piecewise((1 + sp.cos(K * t) / 2, abs(t) <= 1), (0, True)))
+rippled = sp.Lambda(t, clip + sp.sin(K * clip) / (2 * K))
+shape = HasSlope(sigma) & sigmoid[1] & ForAll(t, sp.Eq(sigma.slope(t), ripple(t)))
+exists = witness.exhibit(
+    Exists([sigma.function, sigma.slope], shape), [rippled, ripple], "Differentiate piece by piece.", Only()
 )
+shape = witness.obtain(sigma.slope, witness.obtain(sigma.function, exists, "The activation."), "Its slope.")
+is_sigmoid = witness.derive(sigmoid[0], r"The slope is between $1/2$ and $3/2$.", Only(shape, *fixed_at[:3]))
+is_truncated = witness.derive(abs(y) <= 1, "The labels are small.", Only(labelled))
+display(shape, is_sigmoid, is_truncated)
+
 
 # %% [markdown]
-# One example contributes $-h$ to the first coordinate of the gradient, where by symmetry we may take $s \ge 0$,
-# $c$ is the cosine and $\theta = |\sigma(w\cdot x)|$. At $w = 0$ we have $c = 1$ and $\theta = 0$.
+# At $w = (\omega/K)e$ the value of $\sigma$ is still tiny, while its slope is $1 + \frac12\cos\omega z$. So an example $(z, \ell)$ pulls along $e$ with nearly the force
+# $\ell z(1 + \frac12\cos\omega z)$.
 
-# %%
-h = sp.sqrt(3) * s * (1 - theta) * (1 + c / 2)
-h_origin = h.subs({c: 1, theta: 0})
-G_0, G_k, J, E_0, E_k = sp.symbols("G_0 G_k J E_0 E_k", real=True)
-witness.integral(G_0, sp.Integral(h_origin, (s, 0, 1)), "The population mean of $h$ at the origin.")
+# %% tags=["hide-input"]
+def force(coordinate, label, frequency=omega):
+    return -factor(frequency * coordinate / K, label) * coordinate
 
-# %% [markdown]
-# At $w_k$, for every integer $k \ge 1$, the population mean $G_k$ is at most two thirds of that.
 
-# %%
-k = sp.Symbol("k", integer=True, positive=True)
-ranges = [s >= 0, s <= 1, c >= -1, c <= 1, theta >= 0, theta <= sp.Rational(1, 100)]
-witness.check(h <= h.subs(theta, 0), "The value of the activation only lowers $h$.", given=ranges)
-witness.cite(
-    "monotonicity", G_k <= J, r"$G_k$ is the mean of $h$ at $w_k$, and $J$ that of $h$ with $\theta = 0$."
-)
-rippled = h.subs({theta: 0, c: sp.cos(2 * sp.pi * k * s)})
-witness.integral(J, sp.Integral(rippled, (s, 0, 1)), "The ripple averages out.", at=[{k: 1}, {k: 5}])
+def ideal(coordinate, label, frequency=omega):
+    return label * coordinate * (1 + sp.cos(frequency * coordinate) / 2)
 
-# %% [markdown]
-# Now fix any sample. By Dirichlet's pigeonhole theorem some $1 \le k \le 32^N$ puts every $ks_i$ within $1/32$ of an
-# integer. At that $w_k$ every example sits on a crest of the ripple, just as at the origin, so the empirical
-# means $E_0$ and $E_k$ nearly agree.
 
-# %%
-witness.cite(
-    "dirichlet",
-    sp.Abs(phase) <= sp.Rational(1, 32),
-    r"For $s_1, \dots, s_N$: $\phi$ is $ks_i$ less the nearest integer, for any $i$.",
-)
-crest, slip = sp.Rational(49, 50), sp.Rational(1, 20)
-witness.check(
-    sp.cos(2 * sp.pi * phase) >= crest,
-    "On a crest.",
-    given=[phase >= -sp.Rational(1, 32), phase <= sp.Rational(1, 32)],
-)
-witness.check(h_origin - h <= slip, "Each example barely changes.", given=[*ranges, c >= crest])
-witness.cite("monotonicity", E_0 - E_k <= slip, "The same bound, averaged over the sample.")
+low_frequency, argument = 4000 * omega <= K, omega * a / K
+with witness.suppose(low_frequency & (abs(ell) <= 1)):
+    tiny = witness.use(increment, {s: argument, t: 0}, "The value is tiny.", Only())
+    tiny = witness.derive(abs(sigma(argument)) <= 9 * abs(argument) / 2, "From 0.", Only(tiny, shape, fixed_at[2]))
+    there = witness.specialise(shape, argument, "The slope.", Only())
+    near = abs(force(a, ell) - ideal(a, ell)) <= 7 * omega / K * a**2
+    near = witness.derive(near, r"Inside $|t| \le 1$ by the value, and outside since $|t| > 1$.", Only(tiny, there))
+    near = witness.derive(abs(force(a, ell) - ideal(a, ell)) <= a**2 / 500, "The frequency is low.", Only(near))
+near = witness.generalise([omega, a, ell], near, "For every example.")
+near
+
 
 # %% [markdown]
-# The population gradients differ by $\sqrt3/4$ and the empirical ones by $1/20$ at most. One of the two is wrong.
+# The population averages the ripple away: its pull is $3\sqrt2/8$ at the origin, and at most about $\sqrt2/4$ once $\omega \ge 2$.
 
-# %%
-misses = sp.Or(G_0 - E_0 > accuracy, E_k - G_k > accuracy, E_0 - G_0 > accuracy, G_k - E_k > accuracy)
-witness.derive(misses, "One of the two errors is large, for every sample.")
-witness.cite("definition", sp.Implies(misses, sp.Eq(p, 1)), "Of $p$: both points lie in the unit ball.")
-printed.control("The witness obeys the trivial bound on a probability.", conclusion=p <= 1)
-witness.refute()
+# %% tags=["hide-input"]
+def pull(frequency):
+    return -dot(e, Gradient(frequency / K * e, sigma, x, y))
+
+
+sizes = witness.use(ranged, why="The range.", using=Only(is_sigmoid, shape))
+finite = ForAll([w, u], Integrable(dot(u, factor(dot(w, x), y) * x)))
+finite = witness.derive(finite, "The factor is bounded, so gradients exist.", Only(sizes, is_truncated, law))
+on_line = witness.apply("gaussian-line", {"z": x, "u": e}, "For $z$.", Only())
+exact = sp.sqrt(2) / 4 * (1 + (2 - omega**2) * sp.exp(-(omega**2) / 4) / 4)
+moments = sp.Eq(E(ideal(z, labelled.rhs)), exact) & sp.Eq(E(z**2), 1)
+with witness.suppose(low_frequency):
+    with witness.at_an_outcome(is_truncated):
+        there = witness.specialise(near, [omega, z, y], "At a random example.", Only())
+    sides = [
+        witness.lift(
+            sign * force(z, y) <= sign * ideal(z, labelled.rhs) + z**2 / 500,
+            "One side.",
+            Only(there, labelled, on_line, sizes, is_truncated),
+        )
+        for sign in (1, -1)
+    ]
+    integrals = witness.derive(moments, "Two Gaussian integrals.", Only(on_line))
+    inside = witness.unfold(Gradient(omega / K * e, sigma, x, y), along=e, using=Only(finite))
+    mean = abs(pull(omega) - exact) <= sp.Rational(1, 500)
+    mean = witness.derive(mean, "The pull of the population.", Only(*sides, integrals, inside))
+mean = witness.generalise(omega, mean, "For every low frequency.")
+display(integrals, mean)
+
+# %% [markdown]
+# A sample cannot do so for every $\omega$. By Dirichlet's theorem some $1 \le k \le 64^N$ puts every $kz_i$ within $1/64$ of an
+# integer. At $\omega = 2\pi k$ every example sits on a crest of the ripple, just as at the origin, so the two empirical pulls nearly agree.
+
+# %% tags=["hide-input"]
+def every_label(part, bound, fact):
+    with part.suppose(i >= 1):
+        copy = part.apply("copy", {"f": lambda _, label: bound - abs(label)}, "For the labels.", Only())
+        one = part.derive(abs(Y[i]) <= bound, "An example's label is as small.", Only(copy, fact))
+    return part.generalise(i, one, "For every example.")
+
+
+p, phase, z_i, resonant = sp.Symbol("p", integer=True), sp.Symbol("phi", real=True), dot(e, X[i]), 2 * sp.pi * k
+wave = sp.cos(2 * sp.pi * phase + 2 * sp.pi * p, evaluate=False)
+with witness.suppose(abs(phase) <= sp.Rational(1, 64)):
+    crest = witness.derive(wave >= sp.Rational(199, 200), "On a crest.", Only())
+crest, labels = witness.generalise([phase, p], crest, "Each crest."), every_label(witness, 1, is_truncated)
+short = witness.use(lengths, {delta: half / 2}, "Three samples in four are short.", Only(law))
+frequencies = (0, resonant)
+points = [frequency / K * e for frequency in frequencies]
+gradients = [EmpiricalGradient(point, sigma, X, Y, N) for point in points]
+allowed = (k >= 1) & low_frequency.subs(omega, resonant)
+resonates = Exists(k, allowed & (dot(e, gradients[1]) - dot(e, gradients[0]) <= sp.Rational(41, 800)))
+with witness.at_an_outcome(short, labels):
+    at = {"a": lambda index: z_i.subs(i, index), "n": N, "Q": 64}
+    found = witness.obtain(k, witness.apply("dirichlet", at, "For the $z_i$.", Only()), "Call it $k$.")
+    low = witness.derive(allowed, r"$8000\pi < 26000$.", Only(found, sp.Eq(K, 26000 * 64**N)))
+    with witness.suppose((i >= 1) & (i <= N)):
+        nearest = witness.obtain(j, witness.specialise(found, i, "One example.", Only()), "The nearest integer.")
+        top = witness.specialise(crest, [k * z_i - j, j], "It is on a crest.", Only(nearest))
+        top = witness.derive(sp.cos(resonant * z_i) >= sp.Rational(199, 200), "Expand.", Only(top))
+        label = witness.derive(abs(Y[i]) <= 1, "Its label.", Only())
+        ends = [witness.specialise(near, [f, z_i, Y[i]], "Its force.", Only(low, label)) for f in frequencies]
+        side = witness.apply("vector-cauchy-schwarz", {"u": e, "v": X[i]}, "One coordinate.", Only())
+        side = witness.derive(z_i**2 <= square, "Square it.", Only(side, unit))
+        lost = ideal(z_i, Y[i], 0) - ideal(z_i, Y[i], resonant) <= (1 + z_i**2) / 800
+        lost = witness.derive(lost, r"With $2|z| \le 1 + z^2$.", Only(top, label))
+        alike = force(z_i, Y[i], 0) - force(z_i, Y[i], resonant) <= (1 + 5 * square) / 800
+        one = witness.derive(alike, "With both errors.", Only(lost, side, *ends))
+    sums = [witness.add_up(alike, (i, 1, N), "Over the sample.", Only(one))]
+    sums += [witness.unfold(gradient, along=e, using=Only()) for gradient in gradients]
+    at_origin = -force(z_i, Y[i], 0)
+    sums += [witness.add_up(sp.Le(at_origin, at_origin, evaluate=False), (i, 1, N), "By linearity.", Only())]
+    agree = witness.derive(resonates.args[1], "The sample is short.", Only(*sums, low, sp.Eq(d, 2)))
+    resonance = witness.exhibit(resonates, k, "So there is such a $k$.", Only(agree))
+display(found, top, lost, one, resonance)
+
+# %% [markdown]
+# The population's pulls differ by $\sqrt2/8 > 0.176$, and the sample's by $41/800$ at most. So at one of the two points the error exceeds
+# $\epsilon' = 1/20$. The claim allows that for half of the samples, and it happens for three in four.
+
+# %% tags=["hide-input"]
+with witness.suppose(printed.conclusion):
+    promised = witness.derive(printed.conclusion, "Suppose that the claim holds.", Only())
+    with witness.at_an_outcome(promised, short, resonance):
+        found = witness.obtain(k, witness.derive(resonates, "The sample is short.", Only()), "Its resonance.")
+        low, steps = witness.derive(allowed, "It is low.", Only(found)), []
+        event = witness.derive(accurate, "The claim's event.", Only())
+        for frequency, point, gradient in zip(frequencies, points, gradients, strict=True):
+            inside = sp.Le(norm(point), B, evaluate=False)
+            inside = witness.derive(inside, "The point is in the ball.", Only(low, unit, fixed_at[3]))
+            here = witness.specialise(event, point, "So it is accurate.", Only(inside))
+            schwarz = witness.apply("vector-cauchy-schwarz", {"u": e, "v": error(point)}, "Along $e$.", Only())
+            agree = witness.derive(abs(dot(e, error(point))) <= accuracy, "The pulls agree.", Only(here, schwarz, unit))
+            true = witness.specialise(mean, frequency, "The population's pull.", Only(low))
+            off = abs(dot(e, gradient) + exact.subs(omega, frequency)) <= sp.Rational(26, 500)
+            steps.append(witness.derive(off, "The sample's pull is near the true one.", Only(agree, true, fixed_at[4])))
+        faded = witness.derive(exact.subs(omega, resonant) <= sp.sqrt(2) / 4, "The ripple fades.", Only(low))
+        absurd = witness.derive(y > 1, "These contradict the resonance, so anything follows.", Only(*steps, faded, found))
+    often = witness.likely(Prob(y > 1) >= half / 2, "Both events hold.", Only(promised, short, absurd, fixed_at[5]))
+    never = witness.lift(sp.Piecewise((1, y > 1), (0, True)) <= 0, "But no label is large.", Only(is_truncated))
+    contradiction = witness.derive(B < 1, "A contradiction.", Only(often, never))
+fails = witness.derive(~printed.conclusion, "So the claim fails.", Only(contradiction, fixed_at[3]))
+met = witness.derive(truncated, "The labels are truncated.", Only(is_truncated, *fixed_at[1:3]))
+display(*steps, faded, often, witness.refute(using=Only(fails, met, *fixed_at)))
+printed.control("The witness has short samples.", conclusion=short.relation, using=Only(short))
+printed.fault(
+    "corner",
+    "The slope of a sigmoid need not be Lipschitz",
+    "A slope that oscillates fast enough defeats any sample size; for a Lipschitz slope the claim holds.",
+)
 
 # %% [markdown]
 # ## The corrected claim
@@ -167,211 +388,346 @@ witness.refute()
 # $S$-Lipschitz, and $S$ enters the sample size only through a logarithm.
 
 # %%
-Lambda = 3 * d * (xi**2 + 2 * xi * S / mu) / delta
-rate = L**5 * mu**5 / (540000 * xi**4)
+Lambda, rate = 3 * d * curvature / delta, L**5 * mu**5 / (540000 * xi**4)
 sample_size = (d * sp.log(72 * B**3 * Lambda / accuracy) + sp.log(4 / delta)) / (rate * accuracy**2)
-normalised = [L <= 1, mu <= 1, xi >= 1]
-enough = N >= sample_size
+normalised, enough = [L <= 1, mu <= 1, xi >= 1], N >= sample_size
 corrected = claim.correction(
-    setting=[*setting, r"$\sigma'$ is $S$-Lipschitz."],
-    where=where,
-    hypotheses=[*normalised, d >= 2, delta <= 1, B >= 1, accuracy**2 * B <= 1, enough],
-    conclusion=p <= delta,
+    hypotheses=[*standing, smooth[2], *normalised, delta <= 1, B >= 1, accuracy**2 * B <= 1, enough],
+    conclusion=printed.conclusion,
 )
-corrected
+display(enough, corrected.conclusion)
+
 
 # %% [markdown]
-# **One point.** Fix $w$, of length $W$, and put $m = \max(1, W)$. Both norms of $\Delta(w)$ are at most
-# $\sqrt m\max(\|\Delta\|, |w\cdot\Delta|)$. So we test the gradient against a unit vector $u$ or against $w$:
-# $Z = (\sigma - y)\,\sigma'\,(u\cdot x)$ or $Z = (\sigma - y)\,\sigma'\,(w\cdot x)$. By [Fact 28](../foundations/01-setting.ipynb) the residual is at most
-# $2\xi/\mu$. With $t = \mu|w\cdot x|$, and $z$ for the length of $x$ in the plane of $u$ and $w$, one envelope
-# covers both tests.
+# ### One test
+#
+# Fix $w$, and put $m = \max(1, \|w\|)$. Both norms of $\Delta(w)$ are at most $\sqrt m\max(\|\Delta\|, |w\cdot\Delta|)$. So we test the gradient against
+# $u + aw$, for $\|u\| \le 1$ and $|a| \le 1$, and allow a deviation of only $\epsilon'/(4\sqrt m)$.
 
 # %%
-Delta, start, value = (
-    sp.Symbol("Delta", real=True),
-    sp.Symbol("s", nonnegative=True),
-    sp.Symbol("sigma", real=True),
+def deviation(point):
+    return accuracy / (4 * sp.sqrt(sp.Max(1, norm(point))))
+
+
+m, probe, chance = sp.Max(1, norm(w)), u + a * w, sp.exp(-N * rate * accuracy**2)
+one_test = claim.supplement(
+    "one-test",
+    hypotheses=[*standing, *normalised, norm(u) <= 1, abs(a) <= 1, accuracy**2 * m <= 1],
+    conclusion=Prob(dot(probe, error(w)) >= deviation(w)) <= chance,
 )
-fact_28 = Recalled("dktz22/fact-28#tail", conclusion=sp.Abs(Delta) <= xi * sp.exp(-mu * start) / mu)
-corrected.use(
-    fact_28,
-    at={start: 0, Delta: value},
-    why=r"Between 0 and $w\cdot x$: with the label, the residual is at most $2\xi/\mu$.",
-    using=[],
-)
-W, z, Z, residual, slope, decay = sp.symbols(r"W z Z r \sigma' e_t", nonnegative=True)
-b = 8 * xi**2 / (L * mu**2)
-corrected.check(
-    2 * t + sp.Rational(1, 2) <= sp.exp(t), r"At $t/2$ this gives $te^{-t/2} \le 1$.", given=[t >= -1]
-)
-corrected.check(
-    residual * slope * sp.Max(z, t / mu) <= b * decay * (1 + L * z) / 4,
-    r"The envelope of $|Z|$, where $e_t = e^{-t/2}$.",
-    given=[*normalised, residual <= 2 * xi / mu, slope <= xi * decay**2, decay <= 1, t >= 0, t * decay <= 1],
-)
+one_test.conclusion
 
 # %% [markdown]
-# Bernstein's inequality asks for $\mathbb E[Z^2e^{|Z|/b}]$, with $b = 8\xi^2/(L\mu^2)$. The density is at most
-# $e^{-Lz}/L$. Half of that decay pays for the growth of $Z$, and the rest splits between the two coordinates.
+# Bernstein's inequality asks for $\mathbb E[Z^2e^{|Z|/b}]$, where $Z$ is the test of one example. The residual is at most $2\xi/\mu$, and the slope decays
+# like $e^{-r}$ with $r = \mu|w\cdot x|$. Half of that decay absorbs the factor $w\cdot x$.
 
-# %%
-x1, x2, u = sp.symbols("x_1 x_2 u", nonnegative=True)
-v, first, second = sp.symbols("v I_1 I_2", nonnegative=True)
-growth = sp.Symbol("g", positive=True)
-corrected.check(
-    (Z / b) ** 2 <= decay**2 * growth**2,
-    r"With $u = Lz$ and $g = e^{(u - 1)/8}$, by the bound on the exponential above.",
-    given=[Z <= b * decay * (1 + u) / 4, 2 * (u - 1) / 8 + sp.Rational(1, 2) <= growth],
-)
-corrected.check(
-    sp.Le((u - 1) / 4 + decay * (1 + u) / 4 - u, -u / 2),
-    r"The exponents add up, so $Z^2e^{|Z|/b}e^{-Lz} \le b^2e^{-t}e^{-Lz/2}$.",
-    given=[decay <= 1],
-)
-corrected.check(z / 2 >= (x1 + x2) / 4, "The decay splits.", given=[sp.Eq(z**2, x1**2 + x2**2)])
-steepness = sp.Symbol("c", positive=True)
-point = [{L: sp.Rational(1, 10), steepness: 3}]
-corrected.define(steepness, mu * W + L / 4)
-I1 = corrected.integral(
-    first, sp.Integral(2 * sp.exp(-steepness * x1), (x1, 0, sp.oo)), "Along $w$.", at=point
-)
-I2 = corrected.integral(second, sp.Integral(2 * sp.exp(-L * x2 / 4), (x2, 0, sp.oo)), "Across $w$.", at=point)
-moment = corrected.cite(
-    "monotonicity",
-    v <= b**2 * first * second / L,
-    r"$v = \mathbb E[Z^2e^{|Z|/b}]$, an integral over the plane whose integrand has just been "
-    r"bounded by a product.",
-)
-corrected.check(
-    v <= 64 * b**2 / (L**3 * mu * sp.Max(1, W)),
-    "The slope lives on a band of width $1/W$.",
-    given=[
-        L <= 1,
-        mu <= 1,
-        moment.relation.subs({first: I1.relation.rhs, second: I2.relation.rhs}).subs(
-            steepness, mu * W + L / 4
-        ),
-    ],
-)
+# %% tags=["hide-input"]
+def test_of(point, label):
+    return factor(dot(w, point), label) * dot(probe, point)
+
+
+b, r = sp.Symbol("b", positive=True), sp.Symbol("r", nonnegative=True)
+b_is = one_test.define(b, 16 * xi**2 / (L * mu**2), "The scale.")
+sizes = one_test.use(ranged, why="The range.", using=Only())
+absorbs = one_test.derive(r * sp.exp(-r / 2) <= 1, "For any $r$.", Only())
+grows = one_test.derive(r**2 <= sp.exp(r - half / 2), "For any $r$.", Only())
+Z, decay, zeta = test_of(x, y), sp.exp(-mu * abs(dot(w, x)) / 2), (1 + L * abs(dot(u, x))) / 8
+band = sp.exp(L * abs(dot(u, x)) / 4 - mu * abs(dot(w, x)))
+with one_test.at_an_outcome():
+    argument = dot(w, x)
+    value = one_test.derive(abs(sigma(argument) - y) <= 2 * xi / mu, "The residual.", Only(sizes))
+    slope = one_test.derive(abs(sigma.slope(argument)) <= xi * decay**2, "The slope.", Only(sigmoid[0]))
+    weight = one_test.derive(abs(factor(argument, y)) <= 2 * xi**2 / mu * decay**2, "Multiply.", Only(value, slope))
+    absorbed = one_test.specialise(absorbs, mu * abs(argument), r"At $r = \mu|w\cdot x|$.", Only())
+    arm = one_test.derive(abs(dot(probe, x)) <= abs(dot(u, x)) + abs(argument), "Two terms.", Only(abs(a) <= 1))
+    reach = one_test.derive(decay * abs(dot(u, x)) <= abs(dot(u, x)) / mu, "Drop the decay.", Only(mu <= 1))
+    absorbed = one_test.derive(decay * abs(argument) <= 1 / (L * mu), "Divide.", Only(absorbed, L <= 1))
+    lever = one_test.derive(decay * abs(dot(probe, x)) <= 8 * zeta / (L * mu), "Add.", Only(arm, reach, absorbed))
+    envelope = one_test.derive(abs(Z) <= b * decay * zeta, "Multiply again.", Only(weight, lever, b_is))
+    factors = [
+        one_test.derive(Z**2 <= b**2 * decay**2 * zeta**2, "Square it.", Only(envelope)),
+        one_test.derive(sp.exp(abs(Z) / b) <= sp.exp(zeta), "Drop the decay.", Only(envelope)),
+        one_test.specialise(grows, zeta, "The square is below an exponential.", Only()),
+    ]
+    pointwise = one_test.derive(Z**2 * sp.exp(abs(Z) / b) <= b**2 * band, "Add the exponents.", Only(*factors))
+display(b_is, weight, absorbed, lever, envelope, *factors, pointwise)
 
 # %% [markdown]
-# So $v \le 64b^2/(L^3\mu m)$. That factor $1/m$ is the reason for the weighted norm: we can ask for a deviation
-# of only $\epsilon'/(8\sqrt m)$ at no cost in examples, as long as $\epsilon'\sqrt m \le 1$.
+# Take coordinates along $w$ and across it. The density's decay pays for the growth in $u\cdot x$, and the slope lives on a band of width $1/\|w\|$.
+# That gives the factor $1/m$, which is the reason for the weighted norm.
 
-# %%
-root_m = sp.Symbol("m^{1/2}", positive=True)
-deviation = accuracy / (8 * root_m)
-corrected.check(
-    deviation**2 / (2 * (v + b * deviation)) >= rate * accuracy**2,
-    "The exponent of Bernstein's inequality, for each example.",
-    given=[*normalised, accuracy * root_m <= 1, v <= 64 * b**2 / (L**3 * mu * root_m**2)],
-)
-p_one, p_net, p_norms = sp.symbols("p_1 p_2 p_3", nonnegative=True)
-exponent = sp.Symbol("X", positive=True)
-total = corrected.define(exponent, N * rate * accuracy**2)
-one_test = corrected.cite(
-    "bernstein",
-    p_one <= 2 * sp.exp(-exponent),
-    r"$p_1$ is the largest chance that the mean of one test $Z$ errs by $\epsilon'/(8\sqrt m)$.",
-)
-one_test
-
-# %% [markdown]
-# **Nearby points.** As a function of $a = w\cdot x$, the factor $(\sigma(a) - y)\sigma'(a)$ is Lipschitz with constant
-# $\xi^2 + 2\xi S/\mu$. So $\Delta$ is Lipschitz with that constant times $\frac1N\sum\|x_i\|^2 + d$, which is at most
-# $\Lambda = 3d(\xi^2 + 2\xi S/\mu)/\delta$ unless the sample is unusually long.
-
-# %%
-r1, r2, s1, s2, gap = sp.symbols("r_1 r_2 s_1 s_2 a", real=True)
-corrected.check(
-    r1 * s1 - r2 * s2 <= (xi**2 + 2 * xi * S / mu) * gap,
-    "Residuals $r_i$ and slopes $s_i$ at two arguments a distance $a$ apart.",
-    given=[
-        gap >= 0,
-        r1 - r2 <= xi * gap,
-        s1 >= 0,
-        s1 <= xi,
-        sp.Abs(r2) <= 2 * xi / mu,
-        sp.Abs(s1 - s2) <= S * gap,
-    ],
-)
-long_sample = corrected.cite(
-    "markov",
-    p_norms <= delta / 2,
-    r"$p_3$ is the chance that $\frac1N\sum\|x_i\|^2 > 2d/\delta$; its mean is $d$.",
-)
-long_sample
+# %% tags=["hide-input"]
+directed, n = Exists(e, unit & sp.Eq(w, norm(w) * e)), Vector("n")
+choices = []
+for case, value in ((sp.Ne(w, 0), w / norm(w)), (sp.Eq(w, 0), axis(1))):
+    with one_test.suppose(case):
+        choices.append(one_test.exhibit(directed, value, "A direction for $w$.", Only()))
+frame = one_test.obtain(e, one_test.derive(directed, "In either case.", Only(*choices)), "Call it $e$.")
+unit_e = one_test.derive(unit, "It has length 1.", Only(frame))
+rest = u - dot(u, e) * e
+parts = one_test.derive((abs(dot(u, e)) <= 1) & (norm(rest) <= 1), "The parts of $u$.", Only(unit_e, norm(u) <= 1))
+lengthwise = one_test.derive(sp.Eq(dot(w, x), norm(w) * z), "Along $e$.", Only(frame))
+integrable, cases = Integrable(band) & (E(band) <= 64 / (L**3 * mu * m)), []
+for case in (sp.Eq(rest, 0), sp.Ne(rest, 0)):
+    with one_test.suppose(case):
+        if cases:
+            crosswise = (sp.Eq(norm(n), 1) & sp.Eq(dot(e, n), 0)) & sp.Eq(rest, norm(rest) * n)
+            exists = one_test.exhibit(Exists(n, crosswise), rest / norm(rest), "Scale the rest.", Only(unit_e))
+            frame = one_test.obtain(n, exists, "Call it $n$.")
+            forms, below = [z, dot(n, x)], sp.Lambda((s, t), sp.exp(-L * (abs(s) + abs(t)) / 2) / L)
+            split = sp.Eq(dot(rest, x), norm(rest) * forms[1])
+        else:
+            forms, below, split, frame = [z], sp.Lambda(t, sp.exp(-L * abs(t)) / L), sp.Eq(dot(rest, x), 0), unit_e
+        split = one_test.derive(split, "The rest of $u$.", Only(frame))
+        reach = sum(map(abs, forms))
+        reached = one_test.derive(abs(dot(u, x)) <= reach, "Both parts are short.", Only(split, parts))
+        roof = sp.exp(L * reach / 4 - mu * norm(w) * abs(z))
+        area = one_test.envelope(roof, "Against the envelope.", forms, below, Only(law, unit_e, frame))
+        under = one_test.lift(band <= roof, "In coordinates.", Only(reached, lengthwise))
+        cases.append(one_test.derive(integrable, r"Since $L, \mu \le 1$.", Only(area, under, *normalised[:2])))
+        display(area, cases[-1])
+narrow = one_test.derive(integrable, "In either case.", Only(*cases))
 
 # %% [markdown]
-# Take a net of the ball with mesh $h = \epsilon'/(4B^2\Lambda) \le 1$, and a $1/2$-net of directions $u$. Suppose that
-# every test at a net point $w_0$ errs by at most $e = \epsilon'/(8\sqrt{m_0})$. Then $\|\Delta(w_0)\| \le 2e$, and at any
-# $w$ within $h$ of it both $\|\Delta(w)\|$ and $|w\cdot\Delta(w)|$ are at most $e + 2eh + B\Lambda h$ or $2e + \Lambda h$.
+# So the deviation $\epsilon'/(4\sqrt m)$ costs no more examples for a long $w$ than for a short one. The exponent's denominator is
+# $2\cdot 16\,(64\cdot16^2 + 4) < 540000$.
 
-# %%
-mesh, lipschitz, m, size = sp.symbols("h Lambda m D", positive=True)
-corrected.check(
-    sp.sqrt(m) * size <= accuracy,
-    r"From the net to the ball, with $D = \max(\|\Delta(w)\|, |w\cdot\Delta(w)|)$; $m^{1/2}$ "
-    r"belongs to the net point.",
-    given=[B >= 1, m <= B, m <= 2 * root_m**2, size <= 3 * deviation + accuracy / (4 * B)],
+# %% tags=["hide-input"]
+variance = 64 * b**2 / (L**3 * mu * m)
+moment = one_test.lift(Z**2 * sp.exp(abs(Z) / b) <= b**2 * band, "The moment.", Only(pointwise, narrow))
+at = {"f": test_of, "n": N, "t": deviation(w), "v": variance}
+bernstein = one_test.apply("bernstein", at, "For the test.", Only(moment, narrow))
+exponent = deviation(w) ** 2 / (2 * (variance + b * deviation(w)))
+steep = one_test.derive(
+    exponent >= rate * accuracy**2, "The exponent.", Only(b_is, *normalised, accuracy**2 * m <= 1)
 )
-corrected.check(
-    sp.And(
-        mesh <= 1,
-        sp.Max(deviation * (1 + 2 * mesh) + B * lipschitz * mesh, 2 * deviation + lipschitz * mesh)
-        <= 3 * deviation + accuracy / (4 * B),
-    ),
-    "The mesh is fine enough.",
-    given=[B >= 1, lipschitz >= 1, accuracy <= 1, sp.Eq(4 * B**2 * lipschitz * mesh, accuracy)],
-)
+rare = one_test.derive(sp.exp(-N * exponent) <= chance, "For $N$ examples.", Only(steep))
+inside = [one_test.unfold(Gradient(w, sigma, x, y), along=probe, using=Only())]
+with one_test.at_an_outcome(bernstein):
+    inside.append(one_test.unfold(EmpiricalGradient(w, sigma, X, Y, N), along=probe, using=Only()))
+    passes = one_test.derive(dot(probe, error(w)) < deviation(w), "That is the test's mean.", Only(*inside))
+likely = one_test.likely(one_test.conclusion, "So the test seldom fails.", Only(bernstein, passes, rare))
+display(moment, bernstein, steep, one_test.conclude(using=Only(likely)))
 
 # %% [markdown]
-# **Counting.** The nets have at most $(3B/h)^d$ points and $5^d$ directions, so there are at most $(18B/h)^d$ tests.
+# ### Nearby points
+#
+# The gradient on any examples with small labels is Lipschitz. Test the difference $q$ of two gradients against itself.
 
-# %%
-tests, entropy = sp.Symbol("n", positive=True), sp.Symbol("H", real=True)
-named = corrected.define(entropy, d * sp.log(72 * B**3 * Lambda / accuracy))
-counted = corrected.cite(
-    "nets",
-    tests <= sp.exp(entropy),
-    "$n$ counts the pairs of a net point with a direction or with itself.",
+# %% tags=["hide-input"]
+points, marks, q = Vector("X"), sp.IndexedBase("Y", real=True), Vector("q")
+listed, ends = (i >= 1) & (i <= N), (w, v)
+gradients = [EmpiricalGradient(end, sigma, points, marks, N) for end in ends]
+small_labels, steepness = ForAll(i, sp.Implies(listed, abs(marks[i]) <= xi / mu)), curvature * norm(w - v)
+nearby = claim.supplement(
+    "nearby",
+    hypotheses=[*smooth, small_labels],
+    conclusion=norm(gradients[0] - gradients[1]) <= steepness * sp.Sum(norm(points[i]) ** 2, (i, 1, N)) / N,
 )
-all_tests = corrected.cite("union-bound", p_net <= tests * p_one, "$p_2$ is the chance that some test errs.")
-either = corrected.cite(
-    "union-bound", p <= p_net + p_norms, "Outside these two events the checks above cover the whole ball."
+pulls = [factor(dot(end, points[i]), marks[i]) for end in ends]
+termwise = pulls[0] * dot(q, points[i]) - pulls[1] * dot(q, points[i]) <= steepness * norm(q) * norm(points[i]) ** 2
+with nearby.suppose(listed):
+    at = {s: dot(w, points[i]), t: dot(v, points[i]), ell: marks[i]}
+    steps = [nearby.use(one_example, at, "One example.", Only(small_labels))]
+    steps += [nearby.apply("vector-cauchy-schwarz", {"u": own, "v": points[i]}, "With it.", Only()) for own in (w - v, q)]
+    change = nearby.derive(abs(pulls[0] - pulls[1]) <= steepness * norm(points[i]), "The factor.", Only(*steps[:2]))
+    one = nearby.derive(termwise, "Multiply.", Only(change, steps[2]))
+steps = [nearby.add_up(termwise, (i, 1, N), "Over the examples.", Only(one))]
+steps += [nearby.unfold(gradient, along=q, using=Only()) for gradient in gradients]
+tested = dot(q, gradients[0] - gradients[1]) <= norm(q) * nearby.conclusion.rhs
+tested = nearby.derive(tested, "For any $q$.", Only(*steps))
+itself = nearby.specialise(tested, gradients[0] - gradients[1], "At the difference.", Only())
+signed = nearby.add_up(sp.Ge(norm(points[i]) ** 2, 0, evaluate=False), (i, 1, N), "Squares are not negative.", Only())
+display(change, tested, nearby.conclude("Divide by its length.", Only(itself, signed)))
+
+# %% [markdown]
+# So is the gradient of the population, by isotropy.
+
+# %% tags=["hide-input"]
+gradients = [Gradient(end, sigma, x, y) for end in ends]
+population = claim.supplement(
+    "population", hypotheses=[Isotropic(x), *smooth, truncated], conclusion=norm(gradients[0] - gradients[1]) <= steepness
 )
-spare = corrected.derive(
-    exponent - entropy >= sp.log(4 / delta), "The sample size.", using=[enough, named, total], alone=True
-)
-rare = corrected.derive(sp.exp(entropy - exponent) <= delta / 4, "Exponentiating.", using=[spare], alone=True)
-corrected.conclude(using=[rare, one_test, counted, all_tests, either, long_sample], alone=True)
+pulls = [factor(dot(end, x), y) * dot(q, x) for end in ends]
+termwise = 2 * pulls[0] - 2 * pulls[1] <= curvature**2 * dot(w - v, x) ** 2 + dot(q, x) ** 2
+with population.at_an_outcome():
+    change = population.use(one_example, {s: dot(w, x), t: dot(v, x), ell: y}, "One example.", Only())
+    one = population.derive(termwise, r"$2ab \le a^2 + b^2$.", Only(change))
+steps = [population.specialise(Isotropic(x), own, "Isotropy.", Only()) for own in (w - v, q)]
+steps += [population.unfold(gradient, along=q, using=Only()) for gradient in gradients]
+sizes = population.use(ranged, why="The range.", using=Only())
+for each in pulls:
+    population.derive(Integrable(each), "The factor is bounded.", Only(sizes, truncated, steps[1]))
+lifted = population.lift(termwise, "On average.", Only(one, *steps))
+tested = 2 * dot(q, gradients[0] - gradients[1]) <= steepness**2 + norm(q) ** 2
+tested = population.derive(tested, "For any $q$.", Only(lifted, *steps))
+itself = population.specialise(tested, gradients[0] - gradients[1], "At the difference.", Only())
+display(one, tested, population.conclude("Take the root.", Only(itself)))
+
+# %% [markdown]
+# Now let $D_0$ be the error at a point $v$ that passes its tests, and $D$ the error at a neighbour $w$.
+
+# %% tags=["hide-input"]
+D, D0 = Vector("D"), Vector("D_0")
+passed, slack = norm(D0) / 2 + abs(dot(v, D0)) <= deviation(v), accuracy / (4 * B**2)
+places = [B >= 1, norm(w) <= B, norm(w - v) <= 1]
+neighbour = claim.supplement("neighbour", hypotheses=[*places, norm(D - D0) <= slack, passed], conclusion=small(D))
+size = 2 * deviation(v) + accuracy / (4 * B)
+sides = [
+    neighbour.apply(name, {"u": first, "v": second}, "For the next step.", Only())
+    for name, first, second in [
+        ("triangle", D0, D - D0),
+        ("vector-cauchy-schwarz", w - v, D0),
+        ("vector-cauchy-schwarz", w, D - D0),
+        ("triangle", v, w - v),
+    ]
+]
+length = neighbour.derive(norm(D) <= size, "The length.", Only(sides[0], B >= 1, *neighbour.hypotheses[3:]))
+radial = neighbour.derive(abs(dot(w, D)) <= size, "The part along $w$.", sides[1:3])
+doubled = neighbour.derive(m <= 2 * sp.Max(1, norm(v)), "The weights are alike.", Only(sides[3], places[2]))
+weighted = neighbour.derive(sp.sqrt(m) * size <= accuracy, r"$\sqrt2/2 + 1/4 < 1$.", Only(doubled, *places[:2]))
+with neighbour.suppose(sp.Ne(w, 0)):
+    parts = [
+        neighbour.derive(norm(along(D, w)) * norm(w) <= size, "Along $w$.", Only(radial)),
+        neighbour.derive(norm(across(D, w)) <= norm(D), "Across $w$.", Only()),
+    ]
+    dual = neighbour.derive(DualNorm(D, w) <= accuracy, "The dual norm.", Only(*parts, length, weighted))
+display(length, radial, doubled, weighted, dual, neighbour.conclude("Both norms.", Only(dual, length, weighted)))
+
+# %% [markdown]
+# ### Every point
+#
+# Take a net $c_j$ of the ball with mesh $h = \epsilon'/(4B^2\Lambda)$, where $\Lambda = 3d(\xi^2 + 2\xi S/\mu)/\delta$, and a $1/2$-net $o_k$ of the unit ball.
+# Every vector has half of its length along some $o_k$.
+
+# %% tags=["hide-input"]
+h, steep = sp.symbols("h Lambda", positive=True)
+c, o, (n1, n2) = Vector("c"), Vector("o"), sp.symbols("n_1 n_2", integer=True)
+steep_is, h_is = corrected.define(steep, Lambda, "The Lipschitz constant."), corrected.define(h, slack / steep, "The mesh.")
+exponent, entropy = sp.symbols("G H", real=True)
+named = [
+    corrected.define(exponent, N * rate * accuracy**2, "The exponent of a test."),
+    corrected.define(entropy, d * sp.log(18 * B / h), "The logarithm of their number."),
+]
+at_least = corrected.derive(steep >= 3, "Each factor is at least 1.", Only(steep_is, xi >= 1, delta <= 1))
+fine = corrected.derive(h <= 1, "The mesh is fine.", Only(h_is, at_least, B >= 1, accuracy**2 * B <= 1))
+nets, counts = [], []
+for count, centres, radius, mesh in ((n1, c, B, h), (n2, o, 1, half)):
+    exists = corrected.apply("net", {"r": radius, "h": mesh}, "A net.", Only())
+    nets.append(corrected.obtain(centres, corrected.obtain(count, exists, "Its size."), "Its points."))
+    covers = Exists(i, (i >= 1) & (i <= count) & (norm(u - centres[i]) <= mesh))
+    covers = corrected.derive(ForAll(u, sp.Implies(norm(u) <= radius, covers)), "It covers.", Only(nets[-1]))
+    with corrected.suppose(B >= 1):
+        first = corrected.obtain(j, corrected.specialise(covers, 0, "It covers 0.", Only()), "By some point.")
+        some = corrected.derive(count >= 1, "So it has one.", Only(first))
+    bounds = (count >= 1) & (count <= sp.exp(d * sp.log(1 + 2 * radius / mesh)))
+    counts.append(corrected.derive(bounds, "Its size.", Only(nets[-1], some, B >= 1)))
+    nets[-1] = nets[-1], covers
+half_of, choices = Exists(k, (k >= 1) & (k <= n2) & (norm(q) <= 2 * dot(o[k], q))), []
+with corrected.suppose(sp.Ne(q, 0)):
+    found = corrected.obtain(j, corrected.specialise(nets[1][1], q / norm(q), "Its direction.", Only()), "Is near this.")
+    schwarz = corrected.apply("vector-cauchy-schwarz", {"u": q / norm(q) - o[j], "v": q}, "The rest.", Only())
+    choices.append(corrected.exhibit(half_of, j, "It costs half of the length.", Only(found, schwarz)))
+with corrected.suppose(sp.Eq(q, 0)):
+    choices.append(corrected.exhibit(half_of, 1, "Any point will do.", Only(counts[1])))
+half_of = corrected.generalise(q, corrected.derive(half_of, "In either case.", Only(*choices)), "For every vector.")
+display(h_is, *counts, half_of)
+
+# %% [markdown]
+# We test each $c_j$ against each $o_k \pm c_j$. There are at most $2(15B/h)^d$ tests, and the sample size makes their failures add up to $\delta/2$.
+
+# %% tags=["hide-input"]
+events = []
+for sign in (1, -1):
+    with corrected.suppose((j >= 1) & (j <= n1)):
+        centre = corrected.derive(norm(c[j]) <= B, "A point of the first net.", Only(nets[0][0]))
+        with corrected.suppose((k >= 1) & (k <= n2)):
+            direction = corrected.derive(norm(o[k]) <= 1, "A point of the second.", Only(nets[1][0]))
+            known = Only(centre, direction, B >= 1, accuracy**2 * B <= 1)
+            one = corrected.use(one_test, {w: c[j], u: o[k], a: sign}, "One test.", known)
+        row = corrected.union(one, (k, 1, n2), "Over the second net.", Only(counts[1]))
+    events.append(corrected.union(row, (j, 1, n1), "Over the first net.", Only(counts[0])))
+events.append(corrected.use(lengths, {delta: delta / 2}, "The sample is short.", Only(law)))
+
+logs = sp.log(1 + 2 * B / h) + sp.log(5) <= sp.log(18 * B / h)
+logs = corrected.derive(logs, r"Since $h \le B$.", Only(fine, B >= 1))
+powers = [d * sp.log(1 + 2 * B / h), d * sp.log(5)]
+logs = corrected.derive(sum(powers) <= entropy, "In $d$ dimensions.", Only(logs, named[1]))
+with corrected.suppose((n1 >= 1) & (n2 >= 1) & (n1 <= sp.exp(s)) & (n2 <= sp.exp(t)) & (s + t <= entropy)):
+    tests = corrected.derive(n1 * n2 <= sp.exp(entropy), "Exponents add.", Only())
+tests = corrected.specialise(corrected.generalise([s, t], tests), powers, "Multiply the sizes.", Only(*counts, logs))
+spare = corrected.derive(exponent - entropy >= sp.log(4 / delta), "The sample size.", Only(enough, *named, h_is, steep_is))
+rare = corrected.derive(sp.exp(entropy - exponent) <= delta / 4, "Exponentiate.", Only(spare))
+rare = corrected.derive(n1 * n2 * sp.exp(-exponent) <= delta / 4, "For each sign.", Only(rare, tests))
+rare = corrected.derive(n1 * n2 * chance <= delta / 4, "Written out.", Only(rare, named[0]))
+display(events[0], *named, tests, spare, rare)
+
+# %% [markdown]
+# On a sample that is short and passes every test, each $w$ of the ball is the neighbour of some $c_j$.
+
+# %% tags=["hide-input"]
+labels, (j0, k0) = every_label(corrected, xi / mu, truncated), sp.symbols("j_0 k_0", integer=True)
+with corrected.at_an_outcome(*events, labels):
+    tested = [corrected.derive(event.relation.args[2], "The event.", Only()) for event in events]
+    with corrected.suppose(norm(w) <= B):
+        near = corrected.obtain(j0, corrected.specialise(nets[0][1], w, "It is covered.", Only()), "Its net point.")
+        best = corrected.obtain(k0, corrected.specialise(half_of, error(c[j0]), "The error there.", Only()), "Its direction.")
+        both = [corrected.specialise(each, [j0, k0], "A test.", Only(near, best)) for each in tested[:2]]
+        good = corrected.derive(passed.xreplace({D0: error(c[j0]), v: c[j0]}), "One of the signs.", Only(*both, best))
+        moves = [
+            corrected.use(nearby, {v: c[j0], "X": X, "Y": Y}, "The empirical gradient moves little.", Only()),
+            corrected.use(population, {v: c[j0]}, "So does the true one.", Only(law)),
+        ]
+        gaps = [step.relation.lhs.args[0] for step in moves]
+        sides = corrected.apply("triangle", {"u": gaps[0], "v": -gaps[1]}, "For the two.", Only())
+        moves = [
+            corrected.derive(norm(gap) <= share * steep * h, "Within a mesh.", Only(step, near, steep_is, delta <= 1))
+            for gap, step, share in zip(gaps, moves, (sp.Rational(2, 3), sp.Rational(1, 3)), strict=True)
+        ]
+        drift = corrected.derive(norm(error(w) - error(c[j0])) <= slack, "Together.", Only(*moves, sides, h_is))
+        at = {v: c[j0], D: error(w), D0: error(c[j0])}
+        there = corrected.use(neighbour, at, "So $w$ is accurate.", Only(near, fine, drift, good))
+    everywhere = corrected.generalise(w, there, "For every $w$ of the ball.")
+likely = corrected.likely(corrected.conclusion, "Add the three chances of failure.", Only(*events, everywhere, rare))
+display(good, *moves, drift, there, corrected.conclude(using=Only(likely)))
 
 # %% [markdown]
 # ## The numerical check
 #
-# The proved sample size is far too large to simulate, so we take a case that can be solved. On the disc of radius
-# 2, with zero labels and an activation that is the identity on $[-2, 2]$, the error in the unit ball is
-# $\Delta(w) = (\hat C - I)w$, for the sample covariance $\hat C$. Markov's inequality bounds $p$ by a single integral.
-# With one example $\hat C$ is singular, and $p = 1$.
+# The lemmas about one example and about nearby points are evaluated for tanh and the logistic function. The proved sample size is far too large to simulate,
+# so for the test and the corrected claim we check only that the hypotheses can be met.
 
 # %%
-x, y = sp.symbols("x y", real=True)
-disk = Disk(x, y)
-spread = expect((x**2 - 1) ** 2 + 2 * (x * y) ** 2 + (y**2 - 1) ** 2, disk, digits=12)
-# The slope falls linearly from 1 at |t| = 2 to 0 at |t| = 3.
-solvable = {L: disk.well_behaved()[0], mu: 1, xi: sp.exp(3), S: 1, d: 2, B: 1}
-solvable |= {accuracy: sp.Rational(1, 10), delta: sp.Rational(1, 10)}
-examples = sp.ceiling(sample_size.subs(solvable))
-direct = spread / (examples * solvable[accuracy] ** 2)
-corrected.instance(
-    "The disc, and an activation that is linear on it",
-    solvable | {N: examples, p: Enclosure(0, direct.upper)},
-)
-corrected.control("One example is not enough.", drop=enough, at=solvable | {N: 1, p: 1})
-table(
-    ["$N$", "direct bound on $p$", r"$\delta$"], [[Enclosure.of(examples), direct, solvable[delta]]], digits=3
-)
+tanh = {sigma: activation("tanh"), tau: sp.Rational(2, 5), mu: 1, xi: 4, S: 1}
+doubled = sp.Lambda(t, 2 * sp.tanh(t)), sp.Lambda(t, 2 / sp.cosh(t) ** 2)
+signs = Finite({(p, q): half / 2 for p in (1, -1) for q in (1, -1)})
+finite = {x: signs, y: dot(x, axis(1)), w: [1, half], v: [half, 1], s: 1, t: 2, ell: -3}
+rows = []
+for part, values in [
+    (ranged, {}),
+    (increment, {s: 1, t: 2}),
+    (one_example, {s: 1, t: 2, ell: -3}),
+    (nearby, {N: 2, points: {1: [1, 2], 2: [-1, 0]}, marks: {1: 1, 2: -2}, w: [1, half], v: [half, 1]}),
+    (population, {x: signs, y: dot(x, axis(1)), w: [1, half], v: [half, 1]}),
+]:
+    part.instance("tanh", tanh | values)
+    if part is ranged:
+        part.control("The activation is not 0.", conclusion=ForAll(t, sigma(t) <= xi / (100 * mu)))
+    else:
+        part.control("The bound cannot be 1000 times smaller.", conclusion=1000 * part.conclusion.lhs <= part.conclusion.rhs)
+        rows.append([part.id.partition("#")[2], *(Enclosure.of(evaluate(side, tanh | values)) for side in part.conclusion.args)])
+uneven = Finite({(-2,): half**3, (0,): 3 * half**2, (2,): half**3})
+lengths.instance("Two examples on a line", {x: uneven, y: 0, X: Copies(x), Y: Copies(y), N: 2, delta: 2 * half / 3})
+lengths.control("A sample may be long.", conclusion=WithProbability(1, squares <= N * d / delta))
+neighbour.instance("In the plane", {B: 4, accuracy: 1, w: [4, 0], v: [4, 1], D0: [0, half**4], D: [half**6, half**4]})
+neighbour.control("The dual norm is the larger.", conclusion=DualNorm(D, w) <= norm(D))
+
+vast = tanh | copies | {y: sp.sign(dot(x, axis(1))), N: 10**20, accuracy: sp.Rational(1, 10)}
+one_test.attainable("tanh, in the plane", vast | {u: [0, 1], w: [3, 0], a: -1})
+one_test.control("The test can fail.", conclusion=one_test.conclusion.lhs <= 0, using=Only(one_test.steps[-2]))
+corrected.attainable("tanh, in the plane", vast | {B: 10, delta: sp.Rational(1, 10)})
+corrected.control("The count leaves no factor 2 to spare.", conclusion=n1 * n2 * chance <= delta / 8, using=Only(rare))
+table(["Lemma", "left side", "right side"], rows, digits=4)
 
 # %% [markdown]
 # On the left is the witness with three examples: the empirical gradient keeps returning to its value at the
