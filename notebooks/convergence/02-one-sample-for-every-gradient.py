@@ -175,13 +175,17 @@ display(*terms, one_example.conclude("Add the two.", Only(*terms)))
 # %% tags=["hide-input"]
 squares = sp.Sum(norm(X[i]) ** 2, (i, 1, N))
 lengths = claim.supplement(
-    "lengths", hypotheses=[Isotropic(x), sample], conclusion=WithProbability(1 - delta, squares <= N * d / delta)
+    "lengths",
+    hypotheses=[Isotropic(x), sample],
+    conclusion=WithProbability(1 - delta, squares <= N * d / delta),
 )
 coordinate = dot(axis(i), x) ** 2
 with lengths.suppose((i >= 1) & (i <= d)):
     unit = lengths.derive(sp.Eq(norm(axis(i)), 1), "An axis has length 1.", Only())
     spread = lengths.specialise(Isotropic(x), axis(i), "Isotropy.", Only())
-    each = lengths.derive(Integrable(coordinate) & sp.Eq(E(coordinate), 1), "Along an axis.", Only(unit, spread))
+    each = lengths.derive(
+        Integrable(coordinate) & sp.Eq(E(coordinate), 1), "Along an axis.", Only(unit, spread)
+    )
 each = lengths.generalise(i, each, "For every axis.")
 swap = {"X": lambda index: coordinate.subs(i, index), "m": 1, "n": d}
 summed = [
@@ -195,7 +199,9 @@ mean = lengths.derive(sp.Eq(E(norm(x) ** 2), d), "So the mean is $d$.", Only(who
 with lengths.suppose(i >= 1):
     copy = lengths.apply("copy", {"f": lambda point, _: norm(point) ** 2}, "For the squared length.", Only())
     square = norm(X[i]) ** 2
-    each = lengths.derive(Integrable(square) & sp.Eq(E(square), d), "So too for an example.", Only(copy, mean))
+    each = lengths.derive(
+        Integrable(square) & sp.Eq(E(square), d), "So too for an example.", Only(copy, mean)
+    )
 each = lengths.generalise(i, each, "For every example.")
 swap = {"X": lambda index: square.subs(i, index), "m": 1, "n": N}
 summed = [
@@ -258,11 +264,17 @@ def ideal(coordinate, label, frequency=omega):
 low_frequency, argument = 4000 * omega <= K, omega * a / K
 with witness.suppose(low_frequency & (abs(ell) <= 1)):
     tiny = witness.use(increment, {s: argument, t: 0}, "The value is tiny.", Only())
-    tiny = witness.derive(abs(sigma(argument)) <= 9 * abs(argument) / 2, "From 0.", Only(tiny, shape, fixed_at[2]))
+    tiny = witness.derive(
+        abs(sigma(argument)) <= 9 * abs(argument) / 2, "From 0.", Only(tiny, shape, fixed_at[2])
+    )
     there = witness.specialise(shape, argument, "The slope.", Only())
     near = abs(force(a, ell) - ideal(a, ell)) <= 7 * omega / K * a**2
-    near = witness.derive(near, r"Inside $|t| \le 1$ by the value, and outside since $|t| > 1$.", Only(tiny, there))
-    near = witness.derive(abs(force(a, ell) - ideal(a, ell)) <= a**2 / 500, "The frequency is low.", Only(near))
+    near = witness.derive(
+        near, r"Inside $|t| \le 1$ by the value, and outside since $|t| > 1$.", Only(tiny, there)
+    )
+    near = witness.derive(
+        abs(force(a, ell) - ideal(a, ell)) <= a**2 / 500, "The frequency is low.", Only(near)
+    )
 near = witness.generalise([omega, a, ell], near, "For every example.")
 near
 
@@ -311,7 +323,12 @@ def every_label(part, bound, fact):
     return part.generalise(i, one, "For every example.")
 
 
-p, phase, z_i, resonant = sp.Symbol("p", integer=True), sp.Symbol("phi", real=True), dot(e, X[i]), 2 * sp.pi * k
+p, phase, z_i, resonant = (
+    sp.Symbol("p", integer=True),
+    sp.Symbol("phi", real=True),
+    dot(e, X[i]),
+    2 * sp.pi * k,
+)
 wave = sp.cos(2 * sp.pi * phase + 2 * sp.pi * p, evaluate=False)
 with witness.suppose(abs(phase) <= sp.Rational(1, 64)):
     crest = witness.derive(wave >= sp.Rational(199, 200), "On a crest.", Only())
@@ -327,7 +344,9 @@ with witness.at_an_outcome(short, labels):
     found = witness.obtain(k, witness.apply("dirichlet", at, "For the $z_i$.", Only()), "Call it $k$.")
     low = witness.derive(allowed, r"$8000\pi < 26000$.", Only(found, sp.Eq(K, 26000 * 64**N)))
     with witness.suppose((i >= 1) & (i <= N)):
-        nearest = witness.obtain(j, witness.specialise(found, i, "One example.", Only()), "The nearest integer.")
+        nearest = witness.obtain(
+            j, witness.specialise(found, i, "One example.", Only()), "The nearest integer."
+        )
         top = witness.specialise(crest, [k * z_i - j, j], "It is on a crest.", Only(nearest))
         top = witness.derive(sp.cos(resonant * z_i) >= sp.Rational(199, 200), "Expand.", Only(top))
         label = witness.derive(abs(Y[i]) <= 1, "Its label.", Only())
@@ -361,15 +380,27 @@ with witness.suppose(printed.conclusion):
             inside = sp.Le(norm(point), B, evaluate=False)
             inside = witness.derive(inside, "The point is in the ball.", Only(low, unit, fixed_at[3]))
             here = witness.specialise(event, point, "So it is accurate.", Only(inside))
-            schwarz = witness.apply("vector-cauchy-schwarz", {"u": e, "v": error(point)}, "Along $e$.", Only())
-            agree = witness.derive(abs(dot(e, error(point))) <= accuracy, "The pulls agree.", Only(here, schwarz, unit))
+            schwarz = witness.apply(
+                "vector-cauchy-schwarz", {"u": e, "v": error(point)}, "Along $e$.", Only()
+            )
+            agree = witness.derive(
+                abs(dot(e, error(point))) <= accuracy, "The pulls agree.", Only(here, schwarz, unit)
+            )
             true = witness.specialise(mean, frequency, "The population's pull.", Only(low))
             off = abs(dot(e, gradient) + exact.subs(omega, frequency)) <= sp.Rational(26, 500)
-            steps.append(witness.derive(off, "The sample's pull is near the true one.", Only(agree, true, fixed_at[4])))
+            steps.append(
+                witness.derive(off, "The sample's pull is near the true one.", Only(agree, true, fixed_at[4]))
+            )
         faded = witness.derive(exact.subs(omega, resonant) <= sp.sqrt(2) / 4, "The ripple fades.", Only(low))
-        absurd = witness.derive(y > 1, "These contradict the resonance, so anything follows.", Only(*steps, faded, found))
-    often = witness.likely(Prob(y > 1) >= half / 2, "Both events hold.", Only(promised, short, absurd, fixed_at[5]))
-    never = witness.lift(sp.Piecewise((1, y > 1), (0, True)) <= 0, "But no label is large.", Only(is_truncated))
+        absurd = witness.derive(
+            y > 1, "These contradict the resonance, so anything follows.", Only(*steps, faded, found)
+        )
+    often = witness.likely(
+        Prob(y > 1) >= half / 2, "Both events hold.", Only(promised, short, absurd, fixed_at[5])
+    )
+    never = witness.lift(
+        sp.Piecewise((1, y > 1), (0, True)) <= 0, "But no label is large.", Only(is_truncated)
+    )
     contradiction = witness.derive(B < 1, "A contradiction.", Only(often, never))
 fails = witness.derive(~printed.conclusion, "So the claim fails.", Only(contradiction, fixed_at[3]))
 met = witness.derive(truncated, "The labels are truncated.", Only(is_truncated, *fixed_at[1:3]))
@@ -437,19 +468,27 @@ with one_test.at_an_outcome():
     argument = dot(w, x)
     value = one_test.derive(abs(sigma(argument) - y) <= 2 * xi / mu, "The residual.", Only(sizes))
     slope = one_test.derive(abs(sigma.slope(argument)) <= xi * decay**2, "The slope.", Only(sigmoid[0]))
-    weight = one_test.derive(abs(factor(argument, y)) <= 2 * xi**2 / mu * decay**2, "Multiply.", Only(value, slope))
+    weight = one_test.derive(
+        abs(factor(argument, y)) <= 2 * xi**2 / mu * decay**2, "Multiply.", Only(value, slope)
+    )
     absorbed = one_test.specialise(absorbs, mu * abs(argument), r"At $r = \mu|w\cdot x|$.", Only())
-    arm = one_test.derive(abs(dot(probe, x)) <= abs(dot(u, x)) + abs(argument), "Two terms.", Only(abs(a) <= 1))
+    arm = one_test.derive(
+        abs(dot(probe, x)) <= abs(dot(u, x)) + abs(argument), "Two terms.", Only(abs(a) <= 1)
+    )
     reach = one_test.derive(decay * abs(dot(u, x)) <= abs(dot(u, x)) / mu, "Drop the decay.", Only(mu <= 1))
     absorbed = one_test.derive(decay * abs(argument) <= 1 / (L * mu), "Divide.", Only(absorbed, L <= 1))
-    lever = one_test.derive(decay * abs(dot(probe, x)) <= 8 * zeta / (L * mu), "Add.", Only(arm, reach, absorbed))
+    lever = one_test.derive(
+        decay * abs(dot(probe, x)) <= 8 * zeta / (L * mu), "Add.", Only(arm, reach, absorbed)
+    )
     envelope = one_test.derive(abs(Z) <= b * decay * zeta, "Multiply again.", Only(weight, lever, b_is))
     factors = [
         one_test.derive(Z**2 <= b**2 * decay**2 * zeta**2, "Square it.", Only(envelope)),
         one_test.derive(sp.exp(abs(Z) / b) <= sp.exp(zeta), "Drop the decay.", Only(envelope)),
         one_test.specialise(grows, zeta, "The square is below an exponential.", Only()),
     ]
-    pointwise = one_test.derive(Z**2 * sp.exp(abs(Z) / b) <= b**2 * band, "Add the exponents.", Only(*factors))
+    pointwise = one_test.derive(
+        Z**2 * sp.exp(abs(Z) / b) <= b**2 * band, "Add the exponents.", Only(*factors)
+    )
 display(b_is, weight, absorbed, lever, envelope, *factors, pointwise)
 
 # %% [markdown]
@@ -465,26 +504,37 @@ for case, value in ((sp.Ne(w, 0), w / norm(w)), (sp.Eq(w, 0), axis(1))):
 frame = one_test.obtain(e, one_test.derive(directed, "In either case.", Only(*choices)), "Call it $e$.")
 unit_e = one_test.derive(unit, "It has length 1.", Only(frame))
 rest = u - dot(u, e) * e
-parts = one_test.derive((abs(dot(u, e)) <= 1) & (norm(rest) <= 1), "The parts of $u$.", Only(unit_e, norm(u) <= 1))
+parts = one_test.derive(
+    (abs(dot(u, e)) <= 1) & (norm(rest) <= 1), "The parts of $u$.", Only(unit_e, norm(u) <= 1)
+)
 lengthwise = one_test.derive(sp.Eq(dot(w, x), norm(w) * z), "Along $e$.", Only(frame))
 integrable, cases = Integrable(band) & (E(band) <= 64 / (L**3 * mu * m)), []
 for case in (sp.Eq(rest, 0), sp.Ne(rest, 0)):
     with one_test.suppose(case):
         if cases:
             crosswise = (sp.Eq(norm(n), 1) & sp.Eq(dot(e, n), 0)) & sp.Eq(rest, norm(rest) * n)
-            exists = one_test.exhibit(Exists(n, crosswise), rest / norm(rest), "Scale the rest.", Only(unit_e))
+            exists = one_test.exhibit(
+                Exists(n, crosswise), rest / norm(rest), "Scale the rest.", Only(unit_e)
+            )
             frame = one_test.obtain(n, exists, "Call it $n$.")
             forms, below = [z, dot(n, x)], sp.Lambda((s, t), sp.exp(-L * (abs(s) + abs(t)) / 2) / L)
             split = sp.Eq(dot(rest, x), norm(rest) * forms[1])
         else:
-            forms, below, split, frame = [z], sp.Lambda(t, sp.exp(-L * abs(t)) / L), sp.Eq(dot(rest, x), 0), unit_e
+            forms, below, split, frame = (
+                [z],
+                sp.Lambda(t, sp.exp(-L * abs(t)) / L),
+                sp.Eq(dot(rest, x), 0),
+                unit_e,
+            )
         split = one_test.derive(split, "The rest of $u$.", Only(frame))
         reach = sum(map(abs, forms))
         reached = one_test.derive(abs(dot(u, x)) <= reach, "Both parts are short.", Only(split, parts))
         roof = sp.exp(L * reach / 4 - mu * norm(w) * abs(z))
         area = one_test.envelope(roof, "Against the envelope.", forms, below, Only(law, unit_e, frame))
         under = one_test.lift(band <= roof, "In coordinates.", Only(reached, lengthwise))
-        cases.append(one_test.derive(integrable, r"Since $L, \mu \le 1$.", Only(area, under, *normalised[:2])))
+        cases.append(
+            one_test.derive(integrable, r"Since $L, \mu \le 1$.", Only(area, under, *normalised[:2]))
+        )
         display(area, cases[-1])
 narrow = one_test.derive(integrable, "In either case.", Only(*cases))
 
@@ -525,19 +575,28 @@ nearby = claim.supplement(
     conclusion=norm(gradients[0] - gradients[1]) <= steepness * sp.Sum(norm(points[i]) ** 2, (i, 1, N)) / N,
 )
 pulls = [factor(dot(end, points[i]), marks[i]) for end in ends]
-termwise = pulls[0] * dot(q, points[i]) - pulls[1] * dot(q, points[i]) <= steepness * norm(q) * norm(points[i]) ** 2
+termwise = (
+    pulls[0] * dot(q, points[i]) - pulls[1] * dot(q, points[i]) <= steepness * norm(q) * norm(points[i]) ** 2
+)
 with nearby.suppose(listed):
     at = {s: dot(w, points[i]), t: dot(v, points[i]), ell: marks[i]}
     steps = [nearby.use(one_example, at, "One example.", Only(small_labels))]
-    steps += [nearby.apply("vector-cauchy-schwarz", {"u": own, "v": points[i]}, "With it.", Only()) for own in (w - v, q)]
-    change = nearby.derive(abs(pulls[0] - pulls[1]) <= steepness * norm(points[i]), "The factor.", Only(*steps[:2]))
+    steps += [
+        nearby.apply("vector-cauchy-schwarz", {"u": own, "v": points[i]}, "With it.", Only())
+        for own in (w - v, q)
+    ]
+    change = nearby.derive(
+        abs(pulls[0] - pulls[1]) <= steepness * norm(points[i]), "The factor.", Only(*steps[:2])
+    )
     one = nearby.derive(termwise, "Multiply.", Only(change, steps[2]))
 steps = [nearby.add_up(termwise, (i, 1, N), "Over the examples.", Only(one))]
 steps += [nearby.unfold(gradient, along=q, using=Only()) for gradient in gradients]
 tested = dot(q, gradients[0] - gradients[1]) <= norm(q) * nearby.conclusion.rhs
 tested = nearby.derive(tested, "For any $q$.", Only(*steps))
 itself = nearby.specialise(tested, gradients[0] - gradients[1], "At the difference.", Only())
-signed = nearby.add_up(sp.Ge(norm(points[i]) ** 2, 0, evaluate=False), (i, 1, N), "Squares are not negative.", Only())
+signed = nearby.add_up(
+    sp.Ge(norm(points[i]) ** 2, 0, evaluate=False), (i, 1, N), "Squares are not negative.", Only()
+)
 display(change, tested, nearby.conclude("Divide by its length.", Only(itself, signed)))
 
 # %% [markdown]
@@ -546,7 +605,9 @@ display(change, tested, nearby.conclude("Divide by its length.", Only(itself, si
 # %% tags=["hide-input"]
 gradients = [Gradient(end, sigma, x, y) for end in ends]
 population = claim.supplement(
-    "population", hypotheses=[Isotropic(x), *smooth, truncated], conclusion=norm(gradients[0] - gradients[1]) <= steepness
+    "population",
+    hypotheses=[Isotropic(x), *smooth, truncated],
+    conclusion=norm(gradients[0] - gradients[1]) <= steepness,
 )
 pulls = [factor(dot(end, x), y) * dot(q, x) for end in ends]
 termwise = 2 * pulls[0] - 2 * pulls[1] <= curvature**2 * dot(w - v, x) ** 2 + dot(q, x) ** 2
@@ -571,7 +632,9 @@ display(one, tested, population.conclude("Take the root.", Only(itself)))
 D, D0 = Vector("D"), Vector("D_0")
 passed, slack = norm(D0) / 2 + abs(dot(v, D0)) <= deviation(v), accuracy / (4 * B**2)
 places = [B >= 1, norm(w) <= B, norm(w - v) <= 1]
-neighbour = claim.supplement("neighbour", hypotheses=[*places, norm(D - D0) <= slack, passed], conclusion=small(D))
+neighbour = claim.supplement(
+    "neighbour", hypotheses=[*places, norm(D - D0) <= slack, passed], conclusion=small(D)
+)
 size = 2 * deviation(v) + accuracy / (4 * B)
 sides = [
     neighbour.apply(name, {"u": first, "v": second}, "For the next step.", Only())
@@ -585,14 +648,18 @@ sides = [
 length = neighbour.derive(norm(D) <= size, "The length.", Only(sides[0], B >= 1, *neighbour.hypotheses[3:]))
 radial = neighbour.derive(abs(dot(w, D)) <= size, "The part along $w$.", sides[1:3])
 doubled = neighbour.derive(m <= 2 * sp.Max(1, norm(v)), "The weights are alike.", Only(sides[3], places[2]))
-weighted = neighbour.derive(sp.sqrt(m) * size <= accuracy, r"$\sqrt2/2 + 1/4 < 1$.", Only(doubled, *places[:2]))
+weighted = neighbour.derive(
+    sp.sqrt(m) * size <= accuracy, r"$\sqrt2/2 + 1/4 < 1$.", Only(doubled, *places[:2])
+)
 with neighbour.suppose(sp.Ne(w, 0)):
     parts = [
         neighbour.derive(norm(along(D, w)) * norm(w) <= size, "Along $w$.", Only(radial)),
         neighbour.derive(norm(across(D, w)) <= norm(D), "Across $w$.", Only()),
     ]
     dual = neighbour.derive(DualNorm(D, w) <= accuracy, "The dual norm.", Only(*parts, length, weighted))
-display(length, radial, doubled, weighted, dual, neighbour.conclude("Both norms.", Only(dual, length, weighted)))
+display(
+    length, radial, doubled, weighted, dual, neighbour.conclude("Both norms.", Only(dual, length, weighted))
+)
 
 # %% [markdown]
 # ### Every point
@@ -603,7 +670,10 @@ display(length, radial, doubled, weighted, dual, neighbour.conclude("Both norms.
 # %% tags=["hide-input"]
 h, steep = sp.symbols("h Lambda", positive=True)
 c, o, (n1, n2) = Vector("c"), Vector("o"), sp.symbols("n_1 n_2", integer=True)
-steep_is, h_is = corrected.define(steep, Lambda, "The Lipschitz constant."), corrected.define(h, slack / steep, "The mesh.")
+steep_is, h_is = (
+    corrected.define(steep, Lambda, "The Lipschitz constant."),
+    corrected.define(h, slack / steep, "The mesh."),
+)
 exponent, entropy = sp.symbols("G H", real=True)
 named = [
     corrected.define(exponent, N * rate * accuracy**2, "The exponent of a test."),
@@ -625,12 +695,16 @@ for count, centres, radius, mesh in ((n1, c, B, h), (n2, o, 1, half)):
     nets[-1] = nets[-1], covers
 half_of, choices = Exists(k, (k >= 1) & (k <= n2) & (norm(q) <= 2 * dot(o[k], q))), []
 with corrected.suppose(sp.Ne(q, 0)):
-    found = corrected.obtain(j, corrected.specialise(nets[1][1], q / norm(q), "Its direction.", Only()), "Is near this.")
+    found = corrected.obtain(
+        j, corrected.specialise(nets[1][1], q / norm(q), "Its direction.", Only()), "Is near this."
+    )
     schwarz = corrected.apply("vector-cauchy-schwarz", {"u": q / norm(q) - o[j], "v": q}, "The rest.", Only())
     choices.append(corrected.exhibit(half_of, j, "It costs half of the length.", Only(found, schwarz)))
 with corrected.suppose(sp.Eq(q, 0)):
     choices.append(corrected.exhibit(half_of, 1, "Any point will do.", Only(counts[1])))
-half_of = corrected.generalise(q, corrected.derive(half_of, "In either case.", Only(*choices)), "For every vector.")
+half_of = corrected.generalise(
+    q, corrected.derive(half_of, "In either case.", Only(*choices)), "For every vector."
+)
 display(h_is, *counts, half_of)
 
 # %% [markdown]
@@ -655,8 +729,12 @@ powers = [d * sp.log(1 + 2 * B / h), d * sp.log(5)]
 logs = corrected.derive(sum(powers) <= entropy, "In $d$ dimensions.", Only(logs, named[1]))
 with corrected.suppose((n1 >= 1) & (n2 >= 1) & (n1 <= sp.exp(s)) & (n2 <= sp.exp(t)) & (s + t <= entropy)):
     tests = corrected.derive(n1 * n2 <= sp.exp(entropy), "Exponents add.", Only())
-tests = corrected.specialise(corrected.generalise([s, t], tests), powers, "Multiply the sizes.", Only(*counts, logs))
-spare = corrected.derive(exponent - entropy >= sp.log(4 / delta), "The sample size.", Only(enough, *named, h_is, steep_is))
+tests = corrected.specialise(
+    corrected.generalise([s, t], tests), powers, "Multiply the sizes.", Only(*counts, logs)
+)
+spare = corrected.derive(
+    exponent - entropy >= sp.log(4 / delta), "The sample size.", Only(enough, *named, h_is, steep_is)
+)
 rare = corrected.derive(sp.exp(entropy - exponent) <= delta / 4, "Exponentiate.", Only(spare))
 rare = corrected.derive(n1 * n2 * sp.exp(-exponent) <= delta / 4, "For each sign.", Only(rare, tests))
 rare = corrected.derive(n1 * n2 * chance <= delta / 4, "Written out.", Only(rare, named[0]))
@@ -670,10 +748,16 @@ labels, (j0, k0) = every_label(corrected, xi / mu, truncated), sp.symbols("j_0 k
 with corrected.at_an_outcome(*events, labels):
     tested = [corrected.derive(event.relation.args[2], "The event.", Only()) for event in events]
     with corrected.suppose(norm(w) <= B):
-        near = corrected.obtain(j0, corrected.specialise(nets[0][1], w, "It is covered.", Only()), "Its net point.")
-        best = corrected.obtain(k0, corrected.specialise(half_of, error(c[j0]), "The error there.", Only()), "Its direction.")
+        near = corrected.obtain(
+            j0, corrected.specialise(nets[0][1], w, "It is covered.", Only()), "Its net point."
+        )
+        best = corrected.obtain(
+            k0, corrected.specialise(half_of, error(c[j0]), "The error there.", Only()), "Its direction."
+        )
         both = [corrected.specialise(each, [j0, k0], "A test.", Only(near, best)) for each in tested[:2]]
-        good = corrected.derive(passed.xreplace({D0: error(c[j0]), v: c[j0]}), "One of the signs.", Only(*both, best))
+        good = corrected.derive(
+            passed.xreplace({D0: error(c[j0]), v: c[j0]}), "One of the signs.", Only(*both, best)
+        )
         moves = [
             corrected.use(nearby, {v: c[j0], "X": X, "Y": Y}, "The empirical gradient moves little.", Only()),
             corrected.use(population, {v: c[j0]}, "So does the true one.", Only(law)),
@@ -681,27 +765,31 @@ with corrected.at_an_outcome(*events, labels):
         gaps = [step.relation.lhs.args[0] for step in moves]
         sides = corrected.apply("triangle", {"u": gaps[0], "v": -gaps[1]}, "For the two.", Only())
         moves = [
-            corrected.derive(norm(gap) <= share * steep * h, "Within a mesh.", Only(step, near, steep_is, delta <= 1))
+            corrected.derive(
+                norm(gap) <= share * steep * h, "Within a mesh.", Only(step, near, steep_is, delta <= 1)
+            )
             for gap, step, share in zip(gaps, moves, (sp.Rational(2, 3), sp.Rational(1, 3)), strict=True)
         ]
-        drift = corrected.derive(norm(error(w) - error(c[j0])) <= slack, "Together.", Only(*moves, sides, h_is))
+        drift = corrected.derive(
+            norm(error(w) - error(c[j0])) <= slack, "Together.", Only(*moves, sides, h_is)
+        )
         at = {v: c[j0], D: error(w), D0: error(c[j0])}
         there = corrected.use(neighbour, at, "So $w$ is accurate.", Only(near, fine, drift, good))
     everywhere = corrected.generalise(w, there, "For every $w$ of the ball.")
-likely = corrected.likely(corrected.conclusion, "Add the three chances of failure.", Only(*events, everywhere, rare))
+likely = corrected.likely(
+    corrected.conclusion, "Add the three chances of failure.", Only(*events, everywhere, rare)
+)
 display(good, *moves, drift, there, corrected.conclude(using=Only(likely)))
 
 # %% [markdown]
 # ## The numerical check
 #
-# The lemmas about one example and about nearby points are evaluated for tanh and the logistic function. The proved sample size is far too large to simulate,
+# The lemmas about one example and about nearby points are evaluated for tanh, and for a ramp with a lower decay rate where the slope may jump. The proved sample size is far too large to simulate,
 # so for the test and the corrected claim we check only that the hypotheses can be met.
 
 # %%
 tanh = {sigma: activation("tanh"), tau: sp.Rational(2, 5), mu: 1, xi: 4, S: 1}
-doubled = sp.Lambda(t, 2 * sp.tanh(t)), sp.Lambda(t, 2 / sp.cosh(t) ** 2)
 signs = Finite({(p, q): half / 2 for p in (1, -1) for q in (1, -1)})
-finite = {x: signs, y: dot(x, axis(1)), w: [1, half], v: [half, 1], s: 1, t: 2, ell: -3}
 rows = []
 for part, values in [
     (ranged, {}),
@@ -714,19 +802,38 @@ for part, values in [
     if part is ranged:
         part.control("The activation is not 0.", conclusion=ForAll(t, sigma(t) <= xi / (100 * mu)))
     else:
-        part.control("The bound cannot be 1000 times smaller.", conclusion=1000 * part.conclusion.lhs <= part.conclusion.rhs)
-        rows.append([part.id.partition("#")[2], *(Enclosure.of(evaluate(side, tanh | values)) for side in part.conclusion.args)])
+        part.control(
+            "The bound cannot be 1000 times smaller.",
+            conclusion=1000 * part.conclusion.lhs <= part.conclusion.rhs,
+        )
+        rows.append(
+            [
+                part.id.partition("#")[2],
+                *(Enclosure.of(evaluate(side, tanh | values)) for side in part.conclusion.args),
+            ]
+        )
+ramp = {sigma: activation("ramp"), tau: 1, mu: half, xi: 2}
+ranged.instance("The ramp", ramp)
+increment.instance("The ramp", ramp | {s: -3, t: half})
 uneven = Finite({(-2,): half**3, (0,): 3 * half**2, (2,): half**3})
-lengths.instance("Two examples on a line", {x: uneven, y: 0, X: Copies(x), Y: Copies(y), N: 2, delta: 2 * half / 3})
+lengths.instance(
+    "Two examples on a line", {x: uneven, y: 0, X: Copies(x), Y: Copies(y), N: 2, delta: 2 * half / 3}
+)
 lengths.control("A sample may be long.", conclusion=WithProbability(1, squares <= N * d / delta))
-neighbour.instance("In the plane", {B: 4, accuracy: 1, w: [4, 0], v: [4, 1], D0: [0, half**4], D: [half**6, half**4]})
+neighbour.instance(
+    "In the plane", {B: 4, accuracy: 1, w: [4, 0], v: [4, 1], D0: [0, half**4], D: [half**6, half**4]}
+)
 neighbour.control("The dual norm is the larger.", conclusion=DualNorm(D, w) <= norm(D))
 
 vast = tanh | copies | {y: sp.sign(dot(x, axis(1))), N: 10**20, accuracy: sp.Rational(1, 10)}
 one_test.attainable("tanh, in the plane", vast | {u: [0, 1], w: [3, 0], a: -1})
-one_test.control("The test can fail.", conclusion=one_test.conclusion.lhs <= 0, using=Only(one_test.steps[-2]))
-corrected.attainable("tanh, in the plane", vast | {B: 10, delta: sp.Rational(1, 10)})
-corrected.control("The count leaves no factor 2 to spare.", conclusion=n1 * n2 * chance <= delta / 8, using=Only(rare))
+one_test.control(
+    "The test can fail.", conclusion=one_test.conclusion.lhs <= 0, using=Only(one_test.steps[-2])
+)
+corrected.attainable("tanh, in the plane", vast | {B: 10, delta: sp.Rational(1, 10), mu: half, N: 10**22})
+corrected.control(
+    "The count leaves no factor 2 to spare.", conclusion=n1 * n2 * chance <= delta / 8, using=Only(rare)
+)
 table(["Lemma", "left side", "right side"], rows, digits=4)
 
 # %% [markdown]
@@ -739,15 +846,18 @@ rng = np.random.default_rng(51)
 
 
 def rippled_gradient(sample, ks):
-    return np.sqrt(3) * np.mean(sample * (1 + np.cos(2 * np.pi * np.outer(ks, sample)) / 2), axis=1)
+    return np.mean(
+        sample**2 * np.exp(-(sample**2) / 2) * (1 + np.cos(2 * np.pi * np.outer(ks, sample)) / 2), axis=1
+    )
 
 
 fig, (left, right) = figure(columns=2)
 ks = np.arange(200)
-left.plot(ks, rippled_gradient(rng.uniform(size=3), ks), ".", color=COLORS[1], label="three examples")
-left.plot(ks[1:], np.full(199, np.sqrt(3) / 2), "--", color=COLORS[6], label="population")
-left.plot(0, 3 * np.sqrt(3) / 4, "s", color=COLORS[6])
-left.set(xlabel="$k$", ylabel="$-\\partial_1$ of the loss at $w_k$", title="A rippled slope", ylim=(0, 1.6))
+pulls = rippled_gradient(rng.standard_normal(3), ks)
+left.plot(ks, pulls, ".", color=COLORS[1], label="three examples")
+left.plot(ks[1:], np.full(199, np.sqrt(2) / 4), "--", color=COLORS[6], label="population")
+left.plot(0, pulls[0], "s", color=COLORS[6])
+left.set(xlabel="$k$", ylabel=r"pull at $\omega = 2\pi k$", title="A rippled slope", ylim=(0, 0.8))
 left.legend(loc="lower right", ncols=2)
 
 angles, lengths = rng.uniform(0, 2 * np.pi, 40), np.geomspace(1, 100, 40)
@@ -799,6 +909,6 @@ count, search = 6, 100_000  # examples, and the largest k
 with exploring():
     require(count >= 1 and search >= 1, "there has to be an example, and a k to try.")
     require(count * search <= 10**7, "keep count times search below ten million.")
-    sample = np.random.default_rng(0).uniform(size=count)
-    error = np.abs(rippled_gradient(sample, np.arange(1, search + 1)) - np.sqrt(3) / 2)
-    print(f"The largest error is {error.max():.3f}, at k = {error.argmax() + 1}.")
+    sample = np.random.default_rng(0).standard_normal(count)
+    gaps = np.abs(rippled_gradient(sample, np.arange(1, search + 1)) - np.sqrt(2) / 4)
+    print(f"The largest error is {gaps.max():.3f}, at k = {gaps.argmax() + 1}.")

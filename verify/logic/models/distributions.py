@@ -10,6 +10,7 @@ from verify.engine.errors import Undecided
 from verify.logic.kernel.terms import Term, number
 from verify.logic.models.arithmetic import holds, indicator, inner, relation, undefined
 from verify.logic.models.means import LINE, NORMAL, Averaging, joint_density, slopes_of, whole_blocks
+from verify.logic.models.moderate import is_moderate
 from verify.logic.models.quantifiers import is_proved
 from verify.logic.models.scopes import Scope
 from verify.logic.models.unknowns import Coordinate, coordinate, coordinates, is_constant
@@ -88,6 +89,10 @@ def integral(evaluator: "Evaluator", term: Term, scope: Scope) -> sp.Expr:
 
 
 def integrable(evaluator: "Evaluator", term: Term, scope: Scope) -> Verdict:
+    with evaluator.averaging() as averaging:
+        table, _ = tabulated(evaluator, term.args, scope)
+    if all(is_moderate(value, averaging.level) for _, (value,) in table):
+        return YES
     return NO if _mean_if_any(evaluator, term, scope) is None else YES
 
 
