@@ -1,5 +1,5 @@
 # %% [markdown]
-# # Unbounded inputs
+# # Unbounded inputs: Assumption E.3 and Theorem E.4
 #
 # Does population descent still learn a noiseless neuron when $x$ is unbounded? It does: cut the law at a
 # radius, use the least slope $\gamma$ inside, and pay for the tail outside. The bounded case of Theorem E.4
@@ -9,133 +9,63 @@
 # nothing depends, needs mending too.
 #
 # Write $X=\|x\|^2$. Assumption E.3 offers three cases: (a) $X\le B^2$; (b) $\Pr[X\ge a]\le Ce^{-a}$; (c)
-# $\Pr[X\ge a]\le Ca^{-\beta}$ with $\beta>1$. The last two are asked only for $a\ge a_0$. We write
-# $b=\beta-1$.
+# $\Pr[X\ge a]\le Ca^{-\beta}$ with $\beta>1$. The last two are asked only for $a\ge a_0$.
 
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
+from IPython.display import display
 
-from verify import COLORS, Claim, Recalled, card, equation, exploring, figure, integrate, require, show, table
+from verify import (
+    COLORS,
+    Claim,
+    E,
+    Exists,
+    Finite,
+    ForAll,
+    Only,
+    Prob,
+    Random,
+    RandomVector,
+    Vector,
+    WithSlope,
+    card,
+    dot,
+    equation,
+    evaluate,
+    exploring,
+    figure,
+    integrate,
+    norm,
+    recall,
+    require,
+    show,
+    table,
+)
+from verify.neuron import AuxiliaryLoss, Loss, Monotone, PopulationDescent, SlopeFloor, StrictlyIncreasing
+
+L, B, C, a, a0, beta, gamma, epsilon, eta, rho = sp.symbols(
+    "L B C a a_0 beta gamma epsilon eta rho", positive=True
+)
+(k, m, t), T = sp.symbols("k m t", integer=True), sp.Symbol("T", integer=True, positive=True)
+(c, s), half = sp.symbols("c s", real=True), sp.S.Half
+v, w, w0, x, y, sigma = *map(Vector, ("v", "w", "w_0")), RandomVector("x"), Random("y"), WithSlope("sigma")
+X = norm(x) ** 2
+m2, excess, M = E(X), E(sp.Max(X - a, 0)), E(sp.Piecewise((X, X > a), (0, True)))
 
 # %% [markdown]
-# ## The second moment
+# ## The mass beyond a radius
 #
-# After Assumption E.3 the paper offers $B^2=2\max(a_0,C)$ as a bound on $m_2=\mathbb EX$ in case (b). Integrate
-# the tail, bounding it by 1 below $a_0$.
+# The theorem needs $M=\mathbb E[X;X>a]$. Display (E.10) and its twin take this to be
+# $\int_a^\infty\Pr[X>t]\,dt$. That integral is $\mathbb E(X-a)_+$, and misses the rectangle $a\Pr[X>a]$. We bound the two parts in turn.
 
-# %%
-L, B, C, T, a, a0, b, gamma, epsilon, eta, rho = sp.symbols(
-    "L B C T a a_0 b gamma epsilon eta rho", positive=True
-)
-F, H, D, D0, DT, S, M, J, m2, p, t = sp.symbols("F H D D_0 D_T S M J m_2 p t", nonnegative=True)
-
+# %% tags=["hide-input"]
 moments = Claim(
     "fcg20/assumption-e.3",
     "The bounds on the second moment that follow it",
     source="ocr",
     page="Appendix E.1",
 )
-exponential_tail = r"$\Pr[\|x\|^2\ge t]\le Ce^{-t}$ for all $t\ge a_0$."
-polynomial_tail = r"$\Pr[\|x\|^2\ge t]\le Ct^{-\beta}$ for all $t\ge a_0$, where $\beta=1+b$."
-moment = {m2: r"$\mathbb E\|x\|^2$"}
-light = moments.part(
-    "exponential", setting=[exponential_tail], where=moment, conclusion=m2 <= 2 * sp.Max(a0, C)
-)
-area = light.integral(
-    J, sp.Integral(C * sp.exp(-t), (t, a0, sp.oo)), "The area under the tail bound.", at=[{C: 3, a0: 2}]
-)
-light.cite("layer-cake", m2 <= a0 + J, r"Applied to $\|x\|^2$.")
-light.conclude()
-area
-
-
-# %% [markdown]
-# For case (c) it offers $B^2=2\max(a_0,\,C^{1/\beta}/(1-\beta))$. The denominator is negative, which looks
-# like a slip for $\beta-1$. But the Pareto law with $\beta=3$ defeats both readings.
-
-# %%
-def pareto_mean(exponent, above=1):
-    """E[X; X > above] for the law with Pr[X > t] = t^-exponent on t >= 1."""
-    return integrate(t * exponent * t ** (-exponent - 1), (t, above, sp.oo), digits=15)
-
-
-beta = sp.Symbol("beta", positive=True)
-heavy = moments.part(
-    "polynomial",
-    setting=[polynomial_tail],
-    where=moment,
-    hypotheses=[beta > 1],
-    conclusion=m2 <= 2 * sp.Max(a0, C ** (1 / beta) / (1 - beta)),
-)
-pareto = {beta: 3, b: 2, C: 1, a0: sp.S.Half, m2: pareto_mean(3)}
-witness = heavy.witness(
-    r"$\Pr[\|x\|^2\ge t]=\min(1,t^{-3})$.", values=pareto, meets=["The tail is at most $t^{-3}$ everywhere."]
-)
-witness.derive(
-    m2 > 2 * sp.Max(a0, C ** (1 / beta) / (beta - 1)),
-    r"It also defeats the formula with $\beta-1$ for $1-\beta$.",
-)
-heavy.control(
-    "The witness obeys twice the formula with its sign mended.",
-    conclusion=m2 <= 4 * sp.Max(a0, C ** (1 / beta) / (beta - 1)),
-)
-witness.refute()
-
-# %% [markdown]
-# Cut instead at any $a\ge a_0$ where the tail bound is at most 1. The Pareto law attains the result.
-
-# %%
-u = sp.Symbol("u", positive=True)
-power_area = sp.Integral(u ** (-1 - b), (u, 1, sp.oo))
-mean = moments.correction(
-    setting=[polynomial_tail],
-    where=moment,
-    hypotheses=[a >= a0, C * a ** (-1 - b) <= 1],
-    conclusion=m2 <= a * (1 + b) / b,
-)
-mean.integral(J, power_area, "The area under the tail, with $t=au$.", at=[{b: 2}])
-mean.cite("layer-cake", m2 <= a + a * C * a ** (-1 - b) * J, r"Applied to $\|x\|^2$.")
-mean.instance("The Pareto law", pareto | {a: 1, m2: sp.integrate(3 * t**-3, (t, 1, sp.oo))})
-mean.control("The bound is attained.", conclusion=m2 <= sp.Rational(99, 100) * a * (1 + b) / b)
-light.instance("The exponential law", {C: 1, a0: 1, m2: integrate(t * sp.exp(-t), (t, 0, sp.oo), digits=15)})
-light.control("The factor 2 cannot fall below 1.", conclusion=m2 <= sp.Rational(9, 10) * sp.Max(a0, C))
-moments.constant(
-    r"bound on $\mathbb E\|x\|^2$ for $a_0\le C=1$, $\beta=1+b$",
-    printed=2 * a0,
-    proved=(1 + b) / b,
-    sharp=(1 + b) / b,
-)
-mean.conclude()
-
-# %% [markdown]
-# A form closer to the printed one, and perhaps the one intended, puts the denominator under the root:
-# $B^2=2\max(a_0,\,(C/(\beta-1))^{1/\beta})$. That maximum is the least $a$ allowed below.
-
-# %%
-doubled = moments.correction(
-    "root",
-    setting=[polynomial_tail],
-    where=moment,
-    hypotheses=[a >= a0, C * a ** (-1 - b) <= b],
-    conclusion=m2 <= 2 * a,
-)
-doubled.integral(J, power_area, "The area under the tail, with $t=au$.", at=[{b: 2}])
-doubled.cite("layer-cake", m2 <= a + a * C * a ** (-1 - b) * J, r"Applied to $\|x\|^2$.")
-doubled.instance("The Pareto law", pareto | {a: sp.Rational(4, 5)})
-doubled.control("The factor 2 cannot fall to 7/4.", conclusion=m2 <= 7 * a / 4)
-doubled.conclude()
-
-# %%
-card(moments)
-
-# %% [markdown]
-# ## The mass beyond a radius
-#
-# The theorem needs $M=\mathbb E[X;X>a]$. Display (E.10) and its twin take this to be
-# $\int_a^\infty\Pr[X>t]\,dt$. That integral is $\mathbb E(X-a)_+$, and misses the rectangle $a\Pr[X>a]$.
-
-# %%
 theorem = Claim(
     "fcg20/thm-e.4",
     "Population descent under tail bounds",
@@ -143,206 +73,370 @@ theorem = Claim(
     page="Appendix E.1",
     paper_uses=["fcg20/lemma-e.2"],
 )
-beyond = {M: r"$\mathbb E[\|x\|^2;\ \|x\|^2>a]$"}
-light_mass, heavy_mass = C * (a + 1) * sp.exp(-a), C * a**-b * (1 + b) / b
-light_tail = theorem.supplement(
-    "exponential-tail",
-    setting=[exponential_tail],
-    where=beyond,
-    hypotheses=[a >= a0],
-    conclusion=M <= light_mass,
-)
-light_tail.integral(J, sp.Integral(C * sp.exp(-t), (t, a, sp.oo)), "The area beyond $a$.", at=[{C: 1, a: 3}])
-light_tail.cite(
-    "layer-cake",
-    M <= a * C * sp.exp(-a) + J,
-    r"Applied to $X\,\mathbf 1\{X>a\}$, whose tail is $\Pr[X>a]$ up to $a$.",
-)
-light_tail.conclude()
+bounds = {"exponential": C * sp.exp(-s), "polynomial": C * s**-beta}
+areas = {"exponential": C * sp.exp(-a), "polynomial": C * a ** (1 - beta) / (beta - 1)}
+masses = {"exponential": C * (a + 1) * sp.exp(-a), "polynomial": C * a ** (1 - beta) * beta / (beta - 1)}
+tails = {name: [ForAll(s, sp.Implies(s >= a0, Prob(X >= s) <= bound))] for name, bound in bounds.items()}
+tails["polynomial"].append(beta > 1)
+above, beyond = {}, {}
 
-heavy_tail = theorem.supplement(
-    "polynomial-tail",
-    setting=[polynomial_tail],
-    where=beyond,
-    hypotheses=[a >= a0],
-    conclusion=M <= heavy_mass,
-)
-heavy_tail.integral(J, power_area, "The area beyond $a$, with $t=au$.", at=[{b: 1}])
-heavy_tail.cite(
-    "layer-cake", M <= C * a**-b * (1 + J), r"Applied to $X\,\mathbf 1\{X>a\}$; the 1 is the rectangle."
-)
-heavy_tail.conclude()
+
+def marks(event):
+    return sp.Piecewise((1, event), (0, True))
+
+
+def tail_bounds(name):
+    hypotheses, later = [*tails[name], a >= a0], bounds[name].subs(s, sp.Max(s, 0) + a)
+    part = above[name] = moments.supplement(
+        f"{name}-excess", hypotheses=hypotheses, conclusion=excess <= areas[name]
+    )
+    with part.suppose(s > 0):
+        inside = part.lift(
+            marks(excess.args[0] > s) <= marks(X >= s + a), "One event implies the other.", using=Only()
+        )
+        there = part.specialise(hypotheses[0], s + a, "The tail bound.", using=[])
+        rare = part.derive(Prob(excess.args[0] > s) <= later, "Together.", using=Only(inside, there))
+    every = part.generalise(s, rare, "At each level.")
+    cake = part.apply(
+        "layer-cake",
+        {"X": excess.args[0], "g": sp.Lambda(s, later)},
+        "Add up the layers.",
+        using=Only(every, *hypotheses[1:]),
+    )
+    display(inside, there, cake, part.conclude("Integrate.", using=Only(cake, *hypotheses[1:])))
+
+    whole = beyond[name] = theorem.supplement(
+        f"{name}-tail", hypotheses=hypotheses, conclusion=M <= masses[name]
+    )
+    area = whole.use(part, why="The area under the tail.", using=[])
+    split = whole.lift(M.args[0] <= excess.args[0] + a * marks(X >= a), "Add the rectangle.", using=Only())
+    height = whole.specialise(hypotheses[0], a, "Its height.", using=[])
+    display(split, height, whole.conclude("Together.", using=Only(area, split, height, *hypotheses[1:-1])))
+
+
+tail_bounds("exponential")
+
+# %% tags=["hide-input"]
+tail_bounds("polynomial")
 
 # %% [markdown]
-# Both bounds are attained, by the exponential and the Pareto law. At $a=3$:
+# Both bounds are attained, by the exponential and the Pareto law. At $a=3$ and $C=1$:
 
 # %%
-at_three, rows, masses = {a: 3, a0: 1, C: 1, b: 1}, [], {}
-for name, part, tail in ("exponential", light_tail, sp.exp(-t)), (r"Pareto, $\beta=2$", heavy_tail, t**-2):
-    weighted = -t * sp.diff(tail, t)
-    masses[part] = {M: sp.integrate(weighted, (t, 3, sp.oo)), J: sp.integrate(tail, (t, 3, sp.oo))}
-    part.instance(name, at_three | {M: masses[part][M]})
-    part.control("The bound is attained.", conclusion=M <= sp.Rational(99, 100) * part.conclusion.rhs)
-    rows.append(
-        [
-            name,
-            part.conclusion.rhs.subs(at_three),
-            integrate(weighted, (t, 3, sp.oo), digits=15),
-            integrate(tail, (t, 3, sp.oo), digits=15),
-        ]
-    )
-table(["law", "$M$", "by quadrature", "the integral in (E.10)"], rows)
+at_three, rows = {a: 3, C: 1, beta: 2}, []
+for name, bound in bounds.items():
+    tail = bound.subs(at_three)
+    found = [integrate(each, (s, 3, sp.oo), digits=15) for each in (-s * sp.diff(tail, s), tail)]
+    rows.append([tail, masses[name].subs(at_three), *found])
+table([r"$\Pr[X>s]$", "our bound", "$M$, by quadrature", "the integral in (E.10)"], rows)
+
+# %% [markdown]
+# ## The second moment
+#
+# After Assumption E.3 the paper offers $B^2=2\max(a_0,C)$ as a bound on $\mathbb EX$ in case (b). It follows from $X\le a+(X-a)_+$.
+
+
+# %% tags=["hide-input"]
+def cut_at(part, name, level, why):
+    area = part.use(above[name], {a: level}, "The excess.", using=[])
+    split = part.lift(X <= level + sp.Max(X - level, 0), "Cut there.", using=Only())
+    display(area, split, part.conclude(why, using=Only(area, split, *part.hypotheses[1:])))
+
+
+light = moments.part("exponential", hypotheses=tails["exponential"], conclusion=m2 <= 2 * sp.Max(a0, C))
+cut_at(light, "exponential", a0, "Each of the two terms is at most the maximum.")
+
+# %% [markdown]
+# For case (c) it offers $B^2=2\max(a_0,\,C^{1/\beta}/(1-\beta))$. The denominator is negative, which looks
+# like a slip for $\beta-1$. But a law on two points, with $\beta=3$, defeats both readings.
+
+# %% tags=["hide-input"]
+heavy = moments.part(
+    "polynomial",
+    hypotheses=tails["polynomial"],
+    conclusion=m2 <= 2 * sp.Max(a0, C ** (1 / beta) / (1 - beta)),
+)
+mended = 2 * sp.Max(a0, C ** (1 / beta) / (beta - 1))
+two_points = {x: Finite({(1, 0): 1 - half**3, (1, 1): half**3}), beta: 3, C: 1, a0: half}
+assert evaluate(m2 > mended, two_points) is True
+witness = heavy.witness("$X$ is 2 with probability 1/8, and otherwise 1.", values=two_points)
+heavy.control("The witness obeys twice the formula with its sign mended.", conclusion=m2 <= 2 * mended)
+heavy.fault(
+    "constant",
+    "a slip in the formula for the second moment",
+    "The moment is finite all the same, and no result uses this formula.",
+)
+witness.refute()
+
+# %% [markdown]
+# Cut instead at any $a\ge a_0$ where the tail bound is at most 1. The Pareto law attains the result.
+# A form closer to the printed one, and perhaps the one intended, puts the denominator under the root:
+# $B^2=2\max(a_0,\,(C/(\beta-1))^{1/\beta})$. That maximum is the least $a$ allowed in the second correction.
+
+# %% tags=["hide-input"]
+power = [*tails["polynomial"], a >= a0]
+mean = moments.correction(hypotheses=[*power, C * a**-beta <= 1], conclusion=m2 <= a * beta / (beta - 1))
+cut_at(mean, "polynomial", a, r"The excess is at most $a/(\beta-1)$.")
+doubled = moments.correction("root", hypotheses=[*power, C * a**-beta <= beta - 1], conclusion=m2 <= 2 * a)
+cut_at(doubled, "polynomial", a, "The excess is at most $a$.")
+
+# %% tags=["hide-input"]
+laws = {
+    "Two points": two_points | {a: 1, C: 3},
+    "One point": {x: [half], beta: 2, C: 3 * half, a0: half**3, a: half**3},
+}
+for label, values in laws.items():
+    for part in light, *above.values(), *beyond.values():
+        part.instance(label, values)
+mean.instance("Two points", two_points | {a: 1})
+doubled.instance("Two points", two_points | {a: sp.Rational(4, 5)})
+light.control("A quarter of the bound fails.", conclusion=m2 <= sp.Max(a0, C) / 2)
+for part in mean, doubled:
+    part.control("The excess matters.", conclusion=m2 <= a)
+for name in bounds:
+    for part in above[name], beyond[name]:
+        part.control(
+            "A twentieth of the bound fails.", conclusion=20 * part.conclusion.lhs <= part.conclusion.rhs
+        )
+moments.constant(
+    r"bound on $\mathbb E\|x\|^2$ for $a_0\le C=1$",
+    printed=2 * a0,
+    proved=beta / (beta - 1),
+    sharp=beta / (beta - 1),
+)
+card(moments)
+
+# %% [markdown]
+# ## A good iterate
+#
+# Some term of a sum is at most their mean: otherwise every term, and so the sum, would be larger.
+
+# %% tags=["hide-input"]
+h = sp.IndexedBase("h", real=True)
+
+
+def some(statement):
+    return Exists(t, (t >= 0) & (t < T) & statement)
+
+
+average = theorem.supplement(
+    "average", hypotheses=[sp.Sum(h[k], (k, 0, T - 1)) <= T * c], conclusion=some(h[t] <= c)
+)
+with average.suppose(~average.conclusion):
+    with average.suppose((k >= 0) & (k < T)):
+        with average.suppose(h[k] <= c):
+            found = average.exhibit(average.conclusion, k, "That term would do.", using=Only())
+        large = average.derive(h[k] > c, "So each term is larger.", using=Only(found))
+    first = average.add_up(h[k] >= c, (k, 0, T - 2), "All but the last.", using=Only(large))
+    last = average.specialise(average.generalise(k, large, "Each of them."), T - 1, "The last.", using=Only())
+    absurd = average.derive(average.conclusion, "The sum would be too large.", using=[first, last])
+display(large, first, last, average.conclude("So there is such a term.", using=Only(absurd)))
+
+# %% [markdown]
+# By [Lemma E.2](02-noiseless-steps.ipynb), the distance to $v$ never grows from $D_0=\|w_0-v\|$, and the
+# auxiliary losses add up to at most $LD_0^2/(2\eta)$.
+
+
+# %% tags=["hide-input"]
+def iterate(k):
+    return PopulationDescent(k, sigma, x, y, eta, w0)
+
+
+D0, F, H = norm(w0 - v), Loss(w, sigma, x, y), AuxiliaryLoss(w, v, sigma, x)
+monotone, noiseless, exists = Monotone(sigma, L), sp.Eq(y, sigma(dot(v, x))), recall("fcg20/lemma-e.2#exists")
+run, level = [monotone, noiseless, m2 <= B**2, eta <= 1 / (L * B) ** 2], L * D0**2 / (2 * eta * T)
+least = theorem.supplement(
+    "least", hypotheses=run, conclusion=some(((H <= level) & (norm(w - v) <= D0)).subs(w, iterate(t)))
+)
+finite = least.use(exists, why="The expectations exist.")
+whole = least.use(recall("fcg20/lemma-e.2#sharp"), why="Lemma E.2.", using=[finite])
+total = least.derive(
+    sp.Sum(H.subs(w, iterate(k)), (k, 0, T - 1)) <= T * level, "Drop the last distance.", using=Only(whole)
+)
+best = least.obtain(
+    m,
+    least.use(
+        average,
+        {h: sp.Lambda(k, H.subs(w, iterate(k))), c: level},
+        "Some term is at most the mean.",
+        using=Only(total),
+    ),
+    "Name it.",
+)
+near = least.specialise(whole, m, "Its distance.", using=Only(best))
+least.conclude(
+    "As claimed.",
+    using=Only(least.exhibit(least.conclusion, m, "It will do.", using=Only(best, near, finite))),
+)
+display(whole, total, best, near)
 
 # %% [markdown]
 # ## Inside and outside
 #
-# By [Lemma E.2](02-noiseless-steps.ipynb), the distance to $v$ never grows, so $\|w_t\|\le4$, and the
-# auxiliary losses add up to at most $LD_0^2/(2\eta)$. After the printed
-# $T=\lceil2LD_0^2/(\varepsilon\eta\gamma)\rceil$ steps the least of them is at most $\varepsilon\gamma/4$. We
-# take $w_0\ne v$, so that $T\ge1$, and count $t$ from 0.
-
-# %%
-small_step = [m2 <= B**2, eta <= 1 / (L * B) ** 2]
-lemma_e2 = Recalled(
-    "fcg20/lemma-e.2#sharp",
-    hypotheses=small_step,
-    conclusion=sp.And(D <= D0, D0**2 - DT**2 >= 2 * eta * S / L),
-)
-count = 2 * L * D0**2 / (epsilon * eta * gamma)
-run = (
-    r"$y=\sigma(v\cdot x)$ with $\|v\|\le1$, and $w_t$ is population gradient descent from "
-    r"$\|w_0\|\le2$ for an integer number $T$ of steps."
-)
-outcome = moment | {F: r"$\min_{t<T}F(w_t)$", D0: r"$\|w_0-v\|$"}
-inside = r"Assumption 3.1 holds, with $\gamma$ taken at $\rho=4\sqrt a$."
-split = theorem.supplement(
-    "split",
-    setting=[inside, run],
-    where=outcome | beyond,
-    hypotheses=[*small_step, T >= count],
-    conclusion=F <= epsilon / 4 + L**2 * D0**2 * M / 2,
-)
-split.use(lemma_e2, why="The same run, at the $t$ where $H=H(w_t)$ is least.")
-split.cite("monotonicity", T * H <= S, "The least of $T$ terms is at most their mean.")
-least = split.derive(sp.And(H <= epsilon * gamma / 4, D <= D0), "The printed count suffices.")
-least
-
-# %% [markdown]
-# Where $X\le a$, $|w_t\cdot x|\le4\sqrt a$ and the slope is at least $\gamma$. Elsewhere we use only that
+# Let $\|w\|\le4$. Where $X\le a$, $|w\cdot x|\le4\sqrt a$ and the slope is at least $\gamma$. Elsewhere we use only that
 # $\sigma$ is Lipschitz.
 
-# %%
-rise, X, norm = sp.symbols("Delta X W", real=True)
-sides = split.cite("triangle", sp.And(norm <= 1 + D, D0 <= 3), r"For $W=\|w_t\|$, and for $w_0-v$.")
-split.derive(norm <= 4, r"So $|w_t\cdot x|\le\rho$ where $X\le a$.", using=[least, sides])
-split.check(
-    rise**2 <= p * rise**2 / gamma + sp.Piecewise((L**2 * D**2 * X, X > a), (0, True)),
-    r"At each $x$, with the slope $p$ and the error $\Delta$.",
-    given=[sp.Implies(X <= a, p >= gamma), rise**2 <= L**2 * D**2 * X],
+# %% tags=["hide-input"]
+steep, rise, p = (
+    SlopeFloor(sigma, gamma, 4 * sp.sqrt(a)),
+    sigma(dot(w, x)) - sigma(dot(v, x)),
+    sigma.slope(dot(w, x)),
 )
-averaged = split.cite("monotonicity", F <= H / gamma + L**2 * D**2 * M / 2, "Applied to that bound.")
-split.conclude(using=[least, averaged])
+risk = theorem.supplement(
+    "risk",
+    hypotheses=[monotone, noiseless, steep, norm(w) <= 4],
+    conclusion=F <= H / gamma + L**2 * norm(w - v) ** 2 * M / 2,
+)
+with risk.at_an_outcome():
+    example = risk.use(recall("fcg20/fact-c.2#example"), {"z": x}, "At each $x$.", using=[])
+    outside = risk.derive(
+        (rise**2 <= L**2 * norm(w - v) ** 2 * X) & (p >= 0), "Everywhere.", using=Only(example, monotone)
+    )
+    small = risk.derive(
+        sp.Implies(X <= a, abs(dot(w, x)) <= 4 * sp.sqrt(a)), "By Cauchy–Schwarz.", using=Only(norm(w) <= 4)
+    )
+    inside = risk.derive(sp.Implies(X <= a, p >= gamma), "Inside.", using=Only(small, steep))
+pointwise = (sigma(dot(w, x)) - y) ** 2 <= rise**2 * p / gamma + L**2 * norm(w - v) ** 2 * M.args[0]
+averaged = risk.lift(pointwise, "One bound or the other applies.", using=Only(outside, inside, noiseless))
+display(
+    outside,
+    small,
+    inside,
+    averaged,
+    risk.conclude("Halve it.", using=Only(averaged, risk.unfold(F), risk.unfold(H))),
+)
 
 # %% [markdown]
-# In case (a) there is no outside. In the other two, $D_0\le3$, so it is enough that $M\le\varepsilon/(6L^2)$.
+# After the printed $T=\lceil2LD_0^2/(\varepsilon\eta\gamma)\rceil$ steps, or more, the least auxiliary loss is at most $\varepsilon\gamma/4$. And $\|w_t\|\le4$, since $D_0\le3$. We
+# take $T\ge1$, and count $t$ from 0.
 
-# %%
-printed_count = [*small_step, T >= count, T < count + 1]
+# %% tags=["hide-input"]
+count, start = 2 * L * D0**2 / (epsilon * eta * gamma), [norm(v) <= 1, norm(w0) <= 2]
+enough, F_t = T >= count, Loss(iterate(t), sigma, x, y)
+split = theorem.supplement(
+    "split",
+    hypotheses=[*run, *start, steep, enough],
+    conclusion=some(F_t <= epsilon / 4 + L**2 * D0**2 * M / 2),
+)
+finite = split.use(exists, why="The expectations exist.", using=[])
+best = split.obtain(m, split.use(least, why="A good iterate.", using=[finite]), "Name it.")
+small = split.derive(
+    H.subs(w, iterate(m)) <= epsilon * gamma / 4, "The count suffices.", using=Only(best, enough)
+)
+near = split.derive(norm(iterate(m) - v) <= D0, "It is near the target.", using=Only(best))
+three = split.derive(D0 <= 3, "By the triangle inequality.", using=Only(*start))
+four = split.derive(norm(iterate(m)) <= 4, "And again.", using=Only(near, three, start[0]))
+bound = split.use(risk, {w: iterate(m)}, "Its risk.", using=[four, finite])
+mass = split.lift(M.args[0] >= 0, "A mass is not negative.", using=Only())
+good = split.derive(
+    F.subs(w, iterate(m)) <= epsilon / 4 + L**2 * D0**2 * M / 2,
+    "Insert the bounds.",
+    using=Only(bound, small, near, mass),
+)
+timely = split.derive((m >= 0) & (m < T), "It comes in time.", using=Only(best))
+split.conclude(
+    "As claimed.",
+    using=Only(split.exhibit(split.conclusion, m, "It will do.", using=Only(timely, good, finite))),
+)
+display(best, small, three, four, bound, good)
+
+
+# %% [markdown]
+# In case (a) there is no outside. In the other two it is enough that $M\le\varepsilon/(6L^2)$.
+
+
+# %% tags=["hide-input"]
+def reaches_epsilon(part, cut, light):
+    finite = part.use(exists, why="The expectations exist.", using=Only(*run))
+    best = part.obtain(
+        m,
+        part.use(split, {a: cut}, "The same run.", using=Only(finite, *part.hypotheses[:8])),
+        "Name the iterate.",
+    )
+    three = part.derive(D0 <= 3, "By the triangle inequality.", using=Only(*start))
+    done = part.exhibit(part.conclusion, m, r"As $\frac14+\frac9{12}=1$.", using=Only(best, three, light))
+    display(light, best, part.conclude("As claimed.", using=Only(done)))
+
+
 bounded = theorem.part(
     "a",
-    setting=[r"$\|x\|\le B$, and Assumption 3.1 holds with $\gamma$ taken at $\rho=4B$.", run],
-    where=outcome,
-    hypotheses=printed_count,
-    conclusion=F <= epsilon,
+    hypotheses=[*run, *start, SlopeFloor(sigma, gamma, 4 * B), enough, norm(x) <= B],
+    conclusion=some(F_t <= epsilon),
 )
-bounded.use(split, at={M: 0}, why="With $a=B^2$, nothing lies beyond $a$.")
-bounded.conclude()
+reaches_epsilon(
+    bounded,
+    B**2,
+    bounded.lift(sp.Eq(M.args[0].subs(a, B**2), 0), "Nothing lies beyond $B^2$.", using=Only(norm(x) <= B)),
+)
 
-corrections = {}
-for name, setting, tail in ("b", exponential_tail, light_tail), ("c", polynomial_tail, heavy_tail):
-    part = corrections[name] = theorem.correction(
-        f"{name}-corrected",
-        setting=[setting, inside, run],
-        where=outcome,
-        hypotheses=[*small_step, T >= count, a >= a0, tail.conclusion.rhs <= epsilon / (6 * L**2)],
-        conclusion=F <= epsilon,
+# %% tags=["hide-input"]
+cases, corrections = {"b": "exponential", "c": "polynomial"}, {}
+for case, name in cases.items():
+    far = masses[name] <= epsilon / (6 * L**2)
+    part = corrections[case] = theorem.correction(
+        f"{case}-corrected",
+        hypotheses=[*run, *start, steep, enough, *tails[name], a >= a0, far],
+        conclusion=some(F_t <= epsilon),
     )
-    mass = part.use(tail, why="The same law.")
-    small = part.derive(M <= epsilon / (6 * L**2), "The choice of $a$.", using=[mass])
-    near = part.cite("triangle", D0 <= 3, r"$\|w_0\|\le2$ and $\|v\|\le1$.")
-    part.conclude(using=[small, near, part.use(split, why="The same run.", using=[])])
-corrections["b"]
-
+    part.lift(M.args[0] <= X, "The mass exists.", using=Only())
+    mass = part.use(beyond[name], why="The same law.", using=[])
+    reaches_epsilon(
+        part, a, part.derive(M <= far.rhs, "The choice of $a$.", using=Only(mass, far, *tails[name][1:]))
+    )
 
 # %% [markdown]
-# For $\sigma(z)=z$ on a line, a step multiplies $w-v$ by $1-\eta\,\mathbb EX$, which gives exact instances.
+# For a linear $\sigma$ on a line, a step multiplies $w-v$ by a constant, which gives exact instances.
 
-# %%
-def linear_run(second_moment):
-    values = {
-        L: 1,
-        gamma: 1,
-        m2: second_moment,
-        B: sp.sqrt(second_moment),
-        eta: 1 / (2 * second_moment),
-        D0: 3,
-        epsilon: sp.S.Half,
-    }
-    values[T] = sp.ceiling(count.subs(values))
-    gaps = [3 * (1 - values[eta] * second_moment) ** step for step in range(values[T] + 1)]
-    losses = [second_moment * gap**2 / 2 for gap in gaps[:-1]]
-    return values | {F: min(losses), H: min(losses), S: sum(losses), D: gaps[-2], DT: gaps[-1]}
-
-
-exponential_law = linear_run(sp.integrate(t * sp.exp(-t), (t, 0, sp.oo))) | {
-    C: 1,
-    a0: 1,
-    a: 5,
-    M: integrate(t * sp.exp(-t), (t, 5, sp.oo), digits=15),
+# %% tags=["hide-input"]
+line = {
+    sigma: (sp.Lambda(s, 2 * s), sp.Lambda(s, 2)),
+    L: 2,
+    gamma: 2,
+    y: sigma(dot(v, x)),
+    v: [-half],
+    w0: [half],
+    w: w0,
 }
-pareto_law = linear_run(sp.integrate(3 * t**-3, (t, 1, sp.oo))) | {
-    C: 1,
+line |= {
+    x: Finite({(1,): half, (-2,): half}),
+    B: 2,
+    eta: half**4,
+    epsilon: 4,
+    T: 8,
+    C: 64,
     a0: 1,
-    b: 2,
-    a: 5,
-    M: pareto_mean(3, above=5),
+    beta: 3,
+    a: 30,
 }
-for part, label, values in [
-    (bounded, "$x=1$", linear_run(sp.S.One)),
-    (split, "Exponential $X$", exponential_law),
-    (corrections["b"], "Exponential $X$", exponential_law),
-    (corrections["c"], "Pareto $X$", pareto_law),
-]:
-    part.instance(rf"$\sigma(z)=z$. {label}", values)
-for part in bounded, split, *corrections.values():
-    one_step = (pareto_law if part is corrections["c"] else exponential_law) | {T: 1}
-    one_step = {key: value for key, value in one_step.items() if key in part.symbols} | {
-        F: one_step[m2] * one_step[D0] ** 2 / 2
-    }
-    part.control("One step is not enough.", drop=T >= count, at=one_step)
+for part in least, risk, split, bounded, *corrections.values():
+    part.instance(r"$\sigma(z)=2z$, on two points", line)
+split.instance("The same, with mass beyond $a$", line | {a: 2})
+average.instance("Three terms", {h: [5, 1, 3], c: 3, T: 3})
+average.control("The first term need not do.", conclusion=h[0] <= c)
+least.control("The first iterate need not do.", conclusion=H.subs(w, iterate(0)) <= level)
+risk.control(
+    "The first term cannot be halved.", conclusion=F <= H / (2 * gamma) + L**2 * norm(w - v) ** 2 * M / 2
+)
+for part in split, bounded, *corrections.values():
+    part.control("One step is not enough.", drop=enough, at=line | {T: 1})
 
 # %% [markdown]
 # ## The printed radii
 #
-# Case (b) takes $\gamma$ at $\rho=4\sqrt{\log(18C/\varepsilon)}$. Case (c) reads
+# Case (b) takes $\gamma$ at $\rho=4\sqrt{\log(18C/\varepsilon)}$. With $b=\beta-1$, case (c) reads
 # $\rho=4(18C/(\varepsilon b))^{-b/2}$, where its proof arrives at the exponent $1/(2b)$; we grant it the
 # larger radius of the two. We also grant $\rho\ge4\sqrt{a_0}$, as the proof does. Here is what our bound
 # gives at the radii of the proof, with $D_0\le3$.
 
 # %%
-reached = split.conclusion.rhs.subs(D0, 3)
-cut_b, cut_c = sp.log(18 * C / epsilon), (18 * C / (epsilon * b)) ** (1 / b)
+b = sp.Symbol("b", positive=True)
+cuts = {"exponential": sp.log(18 * C / epsilon), "polynomial": (18 * C / (epsilon * b)) ** (1 / b)}
+shares = {
+    name: sp.simplify(masses[name].subs(beta, 1 + b).subs(a, cut) / epsilon) for name, cut in cuts.items()
+}
 table(
-    ["case", r"bound on $F/\varepsilon$"],
-    [
-        [
-            name,
-            sp.collect(
-                sp.expand(sp.simplify(reached.subs(M, mass).subs(a, cut) / epsilon), log=False), L**2 / 4
-            ),
-        ]
-        for name, mass, cut in (("(b)", light_mass, cut_b), ("(c)", heavy_mass, cut_c))
-    ],
+    ["tail", r"bound on $F/\varepsilon$"],
+    [[name, half**2 + 9 * L**2 * share / 2] for name, share in shares.items()],
 )
 
 # %% [markdown]
@@ -351,109 +445,74 @@ table(
 # The theorem allows any $L$, and its count $T$ has it, but neither radius does, because (E.12) treats $\sigma$
 # as 1-Lipschitz. A steep activation turns a rare $x$ into a large risk.
 #
-# Let $x=9/2$ with probability $10^{-9}$, and 0 otherwise. Let $\sigma$ have slope $10^4$ on $[-17/2,17/2]$
-# and 1 outside. From $w_0=2$ the neuron sits on the gentle part, and barely moves towards $v=-1$.
+# Let $x=9/2$ with probability $10^{-9}$, and 0 otherwise. Let $\sigma$ have slope 2500 on $[-17/2,17/2]$
+# and 1 outside. From $w_0=2$ the neuron sits on the gentle part, and barely moves towards $v=-1$. This law meets both tail bounds, with an $a_0$ small enough for the printed proof.
 
-# %%
-rare, far_point, steep, edge = sp.Rational(1, 10**9), sp.Rational(9, 2), sp.Integer(10**4), sp.Rational(17, 2)
-
-
-def sigma(z):
-    return z + (steep - 1) * max(-edge, min(edge, z))
-
-
-values = {
-    L: steep,
-    gamma: steep,
-    m2: rare * far_point**2,
-    B: sp.sqrt(rare) * far_point,
-    D0: 3,
-    epsilon: sp.Rational(1, 3),
-    a0: 1,
+# %% tags=["hide-input"]
+rare, far_point, edge = sp.Rational(1, 10**9), sp.Rational(9, 2), sp.Rational(17, 2)
+kinked = sp.Piecewise((s - 2499 * edge, s < -edge), (2500 * s, s <= edge), (s + 2499 * edge, True))
+values = {sigma: (sp.Lambda(s, kinked), sp.Lambda(s, sp.Piecewise((2500, abs(s) <= edge), (1, True))))}
+values |= {
+    x: Finite({(far_point,): rare, (0,): 1 - rare}),
+    y: sigma(dot(v, x)),
+    v: [-1],
+    w0: [2],
+    L: 2500,
+    gamma: 2500,
 }
-values[eta] = 1 / (steep**2 * values[m2])
-values[T] = sp.ceiling(count.subs(values))
-w, risks = sp.Integer(2), []
-for _ in range(values[T]):
-    error = sigma(w * far_point) - sigma(-far_point)
-    risks.append(rare * error**2 / 2)
-    w -= values[eta] * rare * error * (steep if abs(w * far_point) <= edge else 1) * far_point
-values[F] = min(risks)
-table(
-    ["$T$", "$w_T$", "least risk", r"$\varepsilon$"],
-    [[values[T], sp.N(w, 5), sp.N(values[F], 5), values[epsilon]]],
-)
-
-# %% [markdown]
-# This law meets both tail bounds, with an $a_0$ small enough for the printed proof.
-
-# %%
-ratio = 18 * C / (epsilon * b)
-cases = [
-    (
-        "b",
-        exponential_tail,
-        4 * sp.sqrt(sp.log(18 * C / epsilon)),
-        {C: 1},
-        sp.exp(-(far_point**2)),
-        light_tail,
+values |= {B: sp.sqrt(rare) * far_point, eta: 1 / (L * B) ** 2, epsilon: sp.Rational(1, 3), T: 7, a0: 1}
+ratio = 18 * C / (epsilon * (beta - 1))
+radii = {
+    "b": (4 * sp.sqrt(sp.log(18 * C / epsilon)), {C: 1}),
+    "c": (
+        4 * sp.Max(ratio ** ((1 - beta) / 2), ratio ** (1 / (2 * beta - 2))),
+        {C: sp.Rational(2, 27), beta: 2},
     ),
-    (
-        "c",
-        polynomial_tail,
-        4 * sp.Max(ratio ** (-b / 2), ratio ** (1 / (2 * b))),
-        {C: sp.Rational(2, 27), b: 1},
-        sp.Rational(2, 27) / far_point**4,
-        heavy_tail,
-    ),
-]
-for name, setting, radius, constants, allowed, tail in cases:
+}
+for case, (radius, constants) in radii.items():
+    granted = [
+        StrictlyIncreasing(sigma),
+        SlopeFloor(sigma, gamma, rho),
+        sp.Eq(rho, radius),
+        rho >= 4 * sp.sqrt(a0),
+    ]
     part = theorem.part(
-        name,
-        setting=[setting, r"Assumption 3.1 holds, with $\gamma$ taken at $\rho$.", run],
-        where=outcome,
-        hypotheses=[*printed_count, sp.Eq(rho, radius)],
-        conclusion=F <= epsilon,
+        case,
+        hypotheses=[*run, *start, *tails[cases[case]], *granted, sp.Eq(T, sp.ceiling(count))],
+        conclusion=some(F_t <= epsilon),
     )
-    witness = part.witness(
-        r"$x=9/2$ with probability $10^{-9}$, else 0; $\sigma$ has slope $10^4$ on $[-17/2,17/2]$ "
-        r"and 1 outside; $v=-1$ and $w_0=2$.",
-        values=values | constants | {rho: radius.subs(values | constants)},
-        meets=[
-            "The tail bound is checked at the atom.",
-            r"$\rho$ is checked to lie below the kink.",
-            "The run is computed exactly.",
-        ],
-    )
-    witness.check(sp.Le(rare, allowed, evaluate=False), "The atom obeys the tail bound.")
-    witness.derive(
-        sp.And(rho < edge, rho**2 >= 16 * a0),
-        r"The slope is $\gamma$ on $[-\rho,\rho]$, and $\rho\ge4\sqrt{a_0}$.",
-    )
-    witness.refute()
+    part.witness("A rare input, and a steep activation.", values=values | constants | {rho: radius}).refute()
     part.control(
         "The witness obeys the bound that counts its tail.",
-        conclusion=F <= epsilon / 4 + L**2 * D0**2 * m2 / 2,
+        conclusion=some(F_t <= epsilon / 4 + L**2 * D0**2 * m2 / 2),
     )
     part.faulty_step(
-        sp.Eq(M, J),
-        r"(E.10), and its twin for polynomial tails, equate $M=\mathbb E[X;X>a]$ with "
-        r"$J=\int_a^\infty\Pr[X>t]\,dt$; here $a=3$.",
+        sp.Eq(M, excess),
+        r"(E.10), and its twin for polynomial tails, equate $\mathbb E[X;X>a]$ with "
+        r"$\int_a^\infty\Pr[X>t]\,dt$, which is $\mathbb E(X-a)_+$.",
         page="Appendix E.1",
-        at=masses[tail],
+        at={x: values[x], a: 3},
     )
-theorem.constant(
-    r"bound on $\mathbb E[X;X>a]$, exponential tail",
-    printed=C * sp.exp(-a),
-    proved=light_mass,
-    sharp=light_mass,
+    part.fault(
+        "constant",
+        "a radius that omits the Lipschitz constant",
+        "A radius that grows with $L$ restores the theorem, and its running time.",
+    )
+    part.fault(
+        "constant",
+        "a rectangle left out of the mass of a tail",
+        r"It costs a factor $a+1$ or $\beta$, which a larger radius absorbs.",
+    )
+for name, mass in masses.items():
+    theorem.constant(
+        rf"bound on $\mathbb E[X;X>a]$, {name} tail", printed=areas[name], proved=mass, sharp=mass
+    )
+table(
+    ["$T$", "risk of the last iterate", r"$\varepsilon$"],
+    [[values[T], sp.N(evaluate(F.subs(w, iterate(T - 1)), values), 5), values[epsilon]]],
 )
-theorem.constant(
-    r"bound on $\mathbb E[X;X>a]$, polynomial tail",
-    printed=C * a**-b / b,
-    proved=heavy_mass,
-    sharp=heavy_mass,
-)
+
+# %%
 card(theorem)
 
 # %% [markdown]

@@ -1,5 +1,7 @@
 """fcg20's definitions, at values that can be worked out by hand."""
 
+from contextlib import suppress
+
 import pytest
 import sympy as sp
 
@@ -45,6 +47,13 @@ def test_what_is_asked_of_an_activation(statement, relu, leaky):
         relu,
         leaky,
     ]
+
+
+def test_only_a_slope_with_a_floor_is_strictly_increasing():
+    steep = sp.Lambda(s, sp.Max(s, 2 * s)), sp.Lambda(s, sp.Piecewise((2, s >= 0), (1, True)))
+    assert evaluate(fcg20.StrictlyIncreasing(sigma), {sigma: steep}) is True
+    with suppress(Undecided):
+        assert evaluate(fcg20.StrictlyIncreasing(sigma), {sigma: activation("relu")}) is False
 
 
 def test_the_minimiser():

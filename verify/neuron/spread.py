@@ -1,4 +1,4 @@
-"""What a model needs to know of fcg20's Assumption 3.2: when a law has marginal spread."""
+"""What a model needs to know of fcg20's assumptions: marginal spread, and a floor for the slope."""
 
 from collections.abc import Sequence
 
@@ -7,13 +7,13 @@ import sympy as sp
 from verify.engine.laws import Disk
 from verify.logic.kernel.reading import read
 from verify.logic.kernel.terms import Term
-from verify.logic.language import RandomVector
+from verify.logic.language import Definition, Exists, ForAll, RandomVector, WithSlope
 from verify.logic.models.arithmetic import relation
 from verify.logic.models.distributions import tabulated
 from verify.logic.models.registry import DECIDERS, Question
 from verify.logic.models.unknowns import Coordinate, coordinates
 from verify.logic.models.verdicts import NO, Verdict, every, exactly, some
-from verify.neuron.auxiliary import Spread
+from verify.neuron.auxiliary import Spread, StrictlyIncreasing
 
 
 def _disc(point: Sequence[sp.Expr], level: int) -> tuple[sp.Expr, bool] | None:
@@ -54,4 +54,15 @@ def _spread(question: Question) -> Verdict:
     return evaluator.unknown("no floor is known for the density of this law")
 
 
+def _strictly_increasing(question: Question) -> Verdict:
+    """One floor for the whole line serves at every radius, and is easier to find."""
+    evaluator, term, scope = question
+    everywhere = evaluator.statement(Term("defined", term.args, _ONE_FLOOR), scope)
+    return everywhere if everywhere.answer else evaluator.unfolded(term, scope)
+
+
+_sigma, (_gamma, _s) = WithSlope("sigma"), sp.symbols("gamma s", real=True)
+_floored = Exists(_gamma, (_gamma > 0) & ForAll(_s, _sigma.slope(_s) >= _gamma))
+_ONE_FLOOR = read(Definition("OneFloor", [_sigma], _floored)(_sigma)).data
+DECIDERS[read(StrictlyIncreasing(_sigma)).data] = _strictly_increasing
 DECIDERS[read(Spread(RandomVector("x"), 1, 1)).data] = _spread
