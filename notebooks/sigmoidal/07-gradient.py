@@ -13,6 +13,7 @@ from IPython.display import display
 from verify import (
     COLORS,
     Claim,
+    Definition,
     Disk,
     E,
     Enclosure,
@@ -364,7 +365,7 @@ with point.suppose(abs(t) <= inner):
     )
     cubic = point.check(
         abs(z) * delta - theta * z**2 >= -quartic * z**4 / (tau * xi),
-        r"At $a = \delta/(\theta|z|)$, and times a square.",
+        r"The bound on $a^2(1 - a)$, at $a = \delta/(\theta|z|)$.",
     )
     on_band = point.derive(
         sp.Implies(abs(z) > delta, kept >= -quartic * z**4),
@@ -388,18 +389,16 @@ paid = point.derive(
     using=[together],
     alone=True,
 )
-backwards = [
-    point.derive(sp.Eq(value, symbol), "The name.", using=[step], alone=True)
-    for (symbol, value), step in zip(values.items(), named, strict=True)
-]
-whole = point.rewrite(point.conclusion, backwards[:1], "Insert the names.", using=[paid])
+shrunk_error = point.derive(sp.Eq(values[z], z), "The name.", using=named[:1], alone=True)
+whole = point.rewrite(point.conclusion, [shrunk_error], "Insert the names.", using=[paid])
 display(factored, on_box, cubic, on_band, on_tail, paid)
 point.conclude("This is the statement.", using=[whole], alone=True);
 
 # %% [markdown]
 # ### The three moments
 #
-# Now let $z = v \cdot x$ for a vector $v$ with $W^{1/2}\|v\|_w \le \delta$. We weigh the means over the three regions as they will be needed, for $\eta$ proportional to $k = 13/5$.
+# Now let $z = v \cdot x$ for a vector $v$ with $W^{1/2}\|v\|_w \le \delta$. Let $E_\mathrm{box}$, $E_\mathrm{band}$ and $E_\mathrm{tail}$ be the means of $z^2$, $z^4$ and $z^2e^{-2\mu|t|}$
+# over the three regions. We weigh them as they will be needed, for $\eta$ proportional to $k = 13/5$.
 # That value of $k$, and the small shares $1/16$ and $7/100$, were found by trial.
 
 # %%
@@ -411,8 +410,21 @@ def margin(box, band, tail):
     return (1 - L**2 / 16) * box - 7 * L**2 * band / 100 - k * tail / 2
 
 
+rate = sp.Symbol("mu", real=True)
+MEANS = [
+    Definition(
+        f"{name.title()}Moment",
+        [v, w, x, rate],
+        E(region.subs(mu, rate)),
+        rf"E_{{\mathrm{{{name}}}}}\left(#1\right)",
+        f"A moment of the error on the {name}, in our proof of Proposition 15.",
+    )
+    for name, region in zip(("box", "band", "tail"), regions(guess, dot(v, x)), strict=True)
+]
+
+
 def moments(vector):
-    return [E(region) for region in regions(guess, dot(vector, x))]
+    return [mean(vector, w, x, mu) for mean in MEANS]
 
 
 def in_units(means):
@@ -454,7 +466,9 @@ display(*parts, size, taylor, peak)
 # Each mean is then bounded by a quadratic form in $\alpha$ and $\beta$. As the square has probability at most 1, $4LR^2 \le 1$, and that decides the matter, narrowly.
 
 # %% tags=["hide-input"]
-height, sideways = dot(w / W, x), dot(n, x)
+e = Vector("e")
+display(three.define(e, w / W, "The direction of $w$."))
+height, sideways = dot(e, x), dot(n, x)
 wins = margin(*(W * mean for mean in in_units(moments(v)))) >= gain * (abs(alpha) + beta) ** 2
 
 
@@ -584,7 +598,7 @@ apart_from = literal.derive(
 )
 fourth = dot((w - target) / norm(w - target), x) ** 4
 finite = literal.envelope(fourth, "The law has fourth moments.", using=[apart_from])
-below = moments(shrunk)[1].args[0] <= lam**4 * norm(w - target) ** 4 * fourth
+below = regions(guess, dot(shrunk, x))[1] <= lam**4 * norm(w - target) ** 4 * fourth
 literal.lift(below, "So the mean over the band exists.", using=[apart_from], alone=True)
 weighed = literal.use(three, {v: shrunk}, "The three moments.", using=[fits])
 display(outside, shrink, onto, fits, weighed)
@@ -595,7 +609,7 @@ display(outside, shrink, onto, fits, weighed)
 
 # %% tags=["hide-input"]
 U = tau**2 * L * R**3
-mass = total_mass(literal, [height], 2 * L * R <= 1, [nonzero])
+mass = total_mass(literal, [dot(w / W, x)], 2 * L * R <= 1, [nonzero])
 at_one = literal.derive(
     (tau <= sigma.slope(1)) & (sigma.slope(1) <= xi * sp.exp(-mu)),
     "Definition 3.",
@@ -633,10 +647,8 @@ averaged = literal.lift(
     using=[everywhere, well_behaved],
     alone=True,
 )
-means = sp.symbols("E_{box} E_{band} E_{tail}", real=True)
-named = [
-    literal.define(name, mean, "One of the three.") for name, mean in zip(means, moments(shrunk), strict=True)
-]
+means = moments(shrunk)
+named = [literal.unfold(mean, using=[]) for mean in means]
 signs = literal.derive(
     (means[0] >= 0) & (means[1] >= 0), "Means of even powers.", using=named[:2], alone=True
 )
@@ -652,7 +664,7 @@ terms = literal.derive(
     B >= U * M, "Compare the coefficients.", using=[*sums, signs, loss, price, weight], alone=True
 )
 earned = literal.derive(
-    M >= gain * epsilon / kappa, "The three moments.", using=[sums[1], weighed, onto, *named], alone=True
+    M >= gain * epsilon / kappa, "The three moments.", using=[sums[1], weighed, onto], alone=True
 )
 labels = literal.derive(
     F_star / eta <= U * epsilon / (k * kappa),
@@ -667,7 +679,6 @@ grown = literal.derive(
     G >= U * threshold * d / 300, r"Divide by $\lambda$.", using=[left, shrink, outside], alone=True
 )
 display(
-    *named,
     *sums,
     total,
     terms,
@@ -728,9 +739,8 @@ weak = flat.derive(
     alone=True,
 )
 display(mean, weak, flat.refute(using=[weak]))
-restated_first.control(
-    "The witness obeys a bound with the other sign.", conclusion=G <= c * sp.sqrt(epsilon) * q_2, using=[weak]
-)
+forward = flat.lift((sigma(guess) - y) * lever >= 0, "The ramp is odd.", using=[], alone=True)
+restated_first.control("The gradient still points at the target.", conclusion=G >= 0, using=[slope, forward])
 restated_first.fault(
     "reading",
     "Proposition 33 asks for a small F(w*) in place of a small ε",
@@ -740,8 +750,8 @@ restated_first.fault(
 # %% [markdown]
 # ## The numerical check
 #
-# By Cauchy–Schwarz [the worst labels](04-noise-term.ipynb) with $F(w^*) = \epsilon$ add noise proportional to $\sigma'(w \cdot x)\, q \cdot x$. We use them with the ramp and the Gaussian: in the plane with
-# $(L, R, \tau, \mu, \xi) = (1/18, 1, 1, 1, 3)$, and on a line with smaller constants. The radius $c'\kappa/\epsilon$ forces a very small $\epsilon$.
+# By Cauchy–Schwarz [the worst labels](04-noise-term.ipynb) with $F(w^*) = \epsilon$ add noise proportional to $\sigma'(w \cdot x)\, q \cdot x$. We use them with the ramp and the Gaussian, in one and two dimensions, with
+# $(L, R, \tau, \mu, \xi) = (1/18, 1, 1, 1, 3)$ and with smaller constants. The radius $c'\kappa/\epsilon$ forces a very small $\epsilon$.
 
 # %%
 level = sp.Rational(1, 10**14)
@@ -757,17 +767,18 @@ def worst_labels(setting, weights, best):
 
 
 edge = worst_labels(PLANE, [0, 4], [-sp.Rational(1, 400), 4 - sp.Rational(1, 250)])
+upright = PLANE | {x: Gaussian(x1)}
 cases = {
-    "$w = (0, 1)$, $w^* = (0, 11/10)$": (
-        worst_labels(PLANE, [0, 1], [0, sp.Rational(11, 10)]),
+    "$w = 1$, $w^* = 11/10$": (
+        worst_labels(upright, [1], [sp.Rational(11, 10)]),
         [near, explicit_near, first],
     ),
     "$w = 0$, $w^* = 1$": (worst_labels(LINE, [0], [1]), [near, explicit_near, first]),
-    "$w = (0, 4)$, $w^* = (-1, 5)$": (worst_labels(PLANE, [0, 4], [-1, 5]), [far, explicit_far]),
-    "$w = (0, 4)$, just beyond the threshold": (edge, [literal, second, restated_second]),
+    "$w = 3$, $w^* = 4$": (worst_labels(upright, [3], [4]), [far, explicit_far, restated_second]),
+    "$w = (0, 4)$, just beyond the threshold": (edge, [literal, second]),
     "$w = 4$, $w^* = 1$": (
         worst_labels(LINE, [4], [1]),
-        [far, explicit_far, literal, second, restated_second],
+        [far, explicit_far, literal, restated_second, second],
     ),
 }
 rows = []
@@ -784,7 +795,7 @@ table(["Case", "$G$", "Bound"], rows, digits=5)
 
 # %% tags=["hide-input"]
 step = sp.sqrt(level)
-short_close, long_close = (worst_labels(PLANE, [0, length], [0, length - step]) for length in (1, 4))
+short_close, long_close = (worst_labels(upright, [length], [length - step]) for length in (1, 4))
 REVERSED = "Close to the target the worst labels reverse the gradient."
 near.control(REVERSED, conclusion=G >= 0, at=short_close)
 far.control(REVERSED, conclusion=G >= 0, at=long_close)
