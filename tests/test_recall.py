@@ -56,7 +56,7 @@ def test_a_result_of_this_book_is_recalled_from_anywhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     stored = recall("dktz22/claim-36#1")
     assert stored.on_trust == [] and str(stored.conclusion.rhs) == "8/(L**4*b)"
-    assert recall("dktz22/thm-19#1").on_trust != []
+    assert recall("dktz22/thm-19#1").on_trust == []
 
 
 @pytest.mark.parametrize(

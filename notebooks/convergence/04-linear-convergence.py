@@ -1,5 +1,5 @@
 # %% [markdown]
-# # Linear convergence along a field
+# # Lemma 54: linear convergence along a field
 #
 # Lemma 54 of dktz22 says that a field which pulls towards $v$ in proportion to the distance brings descent
 # near $v$ in logarithmically many steps. It does, after three independent corrections: the step size needs
@@ -10,15 +10,34 @@
 import math
 
 import sympy as sp
+from IPython.display import display
 
-from verify import COLORS, Claim, Enclosure, card, exploring, figure, require, show, table
+from verify import (
+    COLORS,
+    Claim,
+    Enclosure,
+    ForAll,
+    Only,
+    Vector,
+    axis,
+    card,
+    dot,
+    evaluate,
+    exploring,
+    figure,
+    norm,
+    require,
+    show,
+    table,
+)
+from verify.neuron import Descent
 
 # %% [markdown]
 # ## The statement
 #
 # Lemma 54 is on page 38, and again as Lemma 61 on page 45. The field $g$ has length at most
 # $B\max(\|w - v\|, \alpha_1)$, and beyond the distance $\alpha_1$ it *pulls*: $g\cdot(w - v) \ge \alpha_2\|w - v\|^2$.
-# Descent starts at 0, with $V = \|v\| \le W$, and $r_T$ is its distance from $v$ after $T$ steps.
+# Descent starts at 0, and $\|v\| \le W$.
 #
 # The lemma asks for the pull where the angle between $w$
 # and $v$ lies in the open interval $(0, \pi/2)$. That leaves out the start $w = 0$, where the proof uses it, so
@@ -26,7 +45,19 @@ from verify import COLORS, Claim, Enclosure, card, exploring, figure, require, s
 
 # %%
 W, B, eta, a1, a2 = sp.symbols("W B eta alpha_1 alpha_2", positive=True)
-V, T, r_T = sp.symbols("V T r_T", nonnegative=True)
+v, w, g, h = map(Vector, "vwgh")
+t, T = sp.Symbol("t", integer=True), sp.Symbol("T", integer=True, nonnegative=True)
+
+
+def behaves(point, direction, pulled=sp.true):
+    r = norm(point - v)
+    pull = sp.Implies((r >= a1) & pulled, dot(direction, point - v) >= a2 * r**2)
+    return (norm(direction) <= B * sp.Max(r, a1)) & pull
+
+
+def iterate(steps):
+    return Descent(steps, g, eta, 0)
+
 
 claim = Claim(
     "dktz22/lemma-54",
@@ -35,125 +66,78 @@ claim = Claim(
     page=38,
     aliases=["dktz22/lemma-61"],
 )
-setting = [
-    r"$\|g(w)\| \le B\max(\|w - v\|, \alpha_1)$ whenever $\|w\| \le 2W$.",
-    r"If also $\|w - v\| \ge \alpha_1$ and $w\cdot v \ge 0$, then "
-    r"$g(w)\cdot(w - v) \ge \alpha_2\|w - v\|^2$.",
-    r"$w^{(0)} = 0$ and $w^{(t+1)} = w^{(t)} - \eta g(w^{(t)})$; $T$ is an integer.",
-]
-where = {V: r"$\|v\|$", r_T: r"$\|w^{(T)} - v\|$"}
-radius = (1 + eta * B) * a1
+field = ForAll(w, sp.Implies(norm(w) <= 2 * W, behaves(w, g(w), dot(w, v) >= 0)))
+radius, distance = (1 + eta * B) * a1, norm(iterate(T) - v)
 printed_time = sp.ceiling((W**2 + sp.log(1 / a1)) / (eta * a2))
 printed = claim.part(
-    setting=setting,
-    where=where,
-    hypotheses=[W >= 1, B >= 1, V <= W, eta <= a2 / B, T > printed_time],
-    conclusion=r_T <= radius,
+    hypotheses=[W >= 1, B >= 1, norm(v) <= W, field, eta <= a2 / B, T > printed_time],
+    conclusion=distance <= radius,
 )
 printed
-
 
 # %% [markdown]
 # ## Three witnesses
 #
-# All are in the plane, with $v$ on the first axis and $W = 1$. Each runs to the first $T$ that the lemma covers.
-
-# %%
-def errors(field, values, steps):
-    """The exact vectors w - v along the run; `field` is a function of w - v."""
-    run = [sp.Matrix([-values[V], 0])]
-    for _ in range(steps):
-        run.append(run[-1] - values[eta] * field(run[-1]))
-    return run
-
-
-def at_printed_time(field, values):
-    steps = printed_time.subs(values) + 1
-    return values | {T: steps, r_T: errors(field, values, steps)[-1].norm()}
-
-
-q = sp.Matrix(sp.symbols("q_1 q_2", real=True))
-
-
-def meets_both_conditions(g, values):
-    return sp.And(
-        sp.Le(g.dot(g), values[B] ** 2 * q.dot(q), evaluate=False),
-        sp.Ge(g.dot(q), values[a2] * q.dot(q), evaluate=False),
-    )
-
-
-checked = ["Checked below, for every $w$.", "Checked below, for every $w$.", "The run is exact."]
-
-
-# %% [markdown]
+# Each has $v$ on the first axis and $W = 1$, and runs to the first $T$ that the lemma covers. The two conditions on the field are checked for every $w$, and the run is exact.
+#
 # **The step.** Page 46 deduces $\eta\alpha_2 \ge \eta^2B^2$ from $\eta \le \alpha_2/B$, but that needs
 # $\eta \le \alpha_2/B^2$. For $g = 2(w - v)$ the printed step is 1, and the iterate jumps between 0 and $2v$ for ever.
 
 # %%
-def steep(q):
-    return 2 * q
-
-
-long_step = at_printed_time(steep, {W: 1, V: 1, B: 2, a2: 2, eta: 1, a1: sp.Rational(1, 10)})
-witness = printed.witness(
-    "The step is too long: for $g = 2(w - v)$ the iterate alternates between 0 and $2v$.",
-    values=long_step,
-    meets=checked,
-)
-witness.check(meets_both_conditions(steep(q), long_step), "The size and the pull of the field.")
-witness.refute()
-
+tenth, soon = sp.Rational(1, 10), {T: printed_time + 1}
+long_step = {W: 1, v: [1], g: sp.Lambda(w, 2 * (w - v)), B: 2, a2: 2, eta: 1, a1: tenth}
+why = "The step is too long: for $g = 2(w - v)$ the iterate alternates between 0 and $2v$."
+printed.witness(why, values=long_step | soon).refute()
 
 # %% [markdown]
 # **The number of steps.** Even with $\eta = \alpha_2/B^2$, it is the *squared* distance that shrinks by
 # $1 - \eta\alpha_2$. A field that mostly turns about $v$ attains this rate.
 
 # %%
-def spiral(q):
-    return q + sp.Rational(4, 3) * sp.Matrix([-q[1], q[0]])
-
-
-turning = {W: 1, V: 1, B: sp.Rational(5, 3), a2: 1, eta: sp.Rational(9, 25), a1: sp.Rational(1, 1000)}
-too_early = at_printed_time(spiral, turning)
-witness = printed.witness(
-    r"The run is too short, even with $\eta = \alpha_2/B^2$: $g = (I + \frac43 J)(w - v)$ for a "
-    r"quarter turn $J$.",
-    values=too_early,
-    meets=checked,
-)
-witness.check(meets_both_conditions(spiral(q), turning), "The size and the pull of the field.")
-witness.refute()
+quarter_turn = dot(w - v, axis(1)) * axis(2) - dot(w - v, axis(2)) * axis(1)
+spiral = {W: 1, v: [1, 0], g: sp.Lambda(w, w - v + 4 * quarter_turn / 3), B: sp.Rational(5, 3), a2: 1}
+spiral |= {eta: sp.Rational(9, 25), a1: tenth**3}
+why = r"The run is too short, even with $\eta = \alpha_2/B^2$: $g$ turns $w - v$ by $\arctan\frac43$."
+printed.witness(why, values=spiral | soon).refute()
 
 # %% [markdown]
 # **A tiny target.** Within $\alpha_1$ of $v$ the field is free. If $\|v\| < (1 + \eta B)\alpha_1$, one free step can
 # carry the iterate to $w\cdot v < 0$, where nothing pulls it back.
 
 # %%
-tiny = {W: 1, V: sp.Rational(1, 20), B: 1, a2: 1, eta: sp.Rational(1, 2), a1: sp.Rational(1, 10)}
-
-
-def escaping(q):
-    pulled = q.norm() >= tiny[a1] and q[0] + tiny[V] >= 0
-    return q if pulled else sp.Matrix([max(q.norm(), tiny[a1]), 0])
-
-
-escaped = at_printed_time(escaping, tiny)
-witness = printed.witness(
-    r"The target is too small: $g = w - v$ where the pull is asked for, and "
-    r"$\max(\|w - v\|, \alpha_1)\,e_1$ "
+outwards = sp.Max(norm(w - v), a1) * axis(1)
+escaping = sp.Piecewise((w - v, (norm(w - v) >= a1) & (dot(w, v) >= 0)), (outwards, True))
+tiny = {W: 1, v: [tenth / 2], g: sp.Lambda(w, escaping), B: 1, a2: 1, eta: sp.S.Half, a1: tenth}
+printed.witness(
+    r"The target is too small: $g = w - v$ where the pull is asked for, and $\max(\|w - v\|, \alpha_1)\,e_1$ "
     "elsewhere. The iterate escapes along the negative axis.",
-    values=escaped,
-    meets=["With equality.", "With equality.", "The run is exact."],
-)
-witness.refute()
+    values=tiny | soon,
+).refute()
 
-# %%
-printed.control("Even this run is within twenty times the printed radius.", conclusion=r_T <= 20 * radius)
+# %% tags=["hide-input"]
+printed.control(
+    "Even this run is within twenty times the printed radius.", conclusion=distance <= 20 * radius
+)
+printed.fault(
+    "constant",
+    "Lemma 54 loses a square in its step size and in its rate",
+    r"It holds with $\eta \le \alpha_2/B^2$ and twice the logarithm in $T$, if the target is not tiny.",
+)
+printed.fault(
+    "corner",
+    "a free step can leave the half-space of a tiny target",
+    r"It is enough that $\|v\| \ge (1 + \eta B)\alpha_1$.",
+)
+runs = {"Step too long": long_step, "Run too short": spiral, "Target too small": tiny}
 table(
     ["fault", "$T$", r"$\|w^{(T)} - v\|$", "printed bound"],
     [
-        [name, values[T], Enclosure.of(values[r_T]), Enclosure.of(radius.subs(values))]
-        for name, values in [("step", long_step), ("number of steps", too_early), ("tiny target", escaped)]
+        [
+            name,
+            evaluate(T, values | soon),
+            *(Enclosure.of(evaluate(side, values | soon)) for side in (distance, radius)),
+        ]
+        for name, values in runs.items()
     ],
     digits=4,
 )
@@ -161,92 +145,103 @@ table(
 # %% [markdown]
 # ## The corrected lemma
 #
-# We prove a slightly more general form, which Theorem 23 needs. The direction $g_t$ may change from step to
+# We prove a slightly more general form, which Theorem 23 needs. The direction $h_t$ may change from step to
 # step, as it does with fresh samples. It has to behave only in the ball about $v$ that the iterates never leave.
 
-# %%
-good_step = eta * B**2 <= a2
-long_enough = eta * a2 * T >= 2 * sp.log(W / a1)
+# %% tags=["hide-input"]
+good_step, long_enough = eta * B**2 <= a2, eta * a2 * T >= 2 * sp.log(W / a1)
+running, now, after = (t >= 0) & (t < T), norm(w[t] - v), norm(w[t + 1] - v)
+reach = sp.Max(norm(v), radius)
+moves = ForAll(t, sp.Implies(running, sp.Eq(w[t + 1], w[t] - eta * h[t])))
+directions = ForAll(t, sp.Implies(running & (now <= reach), behaves(w[t], h[t])))
 in_ball = claim.supplement(
     "ball",
-    setting=[
-        r"$w^{(0)} = 0$ and $w^{(t+1)} = w^{(t)} - \eta g_t$; $T$ is an integer, and "
-        r"$r_t = \|w^{(t)} - v\|$.",
-        r"For each $t < T$ with $r_t \le \max(\|v\|, (1 + \eta B)\alpha_1)$: "
-        r"$\|g_t\| \le B\max(r_t, \alpha_1)$, "
-        r"and $g_t\cdot(w^{(t)} - v) \ge \alpha_2r_t^2$ if $r_t \ge \alpha_1$.",
-    ],
-    where=where,
-    hypotheses=[V <= W, good_step, long_enough],
-    conclusion=r_T <= radius,
+    hypotheses=[norm(v) <= W, good_step, long_enough, sp.Eq(w[0], 0), moves, directions],
+    conclusion=norm(w[T] - v) <= radius,
 )
 in_ball
 
 # %% [markdown]
-# Let $r$ be the distance now, $G = \|g_t\|$ and $P = g_t\cdot(w^{(t)} - v)$. After the step the squared distance
-# is $r^2 - 2\eta P + \eta^2G^2$. Far from $v$ it contracts.
+# Let $r$ be the distance now, $G = \|h_t\|$ and $P = h_t\cdot(w_t - v)$. After the step the squared distance
+# is $r^2 - 2\eta P + \eta^2G^2$. Far from $v$ it contracts. Near $v$ the step may go any way, but it is short.
 
-# %%
-r, G, E = sp.symbols("r G E", nonnegative=True)
-P = sp.Symbol("P", real=True)
-after = r**2 - 2 * eta * P + eta**2 * G**2
-in_ball.check(
-    after <= (1 - eta * a2) * r**2, "A step from afar.", given=[good_step, G <= B * r, P >= a2 * r**2]
-)
+# %% tags=["hide-input"]
+r, G, P = sp.symbols("r G P", real=True)
+short = (after <= radius) | (after**2 <= (1 - eta * a2) * now**2)
+with in_ball.suppose(running & (now <= reach)):
+    names = [
+        in_ball.define(r, now, "The distance now."),
+        in_ball.define(G, norm(h[t]), "The length of the direction."),
+        in_ball.define(P, dot(h[t], w[t] - v), "Its pull."),
+    ]
+    moved, good = (in_ball.specialise(each, t, "At this step.", Only()) for each in (moves, directions))
+    square = in_ball.rewrite(
+        sp.Eq(after**2, r**2 - 2 * eta * P + eta**2 * G**2), [moved], "Expand.", Only(*names)
+    )
+    schwarz = in_ball.apply("vector-cauchy-schwarz", {"u": h[t], "v": w[t] - v}, "For the pull.", Only())
+    sizes = (
+        (r >= 0) & (G >= 0) & (P >= -G * r) & (G <= B * sp.Max(r, a1)) & sp.Implies(r >= a1, P >= a2 * r**2)
+    )
+    sizes = in_ball.derive(sizes, "What is known of these three.", Only(good, schwarz, *names))
+    far = sp.Implies(r >= a1, after**2 <= (1 - eta * a2) * r**2)
+    far = in_ball.derive(far, r"$\eta^2G^2 \le \eta\alpha_2r^2$.", Only(square, sizes, good_step))
+    near = in_ball.derive(
+        sp.Implies(r <= a1, after <= radius), r"It is at most $r + \eta G$.", Only(square, sizes)
+    )
+    either = in_ball.derive(short, "In either case.", Only(far, near, names[0]))
+display(square, sizes, far, near, either)
 
 # %% [markdown]
-# Near $v$ the step may go any way, by Cauchy–Schwarz $P \ge -Gr$, but it is short.
-
-# %%
-in_ball.check(after <= radius**2, "A step from nearby.", given=[r <= a1, G <= B * a1, P >= -G * r])
-
-# %% [markdown]
-# Together they carry the bound $r^2 \le \max(\text{radius}^2, E)$ over a step, with $E$ multiplied by any
-# $k \in [1 - \eta\alpha_2, 1]$. We take $k = e^{-\eta\alpha_2}$. Since $E$ starts at $\|v\|^2$ and falls, the
+# Since $1 - z \le e^{-z}$, the distance is within the radius or below $\|v\|e^{-\eta\alpha_2t/2}$, by induction. That bound starts at $\|v\|$ and falls, so the
 # iterates stay in the ball where the two conditions hold.
 
-# %%
-k, b, z = sp.symbols("k b z", positive=True)
-in_ball.check(sp.And(1 - z <= sp.exp(-z), sp.exp(-z) <= 1), r"The factor $k$, with $z = \eta\alpha_2$.")
-in_ball.check(
-    r_T**2 <= sp.Max(b**2, k * E),
-    "The invariant passes from $r$ to the next distance, with $b$ for the radius.",
-    given=[k <= 1, r**2 <= sp.Max(b**2, E), sp.Or(r_T**2 <= k * r**2, r_T**2 <= b**2)],
-)
-invariant = in_ball.cite(
-    "induction",
-    r_T**2 <= sp.Max(radius**2, V**2 * sp.exp(-eta * a2 * T)),
-    r"At step 0 the distance is $\|v\|$, and the checks above are the inductive step.",
-)
-invariant
+# %% tags=["hide-input"]
+k, b = sp.symbols("k b", positive=True)
 
-# %%
-decayed = in_ball.derive(
-    sp.exp(-eta * a2 * T / 2) <= a1 / W, "By the number of steps.", using=[long_enough], alone=True
-)
-in_ball.conclude(using=[invariant, decayed, V <= W], alone=True)
+
+def invariant(step):
+    return sp.Implies(step <= T, norm(w[step] - v) <= sp.Max(radius, norm(v) * sp.exp(-eta * a2 * step / 2)))
+
+
+base = in_ball.rewrite(invariant(0), [sp.Eq(w[0], 0)], r"At the start the distance is $\|v\|$.", Only())
+with in_ball.suppose(running):
+    names = [
+        in_ball.define(k, sp.exp(-eta * a2 / 2), "The factor of one step."),
+        in_ball.define(b, sp.exp(-eta * a2 * t / 2), "That of $t$ steps."),
+    ]
+    factors = in_ball.derive(
+        (1 - eta * a2 <= k**2) & (k <= 1) & (b <= 1), r"$1 - z \le e^{-z} \le 1$.", Only(*names)
+    )
+    passes = sp.Implies(now <= sp.Max(radius, norm(v) * b), after <= sp.Max(radius, norm(v) * k * b))
+    passes = in_ball.derive(passes, "The bound passes over a step.", Only(either, factors))
+    step = in_ball.derive(sp.Implies(invariant(t), invariant(t + 1)), "In full.", Only(passes, *names))
+last = in_ball.specialise(in_ball.induct(t, invariant(t), using=Only(base, step)), T, "At the end.", Only())
+decayed = in_ball.derive(sp.exp(-eta * a2 * T / 2) <= a1 / W, "By the number of steps.", Only(long_enough))
+why = r"The second bound is at most $\alpha_1$."
+display(base, factors, passes, last, decayed, in_ball.conclude(why, Only(last, decayed, norm(v) <= W)))
 
 # %% [markdown]
 # If $\|v\| \ge (1 + \eta B)\alpha_1$, that ball has radius $\|v\|$. It then lies where the printed lemma makes its
 # assumptions: in the halfspace $w\cdot v \ge 0$, and within $2W$ of the origin.
 
-# %%
-large_target = V >= radius
+# %% tags=["hide-input"]
+large_target = norm(v) >= radius
 corrected = claim.correction(
-    setting=setting,
-    where=where,
-    hypotheses=[V <= W, good_step, long_enough, large_target],
-    conclusion=r_T <= radius,
+    hypotheses=[norm(v) <= W, field, good_step, long_enough, large_target], conclusion=distance <= radius
 )
-x, y = sp.symbols("x y", real=True)
-corrected.check(
-    sp.And(x * V >= 0, x**2 + y**2 <= 4 * W**2),
-    r"For $v = (V, 0)$ and $w = (x, y)$ in a plane through both.",
-    given=[V <= W, (x - V) ** 2 + y**2 <= V**2],
-)
-corrected.derive(sp.Eq(sp.Max(V, radius), V), "The radius of the ball.", using=[])
-corrected.use(in_ball, why="With $g_t = g(w^{(t)})$: the ball lies where $g$ meets both conditions.")
-corrected.conclude()
+point = iterate(t)
+with corrected.suppose(norm(point - v) <= reach):
+    close = corrected.derive(norm(point - v) <= norm(v), "The radius of the ball.", Only(large_target))
+    sides = corrected.apply("triangle", {"u": point - v, "v": v}, "Through $v$.", Only())
+    inside = (norm(point) <= 2 * W) & (dot(point, v) >= 0)
+    inside = corrected.derive(inside, "Where it lies.", Only(close, sides, norm(v) <= W))
+    there = corrected.specialise(field, point, "At the iterate.", Only(inside))
+    good = corrected.derive(behaves(point, g(point)), "So both conditions hold.", Only(there, inside))
+with corrected.suppose(t >= 0):
+    moved = corrected.unfold(iterate(t + 1), using=Only())
+facts = Only(good, moved, corrected.unfold(iterate(0), using=Only()))
+arrived = corrected.use(in_ball, {w: iterate, h: lambda step: g(iterate(step))}, "The general form.", facts)
+display(close, inside, good, corrected.conclude("By the general form.", Only(arrived)))
 
 
 # %% [markdown]
@@ -256,20 +251,36 @@ corrected.conclude()
 # corrected hypothesis, keep the others, and the conclusion fails.
 
 # %%
-def at_corrected_time(field, values):
-    steps = sp.ceiling((2 * sp.log(W / a1) / (eta * a2)).subs(values))
-    return values | {T: steps, r_T: errors(field, values, steps)[-1].norm()}
+def run(values, steps):
+    """The exact iterates, and the field at each."""
+    points, pulls = [sp.zeros(len(values[v]), 1)], []
+    for _ in range(steps + 1):
+        entries = (dot(g(w), axis(place + 1)) for place in range(len(values[v])))
+        pulls.append(sp.Matrix([evaluate(entry, values | {w: points[-1]}) for entry in entries]))
+        points.append(points[-1] - values[eta] * pulls[-1])
+    return points, pulls
 
 
-on_time = at_corrected_time(spiral, turning)
-for part in (in_ball, corrected):
-    part.instance("The spiral", on_time)
-    part.control("The printed step size.", drop=good_step, at=at_corrected_time(steep, long_step))
-    part.control("The printed number of steps.", drop=long_enough, at=too_early)
-corrected.control("A tiny target.", drop=large_target, at=at_corrected_time(escaping, tiny))
+def as_sequences(values):
+    return values | dict(zip((w, h), run(values, evaluate(T, values)), strict=True))
+
+
+on_time = {T: sp.ceiling(long_enough.rhs / (eta * a2))}
+for part, model in ((in_ball, as_sequences), (corrected, dict)):
+    part.instance("The spiral", model(spiral | {a1: tenth} | on_time))
+    part.instance("A shorter step", model(long_step | {W: 3, v: [-2], eta: sp.Rational(2, 5)} | on_time))
+    part.control("The printed step size.", drop=good_step, at=model(long_step | on_time))
+    part.control("The printed number of steps.", drop=long_enough, at=model(spiral | soon))
+corrected.control("A tiny target.", drop=large_target, at=tiny | on_time)
 table(
     ["field", "$T$", r"$\|w^{(T)} - v\|$", "corrected bound"],
-    [["spiral", on_time[T], Enclosure.of(on_time[r_T]), Enclosure.of(radius.subs(turning))]],
+    [
+        [
+            "spiral",
+            evaluate(T, spiral | on_time),
+            *(Enclosure.of(evaluate(side, spiral | on_time)) for side in (distance, radius)),
+        ]
+    ],
     digits=4,
 )
 
@@ -279,20 +290,11 @@ table(
 
 # %% tags=["hide-input"]
 fig, panels = figure(columns=3, height=3, sharey=True)
-runs = [("Step too long", steep, long_step, 8), ("Run too short", spiral, too_early, 42)]
-for ax, (title, field, values, steps) in zip(
-    panels, [*runs, ("Target too small", escaping, escaped, 10)], strict=True
-):
-    ax.semilogy(
-        [float(e.norm()) for e in errors(field, values, steps)], ".-", color=COLORS[1], label="distance"
-    )
-    ax.plot(
-        [int(values[T]), steps],
-        [float(radius.subs(values))] * 2,
-        "--",
-        color=COLORS[6],
-        label="printed bound",
-    )
+for ax, (title, values), steps in zip(panels, runs.items(), (8, 42, 10), strict=True):
+    gaps = [float((point - sp.Matrix(values[v])).norm()) for point in run(values, steps - 1)[0]]
+    ax.semilogy(gaps, ".-", color=COLORS[1], label="distance")
+    first, bound = int(evaluate(T, values | soon)), float(evaluate(radius, values))
+    ax.plot([first, steps], [bound] * 2, "--", color=COLORS[6], label="printed bound")
     ax.set(title=title, xlabel="step $t$")
 panels[0].set_ylabel(r"$\|w^{(t)} - v\|$")
 panels[0].legend(loc="lower left")

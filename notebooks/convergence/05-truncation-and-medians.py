@@ -1,5 +1,5 @@
 # %% [markdown]
-# # Truncating the labels, and taking a median
+# # Claims 53 and 55: truncating the labels, and taking a median
 #
 # For unbounded activations dktz22 first cuts the labels off at a level $M$, and then estimates each gradient by
 # a median of means. Do the two steps work? The truncation (Claim 53) does for $\epsilon \le 1$, the case of most
@@ -9,22 +9,44 @@
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
+from IPython.display import display
 
 from verify import (
     COLORS,
     Claim,
+    Copies,
+    E,
     Enclosure,
+    Exists,
+    Finite,
+    ForAll,
     Gaussian,
-    Laplace,
+    Integrable,
+    Iterate,
+    Only,
+    Prob,
+    Random,
+    RandomVector,
+    Sample,
+    StandardGaussian,
+    Vector,
+    WithSlope,
+    axis,
     card,
     closed_form,
-    expect,
+    dimension,
+    dot,
+    evaluate,
     exploring,
     figure,
+    norm,
+    recall,
     require,
     show,
     table,
 )
+from verify.neuron import Clipped, Gradient, Loss, Unbounded, WellBehaved, activation
+from verify.neuron.medians import GroupGradient, MeanAtMost, Median, MedianGradient, VectorMedian, indicator
 
 # %% [markdown]
 # ## Claim 53: the statement
@@ -33,15 +55,22 @@ from verify import (
 # arranged that $W \ge 1$ and $\epsilon \le \lambda^2W^2/C_0$ for some $C_0 \ge 10$. We let $C_0$, and the constants
 # $C$ and $K$ of $\Theta(\cdot)$ and $O(\cdot)$, be as large as one likes, and depend on $L$ and $\lambda$.
 #
-# The claim is that $D$, the mean square of the truncated label less $\sigma(w^*\cdot x)$, is at most $K\epsilon$.
+# The claim is that $D$, the mean square of the truncated label less $\sigma(w^*\cdot x)$, is at most $K\epsilon$. By Remark 48, $\sigma(0) = 0$. The paper's
+# $\mathrm{tr}(y) = \mathrm{sign}(y)\min(|y|, M)$ is written $\operatorname{clip}_M(y)$.
 #
 # Is $\epsilon$ meant to be small? The paper says so where it wants that, as in Propositions 14 and 15, but not
 # here. Definition 1 allows any $\epsilon > 0$, and the proof treats $\epsilon$ up to $\lambda^2W^2/C_0$. The claim
 # itself provides for large $\epsilon$, since its maximum with 1 acts only when $\epsilon > W/e$.
 
 # %%
-L, W, epsilon, lam, M, C, C0, K = sp.symbols("L W epsilon lambda M C C_0 K", positive=True)
-D, F_star = sp.symbols("D F^*", nonnegative=True)
+L, R, W, epsilon, alpha, lam, M, C, C0, K = sp.symbols("L R W epsilon alpha lambda M C C_0 K", positive=True)
+target, e, v, x, y, sigma = (
+    *map(Vector, ["w^*", "e", "v"]),
+    RandomVector("x"),
+    Random("y"),
+    WithSlope("sigma"),
+)
+s, t = sp.symbols("s t", real=True)
 
 truncation = Claim(
     "dktz22/claim-53",
@@ -51,21 +80,14 @@ truncation = Claim(
     aliases=["dktz22/claim-62"],
     paper_uses=["dktz22/claim-36", "dktz22/remark-48"],
 )
-setting = [
-    r"The law of $x$ is $(L, R)$-well-behaved.",
-    r"$\sigma$ is $(\alpha, \lambda)$-unbounded with $\sigma(0) = 0$, and $\|w^*\| \le W$.",
-]
-where = {
-    D: r"$\mathbb E(\mathrm{tr}(y) - \sigma(w^*\cdot x))^2$, for "
-    r"$\mathrm{tr}(y) = \mathrm{sign}(y)\min(|y|, M)$",
-    F_star: r"$F(w^*) = \frac12\mathbb E(y - \sigma(w^*\cdot x))^2$",
-}
-logarithm = sp.Max(sp.log(W / epsilon), 1)
+well_behaved, unbounded, centred = WellBehaved(x, L, R), Unbounded(sigma, alpha, lam), sp.Eq(sigma(0), 0)
+short, budget = norm(target) <= W, Loss(target, sigma, x, y) <= epsilon
+standing = [well_behaved, unbounded, centred, short, budget]
+fit, logarithm = sigma(dot(target, x)), sp.Max(sp.log(W / epsilon), 1)
+D = E((Clipped(y, M) - fit) ** 2)
 printed = truncation.part(
-    setting=setting,
-    where=where,
     constants=[C, C0, K],
-    hypotheses=[F_star <= epsilon, W >= 1, C0 * epsilon <= lam**2 * W**2, sp.Eq(M, C * W * logarithm)],
+    hypotheses=[*standing, W >= 1, C0 * epsilon <= lam**2 * W**2, sp.Eq(M, C * W * logarithm)],
     conclusion=D <= K * epsilon,
 )
 printed
@@ -75,148 +97,171 @@ printed
 #
 # A loss is a square, so $\epsilon$ compares with $W^2$. Take $\epsilon = W$ large, which is still a small
 # share of the labels' variance $W^2$. The printed level is then $CW$, and
-# cuts off a fixed share of the clean labels $y = Wx$. That costs a multiple of $W^2$, against a budget of $KW$.
+# cuts off a fixed share of the clean labels $y = W\,e\cdot x$, for a Gaussian $x$. That costs a multiple of $W^2$, against a budget of $KW$.
 
-# %%
-x, y = sp.symbols("x y", real=True)
-tail = sp.Symbol("J", nonnegative=True)
-size = (K + C0 + 1) * sp.exp(sp.sqrt(2) * C)
+# %% tags=["hide-input"]
+along, height = dot(e, x), sp.exp(-((C + 2) ** 2) / 2) / 3
 witness = printed.witness(
-    r"The Laplace law on the line, $\sigma(t) = t$ and clean labels $y = Wx$, with $\epsilon = W$ " r"large.",
-    values={lam: 1, F_star: 0, W: size, epsilon: size, M: C * size},
-    meets=[
-        "The Laplace law is isotropic and log-concave.",
-        "The identity is $(1, 1)$-unbounded, and $w^* = W$.",
-    ],
+    r"The Gaussian, $\sigma(t) = t$ and clean labels, with $\epsilon = W$ large.",
+    values={sigma: (sp.Lambda(t, t), sp.Lambda(t, 1)), alpha: 1, lam: 1, L: sp.Rational(1, 20), R: 1},
+    given=[StandardGaussian(x), sp.Eq(norm(e), 1)],
+    model={x: Gaussian(t), e: [1]},
 )
-witness.cite("definition", sp.Eq(D, W**2 * tail), r"Of $D$, with $J = \mathbb E\max(|x| - C, 0)^2$.")
-share = witness.expectation(tail, sp.Max(sp.Abs(x) - C, 0) ** 2, Laplace(x), "The share that is cut off.")
-share
+size = witness.define(W, (K + C0 + 1) / height, "A long target.")
+chosen = [
+    witness.define(epsilon, W, "A budget that is small beside $W^2$."),
+    witness.define(M, C * W, "The printed level."),
+    witness.define(target, W * e, "The target."),
+    witness.define(y, W * along, "Clean labels."),
+]
+standard = witness.apply("gaussian-line", {"z": x, "u": e}, "One coordinate.", [])
+density = witness.apply("gaussian", {"X": along}, "Its density.", Only(standard))
+band = indicator((along >= C + 1) & (along <= C + 2))
+share = witness.floor(band, "A band beyond the level.", [along], lambda _: height, Only(density))
+unit_variance = witness.derive(sp.Eq(E(along**2), 1), "It is standard.", Only(standard))
+whole = witness.lift(
+    D.args[0] <= W**2 * along**2, "Truncation costs less than the whole label.", Only(standard)
+)
+cost = witness.lift(D.args[0] >= W**2 * band, "There it cuts off at least $W$.", Only(chosen[1]))
+large = witness.derive((W * height > K) & (W >= C0) & (W >= 1), "By the choice of $W$.", Only(size))
+over = witness.derive(D > K * epsilon, "So the budget is broken.", Only(share, cost, large, chosen[0]))
+display(size, share, cost, over)
 
 # %% [markdown]
-# So $D/\epsilon = We^{-\sqrt2C}$, which passes any $K$. The statement of Theorem 23 itself has the right logarithm,
+# So $D/\epsilon$ passes any $K$. The statement of Theorem 23 itself has the right logarithm,
 # so this slip does it no harm. A reader who takes $\epsilon \le 1$ throughout loses nothing, as we prove below.
 
-# %%
-printed.control("The witness obeys the bound $W^2$.", conclusion=D <= W**2)
-witness.refute()
+# %% tags=["hide-input"]
+clean = witness.lift(sp.Eq((fit - y) ** 2, 0), "The labels are clean.", Only())
+met = [
+    witness.use(recall("dktz22/remark-11#gaussian"), why="The Gaussian is well-behaved.", using=[]),
+    witness.derive(unbounded, "The identity is unbounded.", []),
+    witness.derive(budget, "So the loss is 0.", Only(clean)),
+    witness.derive(short, "The target has length $W$.", Only(sp.Eq(norm(e), 1))),
+    witness.derive(printed.hypotheses[-2], r"As $W \ge C_0$.", Only(large, chosen[0], sp.Eq(lam, 1))),
+    witness.derive(printed.hypotheses[-1], "The logarithm is 0.", Only(*chosen[:2])),
+]
+printed.fault(
+    "corner",
+    "Claim 53 compares ε with W, where a loss compares with W²",
+    r"It holds for $\epsilon \le 1$, and for every $\epsilon$ with the logarithm that Theorem 23 prints.",
+)
+printed.control("The witness obeys the bound $W^2$.", conclusion=D <= W**2, using=Only(whole, unit_variance))
+witness.refute(using=Only(over, large, *met))
 
 # %% [markdown]
 # ## The corrected claim
 #
 # Page 46 also says that truncation cannot hurt where $|w^*\cdot x| \le M$. That needs $|\sigma(w^*\cdot x)| \le M$, so
-# the level must carry a factor $\lambda$. With $s = \sigma(w^*\cdot x)$, one pointwise bound replaces the case split.
+# the level must carry a factor $\lambda$. With $e$ for the direction of $w^*$, one pointwise bound replaces the case split.
 
-# %%
-s, t = sp.Symbol("s", real=True), sp.Symbol("t", nonnegative=True)
-clipped = sp.Max(-M, sp.Min(y, M))
+# %% tags=["hide-input"]
 printed.faulty_step(
-    sp.Abs(clipped - s) <= sp.Abs(y - s),
-    r"For $\sigma(t) = 2t$ at $t = w^*\cdot x = M$, a clean label is cut in half.",
+    abs(Clipped(y, M) - fit) <= abs(y - fit),
+    r"For $\sigma(t) = 2t$ at $w^*\cdot x = M$, a clean label is cut in half.",
     page=46,
-    given=[t <= M, sp.Eq(s, lam * t)],
-    at={M: 1, t: 1, lam: 2, s: 2, y: 2},
+    given=[abs(dot(target, x)) <= M],
+    at={M: 1, x: [1], target: [1], sigma: (sp.Lambda(t, 2 * t), sp.Lambda(t, 2)), y: 2},
 )
+printed.fault("constant", "the truncation level lacks a factor λ", r"The level has to grow with $\lambda$.")
 level = lam * W / L * sp.log(4 * lam**2 * W**2 / (L**4 * epsilon))
 high_enough = M >= level
-corrected = truncation.correction(
-    setting=setting, where=where, hypotheses=[F_star <= epsilon, high_enough], conclusion=D <= 3 * epsilon
-)
-corrected.check(
-    (clipped - s) ** 2 <= (y - s) ** 2 + sp.Max(lam * W * t - M, 0) ** 2,
-    r"Here $t = |u\cdot x|$ for the direction $u$ of $w^*$.",
-    given=[sp.Abs(s) <= lam * W * t],
-)
+corrected = truncation.correction(hypotheses=[*standing, high_enough], conclusion=D <= 3 * epsilon)
+
+
+def direction(part, vector):
+    found = part.use(recall("dktz22/claim-46#direction"), {v: vector}, "Its direction.", Only())
+    return part.obtain(e, found, "Name it.")
+
+
+def growth(part, margin):
+    known = part.use(recall("dktz22/claim-46#pointwise"), why="Bounds at every point.", using=Only(unbounded))
+    there = part.specialise(known, [margin, 0], "Between this margin and 0.", Only())
+    return part.derive(abs(sigma(margin)) <= lam * abs(margin), r"As $\sigma(0) = 0$.", Only(there, centred))
+
+
+found, excess = direction(corrected, target), sp.Max(lam * W * abs(along) - M, 0) ** 2
+with corrected.at_an_outcome():
+    grows = growth(corrected, dot(target, x))
+    grows = corrected.derive(
+        abs(fit) <= lam * W * abs(along), "The target is short.", Only(grows, found, short)
+    )
+    inside = (Clipped(y, M) - fit) ** 2 <= (y - fit) ** 2 + sp.Max(abs(fit) - M, 0) ** 2
+    inside = corrected.derive(inside, "Truncation hurts only by what lies beyond the level.", Only())
+    beyond = corrected.derive(sp.Max(abs(fit) - M, 0) ** 2 <= excess, "By the first bound.", Only(grows))
+display(grows, inside, beyond)
 
 # %% [markdown]
-# The second term involves one projection of $x$, whose density is at most $e^{-Lt}/L$. It vanishes up to
-# $t = M/(\lambda W)$, and we measure $u$ from there.
+# The second term involves one projection of $x$, whose density is at most $e^{-L|t|}/L$. The level is chosen to make its mean at most $\epsilon$.
 
-# %%
-u = sp.Symbol("u", nonnegative=True)
-pointwise = corrected.cite(
-    "monotonicity",
-    D <= 2 * F_star + tail,
-    "The pointwise bound, with the density of the projection replaced by its envelope in the "
-    "second term $J$.",
-)
-envelope = sp.Integral(2 * (lam * W * u) ** 2 * sp.exp(-L * (u + M / (lam * W))) / L, (u, 0, sp.oo))
-tails = corrected.integral(tail, envelope, "Both tails.", at=[{L: sp.Rational(1, 5), lam: 2, W: 3, M: 7}])
-tails
-
-# %% [markdown]
-# The level is chosen to make this at most $\epsilon$.
-
-# %%
+# %% tags=["hide-input"]
+tails = corrected.envelope(excess, "Both tails.", using=Only(well_behaved, found))
 cut, ratio = sp.symbols("m z", positive=True)
 named = [
-    corrected.define(cut, L * M / (lam * W)),
-    corrected.define(ratio, 4 * lam**2 * W**2 / (L**4 * epsilon)),
+    corrected.define(cut, L * M / (lam * W), "The exponent."),
+    corrected.define(ratio, 4 * lam**2 * W**2 / (L**4 * epsilon), "The argument of the logarithm."),
 ]
-high = corrected.derive(cut >= sp.log(ratio), "The level.", using=[*named, high_enough], alone=True)
-decayed = corrected.derive(sp.exp(-cut) <= 1 / ratio, "Exponentiating.", using=[high], alone=True)
+high = corrected.derive(cut >= sp.log(ratio), "The level.", Only(*named, high_enough))
+decayed = corrected.derive(sp.exp(-cut) <= 1 / ratio, "Exponentiate.", Only(high))
 renamed = corrected.derive(
-    sp.Eq(tail, epsilon * ratio * sp.exp(-cut)),
-    "The tail, in these terms.",
-    using=[*named, tails],
-    alone=True,
+    E(excess) <= epsilon * ratio * sp.exp(-cut), "In these terms.", Only(*named, tails)
 )
-corrected.conclude(using=[pointwise, renamed, decayed, F_star <= epsilon], alone=True)
+summed = corrected.lift(D.args[0] <= (y - fit) ** 2 + excess, "Integrate.", Only(inside, beyond))
+why = r"The first term is at most $2\epsilon$."
+display(tails, decayed, renamed, summed, corrected.conclude(why, Only(summed, renamed, decayed, budget)))
 
 # %% [markdown]
 # For $\epsilon \le 1 \le W$ we have $W^2/\epsilon \le (W/\epsilon)^2$, so there the printed form survives, with a constant
 # that depends on $L$ and $\lambda$.
 
-# %%
+# %% tags=["hide-input"]
 printed_form = M >= lam * W / L * (2 + sp.log(4 * lam**2 / L**4)) * logarithm
+normalised = [L <= 1, lam >= 1]
+further = [epsilon <= 1, W >= 1, *normalised]
 small_noise = truncation.supplement(
-    "small-noise",
-    setting=setting,
-    where=where,
-    hypotheses=[F_star <= epsilon, epsilon <= 1, W >= 1, L <= 1, lam >= 1, printed_form],
-    conclusion=D <= 3 * epsilon,
+    "small-noise", hypotheses=[*standing, *further, printed_form], conclusion=D <= 3 * epsilon
 )
-small_noise.use(corrected, why="The setting is the same.")
-small_noise.conclude()
-
+high = small_noise.derive(high_enough, "Compare the logarithms.", Only(*further, printed_form))
+known = small_noise.use(corrected, why="The corrected claim.", using=Only(high))
+display(high, small_noise.conclude("By the corrected claim.", Only(known)))
 
 # %% [markdown]
 # ## Claim 53: the numerical check
 #
-# Take the Laplace law, $\sigma(t) = \lambda t$ and clean labels. The control leaves $\lambda$ out of the level, as
+# Take the Gaussian on a line, $\sigma(t) = \lambda t$ and clean labels. The control leaves $\lambda$ out of the level, as
 # Theorem 23 does, and the bound fails.
 
 # %%
-def clean_laplace(values, cut):
-    cut = sp.ceiling(cut.subs(values))
-    excess = sp.Max(values[lam] * values[W] * sp.Abs(x) - cut, 0) ** 2
-    return values | {M: cut, F_star: 0, D: expect(excess, Laplace(x), digits=10)}
-
-
-steep = {L: Laplace(x).well_behaved()[0], lam: 10**4, W: 2, epsilon: sp.Rational(1, 100)}
+line = {x: Gaussian(t), L: sp.Rational(1, 3), R: sp.S.Half, W: 2, target: [2], epsilon: sp.Rational(1, 100)}
+steep = line | {sigma: (sp.Lambda(t, 10**4 * t), sp.Lambda(t, 10**4)), alpha: 2, lam: 10**4, y: fit}
+rectified = line | {sigma: activation("relu"), alpha: 1, lam: 1, y: Clipped(fit, 6)}
 rows = []
 for name, part, hypothesis in [
     ("corrected", corrected, high_enough),
     ("small noise", small_noise, printed_form),
 ]:
-    kept, lowered = clean_laplace(steep, hypothesis.rhs), clean_laplace(steep, hypothesis.rhs / lam)
-    part.instance(r"Laplace, $\sigma(t) = 10^4t$", kept)
+    kept, lowered = (steep | {M: sp.ceiling(hypothesis.rhs.subs(lam, 10**4) / by)} for by in (1, 10**4))
+    part.instance(r"$\sigma(t) = 10^4t$", kept)
+    part.instance("ReLU, with labels cut at 6", rectified | {M: 500})
     part.control(r"The level without its factor $\lambda$.", drop=hypothesis, at=lowered)
-    rows += [[name, kept[M], kept[D]], [f"{name}, without $\\lambda$", lowered[M], lowered[D]]]
-table(["level", "$M$", r"$D$, against $3\epsilon = 0.03$"], rows, digits=4)
+    for label, values in ((name, kept), (rf"{name}, without $\lambda$", lowered)):
+        rows.append([label, evaluate(M, values), evaluate(D <= 3 * epsilon, values)])
+table(["level", "$M$", r"$D \le 3\epsilon$"], [[*row[:2], "holds" if row[2] else "fails"] for row in rows])
 
 # %% [markdown]
 # At the printed level the cost $D/\epsilon$ of the witness grows with $W$, whatever the constant. With $W^2$ in
 # the logarithm it falls.
 
 # %% tags=["hide-input"]
-cost = sp.lambdify((W, C), W * share.relation.rhs)
+lost = closed_form(sp.Max(abs(t) - C, 0) ** 2, Gaussian(t)).rewrite(sp.erfc)
+cost = sp.lambdify((W, C), W * sp.expand(lost))
 radii = np.geomspace(10, 1e8, 100)
 fig, ax = figure()
 ax.loglog(radii, cost(radii, 3), color=COLORS[1], label=r"$M = 3W\max(\log(W/\epsilon), 1)$, as printed")
-ax.loglog(radii, cost(radii, 8), "-.", color=COLORS[4], label="the same with 8 for 3")
+ax.loglog(radii, cost(radii, 5), "-.", color=COLORS[4], label="the same with 5 for 3")
 ax.loglog(radii, cost(radii, np.log(radii)), "--", color=COLORS[0], label=r"$M = W\log(W^2/\epsilon)$")
-ax.set(xlabel=r"$W = \epsilon$", ylabel=r"$D/\epsilon$", title="The cost of truncating clean Laplace labels")
+ax.set(xlabel=r"$W = \epsilon$", ylabel=r"$D/\epsilon$", title="The cost of truncating clean Gaussian labels")
+ax.set_ylim(bottom=1e-8)
 ax.legend()
 show(
     fig,
@@ -246,8 +291,12 @@ card(truncation)
 
 # %%
 accuracy = sp.Symbol(r"\epsilon'", positive=True)
-d, n, k, delta, r, ell = sp.symbols("d n k delta r ell", positive=True)
-p, Sigma = sp.symbols("p Sigma", nonnegative=True)
+delta, r, ell, h, Sigma = sp.symbols("delta r ell h Sigma", positive=True)
+(n, k), (b, c, i, j, m) = (
+    sp.symbols("n k", integer=True, positive=True),
+    sp.symbols("b c i j m", integer=True),
+)
+w, u, X, Y = Vector("w"), Vector("u"), RandomVector("X"), Random("Y")
 
 estimation = Claim(
     "dktz22/claim-55",
@@ -257,22 +306,17 @@ estimation = Claim(
     aliases=["dktz22/claim-56"],
     paper_uses=["dktz22/claim-53"],
 )
-truncated = [*setting, r"$|y| \le M$."]
-estimator = r"$g$ is the coordinate-wise median of $k$ means, each of $n$ independent draws in $\mathbb R^d$."
-where |= {p: r"$\Pr[\|g - \nabla F(w)\| > \epsilon']$", r: r"$\|w - w^*\|$"}
-scale = 1 + (M / lam + W) / sp.sqrt(epsilon)
-far = r >= sp.sqrt(epsilon)
-standing = [F_star <= epsilon, L <= 1, lam >= 1, far, ell >= sp.log(38 * scale / L**3)]
-many_groups = k >= 8 * sp.log(d / delta)
-printed_size = (
-    n >= C * d * lam**4 * r**2 * W**2 * sp.Max(sp.log(1 / epsilon) ** 2, 1) * ell**2 / (L * accuracy) ** 2
-)
+sample, gap, scale = Sample(X, Y, x, y), norm(w - target), 1 + (M / lam + W) / sp.sqrt(epsilon)
+bounded, logarithmic = abs(y) <= M, ell >= sp.log(38 * scale / L**3)
+truncated = [*standing, *normalised, bounded, logarithmic]
+many_groups = k >= 8 * sp.log(dimension / delta)
+needed = dimension * lam**4 * r**2 * ell**2 / (L * accuracy) ** 2
+printed_size = n >= C * W**2 * sp.Max(sp.log(1 / epsilon) ** 2, 1) * needed.subs(r, gap)
+gradient, estimate = Gradient(w, sigma, x, y), MedianGradient(w, sigma, X, Y, n, k)
 as_printed = estimation.part(
-    setting=[*truncated, estimator],
-    where=where,
     constants=[C],
-    hypotheses=[*standing, W >= 1, many_groups, printed_size],
-    conclusion=p <= delta,
+    hypotheses=[*truncated, sample, W >= 1, gap >= sp.sqrt(epsilon), many_groups, printed_size],
+    conclusion=Prob(norm(estimate - gradient) > accuracy) <= delta,
 )
 as_printed
 
@@ -282,231 +326,470 @@ as_printed
 # Page 40 bounds the residual at $w^*$ by $2M$. The label is bounded, but $\sigma(w^*\cdot x)$ is not. For
 # $\sigma(t) = t$, Gaussian $x$, $w^* = 4$ and $M = 6$, the step fails on the very tail where it is applied.
 
-# %%
-beyond = sp.Piecewise((x**2, x >= 6), (0, True))
-left, right = sp.symbols("A B", nonnegative=True)
+# %% tags=["hide-input"]
+far_out = dot(axis(1), x) ** 2 * indicator(dot(axis(1), x) >= M)
+as_printed.fault(
+    "corner",
+    "an unbounded activation is bounded by the truncation level",
+    "A fourth moment takes the place of that bound, and gives a smaller sample.",
+)
 as_printed.faulty_step(
-    left <= 4 * M**2 * right,
-    r"With $A = \mathbb E[(\sigma(w^*\cdot x) - y)^2x_j^2\,1\{x_j \ge M\}]$ and "
-    r"$B = \mathbb E[x_j^2\,1\{x_j \ge M\}]$: "
-    r"the activation is not bounded by $M$. Here $\sigma(t) = t$, $x$ is Gaussian and "
-    r"$y = \mathrm{tr}(4x)$.",
+    E((fit - y) ** 2 * far_out) <= 4 * M**2 * E(far_out),
+    r"The activation is not bounded by $M$. Here $\sigma(t) = t$, $x$ is Gaussian and $y = \mathrm{tr}(4x)$.",
     page=40,
-    at={
-        M: 6,
-        left: expect((4 * x - 6) ** 2 * beyond, Gaussian(x), digits=10),
-        right: expect(beyond, Gaussian(x), digits=10),
-    },
+    given=[bounded],
+    at={x: Gaussian(t), sigma: (sp.Lambda(t, t), sp.Lambda(t, 1)), target: [4], M: 6, y: Clipped(fit, M)},
 )
 
 # %% [markdown]
-# The repair splits at $|x_j| = t$ with $t = 8\ell/L$, which is much smaller than $M$. Let $\rho = \sigma(w\cdot x) - y$
-# be the residual. Below the split we need only $\mathbb E\rho^2$, which is of the order of $\lambda^2r^2$.
+# The repair uses fourth moments. That of a projection comes from the envelope of its density.
 
-# %%
-upper_distance = where | {r: r"any number that is at least $\|w - w^*\|$"}
+# %% tags=["hide-input"]
+fourth = estimation.supplement(
+    "fourth-moment",
+    hypotheses=[well_behaved],
+    conclusion=MeanAtMost(dot(v, x) ** 4, 48 * norm(v) ** 4 / L**6),
+)
+found = direction(fourth, v)
+moment = fourth.envelope(along**4, "For a unit vector.", using=[])
+scaled = fourth.lift(sp.Eq(dot(v, x) ** 4, norm(v) ** 4 * along**4), "Scale it.", Only(found))
+display(moment, scaled, fourth.conclude("Combine the two.", Only(moment, scaled)))
+
+# %% [markdown]
+# Let $\rho = \sigma(w\cdot x) - y$ be the residual, let $r$ be at least $\|w - w^*\|$ and $\sqrt\epsilon$, and let $G$ be the scale in $\ell$. Then $\mathbb E\rho^2$ is of the order of $\lambda^2r^2$. For the fourth moment
+# we have only $|\rho| \le M + \lambda|w\cdot x|$, which loses the factor $G^4$.
+
+# %% tags=["hide-input"]
+rho, far, reach = sigma(dot(w, x)) - y, r >= sp.sqrt(epsilon), gap <= r
+
+
+def draw(point, label, direction):
+    return (sigma(dot(w, point)) - label) * sigma.slope(dot(w, point)) * dot(direction, point)
+
+
+spread, unit = 448 * lam**4 * r**2 * ell**2 / L**2, sp.Eq(norm(u), 1)
 variance = estimation.supplement(
-    "variance",
-    setting=truncated,
-    where=upper_distance
-    | {Sigma: r"$\mathbb E[(\sigma(w\cdot x) - y)^2\sigma'(w\cdot x)^2x_j^2]$, for any coordinate $j$"},
-    hypotheses=standing,
-    conclusion=Sigma <= 448 * lam**4 * r**2 * ell**2 / L**2,
+    "variance", hypotheses=[*truncated, far, reach, unit], conclusion=MeanAtMost(draw(x, y, u) ** 2, spread)
 )
-Q2, Q4, X4, Y, m4 = sp.symbols("Q_2 Q_4 X_4 Y m_4", nonnegative=True)
-a, b, c = sp.symbols("a b c", nonnegative=True)
-split = 8 * ell / L
-variance.check(
-    (a + b) ** 2 <= 2 * a**2 + 2 * b**2,
-    r"For $|\rho| \le |\sigma(w^*\cdot x) - y| + \lambda|(w - w^*)\cdot x|$.",
+variance.use(recall("dktz22/prop-21#finite"), why="The loss exists.", using=Only())
+loss = variance.use(recall("dktz22/thm-19#loss"), why="The loss, from the distance.", using=Only())
+second = variance.derive(
+    E(rho**2) <= 6 * lam**2 * r**2, r"$(\sqrt2 + 1)^2 < 6$.", Only(loss, far, reach, lam >= 1)
 )
-second = variance.cite(
-    "monotonicity", Q2 <= 4 * F_star + 2 * lam**2 * r**2, r"For $Q_2 = \mathbb E\rho^2$, with isotropy."
-)
-divided = variance.cite(
-    "monotonicity",
-    Sigma <= lam**2 * (split**2 * Q2 + Y),
-    r"The slope is at most $\lambda$, and $Y = \mathbb E[\rho^2x_j^2\,1\{|x_j| > t\}]$.",
-)
-divided
-
-# %% [markdown]
-# Above the split, Cauchy–Schwarz separates the fourth moment of $\rho$ from the tail of $x_j$. For the first, use
-# $|\rho| \le M + \lambda|w^*\cdot x| + \lambda|(w - w^*)\cdot x|$ and the envelope of the density.
-
-# %%
-point = [{L: sp.Rational(1, 5), ell: 2}]
-separated = variance.cite(
-    "cauchy-schwarz",
-    Y**2 <= Q4 * X4,
-    r"With $Q_4 = \mathbb E\rho^4$ and $X_4 = \mathbb E[x_j^4\,1\{|x_j| > t\}]$.",
-)
-size = sp.Symbol("H", positive=True)
-total = variance.define(size, M + lam * W + lam * r)
-variance.check((a + b + c) ** 4 <= 27 * (a**4 + b**4 + c**4), "For the three terms of the residual.")
-variance.check(a**4 + b**4 + c**4 <= (a + b + c) ** 4, "For their three coefficients.")
-moment = variance.integral(
-    m4,
-    sp.Integral(2 * u**4 * sp.exp(-L * u) / L, (u, 0, sp.oo)),
-    "A bound on the fourth moment of any projection.",
-    at=point,
-)
-variance.derive(m4 >= 1, "It is at least 1.", using=[moment, L <= 1], alone=True)
-fourth = variance.cite(
-    "monotonicity",
-    Q4 <= 27 * size**4 * m4,
-    r"The pointwise bound, integrated, with $m_4 \ge 1$ for the constant term.",
-)
+moment = variance.use(fourth, {v: w}, "The fourth moment of the margin.", Only())
+with variance.at_an_outcome():
+    crude = rho**4 <= 8 * M**4 + 8 * lam**4 * dot(w, x) ** 4
+    size = variance.derive(
+        abs(rho) <= M + lam * abs(dot(w, x)), "The label is bounded.", Only(growth(variance, dot(w, x)))
+    )
+    size = variance.derive(crude, r"$(a + b)^4 \le 8a^4 + 8b^4$.", Only(size))
+lifted = variance.lift(crude, "Integrate.", Only(size))
 G = sp.Symbol("G", positive=True)
-named = variance.define(G, scale)
-residual_size = variance.derive(
-    size <= lam * r * G, r"Because $r \ge \sqrt\epsilon$.", using=[total, named, far], alone=True
+named = variance.define(G, scale, "The scale.")
+sides = variance.apply("triangle", {"u": w - target, "v": target}, "Through $w^*$.", Only())
+length = variance.derive(norm(w) <= r + W, "The length of $w$.", Only(sides, reach, short))
+total = variance.derive(
+    M + lam * norm(w) <= lam * r * G, r"As $r \ge \sqrt\epsilon$.", Only(length, named, far)
 )
-fourth_moment = variance.derive(
-    Q4 <= 1296 * (lam * r * G) ** 4 / L**6,
-    "The fourth moment.",
-    using=[moment, fourth, residual_size],
-    alone=True,
+powers = variance.derive(M**4 + lam**4 * norm(w) ** 4 <= (lam * r * G) ** 4, "Fourth powers.", Only(total))
+quartic = variance.derive(
+    E(rho**4) <= 384 * (lam * r * G) ** 4 / L**6, r"$8 \cdot 48 = 384$.", Only(lifted, moment, powers, L <= 1)
 )
-fourth_moment
+display(second, lifted, total, quartic)
 
 # %% [markdown]
-# For the tail, half of the decay $e^{-Lu}$ is already below $e^{-Lt/2} = e^{-4\ell}$. The logarithm $\ell$ is chosen
-# so that this cancels the fourth moment.
+# Split at $|u\cdot x| = 8\ell/L$, which is much smaller than $M$. Below the split the second moment is enough. Above it, half of the decay of the density is already below $e^{-4\ell}$, and
+# $\ell$ is chosen so that this cancels $G^4$.
 
-# %%
-outer = variance.integral(
-    tail,
-    sp.Integral(2 * u**4 * sp.exp(-L * u / 2 - 4 * ell) / L, (u, 0, sp.oo)),
-    "The envelope of the tail.",
-    at=point,
-)
-bounded = variance.cite("monotonicity", X4 <= tail, r"For $u > t$, $e^{-Lu} \le e^{-Lu/2}e^{-Lt/2}$.")
-large = variance.derive(
-    ell >= sp.log(38 * G / L**3), r"The choice of $\ell$.", using=[named, standing[-1]], alone=True
-)
-decayed = variance.derive(sp.exp(-ell) <= L**3 / (38 * G), "Exponentiating.", using=[large], alone=True)
+# %% tags=["hide-input"]
+split, place = 8 * ell / L, dot(u, x)
+outer, weighted = place**2 * indicator(abs(place) > split), place**4 * sp.exp(L * abs(place) / 2)
+envelope = variance.envelope(weighted, "Spend half of the decay.", using=Only(well_behaved, unit))
+tail = variance.lift(outer**2 <= sp.exp(-4 * ell) * weighted, "Above the split that factor is large.", Only())
+large = variance.derive(ell >= sp.log(38 * G / L**3), r"The choice of $\ell$.", Only(named, logarithmic))
+decayed = variance.derive(sp.exp(-ell) <= L**3 / (38 * G), "Exponentiate.", Only(large))
 cancelled = variance.derive(
-    X4 <= L**6 / (1296 * G**4), "The tail.", using=[outer, bounded, decayed], alone=True
+    E(outer**2) <= L**6 / (384 * G**4), r"$384 \cdot 1536 < 38^4$.", Only(envelope, tail, decayed)
 )
-small_tail = variance.derive(
-    Y <= lam**2 * r**2, "The part above the split.", using=[separated, fourth_moment, cancelled], alone=True
+schwarz = variance.apply("cauchy-schwarz", {"X": rho**2, "Y": outer}, "Separate the two factors.", Only())
+above = variance.derive(
+    E(rho**2 * outer) <= lam**2 * r**2, "The part above.", Only(schwarz, quartic, cancelled)
 )
-at_least_one = variance.derive(ell >= 1, "The logarithm is not small.", using=[])
-variance.conclude(using=[second, divided, small_tail, at_least_one, *standing[:4]], alone=True)
+with variance.at_an_outcome():
+    slope = variance.derive(sigma.slope(dot(w, x)) ** 2 <= lam**2, "Definition 6.", Only(unbounded))
+    divided = variance.derive(place**2 <= split**2 + outer, "Split.", Only())
+parts = draw(x, y, u) ** 2 <= lam**2 * split**2 * rho**2 + lam**2 * rho**2 * outer
+parts = variance.lift(parts, "The two parts.", Only(slope, divided))
+wide = variance.derive(G >= 1, "By its form.", Only(named))
+wide = variance.derive(ell >= 1, "The logarithm is not small.", Only(large, wide, L <= 1))
+why = r"$6 \cdot 64 + 1 \le 448$."
+display(
+    envelope, tail, cancelled, above, parts, variance.conclude(why, Only(parts, second, above, wide, L <= 1))
+)
+
+# %% [markdown]
+# ## A median follows the majority
+#
+# If fewer than half of $k$ numbers miss $\mu$ by more than $h$, then their median does not. Our median is the largest entry that at least half of the entries reach, and $m_c$ is the best candidate among the first $c$.
+# No value above $\mu + h$ is reached by half, which gives the upper bound.
+
+# %% tags=["hide-input"]
+a, mu, p = sp.IndexedBase("a", real=True), sp.Symbol("mu", real=True), sp.Symbol("p", integer=True)
+
+
+def misses(entry, centre):
+    return sp.Sum(indicator(abs(entry - centre) > h), (b, 1, k))
+
+
+def reached(value):
+    return 2 * sp.Sum(indicator(a[b] >= value), (b, 1, k)) >= k
+
+
+minority, missed = 2 * misses(a[b], mu) < k, misses(a[b], mu).function
+majority = estimation.supplement("majority", hypotheses=[minority], conclusion=abs(Median(a, k) - mu) <= h)
+rule, lowest, _ = Median.body.xreplace({sp.Symbol("k", integer=True): k}).args
+best = sp.IndexedBase("m", real=True)
+majority.define(best, sp.Lambda(p, Iterate(rule, lowest, p)), "The candidates.")
+with majority.suppose(s > mu + h):
+    fewer = majority.add_up(
+        indicator(a[b] >= s) <= missed, (b, 1, k), "Each entry that reaches $s$ misses.", Only()
+    )
+capped = majority.derive(sp.Implies(reached(s), s <= mu + h), "So too few do.", Only(fewer, minority))
+start = majority.define(t, lowest, "The start.")
+each = majority.apply(
+    "one-term", {"a": lambda b: abs(a[b]), "m": 1, "n": k, "j": j}, "It is below every entry.", Only()
+)
+every = majority.add_up(indicator(a[b] >= t) >= 1, (b, 1, k), "So all reach it.", Only(each, start))
+first = majority.unfold(best[0], using=Only())
+low = majority.specialise(capped, t, "So it is not too high.", Only(every))
+base = majority.derive(best[0] <= mu + h, "The base.", Only(first, start, low))
+with majority.suppose(reached(a[p + 1])):
+    entry = majority.specialise(capped, a[p + 1], "Nor is an entry that half reach.", Only())
+with majority.suppose(p >= 0):
+    onward = majority.unfold(best[p + 1], using=Only())
+    step = majority.derive(
+        sp.Implies(best[p] <= mu + h, best[p + 1] <= mu + h), "The step.", Only(onward, entry)
+    )
+upper = majority.specialise(
+    majority.induct(p, best[p] <= mu + h, using=Only(base, step)), k, "At the end.", Only()
+)
+display(fewer, capped, every, onward, upper)
+
+# %% [markdown]
+# For the lower bound, follow the least entry $s$ that is at least $\mu - h$. Every entry that does not miss reaches it, so it is a candidate.
+
+# %% tags=["hide-input"]
+least = sp.Symbol("z", real=True)
+
+
+def tracked(count, value):
+    below = ForAll(j, sp.Implies((j >= 1) & (j <= count) & (a[j] >= mu - h), a[j] >= value))
+    return (value >= mu - h) & sp.Implies(reached(value), best[count] >= value) & below
+
+
+with majority.suppose(reached(mu + 2 * h)):
+    never = majority.specialise(capped, mu + 2 * h, "This value is too high to be reached.", Only())
+base = majority.exhibit(Exists(s, tracked(0, s)), mu + 2 * h, "Start above them.", Only(never))
+with majority.suppose((p >= 0) & Exists(s, tracked(p, s))):
+    so_far = majority.derive(Exists(s, tracked(p, s)), "The inductive hypothesis.", Only())
+    so_far, lower = majority.obtain(least, so_far, "Name it."), (a[p + 1] >= mu - h) & (a[p + 1] < least)
+    cases = []
+    for case, value, why in [(lower, a[p + 1], "The next entry is less."), (~lower, least, "It is not.")]:
+        with majority.suppose(case):
+            cases.append(majority.exhibit(Exists(s, tracked(p + 1, s)), value, why, Only(so_far, onward)))
+    step = majority.derive(Exists(s, tracked(p + 1, s)), "In either case.", Only(*cases))
+every = majority.induct(p, Exists(s, tracked(p, s)), using=Only(base, step))
+found = majority.obtain(least, majority.specialise(every, k, "At the end.", Only()), "Name it.")
+enough = majority.add_up(indicator(a[b] >= least) >= 1 - missed, (b, 1, k), "Count the entries.", Only(found))
+display(*cases, enough, majority.conclude("More than half reach it.", Only(enough, found, upper, minority)))
+
+# %% [markdown]
+# Numbers that are each within $h$ of a vector's coordinates make a vector within $h\sqrt d$ of it.
+
+# %% tags=["hide-input"]
+def in_range(index, last):
+    return (index >= 1) & (index <= last)
+
+
+each_close = ForAll(j, sp.Implies(in_range(j, dimension), abs(a[j] - dot(v, axis(j))) <= h))
+error = sp.Sum(a[j] * axis(j), (j, 1, dimension)) - v
+assembled = estimation.supplement(
+    "coordinates", hypotheses=[each_close], conclusion=norm(error) ** 2 <= dimension * h**2
+)
+
+
+def partial(count):
+    return sp.Sum(a[j] * dot(axis(i), axis(j)), (j, 1, count))
+
+
+def picked(count):
+    return sp.Implies(count <= dimension, sp.Eq(partial(count), a[i] * indicator(i <= count), evaluate=False))
+
+
+with assembled.suppose(in_range(i, dimension)):
+    with assembled.suppose(p >= 0):
+        longer = sp.Eq(partial(p + 1), partial(p) + a[p + 1] * dot(axis(i), axis(p + 1)), evaluate=False)
+        longer = assembled.derive(longer, "The last term.", Only())
+        step = assembled.derive(
+            sp.Implies(picked(p), picked(p + 1)), "The axes are orthonormal.", Only(longer)
+        )
+    total = assembled.specialise(
+        assembled.induct(p, picked(p), using=Only(step)), dimension, "At the end.", Only()
+    )
+    inside = assembled.unfold(error + v, "One coordinate.", along=axis(i), using=Only())
+    close = assembled.derive(
+        dot(error, axis(i)) ** 2 <= h**2, "It is $a_i$.", Only(total, inside, each_close)
+    )
+squares = assembled.add_up(
+    dot(error, axis(i)) ** 2 <= h**2, (i, 1, dimension), "Add the squares.", Only(close)
+)
+length = assembled.apply("coordinates", {"u": error, "v": error}, "The squared length.", Only())
+display(total, close, squares, assembled.conclude("The two together.", Only(squares, length)))
+
+# %% [markdown]
+# So the same holds for the median in each coordinate.
+
+# %% tags=["hide-input"]
+z = Vector("z")
+
+
+def mostly_close(vector, centre):
+    return 2 * misses(dot(vector, axis(j)), dot(centre, axis(j))) < k
+
+
+each_minority = ForAll(j, sp.Implies(in_range(j, dimension), mostly_close(z[b], v)))
+box = estimation.supplement(
+    "vector-majority",
+    hypotheses=[each_minority],
+    conclusion=norm(VectorMedian(z, k) - v) ** 2 <= dimension * h**2,
+)
+with box.suppose(in_range(j, dimension)):
+    few = box.specialise(each_minority, j, "In one coordinate.", Only())
+    one = box.use(
+        majority, {a: lambda b: dot(z[b], axis(j)), mu: dot(v, axis(j))}, "The median is close.", Only(few)
+    )
+    medians = VectorMedian.body.xreplace({sp.Symbol("k", integer=True): k}).function / axis(j)
+    close = box.derive(abs(medians - dot(v, axis(j))) <= h, "Written out.", Only(one))
+whole = box.use(assembled, {a: sp.Lambda(j, medians)}, "In every coordinate.", Only(close))
+display(one, box.conclude("Assemble the coordinates.", Only(whole)))
 
 # %% [markdown]
 # ## The median of means
 #
-# By Chebyshev, one group's mean misses a coordinate by $\epsilon'/\sqrt d$ with probability at most $1/4$. The median
-# misses only if half of the groups do, which Hoeffding's inequality makes exponentially rare.
+# Take one coordinate, and call its draws $Y_i$, with mean $\mu$ and variance at most $\Sigma$. A fresh draw is uncorrelated with the sum so far, so variances add up.
 
-# %%
-p_group, p_median = sp.symbols("p_1 p_2", nonnegative=True)
-median = estimation.supplement(
-    "median",
-    setting=[estimator, r"Each coordinate of a draw has variance at most $\Sigma$."],
-    where={p: r"the probability that $g$ is farther than $\epsilon'$ from the mean of a draw"},
-    hypotheses=[n >= 4 * d * Sigma / accuracy**2, many_groups],
-    conclusion=p <= delta,
-)
-median.cite(
-    "markov",
-    p_group <= d * Sigma / (n * accuracy**2),
-    r"A mean of $n$ draws has variance at most $\Sigma/n$.",
-)
-median.derive(p_group <= sp.Rational(1, 4), "By the size of a group.")
-median.cite(
-    "hoeffding",
-    p_median <= sp.exp(-2 * k * sp.Rational(1, 4) ** 2),
-    "For the share of the $k$ groups that miss: it has to exceed its mean by $1/4$.",
-)
-median.cite("union-bound", p <= d * p_median, "Over the coordinates.")
-median.conclude()
+# %% tags=["hide-input"]
+moments = [sample, sp.Eq(E(y), mu), MeanAtMost((y - mu) ** 2, Sigma)]
+
+
+def drift(count):
+    return sp.Sum(Y[m + i], (i, 1, count)) - count * mu
+
+
+def adds_up(count):
+    return MeanAtMost(drift(count) ** 2, count * Sigma)
+
+
+group = estimation.supplement("group", hypotheses=[*moments, m >= 0], conclusion=adds_up(n))
+nothing = group.lift(sp.Eq(drift(0) ** 2, 0, evaluate=False), "An empty sum.", Only())
+base, new = group.derive(adds_up(0), "The base.", Only(nothing)), Y[m + p + 1] - mu
+with group.suppose((p >= 0) & adds_up(p)):
+    copies = [
+        group.apply("copy", {"f": f, "i": m + p + 1}, "The next draw has the same law.", Only(m >= 0))
+        for f in (lambda _, label: label, lambda _, label: (label - mu) ** 2)
+    ]
+    law = sp.Eq(E(Y[m + p + 1]), mu) & MeanAtMost(new**2, Sigma)
+    law = group.derive(law, "So it has the same moments.", Only(*copies, *moments[1:]))
+    product = sp.Eq(dot(drift(p) * axis(1), axis(1)) * new, drift(p) * new)
+    product = group.lift(product, "The sum so far, as a vector.", Only())
+    at = {"G": 1, "z": drift(p) * axis(1), "Phi": lambda w: dot(w, axis(1)) * new, "g": lambda _: 0}
+    fresh = group.apply("fresh", at | {"m": m + p, "n": m + p + 1}, "The draw is fresh.", Only(law, m >= 0))
+    zero = group.apply("constant", {"a": 0}, "The mean of 0.", Only())
+    square = sp.Eq(drift(p + 1) ** 2, drift(p) ** 2 + 2 * (drift(p) * new) + new**2)
+    square = group.lift(square, "Expand the square.", Only())
+    step = group.derive(
+        adds_up(p + 1), "The cross term does no harm.", Only(square, fresh, product, zero, law)
+    )
+last = group.specialise(group.induct(p, adds_up(p), using=Only(base, step)), n, "At the end.", Only())
+display(law, fresh, square, group.conclude("By induction.", Only(last)))
 
 # %% [markdown]
-# Together these give a group size without the printed factor $W^2\log^2(1/\epsilon)$, and so the claim.
+# By Chebyshev, a group of $n \ge 4\Sigma/h^2$ misses by $h$ with probability at most $1/4$. Let $N_p$ count the misses among the first $p$ groups. A miss multiplies $e^{N_p}$ by $e < 11/4$, so a fresh
+# group multiplies its mean by at most $23/16 < e^{3/8}$. By Markov, $N_k \ge k/2$ has probability at most $e^{3k/8 - k/2}$.
 
-# %%
-large_groups = n >= 1792 * d * lam**4 * r**2 * ell**2 / (L * accuracy) ** 2
+# %% tags=["hide-input"]
+def mean(label, number):
+    return sp.Sum(label((number - 1) * n + i), (i, 1, n)) / n
+
+
+def miss(number):
+    return indicator(abs(mean(Y.__getitem__, number) - mu) > h)
+
+
+def weight(count):
+    return sp.exp(sp.Sum(miss(b), (b, 1, count)))
+
+
+def grows_slowly(count):
+    return MeanAtMost(weight(count), sp.exp(3 * count / sp.S(8)))
+
+
+half_miss, large_group = 2 * sp.Sum(miss(b), (b, 1, k)) >= k, n * h**2 >= 4 * Sigma
+groups = estimation.supplement(
+    "groups", hypotheses=[*moments, large_group], conclusion=Prob(half_miss) <= sp.exp(-k / 8)
+)
+nothing = groups.lift(sp.Eq(weight(0), 1, evaluate=False), "An empty sum.", Only())
+base, factor = groups.derive(grows_slowly(0), "The base.", Only(nothing)), 1 + 7 * miss(p + 1) / 4
+with groups.suppose(p >= 0):
+    added = groups.use(group, {m: p * n}, "The variance of the next group.", Only())
+    chebyshev = groups.lift(miss(p + 1) <= drift(n).subs(m, p * n) ** 2 / (n * h) ** 2, "Chebyshev.", Only())
+    rare = groups.derive(
+        E(miss(p + 1)) <= sp.Rational(1, 4), "The group is large.", Only(added, chebyshev, large_group)
+    )
+    gain = groups.derive(MeanAtMost(factor, sp.Rational(23, 16)), "By linearity.", Only(rare))
+    with groups.suppose(grows_slowly(p)):
+        at = {"G": weight(p), "z": axis(1), "Phi": lambda _: factor, "g": lambda _: sp.Rational(23, 16)}
+        fresh = groups.apply("fresh", at | {"m": p * n, "n": (p + 1) * n}, "The group is fresh.", Only(gain))
+        times = groups.lift(weight(p + 1) <= weight(p) * factor, "$e < 11/4$.", Only())
+        step = groups.derive(grows_slowly(p + 1), "$23/16 < e^{3/8}$.", Only(fresh, times))
+last = groups.specialise(groups.induct(p, grows_slowly(p), using=Only(base, step)), k, "At the end.", Only())
+markov = groups.lift(indicator(half_miss) <= sp.exp(-k / 2) * weight(k), "Markov.", Only())
+display(chebyshev, rare, fresh, times, last, markov, groups.conclude("Insert the bound.", Only(last, markov)))
+
+# %% [markdown]
+# Now let coordinate $j$ of a draw be $f(x, y, j)$, with mean $v_j$, and let $Z_b$ be the mean of group $b$. Take $h = \epsilon'/\sqrt d$, and a union bound over the coordinates.
+
+# %% tags=["hide-input"]
+f, Z, v_j = sp.Function("f", real=True), RandomVector("Z"), dot(v, axis(j))
+drawn = mean(lambda index: f(X[index], Y[index], j), b)
+laws = ForAll(
+    j,
+    sp.Implies(
+        in_range(j, dimension), sp.Eq(E(f(x, y, j)), v_j) & MeanAtMost((f(x, y, j) - v_j) ** 2, Sigma)
+    ),
+)
+means = ForAll([j, b], sp.Implies(in_range(j, dimension) & in_range(b, k), sp.Eq(dot(Z[b], axis(j)), drawn)))
+large_groups, off = n >= 4 * dimension * Sigma / accuracy**2, norm(VectorMedian(Z, k) - v) > accuracy
+median = estimation.supplement(
+    "median", hypotheses=[sample, laws, means, large_groups, many_groups], conclusion=Prob(off) <= delta
+)
+named = median.define(h, accuracy / sp.sqrt(dimension), "The accuracy of one coordinate.")
+enough = median.derive(large_group, "The groups are large enough.", Only(named, large_groups))
+with median.suppose(in_range(j, dimension)):
+    law = median.specialise(laws, j, "In one coordinate.", Only())
+    relabelled = median.apply(
+        "relabelled", {"f": lambda x, y: f(x, y, j), "m": 0}, "Its draws are a sample.", Only()
+    )
+    at = {Y: lambda index: f(X[index], Y[index], j), y: f(x, y, j), mu: v_j}
+    one = median.use(groups, at, "Half of its groups rarely miss.", Only(relabelled, law, enough))
+every = median.union(one, (j, 1, dimension), "In all coordinates.", Only())
+with median.at_an_outcome(every):
+    with median.suppose(in_range(j, dimension)):
+        same = sp.Eq(*(indicator(abs(each - v_j) > h) for each in (dot(Z[b], axis(j)), drawn)))
+        same = median.add_up(same, (b, 1, k), "These are the means.", Only())
+        few = median.derive(mostly_close(Z[b], v), "So few of them miss.", Only(same))
+    close = median.use(box, {z: Z}, "The median follows the majority.", Only(few))
+    close = median.derive(~off, "By the choice of $h$.", Only(close, named))
+rare = median.derive(dimension * sp.exp(-k / 8) <= delta, "There are enough groups.", Only(many_groups))
+likely = median.likely(median.conclusion, "That is the chance of failure.", Only(every, close, rare))
+display(one, every, close, rare, median.conclude("As claimed.", Only(likely)))
+
+# %% [markdown]
+# For gradients this gives a group size without the printed factor $W^2\log^2(1/\epsilon)$, and so the claim. The constant is $4 \cdot 448$.
+
+# %% tags=["hide-input"]
 explicit = estimation.supplement(
     "explicit",
-    setting=[*truncated, estimator],
-    where=upper_distance,
-    hypotheses=[*standing, many_groups, large_groups],
-    conclusion=p <= delta,
+    hypotheses=[*truncated, sample, far, reach, many_groups, n >= 1792 * needed],
+    conclusion=as_printed.conclusion,
 )
-explicit.use(variance, why="The setting is the same.")
-explicit.use(median, why=r"A draw is the gradient of one example, and $\Sigma$ its largest second moment.")
-explicit.conclude()
+entry, centre = draw(x, y, axis(j)), dot(gradient, axis(j))
+with explicit.suppose(in_range(j, dimension)):
+    second = explicit.use(variance, {u: axis(j)}, "The second moment of a coordinate.", Only())
+    unbiased = explicit.unfold(gradient, "Its mean is the gradient's.", along=axis(j), using=Only())
+    square = sp.Eq((entry - centre) ** 2, entry**2 - 2 * centre * entry + centre**2)
+    square = explicit.lift(square, "Expand the variance.", Only())
+    law = Integrable(entry) & sp.Eq(E(entry), centre) & MeanAtMost((entry - centre) ** 2, spread)
+    law = explicit.derive(law, "It is at most the second moment.", Only(second, unbiased, square))
+with explicit.at_an_outcome():
+    averaged = explicit.unfold(
+        GroupGradient(b, w, sigma, X, Y, n), "The mean of a group.", along=axis(j), using=Only()
+    )
+at = {Z: lambda b: GroupGradient(b, w, sigma, X, Y, n), v: gradient, Sigma: spread}
+at[f] = lambda point, label, place: draw(point, label, axis(sp.floor(place)))
+known = explicit.use(median, at, "The median of means.", Only(law, averaged, explicit.hypotheses[-1]))
+with explicit.at_an_outcome(known):
+    meanings = [explicit.unfold(each, using=Only()) for each in (estimate, VectorMedian(at[Z], k))]
+    same = explicit.rewrite(
+        sp.Eq(estimate, VectorMedian(at[Z], k)), meanings, "That median is the estimate.", Only()
+    )
+    close = explicit.rewrite(norm(estimate - gradient) <= accuracy, [same], "So it is close.", Only())
+likely = explicit.likely(explicit.conclusion, "With the same probability.", Only(known, close))
+display(second, law, known, explicit.conclude("As claimed.", Only(likely)))
 
-as_printed.define(C, 1792)
-as_printed.use(explicit, why="The setting is the same.")
-as_printed.conclude()
+# %% tags=["hide-input"]
+chosen = as_printed.define(C, 1792, "The constant.")
+factor = as_printed.derive(
+    W**2 * sp.Max(sp.log(1 / epsilon) ** 2, 1) >= 1, "The printed factor only adds.", Only(W >= 1)
+)
+enough = as_printed.derive(
+    n >= 1792 * needed.subs(r, gap), "So the groups are large enough.", Only(chosen, factor, printed_size)
+)
+known = as_printed.use(explicit, {r: gap}, "The explicit form.", Only(enough, gap >= sp.sqrt(epsilon)))
+display(enough, as_printed.conclude("By the explicit form.", Only(known)))
 
 # %% [markdown]
 # ## Claim 55: the numerical check
 #
-# For the variance take ReLU, a Gaussian, $w^* = 1$ and labels truncated at 2. At $w = w^*$ the variance is not 0,
-# which is why $r$ may not go below $\sqrt\epsilon$.
+# For the variance take ReLU, a Gaussian, $w^* = 2$ and labels truncated at 6. At $w = w^*$ the variance is not 0,
+# which is why $r$ may not go below $\sqrt\epsilon$. The bound is loose, since $L$ is small even for the Gaussian.
 
 # %%
-gaussian, relu = Gaussian(x), sp.Max(x, 0)
-common = {L: gaussian.well_behaved()[0], lam: 1, W: 1, M: 2, epsilon: sp.Rational(1, 100)}
-common[ell] = sp.ceiling(standing[-1].rhs.subs(common))
-
-
-def moments(weight):
-    residual = weight * relu - sp.Min(relu, 2)
-    integrands = {
-        F_star: (relu - sp.Min(relu, 2)) ** 2 / 2,
-        Sigma: (residual * x) ** 2,
-        Q2: residual**2,
-        Q4: residual**4,
-    }
-    return common | {symbol: expect(f, gaussian, digits=10) for symbol, f in integrands.items()}
-
-
-away = moments(2) | {r: 1}
-variance.instance("ReLU, at $w = 2w^*$", away)
-variance.control("Too near $w^*$.", drop=far, at=moments(1) | {r: sp.Rational(1, 10**6)})
+away = rectified | {M: 6, ell: 12, w: [3], r: 1, u: [-1]}
+scaled = away | {sigma: (sp.Lambda(t, 2 * t), sp.Lambda(t, 2)), alpha: sp.S.Half, lam: 2, target: [1], w: [0]}
+for label, values in (("ReLU", away), (r"$\sigma(t) = 2t$", scaled)):
+    variance.instance(label, values)
+variance.control("Too near $w^*$.", drop=far, at=away | {w: [2], r: sp.Rational(1, 10**6)})
+fourth.instance("The Gaussian", line | {v: [2]})
+fourth.control(
+    "The fourth moment is more than the second squared.", conclusion=E(dot(v, x) ** 4) <= norm(v) ** 4
+)
 table(
     [r"$\Sigma$", "bound"],
-    [[away[Sigma], Enclosure.of(variance.conclusion.rhs.subs(common | {r: 1}))]],
+    [[Enclosure.of(evaluate(side, away)) for side in (E(draw(x, y, u) ** 2), spread)]],
     digits=4,
 )
 
-
 # %% [markdown]
-# The bound is loose, since $L$ is small even for the Gaussian. For the failure probability, an odd number of groups
-# gives a binomial tail. First take a draw that is 2 with probability $1/16$ and otherwise 0. Then take
-# $\sigma(t) = t$, zero labels and $w = 1$, so that a draw is $x^2$ and $\nabla F(w) = 1$.
+# The lemmas on medians are evaluated exactly, on short lists and for a draw that is 2 with probability $1/16$ and otherwise 0. The sample that the claim asks for is too large to
+# enumerate, so there we only show that the hypotheses can be met.
 
-# %%
-def majority(chance, groups):
-    return sum(
-        sp.binomial(groups, j) * chance**j * (1 - chance) ** (groups - j)
-        for j in range(groups // 2 + 1, groups + 1)
-    )
+# %% tags=["hide-input"]
+majority.instance("One outlier", {a: [0, 100, 1, 2], k: 3, mu: 1, h: 1})
+majority.instance("An even number", {a: [0, 3, -50, 4, 2], k: 4, mu: 3, h: 2})
+majority.control("Half may not miss.", drop=minority, at={a: [0, 100, 1], k: 2, mu: 1, h: 1})
+assembled.instance("A corner of the box", {a: [0, 3, 0], v: [1, 2], h: 2})
+assembled.control("The dimension counts.", conclusion=norm(error) <= h)
+box.instance("One outlier in each coordinate", {z: [[0, 0], [9, 1], [1, -9], [1, 1]], k: 3, v: [0, 0], h: 1})
+box.control("The dimension counts.", conclusion=norm(VectorMedian(z, k) - v) <= h)
 
+spike = {x: [1], y: Finite({2: sp.Rational(1, 16), 0: sp.Rational(15, 16)}), X: Copies(x), Y: Copies(y)}
+spike |= {mu: sp.Rational(1, 8), Sigma: sp.Rational(15, 64)}
+group.instance("A rare spike", spike | {m: 2, n: 3})
+group.control("The variance grows with $n$.", conclusion=E(drift(n) ** 2) <= Sigma)
+groups.instance("A rare spike", spike | {n: 2, k: 2, h: sp.Rational(3, 4)})
+groups.control(
+    "The groups may not be too small.", drop=large_group, at=spike | {n: 1, k: 3, h: sp.Rational(1, 10)}
+)
+spike |= {f: lambda point, label, place: label, Z: lambda b: Y[b] * axis(1), v: [mu], n: 1, accuracy: 1}
+median.instance("A rare spike", spike | {k: 3, delta: sp.Rational(7, 10)})
+median.control("One group is not enough.", drop=many_groups, at=spike | {k: 1, delta: sp.Rational(1, 20)})
 
-rare = sp.Rational(1, 16)
-spike = {d: 1, n: 1, Sigma: 4 * rare * (1 - rare), accuracy: 1, delta: sp.Rational(1, 20), p_group: rare}
-median.instance("A rare spike", spike | {k: 25, p: majority(rare, 25), p_median: majority(rare, 25)})
-median.control("One group is not enough.", drop=many_groups, at=spike | {k: 1, p: majority(rare, 1)})
-
-squares = common | {F_star: 0, r: 1, d: 1, k: 25, accuracy: sp.Rational(1, 4), delta: sp.Rational(1, 20)}
-low = expect(sp.Piecewise((1, sp.Abs(x) < sp.sqrt(3) / 2), (0, True)), gaussian, digits=20)
-high = expect(sp.Piecewise((1, sp.Abs(x) > sp.sqrt(5) / 2), (0, True)), gaussian, digits=20)
-for part, hypothesis in [(explicit, large_groups), (as_printed, printed_size)]:
-    group = sp.ceiling(hypothesis.rhs.subs(squares | {C: 1792}))
-    chebyshev = closed_form((x**2 - 1) ** 2, gaussian) / (group * squares[accuracy] ** 2)
-    part.instance("Squares of a Gaussian", squares | {n: group, p: Enclosure(0, majority(chebyshev, 25))})
-    part.control(
-        "With one example to a group the median is biased.",
-        drop=hypothesis,
-        at=squares | {n: 1, p: majority(low, 25) + majority(high, 25)},
-    )
+sampled = away | {X: Copies(x), Y: Copies(y), accuracy: sp.Rational(1, 1000), delta: sp.Rational(9, 10), k: 1}
+for part in (explicit, as_printed):
+    part.attainable("ReLU", sampled | {n: 10**15})
+    step = part.control("One example is not enough.", drop=part.hypotheses[-1], at=sampled | {n: 1})
+step
 
 # %% [markdown]
 # ## The card
@@ -520,15 +803,16 @@ card(estimation)
 # %% [markdown]
 # ## Try it
 #
-# Choose a slope, a radius and a noise level, and compare the corrected level with the least that would do for
-# clean Laplace labels.
+# Choose a slope, a radius and a noise level, and see what the printed level, with $C = 1$, and the corrected one cost on
+# clean Gaussian labels.
 
 # %% tags=["parameters"]
 slope, radius, noise = 1, 1000, 1000
 
 with exploring():
     require(min(slope, radius, noise) > 0, "the slope, the radius and the noise level are positive.")
-    chosen = {L: steep[L], lam: slope, W: radius, epsilon: noise}
-    least = lam * W * sp.log((lam * W) ** 2 / (3 * epsilon)) / sp.sqrt(2)
-    for name, formula in [("Corrected", level), ("Least", least)]:
-        print(f"{name} level: {max(float(formula.subs(chosen)), 0):.4g}.")
+    chosen = {L: line[L], lam: slope, W: radius, epsilon: noise}
+    for name, formula in [("Printed", W * logarithm), ("Corrected", level)]:
+        height = max(float(formula.subs(chosen)), 0)
+        times = abs(cost(slope**2 * radius**2 / noise, height / (slope * radius)))
+        print(f"{name} level: {height:.4g}, at which the cost is {times:.3f} times the noise level.")

@@ -1,5 +1,5 @@
 # %% [markdown]
-# # Noise and signal for unbounded activations
+# # Claims 45 and 46: noise and signal for unbounded activations
 #
 # For a ReLU-like activation, does the gradient point towards the best neuron $w^*$? The paper splits the question into a noise term and a signal
 # term. **Both of its bounds hold.** The proof of the second drops a cross term, and its region earns only $1/192$ where $7/64$ is claimed. A larger
@@ -19,124 +19,117 @@
 # $$
 #
 # **Claim 45** (dktz22, p. 33): $I_1 \ge -2\lambda\|q\|\sqrt\epsilon$. **Claim 46** (p. 34): if $w\cdot w^* \ge 0$, then $I_2 \ge \frac7{64}\alpha^2LR^4\|q\|^2$.
+#
+# Both stand in the proof of Proposition 21, from which they inherit these hypotheses. We need the paper's standing convention $R \le 1$ (Remark 11, p. 8) only for $d = 1$, and assume it only there.
 
 # %% tags=["hide-input"]
 import mpmath as mp
 import numpy as np
 import sympy as sp
+from IPython.display import display
 
 from verify import (
     COLORS,
     Claim,
     Disk,
+    E,
     Enclosure,
+    Exists,
+    ForAll,
     Gaussian,
-    Square,
+    Random,
+    RandomVector,
+    Vector,
+    WithSlope,
+    axis,
     card,
     closed_form,
+    dimension,
+    dot,
     equation,
+    evaluate,
     expect,
     exploring,
     figure,
+    norm,
     require,
     show,
     table,
 )
-from verify.neuron import activation
+from verify.neuron import Loss, Signal, Unbounded, WellBehaved, activation
 
 # %%
-x1, x2, I_1, I_2 = sp.symbols("x_1 x_2 I_1 I_2", real=True)
 alpha, lam, eps, L, R = sp.symbols("alpha lambda epsilon L R", positive=True)
-Q, F_star = sp.symbols("q_2 F^*", nonnegative=True)
-half = sp.Rational(1, 2)
-gaussian, disk = Gaussian(x1, x2), Disk(x1, x2)
-setting = [
-    r"The law of $x$ on $\mathbb R^d$ is isotropic and $(L, R)$-well-behaved. Remark 11's convention "
-    r"$L, R \le 1$ is assumed for $d = 1$ only.",
-    r"$\sigma$ is $(\alpha, \lambda)$-unbounded, so $\sigma'(0) \ge \alpha$ even at a kink. "
-    r"$F(w) = \frac12\mathbb E(\sigma(w\cdot x) - y)^2$, and $q = w - w^*$.",
-]
-inner = sp.Symbol("c", real=True)
-where = {
-    I_1: r"$\mathbb E[(\sigma(w^*\cdot x) - y)\sigma'(w\cdot x)\,q\cdot x]$",
-    I_2: r"$\mathbb E[(\sigma(w\cdot x) - \sigma(w^*\cdot x))\sigma'(w\cdot x)\,q\cdot x]$",
-    Q: r"$\|q\|$",
-    F_star: "$F(w^*)$",
-    inner: r"$w\cdot w^*$",
-}
+w, target, x, y, sigma = Vector("w"), Vector("w^*"), RandomVector("x"), Random("y"), WithSlope("sigma")
+a, b, s, t, x1, x2 = sp.symbols("a b s t x_1 x_2", real=True)
+here, there, Q, half = dot(w, x), dot(target, x), norm(w - target), sp.S.Half
+
+
+def pull(a, b):
+    return (sigma(a) - sigma(b)) * sigma.slope(a) * (a - b)
+
+
+residual, lever = sigma(there) - y, sigma.slope(here) * (here - there)
+I_1, I_2 = E(residual * lever), Signal(w, target, sigma, x)
+unbounded, budget = Unbounded(sigma, alpha, lam), Loss(target, sigma, x, y) <= eps
+standing, convention = [WellBehaved(x, L, R), unbounded], (dimension >= 2) | (R <= 1)
+acute, scale = dot(w, target) >= 0, alpha**2 * L * R**4
+
+noise = Claim("dktz22/claim-45", "The noise term, for unbounded activations", source="pdf", page=33)
+signal = Claim("dktz22/claim-46", "The signal term, for unbounded activations", source="pdf", page=34)
+first = noise.part("1", hypotheses=[*standing, budget], conclusion=I_1 >= -2 * lam * Q * sp.sqrt(eps))
+second = signal.part("1", hypotheses=[*standing, convention, acute], conclusion=I_2 >= 7 * scale * Q**2 / 64)
+display(first, second)
 
 # %% [markdown]
 # ## The noise term
 #
 # The slope is at most $\lambda$, the residual at $w^*$ has second moment $2F(w^*)$, and by isotropy $q\cdot x$ has second moment $\|q\|^2$. Cauchy–Schwarz does the rest.
-# In formulas, $q_2 = \|q\|$ and $c = w\cdot w^*$.
 #
 # The printed proof has $\epsilon$ for $2\epsilon$, as Section 4 writes $F$ without its $\frac12$; the claim's spare factor 2 covers this.
 
-# %%
-noise = Claim("dktz22/claim-45", "The noise term, for unbounded activations", source="pdf", page=33)
+# %% tags=["hide-input"]
 sharp = noise.supplement(
-    "sharp",
-    setting=setting,
-    where=where,
-    hypotheses=[F_star <= eps],
-    conclusion=I_1 >= -sp.sqrt(2) * lam * Q * sp.sqrt(eps),
+    "sharp", hypotheses=[*standing, budget], conclusion=I_1 >= -sp.sqrt(2) * lam * Q * sp.sqrt(eps)
 )
-e, slope, along = sp.symbols("e s t", real=True)
-M, V = sp.symbols("M V", nonnegative=True)
-sharp.check(
-    e * slope * along >= -lam * sp.Abs(e * along),
-    r"Pointwise, for the residual $e$, the slope $s$ and $t = q\cdot x$.",
-    given=[slope >= 0, slope <= lam],
+capped = sharp.lift(
+    lever**2 <= lam**2 * dot(w - target, x) ** 2, r"At every point, $0 \le \sigma' \le \lambda$.", using=[]
 )
-sharp.cite("monotonicity", I_1 >= -lam * M, r"Integrate, with $M = \mathbb E|et|$.")
-sharp.cite("cauchy-schwarz", M**2 <= 2 * F_star * V, r"$\mathbb E e^2 = 2F(w^*)$, and $V = \mathbb E t^2$.")
-sharp.cite("definition", sp.Eq(V, Q**2), "The law is isotropic.")
-sharp.conclude()
-
-# %%
-first = noise.part(
-    "1",
-    setting=setting,
-    where=where,
-    hypotheses=[F_star <= eps],
-    conclusion=I_1 >= -2 * lam * Q * sp.sqrt(eps),
+spread = sharp.derive(E(lever**2) <= lam**2 * Q**2, "A well-behaved law is isotropic.", using=[capped])
+schwarz = sharp.apply("cauchy-schwarz", {"X": residual, "Y": lever}, "The residual against the rest.", [])
+squared = sharp.derive(
+    I_1**2 <= 2 * eps * lam**2 * Q**2,
+    r"The first factor is $2F(w^*) \le 2\epsilon$.",
+    using=[schwarz, spread, budget],
+    alone=True,
 )
-first.use(sharp, why="The setting is the same.")
-first.conclude()
+display(capped, spread, schwarz, squared, sharp.conclude("Take square roots.", [squared], alone=True))
+known = first.use(sharp, why="The bound just proved.", using=[])
+display(first.conclude(r"$\sqrt2 \le 2$.", [known], alone=True))
 
 # %% [markdown]
-# The constant $\sqrt2$ is attained by the linear activation, with noise proportional to $q\cdot x$. Here is that case, and a ReLU whose labels
-# are moved by $\pm1/10$ in the worst direction. In both, $q = e_1$.
+# The constant $\sqrt2$ is attained by a linear activation, with noise proportional to $q\cdot x$. Here is that case, and a ReLU whose labels
+# are moved by $\pm1/10$ in the worst direction.
 
 # %%
+gaussian, disk, relu = Gaussian(x1, x2), Disk(x1, x2), activation("relu")
+floor = 1 / (4 * sp.pi)
+normal, on_disc = {x: gaussian, L: sp.Rational(1, 20), R: 1}, {x: disk, L: floor, R: sp.sqrt(2)}
+rectified = {sigma: relu, alpha: 1, lam: 1}
+linear = {sigma: (sp.Lambda(t, 3 * t), sp.Lambda(t, 3)), alpha: 2, lam: 3}
+
 rows = []
-for name, residual, derivative in [
-    ("Linear", -x1 / 10, 1),
-    ("ReLU", -sp.sign(x1) / 10, activation("relu").symbolic_slope(x1 + x2)),
-]:
-    level, value = (closed_form(term, gaussian) for term in (residual**2 / 2, residual * derivative * x1))
+for label, values in {
+    r"$\sigma(t) = 3t$, disc": on_disc | linear | {y: sigma(there) + x1 / 10},
+    "ReLU, Gaussian": normal | rectified | {y: sigma(there) + sp.sign(x1) / 10},
+}.items():
+    values |= {w: [2, 1], target: [0, 1], eps: sp.Rational(1, 200)}
     for part in (sharp, first):
-        part.instance(f"{name}, Gaussian", {lam: 1, Q: 1, eps: level, F_star: level, I_1: value})
-    rows.append(
-        [
-            name,
-            value,
-            expect(residual * derivative * x1, gaussian, digits=10),
-            Enclosure.of(-2 * sp.sqrt(level)),
-        ]
-    )
+        part.instance(label, values)
+    rows.append([label, *(Enclosure.of(evaluate(side, values)) for side in first.conclusion.args)])
 for part in (sharp, first):
     part.control("The constant 1.4 is too small.", conclusion=I_1 >= -7 * lam * Q * sp.sqrt(eps) / 5)
-noise.constant(
-    r"The factor of $-\lambda\|q\|\sqrt\epsilon$", printed=sp.Integer(2), proved=sp.sqrt(2), sharp=sp.sqrt(2)
-)
-noise.misprint(
-    r"$\mathbb E(\sigma(w^*\cdot x) - y)^2 = \epsilon$",
-    r"$\le 2\epsilon$, by Definition 1",
-    33,
-)
-table(["activation", "$I_1$", "quadrature", "printed bound"], rows, digits=6)
+table(["case", "$I_1$", "printed bound"], rows, digits=6)
 
 # %% [markdown]
 # ## The signal term: the printed region is too small
@@ -146,157 +139,277 @@ table(["activation", "$I_1$", "quadrature", "printed bound"], rows, digits=6)
 # We integrate with the uniform law on the disc of radius 2, whose density is $L$, and take $R = 1$.
 
 # %%
-u1, u2 = sp.symbols("u_1 u_2", real=True)
+q1, q2 = sp.symbols("q_1 q_2", real=True)
 box = (x1 > -1) & (x1 < -half) & (x2 > half) & (x2 < 1)
-floor = disk.density.subs({x1: 0, x2: 0})
-on_box = sp.expand(closed_form(sp.Piecewise(((u1 * x1 + u2 * x2) ** 2, box), (0, True)), disk) / floor)
-equation(r"\int_{\text{square}} (u\cdot x)^2\,dx", on_box)
-equation(r"\text{eigenvalues}", sp.Tuple(*sorted((sp.hessian(on_box, (u1, u2)) / 2).eigenvals())))
+on_box = sp.expand(closed_form(sp.Piecewise(((q1 * x1 + q2 * x2) ** 2, box), (0, True)), disk) / floor)
+equation(r"\int_{\text{square}} (q\cdot x)^2\,dx", on_box)
+equation(r"\text{eigenvalues}", sp.Tuple(*sorted((sp.hessian(on_box, (q1, q2)) / 2).eigenvals())))
 
 # %% [markdown]
 # The worst direction is $q = (1, 1)$, which occurs for $w = (0, 2)$ and $w^* = (-1, 1)$. There the square gives $\|q\|^2/192$.
 
-# %%
-signal = Claim("dktz22/claim-46", "The signal term, for unbounded activations", source="pdf", page=34)
-acute = [inner >= 0]
-second = signal.part(
-    "1", setting=setting, where=where, hypotheses=acute, conclusion=I_2 >= 7 * alpha**2 * L * R**4 * Q**2 / 64
+# %% tags=["hide-input"]
+left, up = -dot(axis(1), x), dot(axis(2), x)
+blue = (left > R / 2) & (left < R) & (up > R / 2) & (up < R)
+second.fault(
+    "constant",
+    "Pythagoras applied to an inner product, which drops a cross term",
+    "The printed square earns $1/192$; a half-disc earns more than the printed $7/64$, so the claim stands.",
 )
-B = sp.Symbol("B", real=True)
 second.faulty_step(
-    B >= 7 * L * R**4 * Q**2 / 64,
-    r"The cross term of $(q\cdot x)^2$ is dropped. Its mean $B$ over the square of Figure 4 is too small "
+    E(sp.Piecewise(((here - there) ** 2, blue), (0, True))) >= 7 * L * R**4 * Q**2 / 64,
+    r"The cross term of $(q\cdot x)^2$ is dropped. The mean over the square of Figure 4 is too small "
     "for the uniform disc, $w = (0, 2)$ and $w^* = (-1, 1)$.",
     34,
-    at={L: floor, R: 1, Q: sp.sqrt(2), B: floor * on_box.subs({u1: 1, u2: 1})},
+    given=[WellBehaved(x, L, R), acute],
+    at={x: disk, L: floor, R: 1, w: [0, 2], target: [-1, 1]},
 )
 
 # %% [markdown]
-# ## The repair: use a half-disc
+# ## The repair: compare with the ReLU
 #
-# Let $d \ge 2$ for now, as the printed proof does. Write $a = w\cdot x$ and $b = w^*\cdot x$. The integrand of $I_2$ is never negative, and where $a \ge 0$ it is at least $\alpha^2$ times the ReLU's:
-# $\sigma$ climbs at rate $\alpha$ on the part of the way from $b$ to $a$ that lies right of 0, and does not fall on the rest.
+# On the way from $b$ up to $a$, the activation climbs at a rate between $\alpha$ and $\lambda$ right of 0, and does not fall left of it.
+
+# %% tags=["hide-input"]
+rise = sigma(a) - sigma(b)
+rises = sp.Implies(b <= a, (rise >= alpha * (sp.Max(a, 0) - sp.Max(b, 0))) & (rise <= lam * (a - b)))
+increments = signal.supplement("increments", hypotheses=[unbounded], conclusion=ForAll([a, b], rises))
+
+
+def compare(slower, faster, low, why):
+    at = {WithSlope("F"): slower, WithSlope("G"): faster, a: low, b: a}
+    return increments.apply("increments", at, why, using=[], when=low <= a)
+
+
+steps = [
+    compare(
+        (lambda t: alpha * relu.symbolic(t), lambda t: alpha * relu.symbolic_slope(t)),
+        sigma,
+        b,
+        "From below.",
+    ),
+    compare(sigma, (lambda t: lam * t, lambda t: lam), b, "From above."),
+]
+both = increments.derive(rises, "The two together.", using=steps, alone=True)
+display(
+    *steps,
+    increments.conclude(
+        "For all $a$ and $b$.", [increments.generalise([a, b], both, "They were arbitrary.")]
+    ),
+)
+
+# %% [markdown]
+# So the integrand of $I_2$, with $a = w\cdot x$ and $b = w^*\cdot x$, is never negative, and where $a \ge 0$ it is at least $\alpha^2$ times the ReLU's.
+# We note the Lipschitz bound too, for later chapters.
+
+# %% tags=["hide-input"]
+bounds = [
+    pull(a, b) >= 0,
+    sp.Implies(a >= 0, pull(a, b) >= alpha**2 * (a - sp.Max(b, 0)) * (a - b)),
+    rise**2 <= lam**2 * (a - b) ** 2,
+]
+pointwise = signal.supplement("pointwise", hypotheses=[unbounded], conclusion=ForAll([a, b], sp.And(*bounds)))
+known = pointwise.use(increments, why="The increments.", using=[])
+slope = pointwise.derive(
+    (sigma.slope(a) >= 0) & sp.Implies(a >= 0, sigma.slope(a) >= alpha), "Definition 6.", using=[]
+)
+why = r"Take the cases $b \le a$ and $a \le b$."
+steps = [pointwise.derive(bound, why, using=[known, slope], alone=True) for bound in bounds]
+together = pointwise.derive(sp.And(*bounds), "The three together.", using=steps, alone=True)
+every = pointwise.generalise([a, b], together, "They were arbitrary.")
+display(slope, *steps, pointwise.conclude("For all $a$ and $b$.", [every], alone=True))
+
+# %% [markdown]
+# ## Coordinates
 #
-# The square $\|x\|_\infty \le R$ depends on a basis, but always contains the disc of radius $R$. We integrate over that disc. Put
-# $w = p\,e_1$ and $w^* = n(\cos\theta, \sin\theta)$. The ReLU's signal $K$ under the uniform disc is:
+# We want unit vectors $e$ along $w$ and $f$ across it, in a plane with $w^*$. They have to exist even if $w = 0$ or $w^*$ is parallel to $w$.
+
+# %% tags=["hide-input"]
+e, f, v = Vector("e"), Vector("f"), Vector("v")
+has_direction = Exists(e, sp.Eq(norm(e), 1) & sp.Eq(v, norm(v) * e))
+direction = signal.supplement("direction", conclusion=has_direction)
+with direction.suppose(sp.Ne(v, 0)):
+    scaled = direction.exhibit(has_direction, v / norm(v), "Scale $v$.", using=[])
+with direction.suppose(sp.Eq(v, 0)):
+    any_axis = direction.exhibit(has_direction, axis(1), "Any unit vector will do.", using=[])
+display(scaled, any_axis, direction.conclude("In either case.", [scaled, any_axis]))
+
+# %% [markdown]
+# For $f$, scale the part of $v$ across $e$. If there is none, turn $e$ by a right angle in the plane of the first two axes.
+
+# %% tags=["hide-input"]
+unit, across = sp.Eq(norm(e), 1), v - dot(v, e) * e
+has_normal = Exists(f, sp.Eq(norm(f), 1) & sp.Eq(dot(e, f), 0) & sp.Eq(v, dot(v, e) * e + norm(across) * f))
+frame = signal.supplement("frame", hypotheses=[dimension >= 2, unit], conclusion=has_normal)
+turned = dot(e, axis(2)) * axis(1) - dot(e, axis(1)) * axis(2)
+axes = frame.derive(
+    sp.Eq(norm(axis(1)), 1) & sp.Eq(norm(axis(2)), 1) & sp.Eq(dot(axis(1), axis(2)), 0), r"As $d \ge 2$.", []
+)
+cases = []
+for case, example, why in [
+    (sp.Ne(across, 0), across / norm(across), "Scale the part across $e$."),
+    (sp.Eq(across, 0) & sp.Ne(turned, 0), turned / norm(turned), "Turn $e$."),
+    (sp.Eq(across, 0) & sp.Eq(turned, 0), axis(1), "$e$ is orthogonal to both axes."),
+]:
+    with frame.suppose(case):
+        cases.append(frame.exhibit(has_normal, example, why, using=[axes]))
+display(axes, *cases, frame.conclude("These are all the cases.", cases, alone=True))
+
+# %% [markdown]
+# ## The signal on a half-disc
+#
+# Let $d \ge 2$ for now, as the printed proof does. The square $\|x\|_\infty \le R$ depends on a basis, but always contains the disc of radius $R$. We integrate over that disc. Put
+# $w = p\,e$ and $w^* = n(\cos\theta\,e + \sin\theta\,f)$. The ReLU's signal $K$ under the uniform law on the disc of radius 2 is:
 
 # %%
 p, n, theta = sp.symbols("p n theta", nonnegative=True)
-turned = x1 * sp.cos(theta) + x2 * sp.sin(theta)
-relu_signal = sp.Piecewise(((p * x1 - n * sp.Max(turned, 0)) * (p * x1 - n * turned), x1 > 0), (0, True))
-K_formula = closed_form(relu_signal, disk, given=[theta <= sp.pi])
-equation("K", sp.collect(sp.expand(K_formula), [p**2, n**2, p * n], sp.factor))
+cosines = p**2 + n**2 - 2 * p * n * sp.cos(theta)
+
+
+def half_disc(s, t, radius):
+    toward = s * sp.cos(theta) + t * sp.sin(theta)
+    integrand = (p * s - n * sp.Max(toward, 0)) * (p * s - n * toward)
+    return sp.Piecewise((integrand, (s > 0) & (s**2 + t**2 <= radius**2)), (0, True))
+
+
+relu_signal = half_disc(x1, x2, 2).args[0][0] * sp.Piecewise((1, x1 > 0), (0, True))
+K_formula = sp.expand(closed_form(relu_signal, disk, given=[theta <= sp.pi]))
+equation("K", sp.collect(K_formula, [p**2, n**2, p * n], sp.factor))
 
 # %% [markdown]
 # The integrand is homogeneous of degree 2, so its integral over the disc of radius $R$ is $\frac\pi4R^4K$. That gives a lower bound at every angle.
 
-# %%
-K, J, a, b, at_a, at_b, at_0 = sp.symbols("K J a b sigma_a sigma_b sigma_0", real=True)
-polar = where | {
-    p: r"$\|w\|$",
-    n: r"$\|w^*\|$",
-    theta: "the angle between $w$ and $w^*$, taken as 0 if one of them is 0",
-}
+# %% tags=["hide-input"]
+polar = [unit, sp.Eq(w, p * e), sp.Eq(dot(target, e), n * sp.cos(theta)), theta <= sp.pi]
+long = sp.Eq(norm(target), n)
 reduced = signal.supplement(
     "disc",
-    setting=[*setting, r"$d \ge 2$."],
-    where=polar,
-    hypotheses=[theta <= sp.pi],
-    conclusion=I_2 >= alpha**2 * L * sp.pi * R**4 / 4 * K_formula,
+    hypotheses=[*standing, dimension >= 2, *polar, long],
+    conclusion=I_2 >= sp.pi * scale * K_formula / 4,
 )
-integrand = (at_a - at_b) * slope * (a - b)
-reduced.check(
-    integrand >= 0,
-    r"Everywhere, since $\sigma$ is non-decreasing.",
-    given=[(at_a - at_b) * (a - b) >= 0, slope >= 0],
+normal_found = reduced.obtain(f, reduced.use(frame, {v: target}, "A plane through both.", []), "Name it.")
+width = reduced.derive(
+    sp.Eq(norm(across.subs(v, target)), n * sp.sin(theta)),
+    "By Pythagoras.",
+    [unit, *polar[2:], long],
+    alone=True,
 )
-reduced.check(
-    integrand >= alpha**2 * (a - b) ** 2,
-    r"Where $a, b \ge 0$, since $\sigma' \ge \alpha$ between them.",
-    given=[(at_a - at_b) * (a - b) >= alpha * (a - b) ** 2, slope >= alpha],
-)
-reduced.check(
-    integrand >= alpha**2 * a * (a - b),
-    r"Where $b < 0 \le a$, passing through $\sigma_0 = \sigma(0)$.",
-    given=[a >= 0, b < 0, at_a - at_0 >= alpha * a, at_0 >= at_b, slope >= alpha],
-)
+e_x, f_x = dot(e, x), dot(f, x)
+known = reduced.use(pointwise, why="The pointwise bounds.", using=[])
+with reduced.at_an_outcome():
+    coordinates = reduced.derive(
+        sp.Eq(here, p * e_x) & sp.Eq(there, n * (e_x * sp.cos(theta) + f_x * sp.sin(theta))),
+        "The two margins.",
+        [normal_found, width, *polar[1:3]],
+        alone=True,
+    )
+    at_margins = reduced.specialise(known, [here, there], "At these margins.", using=[])
+    integrand = half_disc(e_x, f_x, R).args[0][0]
+    same = reduced.derive(
+        sp.Eq((here - sp.Max(there, 0)) * (here - there), integrand),
+        "The ReLU's integrand.",
+        [coordinates],
+        alone=True,
+    )
+    forward = reduced.derive(sp.Implies(e_x > 0, here >= 0), r"As $p \ge 0$.", [polar[1]], alone=True)
+    above = reduced.derive(
+        pull(here, there) >= alpha**2 * half_disc(e_x, f_x, R),
+        "Keep only the half-disc.",
+        [same, forward, at_margins],
+        alone=True,
+    )
+display(normal_found, width, coordinates, same, above)
 
-# %%
-in_plane = sp.Symbol("J_V", real=True)
-reduced.cite(
-    "marginal",
-    sp.Eq(I_2, in_plane),
-    "$J_V$ is the integral against the marginal density on a plane $V$ through $w = pe_1$ and $w^*$.",
-)
-reduced.cite(
-    "monotonicity",
-    in_plane >= alpha**2 * L * J,
-    "Integrate the pointwise bounds. $J$ is the "
-    r"integral of the ReLU's integrand over the half-disc $x_1 > 0$, $\|x\| \le R$, where the density is at "
-    "least $L$.",
-)
-reduced.expectation(
-    K, relu_signal, disk, "Under the uniform law on the disc of radius 2.", given=[theta <= sp.pi]
-)
-reduced.cite(
-    "change-of-variables",
-    sp.Eq(J, (R / 2) ** 4 * K / floor),
-    "Scale that disc by $R/2$: the integrand and the area each gain $(R/2)^2$.",
-)
-reduced.conclude()
+# %% tags=["hide-input"]
+floored = reduced.floor(half_disc(e_x, f_x, R), "The density is at least $L$ there.", [e_x, f_x], using=[])
+lifted = reduced.lift(pull(here, there) >= alpha**2 * half_disc(e_x, f_x, R), "Integrate.", [above, floored])
+display(floored, lifted, reduced.conclude("Combine the two.", [floored, lifted], alone=True))
+
+# %% [markdown]
+# Any two vectors have such an angle. If one of them is 0, we take $\theta = 0$.
+
+# %% tags=["hide-input"]
+c = sp.Symbol("c", real=True)
+
+
+def within(cosine):
+    return dot(w, target) >= cosine * norm(w) * norm(target)
+
+
+has_angle = Exists([e, theta], sp.And(*polar, sp.cos(theta) >= c).subs({p: norm(w), n: norm(target)}))
+angled = signal.supplement("angle", hypotheses=[c <= 1, within(c)], conclusion=has_angle)
+with angled.suppose(sp.Eq(w, 0)):
+    angled.obtain(f, angled.use(direction, {v: target}, "The direction of $w^*$.", []), "Name it.")
+    cases = [angled.exhibit(has_angle, [f, 0], "Take that for $e$.", using=[])]
+with angled.suppose(sp.Ne(w, 0) & sp.Eq(target, 0)):
+    cases.append(angled.exhibit(has_angle, [w / norm(w), 0], "Any angle will do.", using=[]))
+with angled.suppose(sp.Ne(w, 0) & sp.Ne(target, 0)):
+    named = angled.define(t, dot(w, target) / (norm(w) * norm(target)), "The cosine.")
+    cosine = angled.derive((t >= -1) & (t <= 1), "By Cauchy–Schwarz.", using=[])
+    cases.append(angled.exhibit(has_angle, [w / norm(w), sp.acos(t)], "The usual angle.", using=[cosine]))
+display(named, cosine, angled.conclude("These are all the cases.", cases, alone=True))
 
 # %% [markdown]
 # ## One dimension
 #
-# On a line there is no disc. Unless $w$ and $w^*$ point opposite ways, both are multiples $p, n \ge 0$ of one unit vector, and the interval $[0, R]$ earns
-# $R^3/3$. To turn that into $R^4$ we need the paper's standing convention $R \le 1$ (Remark 11, p. 8).
+# On a line there is no disc. Unless $w$ and $w^*$ point opposite ways, both are nonnegative multiples of $e$, and the interval $[0, R]$ earns
+# $R^3/3$. To turn that into $R^4$ we need $R \le 1$. The hypothesis below says that the angle is at most $3\pi/4$.
 
-# %%
-d = sp.Symbol("d", positive=True, integer=True)
+# %% tags=["hide-input"]
+not_opposite, e_slope = within(-1 / sp.sqrt(2)), dot(target, e)
 line = signal.supplement(
-    "line",
-    setting=[*setting, "$d = 1$."],
-    where=polar,
-    hypotheses=[theta < sp.pi, R <= 1],
-    conclusion=I_2 >= alpha**2 * L * R**4 * Q**2 / 3,
+    "line", hypotheses=[*standing, dimension < 2, R <= 1, not_opposite], conclusion=I_2 >= scale * Q**2 / 3
 )
-line.cite("coordinates", sp.Eq(Q**2, (p - n) ** 2), "$w = pe_1$ and $w^* = ne_1$.")
-line.check(
-    integrand >= alpha**2 * (a - b) ** 2,
-    r"Where $x_1 \ge 0$, since there $a, b \ge 0$. Elsewhere the integrand is not negative.",
-    given=[(at_a - at_b) * (a - b) >= alpha * (a - b) ** 2, slope >= alpha],
+
+
+def take_angle(part, cosine):
+    found = part.use(angled, {c: cosine}, "Polar coordinates.", using=[])
+    return part.obtain(theta, part.obtain(e, found, "Name the direction."), "Name the angle.")
+
+
+found = take_angle(line, -1 / sp.sqrt(2))
+products = [
+    line.apply("coordinates", {"u": first, "v": other}, "The sum has one term.", using=[])
+    for first, other in ((e, e), (target, target), (target, e))
+]
+parallel = line.derive(
+    sp.Eq(e_slope**2, norm(target) ** 2), "As $d = 1$.", [*products, dimension < 2, found], alone=True
 )
-line.integral(J, sp.Integral((p - n) ** 2 * x1**2, (x1, 0, R)), "$(a - b)^2$.", at=[{p: 3, n: 1, R: half}])
-line.cite("monotonicity", I_2 >= alpha**2 * L * J, "The density is at least $L$ on $[0, R]$.")
-line.conclude()
+same_way = line.derive(
+    sp.Eq(target, norm(target) * e), "The angle is 0 or $\\pi$, so it is 0.", [parallel, found], alone=True
+)
+gap = line.derive(
+    sp.Eq(Q**2, (norm(w) - norm(target)) ** 2), "So lengths subtract.", [same_way, found], alone=True
+)
+display(found, parallel, same_way, gap)
+
+# %% tags=["hide-input"]
+segment = sp.Piecewise((e_x**2, (e_x >= 0) & (e_x <= R)), (0, True))
+known = line.use(pointwise, why="The pointwise bounds.", using=[])
+on_segment = pull(here, there) >= alpha**2 * (norm(w) - norm(target)) ** 2 * segment
+with line.at_an_outcome():
+    margins = sp.Eq(here, norm(w) * e_x) & sp.Eq(there, norm(target) * e_x)
+    coordinates = line.derive(margins, "The two margins.", [same_way, found], alone=True)
+    at_margins = line.specialise(known, [here, there], "At these margins.", using=[])
+    above = line.derive(on_segment, "Keep only $[0, R]$.", [coordinates, at_margins], alone=True)
+floored = line.floor(segment, "The density is at least $L$ there.", using=[])
+lifted = line.lift(on_segment, "Integrate.", [above, floored])
+display(
+    coordinates, floored, lifted, line.conclude(r"$R^3 \ge R^4$.", [floored, lifted, gap, R <= 1], alone=True)
+)
 
 # %% [markdown]
-# The convention cannot be spared here. Mix the uniform laws on $[-1, 1]$ and $[-10, 10]$ so that the variance is 1. This law is well-behaved with $R = 10$ and
+# The convention cannot be spared here; this remark rests on SymPy's integrals, and not on the kernel. Mix the uniform laws on $[-1, 1]$ and $[-10, 10]$ so that the variance is 1. This law is well-behaved with $R = 10$ and
 # a tiny $L$, and for the ReLU with $w = 2$ and $w^* = 1$ the signal is below $\frac7{64}LR^4$. In two or more dimensions isotropy keeps $LR^4$ bounded, and no convention is needed.
 
 # %%
 share = sp.Rational(2, 99)
 mixture = (1 - share) * sp.Piecewise((half, sp.Abs(x1) <= 1), (0, True)) + share / 20
 assert [sp.integrate(x1**power * mixture, (x1, -10, 10)) for power in (0, 1, 2)] == [1, 0, 1]
-on_line = {alpha: 1, p: 2, n: 1, theta: 0, Q: 1, inner: 2, I_2: sp.integrate(x1**2 * mixture, (x1, 0, 10))}
-spread = on_line | {L: mixture.subs(x1, 10), R: 10}
-line.instance("ReLU, two uniform laws mixed", on_line | {L: mixture.subs(x1, 0), R: 1})
-line.control("Without Remark 11.", drop=R <= 1, at=spread)
 table(
     ["$L$", "$R$", "$I_2$", r"$\frac7{64}LR^4$"],
-    [[spread[L], spread[R], spread[I_2], second.conclusion.rhs.subs(spread)]],
+    [[share / 20, 10, sp.integrate(x1**2 * mixture, (x1, 0, 10)), 7 * share / 20 * 10**4 / 64]],
 )
-
-
-# %%
-def add_dimensions(part, using):
-    """The bounds for d = 1 and for d ≥ 2, each conditional on its case."""
-    convention = part.cite("definition", sp.Implies(d < 2, R <= 1), "Remark 11.")
-    return (
-        part.use(line, when=d < 2, why="The case $d = 1$.", using=[*using, convention]),
-        part.use(reduced, when=d >= 2, why=r"The case $d \ge 2$.", using=using),
-    )
-
 
 # %% [markdown]
 # ## The worst angle
@@ -311,73 +424,75 @@ def add_dimensions(part, using):
 # $(t, s)$. Its least eigenvalue $c_0$ is:
 
 # %%
-t, s, X = sp.symbols("t s X", real=True)
+K, X = sp.symbols("K X", real=True)
 rewritten = (t**2 + s**2) / 2 - (t * X + theta * s**2) / (2 * sp.pi)
 form = sp.hessian(rewritten.subs({X: s, theta: sp.pi / 2}), (t, s)) / 2
 c_0 = sp.expand(form.trace() / 2) - sp.sqrt(sp.expand(form.trace() ** 2 / 4 - form.det()))
 equation("c_0", c_0, Enclosure.of(c_0))
 
-# %%
+
+# %% tags=["hide-input"]
+def in_both_dimensions(part, widest):
+    """The bounds for d = 1 and for d ≥ 2, each under its condition, at an angle of at most `widest`."""
+    flat = part.use(line, why="The case $d = 1$.", using=[], when=dimension < 2)
+    found = take_angle(part, sp.cos(widest))
+    lengths = [part.define(p, norm(w), "The length of $w$."), part.define(n, norm(target), "That of $w^*$.")]
+    plane = part.use(reduced, why=r"The case $d \ge 2$.", using=[], when=dimension >= 2)
+    inner = part.derive(
+        sp.Eq(dot(w, target), p * n * sp.cos(theta)), "As $w = pe$.", [found, *lengths], alone=True
+    )
+    length = part.derive(sp.Eq(Q**2, cosines), "The law of cosines.", [inner, *lengths], alone=True)
+    high = part.derive(
+        (theta <= sp.pi) & (sp.cos(theta) >= sp.cos(widest)), "By its choice.", [found], alone=True
+    )
+    angle = part.derive(theta <= widest, "The cosine decreases.", [high], alone=True)
+    named = part.define(K, K_formula, "The signal of the ReLU.")
+    lower = sp.Implies(dimension >= 2, I_2 >= sp.pi * scale * K / 4)
+    return flat, part.derive(lower, "In these terms.", [plane, named], alone=True), length, angle, named
+
+
 best = signal.supplement(
-    "explicit",
-    setting=setting,
-    where=where,
-    hypotheses=acute,
-    conclusion=I_2 >= sp.pi * c_0 / 4 * alpha**2 * L * R**4 * Q**2,
+    "explicit", hypotheses=second.hypotheses, conclusion=I_2 >= sp.pi * c_0 * scale * Q**2 / 4
 )
-parts = {t: p - n * sp.cos(theta), s: n * sp.sin(theta), X: n * (sp.sin(theta) - theta * sp.cos(theta))}
-angle = best.cite(
-    "coordinates",
-    theta <= sp.pi / 2,
-    r"$\theta$ is the angle between $w = pe_1$ and $w^* = n(\cos\theta, \sin\theta)$, and "
-    r"$w\cdot w^* \ge 0$.",
-)
-flat, lower = add_dimensions(best, [angle])
-for symbol, value in (parts | {K: K_formula}).items():
-    best.define(symbol, value)
-length = best.cite("coordinates", sp.Eq(Q**2, t**2 + s**2), "The parts of $q$.")
-lower = best.derive(sp.Implies(d >= 2, I_2 >= alpha**2 * L * sp.pi * R**4 / 4 * K), using=[lower])
-between = best.derive((X >= 0) & (X <= s), using=[angle])
-identity = best.derive(sp.Eq(K, rewritten), "$K$ in terms of $t$, $s$ and $X$.", using=[])
-least = best.derive(
-    K >= c_0 * (t**2 + s**2), "The quadratic form.", using=[angle, between, identity], alone=True
-)
-best.conclude(using=[flat, lower, least, length], alone=True)
+flat, lower, length, angle, named = in_both_dimensions(best, sp.pi / 2)
+parts = [
+    best.define(t, p - n * sp.cos(theta), "The part of $q$ along $w$."),
+    best.define(s, n * sp.sin(theta), "The part across."),
+    best.define(X, n * (sp.sin(theta) - theta * sp.cos(theta)), "The wedge's share."),
+]
+squares = best.derive(sp.Eq(Q**2, t**2 + s**2), "Pythagoras.", [length, *parts[:2]], alone=True)
+between = best.derive((X >= 0) & (X <= s), "The angle is acute.", [angle, *parts[1:]], alone=True)
+identity = best.derive(sp.Eq(K, rewritten), "$K$ in terms of $t$, $s$ and $X$.", [named, *parts], alone=True)
+least = best.derive(K >= c_0 * (t**2 + s**2), "The quadratic form.", [angle, between, identity], alone=True)
+display(flat, lower, angle, squares, between, identity, least)
+best.conclude(r"In either dimension, as $\pi c_0/4 < 1/3$.", [flat, lower, least, squares], alone=True)
 
 # %% [markdown]
 # Since $\pi c_0/4 = 0.178\ldots$ exceeds $7/64 = 0.109\ldots$, the claim holds as printed.
 
-# %%
-second.use(best, why="The setting is the same.")
-second.conclude()
+# %% tags=["hide-input"]
+second.conclude("Lower the constant.", [second.use(best, why="The bound just proved.", using=[])], alone=True)
 
 # %% [markdown]
-# The same formula reaches well past a right angle, at the price of a smaller constant. [The next chapter](02-stationary-points.ipynb) uses this to shorten a search.
+# The same formula reaches the angle $3\pi/4$, at the price of a smaller constant. [The next chapter](02-stationary-points.ipynb) uses this to shorten a search.
 
-# %%
+# %% tags=["hide-input"]
 wide = signal.supplement(
-    "wide",
-    setting=setting,
-    where=polar,
-    hypotheses=[theta <= 3 * sp.pi / 4],
-    conclusion=I_2 >= alpha**2 * L * R**4 * Q**2 / 32,
+    "wide", hypotheses=[*standing, convention, not_opposite], conclusion=I_2 >= scale * Q**2 / 32
 )
-excess = sp.expand(K_formula - (p**2 + n**2 - 2 * p * n * sp.cos(theta)) / 25)
+flat, lower, length, angle, named = in_both_dimensions(wide, 3 * sp.pi / 4)
+excess = sp.expand(K_formula - cosines / 25)
 of_p, mixed, of_n = sp.symbols("A_pp A_pn A_nn", real=True)
-length = wide.cite("coordinates", sp.Eq(Q**2, p**2 + n**2 - 2 * p * n * sp.cos(theta)), "The law of cosines.")
-flat, lower = add_dimensions(wide, [])
-for symbol, monomial in ((of_p, p**2), (mixed, p * n), (of_n, n**2)):
+parts = [
     wide.define(symbol, excess.coeff(monomial), r"A coefficient of the quadratic form $K - \|q\|^2/25$.")
-wide.define(K, K_formula)
-lower = wide.derive(sp.Implies(d >= 2, I_2 >= alpha**2 * L * sp.pi * R**4 / 4 * K), using=[lower])
-identity = wide.derive(sp.Eq(K, Q**2 / 25 + of_p * p**2 + mixed * p * n + of_n * n**2), using=[length])
-signs = wide.derive(
-    (of_p > 0) & (of_n >= 0) & ((mixed >= 0) | (mixed**2 <= 4 * of_p * of_n)),
-    "At every angle in the range.",
-    using=[],
-)
-least = wide.derive(K >= Q**2 / 25, using=[identity, signs], alone=True)
-wide.conclude(using=[flat, lower, least], alone=True)
+    for symbol, monomial in ((of_p, p**2), (mixed, p * n), (of_n, n**2))
+]
+expanded = sp.Eq(K, Q**2 / 25 + of_p * p**2 + mixed * p * n + of_n * n**2)
+identity = wide.derive(expanded, "Collect the terms.", [length, named, *parts], alone=True)
+semidefinite = (of_p > 0) & (of_n >= 0) & ((mixed >= 0) | (mixed**2 <= 4 * of_p * of_n))
+signs = wide.derive(semidefinite, "At every angle in the range.", [angle, *parts], alone=True)
+least = wide.derive(K >= Q**2 / 25, "So the form is not negative.", [identity, signs], alone=True)
+display(*parts, identity, signs, least, wide.conclude(r"$\pi/100 > 1/32$.", [flat, lower, least], alone=True))
 
 # %% [markdown]
 # ## The numerical check
@@ -397,77 +512,64 @@ with mp.workdps(60):
     by_mpmath = mp.quad(on_circle, [-mp.pi / 2, 0, mp.pi / 2]) / mp.pi
     exact = K_formula.subs(worst)
     assert enclosure.contains(exact) and abs(by_mpmath - exact.evalf(60)) < 1e-53
-    table(
-        ["route", "$K$"],
-        [
-            ["closed form", exact],
-            ["mpmath", mp.nstr(by_mpmath, 50, strip_zeros=False)],
-            ["enclosure", enclosure.decimal(50)],
-        ],
-    )
-
+equation("K", exact, enclosure, digits=50)
 
 # %% [markdown]
 # Now the claim itself, end to end. The uniform disc of radius 2 has the density $L$ on every square of half-side $R = \sqrt2$, so it is a hard case.
 
 # %%
-def signal_at(name, law, vectors, constants):
-    sigma = activation(name)
-    here, there = (p * x1).subs(vectors), (n * turned).subs(vectors)
-    value = expect(
-        (sigma.symbolic(here) - sigma.symbolic(there)) * sigma.symbolic_slope(here) * (here - there),
-        law,
-        digits=8,
-    )
-    distance = sp.sqrt((parts[t] ** 2 + parts[s] ** 2).subs(vectors))
-    return vectors | {
-        d: 2,
-        alpha: 1,
-        L: constants[0],
-        R: constants[1],
-        Q: distance,
-        I_2: value,
-        inner: (p * n * sp.cos(theta)).subs(vectors),
-    }
-
-
-rows = []
-square = Square(x1, x2, angle=sp.pi / 6)
-for label, name, law, vectors, constants in [
-    ("ReLU, disc", "relu", disk, worst, (floor, sp.sqrt(2))),
-    (
-        "Leaky ReLU, turned square",
-        "leaky_relu",
-        square,
-        {p: 1000, n: 1, theta: sp.pi / 3},
-        square.well_behaved(),
-    ),
-    ("ReLU, Gaussian, $w = 0$", "relu", gaussian, {p: 0, n: 1, theta: 0}, gaussian.well_behaved()),
-]:
-    values = signal_at(name, law, vectors, constants)
-    for part in (reduced, best, second, wide):
+hard = on_disc | rectified | {w: [7, 0], target: [0, 24]}
+on_line = {x: Gaussian(x1), L: sp.Rational(1, 3), R: half} | linear | {w: [-2], target: [-half]}
+models = {
+    "ReLU, disc": hard,
+    "ReLU, Gaussian, $w = 0$": normal | rectified | {w: [0, 0], target: [0, 1]},
+    r"$\sigma(t) = 3t$, on a line": on_line,
+}
+for label, values in models.items():
+    for part in (best, second, wide):
         part.instance(label, values)
-    rows.append([label, values[I_2] / (values[L] * values[R] ** 4 * values[Q] ** 2)])
-for part in (best, second, wide):
-    part.instance("ReLU, $d = 1$", on_line | {d: 1, L: mixture.subs(x1, 0), R: 1})
-table(["case", r"$I_2/(\alpha^2LR^4\|q\|^2)$"], rows, digits=5)
+line.instance(r"$\sigma(t) = 3t$", on_line)
+line.instance("ReLU", on_line | rectified)
+reduced.instance("ReLU, disc", hard | {e: [1, 0], p: 7, n: 24, theta: sp.pi / 2})
+opposite = hard | {w: [1, 0], target: [-100, 0]}
+reduced.instance("Opposite vectors", opposite | {e: [1, 0], p: 1, n: 100, theta: sp.pi})
+table(
+    ["case", r"$I_2/(\alpha^2LR^4\|q\|^2)$"],
+    [[label, Enclosure.of(evaluate(I_2 / (scale * Q**2), values))] for label, values in models.items()],
+    digits=5,
+)
 
 # %% [markdown]
 # The first row is just above $\pi c_0 = 0.7125\ldots$, so no constant above that serves for every $R$. It is four times ours because the squares of *all* orientations
 # together cover the disc of radius $\sqrt2R$, and we used only the disc that lies in each. Without $w\cdot w^* \ge 0$ the bound is false: for $w^* = -100\,w$ the
 # ReLU at $w$ is active only where the target is 0.
 
-# %%
-opposite = signal_at("relu", disk, {p: 1, n: 100, theta: sp.pi}, (floor, sp.sqrt(2)))
-reduced.control(
-    "The bound cannot be raised more than fourfold.",
-    conclusion=I_2 >= sp.Rational(401, 100) * reduced.conclusion.rhs,
+# %% tags=["hide-input"]
+fourfold = I_2 >= sp.Rational(401, 100) * reduced.conclusion.rhs
+reduced.control("The bound cannot be raised more than fourfold.", conclusion=fourfold)
+best.control("The constant 0.713 is too large.", conclusion=I_2 >= sp.Rational(713, 1000) * scale * Q**2)
+wide.control("Opposite vectors.", drop=not_opposite, at=opposite)
+line.control("Opposite vectors.", drop=not_opposite, at=on_line | rectified | {w: [1], target: [-1000]})
+
+for part in (increments, pointwise):
+    part.instance("ReLU", rectified)
+    part.instance(r"$\sigma(t) = 3t$", linear)
+    part.control(
+        r"The rate $\alpha$ is not kept left of 0.",
+        conclusion=rise >= alpha * (a - b),
+        at=rectified | {a: 0, b: -1},
+    )
+direction.instance("On an axis", {v: [0, 2]})
+direction.control("$v$ itself need not have length 1.", conclusion=sp.Eq(norm(v), 1))
+frame.instance("The axes", {e: [1, 0], v: [3, 2]})
+frame.control("A line has no room.", drop=dimension >= 2, at={e: [1], v: [3]})
+angled.instance("Parallel vectors", {w: [2, 0], target: [1, 0], c: half})
+angled.control(
+    "The cosine may be $c$ itself.",
+    conclusion=dot(w, target) > c * norm(w) * norm(target),
+    at={w: [2, 0], target: [0, 1], c: 0},
 )
-best.control(
-    "The constant 0.713 is too large.", conclusion=I_2 >= sp.Rational(713, 1000) * alpha**2 * L * R**4 * Q**2
-)
-wide.control("Opposite vectors.", drop=wide.hypotheses[0], at=opposite)
-second.control("An obtuse angle.", drop=acute[0], at=opposite)
+second.control("An obtuse angle.", drop=acute, at=opposite)
 
 # %% [markdown]
 # ## Figure 4, redrawn
@@ -497,9 +599,7 @@ left.text(0.33, -0.3, r"$q\cdot x = 0$")
 left.set(xlim=(-1.1, 1.1), ylim=(-0.4, 1.25), xlabel="$x_1/R$", ylabel="$x_2/R$", aspect="equal")
 
 angles, mix = np.meshgrid(np.linspace(0.01, np.pi, 200), np.linspace(0, 1, 400))
-quotient = sp.lambdify((p, n, theta), sp.pi / 4 * K_formula / (parts[t] ** 2 + parts[s] ** 2))(
-    mix, 1 - mix, angles
-)
+quotient = sp.lambdify((p, n, theta), sp.pi / 4 * K_formula / cosines)(mix, 1 - mix, angles)
 right.plot(angles[0] / np.pi, quotient.min(axis=0), label="half-disc, worst lengths")
 right.axhline(7 / 64, linestyle="--", color=COLORS[6], label="claimed, 7/64")
 right.hlines(1 / 192, 0, 0.5, linestyle=":", color=COLORS[1], label="printed square, 1/192")
@@ -523,6 +623,8 @@ show(
 # Together the two claims give [Proposition 21, and with it Theorem 19](02-stationary-points.ipynb).
 
 # %%
+noise.constant(r"The factor of $-\lambda\|q\|\sqrt\epsilon$", printed=2, proved=sp.sqrt(2), sharp=sp.sqrt(2))
+noise.misprint(r"$\mathbb E(\sigma(w^*\cdot x) - y)^2 = \epsilon$", r"$\le 2\epsilon$, by Definition 1", 33)
 card(noise)
 
 # %%
@@ -533,25 +635,20 @@ card(signal)
 # %% [markdown]
 # ## Try it
 #
-# Choose an activation with $\alpha = 1$, the two lengths, and the angle in degrees. The law is Gaussian.
+# Choose an activation with $\alpha = 1$, and two vectors of the plane. The law is Gaussian.
 
 # %% tags=["parameters"]
-name, length, target_length, degrees = "relu", 1, 3, 90
+name, current, optimum = "relu", [1, 0], [0, 3]
 
 with exploring():
     require(name in ("relu", "leaky_relu", "elu"), "the activation must be relu, leaky_relu or elu.")
-    require(0 <= degrees <= 180, "the angle must be between 0 and 180 degrees.")
-    require(min(length, target_length) >= 0, "a length cannot be negative.")
-    vectors = {
-        p: sp.Rational(str(length)),
-        n: sp.Rational(str(target_length)),
-        theta: sp.Rational(str(degrees)) * sp.pi / 180,
-    }
-    values = signal_at(name, gaussian, vectors, gaussian.well_behaved())
-    second.require({inner: values[inner]})
-    known = {key: value for key, value in values.items() if key != I_2}
+    require(len(current) == len(optimum) == 2, "each vector needs two coordinates.")
+    vectors = ([sp.Rational(str(entry)) for entry in vector] for vector in (current, optimum))
+    values = normal | rectified | {sigma: activation(name)} | dict(zip((w, target), vectors, strict=True))
+    second.require(values)
+    terms = (I_2, best.conclusion.rhs, second.conclusion.rhs)
     table(
         ["$I_2$", "proved bound", "printed bound"],
-        [[values[I_2], *(Enclosure.of(part.conclusion.rhs.subs(known)) for part in (best, second))]],
+        [[Enclosure.of(evaluate(term, values)) for term in terms]],
         digits=6,
     )

@@ -1,5 +1,5 @@
 # %% [markdown]
-# # Stationary points for unbounded activations
+# # Proposition 21 and Theorem 19: stationary points for unbounded activations
 #
 # Is every stationary point in the target's half-space, $w\cdot w^* \ge 0$, nearly optimal? **Yes: Theorem 19 survives, with the constant $C = 250$.** Its printed proof starts from
 # a different hypothesis, which is easily mended. The restart procedure that finds such a point also works, provided that one keeps the best
@@ -9,7 +9,6 @@
 #
 # The law is $(L, R)$-well-behaved, $\sigma$ is $(\alpha, \lambda)$-unbounded, $F(w) = \frac12\mathbb E(\sigma(w\cdot x) - y)^2$, $F(w^*) \le \epsilon$ and $q = w - w^*$, as in
 # [the previous chapter](01-noise-and-signal.ipynb). Suppose that $w\cdot w^* \ge 0$, and write $z = \lambda^2/(\alpha^2LR^4)$.
-# In formulas, $c = w\cdot w^*$ and $\Gamma = \nabla F(w)\cdot q$.
 #
 # **Proposition 21** (dktz22, p. 12; Proposition 44 on p. 32). If $\|q\| \ge C\lambda\sqrt\epsilon/(\alpha^2LR^4)$, then $\nabla F(w)\cdot q \gtrsim \alpha^2LR^4\|q\|^2$.
 #
@@ -25,72 +24,50 @@
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
+from IPython.display import display
 
 from verify import (
     COLORS,
     Claim,
+    E,
     Enclosure,
+    Exists,
+    ForAll,
     Gaussian,
-    Recalled,
+    Integrable,
+    Only,
+    Random,
+    RandomVector,
+    Vector,
+    WithSlope,
+    axis,
     card,
     closed_form,
+    dimension,
+    dot,
     equation,
-    expect,
+    evaluate,
     exploring,
     figure,
+    norm,
+    recall,
     require,
     show,
     table,
 )
-from verify.neuron import activation
+from verify.neuron import Gradient, Loss, Signal, Unbounded, WellBehaved, activation
 
 # %%
-x1, x2, I_1, I_2, inner = sp.symbols("x_1 x_2 I_1 I_2 c", real=True)
 alpha, lam, eps, L, R, C, c_small, W = sp.symbols("alpha lambda epsilon L R C c' W", positive=True)
-Q, F_star, F, G, p, theta = sp.symbols("q_2 F^* F G p theta", nonnegative=True)
-slope, d = sp.Symbol("Gamma", real=True), sp.Symbol("d", positive=True, integer=True)
-strength = alpha**2 * L * R**4
-z = lam**2 / strength
-setting = [
-    r"The law of $x$ on $\mathbb R^d$ is isotropic and $(L, R)$-well-behaved. Remark 11's convention "
-    r"$L, R \le 1$ is assumed for $d = 1$ only.",
-    r"$\sigma$ is $(\alpha, \lambda)$-unbounded, so $\sigma'(0) \ge \alpha$ even at a kink. "
-    r"$F(w) = \frac12\mathbb E(\sigma(w\cdot x) - y)^2$, and $q = w - w^*$.",
-]
-where = {
-    Q: r"$\|q\|$",
-    p: r"$\|w\|$",
-    F_star: "$F(w^*)$",
-    F: "$F(w)$",
-    G: r"$\|\nabla F(w)\|$",
-    slope: r"$\nabla F(w)\cdot q$",
-    inner: r"$w\cdot w^*$",
-    I_2: r"$\mathbb E[(\sigma(w\cdot x) - \sigma(w^*\cdot x))\sigma'(w\cdot x)\,q\cdot x]$",
-}
+w, target, x, y, sigma = Vector("w"), Vector("w^*"), RandomVector("x"), Random("y"), WithSlope("sigma")
+here, there, Q = dot(w, x), dot(target, x), norm(w - target)
+F, gradient = Loss(w, sigma, x, y), Gradient(w, sigma, x, y)
+slope, strength = dot(gradient, w - target), alpha**2 * L * R**4
+z, acute, budget = lam**2 / strength, dot(w, target) >= 0, Loss(target, sigma, x, y) <= eps
+standing = [WellBehaved(x, L, R), Unbounded(sigma, alpha, lam), budget]
+convention = (dimension >= 2) | ((L <= 1) & (R <= 1))
+common = [*standing, convention]
 
-c_0 = sp.Rational(3, 8) - sp.sqrt(sp.Rational(1, 64) + 1 / (16 * sp.pi**2))
-noise = Recalled(
-    "dktz22/claim-45#sharp",
-    hypotheses=[F_star <= eps],
-    conclusion=I_1 >= -sp.sqrt(2) * lam * Q * sp.sqrt(eps),
-)
-signal = Recalled(
-    "dktz22/claim-46#explicit",
-    hypotheses=[inner >= 0],
-    conclusion=I_2 >= sp.pi * c_0 / 4 * alpha**2 * L * R**4 * Q**2,
-)
-wide_signal = Recalled(
-    "dktz22/claim-46#wide", hypotheses=[theta <= 3 * sp.pi / 4], conclusion=I_2 >= strength * Q**2 / 32
-)
-signal
-
-# %% [markdown]
-# ## The gradient points towards $w^*$
-#
-# The signal grows like $\|q\|^2$ and the noise like $\|q\|$. We round the signal's constant down to $7/40$. At the distance given by $C = 16$ the noise takes
-# about half of it, and more than $1/12$ is left.
-
-# %%
 proposition = Claim(
     "dktz22/prop-21",
     "The gradient points towards the optimum",
@@ -99,42 +76,6 @@ proposition = Claim(
     aliases=["dktz22/prop-44"],
     paper_uses=["dktz22/claim-45", "dktz22/claim-46"],
 )
-pointing = proposition.part(
-    "1",
-    setting=setting,
-    where=where,
-    hypotheses=[F_star <= eps, inner >= 0, Q >= C * lam * sp.sqrt(eps) / strength],
-    conclusion=slope >= c_small * strength * Q**2,
-    constants=[C, c_small],
-)
-kappa_acute = sp.Rational(7, 40)
-
-
-def add_signal(part):
-    exact = part.use(signal, why="The setting is the same.")
-    return part.derive(I_2 >= kappa_acute * strength * Q**2, "Round the constant down.", using=[exact])
-
-
-def add_noise(part):
-    split = part.cite(
-        "linearity",
-        sp.Eq(slope, I_1 + I_2),
-        r"Split the residual in $\nabla F(w)\cdot q$ at $\sigma(w^*\cdot x)$.",
-    )
-    return [split, part.use(noise, why="The setting is the same.")]
-
-
-pointing.define(C, 16)
-pointing.define(c_small, sp.Rational(1, 12))
-pointing.conclude(using=[add_signal(pointing), *add_noise(pointing)])
-
-# %% [markdown]
-# ## From a small gradient to a small loss
-#
-# One lemma serves for all that follows. Suppose that the signal has some constant $\kappa$ in place of $7/40$ (unrelated to the $\kappa$ of sigmoids), and that $\nabla F(w)\cdot q \le \gamma\lambda\sqrt\epsilon\,\|q\|$. Then the signal cannot exceed that
-# plus the noise, which bounds $\|q\|$.
-
-# %%
 theorem = Claim(
     "dktz22/thm-19",
     "Stationary points for unbounded activations",
@@ -143,114 +84,176 @@ theorem = Claim(
     aliases=["dktz22/thm-7", "dktz22/thm-47"],
     paper_uses=["dktz22/prop-21"],
 )
-kappa, gamma = sp.Symbol("kappa", positive=True), sp.Symbol("gamma", nonnegative=True)
-general = theorem.supplement(
-    "general",
-    setting=setting,
-    where=where,
-    hypotheses=[F_star <= eps, I_2 >= kappa * strength * Q**2, slope <= gamma * lam * sp.sqrt(eps) * Q],
-    conclusion=F <= (sp.Rational(181, 100) + (gamma + sp.sqrt(2)) / kappa) ** 2 * z**2 * eps / 2,
+pointing = proposition.part(
+    "1",
+    hypotheses=[*common, acute, Q >= C * lam * sp.sqrt(eps) / strength],
+    conclusion=slope >= c_small * strength * Q**2,
+    constants=[C, c_small],
 )
-near = general.derive(
-    lam * Q <= (gamma + sp.sqrt(2)) / kappa * z * sp.sqrt(eps),
-    "The distance to $w^*$.",
-    using=add_noise(general),
+main = theorem.part(  # its loss is 2F
+    "1",
+    hypotheses=[*common, acute, norm(w) <= W, norm(2 * gradient) <= 2 * lam * sp.sqrt(eps)],
+    conclusion=2 * F <= C * z**2 * eps,
+    constants=[C],
+    under=["dktz22/thm-19", "dktz22/thm-47"],
 )
-near
+display(pointing, main)
 
 # %% [markdown]
-# The predictions at $w$ and $w^*$ differ by at most $\lambda\|q\|$ in root mean square, and Minkowski's inequality adds the error at $w^*$. That error has no factor $z$, so we need $z$ to be bounded
-# below. It is: the density's floor on the disc of radius $R$ cannot carry more than the whole variance. On a line, Remark 11 does this job.
+# ## The gradient points towards $w^*$
+#
+# First, the loss, its gradient and the signal $I_2$ exist at every $w$, because $\sigma$ is Lipschitz and the loss exists at $w^*$.
 
-# %%
-D, T = sp.symbols("D T", nonnegative=True)
+# %% tags=["hide-input"]
+rise, residual, lever = sigma(here) - sigma(there), sigma(there) - y, sigma.slope(here) * (here - there)
+I_2, error = Signal(w, target, sigma, x), sigma(here) - y
+exist = Integrable(error**2) & Integrable(rise * lever) & Integrable(error * sigma.slope(here) * x)
+finite = proposition.supplement("finite", hypotheses=standing, conclusion=exist)
 
-lipschitz = general.cite(
-    "monotonicity",
-    D <= lam**2 * Q**2,
-    r"$D = \mathbb E(\sigma(w\cdot x) - \sigma(w^*\cdot x))^2$. Integrate the Lipschitz bound "
-    r"$\lambda^2(q\cdot x)^2$ under an isotropic law.",
+
+def lipschitz(part):
+    known = part.use(recall("dktz22/claim-46#pointwise"), why="Bounds at every point.", using=[])
+    with part.at_an_outcome():
+        at_margins = part.specialise(known, [here, there], "At these margins.", using=[])
+    return part.lift(rise**2 <= lam**2 * (here - there) ** 2, r"$\sigma$ is Lipschitz.", [at_margins])
+
+
+moved = lipschitz(finite)
+summed = finite.lift(
+    error**2 <= 2 * residual**2 + 2 * rise**2, r"Split the error at $\sigma(w^*\cdot x)$.", []
 )
-added = general.cite(
-    "minkowski",
-    sp.sqrt(2 * F) <= sp.sqrt(2 * F_star) + sp.sqrt(D),
-    r"Split the residual at $\sigma(w^*\cdot x)$.",
+display(moved, summed, finite.conclude("The rest are products of two such factors and a bounded one.", []))
+
+# %% [markdown]
+# So we may split the slope of the loss into noise and signal, and bound the noise by Claim 45.
+
+# %% tags=["hide-input"]
+noise = proposition.supplement(
+    "noise", hypotheses=standing, conclusion=slope >= I_2 - sp.sqrt(2) * lam * Q * sp.sqrt(eps)
 )
-radius, angle = sp.symbols("r phi", nonnegative=True)
-variance = [
-    general.integral(
-        T,
-        sp.Integral(radius**3 * sp.cos(angle) ** 2, (radius, 0, R), (angle, 0, 2 * sp.pi)),
-        "The integral of $x_1^2$ over the disc, in polar coordinates.",
-        at=[{R: 2}],
-    ),
-    general.cite(
-        "monotonicity",
-        sp.Implies(d >= 2, L * T <= 1),
-        r"$\mathbb E x_1^2 = 1$, and the density is at least $L$ on the disc.",
-    ),
-    general.cite("definition", sp.Implies(d < 2, (L <= 1) & (R <= 1)), "Remark 11."),
-    general.cite("definition", alpha <= lam, r"$\alpha \le \sigma'(t) \le \lambda$ for $t > 0$."),
+inside = noise.unfold(gradient, "The inner product passes inside.", along=w - target, using=[])
+split = noise.lift(sp.Eq(error * lever, residual * lever + rise * lever), "Split the error.", using=[])
+bounded = noise.use(recall("dktz22/claim-45#sharp"), why="Claim 45, with its best constant.", using=[])
+display(inside, split, bounded, noise.conclude("Combine the three.", [inside, split, bounded], alone=True))
+
+# %% [markdown]
+# The signal grows like $\|q\|^2$ and the noise like $\|q\|$. We round the signal's constant down to $7/40$. At the distance given by $C = 16$ the noise takes
+# about half of it, and more than $1/12$ is left.
+
+# %% tags=["hide-input"]
+kappa_acute = sp.Rational(7, 40)
+
+
+def add_signal(part):
+    part.use(finite, why="The signal exists.", using=[])
+    exact = part.use(recall("dktz22/claim-46#explicit"), why="Claim 46, with our constant.", using=[])
+    return part.derive(I_2 >= kappa_acute * strength * Q**2, "Round the constant down.", [exact], alone=True)
+
+
+chosen = [
+    pointing.define(C, 16, "The distance."),
+    pointing.define(c_small, sp.Rational(1, 12), "What is left."),
 ]
-large = general.derive(z >= sp.pi / 4, using=variance)
-large
+steps = [add_signal(pointing), pointing.use(noise, why="The split.", using=[])]
+why = r"$7/40 - \sqrt2/16 > 1/12$."
+display(*steps, pointing.conclude(why, [*chosen, *steps, pointing.hypotheses[-1]], alone=True))
 
-# %%
-root = general.derive(sp.sqrt(2 * F) <= sp.sqrt(2 * eps) + lam * Q, using=[lipschitz, added])
-general.conclude(using=[near, large, root])
+# %% [markdown]
+# ## From a small gradient to a small loss
+#
+# The predictions at $w$ and $w^*$ differ by at most $\lambda\|q\|$ in root mean square, and Minkowski's inequality adds the error at $w^*$.
+
+# %% tags=["hide-input"]
+close = theorem.supplement("loss", hypotheses=standing, conclusion=2 * F <= (sp.sqrt(2 * eps) + lam * Q) ** 2)
+moved = close.derive(E(rise**2) <= lam**2 * Q**2, "The law is isotropic.", [lipschitz(close)])
+added = close.apply("minkowski", {"X": residual, "Y": rise}, r"Split the error at $\sigma(w^*\cdot x)$.", [])
+halves = close.derive(
+    sp.Eq(2 * F, E(error**2)) & (E(residual**2) <= 2 * eps),
+    "The definition of the loss.",
+    [budget],
+    alone=True,
+)
+display(moved, added, close.conclude("Insert both bounds, and square.", [moved, added, halves], alone=True))
+
+# %% [markdown]
+# One lemma serves for all that follows. Suppose that the signal has some constant $\kappa$ in place of $7/40$ (unrelated to the $\kappa$ of sigmoids), and that $\nabla F(w)\cdot q \le \gamma\lambda\sqrt\epsilon\,\|q\|$. Then the signal cannot exceed that
+# plus the noise, which bounds $\|q\|$.
+
+# %% tags=["hide-input"]
+kappa, gamma = sp.Symbol("kappa", positive=True), sp.Symbol("gamma", nonnegative=True)
+strong, flat = I_2 >= kappa * strength * Q**2, slope <= gamma * lam * sp.sqrt(eps) * Q
+reach = (gamma + sp.sqrt(2)) / kappa
+general = theorem.supplement(
+    "general",
+    hypotheses=[*common, strong, flat],
+    conclusion=F <= (sp.Rational(181, 100) + reach) ** 2 * z**2 * eps / 2,
+)
+split = general.use(noise, why="The split.", using=[])
+near = general.derive(
+    lam * Q <= reach * z * sp.sqrt(eps), "The distance to $w^*$.", [split, strong, flat], alone=True
+)
+display(general, split, near)
+
+# %% [markdown]
+# The error at $w^*$ has no factor $z$, so we need $z$ to be bounded below. It is: the density's floor on the disc of radius $R$ cannot carry more than the whole variance. On a line, Remark 11 does this job.
+# Then $\sqrt2 \le 1.81\,z$.
+
+# %% tags=["hide-input"]
+first, second = dot(axis(1), x), dot(axis(2), x)
+on_disc = sp.Piecewise((first**2, first**2 + second**2 <= R**2), (0, True))
+with general.suppose(dimension >= 2):
+    least = general.floor(on_disc, "The density is at least $L$ on the disc.", [first, second], using=[])
+    most = general.lift(on_disc <= first**2, "The disc is part of the plane.", [least])
+    unit = general.derive(sp.Eq(E(first**2), 1), "The law is isotropic.", using=[])
+ordered = general.derive((alpha <= sigma.slope(0)) & (sigma.slope(0) <= lam), "Definition 6.", using=[])
+large = general.derive(
+    z >= sp.pi / 4, "In either dimension.", [least, most, unit, ordered, convention], alone=True
+)
+root = general.derive(
+    sp.sqrt(2 * eps) + lam * Q <= (sp.Rational(181, 100) + reach) * z * sp.sqrt(eps),
+    r"$4\sqrt2/\pi < 1.81$.",
+    [large, near],
+    alone=True,
+)
+loss = general.use(close, why="The loss, from the distance.", using=[])
+display(least, most, unit, ordered, large, root, general.conclude("Square.", [root, loss], alone=True))
 
 # %% [markdown]
 # Cauchy–Schwarz turns a bound on the gradient's norm into the lemma's hypothesis. With the $\frac12$ in $F$ we get $\gamma = 2$. As printed, the loss is $2F$ and its gradient
-# is twice ours, so $\gamma = 1$. The informal Theorem 7 (p. 5) is the case $\gamma = 0$, read in both directions.
+# is twice ours, so $\gamma = 1$. In both cases the constant comes out below 250.
 
-# %%
-doubled = r"The theorem's own loss is $\mathbb E(\sigma(w\cdot x) - y)^2 = 2F$."
-common = [F_star <= eps, inner >= 0]
-main = theorem.part(
-    "1",
-    setting=[*setting, doubled],
-    where=where,
-    hypotheses=[*common, p <= W, 2 * G <= 2 * lam * sp.sqrt(eps)],
-    conclusion=2 * F <= C * z**2 * eps,
-    constants=[C],
-)
+# %% tags=["hide-input"]
 halved = theorem.supplement(
     "with-half",
-    setting=setting,
-    where=where,
-    hypotheses=[*common, G <= 2 * lam * sp.sqrt(eps)],
+    hypotheses=[*common, acute, norm(gradient) <= 2 * lam * sp.sqrt(eps)],
     conclusion=F <= 250 * z**2 * eps,
 )
-main.define(C, 250)
-for part, size in ((main, 1), (halved, 2)):
-    steps = [
-        add_signal(part),
-        part.cite("cauchy-schwarz", slope <= G * Q, r"Applied to $\nabla F(w)$ and $q$."),
-    ]
-    bound = part.use(
-        general, at={kappa: kappa_acute, gamma: size}, why="The setting is the same.", using=steps
+for part, size in ((halved, 2), (main, 1)):
+    chosen = [part.define(C, 250, "The constant.")] if part.constants else []
+    schwarz = part.apply("vector-cauchy-schwarz", {"u": gradient, "v": w - target}, "Against $q$.", [])
+    small = part.derive(
+        flat.subs(gamma, size), "The gradient is small.", [schwarz, part.hypotheses[-1]], alone=True
     )
-    part.conclude(using=[bound])
-bound
+    steps = [add_signal(part), small]
+    bound = part.use(general, {kappa: kappa_acute, gamma: size}, "The lemma.", steps)
+    last = part.conclude("Round up.", [*chosen, bound], alone=True)
+display(schwarz, *steps, bound, last)
 
-# %%
+# %% [markdown]
+# The informal Theorem 7 (p. 5) is the case $\gamma = 0$, read in both directions: a stationary point has a small loss, and a larger loss forces $\nabla F(w)\cdot q > 0$.
+
+# %% tags=["hide-input"]
 informal = theorem.part(
     "thm-7",
-    setting=[
-        *setting,
-        r"A stationary point has $\nabla F(w)\cdot q = 0$. The same bound says that a larger loss forces "
-        r"$\nabla F(w)\cdot q > 0$.",
-    ],
-    where=where,
-    hypotheses=[*common, slope <= 0],
+    hypotheses=[*common, acute, slope <= 0],
     conclusion=F <= C * z**2 * eps,
     constants=[C],
+    under=["dktz22/thm-7"],
+    page=5,
 )
-informal.define(C, 50)
-bound = informal.use(
-    general, at={kappa: kappa_acute, gamma: 0}, why="The setting is the same.", using=[add_signal(informal)]
-)
-informal.conclude(using=[bound])
+chosen = informal.define(C, 50, "The constant.")
+bound = informal.use(general, {kappa: kappa_acute, gamma: 0}, "The lemma.", [add_signal(informal)])
+display(bound, informal.conclude("Round up.", [chosen, bound], alone=True))
 
 # %% [markdown]
 # ## A test case with a bad stationary point
@@ -259,20 +262,14 @@ informal.conclude(using=[bound])
 # At $w = p(\cos\theta, \sin\theta)$ the loss and its gradient are:
 
 # %%
-gaussian = Gaussian(x1, x2)
-relu = activation("relu")
-delta, length = sp.symbols("delta p", positive=True)
+x1, x2, t = sp.symbols("x_1 x_2 t", real=True)
+gaussian, relu = Gaussian(x1, x2), activation("relu")
+delta, length, theta = sp.symbols("delta p theta", positive=True)
 labels = relu.symbolic(x1) + delta * relu.symbolic(-x1)
-
-
-def integrands(w):
-    t = w[0] * x1 + w[1] * x2
-    residual = relu.symbolic(t) - labels
-    return [residual**2 / 2, *(residual * relu.symbolic_slope(t) * x for x in (x1, x2))]
-
-
-polar = (length * sp.cos(theta), length * sp.sin(theta))
-formulas = [closed_form(term, gaussian, given=[theta > 0, theta < sp.pi]) for term in integrands(polar)]
+margin = length * (sp.cos(theta) * x1 + sp.sin(theta) * x2)
+miss = relu.symbolic(margin) - labels
+integrands = [miss**2 / 2, *(miss * relu.symbolic_slope(margin) * each for each in (x1, x2))]
+formulas = [closed_form(term, gaussian, given=[theta < sp.pi]) for term in integrands]
 for name, formula in zip(("F", r"\partial_1 F", r"\partial_2 F"), formulas, strict=True):
     equation(name, formula)
 
@@ -282,46 +279,50 @@ for name, formula in zip(("F", r"\partial_1 F", r"\partial_2 F"), formulas, stri
 
 # %%
 tiny = sp.Rational(1, 10000)
-L_gauss, R_gauss = gaussian.well_behaved()
 
 
-def values_at(w, size=tiny):
-    loss, *gradient = (closed_form(term.subs(delta, size), gaussian) for term in integrands(w))
-    level = closed_form(integrands((1, 0))[0].subs(delta, size), gaussian)
-    q = (w[0] - 1, w[1])
-    exact = {
-        F: loss,
-        G: sp.sqrt(gradient[0] ** 2 + gradient[1] ** 2),
-        slope: gradient[0] * q[0] + gradient[1] * q[1],
-    }
-    shown = {symbol: value if value.is_Rational else Enclosure.of(value) for symbol, value in exact.items()}
-    vectors = {Q: sp.sqrt(q[0] ** 2 + q[1] ** 2), p: sp.sqrt(w[0] ** 2 + w[1] ** 2), inner: w[0], W: 3}
-    return shown | vectors | {d: 2, alpha: 1, lam: 1, L: L_gauss, R: R_gauss, eps: level, F_star: level}
+def noisy_relu(point, size=tiny):
+    constants = {alpha: 1, lam: 1, L: sp.Rational(1, 20), R: 1, eps: size**2 / 4}
+    return constants | {x: gaussian, y: labels.subs(delta, size), sigma: relu, target: [1, 0], w: point}
 
 
-points = {"far": (0, 2), "close": (1, tiny / 2), "optimal": (1, 0), "origin": (0, 0), "bad": (-tiny, 0)}
-at = {name: values_at(w) for name, w in points.items()}
-pointing.instance("ReLU, Gaussian, $w = (0, 2)$", at["far"])
-pointing.instance("ReLU, Gaussian, at the origin", at["origin"])
-for part in (main, halved):
-    part.instance("ReLU, Gaussian, near $w^*$", at["close"])
-informal.instance("ReLU, Gaussian, at $w^*$", at["optimal"])
-clean = (
-    (relu.symbolic(x1 + tiny * x2 / 2) - relu.symbolic(x1))
-    * relu.symbolic_slope(x1 + tiny * x2 / 2)
-    * tiny
-    * x2
-    / 2
-)
-general.instance(
-    "ReLU, Gaussian, near $w^*$", at["close"] | {kappa: 1, gamma: 1, I_2: expect(clean, gaussian, digits=10)}
-)
+points = {"far": [0, 2], "close": [1 + tiny / 2, 0], "optimal": [1, 0], "origin": [0, 0], "bad": [-tiny, 0]}
+at = {name: noisy_relu(point) for name, point in points.items()}
+on_line = {
+    x: Gaussian(x1),
+    L: sp.Rational(1, 3),
+    R: sp.S.Half,
+    y: 3 * x1 + tiny,
+    eps: tiny**2,
+    target: [1],
+    w: [1],
+}
+on_line |= {sigma: (sp.Lambda(t, 3 * t), sp.Lambda(t, 3)), alpha: 2, lam: 3}
+for part, name, further in [
+    *((part, "far", {}) for part in (finite, noise, pointing, close)),
+    (general, "close", {kappa: 1, gamma: 1}),
+    (main, "close", {W: 3}),
+    (halved, "close", {}),
+    (informal, "optimal", {}),
+]:
+    part.instance(f"ReLU, Gaussian, $w = {sp.latex(sp.Tuple(*points[name]))}$", at[name] | further)
+    part.instance(r"$\sigma(t) = 3t$, on a line", on_line | further | ({w: [0]} if name == "far" else {}))
 for part in (pointing, main, halved, informal):
-    part.control("The stationary point that fits the noise.", drop=inner >= 0, at=at["bad"])
-general.control(r"The loss is not below $\epsilon$.", conclusion=F <= eps)
+    part.control("The stationary point that fits the noise.", drop=acute, at=at["bad"] | {W: 3})
+for part in (finite, close, general):
+    part.control(r"The loss is not below $\epsilon$.", conclusion=F <= eps)
+noise.control(
+    "Noise can turn the gradient.", conclusion=slope >= I_2, at=on_line | {y: 3 * x1 + x1 * tiny, w: [2]}
+)
 table(
     ["$w$", "$F(w)$", r"$\|\nabla F(w)\|$", r"$\nabla F(w)\cdot q$"],
-    [[sp.Tuple(*points[name]), v[F], v[G], v[slope]] for name, v in at.items()],
+    [
+        [
+            sp.Tuple(*points[name]),
+            *(Enclosure.of(evaluate(term, values)) for term in (F, norm(gradient), slope)),
+        ]
+        for name, values in at.items()
+    ],
     digits=6,
 )
 
@@ -331,21 +332,26 @@ table(
 #
 # The figure shows the test case with much more noise. Right of the dashed line, where $w\cdot w^* \ge 0$, every flow line ends at $w^*$.
 
-# %%
+# %% tags=["hide-input"]
 main.faulty_step(
-    2 * G <= strength * sp.sqrt(eps) / 100,
+    norm(2 * gradient) <= strength * sp.sqrt(eps) / 100,
     "The proof assumes this bound on the gradient, which the theorem's hypothesis does not give.",
     35,
-    at={symbol: at["close"][symbol] for symbol in (G, alpha, lam, L, R, eps)},
-    given=[2 * G <= 2 * lam * sp.sqrt(eps)],
+    at=at["close"] | {W: 3},
+    given=main.hypotheses,
 )
 threshold = 128 * lam * sp.sqrt(eps) / (7 * strength)
 main.faulty_step(
     Q <= threshold,
     r"Equation (9) drops a term $\sqrt\epsilon$ of the display before it.",
     35,
-    at={alpha: 1, lam: 1, L: L_gauss, R: R_gauss, eps: 1, Q: threshold + 1},
+    at={alpha: 1, lam: 1, L: sp.Rational(1, 20), R: 1, eps: 1, target: [1], w: [2 + threshold]},
     given=[Q - threshold <= sp.sqrt(eps)],
+)
+main.fault(
+    "constant",
+    "the proof of Theorem 19 starts from a smaller gradient",
+    "From the theorem's own bound on the gradient the same argument gives a larger absolute constant.",
 )
 
 # %% tags=["hide-input"]
@@ -380,7 +386,7 @@ show(
 # This is a small gap. The example needs a constraint that cuts off $w^*$, and that arises only after a good point has been found. The paper's sketch gives no rule for
 # stopping, and may well mean to stop there. We read "we obtain" in that spirit: one of the points found is good.
 
-# %%
+# %% tags=["hide-input"]
 restarts = Claim(
     "dktz22/restarts",
     "Restarts under linear constraints",
@@ -388,132 +394,272 @@ restarts = Claim(
     page=12,
     paper_uses=["dktz22/prop-21"],
 )
-k = sp.Symbol("k", nonnegative=True, integer=True)
-rounds = (
-    r"For $i = 0, 1, \dots$, the point $w_i$ is stationary for $F$ on the set where $w\cdot w_j \le 0$ for "
-    "all $j < i$."
-)
+(i, j, k, m), u, v, P = sp.symbols("i j k m", integer=True), Vector("u"), Vector("v"), Vector("P")
+found = Vector("z")
+
+
+def feasible(point, round_):
+    return ForAll(j, sp.Implies((j >= 0) & (j < round_), dot(point, found[j]) <= 0))
+
+
+def stationary(round_):
+    return ForAll(
+        u, sp.Implies(feasible(u, round_), dot(Gradient(found[round_], sigma, x, y), u - found[round_]) >= 0)
+    )
+
+
+def rounds(last):
+    ranged = (i >= 0) & (i <= last)
+    return [ForAll(i, sp.Implies(ranged, each)) for each in (feasible(found[i], i), stationary(i))]
+
+
+def good(round_):
+    return (dot(found[round_], target) >= 0) & (Loss(found[round_], sigma, x, y) <= c_small * z**2 * eps)
+
+
 search = restarts.part(
     "1",
-    setting=[*setting, rounds, r"$w = w_k$ is the first of them with $w\cdot w^* \ge 0$."],
-    where=where | {k: "the index of that round"},
-    hypotheses=[F_star <= eps],
-    conclusion=(k <= C * d) & (F <= c_small * z**2 * eps),
+    hypotheses=[*common, *rounds(C * dimension)],
+    conclusion=Exists(k, (k >= 0) & (k <= C * dimension) & good(k)),
     constants=[C, c_small],
 )
-g_1, g_2 = sp.symbols("g_1 g_2", real=True)
-at_origin = {g: closed_form((0 - x1) * x, gaussian) for g, x in ((g_1, x1), (g_2, x2))}
-search.faulty_step(
-    sp.Eq(g_1**2 + g_2**2, 0),
-    r"The constraints do add stationary points. For $\sigma(t) = t$, $y = x_1$ and $w_0 = e_1$, the "
-    "gradient $g$ at the origin is normal to the constraint, and is not 0. Here $w_0$ was already good, so "
-    "it is enough to keep the best point.",
-    12,
-    at=at_origin,
-    given=[g_1 <= 0, sp.Eq(g_2, 0)],
+clean = on_line | {y: 3 * x1, found: [[1], [0]]}
+search.fault(
+    "corner",
+    "linear constraints do add stationary points",
+    "This happens only after a good point has been found, so it is enough to keep the best one.",
 )
+search.faulty_step(
+    sp.Eq(Gradient(found[1], sigma, x, y), 0),
+    "The constraints do add stationary points. For a linear activation, clean labels and a first point at "
+    "$w^*$, the gradient at the origin is normal to the constraint, and is not 0.",
+    12,
+    at=clean,
+    given=rounds(1),
+)
+search
 
 # %% [markdown]
-# The repair is to look at the *first* point in the good half-space. Every earlier one has $w_j\cdot w^* < 0$, so $w^*$ is still feasible, and stationarity gives $\nabla F(w)\cdot q \le 0$. That is all that Theorem 7 needs.
+# Here $z_i$ is the point of round $i$. Why does a point in the good half-space come by round $d$? Because in $\mathbb R^d$ there is no room for $d + 1$ vectors that
+# make obtuse angles with $w^*$ and no acute one with each other.
 #
-# Why does such a point come by round $d$? The $d + 1$ vectors $w_0, \dots, w_d$ are linearly dependent. Put the positive coefficients on one side and the negative on the other, so that $P = N$. The vectors
-# have pairwise inner products at most 0, so $\|P\|^2 = P\cdot N \le 0$. A convex combination of them is therefore 0, and they cannot all point away from $w^*$.
+# Suppose that there were, and project away from $z_0$, then from what is left of $z_1$, and so on. After $m$ rounds we have a projection $P$ of trace $d - m$, and the remaining vectors keep their signs.
 
-# %%
-PP, PN, Pw, Nw, M, target = sp.symbols("P_P P_N P_* N_* M n", real=True)
-steps = [
-    search.cite(
-        "linear-dependence",
-        sp.Eq(PP, PN) & sp.Eq(Pw, Nw),
-        r"Split a relation among $w_0, \dots, w_d$ by the signs of its coefficients, as $P = N$. Here "
-        r"$P_P = P\cdot P$, $P_N = P\cdot N$, $P_* = P\cdot w^*$ and $N_* = N\cdot w^*$.",
-    ),
-    search.cite(
-        "monotonicity",
-        PN <= 0,
-        r"$P\cdot N$ is a sum of terms $|c_ic_j|\,w_i\cdot w_j$ with $i \ne j$, none of them positive.",
-    ),
-    search.cite("cauchy-schwarz", Pw**2 <= PP * target**2, r"Applied to $P$ and $w^*$, with $n = \|w^*\|$."),
-    search.cite(
-        "monotonicity",
-        Pw + Nw <= M,
-        r"$\sum_i |c_i|\,w_i\cdot w^*$ is at most $M = \max_{i \le d} w_i\cdot w^*$.",
-    ),
-]
-search.derive(M >= 0, "So one of these points is in the good half-space.", using=steps)
+# %% tags=["hide-input"]
+listed = (k >= 0) & (k <= dimension)
+obtuse = restarts.supplement(
+    "obtuse", hypotheses=rounds(dimension)[:1], conclusion=Exists(k, listed & (dot(found[k], target) >= 0))
+)
+all_bad = ForAll(k, sp.Implies(listed, dot(found[k], target) < 0))
 
-# %%
-search.cite(
-    "definition",
-    sp.Implies(M >= 0, (k <= d) & (inner >= 0)),
-    r"$w_k$ is the first point with $w_k\cdot w^* \ge 0$.",
-)
-search.cite(
-    "definition",
-    slope <= 0,
-    r"Stationarity, tested at $w^*$, which is feasible because $w_j\cdot w^* < 0$ for $j < k$.",
-)
-search.use(informal, why="The setting is the same.")
-search.define(C, 1)
-search.define(c_small, 50)
-search.conclude()
+
+def trace(P):
+    return sp.Sum(dot(P(axis(i)), axis(i)), (i, 1, dimension))
+
+
+def projects(P, u, v):
+    return sp.Eq(dot(P(u), P(v)), dot(P(u), v))
+
+
+def apart(P, m, i, j):
+    return sp.Implies((j >= m) & (j < i) & (i <= dimension), dot(P(found[j]), found[i]) <= 0)
+
+
+def away(P, m, i):
+    return sp.Implies((i >= m) & (i <= dimension), dot(P(found[i]), target) < 0)
+
+
+def properties(P, m):
+    return [
+        ForAll([u, v], projects(P, u, v)),
+        sp.Eq(trace(P), dimension - m),
+        ForAll([i, j], apart(P, m, i, j)),
+        ForAll(i, away(P, m, i)),
+    ]
+
+
+def reached(m):
+    return Exists(P, sp.And(*properties(P, m)))
+
+
+def identity(point):
+    return point
+
+
+with obtuse.suppose(all_bad):
+    ones = obtuse.add_up(sp.Eq(dot(axis(i), axis(i)), 1), (i, 1, dimension), "Each axis has length 1.", [])
+    start = obtuse.exhibit(reached(0), identity, "The identity.", [ones])
+display(ones, start)
+
+# %% [markdown]
+# In round $m$, let $a = Pz_m$. It is not 0, since $a\cdot w^* < 0$. Taking away the part along $a$ lowers the trace by 1. It also lowers each of the other inner products, since $a\cdot z_i \le 0$ and $a\cdot w^* < 0$.
+
+# %% tags=["hide-input"]
+old, a = Vector("P_m"), Vector("P_m")(found[m])
+
+
+def new(point):
+    return old(point) - dot(a, point) / norm(a) ** 2 * a
+
+
+with obtuse.suppose((m >= 0) & (m <= dimension) & reached(m)):
+    obtuse.obtain(old, obtuse.derive(reached(m), "The inductive hypothesis.", [], alone=True), "Name it.")
+    projection, size, angles, signs = (
+        obtuse.derive(each, "By its choice.", []) for each in properties(old, m)
+    )
+    against = obtuse.specialise(signs, m, "At $m$.", [])
+    nonzero = obtuse.derive(sp.Ne(a, 0), "Its product with $w^*$ is not 0.", [against], alone=True)
+    pairs = [(u, v), (u, found[m]), (found[m], u), (v, found[m]), (found[m], v)]
+    products = [obtuse.specialise(projection, pair, "At these vectors.", []) for pair in pairs]
+    steps = [
+        obtuse.derive(projects(new, u, v), "It is a projection again.", [nonzero, *products], alone=True)
+    ]
+    kept = [obtuse.generalise([u, v], steps[-1], "For all vectors.")]
+    lowered = sp.Eq(
+        dot(new(axis(i)), axis(i)), dot(old(axis(i)), axis(i)) - dot(a, axis(i)) ** 2 / norm(a) ** 2
+    )
+    sums = [
+        obtuse.add_up(lowered, (i, 1, dimension), "The new trace.", [nonzero]),
+        obtuse.apply("coordinates", {"u": a, "v": a}, "The length of $a$.", [nonzero]),
+    ]
+    why = "The trace falls by 1."
+    kept.append(obtuse.derive(properties(new, m + 1)[1], why, [*sums, size, nonzero], alone=True))
+    why = "The signs are kept."
+    steps.append(obtuse.derive(apart(new, m + 1, i, j), why, [nonzero, angles], alone=True))
+    kept.append(obtuse.generalise([i, j], steps[-1], "For all indices."))
+    steps.append(obtuse.derive(away(new, m + 1, i), why, [nonzero, against, angles, signs], alone=True))
+    kept.append(obtuse.generalise(i, steps[-1], "For all indices."))
+    onward = obtuse.exhibit(reached(m + 1), new, "So the new projection serves.", [nonzero, *kept])
+display(nonzero, *sums, kept[1], *steps)
+
+# %% [markdown]
+# After $d + 1$ rounds the trace would be $-1$. But it is a sum of squares, $Pe_i\cdot e_i = \|Pe_i\|^2$.
+
+# %% tags=["hide-input"]
+with obtuse.suppose(all_bad):
+    every = obtuse.induct(m, sp.Implies(m <= dimension + 1, reached(m)), using=[start, onward])
+    last = obtuse.obtain(old, obtuse.specialise(every, dimension + 1, "At the end.", []), "Name it.")
+    squares = obtuse.add_up(dot(old(axis(i)), axis(i)) >= 0, (i, 1, dimension), "Each term is a square.", [])
+    absurd = obtuse.derive(
+        dimension < 0, "The trace is $-1$, so anything follows.", [last, squares], alone=True
+    )
+
+
+def failing(part):
+    return part.suppose(sp.Not(part.conclusion))
+
+
+with obtuse.suppose(listed.subs(k, j) & (dot(found[j], target) >= 0)):
+    done = obtuse.exhibit(obtuse.conclusion, j, "A good point ends the proof.", [])
+with failing(obtuse):
+    bad = obtuse.derive(all_bad.args[1].subs(k, j), "Otherwise each point is bad.", [done], alone=True)
+    bad = obtuse.generalise(j, bad, "For all of them.")
+display(squares, absurd, obtuse.conclude("So the points are not all bad.", [bad, absurd], alone=True))
+
+# %% [markdown]
+# The repair is to look at the *first* point in the good half-space. Every earlier one has $z_j\cdot w^* < 0$, so $w^*$ is still feasible, and stationarity gives $\nabla F(w)\cdot q \le 0$. That is all that Theorem 7 needs.
+
+# %% tags=["hide-input"]
+chosen = [search.define(C, 1, "Rounds 0 to $d$ suffice."), search.define(c_small, 50, "As in Theorem 7.")]
+in_range, hopeful = listed.subs(k, m), dot(found[m], target) >= 0
+with search.suppose(in_range & feasible(target, m) & hopeful):
+    tested = search.specialise(
+        search.hypotheses[-1], [m, target], "Stationarity, tested at $w^*$.", Only(*chosen)
+    )
+    search.use(finite, {w: found[m]}, "The loss exists.", Only())
+    small = search.use(informal, {w: found[m]}, "Theorem 7.", Only(tested))
+    done = search.exhibit(search.conclusion, m, "This round serves.", Only(small, *chosen))
+display(tested, small, done)
+
+# %% [markdown]
+# If no round served, every point would be bad, by induction on the round. We have just seen that this cannot be.
+
+# %% tags=["hide-input"]
+n = sp.Symbol("n", integer=True)
+
+
+def bad_before(round_):
+    return sp.Implies(in_range & (m < round_), dot(found[m], target) < 0)
+
+
+with failing(search):
+    with search.suppose(ForAll(m, bad_before(n))):
+        with search.suppose(in_range & (m <= n)):
+            still = search.derive(feasible(target, m), "The earlier points are bad.", Only())
+            bad = search.derive(~hopeful, "So this one is.", Only(still, done))
+        step = search.derive(bad_before(n + 1), "Up to round $n$.", Only(bad))
+    step = search.derive(
+        sp.Implies(ForAll(m, bad_before(n)), ForAll(m, bad_before(n + 1))), "The step.", Only(step)
+    )
+    every = search.induct(n, ForAll(m, bad_before(n)), using=Only(step))
+    every = search.specialise(every, dimension + 1, "Up to round $d$.", Only())
+    some = search.use(obtuse, why="Yet one point is good.", using=Only(search.hypotheses[-2], *chosen))
+    some = search.obtain(sp.Symbol("l", integer=True), some, "Name its round.")
+    absurd = search.derive(dimension < 0, "A contradiction, so anything follows.", Only(some, every))
+display(every, some, search.conclude("So some round serves.", Only(absurd)))
 
 # %% [markdown]
 # ### Two rounds are enough
 #
-# The signal stays positive up to the angle $3\pi/4$. Two vectors that are both further than that from $w^*$ lie within $\pi/4$ of $-w^*$, so their inner product is positive. Since $w_1\cdot w_0 \le 0$, one of the
-# first two points is within $3\pi/4$ of $w^*$. If it is $w_1$ alone, then $w^*$ was feasible.
+# The signal stays positive up to the angle $3\pi/4$. Two vectors that are both further than that from $w^*$ lie within $\pi/4$ of $-w^*$, so their inner product is positive. Since $z_1\cdot z_0 \le 0$, one of the
+# first two points is within $3\pi/4$ of $w^*$. If it is $z_1$ alone, then $w^*$ was feasible.
 
-# %%
+# %% tags=["hide-input"]
+losses = [Loss(found[round_], sigma, x, y) for round_ in (0, 1)]
 two = restarts.supplement(
-    "two-rounds",
-    setting=[*setting, rounds, r"$w = w_k$ is the first of them at an angle of at most $3\pi/4$ from $w^*$."],
-    where=search.where,
-    hypotheses=[F_star <= eps],
-    conclusion=(k <= 1) & (F <= 1110 * z**2 * eps),
+    "two-rounds", hypotheses=[*common, *rounds(1)], conclusion=sp.Min(*losses) <= 1110 * z**2 * eps
 )
-a1, a2, b1, b2, b3 = sp.symbols("a_1 a_2 b_1 b_2 b_3", real=True)
-outside = [(a1 < 0) & (a1**2 > a2**2), (b1 < 0) & (b1**2 > b2**2 + b3**2)]
-geometry = [
-    two.cite(
-        "coordinates",
-        a1 * b1 + a2 * b2 <= 0,
-        "Put $w^*$ along $e_1$, $w_0 = (a_1, a_2, 0)$ and $w_1 = (b_1, b_2, b_3)$. This is the constraint "
-        "on $w_1$.",
-    ),
-    two.cite(
-        "definition", sp.Implies(k > 1, sp.And(*outside)), r"Before round $k$ the angles exceed $3\pi/4$."
-    ),
-]
-early = two.derive(k <= 1, using=geometry)
-two.cite("definition", theta <= 3 * sp.pi / 4, r"$\theta$ is the angle between $w_k$ and $w^*$.")
-steps = [
-    two.use(wide_signal, why="The setting is the same."),
-    two.cite(
-        "definition",
-        slope <= 0,
-        r"Stationarity, tested at $w^*$, which is feasible because $w_j\cdot w^* < 0$ for $j < k$.",
-    ),
-]
-bound = two.use(
-    general, at={kappa: sp.Rational(1, 32), gamma: 0}, why="The setting is the same.", using=steps
+sizes = [norm(found[round_]) for round_ in (0, 1)]
+within = [dot(found[round_], target) >= -sizes[round_] * norm(target) / sp.sqrt(2) for round_ in (0, 1)]
+bisector = sizes[1] * found[0] + sizes[0] * found[1]
+constraint = two.specialise(two.hypotheses[-2], [1, 0], "The constraint of round 1.", Only())
+short = two.derive(
+    norm(bisector) <= sp.sqrt(2) * sizes[0] * sizes[1], "So the bisector is short.", Only(constraint)
 )
-two.conclude(using=[early, bound])
+schwarz = two.apply("vector-cauchy-schwarz", {"u": bisector, "v": target}, "Against $w^*$.", Only())
+total = two.derive(
+    dot(bisector, target) >= -sp.sqrt(2) * sizes[0] * sizes[1] * norm(target),
+    "The two together.",
+    Only(short, schwarz),
+)
+either = two.derive(within[0] | within[1], "So one of the two angles is small enough.", Only(total))
+display(constraint, short, total, either)
+
+# %% tags=["hide-input"]
+with two.suppose(~within[0] & (j >= 0) & (j < 1)):
+    zero = two.derive(sp.Eq(j, 0), "Only round 0 comes before round 1.", Only())
+    still = two.rewrite(dot(target, found[j]) <= 0, [zero], "So $w^*$ is feasible.", Only())
+cases = []
+for round_, case in enumerate([within[0], ~within[0] & within[1]]):
+    point = {w: found[round_]}
+    with two.suppose(case):
+        tested = two.specialise(
+            two.hypotheses[-1], [round_, target], "Stationarity, tested at $w^*$.", Only(still)
+        )
+        two.use(finite, point, "The signal exists.", Only())
+        wide = two.use(recall("dktz22/claim-46#wide"), point, r"Claim 46, up to $3\pi/4$.", Only(convention))
+        cases.append(
+            two.use(general, point | {kappa: sp.Rational(1, 32), gamma: 0}, "The lemma.", Only(tested, wide))
+        )
+display(still, tested, wide, cases[1], two.conclude("In either case; round up.", Only(either, *cases)))
 
 # %% [markdown]
 # In either form, return the point of least loss among those found. The first point fails the bound in the ReLU's test case, and the last point fails it for the linear activation.
 
-# %%
-F_first, F_last = sp.symbols("F_first F_last", nonnegative=True)
-run = at["optimal"] | {k: 1, F_first: at["bad"][F]}
-for part, constant in ((search, 50), (two, 1110)):
-    part.instance(r"ReLU, Gaussian, $w_0 = -\delta e_1$, $w_1 = e_1$", run)
-    part.control("Return the first point.", conclusion=F_first <= constant * z**2 * eps)
-linear = {symbol: run[symbol] for symbol in (alpha, lam, L, R, eps, d)} | {k: 0, F_star: 0, F: 0}
-search.instance(
-    "Linear, Gaussian, $w_0 = e_1$, $w_1 = w_2 = 0$", linear | {F_last: closed_form(x1**2 / 2, gaussian)}
+# %% tags=["hide-input"]
+unlucky = noisy_relu([1, 0]) | {x: Gaussian(x1), target: [1], w: [1], found: [[-tiny], [1]]}
+for part in (search, two):
+    part.instance(r"ReLU, on a line, $z_0 = -\delta$, $z_1 = 1$", unlucky)
+    part.instance(r"$\sigma(t) = 3t$, $z_0 = 1$, $z_1 = 0$", clean)
+    for which, loss in zip(("first", "last"), losses, strict=True):
+        step = part.control(f"Return the {which} point.", conclusion=loss <= 1110 * z**2 * eps)
+plane = {target: [1, 1], found: [[-1, 0], [0, -1], [1, 2]]}
+obtuse.instance("The third point is the first good one", plane)
+obtuse.control(
+    "$d$ points are not enough.",
+    conclusion=Exists(k, listed & (k < dimension) & (dot(found[k], target) >= 0)),
 )
-search.control("Return the last point.", conclusion=F_last <= 50 * z**2 * eps)
+step
 
 # %% [markdown]
 # ## The cards
@@ -530,7 +676,7 @@ theorem.constant("The constant in the loss bound", printed=C, proved=sp.Integer(
 card(theorem)
 
 # %%
-restarts.constant("Rounds", printed=C * d, proved=sp.Integer(2))
+restarts.constant("Rounds", printed=C * dimension, proved=sp.Integer(2))
 card(restarts)
 
 # %% [markdown]
@@ -539,15 +685,14 @@ card(restarts)
 # Choose a point $w$ and the size $\delta$ of the noise in the test case, and compare the gradient's pull with Proposition 21.
 
 # %% tags=["parameters"]
-w, size = (0.5, 1), 0.001
+point, size = (0.5, 1), 0.001
 
 with exploring():
-    require(len(w) == 2 and size > 0, "w needs two coordinates, and the noise must be positive.")
-    values = values_at([sp.Rational(str(entry)) for entry in w], sp.Rational(str(size)))
-    bound = (strength * Q**2 / 12).subs({symbol: values[symbol] for symbol in (alpha, L, R, Q)})
+    require(len(point) == 2 and size > 0, "w needs two coordinates, and the noise must be positive.")
+    values = noisy_relu([sp.Rational(str(entry)) for entry in point], sp.Rational(str(size)))
     table(
         ["$F(w)$", r"$\nabla F(w)\cdot q$", "its bound"],
-        [[values[F], values[slope], Enclosure.of(bound)]],
+        [[Enclosure.of(evaluate(term, values)) for term in (F, slope, strength * Q**2 / 12)]],
         digits=6,
     )
     pointing.require(values)
