@@ -26,6 +26,7 @@ from verify.logic.writing import text
 
 # The share of a budget of time in which a counterexample is looked for.
 _SEARCH = 0.25
+_SHORT = 100
 
 
 def prove(
@@ -66,11 +67,12 @@ def prove(
 def _decided(statement: Statement, seconds: float | None, need_example: bool) -> Decision:
     require_distinct(statement.names, [statement.formula])
     failure, search = _failure(statement, BRIEF), seconds and _SEARCH * seconds
-    if failure:
-        model = find_model(statement.given, statement.conclusion, search)
-        if model is not None and not model.trusted:
-            return Decision("refuted", f"it fails at {model.values}", "search", model.values)
-        failure = _failure(statement, BRIEF, routine=True) and _failure(statement, MAX_EFFORT)
+    for work, effort in ((_SHORT, BRIEF), (None, MAX_EFFORT)):
+        if failure:
+            model = find_model(statement.given, statement.conclusion, search, work)
+            if model is not None and not model.trusted:
+                return Decision("refuted", f"it fails at {model.values}", "search", model.values)
+            failure = _failure(statement, effort, routine=effort == BRIEF)
     if failure:
         return Decision("undecided", f"no counterexample was found, and {failure}")
     if need_example and find_model(statement.given, None, search) is None:

@@ -27,22 +27,26 @@ _Move = tuple[sp.Symbol, Callable[[sp.Expr], Any]]
 
 
 def find_model(
-    hypotheses: Sequence[Term], failing: Term | None = None, seconds: float | None = None
+    hypotheses: Sequence[Term],
+    failing: Term | None = None,
+    seconds: float | None = None,
+    work: int | None = None,
 ) -> Model | None:
     """A model in which the hypotheses and the symbols' assumptions are true, and `failing` is false.
 
     A random statement is read as holding almost surely. None means only that no model was found, in a fixed
-    number of attempts or in `seconds` if those are given.
+    number of attempts or in `seconds` if those are given. `work` ends it sooner.
     """
-    facts = [part for hypothesis in hypotheses for part in _conjuncts(surely(hypothesis))]
+    facts = [part for hypothesis in hypotheses for part in conjuncts(surely(hypothesis))]
     goals = [] if failing is None else [surely(failing)]
     if failing is not None and failing.op == "implies" and not failing.random:
-        facts += _conjuncts(failing.args[0])
+        facts += conjuncts(failing.args[0])
     names = sorted({name for term in (*facts, *goals) for name in term.free}, key=str)
     facts = list(dict.fromkeys([*facts, *(fact for name in names for fact in assumed(name))]))
     wanted = [*(Term("not", (goal,)) for goal in goals), *facts]
     proposer, seen = Proposer(names, facts), set()
     with suppress(Undecided), work_budget(seconds) as deadline:
+        deadline.work = work or deadline.work
         for attempt in range(MAX_ATTEMPTS):
             deadline.spend(1)
             candidate = proposer.proposal(attempt)
@@ -60,10 +64,10 @@ def find_model(
     return None
 
 
-def _conjuncts(fact: Term) -> list[Term]:
+def conjuncts(fact: Term) -> list[Term]:
     if fact.op == "surely" and fact.args[0].op == "and":
-        return [part for event in fact.args[0].args for part in _conjuncts(surely(event))]
-    return [part for argument in fact.args for part in _conjuncts(argument)] if fact.op == "and" else [fact]
+        return [part for event in fact.args[0].args for part in conjuncts(surely(event))]
+    return [part for argument in fact.args for part in conjuncts(argument)] if fact.op == "and" else [fact]
 
 
 def _evaluator(candidate: Candidate) -> Evaluator:
