@@ -1,16 +1,49 @@
 # %% [markdown]
-# # A lower bound on the sample size
+# # Lemma 66: a lower bound on the sample size
 #
 # Lemma 66 of dktz22 says that the sample size of Theorem 22 cannot be improved beyond logarithms, even for the
 # logistic function and Gaussian data. It is right, for $d \ge 2$ and small $\epsilon$. The printed proof has a harmless constant 1/2 where its argument
-# gives 1/4, and then appeals to a known bound for halfspaces. We prove that bound too, and get $N \ge d/(410\,C\epsilon)$.
+# gives 1/4, and then appeals to a known bound for halfspaces. We derive that bound too, as $N \ge d/(410\,C\epsilon)$, from four textbook theorems that are taken on trust.
 
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
+from IPython.display import display
 
-from verify import COLORS, Claim, Enclosure, Gaussian, card, expect, exploring, figure, show, table
-from verify.neuron import activation
+from verify import (
+    COLORS,
+    AlmostSurely,
+    Claim,
+    Copies,
+    Definition,
+    E,
+    Enclosure,
+    Exists,
+    Finite,
+    ForAll,
+    Gaussian,
+    Integrable,
+    Iterate,
+    Only,
+    Prob,
+    Random,
+    RandomVector,
+    Sample,
+    StandardGaussian,
+    Vector,
+    WithProbability,
+    axis,
+    card,
+    dimension,
+    dot,
+    exploring,
+    figure,
+    norm,
+    require,
+    show,
+    table,
+)
+from verify.neuron import Corrupted, Loss, activation
 
 # %% [markdown]
 # ## The statement
@@ -19,59 +52,92 @@ from verify.neuron import activation
 # distribution, and returns a function $h$, not necessarily a neuron, with $\frac12\mathbb E(h(x) - y)^2 \le C\epsilon$.
 # The lemma says that success with probability $2/3$ takes $N = \Omega(d/\epsilon)$.
 #
+# We write a learner as two measurable functions. It reads the examples one by one into a state $s \gets A(s, x, y)$, and returns $h(s, \cdot)$. One real
+# number can encode a whole sample, so every algorithm has this form. The first state is a further Gaussian number, which supplies its coin tosses.
+# The statement is that with too few examples it fails for some labels, even among those that are a function $f(x)$.
+#
 # We read $\Omega$ as a statement about $d \ge 2$ and small $\epsilon$. For large $\epsilon$ the constant $h = 1/2$
 # succeeds with no examples, and on the line there are only two halfspaces, so the argument has nothing to count.
 
 # %%
-d, C, epsilon, c = sp.symbols("d C epsilon c", positive=True)
-N = sp.Symbol("N", nonnegative=True)
+(C, epsilon, c), (r, s, t) = sp.symbols("C epsilon c", positive=True), sp.symbols("r s t", real=True)
+N, (j, k) = sp.Symbol("N", integer=True, nonnegative=True), sp.symbols("j k", integer=True)
+x, X, y, u, v, w, d = RandomVector("x"), RandomVector("X"), Random("y"), *map(Vector, "uvw"), dimension
+(A, h, f, H), half, logistic = (sp.Function(name, real=True) for name in "AhfH"), sp.S.Half, activation("logistic")
+Fits = Definition(
+    "Fits",
+    [sp.Lambda(w, H(w)), y, r, x],
+    Integrable((H(x) - y) ** 2) & (E((H(x) - y) ** 2) / 2 <= r),
+    r"#1 \text{ fits } #2 \text{ within } #3",
+    "The square loss of a function, which need not be a neuron, is at most $r$ (dktz22, Definition 1, p. 2).",
+)
+
+
+def state(label, points=X, coin=dot(axis(1), X[N + 1])):  # noqa: B008
+    return Iterate(sp.Lambda((k, s), A(s, points[k + 1], label(points[k + 1]))), coin, N)
+
+
+def answer(memory):
+    return sp.Lambda(w, h(memory, w))
+
+
+def succeeds(label):
+    return WithProbability(sp.Rational(2, 3), Fits(answer(state(label)), label(x), C * epsilon, x))
+
 
 claim = Claim("dktz22/lemma-66", "A lower bound on the sample size", source="pdf", page=48)
-gaussian = r"$x$ is a standard Gaussian in $\mathbb R^d$."
-success_means = (
-    r"From $N$ examples, an algorithm finds with probability at least $2/3$ a function $h$ with "
-    r"$\frac12\mathbb E(h(x) - y)^2 \le C\epsilon$, "
-)
+normal = StandardGaussian(x)
+standing = [normal, Sample(X, lambda _: 0, x, 0), d >= 2, C >= 1]
+learns = ForAll(f, sp.Implies(Corrupted(f(x), epsilon, logistic, x), succeeds(f)))
 printed = claim.part(
-    setting=[
-        gaussian,
-        success_means + r"whenever the labels are $\epsilon$-corrupted for the logistic function.",
-    ],
-    where={N: "the number of examples"},
-    constants=[c],
-    hypotheses=[d >= 2, C >= 1, C * epsilon <= c],
-    conclusion=N >= c * d / (C * epsilon),
+    constants=[c], hypotheses=[*standing, C * epsilon <= c, N < c * d / (C * epsilon)], conclusion=~learns
 )
-printed.define(c, sp.Rational(1, 410))
 printed
+
 
 # %% [markdown]
 # ## A halfspace is a limit of neurons
 #
-# Let $y = 1\{w^*\cdot x \ge 0\}$. As $z$ grows, $\sigma(zw^*\cdot x)$ tends to $y$, on either side of the boundary. So
-# these labels are $\epsilon$-corrupted for every $\epsilon$, and the learner has to cope with every $w^*$.
+# Let $y = 1\{v\cdot x \ge 0\}$, and let $z$ be the coordinate of $x$ along $v$. The neuron $\sigma(z/t)$ has a squared error of at most $e^{-|z|/t}$, whose mean is at most $t$. So
+# these labels are $\epsilon$-corrupted for every $\epsilon$, and the learner has to cope with every $v$.
 
-# %%
-t, z = sp.symbols("t z", positive=True)
-above, below, least = sp.symbols("ell_+ ell_- F_inf", nonnegative=True)
-printed.limit(above, (1 / (1 + sp.exp(-z * t)) - 1) ** 2, z, sp.oo, "The squared error where $y = 1$.")
-printed.limit(below, (1 / (1 + sp.exp(z * t))) ** 2, z, sp.oo, "The squared error where $y = 0$.")
-printed.cite(
-    "dominated-convergence",
-    least <= above + below,
-    "The squared error is at most 1; $F_{inf}$ is the least loss.",
-)
-printed.derive(least <= epsilon, r"So the halfspace is $\epsilon$-corrupted.")
+# %% tags=["hide-input"]
+def indicator(event):
+    return sp.Piecewise((1, event), (0, True))
+
+
+def side(target):
+    return lambda point: indicator(dot(target, point) >= 0)
+
+
+nonzero, label, e, width = norm(v) > 0, side(v)(x), Vector("e"), sp.Symbol("b", positive=True)
+limit = claim.supplement("limit", hypotheses=[normal, nonzero], conclusion=Corrupted(label, epsilon, logistic, x))
+frame = limit.exhibit(Exists(e, sp.Eq(norm(e), 1) & sp.Eq(v, norm(v) * e)), v / norm(v), "The direction of $v$.", [])
+frame, z = limit.obtain(e, frame, "Call it $e$."), dot(e, x)
+same = limit.derive(sp.Eq(dot(v, x), norm(v) * z), "Along $e$.", Only(frame))
+same = limit.derive(sp.Eq(label, indicator(z >= 0)), "The same halfspace.", Only(same, nonzero))
+on_line = limit.apply("gaussian-line", {"z": x, "u": e}, "For $z$.", Only(frame))
+density = limit.apply("gaussian", {"X": z}, "Its density.", Only(on_line))
+small = limit.derive((logistic.symbolic(s) - indicator(s >= 0)) ** 2 <= sp.exp(-abs(s)), "On each side of 0.", Only())
+roof, squared = sp.exp(-abs(z) / width), (logistic.symbolic(dot(e / width, x)) - label) ** 2
+area = limit.envelope(roof, "The density is below $1/2$.", [z], sp.Lambda(s, half), Only(density))
+with limit.at_an_outcome(same):
+    there = limit.specialise(small, z / width, "At the neuron's argument.", Only())
+    there = limit.derive(squared <= roof, "Its squared error.", Only(there))
+lifted = limit.lift(squared <= roof, "On average.", Only(there, area))
+good = Exists(w, Integrable((logistic.symbolic(dot(w, x)) - label) ** 2) & (Loss(w, logistic, x, label) <= width))
+good = limit.exhibit(good, e / width, "So every positive loss is reached.", Only(lifted, area))
+with limit.suppose(t > epsilon):
+    reached = limit.specialise(good, t, "Also $t$.", Only())
+display(small, area, lifted, limit.conclude(using=Only(limit.generalise(t, reached, "For every slack."))))
 
 # %% [markdown]
 # It is enough, then, to prove the bound for noiseless halfspaces.
 
 # %%
+every_target, too_few = ForAll(v, sp.Implies(nonzero, succeeds(side(v)))), N < d / (410 * C * epsilon)
 bound = claim.supplement(
-    "halfspaces",
-    setting=[gaussian, success_means + r"whenever $y = 1\{w^*\cdot x \ge 0\}$ for a unit vector $w^*$."],
-    hypotheses=[d >= 2, C >= 1, 410 * C * epsilon <= 1],
-    conclusion=N >= d / (410 * C * epsilon),
+    "halfspaces", hypotheses=[*standing, 410 * C * epsilon <= 1, too_few], conclusion=~every_target
 )
 bound
 
@@ -83,182 +149,208 @@ bound
 # constant and leans the wrong way. Such a neuron fits badly, and we do not say that $1/2$ fails for one that fits
 # well. Any positive constant serves the lemma.
 
-# %%
-x, y, h = sp.symbols("x y h", real=True)
-squared, error = sp.symbols("D e", nonnegative=True)
+# %% tags=["hide-input"]
+wrong = ((H(x) >= half) & (dot(v, x) < 0)) | ((H(x) < half) & (dot(v, x) >= 0))
+Mistakes = Definition(
+    "Mistakes",
+    [sp.Lambda(w, H(w)), v, x],
+    Prob(wrong),
+    r"\operatorname{err}\left(#1, #2\right)",
+    "The probability that a function, rounded at 1/2, disagrees with a halfspace.",
+)
+guess = sp.Lambda(w, H(w))
+rounding = claim.supplement("rounding", hypotheses=[Fits(guess, label, r, x)], conclusion=Mistakes(guess, v, x) <= 8 * r)
+lifted = rounding.lift(indicator(wrong) <= 4 * (H(x) - label) ** 2, "Where the rounded value is wrong.", [])
+display(lifted, rounding.conclude("The loss is half of the mean square.", [lifted]))
+
+neuron = sp.Lambda(w, logistic.symbolic(dot(u, w)))
 printed.faulty_step(
-    squared >= error / 2,
-    r"With $D = \mathbb E(\sigma(w\cdot x) - y)^2$, and $e$ the error of the rounded neuron, at "
-    r"$w = -w^*/10$. "
-    "The reason given, that the neuron lies between 0 and 1, yields only $1/4$.",
+    E((neuron(x) - label) ** 2) >= Mistakes(neuron, v, x) / 2,
+    "For the neuron with the weight $u = -v/10$. The reason given, that it lies between 0 and 1, yields only $1/4$.",
     page=49,
-    at={
-        squared: expect(
-            (1 / (1 + sp.exp(x / 10)) - sp.Piecewise((1, x >= 0), (0, True))) ** 2, Gaussian(x), digits=10
-        ),
-        error: 1,
-    },
+    at={x: Gaussian(t), v: [1], u: [-sp.Rational(1, 10)]},
+)
+printed.fault(
+    "constant",
+    "Rounding can quadruple a squared error",
+    "The squared error is at least a quarter of the rounded neuron's error, and not half; the lemma stands.",
 )
 
-# %%
-half = sp.Rational(1, 2)
-bound.check(
-    4 * (h - y) ** 2 >= 1,
-    "Where the rounded value is wrong.",
-    given=[sp.Or(sp.And(sp.Eq(y, 0), h >= half), sp.And(sp.Eq(y, 1), h < half))],
-)
-bound.cite(
-    "monotonicity",
-    error <= 4 * squared,
-    "For the error $e$ of the rounded $h$, and its mean squared error $D$.",
-)
-bound.cite("definition", squared / 2 <= C * epsilon, "Of success.")
 
 # %% [markdown]
 # ## One answer serves only a small cap
 #
-# If one function $h$ is a success for two targets, their halfspaces disagree with probability at most $2e$, where
-# $e$ is the larger of its two errors after rounding. For a
-# Gaussian that probability is their angle over $\pi$. So the targets that $h$ serves lie in a cap of angular
+# Say that a state *serves* a target if its answer errs on at most $8C\epsilon$ of the points. Two such targets disagree with probability at most $16C\epsilon$. For a
+# Gaussian that probability is their angle over $\pi$. So the targets that one state serves lie in a cap of angular
 # radius $\theta = 16\pi C\epsilon$.
 
-# %%
-disagreement, angle, cap = sp.symbols("e_2 phi a", nonnegative=True)
-theta, n = sp.symbols("theta n", positive=True)
-bound.cite(
-    "union-bound",
-    disagreement <= 2 * error,
-    "Where two targets disagree, $h$ is wrong for one of them; $e$ is the larger error.",
+# %% tags=["hide-input"]
+def serves(memory, target):
+    return (norm(target) > 0) & (Mistakes(answer(memory), target, x) <= 8 * C * epsilon)
+
+
+def in_cap(target):
+    return dot(u, target) >= norm(u) * norm(target) * sp.cos(theta)
+
+
+theta, n, planes, ratio = sp.symbols("theta n M Q", positive=True)
+entropy, shrink = sp.symbols("G_1 G_2", real=True)
+theta_is, n_is = bound.define(theta, 16 * sp.pi * C * epsilon, "The radius."), bound.define(n, d - 1, "The sphere's dimension.")
+planes_is = bound.define(planes, sp.Max(N, n), "Further hyperplanes only add cells.")
+named = [
+    bound.define(entropy, n * (1 + sp.log(planes / n)), "The logarithm of the number of cells."),
+    bound.define(shrink, n * sp.log(theta), "The logarithm of a cap's share."),
+    bound.define(ratio, sp.E * planes * theta / n, "The base of their product."),
+]
+narrow = bound.derive(theta <= sp.pi / 2, "The cap is small.", Only(theta_is, 410 * C * epsilon <= 1))
+differ = ((dot(u, x) >= 0) & (dot(v, x) < 0)) | ((dot(u, x) < 0) & (dot(v, x) >= 0))
+sheppard = bound.cite(
+    "sheppard",
+    ForAll([u, v], sp.Eq(dot(u, v), norm(u) * norm(v) * sp.cos(sp.pi * Prob(differ)))),
+    "For any two vectors, through the cosine of their angle.",
 )
-bound.cite("sheppard", sp.Eq(disagreement, angle / sp.pi), r"For the two targets, at the angle $\phi$.")
-bound.define(theta, 16 * sp.pi * C * epsilon)
-bound.derive(sp.And(angle <= theta, theta <= sp.pi / 2), "The radius of the cap.")
+with bound.suppose(serves(s, u) & serves(s, v)):
+    errs = [wrong.xreplace({H(x): h(s, x), v: target}) for target in (u, v)]
+    either = bound.lift(indicator(differ) <= sum(map(indicator, errs)), "The answer is wrong for one of them.", Only())
+    angle = sp.pi * Prob(differ)
+    near = bound.derive((angle >= 0) & (angle <= theta), "Their angle.", Only(either, theta_is))
+    cosines = bound.derive(sp.cos(angle) >= sp.cos(theta), "The cosine decreases.", Only(near, narrow))
+    near = bound.derive(in_cap(v), "So $v$ is in the cap around $u$.", Only(cosines, bound.specialise(sheppard, [u, v], "For these.", Only())))
+near = bound.generalise([s, u, v], near, "For every state.")
+display(theta_is, sheppard, either, near)
 
 # %% [markdown]
-# With $n = d - 1$, such a cap holds a share $a \le \theta^n/2$ of the sphere. Below, $G = n\log\theta$.
+# With $n = d - 1$, such a cap holds at most $\theta^n/2$ of the sphere. The Gaussian $x$ has a uniform direction, so it can stand for a random target.
 
-# %%
-bound.define(n, d - 1)
-entropy, shrink, exact = sp.symbols("H G G_0", real=True)
-sine = sp.Symbol("S", positive=True)
-named = bound.define(sine, sp.sin(theta))
-narrow = bound.derive(theta <= sp.pi / 2, "As above.")
-below_angle = bound.derive(sine <= theta, "The sine is below the angle.", using=[named, narrow], alone=True)
-log_exact, log_cap = bound.define(exact, n * sp.log(sine)), bound.define(shrink, n * sp.log(theta))
+# %% tags=["hide-input"]
 area = bound.cite(
-    "spherical-cap", cap <= sp.exp(exact) / 2, r"$a$ is the share of the sphere in a cap of radius $\theta$."
+    "spherical-cap",
+    ForAll(u, sp.Implies(norm(u) > 0, Prob(in_cap(x)) <= sp.exp(n * sp.log(sp.sin(theta))) / 2)),
+    r"For the direction of $x$, which is uniform, and the radius $\theta \le \pi/2$.",
 )
-ordered = bound.derive(
-    exact <= shrink, "Their logarithms.", using=[below_angle, log_exact, log_cap], alone=True
-)
-small_cap = bound.derive(
-    cap <= sp.exp(shrink) / 2, "In terms of the angle.", using=[area, ordered], alone=True
-)
-small_cap
+sine = bound.derive((sp.sin(theta) > 0) & (sp.sin(theta) <= theta), "The sine is below the angle.", Only(narrow))
+logs = bound.derive(sp.log(sp.sin(theta)) <= sp.log(theta), "Take logarithms.", Only(sine))
+logs = bound.derive(n * sp.log(sp.sin(theta)) <= shrink, "Multiply by $n$.", Only(sine, logs, named[1]))
+share, centre, anyone = sp.exp(shrink) / 2, Vector("u_0"), Exists(u, serves(s, u))
+seldom, cases = Prob(serves(s, x)) <= share, []
+with bound.suppose(anyone):
+    found = bound.obtain(centre, bound.derive(anyone, "The state serves some target.", Only()), "Call it $u_0$.")
+    cap = in_cap(x).xreplace({u: centre})
+    with bound.at_an_outcome(), bound.suppose(serves(s, x)):
+        there = bound.specialise(near, [s, centre, x], "At the random target.", Only(found))
+    lifted = bound.lift(indicator(serves(s, x)) <= indicator(cap), "It has to be in the cap.", Only(there))
+    size = bound.specialise(area, centre, "The cap is small.", Only(found))
+    cases.append(bound.derive(seldom, "So it is seldom served.", Only(lifted, size, logs, sine)))
+with bound.suppose(~anyone):
+    with bound.at_an_outcome():
+        with bound.suppose(serves(s, x)):
+            there = bound.exhibit(anyone, x, "A served target would be one.", Only())
+        there = bound.derive(~serves(s, x), "So there is none.", Only(there))
+    lifted = bound.lift(indicator(serves(s, x)) <= 0, "The state serves no target.", Only(there))
+    cases.append(bound.derive(seldom, "So it is never served.", Only(lifted)))
+seldom = bound.generalise(s, bound.derive(seldom, "In either case.", Only(*cases)), "For every state.")
+display(area, logs, seldom)
 
 # %% [markdown]
 # ## There are few answers
 #
-# Draw $w^*$ uniformly from the sphere, and fix the points $x_i$ and the learner's coin tosses. Its answer then
-# depends only on the $N$ labels. These tell in which cell of the hyperplanes $x_i^\perp$ the target lies, and there
-# are few cells. Each cell gets one answer, and each answer serves one cap.
+# Suppose that the learner succeeds for every target. Then it succeeds for a random one, and so it does for some fixed points $P_i$ and coin tosses $s_0$. Its state then
+# depends only on the $N$ labels. These tell in which cell of the hyperplanes $P_i^\perp$ the target lies, and there
+# are few cells. Each cell gets one state, and each state serves one cap.
 
-# %%
-cells, success = sp.symbols("K s", nonnegative=True)
-planes = sp.Symbol("N'", positive=True)
-bound.define(planes, sp.Max(N, n), "Further hyperplanes only add cells.")
-X = sp.Symbol("X", positive=True)
-base = bound.define(X, sp.E * planes * theta / n)
-log_cells = bound.define(entropy, n * (1 + sp.log(planes / n)))
-few_cells = bound.cite(
-    "function-counting", cells <= 2 * sp.exp(entropy), "$K$ is the largest number of cells."
-)
-answers, served = sp.symbols("A b", nonnegative=True)
-counts = [
-    bound.cite(
-        "definition",
-        answers <= cells,
-        "Of a learner: with the points and coins fixed, its answer is a function of the labels, which are "
-        "constant on a cell. $A$ is the largest number of answers to targets off the hyperplanes.",
-    ),
-    bound.cite(
-        "monotonicity",
-        served <= cap,
-        r"$b$ is the largest share of targets that one answer serves. They are all within the angle "
-        r"$\theta$ of any one of them, as shown above.",
-    ),
-    bound.cite(
-        "union-bound",
-        success <= answers * served,
-        "Over the answers; the hyperplanes have measure 0. $s$ is the largest chance of success over the "
-        "target, for fixed points and coins.",
-    ),
-]
-covered = bound.derive(success <= cells * cap, "One cap to a cell.", using=counts, alone=True)
-succeeds = bound.cite(
-    "fubini",
-    success >= sp.Rational(2, 3),
-    "The chance is at least $2/3$ for every target, and so on average in the other order.",
-)
-counted = bound.derive(
-    sp.exp(entropy + shrink) >= sp.Rational(2, 3),
-    "The caps cover two thirds of the sphere.",
-    using=[small_cap, few_cells, covered, succeeds],
-    alone=True,
-)
-logs = bound.derive(
-    entropy + shrink >= sp.log(sp.Rational(2, 3)), "Its logarithm.", using=[counted], alone=True
-)
-power = bound.derive(
-    n * sp.log(X) >= sp.log(sp.Rational(2, 3)),
-    "In terms of $X$.",
-    using=[logs, base, log_cap, log_cells],
-    alone=True,
-)
-power
+# %% tags=["hide-input"]
+P, coin, K, a = Vector("P"), sp.Symbol("s_0", real=True), sp.Symbol("K", integer=True), sp.IndexedBase("a", real=True)
+fixed, listed, cell = state(side(x), P, coin), (j >= 1) & (j <= K), sp.Symbol("j_0", integer=True)
+with bound.suppose(Fits(answer(s), label, C * epsilon, x)):
+    rounded = bound.use(rounding, {H: answer(s), r: C * epsilon}, "Round the answer.", Only())
+rounded = bound.generalise([s, v], rounded, "For every state and target.")
+with bound.suppose(every_target):
+    promise = bound.derive(every_target, "Suppose so.", Only())
+    with bound.suppose(nonzero):
+        event, memory = bound.specialise(promise, v, "For one target.", Only()), state(side(v))
+        with bound.at_an_outcome(event):
+            there = bound.specialise(rounded, [memory, v], "At the learner's state.", Only())
+        served = WithProbability(sp.Rational(2, 3), serves(memory, v))
+        served = bound.likely(served, "Its state serves the target.", Only(event, there))
+    served = bound.generalise(v, served, "For every target.")
+    often = Exists([P, coin], Prob(serves(fixed, x)) >= sp.Rational(2, 3))
+    swapped = bound.cite(
+        "fubini",
+        sp.Implies(served.relation, often),
+        "Average over a Gaussian target, and then fix points and coins that do as well as the average.",
+    )
+    often = bound.derive(often, "So there are such.", Only(swapped, served))
+    often = bound.obtain(coin, bound.obtain(P, often, "The points."), "The coins.")
+    covered = AlmostSurely(Exists(j, listed & sp.Eq(fixed, a[j])))
+    cells = bound.cite(
+        "function-counting",
+        Exists([K, a], (K >= 1) & (K <= 2 * sp.exp(entropy)) & covered),
+        "For the hyperplanes $P_i^\\perp$, which $x$ almost surely avoids. The state is constant on each cell.",
+    )
+    cells = bound.obtain(a, bound.obtain(K, cells, "Their number."), "Their states.")
+    one = bound.specialise(seldom, a[j], "For the state of one cell.", Only())
+    none = bound.union(one, (j, 1, K), "Over the cells.", Only(cells))
+    with bound.at_an_outcome(often, none, cells):
+        own = bound.obtain(cell, bound.derive(covered.args[0], "The target is in a cell.", Only()), "This one.")
+        yes = bound.rewrite(serves(a[cell], x), [bound.derive(sp.Eq(a[cell], fixed), "Its state.", Only(own))], "It is served.", Only())
+        no = bound.specialise(bound.derive(none.relation.args[2], "The event.", Only()), cell, "It is not.", Only(own))
+        absurd = bound.derive(norm(x) < 0, "So anything follows.", Only(yes, no))
+    both = bound.likely(Prob(norm(x) < 0) >= sp.Rational(2, 3) - K * share, "Both events.", Only(often, none, absurd))
+    never = bound.lift(indicator(norm(x) < 0) <= 0, "They exclude each other.", Only())
+    counted = bound.derive(K * share >= sp.Rational(2, 3), "The caps cover two thirds of the sphere.", Only(both, never))
+    product = bound.derive(sp.exp(entropy + shrink) >= sp.Rational(2, 3), "With the count.", Only(counted, cells))
+display(served, swapped, cells, none, counted, product)
 
 # %% [markdown]
-# That is $X^n \ge 2/3$ for $X = \exp(1)\,N'\theta/n$ and $N' = \max(N, n)$, so $X$ is at least $2/3$. For small $\theta$ this forces $N' > n$, hence
-# $N' = N$.
+# That is $Q^n \ge 2/3$ for $Q = \exp(1)\,M\theta/n$ and $M = \max(N, n)$, so $Q$ is at least $2/3$. For small $\theta$ this forces $M > n$, hence
+# $M = N$. The constant is $2\cdot\frac32\cdot16\pi\exp(1) < 410$, where the 2 pays for $d \le 2n$.
 
-# %%
-dimension = bound.derive(n >= 1, "Since $d \\ge 2$.", using=[])
-root = bound.derive(X >= sp.Rational(2, 3), "The $n$th root.", using=[power, dimension], alone=True)
-bound.conclude(using=[root])
-printed.use(bound, why=r"Every halfspace is $\epsilon$-corrupted.")
-printed.conclude()
+# %% tags=["hide-input"]
+with bound.suppose(every_target):
+    logs = bound.derive(entropy + shrink >= sp.log(sp.Rational(2, 3)), "Take logarithms.", Only(product))
+    power = bound.derive(n * sp.log(ratio) >= sp.log(sp.Rational(2, 3)), "In terms of $Q$.", Only(logs, *named))
+    whole = bound.derive(n >= 1, r"Since $d \ge 2$.", Only(n_is, d >= 2))
+    root = bound.derive(ratio >= sp.Rational(2, 3), "The $n$th root.", Only(power, whole))
+    given = Only(root, named[2], planes_is, theta_is, n_is, d >= 2, 410 * C * epsilon <= 1)
+    enough = bound.derive(N >= too_few.rhs, "Solve for $N$.", given)
+display(power, root, enough, bound.conclude("That contradicts the hypothesis.", Only(enough, too_few)))
+
+c_is = printed.define(c, sp.Rational(1, 410), "The constant.")
+with printed.suppose(learns):
+    promise = printed.derive(learns, "Suppose that it learns all corrupted labels.", Only())
+    with printed.suppose(nonzero):
+        corrupted = printed.use(limit, why=r"A halfspace is $\epsilon$-corrupted.", using=Only())
+        one = printed.specialise(promise, side(v), "So it learns that.", Only(corrupted))
+    every = printed.generalise(v, one, "For every target.")
+fails = printed.use(bound, why="But it cannot.", using=Only(c_is, *printed.hypotheses[-2:]))
+display(every, printed.conclude(using=Only(every, fails)))
 
 # %% [markdown]
 # ## The numerical check
 #
-# In the plane one can solve a learner exactly. It returns any halfspace that fits the sample, whose loss is half
+# No model can run every learner on every target, so for the two bounds we check only that the hypotheses can be met. But in the plane one can solve one learner exactly.
+# It returns any halfspace that fits the sample, whose loss is half
 # its error. It succeeds once each of the two wedges of mass $2\epsilon$ next to the boundary holds an example. So
-# it needs at most the least $N$ with $2(1 - 2\epsilon)^N \le 1/3$.
+# it needs at most the least $N$ with $2(1 - 2\epsilon)^N \le 1/3$, and the lower bound may not exceed that.
 
 # %%
 rows = []
-for noise in [sp.Rational(1, 10**k) for k in (3, 4, 5)]:
-    enough = sp.ceiling(sp.log(6) / -sp.log(1 - 2 * noise))
-    values = {d: 2, C: 1, epsilon: noise, N: enough}
-    bound.instance(f"A consistent halfspace in the plane, $\\epsilon = {sp.latex(noise)}$", values)
-    rows.append([noise, Enclosure.of(bound.recalled().conclusion.rhs.subs(values)), enough])
-bound.control("The constant cannot be 1/2.", conclusion=N >= d / (2 * C * epsilon))
-table([r"$\epsilon$", "lower bound", "enough for this learner"], rows, digits=4)
+for noise, factor in [(sp.Rational(1, 10**3), 1), (sp.Rational(1, 10**4), 2), (sp.Rational(1, 10**5), 1)]:
+    least = too_few.rhs.subs({d: 2, C: factor, epsilon: noise})
+    suffices = sp.ceiling(sp.log(6) / -sp.log(1 - 2 * factor * noise))
+    assert least <= suffices
+    values = {x: Gaussian(s, t), X: Copies(x), C: factor, epsilon: noise, N: sp.floor(least)}
+    for part in (bound, printed):
+        part.attainable(f"In the plane, with $\\epsilon = {sp.latex(noise)}$", values)
+    rows.append([factor, noise, Enclosure.of(least), suffices])
+bound.control("The count does not give 400.", conclusion=N >= d / (400 * C * epsilon), using=given[1:] + [root], drop=too_few)
+printed.control("The bound is not claimed for more examples.", conclusion=N < c * d / (2 * C * epsilon), using=Only(c_is, printed.hypotheses[-1]))
 
-# %% [markdown]
-# A learner for *all* corrupted labels is the [repaired Theorem 22](03-learning-a-sigmoid.ipynb), applied to the
-# logistic function less $1/2$. There $\mu = \xi = 1$, $S = 1$ will do, and $\delta = 1/3$. Its constants are huge, but its
-# sample size is nearly linear in $1/\epsilon$.
-
-# %%
-L, R = Gaussian(x, y).well_behaved()
-kappa, noise = (L * R) ** 6 * activation("logistic").tau ** 4, sp.Rational(1, 10**300)
-radius, accuracy = kappa / noise, sp.sqrt(noise) / 2
-for_gradients = 540000 * (2 * sp.log(72 * 162 * radius**3 / accuracy) + sp.log(36)) / (L**5 * accuracy**2)
-for_losses = 104 * (2 * sp.log(2160 * radius / noise) + sp.log(36)) / noise
-examples = Enclosure.of(for_gradients) + Enclosure.of(for_losses)
-printed.instance("Algorithm 1 in the plane", {d: 2, C: 10**11 / kappa**10, epsilon: noise, N: examples})
-printed.control(r"The rate is not $1/\epsilon^2$.", conclusion=N >= c * d / (C * epsilon**2))
+limit.instance("On a line", {x: Gaussian(t), v: [2], w: [10], epsilon: sp.Rational(1, 50)})
+limit.control("The origin will not do.", conclusion=Loss(0, logistic, x, label) <= epsilon)
+rounding.instance("A constant guess", {x: Finite({(-1,): 1}), v: [1], H: lambda _: half, r: half**3})
+rounding.control("The factor 8 is sharp.", conclusion=Mistakes(guess, v, x) <= 7 * r)
+table(["$C$", r"$\epsilon$", "lower bound", "enough for this learner"], rows, digits=4)
 
 # %% [markdown]
 # On the left, the caps of a few answers cover little of the circle of targets. On the right, a learner that
@@ -313,5 +405,8 @@ card(claim)
 dimensions, factor, noise = 1000, 2, 1e-4
 
 with exploring():
-    bound.require({d: dimensions, C: factor, epsilon: noise})
+    require(
+        dimensions >= 2 and factor >= 1 and 0 < 410 * factor * noise <= 1,
+        "take d >= 2, C >= 1 and 0 < 410 C epsilon <= 1.",
+    )
     print(f"Every learner needs at least {dimensions / (410 * factor * noise):,.0f} examples.")
