@@ -8,8 +8,8 @@ import sympy as sp
 from verify.engine.laws import Gaussian, Laplace
 from verify.logic import kernel as k
 from verify.logic import library
-from verify.logic.kernel import learning
 from verify.logic.kernel.terms import VECTOR, Term, both, implies, opened
+from verify.logic.kernel.textbook.learning import of_learning
 from verify.logic.language import Random as RandomNumber
 from verify.logic.language import RandomVector, Vector, WithSlope
 from verify.logic.models import Finite, Model
@@ -176,7 +176,7 @@ WITHOUT = {
 
 
 def test_every_axiom_and_lemma_has_its_models():
-    apart = learning.stated()  # These have test_learning.py.
+    apart = of_learning()  # These have test_learning.py.
     assert sorted([*MODELS, *MARGINALS, *apart]) == sorted(library.names())
     assert {name: len(models) for name, models in WITHOUT.items()} == {
         name: len(axiom.hypotheses) for name, axiom in k.axioms().items() if name not in apart
