@@ -109,7 +109,7 @@ def require_distinct(names: Iterable[Name], terms: Iterable[Term] = ()) -> None:
 def name_of(key: Any) -> str:
     if isinstance(key, UndefinedFunction):
         return str(key.__name__)
-    if isinstance(key, str | sp.Symbol | sp.IndexedBase):
+    if isinstance(key, str | sp.Symbol | sp.IndexedBase | WithSlope):
         return str(getattr(key, "name", key))
     raise TypeError(f"values are given to symbols, vectors, functions or sequences, and {key!r} is not one")
 
