@@ -11,6 +11,7 @@ from verify.ledger import formulas
 from verify.ledger.argument import Argument
 from verify.ledger.facts import Fact
 from verify.ledger.formulas import Relation
+from verify.ledger.own_axioms import Axiom
 from verify.ledger.step import Step
 from verify.ledger.values import EvidenceError
 from verify.logic import kernel, library
@@ -119,17 +120,24 @@ class Reasoning(Argument):
 
     def apply(
         self,
-        theorem: str,
+        theorem: str | Axiom,
         at: Mapping[Any, Any] | None = None,
         why: str = "",
         using: Sequence[Any] | None = None,
         when: Relation | None = None,
     ) -> Step:
         """Prove the hypotheses of a textbook theorem at the values `at`, and take its conclusion."""
-        implication = library.theorem(theorem)
-        values = self._values_for(theorem, implication.conclusion.free, at or {}, by_symbol=False)
+        if isinstance(theorem, Axiom):
+            name = title = theorem.title
+            implication = self._trust(
+                theorem.statement.formula, "axiom", f"{title} ({theorem.source})", theorem.latex
+            )
+        else:
+            name, title, implication = theorem, library.statement(theorem).title, library.theorem(theorem)
+        values = self._values_for(name, implication.conclusion.free, at or {}, by_symbol=False)
         proof = self._instance(implication, values, using, when)
-        return self._add(self._concluding(proof, why, theorem=library.statement(theorem).title), proof, using)
+        step = self._concluding(proof, why, theorem=title, on_trust=isinstance(theorem, Axiom))
+        return self._add(step, proof, using)
 
     def unfold(
         self, term: sp.Basic, why: str = "", along: Any = None, using: Sequence[Any] | None = None
@@ -213,18 +221,22 @@ class Reasoning(Argument):
         self, existence: Relation, value: Any, why: str = "", using: Sequence[Any] | None = None
     ) -> Step:
         """Prove an `Exists` by an example. For several variables, `value` is a list."""
-        goals, facts = [self._statement(formulas.relation(existence))], self._theorems(using)
-        values: list[Term] = []
-        for each in value if isinstance(value, list | tuple) else [value]:
-            if goals[-1].op != "exists":
+        whole, facts = self._statement(formulas.relation(existence)), self._theorems(using)
+
+        def shown(goal: Term, values: Sequence[Any]) -> Theorem:
+            if not values:
+                return self._shown(goal, facts)
+            if goal.op == "and" and goal.args and goal is not whole:
+                # What is asked of one variable stands before the quantifier of the next.
+                return kernel.conjoin(*(shown(c, ()) for c in goal.args[:-1]), shown(goal.args[-1], values))
+            if goal.op != "exists":
                 raise IllFormed(f"{existence} does not begin with as many Exists as there are values")
-            (function,) = goals[-1].args
             with self._proving(facts):
-                values.append(self._fitted(function.data, each, facts))
-                goals.append(call(function, values[-1]))
-        theorem = self._shown(goals.pop(), facts)
-        for goal, example in zip(goals[::-1], values[::-1], strict=True):
-            theorem = kernel.exhibit(goal, example, theorem)
+                example = self._fitted(goal.args[0].data, values[0], facts)
+                body = call(goal.args[0], example)
+            return kernel.exhibit(goal, example, shown(body, values[1:]))
+
+        theorem = shown(whole, value if isinstance(value, list | tuple) else [value])
         return self._add(Step("machine", why, existence, ""), theorem, using)
 
     def induct(
