@@ -140,7 +140,6 @@ printed
 # then $T$ is astronomical. That is no refutation: where it diverges, $\mathrm{poly}(1/\kappa)\,\epsilon$ exceeds every loss.
 
 # %%
-
 floor, side = Gaussian(s, t).well_behaved()
 rows = []
 for name in ("logistic", "tanh", "ramp"):
@@ -237,7 +236,9 @@ net = losses.obtain(n, losses.apply("net", {"r": B}, "A net.", Only()), "Its siz
 net = losses.obtain(centres, net, "Its points.")
 covers = Exists(i, (i >= 1) & (i <= n) & (norm(u - centres[i]) <= h))
 covers = losses.derive(ForAll(u, sp.Implies(norm(u) <= B, covers)), "It covers the ball.", Only(net))
-first = losses.obtain(sp.Symbol("j_1", integer=True), losses.specialise(covers, 0, "Also 0.", Only()), "By this.")
+first = losses.obtain(
+    sp.Symbol("j_1", integer=True), losses.specialise(covers, 0, "Also 0.", Only()), "By this."
+)
 fine = losses.derive(h <= B, "The mesh is below the radius.", Only(h_is, *ranges))
 logs = losses.derive(sp.log(1 + 2 * B / h) <= sp.log(3 * B / h), "So the base is at most $3B/h$.", Only(fine))
 logs = losses.derive(d * sp.log(1 + 2 * B / h) <= entropy, "In $d$ dimensions.", Only(logs, named[1]))
@@ -249,7 +250,9 @@ events = [
     losses.union(one, (j, 1, n), "Over the net.", Only(count)),
     losses.use(lemma("lengths"), {delta: delta / 2}, "The sample is short.", Only()),
 ]
-spare = losses.derive(exponent - entropy >= sp.log(4 / delta), "The sample size.", Only(for_losses, h_is, *named))
+spare = losses.derive(
+    exponent - entropy >= sp.log(4 / delta), "The sample size.", Only(for_losses, h_is, *named)
+)
 rare = losses.derive(sp.exp(entropy - exponent) <= delta / 4, "Exponentiate.", Only(spare))
 rare = losses.derive(n * sp.exp(-exponent) <= delta / 4, "With the size.", Only(rare, count))
 rare = losses.derive(n * chance.subs(b, top) <= delta / 4, "Written out.", Only(rare, named[0]))
@@ -262,9 +265,13 @@ display(*named, count, *events, spare, rare)
 with losses.suppose(abs(ell) <= xi / mu):
     rise = losses.use(lemma("increment"), why="The increment.", using=Only())
     both = losses.derive(abs(sigma(s) + sigma(t) - 2 * ell) <= 4 * xi / mu, "Two residuals.", Only(sizes))
-    moves = losses.derive(cost(s, ell) - cost(t, ell) <= 2 * xi**2 / mu * abs(s - t), "Factor.", Only(rise, both))
     moves = losses.derive(
-        cost(s, ell) - cost(t, ell) <= xi**2 / mu * (h + (s - t) ** 2 / h), r"$2ab \le a^2 + b^2$.", Only(moves)
+        cost(s, ell) - cost(t, ell) <= 2 * xi**2 / mu * abs(s - t), "Factor.", Only(rise, both)
+    )
+    moves = losses.derive(
+        cost(s, ell) - cost(t, ell) <= xi**2 / mu * (h + (s - t) ** 2 / h),
+        r"$2ab \le a^2 + b^2$.",
+        Only(moves),
     )
 moves, apart = losses.generalise([s, t, ell], moves, "For every example."), norm(u - v) <= h
 with losses.suppose(apart):
@@ -300,15 +307,21 @@ with losses.at_an_outcome(*events, labels):
             side = losses.derive(dot(u - v, X[i]) ** 2 / h <= h * norm(X[i]) ** 2, "Square it.", Only(side))
             one = losses.derive(termwise, "Together.", Only(there, side))
         total = losses.add_up(termwise, (i, 1, N), "Over the sample.", Only(one))
-        drift = losses.derive(F_hat(u) - F_hat(v) <= xi**2 * h / mu * (1 + 2 * d / delta), "It is short.", Only(total))
-        drift = losses.derive(F_hat(u) - F_hat(v) <= epsilon / 10, "By the mesh.", Only(drift, h_is, delta <= 1))
+        drift = losses.derive(
+            F_hat(u) - F_hat(v) <= xi**2 * h / mu * (1 + 2 * d / delta), "It is short.", Only(total)
+        )
+        drift = losses.derive(
+            F_hat(u) - F_hat(v) <= epsilon / 10, "By the mesh.", Only(drift, h_is, delta <= 1)
+        )
     drifts.append(losses.generalise([u, v], drift, "For any two."))
     tested = losses.derive(events[0].relation.args[2], "The event.", Only())
     with losses.suppose(norm(w) <= B):
         near = losses.obtain(j0, losses.specialise(covers, w, "It is covered.", Only()), "Its net point.")
         point = centres[j0]
         good = losses.specialise(tested, j0, "The loss is accurate there.", Only(near))
-        good = losses.derive(abs(F_hat(point) - F(point)) <= F(point) / 2 + epsilon / 4, "By definition.", Only(good))
+        good = losses.derive(
+            abs(F_hat(point) - F(point)) <= F(point) / 2 + epsilon / 4, "By definition.", Only(good)
+        )
         steps = [
             losses.specialise(each, ends, "It moves little.", Only(near))
             for each in drifts
@@ -326,14 +339,20 @@ display(drifts[1], good, there, losses.conclude(using=Only(likely)))
 # curvature $\xi^2 + 2\xi S/\mu$.
 
 # %% tags=["hide-input"]
-smooth, curvature, a = [*sigmoid, LipschitzSlope(sigma, S)], xi**2 + 2 * xi * S / mu, sp.Symbol("a", real=True)
+smooth, curvature, a = (
+    [*sigmoid, LipschitzSlope(sigma, S)],
+    xi**2 + 2 * xi * S / mu,
+    sp.Symbol("a", real=True),
+)
 tangent = cost(t, ell) + (sigma(t) - ell) * sigma.slope(t) * (s - t)
 parabola = claim.supplement(
     "parabola",
     hypotheses=[*smooth, abs(ell) <= xi / mu],
     conclusion=cost(s, ell) <= tangent + curvature * (s - t) ** 2 / 2,
 )
-bend = parabola.generalise(a, parabola.specialise(smooth[2], [a, t], "The slope is Lipschitz.", Only()), "Anywhere.")
+bend = parabola.generalise(
+    a, parabola.specialise(smooth[2], [a, t], "The slope is Lipschitz.", Only()), "Anywhere."
+)
 curves = [sigma.slope(t) * a + sign * S * (a - t) ** 2 / 2 for sign in (1, -1)]
 above, below = ((sp.Lambda(a, curve), sp.Lambda(a, curve.diff(a))) for curve in curves)
 compared = [
@@ -344,7 +363,12 @@ compared = [
         Only(bend, sigmoid[0]),
         when=low <= high,
     )
-    for slower, faster, low, high in [(sigma, above, t, s), (below, sigma, t, s), (above, sigma, s, t), (sigma, below, s, t)]
+    for slower, faster, low, high in [
+        (sigma, above, t, s),
+        (below, sigma, t, s),
+        (above, sigma, s, t),
+        (sigma, below, s, t),
+    ]
 ]
 rest = sigma(s) - sigma(t) - sigma.slope(t) * (s - t)
 taylor = parabola.derive(abs(rest) <= S * (s - t) ** 2 / 2, "On either side of $t$.", Only(*compared))
@@ -352,7 +376,9 @@ size = parabola.specialise(parabola.use(lemma("range"), why="The range.", using=
 rise = parabola.use(lemma("increment"), why="The increment.", using=Only())
 terms = [
     parabola.derive(
-        (sigma(t) - ell) * rest <= xi * S / mu * (s - t) ** 2, "The residual is bounded.", Only(taylor, size, abs(ell) <= xi / mu)
+        (sigma(t) - ell) * rest <= xi * S / mu * (s - t) ** 2,
+        "The residual is bounded.",
+        Only(taylor, size, abs(ell) <= xi / mu),
     ),
     parabola.derive((sigma(s) - sigma(t)) ** 2 <= xi**2 * (s - t) ** 2, "Square the increment.", Only(rise)),
 ]
@@ -367,14 +393,20 @@ def objective(point, *examples):
     return F_hat(point, *examples) + rho * norm(point) ** 2 / 2
 
 
-points, marks, Lambda, g = Vector("X"), sp.IndexedBase("Y", real=True), sp.Symbol("Lambda", positive=True), Vector("g")
+points, marks, Lambda, g = (
+    Vector("X"),
+    sp.IndexedBase("Y", real=True),
+    sp.Symbol("Lambda", positive=True),
+    Vector("g"),
+)
 gradient, squares = EmpiricalGradient(w, sigma, points, marks, N), sp.Sum(norm(points[i]) ** 2, (i, 1, N))
 small_labels, direction = ForAll(i, sp.Implies(listed, abs(marks[i]) <= xi / mu)), gradient + rho * w
 limits = [curvature * squares <= N * Lambda, eta * (Lambda + rho) <= 1]
 falls = claim.supplement(
     "falls",
     hypotheses=[*smooth, small_labels, *limits],
-    conclusion=objective(w - eta * direction, points, marks) <= objective(w, points, marks) - eta * norm(direction) ** 2 / 2,
+    conclusion=objective(w - eta * direction, points, marks)
+    <= objective(w, points, marks) - eta * norm(direction) ** 2 / 2,
 )
 here, there = dot(w, points[i]), dot(w - eta * g, points[i])
 slope = (sigma(here) - marks[i]) * sigma.slope(here) * dot(g, points[i])
@@ -383,14 +415,26 @@ termwise = cost(there, marks[i]) <= cost(here, marks[i]) - eta * slope + bent * 
 with falls.suppose(listed):
     one = falls.use(parabola, {s: there, t: here, ell: marks[i]}, "One example.", Only(small_labels))
     side = falls.apply("vector-cauchy-schwarz", {"u": g, "v": points[i]}, "With it.", Only())
-    side = falls.derive(curvature * (there - here) ** 2 / 2 <= bent * norm(points[i]) ** 2, "Square it.", Only(side))
+    side = falls.derive(
+        curvature * (there - here) ** 2 / 2 <= bent * norm(points[i]) ** 2, "Square it.", Only(side)
+    )
     one = falls.derive(termwise, "Together.", Only(one, side))
-steps = [falls.add_up(termwise, (i, 1, N), "Over the examples.", Only(one)), falls.unfold(gradient, along=g, using=Only())]
+steps = [
+    falls.add_up(termwise, (i, 1, N), "Over the examples.", Only(one)),
+    falls.unfold(gradient, along=g, using=Only()),
+]
 before, after = (F_hat(point, points, marks) for point in (w, w - eta * g))
-summed = falls.derive(after <= before - eta * dot(g, gradient) + bent * squares / N, "By definition.", Only(*steps))
+summed = falls.derive(
+    after <= before - eta * dot(g, gradient) + bent * squares / N, "By definition.", Only(*steps)
+)
 ridge = rho * eta**2 * norm(g) ** 2 / 2
-short = falls.derive(bent * squares / N + ridge <= eta * norm(g) ** 2 / 2, "The step is short.", Only(*limits))
-step = objective(w - eta * g, points, marks) <= objective(w, points, marks) - eta * dot(g, direction) + eta * norm(g) ** 2 / 2
+short = falls.derive(
+    bent * squares / N + ridge <= eta * norm(g) ** 2 / 2, "The step is short.", Only(*limits)
+)
+step = (
+    objective(w - eta * g, points, marks)
+    <= objective(w, points, marks) - eta * dot(g, direction) + eta * norm(g) ** 2 / 2
+)
 step = falls.derive(step, "Add the ridge.", Only(summed, short))
 last = falls.specialise(step, direction, "Along the gradient itself.", Only())
 display(summed, short, falls.conclude(using=Only(last)))
@@ -400,7 +444,12 @@ display(summed, short, falls.conclude(using=Only(last)))
 # steady rate until it is below $M$, and there it stays.
 
 # %% tags=["hide-input"]
-Phi, gamma, M, moved = sp.Function("Phi", real=True), sp.Symbol("gamma", positive=True), sp.Symbol("M", real=True), w - eta * g(w)
+Phi, gamma, M, moved = (
+    sp.Function("Phi", real=True),
+    sp.Symbol("gamma", positive=True),
+    sp.Symbol("M", real=True),
+    w - eta * g(w),
+)
 behaves = sp.Implies(
     norm(w) <= B,
     (norm(moved) <= B)
@@ -442,29 +491,44 @@ def gentle(vector, size, push):
 pushes = claim.supplement(
     "pushes", hypotheses=[law, *sigmoid, truncated], conclusion=gentle(G, 2 * xi**2 / mu, xi**2 / (L * mu**3))
 )
-factor, sizes = (sigma(dot(w, x)) - y) * sigma.slope(dot(w, x)), pushes.use(lemma("range"), why="The range.", using=Only())
+factor, sizes = (
+    (sigma(dot(w, x)) - y) * sigma.slope(dot(w, x)),
+    pushes.use(lemma("range"), why="The range.", using=Only()),
+)
 with pushes.at_an_outcome():
     value = pushes.derive(abs(sigma(dot(w, x)) - y) <= 2 * xi / mu, "The residual.", Only(sizes))
     decay = sp.exp(-mu * abs(dot(w, x)))
     slope = pushes.derive(abs(sigma.slope(dot(w, x))) <= xi * decay, "The slope.", Only(sigmoid[0]))
     weight = pushes.derive(abs(factor) <= 2 * xi**2 / mu * decay, "Multiply.", Only(value, slope))
     flat = pushes.derive(abs(factor) <= 2 * xi**2 / mu, "Drop the decay.", Only(weight))
-spread = pushes.derive(Integrable(dot(u, x) ** 2) & sp.Eq(E(dot(u, x) ** 2), norm(u) ** 2), "Isotropy.", Only(law))
+spread = pushes.derive(
+    Integrable(dot(u, x) ** 2) & sp.Eq(E(dot(u, x) ** 2), norm(u) ** 2), "Isotropy.", Only(law)
+)
 pushes.derive(Integrable(factor * dot(u, x)), "The factor is bounded.", Only(sizes, truncated, spread))
-lifted = pushes.lift(2 * factor * dot(u, x) <= (2 * xi**2 / mu) ** 2 + dot(u, x) ** 2, "On average.", Only(flat, spread))
+lifted = pushes.lift(
+    2 * factor * dot(u, x) <= (2 * xi**2 / mu) ** 2 + dot(u, x) ** 2, "On average.", Only(flat, spread)
+)
 tested = 2 * dot(u, G) <= (2 * xi**2 / mu) ** 2 + norm(u) ** 2
 tested = pushes.derive(tested, "For any $u$.", Only(lifted, spread, pushes.unfold(G, along=u, using=Only())))
-length = pushes.derive(norm(G) <= 2 * xi**2 / mu, "Its length.", Only(pushes.specialise(tested, G, "At itself.", Only())))
+length = pushes.derive(
+    norm(G) <= 2 * xi**2 / mu, "Its length.", Only(pushes.specialise(tested, G, "At itself.", Only()))
+)
 with pushes.suppose(sp.Ne(w, 0)):
-    frame = pushes.exhibit(Exists(e, sp.Eq(norm(e), 1) & sp.Eq(w, W * e)), w / W, "The direction of $w$.", Only())
+    frame = pushes.exhibit(
+        Exists(e, sp.Eq(norm(e), 1) & sp.Eq(w, W * e)), w / W, "The direction of $w$.", Only()
+    )
     frame, z = pushes.obtain(e, frame, "Call it $e$."), dot(e, x)
     unit, along_e = pushes.derive(sp.Eq(norm(e), 1), "Its length.", Only(frame)), sp.Eq(dot(w, x), W * z)
     along_e, band = pushes.derive(along_e, "Along $e$.", Only(frame)), abs(z) * sp.exp(-mu * W * abs(z))
     area = pushes.envelope(band, "The density is at most $1/L$.", [z], sp.Lambda(t, 1 / L), Only(law, unit))
     pushes.derive(Integrable(factor * dot(w, x)), "The factor is bounded.", Only(sizes, truncated, law))
-    lifted = pushes.lift(factor * dot(w, x) >= -2 * xi**2 / mu * W * band, "One example's push.", Only(weight, along_e))
+    lifted = pushes.lift(
+        factor * dot(w, x) >= -2 * xi**2 / mu * W * band, "One example's push.", Only(weight, along_e)
+    )
     inside = pushes.unfold(G, along=w, using=Only())
-    outward = pushes.derive(dot(G, w) >= -4 * xi**2 / (L * mu**3 * W), "Their mean.", Only(lifted, area, inside))
+    outward = pushes.derive(
+        dot(G, w) >= -4 * xi**2 / (L * mu**3 * W), "Their mean.", Only(lifted, area, inside)
+    )
 display(weight, length, area, lifted, pushes.conclude(using=Only(length, outward)))
 
 
@@ -482,7 +546,9 @@ accurate, field = small(q - p, sp.sqrt(epsilon) / 2), q + rho * w
 radius = [W <= B, B >= 1, epsilon * B <= 1, A >= 1, rho * B**3 >= 80 * A]
 limits = [eta * rho <= 1, 4 * eta * (largest + 1 + rho * B) ** 2 <= rho * B**2]
 stays = claim.supplement(
-    "stays", hypotheses=[gentle(p, largest, A), accurate, *radius, *limits], conclusion=norm(w - eta * field) <= B
+    "stays",
+    hypotheses=[gentle(p, largest, A), accurate, *radius, *limits],
+    conclusion=norm(w - eta * field) <= B,
 )
 sides = [
     stays.apply("triangle", {"u": first, "v": second}, "For the next steps.", Only())
@@ -490,18 +556,40 @@ sides = [
 ]
 near = stays.derive(norm(q - p) <= 1, r"Since $\epsilon \le 1$.", Only(accurate, *radius[1:3]))
 size = stays.derive(norm(p) <= largest, "By assumption.", Only(stays.hypotheses[0]))
-size = stays.derive(norm(field) <= largest + 1 + rho * B, "Three parts.", Only(*sides[:2], near, size, radius[0]))
-short = stays.derive(4 * eta * norm(field) ** 2 <= rho * B**2, "The second limit on the step.", Only(size, limits[1]))
+size = stays.derive(
+    norm(field) <= largest + 1 + rho * B, "Three parts.", Only(*sides[:2], near, size, radius[0])
+)
+short = stays.derive(
+    4 * eta * norm(field) ** 2 <= rho * B**2, "The second limit on the step.", Only(size, limits[1])
+)
 reach = stays.derive(2 * eta * norm(field) <= B, "With the first.", Only(short, limits[0]))
 with stays.suppose(2 * W >= B):
-    radial = stays.derive(abs(dot(q - p, w)) * sp.sqrt(W) <= DualNorm(q - p, w), "The part along $w$.", Only())
-    radial = stays.derive(abs(dot(q - p, w)) * sp.sqrt(W) <= sp.sqrt(epsilon) / 2, "It is small.", Only(radial, accurate))
-    radial = stays.derive(abs(dot(q - p, w)) <= A / W, r"Since $\epsilon\|w\| \le 1$.", Only(radial, *radius[:4]))
+    radial = stays.derive(
+        abs(dot(q - p, w)) * sp.sqrt(W) <= DualNorm(q - p, w), "The part along $w$.", Only()
+    )
+    radial = stays.derive(
+        abs(dot(q - p, w)) * sp.sqrt(W) <= sp.sqrt(epsilon) / 2, "It is small.", Only(radial, accurate)
+    )
+    radial = stays.derive(
+        abs(dot(q - p, w)) <= A / W, r"Since $\epsilon\|w\| \le 1$.", Only(radial, *radius[:4])
+    )
     strong = stays.derive(rho * W**2 >= 10 * A / W, "The regulariser is strong.", Only(radius[4]))
-    inward = stays.derive(dot(field, w) >= rho * W**2 / 2, "The net pull.", Only(radial, strong, stays.hypotheses[0]))
-    beats = stays.derive(2 * dot(field, w) >= eta * norm(field) ** 2, "It beats the overshoot.", Only(inward, short))
+    inward = stays.derive(
+        dot(field, w) >= rho * W**2 / 2, "The net pull.", Only(radial, strong, stays.hypotheses[0])
+    )
+    beats = stays.derive(
+        2 * dot(field, w) >= eta * norm(field) ** 2, "It beats the overshoot.", Only(inward, short)
+    )
     outer = stays.derive(norm(w - eta * field) <= W, "Expand the square.", Only(beats))
-display(size, short, reach, radial, inward, outer, stays.conclude("In both halves.", Only(outer, reach, sides[2], radius[0])))
+display(
+    size,
+    short,
+    reach,
+    radial,
+    inward,
+    outer,
+    stays.conclude("In both halves.", Only(outer, reach, sides[2], radius[0])),
+)
 
 # %% [markdown]
 # ## A flat iterate is nearly stationary
@@ -515,7 +603,10 @@ flat = claim.supplement(
     "flat", hypotheses=[accurate, norm(q) <= threshold, *radius[:2]], conclusion=small(p, sp.sqrt(epsilon))
 )
 side = flat.apply("triangle", {"u": q, "v": p - q}, "The Euclidean norm.", Only())
-steps = [side, flat.derive(norm(q) <= sp.sqrt(epsilon) / 2, r"Since $B \ge 1$.", Only(norm(q) <= threshold, B >= 1))]
+steps = [
+    side,
+    flat.derive(norm(q) <= sp.sqrt(epsilon) / 2, r"Since $B \ge 1$.", Only(norm(q) <= threshold, B >= 1)),
+]
 length = flat.derive(norm(p) <= sp.sqrt(epsilon), "Add the error.", Only(*steps, accurate))
 with flat.suppose(sp.Ne(w, 0)):
     steps = []
@@ -523,8 +614,14 @@ with flat.suppose(sp.Ne(w, 0)):
         shorter = flat.derive(norm(side(q, w)) <= norm(q), "A part is no longer than the whole.", Only())
         lighter = flat.derive(power <= B ** (3 * half), "Its weight.", Only(*radius[:2]))
         halves = [
-            flat.derive(norm(side(q, w)) * power <= sp.sqrt(epsilon) / 2, "Multiply.", Only(shorter, lighter, norm(q) <= threshold)),
-            flat.derive(norm(side(q - p, w)) * power <= sp.sqrt(epsilon) / 2, "The error's part.", Only(accurate)),
+            flat.derive(
+                norm(side(q, w)) * power <= sp.sqrt(epsilon) / 2,
+                "Multiply.",
+                Only(shorter, lighter, norm(q) <= threshold),
+            ),
+            flat.derive(
+                norm(side(q - p, w)) * power <= sp.sqrt(epsilon) / 2, "The error's part.", Only(accurate)
+            ),
             flat.apply("triangle", {"u": side(q, w), "v": -side(q - p, w)}, "For the two.", Only()),
         ]
         steps.append(flat.derive(norm(side(p, w)) * power <= sp.sqrt(epsilon), "Add them.", Only(*halves)))
@@ -542,12 +639,14 @@ display(length, *steps, flat.conclude(using=Only(length, dual)))
 
 # %%
 stiffness, rate = 3 * d * curvature / delta, L**5 * mu**5 / (540000 * xi**4)
-for_gradients = N >= 4 * (d * sp.log(432 * B**3 * stiffness / sp.sqrt(epsilon)) + sp.log(12 / delta)) / (rate * epsilon)
+for_gradients = N >= 4 * (d * sp.log(432 * B**3 * stiffness / sp.sqrt(epsilon)) + sp.log(12 / delta)) / (
+    rate * epsilon
+)
 examples = [for_gradients, for_losses.subs(delta, delta / 3)]
 rho_is, B_is, large = sp.Eq(rho, C * epsilon**3 / kappa**5), sp.Eq(B, kappa / epsilon), C >= 10**10
 steps_are = [eta * (stiffness + rho) <= 1, limits[1].subs(largest, 2 * xi**2 / mu)]
 long_enough = T >= 4 * B**3 * xi**2 / (mu**2 * eta * epsilon)
-tuned = [smooth[2], rho_is, large, B_is, epsilon <= kappa, d >= 2, delta <= 1, *examples, *steps_are, long_enough]
+tuned = [smooth[2], rho_is, large, B_is, epsilon <= kappa, delta <= 1, *examples, *steps_are, long_enough]
 bound, last = C**2 * epsilon / (10**9 * kappa**10), output(Y)
 learns = claim.supplement(
     "small-labels",
@@ -563,17 +662,26 @@ display(*tuned[1:], learns.conclusion)
 push = xi**2 / (L * mu**3)
 scales = learns.derive((push >= 1) & (push * kappa <= 1), "By the normalisation.", Only(*normalised))
 below_one = learns.derive(kappa <= 1, "In particular.", Only(scales))
-ball = learns.derive((B >= 1) & (epsilon <= 1) & (epsilon * B <= 1), "The radius.", Only(below_one, B_is, epsilon <= kappa))
+ball = learns.derive(
+    (B >= 1) & (epsilon <= 1) & (epsilon * B <= 1), "The radius.", Only(below_one, B_is, epsilon <= kappa)
+)
 strong = learns.derive(rho * B**3 >= 80 * push, r"It is $C/\kappa^2$.", Only(scales, B_is, rho_is, large))
 sizes = learns.use(lemma("range"), why="The range.", using=Only())
 residual = sigma(dot(w, x)) - y
 finite = [
     learns.derive(ForAll(w, Integrable(residual**2)), "Losses exist.", Only(sizes, truncated)),
-    learns.derive(ForAll([w, u], Integrable(dot(u, factor * x))), "So do gradients.", Only(sizes, truncated, law)),
+    learns.derive(
+        ForAll([w, u], Integrable(dot(u, factor * x))), "So do gradients.", Only(sizes, truncated, law)
+    ),
 ]
 isotropic, third = learns.derive(Isotropic(x), "By definition.", Only(law)), {delta: delta / 3}
 events = [
-    learns.use(lemma("corrected"), third | {r"\epsilon'": sp.sqrt(epsilon) / 2}, "Claim 51.", Only(ball, delta <= 1, for_gradients)),
+    learns.use(
+        lemma("corrected"),
+        third | {r"\epsilon'": sp.sqrt(epsilon) / 2},
+        "Claim 51.",
+        Only(ball, delta <= 1, for_gradients),
+    ),
     learns.use(losses, third, "The losses.", Only(ball, delta <= 1, examples[1])),
     learns.use(lemma("lengths"), third, "The lengths.", Only()),
 ]
@@ -585,17 +693,24 @@ display(scales, ball, strong, *events)
 # %% tags=["hide-input"]
 guarantee, regularised = 2 * (C / 10**6) ** 2 * epsilon / kappa**10, RegularisedGradient(w, rho, sigma, x, y)
 with learns.suppose(small(G + rho * w, sp.sqrt(epsilon))):
-    same = learns.rewrite(small(regularised, sp.sqrt(epsilon)), [learns.unfold(regularised, using=Only())], "So named.", Only())
+    same = learns.rewrite(
+        small(regularised, sp.sqrt(epsilon)), [learns.unfold(regularised, using=Only())], "So named.", Only()
+    )
     cases = [
-        learns.cite("definition", sp.Implies(case, F(w) <= guarantee), "TEMP")
-        # learns.use(recall(f"dktz22/thm-12#explicit-{name}"), why="Theorem 12.", using=Only(same, *finite), when=case)
+        learns.use(
+            recall(f"dktz22/thm-12#explicit-{name}"), why="Theorem 12.", using=Only(same, *finite), when=case
+        )
         for name, case in ((1, W <= 2 / R), (2, W >= 2 / R))
     ]
     good = learns.derive(F(w) <= guarantee, "In both cases.", Only(*cases))
 good = learns.generalise(w, good, "For every such point.")
 pushed = learns.use(pushes, why="The outward push.", using=Only(*finite))
 level = (3 * guarantee + epsilon + rho * B**2) / 2
-spare = learns.derive(2 * level + epsilon <= bound / 4, r"$\rho B^2 = C\epsilon/\kappa^3$.", Only(rho_is, B_is, large, below_one))
+spare = learns.derive(
+    2 * level + epsilon <= bound / 4,
+    r"$\rho B^2 = C\epsilon/\kappa^3$.",
+    Only(rho_is, B_is, large, below_one),
+)
 time = learns.derive(T * eta * threshold**2 >= xi**2 / mu**2, "The number of steps.", Only(long_enough))
 gradual = learns.derive(eta * rho <= 1, "The first limit on the step.", Only(steps_are[0]))
 display(good, spare, time)
@@ -620,14 +735,29 @@ with learns.at_an_outcome(*events, labels):
             seen = learns.specialise(values, w, "Also on the sample.", Only())
             ridge = learns.derive(rho * W**2 <= rho * B**2, "The ridge.", Only())
             low = learns.derive(objective(w) <= level, "So is its objective.", Only(true, seen, ridge))
-        well = (norm(w - eta * field) <= B) & lower.relation & sp.Implies(norm(field) <= threshold, objective(w) <= level)
+        well = (
+            (norm(w - eta * field) <= B)
+            & lower.relation
+            & sp.Implies(norm(field) <= threshold, objective(w) <= level)
+        )
         well = learns.derive(well, "Together.", Only(inside, lower, low))
     at = {g: sp.Lambda(w, field), Phi: sp.Lambda(w, objective(w)), gamma: threshold, M: level}
-    ended = learns.use(descent, at, "After $T$ steps.", Only(learns.generalise(w, well, "In the whole ball.")))
+    ended = learns.use(
+        descent, at, "After $T$ steps.", Only(learns.generalise(w, well, "In the whole ball."))
+    )
     start = last.func(last.args[0], sp.S.Zero, *last.args[2:])
-    first = learns.add_up((sigma(0) - Y[i]) ** 2 <= xi**2 / mu**2, (i, 1, N), "At the origin.", Only(sigmoid[1]))
-    first = learns.rewrite(objective(start) <= xi**2 / (2 * mu**2), [learns.unfold(start, using=Only())], "The start.", Only(first))
-    settled = learns.derive((norm(last) <= B) & (objective(last) <= level), "The time suffices.", Only(ended, first, time))
+    first = learns.add_up(
+        (sigma(0) - Y[i]) ** 2 <= xi**2 / mu**2, (i, 1, N), "At the origin.", Only(sigmoid[1])
+    )
+    first = learns.rewrite(
+        objective(start) <= xi**2 / (2 * mu**2),
+        [learns.unfold(start, using=Only())],
+        "The start.",
+        Only(first),
+    )
+    settled = learns.derive(
+        (norm(last) <= B) & (objective(last) <= level), "The time suffices.", Only(ended, first, time)
+    )
     seen = learns.specialise(values, last, "The last loss is accurate.", Only(settled))
     there = learns.derive(learns.conclusion.args[2], "So it is small.", Only(settled, seen, spare))
 likely = learns.likely(learns.conclusion, "Add the three chances of failure.", Only(*events, there))
@@ -642,11 +772,17 @@ display(inside, lower, low, first, settled, there)
 
 # %% tags=["hide-input"]
 cut, v0 = Clipped(y, xi / mu), Vector("v_0")
-has_losses = claim.supplement("finite", hypotheses=[*sigmoid, corrupted], conclusion=ForAll(w, Integrable(residual**2)))
+has_losses = claim.supplement(
+    "finite", hypotheses=[*sigmoid, corrupted], conclusion=ForAll(w, Integrable(residual**2))
+)
 sizes = has_losses.use(lemma("range"), why="The range.", using=Only())
-some = has_losses.obtain(v, has_losses.specialise(corrupted, 2 * epsilon, "Some loss is finite.", Only()), "At $v$.")
+some = has_losses.obtain(
+    v, has_losses.specialise(corrupted, 2 * epsilon, "Some loss is finite.", Only()), "At $v$."
+)
 below = has_losses.lift(residual**2 <= 4 * cost(dot(v, x), y) + 8 * xi**2 / mu**2, "So is any.", Only(sizes))
-has_losses.conclude(using=Only(has_losses.generalise(w, has_losses.derive(Integrable(residual**2), "It exists.", Only()))))
+has_losses.conclude(
+    using=Only(has_losses.generalise(w, has_losses.derive(Integrable(residual**2), "It exists.", Only())))
+)
 
 truncation = claim.supplement(
     "truncation",
@@ -662,9 +798,14 @@ with truncation.suppose(t > epsilon):
     lower, moves = (truncation.lift(each <= own, "Drop a square.", Only(pythagoras)) for each in (rest, move))
     undone = truncation.lift(residual**2 <= 2 * kept**2 + 2 * move, "Through the truncated label.", Only())
     undone = truncation.derive(F(w) <= 2 * F(w, cut) + 2 * t, "The move is small.", Only(undone, moves, best))
-    still = truncation.exhibit(Exists(w, Integrable(kept**2) & (F(w, cut) <= t)), v, "It is still good.", Only(lower, best))
+    still = truncation.exhibit(
+        Exists(w, Integrable(kept**2) & (F(w, cut) <= t)), v, "It is still good.", Only(lower, best)
+    )
 undone = truncation.specialise(truncation.generalise(t, undone), 2 * epsilon, r"At $t = 2\epsilon$.", Only())
-wholes = [truncation.generalise(t, still, "For every slack."), truncation.generalise(w, undone, "For every $w$.")]
+wholes = [
+    truncation.generalise(t, still, "For every slack."),
+    truncation.generalise(w, undone, "For every $w$."),
+]
 display(pythagoras, moves, truncation.conclude(using=Only(*wholes)))
 
 # %% [markdown]
@@ -672,7 +813,9 @@ display(pythagoras, moves, truncation.conclude(using=Only(*wholes)))
 
 # %% tags=["hide-input"]
 last = output(clipped)
-corrected = claim.correction(hypotheses=[*standing, *tuned], conclusion=WithProbability(1 - delta, F(last) <= bound))
+corrected = claim.correction(
+    hypotheses=[*standing, *tuned], conclusion=WithProbability(1 - delta, F(last) <= bound)
+)
 below_one = corrected.derive(kappa <= 1, "By the normalisation.", Only(*normalised))
 spare = corrected.derive(8 * epsilon <= bound, "The constant is large.", Only(below_one, large))
 sizes, short = corrected.use(lemma("range"), why="The range.", using=Only()), abs(cut) <= xi / mu
@@ -681,8 +824,12 @@ finite = corrected.use(has_losses, why="Losses exist.", using=Only())
 corrected.lift(kept**2 <= 4 * xi**2 / mu**2, "The new losses are bounded.", Only(sizes, short))
 corrected.generalise(w, corrected.derive(Integrable(kept**2), "So they exist too.", Only()), "For every $w$.")
 compared = corrected.use(truncation, why="They are no more corrupted.", using=Only())
-again = corrected.apply("relabelled", {"f": lambda _, label: Clipped(label, xi / mu), "m": 0}, "They are a sample.", Only())
-event = corrected.use(learns, {y: cut, Y: clipped}, "So Algorithm 1 learns them.", Only(compared, again, short))
+again = corrected.apply(
+    "relabelled", {"f": lambda _, label: Clipped(label, xi / mu), "m": 0}, "They are a sample.", Only()
+)
+event = corrected.use(
+    learns, {y: cut, Y: clipped}, "So Algorithm 1 learns them.", Only(compared, again, short)
+)
 undo = corrected.derive(truncation.conclusion.args[1], "For every $w$.", Only(compared))
 with corrected.at_an_outcome(event):
     undone = corrected.specialise(undo, last, "At the output.", Only())
@@ -702,17 +849,42 @@ copies, tenth = {X: Copies(x), Y: Copies(y)}, sp.Rational(1, 10)
 plane = {x: Gaussian(s, t), L: tenth / 2, R: 1, y: 0}
 coin = {x: [1], y: Finite({0: half, 9: half})}
 cases = [
-    (one_loss, coin | copies | {f: lambda _, label: label, b: 9, N: 3, epsilon: 1}, WithProbability(1, one_loss.conclusion.args[2])),
+    (
+        one_loss,
+        coin | copies | {f: lambda _, label: label, b: 9, N: 3, epsilon: 1},
+        WithProbability(1, one_loss.conclusion.args[2]),
+    ),
     (parabola, tanh | {S: 1, s: 1, t: 0, ell: -2 + 3}, cost(s, ell) <= tangent),
     (
         falls,
         tanh | {S: 1, N: 1, points: {1: [1]}, marks: {1: 1}, w: [0], Lambda: 24, rho: 1, eta: tenth / 3},
         falls.conclusion.lhs <= objective(w, points, marks) - eta * norm(direction) ** 2,
     ),
-    (descent, {g: lambda point: point - u, u: [1], Phi: lambda point: norm(point - u) ** 2 / 2, B: 1, eta: half, gamma: half, M: half**3, T: 3}, Phi(Descent(T, g, eta, 0)) <= 0),
+    (
+        descent,
+        {
+            g: lambda point: point - u,
+            u: [1],
+            Phi: lambda point: norm(point - u) ** 2 / 2,
+            B: 1,
+            eta: half,
+            gamma: half,
+            M: half**3,
+            T: 3,
+        },
+        Phi(Descent(T, g, eta, 0)) <= 0,
+    ),
     (pushes, tanh | {x: Gaussian(t), L: tenth, R: 1, y: sp.sign(dot(x, axis(1))), w: [2]}, dot(G, w) >= 0),
-    (stays, {w: [4, 0], p: [0, 1], q: [0, 1], A: 1, largest: 2, B: 4, epsilon: half**2, rho: 2, eta: tenth / 2}, stays.conclusion.lhs <= B / 2),
-    (flat, {w: [4, 0], q: [half**4, 0], p: [half**3, 0], B: 4, epsilon: 1}, DualNorm(p, w) <= sp.sqrt(epsilon) / 2),
+    (
+        stays,
+        {w: [4, 0], p: [0, 1], q: [0, 1], A: 1, largest: 2, B: 4, epsilon: half**2, rho: 2, eta: tenth / 2},
+        stays.conclusion.lhs <= B / 2,
+    ),
+    (
+        flat,
+        {w: [4, 0], q: [half**4, 0], p: [half**3, 0], B: 4, epsilon: 1},
+        DualNorm(p, w) <= sp.sqrt(epsilon) / 2,
+    ),
     (truncation, tanh | coin | {epsilon: 25}, F(0) <= F(0, cut)),
 ]
 for part, values, mutant in cases:
@@ -720,22 +892,38 @@ for part, values, mutant in cases:
     part.control("This is too strong.", conclusion=mutant)
 has_losses.instance("A coin", tanh | coin | {epsilon: 25})
 heavy = tanh | {x: Gaussian(t), y: sp.exp(dot(x, axis(1)) ** 2), epsilon: 1}
-has_losses.control("Other labels may have no variance.", drop=corrupted, conclusion=Integrable(cost(0, y)), at=heavy)
+has_losses.control(
+    "Other labels may have no variance.", drop=corrupted, conclusion=Integrable(cost(0, y)), at=heavy
+)
 
 vast = tanh | plane | copies | {w: [0, 0], S: 1, C: 10**10, epsilon: tenth**120, delta: tenth}
-numbers = {d: 2} | {key: value for key, value in vast.items() if key in (L, R, tau, mu, xi, S, C, epsilon, delta)}
+numbers = {d: 2} | {
+    key: value for key, value in vast.items() if key in (L, R, tau, mu, xi, S, C, epsilon, delta)
+}
 for definition in (kappa_is, rho_is, B_is):
     numbers[definition.lhs] = definition.rhs.subs(numbers)
 numbers |= {eta: tenth**46 * tenth**120, T: 10**700, N: 10**145}
 vast |= {key: value for key, value in numbers.items() if key != d}
 for part in (learns, corrected):
     part.attainable("tanh, in the plane", vast)
-learns.control("The ridge alone may cost more.", conclusion=rho * B**2 <= bound / 20, using=Only(rho_is, B_is, large))
-corrected.control("With a small $C$ the truncation is not paid for.", conclusion=8 * epsilon <= bound, using=Only(below_one))
+learns.control(
+    "The ridge alone may cost more.", conclusion=rho * B**2 <= bound / 20, using=Only(rho_is, B_is, large)
+)
+corrected.control(
+    "With a small $C$ the truncation is not paid for.", conclusion=8 * epsilon <= bound, using=Only(below_one)
+)
 unused = (L, R, S, C, kappa, rho, eta, T)
 losses.attainable("tanh, in the plane", {key: value for key, value in vast.items() if key not in unused})
-losses.control("The count leaves no factor 2 to spare.", conclusion=n * chance.subs(b, top) <= delta / 8, using=Only(rare))
-table([r"$\epsilon$", r"$\eta$", "$T$", "$N$", "proved bound"], [[Enclosure.of(each.subs(numbers)) for each in (epsilon, eta, T, N, bound)]], digits=2)
+losses.control(
+    "The count leaves no factor 2 to spare.",
+    conclusion=n * chance.subs(b, top) <= delta / 8,
+    using=Only(rare),
+)
+table(
+    [r"$\epsilon$", r"$\eta$", "$T$", "$N$", "proved bound"],
+    [[Enclosure.of(each.subs(numbers)) for each in (epsilon, eta, T, N, bound)]],
+    digits=2,
+)
 
 
 # %% [markdown]

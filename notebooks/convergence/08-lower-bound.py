@@ -32,6 +32,7 @@ from verify import (
     StandardGaussian,
     Vector,
     WithProbability,
+    WithSlope,
     axis,
     card,
     dimension,
@@ -63,7 +64,11 @@ from verify.neuron import Corrupted, Loss, activation
 (C, epsilon, c), (r, s, t) = sp.symbols("C epsilon c", positive=True), sp.symbols("r s t", real=True)
 N, (j, k) = sp.Symbol("N", integer=True, nonnegative=True), sp.symbols("j k", integer=True)
 x, X, y, u, v, w, d = RandomVector("x"), RandomVector("X"), Random("y"), *map(Vector, "uvw"), dimension
-(A, h, f, H), half, logistic = (sp.Function(name, real=True) for name in "AhfH"), sp.S.Half, activation("logistic")
+(A, h, f, H), half, logistic = (
+    (sp.Function(name, real=True) for name in "AhfH"),
+    sp.S.Half,
+    activation("logistic"),
+)
 Fits = Definition(
     "Fits",
     [sp.Lambda(w, H(w)), y, r, x],
@@ -98,7 +103,7 @@ printed
 # %% [markdown]
 # ## A halfspace is a limit of neurons
 #
-# Let $y = 1\{v\cdot x \ge 0\}$, and let $z$ be the coordinate of $x$ along $v$. The neuron $\sigma(z/t)$ has a squared error of at most $e^{-|z|/t}$, whose mean is at most $t$. So
+# Let $y = 1\{v\cdot x \ge 0\}$, and let $z$ be the coordinate of $x$ along $v$. The logistic neuron $\sigma(z/t)$ has a squared error of at most $e^{-|z|/t}$, whose mean is at most $t$. So
 # these labels are $\epsilon$-corrupted for every $\epsilon$, and the learner has to cope with every $v$.
 
 # %% tags=["hide-input"]
@@ -111,25 +116,35 @@ def side(target):
 
 
 nonzero, label, e, width = norm(v) > 0, side(v)(x), Vector("e"), sp.Symbol("b", positive=True)
-limit = claim.supplement("limit", hypotheses=[normal, nonzero], conclusion=Corrupted(label, epsilon, logistic, x))
-frame = limit.exhibit(Exists(e, sp.Eq(norm(e), 1) & sp.Eq(v, norm(v) * e)), v / norm(v), "The direction of $v$.", [])
+sigma = WithSlope("sigma")
+
+
+def steplike(neuron):
+    return ForAll(s, (neuron(s) - indicator(s >= 0)) ** 2 <= sp.exp(-abs(s)))
+
+
+limit = claim.supplement(
+    "limit", hypotheses=[normal, nonzero, steplike(sigma)], conclusion=Corrupted(label, epsilon, sigma, x)
+)
+frame = limit.exhibit(
+    Exists(e, sp.Eq(norm(e), 1) & sp.Eq(v, norm(v) * e)), v / norm(v), "The direction of $v$.", []
+)
 frame, z = limit.obtain(e, frame, "Call it $e$."), dot(e, x)
 same = limit.derive(sp.Eq(dot(v, x), norm(v) * z), "Along $e$.", Only(frame))
 same = limit.derive(sp.Eq(label, indicator(z >= 0)), "The same halfspace.", Only(same, nonzero))
 on_line = limit.apply("gaussian-line", {"z": x, "u": e}, "For $z$.", Only(frame))
 density = limit.apply("gaussian", {"X": z}, "Its density.", Only(on_line))
-small = limit.derive((logistic.symbolic(s) - indicator(s >= 0)) ** 2 <= sp.exp(-abs(s)), "On each side of 0.", Only())
-roof, squared = sp.exp(-abs(z) / width), (logistic.symbolic(dot(e / width, x)) - label) ** 2
+roof, squared = sp.exp(-abs(z) / width), (sigma(dot(e / width, x)) - label) ** 2
 area = limit.envelope(roof, "The density is below $1/2$.", [z], sp.Lambda(s, half), Only(density))
 with limit.at_an_outcome(same):
-    there = limit.specialise(small, z / width, "At the neuron's argument.", Only())
+    there = limit.specialise(steplike(sigma), z / width, "At the neuron's argument.", Only())
     there = limit.derive(squared <= roof, "Its squared error.", Only(there))
 lifted = limit.lift(squared <= roof, "On average.", Only(there, area))
-good = Exists(w, Integrable((logistic.symbolic(dot(w, x)) - label) ** 2) & (Loss(w, logistic, x, label) <= width))
+good = Exists(w, Integrable((sigma(dot(w, x)) - label) ** 2) & (Loss(w, sigma, x, label) <= width))
 good = limit.exhibit(good, e / width, "So every positive loss is reached.", Only(lifted, area))
 with limit.suppose(t > epsilon):
     reached = limit.specialise(good, t, "Also $t$.", Only())
-display(small, area, lifted, limit.conclude(using=Only(limit.generalise(t, reached, "For every slack."))))
+display(there, area, lifted, limit.conclude(using=Only(limit.generalise(t, reached, "For every slack."))))
 
 # %% [markdown]
 # It is enough, then, to prove the bound for noiseless halfspaces.
@@ -159,7 +174,9 @@ Mistakes = Definition(
     "The probability that a function, rounded at 1/2, disagrees with a halfspace.",
 )
 guess = sp.Lambda(w, H(w))
-rounding = claim.supplement("rounding", hypotheses=[Fits(guess, label, r, x)], conclusion=Mistakes(guess, v, x) <= 8 * r)
+rounding = claim.supplement(
+    "rounding", hypotheses=[Fits(guess, label, r, x)], conclusion=Mistakes(guess, v, x) <= 8 * r
+)
 lifted = rounding.lift(indicator(wrong) <= 4 * (H(x) - label) ** 2, "Where the rounded value is wrong.", [])
 display(lifted, rounding.conclude("The loss is half of the mean square.", [lifted]))
 
@@ -195,7 +212,10 @@ def in_cap(target):
 
 theta, n, planes, ratio = sp.symbols("theta n M Q", positive=True)
 entropy, shrink = sp.symbols("G_1 G_2", real=True)
-theta_is, n_is = bound.define(theta, 16 * sp.pi * C * epsilon, "The radius."), bound.define(n, d - 1, "The sphere's dimension.")
+theta_is, n_is = (
+    bound.define(theta, 16 * sp.pi * C * epsilon, "The radius."),
+    bound.define(n, d - 1, "The sphere's dimension."),
+)
 planes_is = bound.define(planes, sp.Max(N, n), "Further hyperplanes only add cells.")
 named = [
     bound.define(entropy, n * (1 + sp.log(planes / n)), "The logarithm of the number of cells."),
@@ -211,11 +231,17 @@ sheppard = bound.cite(
 )
 with bound.suppose(serves(s, u) & serves(s, v)):
     errs = [wrong.xreplace({H(x): h(s, x), v: target}) for target in (u, v)]
-    either = bound.lift(indicator(differ) <= sum(map(indicator, errs)), "The answer is wrong for one of them.", Only())
+    either = bound.lift(
+        indicator(differ) <= sum(map(indicator, errs)), "The answer is wrong for one of them.", Only()
+    )
     angle = sp.pi * Prob(differ)
     near = bound.derive((angle >= 0) & (angle <= theta), "Their angle.", Only(either, theta_is))
     cosines = bound.derive(sp.cos(angle) >= sp.cos(theta), "The cosine decreases.", Only(near, narrow))
-    near = bound.derive(in_cap(v), "So $v$ is in the cap around $u$.", Only(cosines, bound.specialise(sheppard, [u, v], "For these.", Only())))
+    near = bound.derive(
+        in_cap(v),
+        "So $v$ is in the cap around $u$.",
+        Only(cosines, bound.specialise(sheppard, [u, v], "For these.", Only())),
+    )
 near = bound.generalise([s, u, v], near, "For every state.")
 display(theta_is, sheppard, either, near)
 
@@ -228,13 +254,17 @@ area = bound.cite(
     ForAll(u, sp.Implies(norm(u) > 0, Prob(in_cap(x)) <= sp.exp(n * sp.log(sp.sin(theta))) / 2)),
     r"For the direction of $x$, which is uniform, and the radius $\theta \le \pi/2$.",
 )
-sine = bound.derive((sp.sin(theta) > 0) & (sp.sin(theta) <= theta), "The sine is below the angle.", Only(narrow))
+sine = bound.derive(
+    (sp.sin(theta) > 0) & (sp.sin(theta) <= theta), "The sine is below the angle.", Only(narrow)
+)
 logs = bound.derive(sp.log(sp.sin(theta)) <= sp.log(theta), "Take logarithms.", Only(sine))
 logs = bound.derive(n * sp.log(sp.sin(theta)) <= shrink, "Multiply by $n$.", Only(sine, logs, named[1]))
 share, centre, anyone = sp.exp(shrink) / 2, Vector("u_0"), Exists(u, serves(s, u))
 seldom, cases = Prob(serves(s, x)) <= share, []
 with bound.suppose(anyone):
-    found = bound.obtain(centre, bound.derive(anyone, "The state serves some target.", Only()), "Call it $u_0$.")
+    found = bound.obtain(
+        centre, bound.derive(anyone, "The state serves some target.", Only()), "Call it $u_0$."
+    )
     cap = in_cap(x).xreplace({u: centre})
     with bound.at_an_outcome(), bound.suppose(serves(s, x)):
         there = bound.specialise(near, [s, centre, x], "At the random target.", Only(found))
@@ -259,7 +289,12 @@ display(area, logs, seldom)
 # are few cells. Each cell gets one state, and each state serves one cap.
 
 # %% tags=["hide-input"]
-P, coin, K, a = Vector("P"), sp.Symbol("s_0", real=True), sp.Symbol("K", integer=True), sp.IndexedBase("a", real=True)
+P, coin, K, a = (
+    Vector("P"),
+    sp.Symbol("s_0", real=True),
+    sp.Symbol("K", integer=True),
+    sp.IndexedBase("a", real=True),
+)
 fixed, listed, cell = state(side(x), P, coin), (j >= 1) & (j <= K), sp.Symbol("j_0", integer=True)
 with bound.suppose(Fits(answer(s), label, C * epsilon, x)):
     rounded = bound.use(rounding, {H: answer(s), r: C * epsilon}, "Round the answer.", Only())
@@ -291,14 +326,29 @@ with bound.suppose(every_target):
     one = bound.specialise(seldom, a[j], "For the state of one cell.", Only())
     none = bound.union(one, (j, 1, K), "Over the cells.", Only(cells))
     with bound.at_an_outcome(often, none, cells):
-        own = bound.obtain(cell, bound.derive(covered.args[0], "The target is in a cell.", Only()), "This one.")
-        yes = bound.rewrite(serves(a[cell], x), [bound.derive(sp.Eq(a[cell], fixed), "Its state.", Only(own))], "It is served.", Only())
-        no = bound.specialise(bound.derive(none.relation.args[2], "The event.", Only()), cell, "It is not.", Only(own))
+        own = bound.obtain(
+            cell, bound.derive(covered.args[0], "The target is in a cell.", Only()), "This one."
+        )
+        yes = bound.rewrite(
+            serves(a[cell], x),
+            [bound.derive(sp.Eq(a[cell], fixed), "Its state.", Only(own))],
+            "It is served.",
+            Only(),
+        )
+        no = bound.specialise(
+            bound.derive(none.relation.args[2], "The event.", Only()), cell, "It is not.", Only(own)
+        )
         absurd = bound.derive(norm(x) < 0, "So anything follows.", Only(yes, no))
-    both = bound.likely(Prob(norm(x) < 0) >= sp.Rational(2, 3) - K * share, "Both events.", Only(often, none, absurd))
+    both = bound.likely(
+        Prob(norm(x) < 0) >= sp.Rational(2, 3) - K * share, "Both events.", Only(often, none, absurd)
+    )
     never = bound.lift(indicator(norm(x) < 0) <= 0, "They exclude each other.", Only())
-    counted = bound.derive(K * share >= sp.Rational(2, 3), "The caps cover two thirds of the sphere.", Only(both, never))
-    product = bound.derive(sp.exp(entropy + shrink) >= sp.Rational(2, 3), "With the count.", Only(counted, cells))
+    counted = bound.derive(
+        K * share >= sp.Rational(2, 3), "The caps cover two thirds of the sphere.", Only(both, never)
+    )
+    product = bound.derive(
+        sp.exp(entropy + shrink) >= sp.Rational(2, 3), "With the count.", Only(counted, cells)
+    )
 display(served, swapped, cells, none, counted, product)
 
 # %% [markdown]
@@ -308,7 +358,9 @@ display(served, swapped, cells, none, counted, product)
 # %% tags=["hide-input"]
 with bound.suppose(every_target):
     logs = bound.derive(entropy + shrink >= sp.log(sp.Rational(2, 3)), "Take logarithms.", Only(product))
-    power = bound.derive(n * sp.log(ratio) >= sp.log(sp.Rational(2, 3)), "In terms of $Q$.", Only(logs, *named))
+    power = bound.derive(
+        n * sp.log(ratio) >= sp.log(sp.Rational(2, 3)), "In terms of $Q$.", Only(logs, *named)
+    )
     whole = bound.derive(n >= 1, r"Since $d \ge 2$.", Only(n_is, d >= 2))
     root = bound.derive(ratio >= sp.Rational(2, 3), "The $n$th root.", Only(power, whole))
     given = Only(root, named[2], planes_is, theta_is, n_is, d >= 2, 410 * C * epsilon <= 1)
@@ -319,11 +371,16 @@ c_is = printed.define(c, sp.Rational(1, 410), "The constant.")
 with printed.suppose(learns):
     promise = printed.derive(learns, "Suppose that it learns all corrupted labels.", Only())
     with printed.suppose(nonzero):
-        corrupted = printed.use(limit, why=r"A halfspace is $\epsilon$-corrupted.", using=Only())
+        step = printed.derive(
+            steplike(logistic.symbolic), "The logistic function, on each side of 0.", Only()
+        )
+        corrupted = printed.use(
+            limit, {sigma: logistic}, r"So a halfspace is $\epsilon$-corrupted.", Only(step)
+        )
         one = printed.specialise(promise, side(v), "So it learns that.", Only(corrupted))
     every = printed.generalise(v, one, "For every target.")
 fails = printed.use(bound, why="But it cannot.", using=Only(c_is, *printed.hypotheses[-2:]))
-display(every, printed.conclude(using=Only(every, fails)))
+display(step, every, printed.conclude(using=Only(every, fails)))
 
 # %% [markdown]
 # ## The numerical check
@@ -343,11 +400,20 @@ for noise, factor in [(sp.Rational(1, 10**3), 1), (sp.Rational(1, 10**4), 2), (s
     for part in (bound, printed):
         part.attainable(f"In the plane, with $\\epsilon = {sp.latex(noise)}$", values)
     rows.append([factor, noise, Enclosure.of(least), suffices])
-bound.control("The count does not give 400.", conclusion=N >= d / (400 * C * epsilon), using=given[1:] + [root], drop=too_few)
-printed.control("The bound is not claimed for more examples.", conclusion=N < c * d / (2 * C * epsilon), using=Only(c_is, printed.hypotheses[-1]))
+bound.control(
+    "The count does not give 400.",
+    conclusion=N >= d / (400 * C * epsilon),
+    using=given[1:] + [root],
+    drop=too_few,
+)
+printed.control(
+    "The bound is not claimed for more examples.",
+    conclusion=N < c * d / (2 * C * epsilon),
+    using=Only(c_is, printed.hypotheses[-1]),
+)
 
-limit.instance("On a line", {x: Gaussian(t), v: [2], w: [10], epsilon: sp.Rational(1, 50)})
-limit.control("The origin will not do.", conclusion=Loss(0, logistic, x, label) <= epsilon)
+limit.instance("On a line", {x: Gaussian(t), sigma: logistic, v: [2], w: [10], epsilon: sp.Rational(1, 50)})
+limit.control("The origin will not do.", conclusion=Loss(0, sigma, x, label) <= epsilon)
 rounding.instance("A constant guess", {x: Finite({(-1,): 1}), v: [1], H: lambda _: half, r: half**3})
 rounding.control("The factor 8 is sharp.", conclusion=Mistakes(guess, v, x) <= 7 * r)
 table(["$C$", r"$\epsilon$", "lower bound", "enough for this learner"], rows, digits=4)

@@ -35,8 +35,9 @@ def _pieces(theorem: Theorem) -> Iterator[Theorem]:
         statement = part.conclusion
         yield part
         if statement.op == "defined":
-            meaning = kernel.unfold(statement)
-            yield from digested(rewritten(part, meaning))
+            # One with a random argument may have no body, and is kept whole.
+            with suppress(Refused):
+                yield from digested(rewritten(part, kernel.unfold(statement)))
         elif statement.op == "surely" and not statement.args[0].random:
             yield from digested(kernel.certainly(part))
 
