@@ -1,5 +1,5 @@
 # %% [markdown]
-# # Learning without noise
+# # Learning without noise: Theorem E.1, Lemmas E.7 and E.8
 #
 # With labels $\sigma(v\cdot x)$, how many steps does it take to reach risk $\varepsilon$? Theorem E.1 of
 # fcg20 says $O(1/\varepsilon)$, for population descent and for SGD alike, and that order is right. So are the
@@ -7,126 +7,235 @@
 # $\delta$ that is not close to 1.
 
 # %% tags=["hide-input"]
-import math
-
 import numpy as np
 import sympy as sp
+from IPython.display import display
 
 from verify import (
     COLORS,
     Claim,
+    Copies,
+    Determined,
     Disk,
-    Measured,
-    Recalled,
+    E,
+    Exists,
+    Finite,
+    ForAll,
+    Integrable,
+    Iterate,
+    Only,
+    Prob,
+    Random,
+    RandomVector,
+    Sample,
+    Vector,
+    WithProbability,
+    WithSlope,
     card,
     closed_form,
+    dot,
     equation,
     exploring,
     figure,
+    norm,
+    recall,
     require,
     show,
-    table,
 )
-from verify.learn.bounded import (
-    DiscPopulation,
-    auxiliary_losses,
-    online_sgd,
-    population_descent,
-    realizable_schedule,
+from verify.learn.bounded import DiscPopulation, population_descent, realizable_schedule
+from verify.neuron import (
+    AuxiliaryLoss,
+    AuxiliaryLossAt,
+    IsReLU,
+    Loss,
+    Monotone,
+    OnlineSGD,
+    PopulationDescent,
+    SlopeFloor,
+    Spread,
+    StrictlyIncreasing,
+    activation,
 )
+from verify.neuron.martingales import ConditionalMean
+
+B, D, L, R, c = sp.symbols("B D L R c", positive=True)
+alpha, beta, gamma, delta, epsilon, eta, nu = sp.symbols(
+    "alpha beta gamma delta epsilon eta nu", positive=True
+)
+(i, k, m, t), (N, T) = sp.symbols("i k m t", integer=True), sp.symbols("N T", integer=True, positive=True)
+(s, u), half, tenth = sp.symbols("s u", real=True), sp.S.Half, sp.Rational(1, 10)
+(S, U, V, Y, y), (W, X, x) = map(Random, "SUVYy"), map(RandomVector, "WXx")
+v, w, z, w0, sigma = *map(Vector, ("v", "w", "z", "w_0")), WithSlope("sigma")
+confidence = sp.log(1 / delta)
 
 # %% [markdown]
 # ## A Bernstein inequality for martingales
 #
 # Lemma E.7 (Appendix E.2, from Beygelzimer and others) concerns a martingale $Y_t$ from 0 whose steps are at
 # most $R$, with conditional variances that add up to $V_t$. It says that $Y_t\le R\log(1/\delta)+(e-2)V_t/R$
-# with probability above $1-\delta$. The constant $e-2$ comes from the parabola that lies above $e^u$ for
-# $u\le1$. By Taylor's formula,
-#
-# $$
-# e^u=1+u+u^2\int_0^1(1-t)\,e^{ut}\,dt .
-# $$
+# with probability above $1-\delta$. The past $\mathcal F_k$ is what any sequence $(X_i,U_i)$ determines up to $k$.
 
-# %%
-L, B, R, T, V, c, alpha, beta, gamma, delta, epsilon, eta, nu = sp.symbols(
-    "L B R T V c alpha beta gamma delta epsilon eta nu", positive=True
-)
-F, G, H, D, D_next, D0, DT, S, A, M, m2, p, r, t = sp.symbols(
-    "F G H D D_+ D_0 D_T S A M m_2 p r t", nonnegative=True
-)
-Z, W, m, variance, S_pop, H_t = sp.symbols("Z W m v_t S_H H_t", nonnegative=True)
-P, J, J1, u, x, y = sp.symbols("P J J_1 u x y", real=True)
+
+# %% tags=["hide-input"]
+def each_step(statement, end, first=0):
+    return ForAll(k, sp.Implies((k >= first) & (k < end), statement))
+
+
+def marks(event):
+    return sp.Piecewise((1, event), (0, True))
+
 
 bernstein = Claim(
     "fcg20/lemma-e.7", "A Bernstein inequality for martingales", source="ocr", page="Appendix E.2"
 )
+step, variance, kappa = Y[k + 1] - Y[k], V[k + 1] - V[k], sp.E - 2
+centred, spread, adapted, capped, summed = (
+    each_step(ConditionalMean(step, 0, X, U, k), T),
+    each_step(ConditionalMean(step**2, variance, X, U, k), T),
+    each_step(Determined(Y[k], X, U, 0, k) & Determined(V[k + 1], X, U, 0, k), T),
+    each_step(step <= R, T),
+    each_step(V[k + 1] >= 0, T),
+)
+origin, finite = [sp.Eq(Y[0], 0), sp.Eq(V[0], 0)], [Integrable(Y[T]), Integrable(V[T])]
+below = Y[T] <= R * confidence + kappa * V[T] / R
 tail = bernstein.part(
-    "1",
-    setting=[
-        r"$Y_t$ is a martingale with $Y_0=0$ and steps at most $R>0$, and $V_t$ is the sum of "
-        r"their conditional variances."
-    ],
-    where={p: r"$\Pr[Y_t>R\log(1/\delta)+(e-2)V_t/R]$, for a fixed $t$"},
-    hypotheses=[delta < 1],
-    conclusion=p < delta,
+    hypotheses=[*origin, adapted, centred, spread, capped, summed, *finite, delta < 1],
+    conclusion=Prob(below) > 1 - delta,
 )
-tail.check(sp.exp(u * t) <= sp.exp(t), "The integrand of Taylor's remainder grows with $u$.", given=[u <= 1])
-remainder = tail.integral(J1, sp.Integral((1 - t) * sp.exp(t), (t, 0, 1)), "The remainder at $u=1$.")
-tail.cite(
-    "taylor",
-    sp.Implies(u <= 1, sp.exp(u) <= 1 + u + J1 * u**2),
-    "For the exponential, with that bound on the integrand.",
-)
-remainder
+tail
 
 # %% [markdown]
-# Take $u$ to be a step over $R$. It has conditional mean 0, so $\exp(Y_t/R-(e-2)V_t/R^2)$ is a
-# supermartingale, and Markov's inequality finishes the proof.
+# The proof ends with Markov's inequality for $e^S$. It is strict, because $e^S$ lies above its tangent at $-s$ where $S$ is small, and for a large $s$ that
+# leaves something over.
 
-# %%
-averaged = tail.cite(
-    "monotonicity",
-    m <= 1 + J1 * variance,
-    r"Given the past, $m=\mathbb Ee^u$ and $v_t=\mathbb Eu^2$, while $\mathbb Eu=0$.",
+# %% tags=["hide-input"]
+low, moment = S <= confidence, E(sp.exp(S)) <= 1
+markov = bernstein.supplement("markov", hypotheses=[moment], conclusion=Prob(low) >= 1 - delta)
+markov.lift(sp.exp(S) >= (1 - marks(low)) / delta, r"Where $S$ is large, $e^S>1/\delta$.", using=Only())
+markov.conclude("Rearrange.")
+
+strict = bernstein.supplement(
+    "strict", hypotheses=[moment, Integrable(S), delta < 1], conclusion=Prob(low) > 1 - delta
 )
-tail.derive(m * sp.exp(-J1 * variance) <= 1, "Each factor has conditional mean at most 1.", using=[averaged])
-product = tail.cite("tower", Z <= 1, r"Factor by factor, for $Z=\mathbb E\exp(Y_t/R-(e-2)V_t/R^2)$.")
-markov = tail.cite(
-    "markov",
-    sp.Or(sp.Eq(p, 0), p / delta < Z),
-    r"At $1/\delta$. It is strict, since the event is a strict inequality.",
+weak = strict.use(markov, why="The weak form.")
+point = strict.define(s, E(abs(S)) / (1 - delta), "Far enough out.")
+height = strict.define(c, sp.exp(-s), "The slope of the tangent.")
+tangent = strict.derive(sp.exp(S) >= c * (1 + s - abs(S)), "Convexity.", using=Only(height))
+large = strict.derive(low | (sp.exp(S) >= 1 / delta), "As before.", using=Only())
+both = sp.exp(S) >= (1 - marks(low)) / delta + c * (1 + s) * marks(low) - c * abs(S)
+mean = strict.lift(both, "One bound on each side.", using=Only(tangent, large, Integrable(S)))
+strict.conclude(
+    "Equality would make the right side exceed 1.", using=Only(mean, weak, point, moment, delta < 1)
 )
-tail.conclude(using=[product, markov])
+display(*markov.steps, *strict.steps)
 
 
-# %%
-def fair_walk(steps, bound, level):
-    threshold = bound * sp.log(1 / level) + (sp.E - 2) * steps / bound
-    chance = sum(
-        sp.Rational(math.comb(steps, k), 2**steps) for k in range(steps + 1) if 2 * k - steps > threshold
+# %% [markdown]
+# Two facts about numbers come next. The constant $e-2$ is that of the parabola which lies above $e^u$ for $u\le1$, and meets it at 0 and 1.
+
+# %% tags=["hide-input"]
+a = sp.Symbol("a", real=True)
+parabola = tail.derive(sp.Implies(u <= 1, sp.exp(u) <= 1 + u + kappa * u**2), "The parabola.", using=Only())
+up = tail.derive(
+    sp.Implies(u <= 1, sp.exp(a + u) <= sp.exp(a) * (1 + u + kappa * u**2)),
+    "Times $e^a$.",
+    using=Only(parabola),
+)
+down = tail.derive(sp.exp(a) * (1 + u) <= sp.exp(a + u), "The tangent.", using=Only())
+display(parabola, up, down)
+up, down = (tail.generalise([a, u], each, "Anywhere.") for each in (up, down))
+
+
+# %% [markdown]
+# Let $S_k=Y_k/R-(e-2)V_k/R^2$. We show that $\mathbb Ee^{S_k}$ never grows. The factor $G=\exp(Y_k/R-(e-2)V_{k+1}/R^2)$ belongs to the past, and is at most $e^k$.
+# So against it, a step $u=(Y_{k+1}-Y_k)/R$ may be replaced by 0, and $u^2$ by its conditional mean. Then the tangent leads back to $S_k$.
+
+
+# %% tags=["hide-input"]
+def exponent(k, ahead=0):
+    return Y[k] / R - kappa * V[k + ahead] / R**2
+
+
+def at_k(fact):
+    return tail.specialise(fact, k, "At $k$.", using=Only())
+
+
+ongoing, G = (k >= 0) & (k < T), sp.exp(exponent(k, 1))
+with tail.suppose(ongoing):
+    one = at_k(capped)
+heights = tail.induct(
+    k, sp.Implies(k <= T, Y[k] <= k * R), why="Add up the steps.", using=Only(one, origin[0])
+)
+so_far = Integrable(sp.exp(exponent(k))) & (E(sp.exp(exponent(k))) <= 1)
+with tail.suppose(k >= 0), tail.suppose(sp.Implies(k <= T, so_far)), tail.suppose(k + 1 <= T):
+    known = tail.derive(so_far, "The claim so far.", using=Only())
+    size = tail.derive(
+        exponent(k, 1) <= k, "The exponent is at most $k$.", using=Only(at_k(summed), at_k(heights))
     )
-    return {delta: level, p: chance, Z: (sp.cosh(sp.S.One / bound) * sp.exp(-(sp.E - 2) / bound**2)) ** steps}
+    size = tail.derive(abs(G) <= sp.exp(k), "So the factor is bounded.", using=Only(size))
+    tail.apply("domination", {"X": G, "Y": sp.exp(k)}, "It has a mean.", using=Only(size))
+    means = [
+        tail.specialise(at_k(each), [G, sp.exp(k)], "Against $G$.", using=Only(at_k(adapted), size))
+        for each in (centred, spread)
+    ]
+    with tail.at_an_outcome(at_k(capped)):
+        above = tail.specialise(up, [exponent(k, 1), step / R], "At the step.", using=Only())
+        under = tail.specialise(
+            down, [exponent(k, 1), kappa * variance / R**2], "At the variance.", using=Only()
+        )
+    after = tail.lift(
+        sp.exp(exponent(k + 1)) <= G + G * step / R + kappa * G * step**2 / R**2,
+        "The parabola.",
+        using=Only(above),
+    )
+    before = tail.lift(
+        G + kappa * G * variance / R**2 <= sp.exp(exponent(k)), "The tangent.", using=Only(under)
+    )
+    kept = tail.derive(
+        so_far.subs(k, k + 1), "Put in the conditional means.", using=Only(known, after, before, *means)
+    )
+first = tail.lift(sp.Eq(sp.exp(exponent(0)), 1), "At the start.", using=Only(*origin))
+always = tail.induct(k, sp.Implies(k <= T, so_far), why="By induction.", using=Only(first, kept))
+rare = tail.use(
+    strict,
+    {S: exponent(T)},
+    "Markov's inequality.",
+    using=Only(tail.specialise(always, T, "At the end.", using=Only()), *finite, delta < 1),
+)
+same = tail.lift(marks(exponent(T) <= confidence) <= marks(below), "Multiply by $R$.", using=Only())
+display(
+    heights,
+    size,
+    *means,
+    after,
+    before,
+    kept,
+    always,
+    rare,
+    tail.conclude("That is the event.", using=Only(rare, same)),
+)
 
-
-tail.instance("20 fair signs, $R=4$", fair_walk(20, 4, sp.S.Half))
-tail.control(r"The probability can exceed $\delta/4$.", conclusion=p < delta / 4)
+# %% tags=["hide-input"]
+signs = {y: Finite({-1: half, 1: half}), U: Copies(y), X: lambda _: [0], delta: half}
+walk = {Y: sp.Lambda(k, sp.Sum(U[i], (i, 1, k))), V: sp.Lambda(k, k)}
+tail.instance("Three fair signs", signs | walk | {T: 3, R: 2})
+tail.instance("Two fair signs", signs | walk | {T: 2, R: 1, delta: 1 - tenth})
+tail.control(r"The probability of failure can reach $\delta/4$.", conclusion=Prob(below) > 1 - delta / 4)
+for part in markov, strict:
+    part.instance("Two values", {S: Finite({1: 3 * tenth, -2: 7 * tenth}), delta: 4 * tenth})
+    part.control(r"The probability of failure can exceed $\delta/2$.", conclusion=Prob(low) >= 1 - delta / 2)
 card(bernstein)
 
 # %% [markdown]
 # ## From the losses seen to the losses expected
 #
-# SGD sees $H_t$, the auxiliary loss on one fresh example, whose conditional mean is $H(w_t)$. Both lie in
-# $[0,R]$ with $R=L^3B^2D_0^2/2$, where $D_0=\|w_0-v\|$. A non-negative variable with a small mean has a small
-# variance, so Lemma E.7 bounds $S_H=\sum H(w_t)$ by $S=\sum H_t$, a logarithmic term, and a fraction of $S_H$
-# itself. This is Lemma E.8.
-# If $D_0=0$, both its sides vanish.
+# SGD sees $H_t=H(w_t;X_{t+1})$, the auxiliary loss on one fresh example, whose conditional mean is $H(w_t)$. Lemma E.8 bounds the sum of the means by the sum of the losses seen.
+# The paper derives it from Lemma E.7. We go straight to the exponential moment, which gives a better constant.
+#
+# Suppose that $\mathbb Ee^{f(w,x)}\le1$ for each *fixed* $w$. If $W_k$ depends only on the first $k$ examples, it is fixed for the next one. So the exponential
+# of the sum of $f(W_k,X_{k+1})$ has a mean of at most 1 too.
 
-# %%
-signal = Recalled(
-    "fcg20/lemma-e.2#signal",
-    hypotheses=[m2 <= B**2],
-    conclusion=sp.And(P >= 2 * H / L, A**2 <= 2 * L * B**2 * H, H <= L**3 * B**2 * D**2 / 2),
-)
+# %% tags=["hide-input"]
 transfer = Claim(
     "fcg20/lemma-e.8",
     "The expected losses of SGD",
@@ -134,75 +243,265 @@ transfer = Claim(
     page="Appendix E.2",
     paper_uses=["fcg20/lemma-e.7"],
 )
-sums = {
-    S: r"$\sum_{t<T}H_t$",
-    S_pop: r"$\sum_{t<T}H(w_t)$, on an event of probability at least $1-\delta$",
-    D0: r"$\|w_0-v\|$",
-}
-confidence = sp.log(1 / delta)
-expected = transfer.part(
-    "1",
-    setting=[
-        r"$\sigma$ is non-decreasing and $L$-Lipschitz, and $\|x\|\le B$.",
-        r"The iterates of SGD keep $\|w_t-v\|\le\|w_0-v\|$.",
-    ],
-    where=sums,
-    hypotheses=[delta < 1, D0 > 0],
-    conclusion=S_pop / T <= 4 * S / T + 2 * B**2 * L**3 * D0**2 * confidence / T,
+f, sample = sp.Function("f", real=True), Sample(X, Y, x, y)
+fair = ForAll(w, Integrable(sp.exp(f(w, x))) & (E(sp.exp(f(w, x))) <= 1))
+bounded, past = (
+    ForAll([w, z], f(w, z) <= 1),
+    ForAll(t, sp.Implies((t >= 0) & (t < T), each_step(Determined(W[k], X, Y, 1, t), t + 1))),
 )
-ceiling = L**3 * B**2 * D0**2 / 2
-expected.cite(
-    "definition", sp.And(m2 <= B**2, D <= D0), r"The setting, with $m_2=\|x_t\|^2$ and $D=\|w_t-v\|$."
+
+
+def total(term, end=T):
+    return sp.Sum(term, (k, 0, end - 1))
+
+
+def product(end):
+    return sp.exp(total(f(W[k], X[k + 1]), end))
+
+
+chernoff = transfer.supplement(
+    "chernoff",
+    hypotheses=[sample, fair, bounded, past],
+    conclusion=WithProbability(1 - delta, total(f(W[k], X[k + 1])) <= confidence),
 )
-expected.use(signal, at={H: H_t}, why="For the point mass at $x_t$.")
-expected.derive(sp.And(H_t <= ceiling, H_t**2 <= ceiling * H_t), "This is (E.16) and (E.17).")
-spread_step = expected.cite(
-    "monotonicity",
-    W <= ceiling * S_pop,
-    r"Summed over $t$: the variances $W$ are at most the second moments.",
+so_far, factor = Integrable(product(t)) & (E(product(t)) <= 1), sp.exp(f(W[t], X[t + 1]))
+with chernoff.suppose(t >= 0), chernoff.suppose(sp.Implies(t <= T, so_far)), chernoff.suppose(t + 1 <= T):
+    before = chernoff.derive(so_far, "The claim so far.", using=Only())
+    copied = chernoff.apply(
+        "copy",
+        {"f": lambda point, _: sp.exp(f(w, point)), "i": t + 1},
+        "The next example is a copy.",
+        using=Only(sample),
+    )
+    fresh = sp.exp(f(w, X[t + 1]))
+    fixed = chernoff.derive(
+        Integrable(fresh) & (E(fresh) <= 1),
+        "For a fixed $w$.",
+        using=Only(copied, chernoff.specialise(fair, w, "At $w$.")),
+    )
+    with chernoff.at_an_outcome():
+        small = chernoff.add_up(
+            f(W[k], X[k + 1]) <= 1, (k, 0, t - 1), "Each term is at most 1.", using=Only(bounded)
+        )
+        last = chernoff.specialise(bounded, [W[t], X[t + 1]], "So is the next.", using=Only())
+    chernoff.lift(product(t) * factor <= sp.exp(t + 1), "So the product has a mean.", using=Only(small, last))
+    at = {"G": product(t), "z": W[t], "Phi": sp.Lambda(w, fresh), "g": lambda _: 1, "m": t, "n": t + 1}
+    seen = chernoff.specialise(past, t, "The past.", using=Only())
+    tower = chernoff.apply(
+        "fresh",
+        at,
+        "$W_t$ is fixed for the next example.",
+        using=Only(sample, seen, chernoff.generalise(w, fixed, "For each $w$.")),
+    )
+    split = chernoff.lift(
+        sp.Eq(product(t + 1), product(t) * factor), "Split off the last factor.", using=Only()
+    )
+    kept = chernoff.derive(
+        so_far.subs(t, t + 1), "So the mean does not grow.", using=Only(before, tower, split)
+    )
+first = chernoff.lift(sp.Eq(product(0), 1, evaluate=False), "The sum is empty.", using=Only())
+always = chernoff.induct(t, sp.Implies(t <= T, so_far), why="By induction.", using=Only(first, kept))
+rare = chernoff.use(
+    markov,
+    {S: product(T).args[0]},
+    "Markov's inequality.",
+    using=Only(chernoff.specialise(always, T, "At the end.", using=Only())),
 )
-unlikely = expected.use(tail, why=r"For the steps $H(w_t)-H_t$, with $R=L^3B^2D_0^2/2$.", using=[])
-event = expected.cite(
-    "definition",
-    S_pop - S <= ceiling * confidence + (sp.E - 2) * W / ceiling,
-    "Outside the event of Lemma E.7.",
+chernoff.conclude(
+    "As claimed.", using=Only(chernoff.likely(chernoff.conclusion, "That is the event.", using=Only(rare)))
 )
-absorbed = expected.derive(
-    (3 - sp.E) * S_pop <= S + ceiling * confidence, "Absorb the variance.", using=[spread_step, event]
-)
-expected.conclude(using=[absorbed])
-absorbed
+display(fixed, small, tower, split, always, rare)
 
 # %% [markdown]
-# For an instance we run SGD with ReLU on the unit disc.
+# Within a distance $D$ of the target, the auxiliary loss lies between 0 and $R=L^3B^2D^2/2$. On $[0,1]$ we have $e^{-u}\le1-5u/8$, since $1-1/e>5/8$.
+# So $f=(\frac58H(w)-H(w;x))/R$ will do.
 
-# %%
-disc, target = DiscPopulation(1), np.array([1.0, 0.0])
-
-
-def sgd_losses(steps, seed):
-    X = disc.sample(steps, np.random.default_rng(seed))
-    path = online_sgd(X, target, step=1)
-    seen = path.losses * ((path.iterates[:-1] * X).sum(axis=1) >= 0)
-    return seen, np.array([auxiliary_losses(w, target, disc) for w in path.iterates[:-1]])
+# %% tags=["hide-input"]
+monotone, in_ball, share = Monotone(sigma, L), norm(x) <= B, sp.Rational(5, 8)
+H, H_x, H_z = AuxiliaryLoss(w, v, sigma, x), *(AuxiliaryLossAt(w, v, sigma, point) for point in (x, z))
+example, clean = recall("fcg20/fact-c.2#example"), sigma(dot(v, x))
+ceiling, near = L**3 * B**2 * D**2 / 2, norm(w - v) <= D
 
 
-seen, true = sgd_losses(100, seed=0)
-tenth = sp.Rational(1, 10)
-expected.instance(
-    "ReLU on the unit disc",
-    {
-        L: 1,
-        B: 1,
-        D0: 1,
-        T: 100,
-        delta: tenth,
-        S: Measured(seen.sum(), 1e-9),
-        S_pop: Measured(true[:, 1].sum(), 1e-9),
-    },
+def with_means(part):
+    moment = part.lift(norm(x) ** 2 <= B**2, "The second moment.", using=Only(in_ball))
+    return moment, part.use(
+        recall("fcg20/lemma-e.2#exists"),
+        {"y": y if noiseless in part.facts else clean, "L": L if monotone in part.facts else 1},
+        "The expectations exist.",
+        using=[],
+    )
+
+
+noiseless, gap = sp.Eq(y, clean), (share * H - H_x) / ceiling
+one_factor = transfer.supplement(
+    "factor", hypotheses=[monotone, in_ball, near], conclusion=(H <= ceiling) & (E(sp.exp(gap)) <= 1)
 )
-expected.control("The expected losses exceed half of those seen.", conclusion=S_pop <= S / 2)
-transfer.constant(r"factor of $\sum H_t$", printed=sp.Integer(4), proved=1 / (3 - sp.E))
+with one_factor.at_an_outcome():
+    here = one_factor.use(example, {z: x}, "At each $x$.", using=Only(monotone))
+    meaning = one_factor.unfold(H_x)
+    top = one_factor.derive(
+        (H_x >= 0) & (H_x <= L**3 * norm(w - v) ** 2 * norm(x) ** 2 / 2),
+        "Its last claim.",
+        using=Only(here, meaning, monotone),
+    )
+    within = one_factor.derive(
+        (H_x >= 0) & (H_x <= ceiling), "So it lies in $[0,R]$.", using=Only(top, in_ball, near)
+    )
+    chord = one_factor.derive(
+        sp.Implies((u >= 0) & (u <= 1), sp.exp(a - u) <= sp.exp(a) * (1 - share * u)),
+        "The chord.",
+        using=Only(
+            one_factor.derive(
+                sp.Implies((u >= 0) & (u <= 1), sp.exp(-u) <= 1 - share * u), "Convexity.", using=Only()
+            )
+        ),
+    )
+    chord = one_factor.specialise(
+        one_factor.generalise([a, u], chord, "Anywhere."),
+        [share * H / ceiling, H_x / ceiling],
+        "At the loss.",
+        using=Only(within),
+    )
+same = one_factor.lift(sp.Eq(H_x, meaning.relation.rhs), "Its mean is $H$.", using=Only(meaning))
+unbiased = one_factor.derive(sp.Eq(E(H_x), H), "By definition.", using=Only(same))
+cap = one_factor.lift(H_x <= ceiling, "Average.", using=Only(within))
+scale = sp.exp(share * H / ceiling)
+mean = one_factor.lift(sp.exp(gap) <= scale - share * scale * H_x / ceiling, "Average.", using=Only(chord))
+back = one_factor.specialise(
+    one_factor.generalise(
+        a, one_factor.derive(sp.exp(a) * (1 - a) <= 1, r"As $1-a\le e^{-a}$.", using=Only()), "Anywhere."
+    ),
+    share * H / ceiling,
+    "At the mean.",
+    using=Only(),
+)
+display(
+    within,
+    chord,
+    unbiased,
+    mean,
+    back,
+    one_factor.conclude("Together.", using=Only(unbiased, cap, mean, back)),
+)
+
+
+# %% [markdown]
+# We set $f=0$ farther from the target, where SGD never goes.
+
+
+# %% tags=["hide-input"]
+def iterate(k):
+    return OnlineSGD(k, v, sigma, X, eta, w0)
+
+
+def stays(radius):
+    return each_step(norm(iterate(k) - v) <= radius, T)
+
+
+expected, seen = AuxiliaryLoss(iterate(k), v, sigma, x), AuxiliaryLossAt(iterate(k), v, sigma, X[k + 1])
+drawn = [monotone, sample, in_ball]
+sharp = transfer.supplement(
+    "sharp",
+    hypotheses=[*drawn, stays(D)],
+    conclusion=WithProbability(1 - delta, share * total(expected) <= total(seen) + ceiling * confidence),
+)
+own = sp.Lambda((w, z), sp.Piecewise(((share * H - H_z) / ceiling, near), (0, True)))
+_, exist = with_means(sharp)
+good = Integrable(sp.exp(own(w, x))) & (E(sp.exp(own(w, x))) <= 1)
+positive = sharp.derive(H_z >= 0, "The slope is not negative.", using=Only(sharp.unfold(H_z), monotone))
+with sharp.suppose(near):
+    with sharp.at_an_outcome():
+        above = sharp.specialise(sharp.generalise(z, positive, "At any example."), x, "At $x$.", using=Only())
+    sharp.lift(sp.exp(gap) <= scale, "The mean exists.", using=Only(above))
+    inside = sharp.use(one_factor, why="Near the target.", using=Only(monotone, in_ball, exist))
+    same = sharp.lift(sp.Eq(sp.exp(own(w, x)), sp.exp(gap)), "That is $f$.", using=Only())
+with sharp.suppose(~near):
+    outside = sharp.lift(sp.Eq(sp.exp(own(w, x)), 1), "Farther out.", using=Only())
+with sharp.suppose(near):
+    one = sharp.derive(good, "In the first case.", using=Only(inside, same))
+with sharp.suppose(~near):
+    two = sharp.derive(good, "In the second.", using=Only(outside))
+either = sharp.generalise(w, sharp.derive(good, "In either case.", using=Only(one, two)), "For each $w$.")
+small = sharp.generalise(
+    [w, z], sharp.derive(own(w, z) <= 1, "And $f$ is at most 1.", using=Only(inside, positive)), "Everywhere."
+)
+pull = (sigma(dot(w, X[i + 1])) - sigma(dot(v, X[i + 1]))) * sigma.slope(dot(w, X[i + 1])) * X[i + 1]
+run = Iterate(sp.Lambda((i, w), w - eta * pull), w0, k)  # written out, it shows which examples it reads
+event = sharp.use(
+    chernoff, {f: own, W: sp.Lambda(k, run)}, "Along the run.", using=Only(sample, either, small)
+)
+with sharp.at_an_outcome(event):
+    term = sp.Eq(own(run, X[k + 1]), (share * expected - seen) / ceiling)
+    same = sharp.derive(sp.Eq(run, iterate(k)), "The run is SGD.", using=Only())
+    with sharp.suppose(ongoing):
+        each = sharp.rewrite(
+            term,
+            [same],
+            "It stays near.",
+            using=Only(sharp.derive(norm(iterate(k) - v) <= D, "By hypothesis.", using=Only())),
+        )
+    there = sharp.add_up(term, (k, 0, T - 1), "Add up.", using=Only(each))
+    there = sharp.derive(sharp.conclusion.args[2], "Multiply by $R$.", using=Only(there))
+sharp.conclude(
+    "As claimed.", using=Only(sharp.likely(sharp.conclusion, "On that event.", using=Only(event, there)))
+)
+display(either, small, there, sharp.steps[-1])
+
+# %% [markdown]
+# Lemma E.8 is the case $D=D_0=\|w_0-v\|$, with $8/5$ in place of its 4. If $D_0=0$, its left side vanishes.
+
+# %% tags=["hide-input"]
+D0 = norm(w0 - v)
+bound = total(expected) / T <= 4 * total(seen) / T + 2 * B**2 * L**3 * D0**2 * confidence / T
+printed = transfer.part(
+    hypotheses=[*drawn, stays(D0), delta < 1], conclusion=WithProbability(1 - delta, bound)
+)
+moment, exist = with_means(printed)
+positive = printed.derive(H_z >= 0, "The slope is not negative.", using=Only(printed.unfold(H_z), monotone))
+small = printed.use(
+    recall("fcg20/lemma-e.2#signal"), {y: clean}, "Near the target.", using=Only(monotone, moment, exist)
+)
+small = printed.generalise(
+    w,
+    printed.derive(H <= L**3 * B**2 * norm(w - v) ** 2 / 2, "Its last claim.", using=Only(small)),
+    "For each $w$.",
+)
+with printed.at_an_outcome():
+    positive = printed.specialise(
+        printed.generalise([w, z], positive, "Anywhere."),
+        [iterate(k), X[k + 1]],
+        "Along the run.",
+        using=Only(),
+    )
+    positive = printed.add_up(seen >= 0, (k, 0, T - 1), "Add up.", using=Only(positive))
+with printed.suppose(D0 > 0):
+    event = printed.use(sharp, {D: D0}, "With this radius.", using=[])
+    with printed.at_an_outcome(event, positive):
+        there = printed.derive(bound, "The printed constants are larger.", using=Only(delta < 1))
+    moving = printed.likely(printed.conclusion, "On that event.", using=Only(event, there))
+with printed.suppose(D0 <= 0):
+    with printed.at_an_outcome(positive):
+        each = printed.specialise(small, iterate(k), "Along the run.", using=Only())
+        none = printed.add_up(expected <= 0, (k, 0, T - 1), "It stays at the target.", using=Only(each))
+        there = printed.derive(bound, "The right side is not negative.", using=Only(none, delta < 1))
+    resting = printed.likely(printed.conclusion, "Almost surely.", using=Only(there))
+display(event, moving, none, printed.conclude("In either case.", using=Only(moving, resting)))
+
+# %% tags=["hide-input"]
+labels = {y: clean, X: Copies(x), Y: Copies(y)}
+two = labels | {sigma: activation("relu"), L: 1, x: Finite({(2,): half, (-1,): half}), B: 2, eta: half**2}
+two |= {v: [half], w0: [1], w: w0, D: half, T: 2, delta: 1 - tenth}
+for part in one_factor, sharp, printed:
+    part.instance("ReLU on two points", two)
+chernoff.instance("Two points", two | {f: sp.Lambda((w, z), sp.Min(dot(v, z) - 1, 0)), W: lambda _: [0]})
+chernoff.control("The sum can reach 0.", conclusion=WithProbability(1, product(T) < 1))
+one_factor.control("The mean is above 1/2.", conclusion=E(sp.exp(gap)) <= half)
+for part in sharp, printed:
+    part.control(
+        "The losses seen can all be 0.", conclusion=WithProbability(1, total(expected) <= 4 * total(seen))
+    )
+transfer.constant(r"factor of $\sum H_t$", printed=4, proved=1 / share)
 card(transfer)
 
 # %% [markdown]
@@ -215,31 +514,7 @@ card(transfer)
 # for SGD too. A tilde is easily lost in machine reading, so we read $t<\tilde T$. Assumption 3.2 is taken in
 # the form that [Appendix B uses](01-wedge-and-auxiliary-loss.ipynb).
 
-# %%
-small_step = [m2 <= B**2, eta <= 1 / (L * B) ** 2]
-spread = sp.Eq(nu, alpha**4 * beta / (8 * sp.sqrt(2)))
-count = 2 * L * D0**2 / (epsilon * eta * gamma)
-lemma_e2 = Recalled(
-    "fcg20/lemma-e.2#sharp",
-    hypotheses=small_step,
-    conclusion=sp.And(D <= D0, D0**2 - DT**2 >= 2 * eta * S / L),
-)
-lemma_e6 = Recalled(
-    "fcg20/lemma-e.6#1",
-    hypotheses=small_step,
-    conclusion=sp.And(D_next <= D, D0**2 - DT**2 >= 2 * eta * S / L),
-)
-from_H = Recalled("fcg20/lemma-3.5#increasing", hypotheses=[H <= epsilon], conclusion=G <= epsilon / gamma)
-from_H_relu = Recalled(
-    "fcg20/lemma-3.5#corrected", hypotheses=[spread, D <= V, m2 <= B**2], conclusion=G <= B**2 * H / nu
-)
-far = Recalled("fcg20/lemma-3.5#far", hypotheses=[r * R <= c], conclusion=G >= R**2 / 32 - c**2 / 2)
-split = Recalled(
-    "fcg20/thm-e.4#split",
-    hypotheses=[*small_step, T >= count],
-    conclusion=F <= epsilon / 4 + L**2 * D0**2 * M / 2,
-)
-
+# %% tags=["hide-input"]
 theorem = Claim(
     "fcg20/thm-e.1",
     "Descent and SGD without noise",
@@ -247,134 +522,189 @@ theorem = Claim(
     page="Appendix E",
     paper_uses=["fcg20/lemma-3.5", "fcg20/lemma-e.2", "fcg20/lemma-e.6", "fcg20/lemma-e.8"],
 )
-noiseless = r"$y=\sigma(v\cdot x)$ with $\|v\|\le1$, and $\|x\|\le B$. Step counts are integers."
-case_a = r"Assumption 3.1 holds, with $\gamma$ taken at $\rho=4B$, and $\|w_0\|\le2$."
-case_b = r"$\sigma$ is ReLU, so $L=1$; Assumption 3.2 holds with $\alpha,\beta$; and $w_0=0$."
-start = {D0: r"$\|w_0-v\|$", m2: r"$\sup\|x\|^2$"}
-by_descent = start | {F: r"$\min_{t<T}F(w_t)$, for population descent"}
+F, small_step, unit = Loss(w, sigma, x, y), eta <= 1 / (L * B) ** 2, norm(v) <= 1
+count, steep, start = 2 * L * D0**2 / (epsilon * eta * gamma), SlopeFloor(sigma, gamma, 4 * B), norm(w0) <= 2
+case_a = [monotone, noiseless, in_ball, small_step, unit, start, steep]
+
+
+def descent(k):
+    return PopulationDescent(k, sigma, x, y, eta, w0)
+
+
+def some(statement, iterate, end):
+    return Exists(t, (t >= 0) & (t < end) & statement.subs(w, iterate(t)))
+
+
+def by_sgd(statement, end=N):
+    return WithProbability(1 - delta, some(statement, iterate, end))
+
 
 descent_a = theorem.part(
-    "a-descent",
-    setting=[noiseless, case_a],
-    where=by_descent,
-    hypotheses=[*small_step, T >= count, T < count + 1],
-    conclusion=F <= epsilon,
+    "a-descent", hypotheses=[*case_a, T >= count], conclusion=some(F <= epsilon, descent, T)
 )
-descent_a.use(split, at={M: 0}, why="With $a=B^2$; even a quarter of $\\varepsilon$ is reached.")
-descent_a.conclude()
+same = descent_a.use(
+    recall("fcg20/thm-e.4#a"), why="This is case (a) of Theorem E.4.", using=with_means(descent_a)
+)
+display(same, descent_a.conclude("As claimed.", using=Only(same)))
 
 # %% [markdown]
 # For SGD, [Lemma E.6](02-noiseless-steps.ipynb) bounds the losses seen, and Lemma E.8 the expected ones. Together they give
 # $\min_tH(w_t)\le2LD_0^2(1+\log(1/\delta))/(\eta N)$ after $N$ steps.
 
-# %%
-N = sp.Symbol("N", positive=True)
+# %% tags=["hide-input"]
+level = 2 * L * D0**2 * (1 + confidence) / (eta * N)
+between = (norm(iterate(N) - v) <= norm(w - v)) & (norm(w - v) <= D0)
+reached = (H <= level) & between
 sgd_level = theorem.supplement(
-    "sgd-level",
-    setting=[
-        noiseless,
-        r"$\sigma$ is non-decreasing and $L$-Lipschitz, and $w_t$ is online SGD from $\|w_0\|\le2$.",
-    ],
-    where=start
-    | {
-        H: r"$\min_{t<N}H(w_t)$, on an event of probability at least $1-\delta$",
-        D: r"$\|w_t-v\|$ at that $t$",
-        DT: r"$\|w_N-v\|$",
-    },
-    hypotheses=[*small_step, delta < 1, D0 > 0],
-    conclusion=sp.And(H <= 2 * L * D0**2 * (1 + confidence) / (eta * N), DT <= D, D <= D0),
+    "sgd-level", hypotheses=[*drawn, small_step, delta < 1], conclusion=by_sgd(reached)
 )
-steps = sgd_level.use(lemma_e6, at={D: r}, why=r"For $N$ steps; $r$ is the distance at any of them.")
-monotone = sgd_level.cite("induction", sp.And(DT <= D, D <= D0), "No step increases the distance.")
-total = sgd_level.use(expected, at={T: N}, why="Its hypothesis has just been shown.", using=[])
-least = sgd_level.cite("monotonicity", N * H <= S_pop, "The least of $N$ terms is at most their mean.")
-sgd_level.conclude(using=[steps, monotone, total, least])
+ball = sgd_level.use(recall("fcg20/lemma-e.6#examples"), {"T": N}, "The examples lie in the ball.", using=[])
+with sgd_level.at_an_outcome(ball):
+    path = sgd_level.use(
+        recall("fcg20/lemma-e.6#path"),
+        {"X": sp.Lambda(i, X[i]), "T": N},
+        "Lemma E.6.",
+        using=Only(monotone, small_step),
+    )
+    with sgd_level.suppose((k >= 0) & (k < N)):
+        each = sgd_level.specialise(path, k, "At each step.", using=Only())
+near_all = sgd_level.generalise(
+    k,
+    sgd_level.derive(
+        sp.Implies((k >= 0) & (k < N), norm(iterate(k) - v) <= D0), "The run stays near.", using=Only(each)
+    ),
+    "All the way.",
+)
+event = sgd_level.use(printed, {T: N}, "Lemma E.8.", using=[near_all])
+with sgd_level.at_an_outcome(event, path):
+    few = sgd_level.derive(total(seen, N) <= L * D0**2 / (2 * eta), "The losses seen.", using=Only())
+    few = sgd_level.derive(
+        total(expected, N) <= N * level,
+        r"The expected ones, as $L^2B^2\le1/\eta$.",
+        using=Only(few, small_step, delta < 1),
+    )
+    found = sgd_level.use(
+        recall("fcg20/thm-e.4#average"),
+        {"h": sp.Lambda(k, expected), "c": level, "T": N},
+        "Some term is at most the mean.",
+        using=Only(few),
+    )
+    best = sgd_level.obtain(m, found, "Name it.")
+    between = sgd_level.derive(between.subs(w, iterate(m)), "Its distance.", using=Only(best))
+    there = sgd_level.exhibit(some(reached, iterate, N), m, "It will do.", using=Only(best, between))
+sgd_level.conclude(
+    "As claimed.",
+    using=Only(sgd_level.likely(sgd_level.conclusion, "On that event.", using=Only(event, there))),
+)
+display(path, event, few, best, between)
+
 
 # %% [markdown]
-# So $N\ge T(1+\log(1/\delta))$ steps are enough for every $\delta<1$. The printed $6T\log(1/\delta)$ is at
-# least that when $\delta\le e^{-1/5}\approx0.82$, which covers every $\delta$ of practical use.
+# So $N\ge T(1+\log(1/\delta))$ steps bring $H$ down to $\varepsilon\gamma$, for every $\delta<1$. As $\|w_t\|\le4$, [Lemma 3.5](01-wedge-and-auxiliary-loss.ipynb) turns that into a
+# risk of $\varepsilon$. We prove this for every $w$ at once, so that it applies to a random iterate.
 
-# %%
-by_sgd = start | {F: r"the $(1-\delta)$-quantile of $\min_{t<N}F(w_t)$, for online SGD"}
-enough = [delta < 1, D0 > 0, N >= T * (1 + confidence)]
+
+# %% tags=["hide-input"]
+def converts(part, tolerance, to_risk):
+    """For every w within D_0 of the target, an auxiliary loss of `tolerance` gives a risk of epsilon."""
+    known = with_means(part)
+    with part.suppose((H <= tolerance) & (norm(w - v) <= D0)):
+        bound = to_risk(part, known)
+        same = part.lift(
+            sp.Eq((sigma(dot(w, x)) - y) ** 2, (sigma(dot(w, x)) - clean) ** 2),
+            "Without noise the risk is $G$.",
+            using=Only(noiseless, known[1]),
+        )
+        risk = part.derive(F <= epsilon, "So it is small.", using=Only(bound, same))
+    display(bound, risk)
+    return part.generalise(w, risk, "For each such $w$."), known
+
+
+def good_iterate(part, found, iterate, end, every, *known):
+    best = part.obtain(m, found, "Name the iterate.")
+    risk = part.specialise(every, iterate(m), "Its risk.", using=Only(best, *known))
+    return part.exhibit(some(F <= epsilon, iterate, end), m, "It will do.", using=Only(best, risk, *known))
+
+
+def sgd_succeeds(part, lipschitz, tolerance, to_risk, counted):
+    every, _ = converts(part, tolerance, to_risk)
+    event = part.use(sgd_level, {L: lipschitz}, "The same run.", using=[])
+    small = part.derive(
+        level.subs(L, lipschitz) <= tolerance, "The count suffices.", using=Only(counted, *enough)
+    )
+    with part.at_an_outcome(event):
+        found = part.derive(event.relation.args[2], "On that event.", using=Only())
+        there = good_iterate(part, found, iterate, N, every, small)
+    done = part.likely(part.conclusion, "So the risk is small there.", using=Only(event, there))
+    display(event, small, part.conclude("As claimed.", using=Only(done)))
+
+
+def increasing(part, known):
+    three = part.derive(D0 <= 3, "By the triangle inequality.", using=Only(unit, start))
+    four = part.derive(norm(w) <= 4, "And again.", using=Only(three, unit))
+    at = {"W": 4, epsilon: epsilon * gamma}
+    return part.use(
+        recall("fcg20/lemma-3.5#increasing"), at, "Lemma 3.5.", using=Only(steep, in_ball, four, known[1])
+    )
+
+
+enough = [delta < 1, N >= T * (1 + confidence)]
 safe_a = theorem.correction(
-    "a-sgd-corrected",
-    setting=[noiseless, case_a],
-    where=by_sgd,
-    hypotheses=[*small_step, T >= count, *enough],
-    conclusion=F <= epsilon,
+    "a-sgd-corrected", hypotheses=[*case_a, sample, T >= count, *enough], conclusion=by_sgd(F <= epsilon)
 )
-level = safe_a.use(sgd_level, why="The same run.", using=[])
-small = safe_a.derive(H <= epsilon * gamma, "The count suffices.", using=[level])
-converted = safe_a.use(from_H, at={epsilon: epsilon * gamma}, why=r"As $\|w_t\|\le4$.", using=[small])
-safe_a.conclude(
-    using=[
-        converted,
-        safe_a.cite("definition", F <= G, "Without noise the risk is $G$, and the event is likely enough."),
-    ]
-)
+sgd_succeeds(safe_a, L, epsilon * gamma, increasing, T >= count)
 
-# %%
+# %% [markdown]
+# The printed $6T\log(1/\delta)$ is at least that when $\delta\le e^{-1/5}\approx0.82$, which covers every $\delta$ of practical use.
+
+# %% tags=["hide-input"]
+usual = [confidence >= sp.Rational(1, 5), N >= 6 * T * confidence]
 usual_a = theorem.correction(
     "a-sgd-printed-count",
-    setting=[noiseless, case_a],
-    where=by_sgd,
-    hypotheses=[
-        *small_step,
-        T >= count,
-        D0 > 0,
-        delta < 1,
-        confidence >= sp.Rational(1, 5),
-        N >= 6 * T * confidence,
-    ],
-    conclusion=F <= epsilon,
+    hypotheses=[*case_a, sample, T >= count, delta < 1, *usual],
+    conclusion=safe_a.conclusion,
 )
-longer = usual_a.derive(enough[-1], r"The printed count is enough unless $\delta$ is near 1.")
-usual_a.conclude(using=[usual_a.use(safe_a, why="The same run.", using=[longer])])
-longer
+longer = usual_a.derive(
+    enough[-1], r"The printed count is enough unless $\delta$ is near 1.", using=Only(*usual)
+)
+display(
+    longer,
+    usual_a.conclude("As claimed.", using=Only(usual_a.use(safe_a, why="The same run.", using=[longer]))),
+)
 
 # %% [markdown]
 # As $\delta\to1$ the printed count falls to 0. With $\sigma(z)=z$ and $x=v=1$ nothing is random, and five
 # small steps are surely too few. This corner is of no practical weight, but the theorem says "any $\delta>0$".
 
-# %%
-rounded = [N >= 6 * T * confidence, N < 6 * T * confidence + 1]
-by_sgd_generously = start | {F: r"the $(1-\delta)$-quantile of $\min_{t\le N}F(w_t)$, for online SGD"}
+# %% tags=["hide-input"]
+rounded = sp.Eq(N, sp.ceiling(6 * T * confidence))
 sgd_a = theorem.part(
     "a-sgd",
-    setting=[noiseless, case_a],
-    where=by_sgd_generously,
-    hypotheses=[*small_step, T >= count, T < count + 1, *rounded],
-    conclusion=F <= epsilon,
+    hypotheses=[*case_a, StrictlyIncreasing(sigma), sample, sp.Eq(T, sp.ceiling(count)), rounded],
+    conclusion=by_sgd(F <= epsilon, N + 1),
 )
-
-
-def constant_input(step, tolerance, level):
-    values = {L: 1, B: 1, m2: 1, gamma: 1, D0: 1, eta: step, epsilon: tolerance, delta: level}
-    values[T] = sp.ceiling(count.subs(values))
-    return values | {N: sp.ceiling(6 * values[T] * sp.log(1 / level))}
-
-
-def risk_after(steps):
-    return (1 - eta) ** (2 * steps) / 2
-
-
-values = constant_input(tenth**2, sp.Rational(1, 4), 1 - tenth**3)
+line = labels | {sigma: (sp.Lambda(s, s), sp.Lambda(s, 1)), L: 1, gamma: 1, x: [B], B: 1, v: [1], w0: [0]}
 witness = sgd_a.witness(
     r"$\sigma(z)=z$, $x=v=1$ and $w_0=0$.",
-    values=values | {F: risk_after(N).subs(values)},
-    meets=["The label is 1.", "The slope is 1."],
+    values=line | {eta: tenth**2, epsilon: half**2, delta: 1 - tenth**3, T: 800, N: 5},
 )
-slow = {L: 1, B: tenth**2, D0: 1, eta: 1, epsilon: tenth**5, delta: tenth}
-own_count = sp.ceiling((2 * L**3 * B**2 * D0**2 * confidence / (epsilon * eta)).subs(slow))
+sgd_a.control("The witness stays within its first risk.", conclusion=by_sgd(F <= L**2 * B**2 * D0**2 / 2))
+sgd_a.fault(
+    "corner", "a count that vanishes as δ tends to 1", r"The printed count is right for $\delta\le0.81$."
+)
 sgd_a.faulty_step(
-    H <= epsilon,
+    H.subs(w, iterate(N)) <= epsilon,
     r"The proof's own count, $2L^3B^2D_0^2\log(1/\delta)/(\varepsilon\eta)$, is not the "
     r"statement's, and is too small if $LB<1$; here $\sigma(z)=z$ and $x=B$.",
     page="Appendix E.2",
-    at=slow | {H: (B**2 * (1 - eta * B**2) ** (2 * own_count) / 2).subs(slow)},
+    given=[monotone, in_ball, small_step, N >= 2 * L**3 * B**2 * D0**2 * confidence / (epsilon * eta)],
+    at=line | {B: tenth**2, eta: 1, epsilon: tenth**5, delta: tenth, N: 47},
 )
-sgd_a.control("The witness stays within its first risk.", conclusion=F <= L**2 * B**2 * D0**2 / 2)
+sgd_a.fault(
+    "constant",
+    "the proof of Theorem E.1 ends with another count",
+    "The count in the statement is the right one.",
+)
 witness.refute()
 
 # %% [markdown]
@@ -385,158 +715,241 @@ witness.refute()
 # is 1 everywhere, but the error vanishes where $v\cdot x<0$. So for $w=cv$ with $c\ge0$:
 
 # %%
-along, across = R * x / 2, R * y / 2  # Disk has radius 2
-pull = [closed_form((c - 1) * sp.Max(along, 0) * coordinate, Disk(x, y)) for coordinate in (along, across)]
-risk_on_ray = closed_form(((c - 1) * sp.Max(along, 0)) ** 2 / 2, Disk(x, y))
-equation(r"\nabla F(cv)", sp.Matrix(pull).applyfunc(sp.factor))
-equation("F(cv)", sp.factor(risk_on_ray))
-
-
-# %%
-def on_disc(radius, step, tolerance, scale=1):
-    values = {
-        L: 1,
-        B: radius,
-        m2: radius**2,
-        alpha: radius,
-        beta: 1 / (sp.pi * radius**2),
-        nu: radius**2 / (8 * sp.sqrt(2) * sp.pi),
-        D0: 1,
-        eta: step,
-        epsilon: tolerance,
-    }
-    return values | {T: sp.ceiling((scale * count.subs(gamma, nu)).subs(values))}
-
-
-def least_risk(values):
-    contraction = 1 - values[eta] * sp.diff(pull[0], c).subs(R, values[B])
-    return risk_on_ray.subs({R: values[B], c: 1 - contraction ** (values[T] - 1)})
-
-
-relu_count = count.subs({gamma: nu, L: 1})
-relu_steps = [spread, m2 <= B**2, eta <= 1 / B**2]
-descent_b = theorem.part(
-    "b-descent",
-    setting=[noiseless, case_b],
-    where=by_descent,
-    hypotheses=[*relu_steps, T >= relu_count, T < relu_count + 1],
-    conclusion=F <= epsilon,
-)
-values = on_disc(sp.Integer(10**9), tenth**18, sp.S.Half)
-witness = descent_b.witness(
-    "$x$ is uniform on the disc of radius $10^9$, and $v=(1,0)$.",
-    values=values | {F: least_risk(values)},
-    meets=["$B$ is the radius.", "The density is constant on the disc."],
-)
-descent_b.control("The witness obeys the bound with the factor $B^2$.", conclusion=F <= B**2 * epsilon)
-witness.refute()
-table(
-    ["$R$", r"$\varepsilon$", "printed $T$", "least risk"],
-    [["$10^9$", values[epsilon], values[T], sp.N(least_risk(values), 4)]],
-)
+x1, x2 = sp.symbols("x_1 x_2", real=True)
+error, unit_disc = (c - 1) * R * sp.Max(x1, 0), Disk(x1, x2, 1)  # x is R times a point of the unit disc
+pull = [sp.factor(closed_form(error * R * coordinate, unit_disc)) for coordinate in (x1, x2)]
+equation(r"\nabla F(cv)", sp.Matrix(pull))
+equation("F(cv)", sp.factor(closed_form(error**2 / 2, unit_disc)))
 
 # %% [markdown]
-# A radius of 100 does as well, with $\varepsilon=10$. For SGD take $\eta=1/(100R^2)$. No step is longer than
-# $1/100$, so after the printed count the neuron is surely still near 0.
+# So each step lowers the risk by the same factor, $9/16$, from a start of $R^2/16$. With $\varepsilon=25$ the printed count is 3, and a radius of 100 defeats it.
 
-# %%
-sgd_b = theorem.part(
-    "b-sgd",
-    setting=[noiseless, case_b],
-    where=by_sgd_generously,
-    hypotheses=[*relu_steps, T >= relu_count, T < relu_count + 1, *rounded],
-    conclusion=F <= epsilon,
+
+# %% tags=["hide-input"]
+def on_disc(radius):
+    values = {
+        sigma: activation("relu"),
+        x: Disk(x1, x2, radius),
+        v: [1, 0],
+        w0: [0, 0],
+        B: radius,
+        alpha: radius,
+    }
+    return labels | values | {beta: 1 / (sp.pi * B**2), nu: named.rhs, eta: 1 / B**2}
+
+
+is_relu, named, relu_count = (
+    IsReLU(sigma),
+    sp.Eq(nu, alpha**4 * beta / (8 * sp.sqrt(2))),
+    count.subs({gamma: nu, L: 1}),
 )
-values = on_disc(sp.Integer(1000), tenth**8, sp.Integer(10**4)) | {delta: tenth}
-values[N] = sp.ceiling(6 * values[T] * sp.log(10))
-witness = sgd_b.witness(
-    "$x$ is uniform on the disc of radius 1000, and $v=(1,0)$.",
-    values=values,
-    meets=["$B$ is the radius.", "The density is constant on the disc."],
+case_b = [is_relu, Spread(x, alpha, beta), named, noiseless, in_ball, eta <= 1 / B**2, unit, sp.Eq(w0, 0)]
+printed_count, missing = (
+    sp.Eq(T, sp.ceiling(relu_count)),
+    ("constant", "a missing factor B²", "The theorem holds with $B^2$ times the count."),
 )
-witness.use(lemma_e6, why="Up to the step with the longest gradient, which starts at the distance $D_T$.")
-witness.use(
-    signal, at={D: DT}, why="For the point mass at that step's example; $A$ is the length of its gradient."
+descent_b = theorem.part(
+    "b-descent", hypotheses=[*case_b, printed_count], conclusion=some(F <= epsilon, descent, T)
 )
-witness.cite("triangle", r <= N * eta * A, r"For $r=\|w_t\|$, at any $t\le N$.")
-witness.use(far, at={R: B, c: 140}, why="The same disc.")
-witness.cite(
-    "definition",
-    sp.And(F >= G, F <= B**2 / 2),
-    r"$G$ is the infimum over all runs and all $t\le N$; and the minimum includes $t=0$.",
+witness = descent_b.witness(
+    "$x$ is uniform on the disc of radius 100.", values=on_disc(100) | {epsilon: 25, T: 3}
 )
-sgd_b.control("The witness obeys the bound with the factor $B^2$.", conclusion=F <= B**2 * epsilon)
+descent_b.control(
+    "The witness obeys the bound with the factor $B^2$.", conclusion=some(F <= B**2 * epsilon, descent, T)
+)
+descent_b.fault(*missing)
 witness.refute()
+
+# %% [markdown]
+# For SGD take $R=1000$ and $\eta=1/(100R^2)$. The run stays within 1 of the target, so no step is longer than
+# $\eta R^2=1/100$.
+
+# %% tags=["hide-input"]
+slow = theorem.supplement(
+    "slow",
+    hypotheses=[is_relu, sample, *case_b[4:]],
+    conclusion=each_step(norm(iterate(k)) <= k * eta * B**2, N + 1),
+)
+ball = slow.use(recall("fcg20/lemma-e.6#examples"), {"T": N}, "The examples lie in the ball.", using=[])
+with slow.at_an_outcome(ball):
+    path = slow.use(
+        recall("fcg20/lemma-e.6#path"),
+        {"X": sp.Lambda(i, X[i]), "T": N, L: 1},
+        "Lemma E.6.",
+        using=Only(is_relu, case_b[5]),
+    )
+    pull = sigma(dot(iterate(t), X[t + 1])) - sigma(dot(v, X[t + 1])), sigma.slope(dot(iterate(t), X[t + 1]))
+    one = slow.derive(D0 <= 1, "The start.", using=Only(*case_b[-2:]))
+    with slow.suppose((t >= 0) & (t < N)):
+        close = slow.derive(
+            norm(iterate(t) - v) <= 1,
+            "The run stays near.",
+            using=Only(slow.specialise(path, t, "At $t$.", using=Only()), one),
+        )
+        point = slow.derive(norm(X[t + 1]) <= B, "The next example.", using=Only())
+        here = slow.use(example, {w: iterate(t), z: X[t + 1], L: 1}, "Its error.", using=Only(is_relu))
+        here = slow.derive(
+            pull[0] ** 2 <= norm(iterate(t) - v) ** 2 * norm(X[t + 1]) ** 2,
+            "Its second claim.",
+            using=Only(here),
+        )
+        gentle = slow.derive((pull[1] >= 0) & (pull[1] <= 1), "Its slope.", using=Only(is_relu))
+        move = eta * pull[0] * pull[1] * X[t + 1]
+        length = slow.derive(
+            norm(move) <= eta * B**2, "So the step is short.", using=Only(close, point, here, gentle)
+        )
+        triangle = slow.apply("triangle", {"u": iterate(t), "v": -move}, "Take it.", using=Only())
+        after = slow.rewrite(
+            norm(iterate(t + 1)) <= norm(iterate(t)) + eta * B**2,
+            [slow.unfold(iterate(t + 1), using=Only())],
+            "The next iterate.",
+            using=Only(length, triangle),
+        )
+    first = slow.rewrite(
+        sp.Eq(norm(iterate(0)), 0),
+        [slow.unfold(iterate(0), using=Only())],
+        "The start.",
+        using=Only(case_b[-1]),
+    )
+    always = slow.induct(
+        t,
+        sp.Implies(t <= N, norm(iterate(t)) <= t * eta * B**2),
+        why="Add up the steps.",
+        using=Only(first, after),
+    )
+    always = slow.derive(slow.conclusion, "Up to $N$.", using=Only(always))
+display(close, length, after, slow.conclude("Almost surely.", using=Only(always)))
+
+# %% [markdown]
+# With $\varepsilon=10^4$ and $\delta=1/10$ the printed count is 14. So the neuron is surely still near 0, and [far from the target](01-wedge-and-auxiliary-loss.ipynb).
+
+# %% tags=["hide-input"]
+sgd_b = theorem.part(
+    "b-sgd", hypotheses=[*case_b, sample, printed_count, rounded], conclusion=by_sgd(F <= epsilon, N + 1)
+)
+numbers = {
+    B: 1000,
+    alpha: 1000,
+    beta: 1 / (sp.pi * 10**6),
+    nu: 10**6 / (8 * sp.sqrt(2) * sp.pi),
+    eta: tenth**8,
+    epsilon: 10**4,
+    delta: tenth,
+    T: 1,
+    N: 14,
+}
+disc = [
+    *case_b,
+    sample,
+    sp.Eq(norm(v), 1),
+    Integrable(clean**2),
+    sp.Eq(E(clean**2), B**2 / 8),
+    *(sp.Eq(*each) for each in numbers.items()),
+]
+witness = sgd_b.witness(
+    "$x$ is uniform on the disc of radius 1000.", values={}, given=disc, model=on_disc(1000) | numbers
+)
+_, exist = with_means(witness)
+with witness.suppose(norm(w) <= sp.Rational(14, 100)):
+    far = witness.use(
+        recall("fcg20/lemma-3.5#far"),
+        {R: B, "c": 140},
+        "A short neuron.",
+        using=Only(is_relu, in_ball, exist, *disc[-11:-8]),
+    )
+    same = witness.lift(
+        sp.Eq((sigma(dot(w, x)) - y) ** 2, (sigma(dot(w, x)) - clean) ** 2),
+        "Without noise the risk is $G$.",
+        using=Only(noiseless, exist),
+    )
+    poor = witness.derive(F > epsilon, "It is poor.", using=Only(far, same, *disc[-9:]))
+poor, short = witness.generalise(w, poor, "Each of them."), witness.use(slow, why="The run.", using=[])
+good, negative = some(F <= epsilon, iterate, N + 1), y <= -1
+with witness.at_an_outcome(short), witness.suppose(good):
+    best = witness.obtain(
+        m, witness.derive(good, "Suppose that an iterate is good.", using=Only()), "Name it."
+    )
+    still = witness.derive(norm(iterate(m)) <= m * eta * B**2, "At that time.", using=Only(best))
+    still = witness.derive(
+        norm(iterate(m)) <= sp.Rational(14, 100), "It is short.", using=Only(best, still, *disc[-9:])
+    )
+    absurd = witness.specialise(poor, iterate(m), "So it is poor.", using=Only(still))
+    absurd = witness.derive(negative, "That is absurd, so anything follows.", using=Only(best, absurd))
+with witness.suppose(sgd_b.conclusion):
+    claimed = witness.derive(sgd_b.conclusion, "Suppose that the theorem holds.", using=Only())
+    chance = witness.likely(
+        Prob(negative) >= 1 - delta, "Then a negative label is likely.", using=Only(claimed, absurd)
+    )
+    zero = witness.lift(sp.Eq(marks(negative), 0), "But ReLU gives none.", using=Only(noiseless, is_relu))
+    fails = witness.derive(delta >= 1, "So it fails.", using=Only(chance, zero))
+fails = witness.derive(~sgd_b.conclusion, r"As $\delta<1$.", using=Only(fails, disc[-3]))
+one = witness.derive(sp.Eq(D0, 1), "The start.", using=Only(case_b[-1], sp.Eq(norm(v), 1)))
+counts = [
+    witness.derive(each, "The printed count.", using=Only(one, *disc[-9:]))
+    for each in (printed_count, rounded)
+]
+at_rest = witness.lift(sp.Eq((sigma(0) - y) ** 2, clean**2), "At the origin.", using=Only(noiseless, is_relu))
+sgd_b.control(
+    "Its start obeys the bound with the factor $B^2$.",
+    conclusion=F.subs(w, 0) <= B**2 * epsilon,
+    using=Only(at_rest, *disc[-10:]),
+)
+sgd_b.fault(*missing)
+display(far, poor, short, still, witness.refute(using=Only(fails)))
 
 
 # %% [markdown]
 # With $\nu/B^2$ in place of $\nu$, the [corrected Lemma 3.5](01-wedge-and-auxiliary-loss.ipynb) gives both
-# results.
+# results. As $w_0=0$, the run stays within $D_0=\|v\|$ of the target.
 
-# %%
-def convert(part, steps):
-    small = part.derive(sp.And(H <= epsilon * nu / B**2, D <= D0), "The count suffices.", using=steps)
-    converted = part.use(from_H_relu, at={V: D0}, why=r"As $w_0=0$, $\|v\|=D_0$.", using=[small])
-    return part.conclude(
-        using=[small, converted, part.cite("definition", F <= G, "Without noise the risk is $G$.")]
+
+# %% tags=["hide-input"]
+def rectified(part, known):
+    close = part.derive(norm(w - v) <= norm(v), "The distance.", using=Only(case_b[-1]))
+    return part.use(
+        recall("fcg20/lemma-3.5#corrected"), why="Lemma 3.5.", using=Only(*case_b[:3], close, *known)
     )
 
 
-scaled = [*relu_steps, T >= B**2 * relu_count]
+scaled, tolerance = T >= B**2 * relu_count, epsilon * nu / B**2
 safe_descent = theorem.correction(
-    "b-descent-corrected",
-    setting=[noiseless, case_b],
-    where=by_descent,
-    hypotheses=[*scaled, D0 > 0],
-    conclusion=F <= epsilon,
+    "b-descent-corrected", hypotheses=[*case_b, scaled], conclusion=descent_b.conclusion
 )
-convert(
-    safe_descent,
-    [
-        safe_descent.use(lemma_e2, at={L: 1}, why="At the $t$ where $H=H(w_t)$ is least."),
-        safe_descent.cite("monotonicity", T * H <= S, "The least of $T$ terms is at most their mean."),
-    ],
-)
+every, known = converts(safe_descent, tolerance, rectified)
+found = safe_descent.use(recall("fcg20/thm-e.4#least"), {L: 1}, "A good iterate.", using=known)
+small = safe_descent.derive(D0**2 / (2 * eta * T) <= tolerance, "The count suffices.", using=Only(scaled))
+done = good_iterate(safe_descent, found, descent, T, every, small, known[1])
+display(found, small, safe_descent.conclude("As claimed.", using=Only(done)))
+
+# %% tags=["hide-input"]
 safe_b = theorem.correction(
-    "b-sgd-corrected",
-    setting=[noiseless, case_b],
-    where=by_sgd,
-    hypotheses=[*scaled, *enough],
-    conclusion=F <= epsilon,
+    "b-sgd-corrected", hypotheses=[*case_b, sample, scaled, *enough], conclusion=safe_a.conclusion
 )
-convert(safe_b, [safe_b.use(sgd_level, at={L: 1}, why="The same run.", using=[])])
+sgd_succeeds(safe_b, 1, tolerance, rectified, scaled)
 
 # %% [markdown]
-# Instances, and for each result a control that stops after one step.
+# Instances, and for each result a control that stops after one step. No model evaluates a run of SGD on a disc, so there we check the hypotheses alone.
 
-# %%
-steady = constant_input(sp.S.Half, sp.Rational(1, 4), tenth)
-descent_a.instance("$x=v=1$", steady | {F: risk_after(T - 1).subs(steady)})
-last = risk_after(N - 1).subs(steady)
-for part in safe_a, usual_a, sgd_level:
-    part.instance(
-        "$x=v=1$", steady | {F: last, G: last, H: last, D: sp.sqrt(2 * last), DT: sp.sqrt(2 * last) / 2}
-    )
-wide = on_disc(sp.Integer(10), tenth**2, sp.Integer(5), scale=B**2)
-safe_descent.instance("The disc of radius 10", wide | {F: least_risk(wide)})
-unit = on_disc(sp.S.One, sp.S.One, sp.Rational(1, 20), scale=B**2) | {delta: tenth}
-unit[N] = sp.ceiling(unit[T] * (1 + sp.log(10)))
-safe_b.instance(
-    "One run on the unit disc, whose first 100 steps already suffice",
-    unit | {F: Measured(true[:, 0].min(), 1e-12)},
-)
+# %% tags=["hide-input"]
+steady = line | {sigma: (sp.Lambda(s, 2 * s), sp.Lambda(s, 2)), L: 2, gamma: 2, B: 3, eta: sp.Rational(1, 40)}
+steady |= {epsilon: 16, delta: sp.Rational(4, 5), T: 5, N: 7}
+for part in descent_a, sgd_level, safe_a, usual_a:
+    part.instance(r"$\sigma(z)=2z$ and $x=3$", steady)
+slow.instance("ReLU on two points", two | {w0: [0], N: 2})
+wide = on_disc(2) | {epsilon: sp.Rational(1, 5), delta: tenth, T: 1422, N: 4700}
+for part in safe_descent, safe_b:
+    part.attainable("The disc of radius 2", wide)
 
-first = {F: risk_after(0), T: 1, N: 1}
-descent_a.control("One step is not enough.", drop=T >= count, at=steady | first)
-safe_a.control("One step is not enough.", drop=enough[-1], at=steady | first | {T: steady[T]})
-usual_a.control("One step is not enough.", drop=N >= 6 * T * confidence, at=steady | first | {T: steady[T]})
-sgd_level.control("SGD does not land on the target.", conclusion=DT <= D / 3)
-safe_descent.control(
-    "One step is not enough.", drop=scaled[-1], at=wide | {T: 1, F: risk_on_ray.subs({R: 10, c: 0})}
-)
-safe_b.control(
-    "One step is not enough.", drop=enough[-1], at=unit | {N: 1, F: risk_on_ray.subs({R: 1, c: 0})}
-)
+for part, drop, values in [
+    (descent_a, T >= count, steady | {T: 1}),
+    (safe_a, enough[-1], steady | {N: 1}),
+    (usual_a, usual[-1], steady | {N: 1}),
+    (safe_descent, scaled, wide | {T: 1}),
+    (safe_b, enough[-1], wide | {N: 1}),
+]:
+    part.control("One step is not enough.", drop=drop, at=values)
+sgd_level.control("SGD does not land on the target.", conclusion=by_sgd(H <= 0))
+slow.control("The run does move.", conclusion=norm(iterate(1)) <= 0)
 theorem.constant(r"ReLU count, over $2\|w_0-v\|^2/(\varepsilon\eta)$", printed=1 / nu, proved=B**2 / nu)
 theorem.constant("SGD count, over $T$", printed=6 * confidence, proved=1 + confidence)
 
@@ -545,11 +958,12 @@ theorem.constant("SGD count, over $T$", printed=6 * confidence, proved=1 + confi
 # The figure runs ReLU for the printed count, which is 8 at every radius. On the wider discs the risk is still
 # above $\varepsilon$ at the end.
 
+
 # %% tags=["hide-input"]
 def printed_run(radius, tolerance):
     law = DiscPopulation(radius, order=8)
     plan = realizable_schedule(lipschitz=1, radius=radius, gamma=law.nu, distance=1, epsilon=tolerance)
-    return population_descent(law, target, plan)
+    return population_descent(law, np.array([1.0, 0.0]), plan)
 
 
 fig, ax = figure()
