@@ -7,28 +7,48 @@
 # last iterate works.
 #
 # The rule is printed in Appendix E. A guarantee for it is not: Theorem E.1 says only that a good iterate
-# exists. The claim below joins the two, as a reader who implements the algorithm would, so it is marked as
-# reconstructed. The paper does not say how to break ties; we take the first index, as `numpy.argmin` does.
+# exists. So this is a question of our own, which a reader who implements the algorithm would ask, and its answer is no
+# fault of the paper. The paper does not say how to break ties; we take the first index, as `numpy.argmin` does.
 
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
+from IPython.display import display
 
 from verify import (
     COLORS,
     Claim,
+    Copies,
     Disk,
-    Measured,
-    Recalled,
+    ForAll,
+    Integrable,
+    Only,
+    Prob,
+    Random,
+    RandomVector,
+    Sample,
+    Vector,
+    WithProbability,
+    WithSlope,
     card,
-    expect,
+    dot,
+    evaluate,
     exploring,
     figure,
+    norm,
+    recall,
     require,
     show,
     table,
 )
 from verify.learn.bounded import DiscPopulation, auxiliary_losses, online_sgd
+from verify.neuron import AuxiliaryLoss, IsReLU, Loss, OnlineSGD, Spread, activation
+
+B, alpha, beta, delta, epsilon, eta, nu = sp.symbols("B alpha beta delta epsilon eta nu", positive=True)
+(k, m, t), N = sp.symbols("k m t", integer=True), sp.Symbol("N", integer=True, positive=True)
+(v, w, w0), (X, x), (Y, y) = map(Vector, ("v", "w", "w_0")), map(RandomVector, "Xx"), map(Random, "Yy")
+(x1, x2), sigma, half = sp.symbols("x_1 x_2", real=True), WithSlope("sigma"), sp.S.Half
+
 
 # %% [markdown]
 # ## The printed rule
@@ -38,75 +58,122 @@ from verify.learn.bounded import DiscPopulation, auxiliary_losses, online_sgd
 # that happens at once if $v\cdot x_0\le0$, and no later step can do better than 0. We give the rule the
 # [corrected count](08-realizable.ipynb), or any longer one.
 
-# %%
-L, B, N, V, alpha, beta, delta, epsilon, eta, nu = sp.symbols(
-    "L B N V alpha beta delta epsilon eta nu", positive=True
-)
-F, H, D, D0, DT, m2, p, F0 = sp.symbols("F H D D_0 D_T m_2 p F_0", nonnegative=True)
-x, y = sp.symbols("x y", real=True)
+
+# %% tags=["hide-input"]
+def iterate(k):
+    return OnlineSGD(k, v, sigma, X, eta, w0)
+
+
+def seen(k):
+    return (sigma(dot(iterate(k), X[k + 1])) - sigma(dot(v, X[k + 1]))) ** 2 / 2
+
+
+def least(t):
+    return ForAll(
+        k,
+        sp.Implies((k >= 0) & (k < N), seen(t) <= seen(k))
+        & sp.Implies((k >= 0) & (k < t), seen(t) < seen(k)),
+    )
+
 
 rule = Claim(
     "fcg20/sgd-output",
     "The iterate that SGD returns",
     source="reconstructed",
     page="Appendix E",
-    paper_uses=["fcg20/thm-e.1"],
+    own_question=True,
 )
-setting = [
-    r"$\sigma$ is ReLU, $y=\sigma(v\cdot x)$ with $\|v\|\le1$, and Assumption 3.2 holds with "
-    r"$\alpha,\beta$.",
-    r"$w_t$ is online SGD from $w_0=0$, for an integer number $N$ of steps.",
-]
-start = {D0: r"$\|v\|$", m2: r"$\sup\|x\|^2$"}
-enough = N >= 2 * B**2 * D0**2 * (1 + sp.log(1 / delta)) / (epsilon * eta * nu)
+F, H, clean = Loss(w, sigma, x, y), AuxiliaryLoss(w, v, sigma, x), sigma(dot(v, x))
+is_relu, spread, sample, noiseless, in_ball = (
+    IsReLU(sigma),
+    Spread(x, alpha, beta),
+    Sample(X, Y, x, y),
+    sp.Eq(y, clean),
+    norm(x) <= B,
+)
+named, origin = sp.Eq(nu, alpha**4 * beta / (8 * sp.sqrt(2))), sp.Eq(w0, 0)
+enough = N >= 2 * B**2 * norm(w0 - v) ** 2 * (1 + sp.log(1 / delta)) / (epsilon * eta * nu)
 hypotheses = [
-    sp.Eq(nu, alpha**4 * beta / (8 * sp.sqrt(2))),
-    m2 <= B**2,
+    is_relu,
+    spread,
+    named,
+    sample,
+    noiseless,
+    in_ball,
     eta <= 1 / B**2,
+    norm(v) <= 1,
+    origin,
     delta < 1,
-    D0 > 0,
     enough,
 ]
-printed = rule.part(
-    "argmin",
-    setting=setting,
-    where=start
-    | {F: r"the $(1-\delta)$-quantile of $F(w_{t^*})$, for the first $t^*$ that minimises $F_t(w_t)$"},
-    hypotheses=hypotheses,
-    conclusion=F <= epsilon,
-)
+returned = ForAll(t, sp.Implies((t >= 0) & (t < N) & least(t), F.subs(w, iterate(t)) <= epsilon))
+printed = rule.part("argmin", hypotheses=hypotheses, conclusion=WithProbability(1 - delta, returned))
+printed
+
+# %% [markdown]
+# Take $x$ uniform on the unit disc, $\delta=1/10$ and $\varepsilon=1/20$. The origin has risk $1/16$, and the target is on at the first example only half of the time.
+
+# %% tags=["hide-input"]
 unit_disc = {
+    sigma: activation("relu"),
+    x: Disk(x1, x2, 1),
+    y: clean,
+    X: Copies(x),
+    Y: Copies(y),
+    v: [1, 0],
+    w0: [0, 0],
+}
+unit_disc |= {
     B: 1,
-    m2: 1,
-    D0: 1,
     eta: 1,
     alpha: 1,
     beta: 1 / sp.pi,
-    nu: 1 / (8 * sp.sqrt(2) * sp.pi),
+    nu: named.rhs,
     delta: sp.Rational(1, 10),
     epsilon: sp.Rational(1, 20),
+    N: 5000,
 }
+poor, even, sure = F.subs(w, 0) > epsilon, sp.Eq(Prob(dot(v, x) > 0), half), delta < half
 witness = printed.witness(
-    "$x$ is uniform on the unit disc and $v=(1,0)$, for any long run.",
-    values=unit_disc,
-    given=[N >= 5000],
-    meets=["The density is constant on the disc.", "Only the first example matters."],
+    "$x$ is uniform on the unit disc and $v=(1,0)$. The proof holds for any long run.",
+    values={},
+    given=[*hypotheses, poor, even, sure],
+    model=unit_disc,
 )
-witness.check(
-    sp.Eq((sp.Max(0, 0) - sp.Max(x, 0)) ** 2 / 2, 0),
-    r"$F_0(w_0)=0$ if $x=v\cdot x_0$ is not positive, and then $t^*=0$.",
-    given=[x <= 0],
+on = dot(v, X[1]) > 0
+exists = witness.derive(
+    Integrable(sp.Piecewise((1, dot(v, x) > 0), (0, True))), "An indicator has a mean.", using=Only()
 )
-witness.expectation(p, sp.Piecewise((1, x <= 0), (0, True)), Disk(x, y), "The probability of that.")
-
-# %%
-witness.expectation(F0, sp.Max(x / 2, 0) ** 2 / 2, Disk(x, y), "The risk at the origin. `Disk` has radius 2.")
-
-# %%
-witness.cite("definition", sp.Implies(p > delta, F >= F0), "Of the quantile.")
-witness.cite("monotonicity", F <= B**2 * D0**2 / 2, r"SGD keeps $\|w_t-v\|\le\|v\|$.")
-printed.control("The witness obeys the trivial bound.", conclusion=F <= B**2 * D0**2 / 2)
-witness.refute()
+copied = witness.apply(
+    "copy",
+    {"f": lambda point, _: sp.Piecewise((1, dot(v, point) > 0), (0, True)), "i": 1},
+    "The first example is a copy of $x$.",
+    using=Only(sample),
+)
+chance = witness.derive(sp.Eq(Prob(on), half), "So it has the same chance.", using=Only(copied, even, exists))
+with witness.at_an_outcome():
+    start = witness.rewrite(
+        sp.Eq(iterate(0), 0), [witness.unfold(iterate(0), using=Only())], "The start.", using=Only(origin)
+    )
+    risk = witness.rewrite(F.subs(w, iterate(0)) > epsilon, [start], "It is poor.", using=Only(poor))
+    with witness.suppose(returned), witness.suppose(~on):
+        zero = witness.rewrite(sp.Eq(seen(0), 0), [start], "Both neurons are off.", using=Only(is_relu))
+        good = witness.specialise(
+            witness.derive(returned, "By assumption.", using=Only()),
+            0,
+            "No loss is smaller, so $t^*=0$.",
+            using=Only(zero),
+        )
+        absurd = witness.derive(on, "That is absurd.", using=Only(good, risk))
+    needs = witness.derive(
+        sp.Implies(returned, on), "The rule needs the target to be on.", using=Only(absurd)
+    )
+with witness.suppose(printed.conclusion):
+    claimed = witness.derive(printed.conclusion, "Suppose that the rule works.", using=Only())
+    often = witness.likely(Prob(on) >= 1 - delta, "Then that is likely.", using=Only(claimed, needs))
+fails = witness.derive(~printed.conclusion, "But it is not.", using=Only(often, chance, sure))
+printed.control("Half of the time is possible.", conclusion=Prob(on) >= half, using=Only(chance))
+display(chance, risk, zero, good, needs, often, witness.refute(using=Only(fails)))
 
 # %% [markdown]
 # ## A rule that works
@@ -114,37 +181,61 @@ witness.refute()
 # SGD never moves away from $v$. For ReLU a small $H$ forces a small distance, and a small distance forces a
 # small risk. So once some iterate is good, all later ones are, and the last will do, with the same count.
 
-# %%
-coercive = Recalled(
-    "fcg20/lemma-3.5#coercive",
-    hypotheses=[D <= V],
-    conclusion=2 * H >= sp.Rational(7, 40) * beta * alpha**4 * D**2,
-)
-sgd_level = Recalled(
-    "fcg20/thm-e.1#sgd-level",
-    hypotheses=[m2 <= B**2, eta <= 1 / (L * B) ** 2, delta < 1, D0 > 0],
-    conclusion=sp.And(H <= 2 * L * D0**2 * (1 + sp.log(1 / delta)) / (eta * N), DT <= D, D <= D0),
-)
+# %% tags=["hide-input"]
 last = rule.correction(
-    "last",
-    setting=setting,
-    where=start | {F: r"$F(w_N)$, on an event of probability at least $1-\delta$"},
-    hypotheses=hypotheses,
-    conclusion=F <= epsilon,
+    "last", hypotheses=hypotheses, conclusion=WithProbability(1 - delta, F.subs(w, iterate(N)) <= epsilon)
 )
-level = last.use(sgd_level, at={L: 1}, why="The same run.", using=[])
-small = last.derive(
-    sp.And(H <= epsilon * nu / B**2, DT <= D, D <= D0),
-    "Some iterate has a small auxiliary loss.",
-    using=[level],
+D, tolerance = norm(w - v), epsilon * nu / B**2
+last.lift(norm(x) ** 2 <= B**2, "The second moment.", using=Only(in_ball))
+moment, exist = (
+    last.steps[-1],
+    last.use(
+        recall("fcg20/lemma-e.2#exists"), {"L": 1}, "The expectations exist.", using=Only(is_relu, noiseless)
+    ),
 )
-close = last.use(coercive, at={V: D0}, why="At that iterate.", using=[small])
-near = last.derive(B**2 * DT**2 <= 2 * epsilon, "So the last iterate is close to $v$.", using=[small, close])
-near
+with last.suppose((H <= tolerance) & (D <= norm(w0 - v))):
+    inside = last.derive(D <= norm(v), "The start is the origin.", using=Only(origin))
+    coercive = last.use(
+        recall("fcg20/lemma-3.5#coercive"), why="Lemma 3.5.", using=Only(is_relu, spread, inside, exist)
+    )
+    close = last.derive(
+        B**2 * D**2 <= 2 * epsilon, "A small $H$ forces a small distance.", using=Only(coercive, named)
+    )
+with last.at_an_outcome():
+    each = last.use(recall("fcg20/fact-c.2#example"), {"z": x, "L": 1}, "At each $x$.", using=Only(is_relu))
+    each = last.derive(
+        (sigma(dot(w, x)) - y) ** 2 <= D**2 * norm(x) ** 2, "ReLU is 1-Lipschitz.", using=Only(each)
+    )
+mean = last.lift(each.relation, "Average.", using=Only(each))
+risk = last.derive(
+    F <= B**2 * D**2 / 2, "A small distance forces a small risk.", using=Only(mean, moment, last.unfold(F))
+)
+display(coercive, close, mean, risk)
 
-# %%
-lipschitz = last.cite("monotonicity", 2 * F <= m2 * DT**2, "ReLU is 1-Lipschitz.")
-last.conclude(using=[near, lipschitz])
+# %% [markdown]
+# Both hold for every $w$, and so at the random iterates.
+
+# %% tags=["hide-input"]
+close, risk = (last.generalise(w, each, "For each $w$.") for each in (close, risk))
+event = last.use(
+    recall("fcg20/thm-e.1#sgd-level"), {"L": 1}, "Some iterate has a small auxiliary loss.", using=[]
+)
+small = last.derive(enough.rhs * tolerance / N <= tolerance, "The count suffices.", using=Only(enough))
+with last.at_an_outcome(event):
+    best = last.obtain(m, last.derive(event.relation.args[2], "On that event.", using=Only()), "Name it.")
+    near = last.specialise(close, iterate(m), "It is close to the target.", using=Only(best, small))
+    final = last.specialise(risk, iterate(N), "The risk of the last iterate.", using=Only())
+    good = last.derive(last.conclusion.args[2], "Which is no farther away.", using=Only(best, near, final))
+done = last.likely(last.conclusion, "So its risk is small on that event.", using=Only(event, good))
+last.conclude("As claimed.", using=Only(done))
+last.attainable("The unit disc", unit_disc)
+last.control(
+    "The start is not good enough.",
+    drop=enough,
+    conclusion=F.subs(w, iterate(N - 1)) <= epsilon,
+    at=unit_disc | {N: 1},
+)
+display(event, small, near, final, done)
 
 # %% [markdown]
 # ## The rules side by side
@@ -176,8 +267,8 @@ def risks(steps, runs, name="relu", seed=0):
 
 lengths = (10, 30, 100, 200)
 measured = {steps: risks(steps, 100) for steps in lengths}
-origin = expect(sp.Max(x / 2, 0) ** 2 / 2, Disk(x, y), digits=15)
-stuck = np.concatenate([np.isclose(measured[steps]["printed rule"], float(origin)) for steps in lengths])
+at_origin = evaluate(F.subs(w, 0), unit_disc)
+stuck = np.concatenate([np.isclose(measured[steps]["printed rule"], float(at_origin)) for steps in lengths])
 error = 1 / (2 * np.sqrt(len(stuck)))  # of the mean of fair coins
 assert abs(stuck.mean() - 1 / 2) < 4 * error
 
@@ -204,17 +295,6 @@ show(
 )
 
 # %%
-long_run = online_sgd(disc.sample(5000, np.random.default_rng(0)), target, 1)
-last.instance(
-    "One run on the unit disc",
-    unit_disc | {N: 5000, F: Measured(auxiliary_losses(long_run.output("last"), target, disc)[0], 1e-12)},
-)
-one_step = online_sgd([-target], target, 1).output("last")
-last.control(
-    "One step is not enough.",
-    drop=enough,
-    at=unit_disc | {N: 1, F: Measured(auxiliary_losses(one_step, target, disc)[0], 1e-12)},
-)
 card(rule)
 
 # %% [markdown]
