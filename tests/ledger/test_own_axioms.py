@@ -3,9 +3,9 @@
 import pytest
 import sympy as sp
 
-from verify import Axiom, Claim, E, EvidenceError, Gaussian, Random
+from verify import Axiom, Claim, E, EvidenceError, Gaussian, Random, Undecided
 
-X, Y, (p, M, theta, s, t) = Random("X"), Random("Y"), sp.symbols("p M theta s t", real=True)
+X, Y, (p, M, theta, t) = Random("X"), Random("Y"), sp.symbols("p M theta t", real=True)
 LYAPUNOV = Axiom(
     "Lyapunov", hypotheses=[p >= 1], conclusion=E(abs(X)) ** p <= E(abs(X) ** p), source="Durrett, 1.6"
 )
@@ -31,7 +31,10 @@ def test_an_own_axiom_needs_a_source():
 
 
 def test_an_expectation_uses_the_hypotheses_on_its_parameters():
-    part = stated(M <= sp.S.Half, hypotheses=[theta > 0, theta < sp.pi], where={M: "the chance of a wedge"})
-    wedge = sp.Piecewise((1, (s > 0) & (sp.cos(theta) * s + sp.sin(theta) * t > 0)), (0, True))
-    step = part.expectation(M, wedge, Gaussian(s, t))
-    assert sp.simplify(step.relation.rhs - (sp.pi - theta) / (2 * sp.pi)) == 0
+    def mean(*hypotheses):
+        part = stated(M <= 1, hypotheses=hypotheses, where={M: "a Laplace transform"})
+        return part.expectation(M, sp.exp(-theta * t**2), Gaussian(t)).relation.rhs
+
+    assert mean(theta > 0) == 1 / sp.sqrt(2 * theta + 1)
+    with pytest.raises(Undecided, match="diverges"):
+        mean(theta < 0)
