@@ -1,5 +1,5 @@
 # %% [markdown]
-# # How far noise can turn the gradient
+# # How far noise can turn the gradient: Lemmas 16, 17, 34 and 35
 #
 # An adversary may change the labels at will, as long as the loss of the best neuron stays below $\epsilon$. How
 # much can that change the gradient's inner product with $w - w^*$? By at most a constant times $\sqrt\epsilon$ times the weighted distance to
@@ -535,11 +535,21 @@ step
 lemma35.constant("Weighted bound", printed=8, proved=4)
 lemma35.constant("Euclidean bound", printed=8, proved=1)
 lemma35.misprint(r"$\exp(-2w\cdot x\mu)$, in the proof", r"$\exp(-2\mu|w\cdot x|)$", page=24)
+printed35.fault(
+    "corner",
+    "Pythagoras applied to an inner product, which drops a cross term",
+    "The proof drops a cross term, which Cauchy–Schwarz bounds at no cost.",
+)
 card(lemma35)
 
 # %%
 lemma34.constant("Weighted bound", printed=sp.sqrt(8), proved=sp.sqrt(8))
 lemma34.constant("Euclidean bound", printed=sp.sqrt(8), proved=sp.sqrt(2))
+printed34.fault(
+    "constant",
+    "the mean square residual is taken to be F, not 2F",
+    r"The proof loses a factor $\sqrt2$, which the slack in Lemma 35 absorbs.",
+)
 card(lemma34)
 
 # %% [markdown]
