@@ -99,8 +99,11 @@ def require_distinct(names: Iterable[Name], terms: Iterable[Term] = ()) -> None:
                 f"two different objects are named {name.name}: they differ in kind, or in their assumptions"
             )
     terms = list(terms)
-    if "d" in seen and any(part.op == "dimension" for term in terms for part in subterms(term)):
-        raise IllFormed("the dimension prints as d, so nothing else may have that name")
+    for term in (*terms, *(meaning.body for meaning in meanings(terms))):
+        parts = list(subterms(term))
+        shown = {*seen, *(name.name for name in term.free), *(part.hint for part in parts)}
+        if "d" in shown and any(part.op == "dimension" for part in parts):
+            raise IllFormed("the dimension prints as d, so nothing else may have that name")
     for first, second in combinations(meanings(terms), 2):
         if first.name == second.name or first.latex == second.latex:
             raise IllFormed(f"two different definitions, {first.name} and {second.name}, would print alike")

@@ -190,12 +190,16 @@ def as_function_like(function: Any, model: sp.Lambda) -> sp.Lambda:
         return sp.Lambda(point, function(point) if is_vector(own) else function[point])
     if not callable(function):
         raise IllFormed(f"expected a function or a sequence, not {function!r}")
-    # A name that the function's value does not hold already.
     probe = Vector("?") if is_vector(own) else sp.Dummy(integer=True)
-    taken = {symbol.name for symbol in sp.sympify(function(probe)).atoms(sp.Symbol)}
-    name = next(own.name + "'" * primes for primes in count() if own.name + "'" * primes not in taken)
+    name = primed(own.name, sp.sympify(function(probe)))
     point = Vector(name) if is_vector(own) else sp.Symbol(name, integer=True)
     return sp.Lambda(point, function(point))
+
+
+def primed(name: str, *terms: sp.Basic) -> str:
+    """The name, with as many primes as tell it from every symbol in the terms."""
+    taken = {symbol.name for term in terms for symbol in term.atoms(sp.Symbol)}
+    return next(name + "'" * primes for primes in count() if name + "'" * primes not in taken)
 
 
 @lru_cache(maxsize=1 << 15)

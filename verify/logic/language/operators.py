@@ -6,7 +6,7 @@ import sympy as sp
 from sympy.logic.boolalg import Boolean
 from sympy.printing.precedence import PRECEDENCE
 
-from verify.logic.language.objects import IllFormed, Language, is_vector
+from verify.logic.language.objects import IllFormed, Language, is_vector, primed
 
 
 class Sealed(Language, sp.Expr):
@@ -184,7 +184,8 @@ class Iterate(Language, sp.Expr):
         return None if self.is_vector else True
 
     def _latex(self, printer: Any) -> str:
-        k, w, step, start, count = map(
-            printer._print, (*self.args[0].variables, self.args[0].expr, *self.args[1:])
-        )
+        function, index = self.args[0], self.args[0].variables[0]
+        if primed(index.name, self.args[2]) != index.name:
+            function = function.xreplace({index: sp.Symbol(primed(index.name, self), integer=True)})
+        k, w, step, start, count = map(printer._print, (*function.variables, function.expr, *self.args[1:]))
         return rf"\left[{w} \gets {start};\; {w} \gets {step} \text{{ for }} 0 \le {k} < {count}\right]"

@@ -191,9 +191,9 @@ class HasSlope(Assertion):
 _INDEXED = sp.Lambda(sp.Symbol("i", integer=True), 0)
 
 
-def _examples_latex(sequences: Any, printer: Any) -> tuple[str, str]:
-    points, labels = sequences
-    index = as_function_like(lambda i: sp.Tuple(points(i), labels(i)), _INDEXED).variables[0]
+def _examples_latex(arguments: Any, printer: Any) -> tuple[str, str]:
+    points, labels, *ends = arguments
+    index = as_function_like(lambda i: sp.Tuple(points(i), labels(i), *ends), _INDEXED).variables[0]
     return printer._print(sp.Tuple(points(index), labels(index))), printer._print(index)
 
 
@@ -212,15 +212,16 @@ class Sample(Assertion):
 
 
 class Determined(Assertion):
-    """`Determined(Z, X, Y, m, n)`: almost surely, Z is a function of (X[i], Y[i]) for m <= i <= n."""
+    """`Determined(Z, X, Y, m, n)`: almost surely, Z is a Borel function of (X[i], Y[i]) for m <= i <= n.
+
+    If Z is a random function, one null set serves all its arguments.
+    """
 
     def __new__(cls, term: Any, points: Any, labels: Any, first: Any, last: Any) -> "Determined":
         examples = (as_function_like(each, _INDEXED) for each in (points, labels))
         return super().__new__(cls, *map(sealed, (as_term(term), *examples, as_term(first), as_term(last))))
 
     def _latex(self, printer: Any) -> str:
-        (term, _, _, first, last), (pair, index) = (
-            self._printed(printer),
-            _examples_latex(self.args[1:3], printer),
-        )
+        term, _, _, first, last = self._printed(printer)
+        pair, index = _examples_latex(self.args[1:], printer)
         return rf"{term} \text{{ is determined by }} {pair}_{{{first} \le {index} \le {last}}}"

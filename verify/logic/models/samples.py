@@ -74,11 +74,12 @@ def is_determined(evaluator: "Evaluator", term: Term, scope: Scope) -> Verdict:
     first, last = (evaluator.value(end, scope) for end in term.args[3:])
     if not (first.is_Integer and last.is_Integer and last - first < _MAX_EXAMPLES):
         raise Undecided(f"what determines a term is decided for fewer than {_MAX_EXAMPLES} known examples")
+    arguments = sp.symbols(f"%w:{evaluator.dimension}", real=True)
     if isinstance(subject.sort, tuple):
         point, subject = opened(subject) if subject.op == "lambda" else (None, subject)
         if point is None:
             raise Undecided("a random function is given by name alone")
-        scope = scope.binding({point.data: sp.symbols(f"%w:{evaluator.dimension}", real=True)})
+        scope = scope.binding({point.data: arguments})
     examples = [call(each, number(index)) for index in range(first, last + 1) for each in sequences]
     split = sum(evaluator.dimension if each.sort == VECTOR else 1 for each in examples)
     with evaluator.averaging() as averaging:
@@ -89,11 +90,16 @@ def is_determined(evaluator: "Evaluator", term: Term, scope: Scope) -> Verdict:
         raise Undecided("what determines a term is decided only for rational examples")
     seen: dict[tuple[sp.Expr, ...], tuple[sp.Expr, ...]] = {}
     pairs = (zip(row[split:], seen.setdefault(row[:split], row[split:]), strict=True) for _, row in table)
-    gaps = [sp.expand(a - b) for pair in pairs for a, b in pair]
-    if any(gap.free_symbols for gap in gaps):
-        nonzero = any(gap.is_polynomial() and gap.free_symbols for gap in gaps)
-        return NO if nonzero and not evaluator.parameters else evaluator.unknown("two functions may differ")
-    return every(exactly(relation(gap, "==")) for gap in gaps)
+    return every(_vanishes(evaluator, sp.expand(a - b), arguments) for pair in pairs for a, b in pair)
+
+
+def _vanishes(evaluator: "Evaluator", gap: sp.Expr, arguments: tuple[sp.Symbol, ...]) -> Verdict:
+    """For all arguments. Any other symbol is an unknown, on which the answer may depend."""
+    if not gap.has(*arguments):
+        return exactly(relation(gap, "=="))
+    if not gap.is_polynomial(*arguments):
+        return evaluator.unknown("two functions may differ")
+    return every(exactly(relation(each, "==")) for each in sp.Poly(gap, *arguments).coeffs())
 
 
 def _is_likely(question: Question) -> Verdict:
