@@ -1,5 +1,5 @@
 # %% [markdown]
-# # Learning an unbounded neuron
+# # Theorems 23 and 8: learning an unbounded neuron
 #
 # Theorem 23 of dktz22 says that descent from the origin learns ReLU and its relatives in polylogarithmically
 # many steps. It does, and we prove it with explicit numbers. But the printed step size $\eta = \kappa\epsilon$ cannot
@@ -12,23 +12,43 @@
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
+from IPython.display import display
 
 from verify import (
     Claim,
+    Copies,
+    Definition,
     Disk,
+    E,
     Enclosure,
+    Exists,
+    ForAll,
     Gaussian,
-    Recalled,
+    Integrable,
+    Only,
+    Prob,
+    Random,
+    RandomVector,
+    Sample,
+    Vector,
+    WithProbability,
+    WithSlope,
+    axis,
     card,
-    closed_form,
-    expect,
+    dimension,
+    dot,
+    evaluate,
     exploring,
     figure,
+    norm,
+    recall,
     require,
     show,
     table,
 )
 from verify.learn import algorithm_2
+from verify.neuron import Clipped, Gradient, Loss, Signal, Unbounded, WellBehaved, activation
+from verify.neuron.medians import Algorithm2, GroupGradient, MedianGradient, VectorMedian, indicator
 
 # %% [markdown]
 # ## The statement
@@ -36,11 +56,38 @@ from verify.learn import algorithm_2
 # Theorem 23 is on page 13, and again as Theorem 52 on page 38. Algorithm 2 starts at 0, and at each step estimates the gradient from fresh examples with truncated
 # labels. For a given distribution, activation and $W$, the printed $\kappa = \mathrm{poly}(LR\alpha/\lambda)/(W^2\log W)$
 # is some positive number, and $C$ is the constant of $\lesssim$. We take $\sigma(0) = 0$, and $\sigma'(0) \ge \alpha$ as Definition 6 says.
+#
+# Whatever the polynomial $T$ is, it is at most $A\max(\log(1/\epsilon), 1)^p$ for some $A$ and $p$. We read the theorem as generously as we can: *some* such $T$, some truncation level $M$ and some sample,
+# in $k$ groups of $n$ for each step, give the bound.
 
 # %%
-L, R, W, epsilon, alpha, lam, eta, delta = sp.symbols("L R W epsilon alpha lambda eta delta", positive=True)
-C, kappa = sp.symbols("C kappa", positive=True)
-T, V, loss, F_star = sp.symbols("T V F_delta F^*", nonnegative=True)
+L, R, W, epsilon, alpha, lam, eta, delta, M = sp.symbols("L R W epsilon alpha lambda eta delta M", positive=True)
+C, kappa, A, power = sp.symbols("C kappa A p", positive=True)
+(T, n, k), (b, i, j, t) = sp.symbols("T n k", integer=True, positive=True), sp.symbols("b i j t", integer=True)
+w, target, e, u, g = map(Vector, ["w", "w^*", "e", "u", "g"])
+x, y, X, Y, sigma = RandomVector("x"), Random("y"), RandomVector("X"), Random("Y"), WithSlope("sigma")
+s, level_0, radius_0, x1, x2 = sp.symbols("s epsilon W x_1 x_2", real=True)
+
+
+def loss(point, labels=y):
+    return Loss(point, sigma, x, labels)
+
+
+def run(step, size=eta):
+    return Algorithm2(step, size, M, sigma, X, Y, n, k)
+
+
+def fits_within(radius, level):
+    return Exists(w, (norm(w) <= radius) & Integrable((sigma(dot(w, x)) - y) ** 2) & (loss(w) <= level))
+
+
+CorruptedWithin = Definition(
+    "CorruptedWithin",
+    [y, level_0, radius_0, sigma, x],
+    ForAll(s, sp.Implies(s > level_0, fits_within(radius_0, s))),
+    r"#1 \text{ is } \left(#2, #3\right)\text{-corrupted}",
+    r"The infimum of the loss over the ball of radius $W$ is at most $\epsilon$ (dktz22, Definition 1, p. 2).",
+)
 
 claim = Claim(
     "dktz22/thm-23",
@@ -50,89 +97,165 @@ claim = Claim(
     aliases=["dktz22/thm-8", "dktz22/thm-52"],
     paper_uses=["dktz22/prop-21", "dktz22/claim-53", "dktz22/lemma-54", "dktz22/claim-55"],
 )
-setting = [
-    r"The law of $x$ on $\mathbb R^d$ is $(L, R)$-well-behaved.",
-    r"$\sigma$ is $(\alpha, \lambda)$-unbounded, with $\sigma(0) = 0$.",
-]
-where = {V: r"$\|w^*\|$", F_star: "$F(w^*)$", loss: r"the $(1 - \delta)$-quantile of $F(w^{(T)})$"}
-corrupted = [F_star <= epsilon, V <= W]
+well_behaved, unbounded, centred = WellBehaved(x, L, R), Unbounded(sigma, alpha, lam), sp.Eq(sigma(0), 0)
+sample, corrupted = Sample(X, Y, x, y), CorruptedWithin(y, epsilon, W, sigma, x)
+setting = [well_behaved, unbounded, centred, corrupted, sample]
+few_steps = T <= A * sp.Max(sp.log(1 / epsilon), 1) ** power
+promised = loss(run(T, kappa * epsilon)) <= C * (lam / alpha) ** 4 * epsilon / (L * R**4)
 printed = claim.part(
-    setting=[
-        *setting,
-        r"$w^{(T)}$ is the output of Algorithm 2, and $T$ is a polynomial in $\log(1/\epsilon)$ and "
-        r"$1/\kappa$. This part is Theorems 23 and 52 only: Theorem 8 names no step, and stands.",
-    ],
-    where=where,
-    constants=[C, kappa],
-    hypotheses=[*corrupted, sp.Eq(eta, kappa * epsilon)],
-    conclusion=loss <= C * (lam / alpha) ** 4 * epsilon / (L * R**4),
+    constants=[C, kappa, A, power],
+    hypotheses=setting,
+    conclusion=Exists([T, M, k, n], few_steps & WithProbability(1 - delta, promised)),
+    under=["dktz22/thm-23", "dktz22/thm-52"],
 )
 printed
 
 # %% [markdown]
 # ## The printed step goes nowhere
 #
-# Take linear regression without noise: $\sigma(t) = t$, $x$ uniform on the disc of radius 2, and $y = 2x_1$. Every
-# power of $\log(1/\epsilon)$ is eventually below $1/\sqrt\epsilon$. So whatever the polynomial, there is a constant $A$
-# with $T + 1 \le A/\sqrt\epsilon$ for all $\epsilon \le 1$.
+# Take linear regression without noise: $\sigma(t) = t$, $x$ uniform on the disc of radius 2, and $y = 2\,e\cdot x$ for a unit vector $e$. The loss is half the squared distance to $2e$, so it is at least $1/2$ in the unit ball.
 
-# %%
-x, y = sp.symbols("x y", real=True)
-A, power, s = sp.symbols("A p s", positive=True)
-disk = Disk(x, y)
-floor, side = disk.well_behaved()
-small = 1 / (17 * kappa * A + 26 * C + 1) ** 2
+# %% tags=["hide-input"]
+identity, short_points, clean = (sp.Lambda(s, s), sp.Lambda(s, 1)), norm(x) <= 2, sp.Eq(y, 2 * dot(e, x))
+unit, plane, floor = sp.Eq(norm(e), 1), sp.Eq(dimension, 2), sp.Eq(L * R**4, sp.Rational(1, 13))
+copies = {X: Copies(x), Y: Copies(y)}
 witness = printed.witness(
-    r"Linear regression on the disc with clean labels $y = 2x_1$, and a small $\epsilon$. The "
-    r"iterate never leaves "
+    r"Linear regression on the disc with clean labels, and a small $\epsilon$. The iterate never leaves "
     "the unit ball, whatever the sample size and the truncation.",
-    values={L: floor, R: side, alpha: 1, lam: 1, W: 2, V: 2, F_star: 0, epsilon: small, eta: kappa * small},
-    given=[(T + 1) * sp.sqrt(small) <= A],
-    meets=[
-        "The uniform law on the disc of radius 2.",
-        "The identity.",
-        r"By the limit below, every such polynomial has $T + 1 \le A/\sqrt\epsilon$ for some $A$.",
-    ],
+    values={sigma: identity, alpha: 1, lam: 1, W: 2, delta: sp.S.Half},
+    given=[well_behaved, floor, plane, short_points, unit, clean, sample],
+    model={x: Disk(x1, x2), L: sp.Rational(1, 13), R: 1, e: [1, 0], y: 2 * dot(e, x)} | copies,
 )
-witness.limit(
-    sp.Symbol("ell", real=True), s**power * sp.exp(-s / 2), s, sp.oo, r"With $s = \log(1/\epsilon)$."
-)
+squares = witness.lift(sp.Eq((dot(w, x) - y) ** 2, dot(w - 2 * e, x) ** 2), "The labels are clean.", Only(clean, well_behaved))
+exact = witness.derive(sp.Eq(loss(w), norm(w - 2 * e) ** 2 / 2), "The law is isotropic.", Only(squares, well_behaved))
+with witness.suppose(norm(w) <= 1):
+    stuck = witness.derive((loss(w) >= sp.S.Half) & (loss(w) <= 5), "The target is far.", Only(exact, unit))
+stuck = witness.generalise(w, stuck, "In the whole unit ball.")
+display(exact, stuck)
 
 # %% [markdown]
-# While $\|w\| \le 1$, each coordinate of each example's gradient is at most 12. So is any mean or median of them,
-# and the step is at most $17\eta$ long.
+# Let $\epsilon = e^{-z^2}$ for a large $z$. Since $z^{2p} \le e^{2pz}$, all the steps together are shorter than $1/17$ of the estimates' length. And the promised loss is below $1/2$.
 
-# %%
-fitted, label, g1, g2 = sp.symbols("a b g_1 g_2", real=True)
-witness.check(
-    sp.Abs((fitted - label) * x) <= 12,
-    r"For $a = w\cdot x$ and a label $b$, truncated or not.",
-    given=[sp.Abs(fitted) <= 2, sp.Abs(label) <= 4, sp.Abs(x) <= 2],
-)
-witness.check(
-    g1**2 + g2**2 <= 17**2, "The length of the estimate.", given=[sp.Abs(g1) <= 12, sp.Abs(g2) <= 12]
-)
-travel = 17 * eta * (T + 1)
-witness.derive(travel <= 1, "All the steps together are short.")
+# %% tags=["hide-input"]
+z = sp.Symbol("z", positive=True)
+large = witness.define(z, 2 * power + 17 * kappa * A + 26 * C + 1, "A large number.")
+small = witness.define(epsilon, sp.exp(-(z**2)), "A small noise level.")
+beyond = witness.derive((z >= 1) & (z >= 2 * power + 1), "By its choice.", Only(large))
+exponent = witness.derive(2 * power * sp.log(z) - z**2 <= -z, r"As $\log z \le z$.", Only(beyond))
+logarithm = witness.derive(sp.Eq(sp.Max(sp.log(1 / epsilon), 1), z**2), r"As $z \ge 1$.", Only(small, beyond))
+decay = witness.derive(epsilon * (z**2) ** power <= 1 / z, r"As $e^{-z} \le 1/z$.", Only(small, exponent))
+brief = witness.rewrite(17 * kappa * epsilon * few_steps.rhs <= 1, [logarithm], "The steps add up to little.", Only(decay, large))
+tiny = witness.derive(epsilon <= 1 / z, "The noise level is small.", Only(small, beyond))
+ones = [sp.Eq(alpha, 1), sp.Eq(lam, 1)]
+low = witness.derive(promised.rhs < sp.S.Half, "So is the promised loss.", Only(tiny, large, floor, *ones))
+display(large, small, decay, brief, low)
+
 
 # %% [markdown]
-# The target is at distance 2, and the loss is half the squared distance to it.
+# While $\|w\| \le 1$, each coordinate of each example's gradient is at most $(2 + 4) \cdot 2 = 12$. So is any mean or median of them,
+# and the estimate is at most $12\sqrt2 < 17$ long. So the iterate never leaves the unit ball.
 
-# %%
-reach, distance = sp.symbols("U r", nonnegative=True)
-witness.cite(
-    "induction",
-    reach <= travel,
-    r"$U$ is the largest possible $\|w^{(T)}\|$; each step starts in the unit ball.",
+# %% tags=["hide-input"]
+def examples(step):
+    """The points and the truncated labels of one step."""
+    return sp.Lambda(i, X[step * k * n + i]), sp.Lambda(i, Clipped(Y[step * k * n + i], M))
+
+
+def estimate(point, step):
+    return MedianGradient(point, sigma, *examples(step), n, k)
+
+
+def in_range(index, last):
+    return (index >= 1) & (index <= last)
+
+
+def bound_the_estimate(point):
+    """At an outcome, and for a point of the unit ball."""
+    means, index = sp.Lambda(b, GroupGradient(b, point, sigma, *examples(t), n)), t * k * n + (b - 1) * n + i
+    term = (dot(point, X[index]) - Clipped(Y[index], M)) * dot(axis(j), X[index])
+    with witness.suppose(in_range(j, dimension)):
+        with witness.suppose(b >= 1):
+            with witness.suppose(i >= 1):
+                sizes = witness.specialise(bounded, index, "This example.", Only())
+                products = [
+                    witness.apply("vector-cauchy-schwarz", {"u": each, "v": X[index]}, "Its margins.", Only())
+                    for each in (point, axis(j))
+                ]
+                margins = (abs(dot(point, X[index])) <= 2) & (abs(dot(axis(j), X[index])) <= 2)
+                margins &= abs(Clipped(Y[index], M)) <= 4
+                margins = witness.derive(margins, "The three factors.", Only(sizes, *products))
+                one = witness.derive(abs(term) <= 12, "One coordinate of its gradient.", Only(margins))
+            sums = [witness.add_up(side, (i, 1, n), "Add up.", Only(one)) for side in (term <= 12, term >= -12)]
+            inside = witness.unfold(means(b), "The mean of a group.", along=axis(j), using=Only())
+            mean = witness.derive(abs(dot(means(b), axis(j))) <= 12, "It is no larger.", Only(inside, *sums))
+        none = witness.add_up(indicator(abs(dot(means(b), axis(j))) > 12) <= 0, (b, 1, k), "No group misses.", Only(mean))
+    at = {"z": means, "v": 0, "h": 12}
+    box = witness.use(recall("dktz22/claim-55#vector-majority"), at, "Nor does the median.", Only(none))
+    meanings = [witness.unfold(each, using=Only()) for each in (estimate(point, t), VectorMedian(means, k))]
+    same = witness.rewrite(sp.Eq(estimate(point, t), VectorMedian(means, k)), meanings, "That is the estimate.", Only())
+    return one, mean, witness.rewrite(norm(estimate(point, t)) <= 17, [same], "Its length.", Only(box, plane))
+
+
+def walk(step):
+    return run(step, kappa * epsilon)
+
+
+def travelled(step):
+    return sp.Implies(step <= T, norm(walk(step)) <= 17 * kappa * epsilon * step)
+
+
+with witness.at_an_outcome():
+    label = witness.derive(abs(y) <= 4, "The labels are bounded.", Only(unit))
+with witness.suppose(i >= 1):
+    copied = [
+        witness.apply("copy", {"f": f}, "Each example has the same law.", Only())
+        for f in (lambda point, _: 2 - norm(point), lambda _, label: 4 - abs(label))
+    ]
+    sure = [
+        witness.derive(each >= 0, "In the population.", Only(short_points, label)) for each in (2 - norm(x), 4 - abs(y))
+    ]
+    each = witness.derive((norm(X[i]) <= 2) & (abs(Y[i]) <= 4), "So it has the same bounds.", Only(*copied, *sure))
+each = witness.generalise(i, each, "For every example.")
+
+with witness.suppose(printed.conclusion):
+    found = witness.derive(printed.conclusion, "Suppose that the theorem holds.", Only())
+    for name in (T, M, k, n):
+        found = witness.obtain(name, found, "Name the parameters.")
+    total = witness.derive(17 * kappa * epsilon * T <= 1, "There are few steps.", Only(brief, found))
+    with witness.at_an_outcome(each):
+        bounded = ForAll(i, sp.Implies(i >= 1, (norm(X[i]) <= 2) & (abs(Y[i]) <= 4)))
+        bounded = witness.derive(bounded, "At this outcome.", Only())
+        with witness.suppose((t >= 0) & (norm(walk(t)) <= 1)):
+            steps = bound_the_estimate(walk(t))
+            moved = witness.unfold(walk(t + 1), using=Only())
+            at = {"u": walk(t), "v": -kappa * epsilon * estimate(walk(t), t)}
+            sides = witness.apply("triangle", at, "For one step.", Only())
+            onward = norm(walk(t + 1)) <= norm(walk(t)) + 17 * kappa * epsilon
+            onward = witness.rewrite(onward, [moved], "The step is short.", Only(sides, steps[-1]))
+        base = witness.rewrite(travelled(0), [witness.unfold(walk(0), using=Only())], "The start.", Only())
+        every = witness.induct(t, travelled(t), using=Only(base, onward, total))
+        inside = witness.derive(norm(walk(T)) <= 1, "At the end.", Only(witness.specialise(every, T, "At $T$.", Only()), total))
+        high = witness.specialise(stuck, walk(T), "So the loss is large.", Only(inside))
+        broken = witness.derive(~promised, "It is more than was promised.", Only(high, low))
+    never = witness.lift(indicator(promised) <= 0, "Almost surely.", Only(broken))
+    likely = witness.derive(WithProbability(1 - delta, promised), "By the theorem.", Only(found))
+    often = witness.likely(Prob(promised) >= 1 - delta, "As a probability.", Only(likely))
+    absurd = witness.derive(dimension < 0, "A contradiction.", Only(never, often, sp.Eq(delta, sp.S.Half)))
+display(*steps, onward, inside, broken, never)
+
+# %% tags=["hide-input"]
+perfect = witness.lift(sp.Eq((dot(2 * e, x) - y) ** 2, 0), "The labels are clean.", Only(clean))
+with witness.suppose(s > epsilon):
+    fits = witness.exhibit(fits_within(W, s), 2 * e, "The target has loss 0.", Only(perfect, unit, sp.Eq(W, 2)))
+met = [witness.derive(corrupted, "For every slack.", Only(fits)), witness.derive(unbounded, "The identity.", Only(*ones))]
+printed.fault(
+    "breaks-a-result",
+    "the step size of Theorem 23 shrinks with ε",
+    r"The theorem holds with a step that is free of $\epsilon$, which is the one that its proof uses.",
 )
-witness.cite("triangle", distance >= V - reach, r"$r$ is the least possible $\|w^{(T)} - w^*\|$.")
-witness.cite("definition", loss >= distance**2 / 2, r"Of the loss, which is $\|w - w^*\|^2/2$ by isotropy.")
-witness.derive(loss >= sp.Rational(1, 2), "The loss stays constant while $\\epsilon$ vanishes.")
-
-# %%
-witness.cite("triangle", loss <= (V + reach) ** 2 / 2, "From the other side, for the control.")
-printed.control("The witness obeys a bound that does not shrink with $\\epsilon$.", conclusion=loss <= 5)
-witness.refute()
+why = r"The witness obeys a bound that does not shrink with $\epsilon$."
+printed.control(why, conclusion=ForAll(w, sp.Implies(norm(w) <= 1, loss(w) <= 5)), using=Only(stuck))
+witness.refute(using=Only(absurd, *met))
 
 # %% [markdown]
 # ## The signal in every direction
@@ -140,269 +263,256 @@ witness.refute()
 # The corrected Lemma 54 needs a pull towards $w^*$ throughout a ball about $w^*$. With $q = w - w^*$, [Claim 46](../unbounded/01-noise-and-signal.ipynb) bounds
 # the signal $I_2 = \mathbb E[(\sigma(w\cdot x) - \sigma(w^*\cdot x))\sigma'(w\cdot x)\,q\cdot x]$ where $w\cdot w^* \ge 0$,
 # which covers $\|q\| \le \|w^*\|$. If $w^*$ is tiny, the noise can push the iterate out of that halfspace. So we
-# also need the signal at obtuse angles, once $\|q\| \ge 4\|w^*\|$.
+# also need the signal at obtuse angles, once $\|q\| \ge 4\|w^*\|$. There $w$ is most of $q$.
 
-# %%
-Q, I_2, inner = sp.Symbol("q_2", nonnegative=True), *sp.symbols("I_2 c", real=True)
-claim_46 = Recalled(
-    "dktz22/claim-46#1", hypotheses=[inner >= 0], conclusion=I_2 >= 7 * alpha**2 * L * R**4 * Q**2 / 64
-)
-strength = 7 * alpha**2 * L * R**4 / 64
-near_or_far = sp.Or(Q <= V, Q >= 4 * V)
+# %% tags=["hide-input"]
+Q, V, U, I_2 = norm(w - target), norm(target), norm(w), Signal(w, target, sigma, x)
+strength, near_or_far, theta = 7 * alpha**2 * L * R**4 / 64, (Q <= V) | (Q >= 4 * V), sp.Symbol("theta", nonnegative=True)
 signal = claim.supplement(
-    "signal",
-    setting=setting,
-    where=where
-    | {
-        Q: r"$\|w - w^*\|$",
-        I_2: r"$\mathbb E[(\sigma(w\cdot x) - \sigma(w^*\cdot x))\sigma'(w\cdot x)(w - w^*)\cdot x]$",
-    },
-    hypotheses=[L <= 1, R <= 1, near_or_far],
-    conclusion=I_2 >= strength * Q**2,
+    "signal", hypotheses=[well_behaved, unbounded, L <= 1, R <= 1, near_or_far], conclusion=I_2 >= strength * Q**2
 )
-signal.use(claim_46, when=inner >= 0, why=r"The setting is the same, and $c = w\cdot w^*$.")
+obtuse = dot(w, target) < 0
+acute = signal.use(recall("dktz22/claim-46#1"), why="Claim 46.", using=Only(R <= 1), when=~obtuse)
+sides = signal.apply("triangle", {"u": w, "v": -target}, "For $w$ and $w^*$.", Only())
+most = signal.derive(sp.Implies(obtuse, (4 * U >= 3 * Q) & (U >= 3 * V)), "So $q$ is long.", Only(sides, near_or_far))
+schwarz = signal.apply("vector-cauchy-schwarz", {"u": w, "v": target}, "For the angle.", Only())
+polar = signal.use(recall("dktz22/claim-46#angle"), {"c": -1}, "Polar coordinates.", Only(schwarz))
+polar = signal.obtain(theta, signal.obtain(e, polar, "Name the direction."), "Name the angle.")
+backwards = signal.derive(sp.Implies(obtuse, dot(target, e) < 0), "As $w$ lies along $e$.", Only(polar))
+display(acute, most, polar)
 
 # %% [markdown]
-# At an obtuse angle, a whole quadrant next to $w$ has $a = w\cdot x \ge 0 \ge b = w^*\cdot x$. There the integrand is at
-# least $\alpha^2a^2$, and elsewhere it is not negative. The density is at least $L$ on the disc of radius $R$.
-# For $d = 1$ a half-line takes the place of the quadrant.
+# In a plane we use the signal on a half-disc again. Of its three terms, the one in $\|w^*\|^2$ is not negative, and the mixed one is small.
 
-# %%
-at_a, at_b, slope = sp.symbols(r"sigma_a sigma_b \sigma'", real=True)
-J, J_1, phi = sp.symbols("J J_1 phi", nonnegative=True)
-integrand = (at_a - at_b) * slope * (fitted - label)
-signal.check(integrand >= 0, "Everywhere.", given=[(at_a - at_b) * (fitted - label) >= 0, slope >= 0])
-signal.check(
-    integrand >= alpha**2 * fitted**2,
-    "On the quadrant.",
-    given=[fitted >= 0, label <= 0, at_a >= alpha * fitted, at_b <= 0, slope >= alpha],
-)
-signal.cite(
-    "monotonicity",
-    sp.Implies(inner < 0, I_2 >= alpha**2 * L * reach**2 * sp.Min(J, J_1)),
-    r"With $U = \|w\|$, and the integrals of $x_1^2$: $J$ over a quarter disc, and $J_1$ over $[0, R]$.",
-)
-signal.integral(J_1, sp.Integral(s**2, (s, 0, R)), "For $d = 1$.", at=[{R: 2}])
-quarter = sp.Integral(s**3 * sp.cos(phi) ** 2, (s, 0, R), (phi, 0, sp.pi / 2))
-signal.integral(J, quarter, "In polar coordinates.", at=[{R: 2}])
+# %% tags=["hide-input"]
+A_nn, A_pn = sp.symbols("A_nn A_pn", real=True)
+with signal.suppose(obtuse & (dimension >= 2)):
+    disc = signal.use(recall("dktz22/claim-46#disc"), {"p": U, "n": V}, "The half-disc.", Only(polar))
+    names = [
+        signal.define(A_nn, sp.pi - theta + sp.sin(theta) * sp.cos(theta), "One coefficient."),
+        signal.define(A_pn, (2 * sp.pi - theta) * sp.cos(theta) + sp.sin(theta), "The other."),
+    ]
+    angle = signal.derive((sp.cos(theta) <= 0) & (theta <= sp.pi), "The angle is obtuse.", Only(polar, backwards))
+    signs = signal.derive((A_nn >= 0) & (A_pn <= 1), "At every such angle.", Only(angle, *names))
+    form = I_2 >= alpha**2 * L * R**4 * (sp.pi * U**2 + A_nn * V**2 - A_pn * U * V) / 8
+    form = signal.derive(form, "In these terms.", Only(disc, *names))
+    least = signal.derive(sp.pi * U**2 + A_nn * V**2 - A_pn * U * V >= 2 * U**2, r"$\pi - 1/3 > 2$.", Only(signs, most))
+    in_plane = signal.derive(I_2 >= alpha**2 * L * R**4 * U**2 / 4, "Insert that.", Only(form, least))
+display(*names, signs, form, in_plane)
 
-# %%
-cosines = signal.cite("coordinates", sp.Eq(Q**2, reach**2 - 2 * inner + V**2), "The law of cosines.")
-sides = signal.cite("triangle", Q <= reach + V, "For $w$ and $w^*$.")
-signal.derive(
-    sp.Or(inner >= 0, 4 * reach >= 3 * Q), "At an obtuse angle $w$ is most of $q$.", using=[cosines, sides]
-)
-signal.conclude()
+# %% [markdown]
+# On a line, $w^*\cdot x \le 0$ wherever $w\cdot x \ge 0$. There the integrand is at least $\alpha^2(w\cdot x)^2$.
+
+# %% tags=["hide-input"]
+here, there, along = dot(w, x), dot(target, x), dot(e, x)
+pull = (sigma(here) - sigma(there)) * sigma.slope(here) * (here - there)
+segment = along**2 * indicator((along >= 0) & (along <= R))
+pointwise = recall("dktz22/claim-46#pointwise")
+with signal.suppose(obtuse & (dimension < 2)):
+    products = [
+        signal.apply("coordinates", {"u": first, "v": other}, "The sum has one term.", Only())
+        for first, other in ((e, e), (target, target), (target, e))
+    ]
+    length = signal.derive(unit, "By its choice.", Only(polar))
+    parallel = signal.derive(sp.Eq(dot(target, e) ** 2, V**2), "As $d = 1$.", Only(*products, length))
+    opposite = signal.derive(sp.Eq(target, -V * e), "They point opposite ways.", Only(parallel, length, backwards))
+    aligned = signal.derive(sp.Eq(w, U * e), "By the choice of $e$.", Only(polar))
+    known = signal.use(pointwise, why="Bounds at every point.", using=Only())
+    with signal.at_an_outcome():
+        margins = signal.derive(sp.Eq(here, U * along) & sp.Eq(there, -V * along), "The margins.", Only(opposite, aligned))
+        at_margins = signal.specialise(known, [here, there], "At these margins.", Only())
+        above = signal.derive(pull >= alpha**2 * U**2 * segment, "Keep only $[0, R]$.", Only(margins, at_margins))
+    floored = signal.floor(segment, "The density is at least $L$ there.", using=Only(well_behaved, length))
+    lifted = signal.lift(pull >= alpha**2 * U**2 * segment, "Integrate.", Only(above))
+    on_line = signal.derive(I_2 >= alpha**2 * L * R**4 * U**2 / 4, r"As $R \le 1$.", Only(floored, lifted, R <= 1))
+why = r"$\frac14(\frac34)^2 > \frac7{64}$."
+display(opposite, floored, lifted, on_line, signal.conclude(why, Only(acute, most, in_plane, on_line)))
 
 # %% [markdown]
 # ## Descent with accurate gradients
 #
-# Write $m = \frac7{64}\alpha^2LR^4$ for the strength of the signal, and $r = \|q\|$. Truncation will raise the noise to
-# $\mathbb E(\tilde y - \sigma(w^*\cdot x))^2 \le 3\epsilon$. The signal beats that noise beyond the radius
-# $a_0 = 7\lambda\sqrt\epsilon/m$. Suppose that every estimate is within $\frac m4\max(r, a_0)$ of the gradient.
+# Write $m = \frac7{64}\alpha^2LR^4$ for the strength of the signal. The infimum of the loss need not be attained, so we will take a target with the loss $\frac{49}{48}\epsilon$. Truncation triples that, and
+# the root mean square of the noise is then at most $\frac74\sqrt\epsilon$. Beyond the radius $a_0 = 7\lambda\sqrt\epsilon/m$ this takes a quarter of the signal. We let the error of an estimate $g$ take another.
+#
+# First the size of $g$. The gradient is at most $\frac74\lambda\sqrt\epsilon + \lambda^2\|q\|$; page 39 has $\lambda$ for $\lambda^2$.
 
-# %%
-m, a0, a1 = sp.symbols("m a_0 alpha_1", positive=True)
-F_T, r_T = sp.symbols("F_T r_T", nonnegative=True)
-normalised = [L <= 1, R <= 1, alpha <= 1, lam >= 1]
-named = sp.Eq(m, strength)
+# %% tags=["hide-input"]
+m, a1 = sp.symbols("m alpha_1", positive=True)
+normalised, named, a0 = [L <= 1, R <= 1, alpha <= 1, lam >= 1], sp.Eq(m, strength), 7 * lam * sp.sqrt(epsilon) / m
+gradient, slack = Gradient(w, sigma, x, y), 49 * epsilon / 48
+
+
+def tolerance(point):
+    return sp.Max(m * norm(point - target), 7 * lam * sp.sqrt(epsilon)) / 4
+
+
+def weak(part):
+    return part.derive(m <= sp.Rational(7, 64), "By the normalisation.", Only(*normalised, named))
+
+
+accurate, shell = norm(g - gradient) <= tolerance(w), (Q >= a0) & near_or_far
+sized, pulls = norm(g) <= 2 * lam**2 * sp.Max(Q, a0), sp.Implies(shell, dot(g, w - target) >= m * Q**2 / 2)
+field = claim.supplement(
+    "field",
+    hypotheses=[well_behaved, unbounded, *normalised, named, loss(target) <= 3 * slack / 2, accurate],
+    conclusion=sized & pulls,
+)
+finite, noisy = recall("dktz22/prop-21#finite"), {epsilon: 3 * slack / 2}
+field.use(finite, noisy, "The loss and the signal exist.", Only())
+residual, lever = sigma(here) - y, sigma.slope(here) * dot(gradient, x)
+inside = field.unfold(gradient, "The squared length of the gradient.", along=gradient, using=Only())
+capped = field.lift(lever**2 <= lam**2 * dot(gradient, x) ** 2, "Definition 6.", Only(unbounded, well_behaved))
+spread = field.derive(E(lever**2) <= lam**2 * norm(gradient) ** 2, "The law is isotropic.", Only(capped, well_behaved))
+schwarz = field.apply("cauchy-schwarz", {"X": residual, "Y": lever}, "The residual against the rest.", Only())
+length = field.derive(norm(gradient) ** 2 <= 2 * lam**2 * loss(w), "Cancel.", Only(inside, spread, schwarz))
+close = field.use(recall("dktz22/thm-19#loss"), noisy, "The loss, from the distance.", Only())
+steep = field.derive(norm(gradient) <= 7 * lam * sp.sqrt(epsilon) / 4 + lam**2 * Q, "Take roots.", Only(length, close))
+sides = field.apply("triangle", {"u": g - gradient, "v": gradient}, "Add the error.", Only())
+size = field.derive(sized, "Both further terms are small.", Only(steep, sides, accurate, weak(field), lam >= 1))
+display(field, length, steep, size)
+
+# %% [markdown]
+# Now the pull: half of the signal is left.
+
+# %% tags=["hide-input"]
+with field.suppose(shell):
+    steps = [
+        field.use(signal, why="The signal.", using=Only()),
+        field.use(recall("dktz22/prop-21#noise"), noisy, "The noise.", Only()),
+    ]
+    true = field.derive(dot(gradient, w - target) >= 3 * m * Q**2 / 4, "A quarter goes.", Only(*steps, named))
+    schwarz = field.apply("vector-cauchy-schwarz", {"u": g - gradient, "v": w - target}, "The error.", Only())
+    error = field.derive(norm(g - gradient) <= m * Q / 4, "Beyond $a_0$.", Only(accurate))
+    left = field.derive(pulls.args[1], "Another quarter goes.", Only(true, schwarz, error))
+display(*steps, true, left, field.conclude("Both conditions.", Only(size, left)))
+
+# %% [markdown]
+# These are the conditions of the [corrected Lemma 54](04-linear-convergence.ipynb), with $B = 2\lambda^2$ and $\alpha_2 = m/2$. It needs the pull for $\alpha_1 \le \|q\| \le \max(\|w^*\|, (1 + \eta B)\alpha_1)$.
+# We take $\alpha_1 = a_0$ if $\|w^*\| \ge 2a_0$, so that this means $\|q\| \le \|w^*\|$. Otherwise we take $8a_0$, so that it means $\|q\| \ge 4\|w^*\|$.
+# Below, $G$ is the gradient for the truncated labels $\tilde y$, and $h_t$ its estimate.
+
+# %% tags=["hide-input"]
+G, h, cut_label = Vector("G"), Vector("h"), Random(r"\tilde{y}")
 good_step, long_enough = eta <= m / (8 * lam**4), eta * m * T >= 4 * sp.log(W / sp.sqrt(epsilon))
-guarantee = 340000 * (lam / alpha) ** 4 * epsilon / (L**2 * R**8)
+schedule, guarantee = [*normalised, named, good_step, long_enough], 170000 * (lam / alpha) ** 4 * epsilon / (L**2 * R**8)
+running, final = (t >= 0) & (t < T), norm(w[T] - target)
+is_gradient = ForAll(u, sp.Eq(Gradient(u, sigma, x, cut_label), G(u)))
+estimates = ForAll(t, sp.Implies(running, norm(h[t] - G(w[t])) <= tolerance(w[t])))
 descent = claim.supplement(
     "descent",
-    setting=[
-        *setting,
-        r"$\tilde F$ is the loss for labels with "
-        r"$\mathbb E(\tilde y - \sigma(w^*\cdot x))^2 \le 3\epsilon$.",
-        r"$w^{(0)} = 0$ and $w^{(t+1)} = w^{(t)} - \eta g_t$, where "
-        r"$\|g_t - \nabla\tilde F(w^{(t)})\| \le "
-        r"\max(m\|w^{(t)} - w^*\|, 7\lambda\sqrt\epsilon)/4$ for $t < T$.",
+    hypotheses=[
+        *(well_behaved, unbounded, V <= W, loss(target) <= slack, loss(target, cut_label) <= 3 * slack / 2),
+        *(*schedule, sp.Eq(w[0], 0), ForAll(t, sp.Implies(running, sp.Eq(w[t + 1], w[t] - eta * h[t])))),
+        *(is_gradient, estimates),
     ],
-    where=where | {F_T: "$F(w^{(T)})$"},
-    hypotheses=[*corrupted, *normalised, named, good_step, long_enough],
-    conclusion=F_T <= guarantee,
+    conclusion=ForAll(u, sp.Implies(norm(u - target) <= final, loss(u) <= guarantee)),
 )
-weak = descent.derive(
-    m <= sp.Rational(7, 64), "By the normalisation.", using=[*normalised, named], alone=True
-)
-noise_radius = descent.define(a0, 7 * lam * sp.sqrt(epsilon) / m)
-noise_radius
+faint, now = weak(descent), norm(w[t] - target)
+radius = descent.define(a1, sp.Piecewise((a0, V >= 2 * a0), (8 * a0, True)), "The radius.")
+between = descent.derive((a0 <= a1) & (a1 <= 8 * a0), "In both cases.", Only(radius))
+short = descent.derive(2 * eta * lam**2 <= sp.Rational(1, 8), "The step is short.", Only(good_step, faint, lam >= 1))
+with descent.suppose(running & (now <= sp.Max(V, (1 + 2 * eta * lam**2) * a1))):
+    known = descent.specialise(estimates, t, "At this step.", Only())
+    same = descent.specialise(is_gradient, w[t], "At this iterate.", Only())
+    known = descent.rewrite(norm(h[t] - same.relation.lhs) <= tolerance(w[t]), [same], "It is accurate.", Only(known))
+    both = descent.use(field, {w: w[t], g: h[t], y: cut_label}, "The two bounds.", Only(known))
+    place = descent.derive(sp.Implies(now >= a1, shell.subs(w, w[t])), "Where the pull is needed.", Only(radius, short))
+    behaves = (norm(h[t]) <= 2 * lam**2 * sp.Max(now, a1)) & sp.Implies(now >= a1, pulls.args[1].subs({w: w[t], g: h[t]}))
+    behaves = descent.derive(behaves, "So both conditions hold.", Only(both, place, between))
+display(descent, radius, short, place, behaves)
 
 # %% [markdown]
-# **The size of a step.** Lemma 54 will be applied with a radius $\alpha_1 \ge a_0$. We take $\alpha_1 = a_0$ if $w^*$ is
-# not tiny, and $8a_0$ if it is. The gradient is at most $\lambda\sqrt{3\epsilon} + \lambda^2r$; page 39 has $\lambda$ for
-# $\lambda^2$.
+# So the final distance is at most $9a_0 = 576\lambda\sqrt\epsilon/(\alpha^2LR^4)$, and the loss at most about $576^2/2$ in the units of the bound.
 
-# %%
-radius = descent.define(a1, sp.Piecewise((a0, V >= 2 * a0), (8 * a0, True)))
-residual, gradient, size = sp.symbols("rho G_0 G", nonnegative=True)
-error = m * sp.Max(Q, a0) / 4
-bounds = [
-    descent.cite(
-        "minkowski",
-        residual <= sp.sqrt(3 * epsilon) + lam * Q,
-        r"$\rho^2$ is the mean squared residual at an iterate, split at $\sigma(w^*\cdot x)$.",
-    ),
-    descent.cite(
-        "cauchy-schwarz",
-        gradient <= lam * residual,
-        r"$G_0 = \|\nabla\tilde F\|$; the slope is at most $\lambda$, and $x$ is isotropic.",
-    ),
-    descent.cite("triangle", size <= gradient + error, r"$G = \|g_t\|$."),
-]
-between = descent.derive(sp.And(a0 <= a1, a1 <= 8 * a0), "In both cases.", using=[radius], alone=True)
-descent.derive(
-    size <= 2 * lam**2 * sp.Max(Q, a1),
-    r"The first condition of Lemma 54, with $B = 2\lambda^2$.",
-    using=[*bounds, between, noise_radius, weak, lam >= 1],
-    alone=True,
-)
-
-# %% [markdown]
-# **The pull.** It is needed for $\alpha_1 \le r \le \max(\|w^*\|, (1 + \eta B)\alpha_1)$. In the first case that means
-# $r \le \|w^*\|$, and in the second $r \ge 4\|w^*\|$. The noise and the error of the estimate each take a quarter of
-# the signal.
-
-# %%
-I_1, pull = sp.symbols("I_1 P", real=True)
-shell = sp.And(Q >= a1, Q <= sp.Max(V, (1 + 2 * eta * lam**2) * a1))
-short = descent.derive(
-    2 * eta * lam**2 <= sp.Rational(1, 8), "The step is short.", using=[good_step, weak, lam >= 1], alone=True
-)
-pulls = [
-    descent.use(signal, when=shell, why="At any iterate in that shell.", using=[radius, short]),
-    descent.cite(
-        "cauchy-schwarz",
-        I_1 >= -lam * sp.sqrt(3 * epsilon) * Q,
-        r"The noise term $I_1 = \nabla\tilde F\cdot q - I_2$.",
-    ),
-    descent.cite(
-        "cauchy-schwarz",
-        pull >= I_1 + I_2 - error * Q,
-        r"$P = g_t\cdot q$; applied to the error of the estimate.",
-    ),
-]
-descent.derive(
-    sp.Implies(shell, pull >= m * Q**2 / 2),
-    r"The second condition of Lemma 54, with $\alpha_2 = m/2$.",
-    using=[*pulls, named, noise_radius, between],
-    alone=True,
-)
-
-# %% [markdown]
-# So the [corrected Lemma 54](04-linear-convergence.ipynb) applies, and the final distance is at most $9a_0$.
-
-# %%
-B, a2 = sp.symbols("B alpha_2", positive=True)
-lemma_54 = Recalled(
-    "dktz22/lemma-54#ball",
-    hypotheses=[V <= W, eta * B**2 <= a2, eta * a2 * T >= 2 * sp.log(W / a1)],
-    conclusion=r_T <= (1 + eta * B) * a1,
-)
-wide = descent.derive(
-    a1 >= sp.sqrt(epsilon),
-    "The radius is not small.",
-    using=[between, noise_radius, weak, lam >= 1],
-    alone=True,
-)
-sooner = descent.derive(
-    sp.log(W / a1) <= sp.log(W / sp.sqrt(epsilon)), "So $T$ is large enough.", using=[wide], alone=True
-)
-arrived = descent.use(
-    lemma_54, at={B: 2 * lam**2, a2: m / 2}, why="Its two conditions are shown above.", using=[sooner]
-)
-close = descent.derive(r_T <= 9 * a0, "The final distance.", using=[arrived, short, between], alone=True)
-split = descent.cite(
-    "minkowski",
-    sp.sqrt(2 * F_T) <= sp.sqrt(2 * F_star) + lam * r_T,
-    r"With the original labels, split at $\sigma(w^*\cdot x)$.",
-)
-final = descent.derive(
-    F_T <= 2 * epsilon + 81 * lam**2 * a0**2,
-    "The final loss.",
-    using=[split, close, corrupted[0]],
-    alone=True,
-)
-descent.conclude(using=[final, noise_radius, named, *normalised], alone=True)
+# %% tags=["hide-input"]
+wide = descent.derive(a1 >= sp.sqrt(epsilon), "The radius is not small.", Only(between, faint, lam >= 1))
+sooner = descent.derive(sp.log(W / a1) <= sp.log(W / sp.sqrt(epsilon)), "So $T$ is large enough.", Only(wide))
+at = {"B": 2 * lam**2, "alpha_2": m / 2, "v": target}
+arrived = descent.use(recall("dktz22/lemma-54#ball"), at, "Lemma 54.", Only(behaves, sooner, good_step, long_enough))
+arrived = descent.derive(final <= 9 * a0, "The final distance.", Only(arrived, short, between))
+with descent.suppose(norm(u - target) <= final):
+    close = descent.use(recall("dktz22/thm-19#loss"), {w: u, epsilon: slack}, "The loss, from the distance.", Only())
+    root = sp.sqrt(2 * slack) + lam * norm(u - target) <= 578 * 7 * lam**2 * sp.sqrt(epsilon) / (64 * m)
+    root = descent.derive(root, "The noise adds less than 2 to the 576.", Only(arrived, faint, lam >= 1))
+    last = descent.derive(loss(u) <= guarantee, "Square.", Only(close, root, named))
+display(arrived, root, last, descent.conclude("At every such point.", Only(last)))
 
 # %% [markdown]
 # ## The corrected theorem
 #
 # It remains to pay for the accuracy. [Claim 53](05-truncation-and-medians.ipynb) gives the level $M$, which needs a
 # factor $\lambda$ that the printed theorem lacks. Claim 55 gives the $k$ groups of $n$ examples. The accuracy is
-# proportional to the distance, so the distance cancels from $n$.
+# proportional to the distance, so the distance cancels from $n$. The constant in $n$ is $16 \cdot 1792$.
 
-# %%
-M, d, n, k, ell, r = sp.symbols("M d n k ell r", positive=True)
-accuracy = sp.Symbol(r"\epsilon'", positive=True)
-D, p, p_one, F_cut = sp.symbols("D p p_1 F_M", nonnegative=True)
-
-level = M >= lam * W / L * sp.log(4 * lam**2 * W**2 / (L**4 * epsilon))
-claim_53 = Recalled(
-    "dktz22/claim-53#corrected", hypotheses=[F_star <= epsilon, level], conclusion=D <= 3 * epsilon
-)
-logarithm = ell >= sp.log(38 * (1 + (M / lam + W) / sp.sqrt(epsilon)) / L**3)
-claim_55 = Recalled(
-    "dktz22/claim-55#explicit",
-    hypotheses=[
-        F_star <= epsilon,
-        L <= 1,
-        lam >= 1,
-        r >= sp.sqrt(epsilon),
-        logarithm,
-        k >= 8 * sp.log(d / delta),
-        n >= 1792 * d * lam**4 * r**2 * ell**2 / (L * accuracy) ** 2,
-    ],
-    conclusion=p <= delta,
-)
+# %% tags=["hide-input"]
+ell = sp.Symbol("ell", positive=True)
 sampling = [
-    level,
-    logarithm.subs(epsilon, 2 * epsilon),
-    k >= 8 * sp.log(d * T / delta),
-    n >= 28672 * d * lam**4 * ell**2 / (L * m) ** 2,
+    M >= lam * W / L * sp.log(4 * lam**2 * W**2 / (L**4 * epsilon)),
+    ell >= sp.log(38 * (1 + (M / lam + W) / sp.sqrt(2 * epsilon)) / L**3),
+    k >= 8 * sp.log(dimension * T / delta),
+    n >= 28672 * dimension * lam**4 * ell**2 / (L * m) ** 2,
 ]
 corrected = claim.correction(
-    setting=[
-        *setting,
-        r"$w^{(T)}$ is the iterate of Algorithm 2 after $T$ steps. Each truncates the labels at $M$, "
-        r"and takes the "
-        "coordinate-wise median of $k$ means of $n$ fresh examples.",
-    ],
-    where=where,
-    hypotheses=[*descent.hypotheses, T >= 1, *sampling],
-    conclusion=loss <= guarantee,
+    hypotheses=[*setting, *schedule, *sampling],
+    conclusion=WithProbability(1 - delta, loss(run(T)) <= guarantee),
+    under=["dktz22/thm-23", "dktz22/thm-52"],
 )
-corrected.conclusion  # the card lists the hypotheses
+cut, fit = Clipped(y, M), sigma(there)
+found = corrected.obtain(target, corrected.specialise(corrupted, slack, "With a little slack.", Only()), "The target.")
+known = corrected.use(pointwise, why="Bounds at every point.", using=Only())
+with corrected.at_an_outcome():
+    grows = corrected.specialise(known, [there, 0], "Between the margin and 0.", Only())
+    grows = corrected.derive(fit**2 <= lam**2 * there**2, r"As $\sigma(0) = 0$.", Only(grows, centred))
+    bounded = corrected.derive(abs(cut) <= M, "A truncated label is bounded.", Only())
+crude = (cut - fit) ** 2 <= 2 * M**2 + 2 * lam**2 * there**2
+corrected.lift(crude, "The loss exists for the truncated labels.", Only(grows, bounded, well_behaved))
+lower = sampling[0].rhs.subs(epsilon, slack) <= sampling[0].rhs
+lower = corrected.derive(lower, "The slack only lowers the level.", Only())
+noise = corrected.use(recall("dktz22/claim-53#corrected"), {epsilon: slack}, "Claim 53.", Only(found, lower, sampling[0]))
+noise = corrected.derive(loss(target, cut) <= 3 * slack / 2, "The loss is half of that.", Only(noise))
+exist = [
+    corrected.use(finite, {w: u, y: labels, epsilon: 2 * epsilon}, "At every point.", Only(found, noise))
+    for labels in (y, cut)
+]
+display(corrected, found, noise)
 
-# %%
-noise = corrected.use(claim_53, why="The setting is the same.", using=[])
-halved = corrected.cite(
-    "definition", sp.Eq(F_cut, D / 2), "$F_M$ is the loss of $w^*$ on the truncated labels."
-)
-weak = corrected.derive(
-    m <= sp.Rational(7, 64), "By the normalisation.", using=[*normalised, named], alone=True
-)
-scale = corrected.define(r, sp.Max(Q, 7 * lam * sp.sqrt(epsilon) / m), "At any iterate.")
-wide = corrected.derive(
-    r >= sp.sqrt(2 * epsilon), "It is not small.", using=[scale, weak, lam >= 1], alone=True
-)
-one_step = corrected.use(
-    claim_55,
-    at={F_star: F_cut, epsilon: 2 * epsilon, accuracy: m * r / 4, delta: delta / T, p: p_one},
-    why="For the truncated labels and one step, whose examples are independent of its iterate.",
-    using=[noise, halved, wide],
-)
-one_step
 
-# %%
-every_step = corrected.cite(
-    "union-bound", p <= T * p_one, "$p$ is the chance that some step's estimate is not accurate."
-)
-accurate = corrected.use(
-    descent, why="$F_T$ is the largest final loss of a run whose estimates are all accurate.", using=[]
-)
-quantile = corrected.cite("definition", sp.Implies(p <= delta, loss <= F_T), "Of a quantile.")
-corrected.conclude(using=[one_step, every_step, accurate, quantile, T >= 1], alone=True)
+# %% [markdown]
+# At a fixed point, the examples of step $t$ miss the tolerance with probability at most $\delta/T$. The iterate depends only on earlier examples, so the same holds there.
+
+# %% tags=["hide-input"]
+def misses(point):
+    return norm(estimate(point, t) - Gradient(point, sigma, x, cut)) > tolerance(point)
+
+
+r = 4 * tolerance(w) / m
+wide = corrected.derive((r >= sp.sqrt(2 * epsilon)) & (r >= Q), "The distance that counts.", Only(weak(corrected), lam >= 1))
+with corrected.suppose(t >= 0):
+    later = corrected.apply("relabelled", {"f": lambda _, label: Clipped(label, M), "m": t * k * n}, "Fresh examples.", Only())
+    at = {y: cut, epsilon: 2 * epsilon, delta: delta / T, "r": r, r"\epsilon'": tolerance(w)}
+    at |= dict(zip((X, Y), examples(t), strict=True))
+    facts = Only(later, wide, noise, bounded, exist[1], *sampling[1:])
+    fixed = corrected.use(recall("dktz22/claim-55#explicit"), at, "Claim 55, at a fixed point.", facts)
+    at = {"G": 1, "z": run(t), "Phi": lambda point: indicator(misses(point)), "g": lambda _: delta / T}
+    fresh = corrected.apply("fresh", at | {"m": t * k * n, "n": (t + 1) * k * n}, "At the iterate.", Only(fixed))
+    constant = corrected.apply("constant", {"a": delta / T}, "The mean of a constant.", Only())
+    one = corrected.derive(Prob(misses(run(t))) <= delta / T, "So this step rarely misses.", Only(fresh, constant))
+every = corrected.union(one, (t, 0, T - 1), "No step misses.", Only())
+display(fixed, one, every)
+
+# %% [markdown]
+# Outside that event, the run is one of descent with accurate gradients.
+
+# %% tags=["hide-input"]
+with corrected.at_an_outcome(every):
+    with corrected.suppose(t >= 0):
+        moved = corrected.unfold(run(t + 1), using=Only())
+    at = {w: run, h: lambda step: estimate(run(step), step), G: lambda point: Gradient(point, sigma, x, cut)}
+    facts = Only(moved, corrected.unfold(run(0), using=Only()), *exist)
+    arrived = corrected.use(descent, at | {cut_label: cut}, "Descent with accurate gradients.", facts)
+    last = corrected.specialise(arrived, run(T), "At the last iterate.", Only())
+likely = corrected.likely(corrected.conclusion, r"The chance of failure is $T \cdot \delta/T$.", Only(every, last))
+display(moved, last, corrected.conclude("As claimed.", Only(likely)))
 
 # %% [markdown]
 # The longest step, $\eta = m/(8\lambda^4)$, is free of $\epsilon$, $W$ and $d$, and needs
@@ -410,20 +520,88 @@ corrected.conclude(using=[one_step, every_step, accurate, quantile, T >= 1], alo
 # $W^2$ is not needed. The loss has $1/(L^2R^8)$, as in [Theorem 19](../unbounded/02-stationary-points.ipynb). Whether the printed $1/(LR^4)$ can be reached with
 # a constant step, we do not know.
 #
-# Theorem 8 leaves the parameters to us, and treats $L$, $R$, $\alpha$ and $\lambda$ as constants. So the correction
-# is a proof of it. We read its "$\mathrm{polylog}(1/\epsilon)$ iterations" for a fixed $W$, as page 39 does.
+# ## Theorem 8
+#
+# Theorem 8 leaves the parameters to us, and treats $L$, $R$, $\alpha$ and $\lambda$ as constants, so we may hide any power of $P = \lambda^2/m$. We read its "$\mathrm{polylog}(1/\epsilon)$ iterations" for a fixed $W$, as page 39 does.
+# The logarithms are $B$ and $D$ below. We choose round parameters, and bound each logarithm of $P$ or $B$ by the number itself.
 
-# %%
+# %% tags=["hide-input"]
+P, B, D = sp.symbols("P B D", positive=True)
+scales = [
+    sp.Eq(P, lam**2 / m),
+    sp.Eq(B, sp.Max(sp.log(W / sp.sqrt(epsilon)), 1)),
+    sp.Eq(D, sp.Max(sp.log(dimension / delta), 1)),
+]
+costs = (T <= C * P**2 * B) & (T * k * n <= C * dimension * P**9 * B**4 * D)
+learned = WithProbability(1 - delta, loss(run(T)) <= C * P**2 * epsilon)
 informal = claim.part(
     "informal",
-    setting=[
-        *corrected.setting,
-        r"This is Theorem 8 (page 5), which names no step size, with our choice of the parameters. Its "
-        r"$O(\epsilon)$ hides $L$, $R$, $\alpha$ and $\lambda$, and its number of iterations hides $W$.",
-    ],
-    where=where,
-    hypotheses=corrected.hypotheses,
-    conclusion=corrected.conclusion,
+    constants=[C],
+    hypotheses=[*setting, *normalised, named, *scales],
+    conclusion=Exists([eta, M, T, k, n], costs & learned),
+    under=["dktz22/thm-8"],
+    page=5,
+)
+constant = informal.define(C, 3 * 10**9, "The constant.")
+sizes = (P >= 9) & (P >= lam**2 / L) & (P * L >= 1) & (B >= 1) & (D >= 1)
+faint = informal.derive(9 * m <= L, "By the normalisation.", Only(*normalised, named))
+sizes = informal.derive(sizes, "So all three are large.", Only(faint, *scales, L <= 1, lam >= 1))
+rounded = {T: (32, P**2 * B), k: (32, P * B * D), n: (1835008, dimension * P**6 * B**2)}
+exactly = {eta: m / (8 * lam**4), M: 6 * P * B * lam * W / L, ell: 8 * P * B}
+chosen = {name: informal.define(name, value, "Our choice.") for name, value in exactly.items()}
+bounds = {}
+for name, (factor, size) in rounded.items():
+    chosen[name] = informal.define(name, sp.ceiling(factor * size), "Our choice.")
+    above = informal.derive(size >= 1, "It is not small.", Only(sizes))
+    rounding = (name >= factor * size) & (name <= (factor + 1) * size)
+    bounds[name] = informal.derive(rounding, "So rounding up costs little.", Only(chosen[name], above))
+display(informal, sizes, *chosen.values())
+
+
+# %% [markdown]
+# They meet the conditions of the corrected theorem.
+
+# %% tags=["hide-input"]
+large = informal.derive((P >= 9) & (B >= 1) & (D >= 1), "As above.", Only(sizes))
+ratio = informal.derive(W / sp.sqrt(epsilon) <= sp.exp(B), "By the choice of $B$.", Only(scales[1]))
+count = informal.derive(dimension / delta <= sp.exp(D), "By the choice of $D$.", Only(scales[2]))
+lesser, greater = sp.symbols("z_1 z_2", positive=True)
+rising = sp.Implies(lesser <= greater, sp.log(lesser) <= sp.log(greater))
+rising = informal.derive(rising, "The logarithm increases.", Only())
+rising, met = informal.generalise([lesser, greater], rising, "For all positive numbers."), []
+for condition, product, total, using in [
+    (sampling[0], 4 * P**4 * sp.exp(2 * B), 6 * P * B, [ratio, sizes]),
+    (sampling[1], 304 * P**5 * B * sp.exp(B), 8 * P * B, [ratio, sizes, chosen[M]]),
+    (sampling[2], 33 * P**2 * B * sp.exp(D), 4 * P * B * D, [count, bounds[T]]),
+]:
+    (logarithm,) = condition.atoms(sp.log)
+    below = informal.derive(logarithm.args[0] <= product, "Bound the argument by a product.", Only(*using))
+    added = informal.derive(sp.expand_log(sp.log(product)) <= total, r"As $\log z \le z - 1$.", Only(large))
+    logs = informal.specialise(rising, [logarithm.args[0], product], "Take logarithms.", Only(below))
+    summed = sp.Eq(sp.log(product), sp.expand_log(sp.log(product)), evaluate=False)
+    summed = informal.derive(summed, "The logarithm of a product.", Only())
+    taken = informal.derive(logarithm <= total, "The three together.", Only(logs, summed, added))
+    met.append(informal.derive(condition, "So this is met.", Only(taken, bounds.get(condition.lhs, chosen[condition.lhs]))))
+    display(below, taken)
+
+# %% tags=["hide-input"]
+met.append(informal.derive(sampling[3], "So is the group size.", Only(bounds[n], chosen[ell], scales[0], sizes)))
+met.append(informal.derive(long_enough, "And the number of steps.", Only(bounds[T], chosen[eta], *scales[:2])))
+known = informal.use(corrected, why="The corrected theorem.", using=Only(*met, chosen[eta]))
+rounder = informal.derive(guarantee <= C * P**2 * epsilon, "In terms of $P$.", Only(named, scales[0], constant))
+with informal.at_an_outcome(known):
+    last = informal.derive(learned.args[2], "Round up.", Only(rounder))
+likely = informal.likely(learned, "With the same probability.", Only(known, last))
+cheap = informal.derive(costs, "Multiply the three bounds.", Only(*bounds.values(), constant))
+found = informal.exhibit(informal.conclusion, [eta, M, T, k, n], "These parameters serve.", Only(cheap, likely))
+display(*met, known, cheap, informal.conclude("As claimed.", Only(found)))
+
+# %% tags=["hide-input"]
+a2 = sp.Symbol("alpha_2", positive=True)
+informal.fault(
+    "constant",
+    "Lemma 54 loses a square in its step size and in its rate",
+    "The printed proof passes through that lemma. Its correction changes only polynomials that are not named.",
 )
 informal.faulty_step(
     eta * a2 >= eta**2 * B**2,
@@ -432,7 +610,6 @@ informal.faulty_step(
     given=[eta <= a2 / B],
     at={eta: 1, a2: 2, B: 2},
 )
-informal.conclude(using=[informal.use(corrected, why="The setting is the same.", using=[])], alone=True)
 
 # %% [markdown]
 # ## The numerical check
@@ -441,69 +618,37 @@ informal.conclude(using=[informal.use(corrected, why="The setting is the same.",
 # condition on $\|q\|$ is met, it does fail.
 
 # %%
-gaussian = Gaussian(x)
-
-
-def opposite(length):
-    value = expect(length * (length + 1) * sp.Max(x, 0) ** 2, gaussian, digits=10)
-    return {
-        L: Gaussian(x, y).well_behaved()[0],
-        R: 1,
-        alpha: 1,
-        V: 1,
-        reach: length,
-        Q: length + 1,
-        inner: -length,
-        I_2: value,
-    }
-
-
-signal.instance("ReLU, at $w = -3w^*$", opposite(3))
-signal.control(
-    "Just behind the origin there is no signal.", drop=near_or_far, at=opposite(sp.Rational(1, 1000))
-)
+line = {x: Gaussian(x1), L: sp.Rational(1, 5), R: 1, target: [1], epsilon: sp.Rational(1, 10**16), m: strength}
+relu = line | {sigma: activation("relu"), alpha: 1, lam: 1, y: fit}
+doubled = line | {sigma: (sp.Lambda(s, 2 * s), sp.Lambda(s, 2)), alpha: sp.S.Half, lam: 2, R: sp.S.Half, y: fit}
+for label, values in (("ReLU", relu), (r"$\sigma(t) = 2t$", doubled)):
+    signal.instance(f"{label}, at $w = -3w^*$", values | {w: [-3]})
+    field.instance(f"{label}, with the exact gradient", values | {w: [-3], g: gradient})
+field.control("An estimate of 0 does not pull.", drop=accurate, at=relu | {w: [-3], g: [0]})
+signal.control("Just behind the origin there is no signal.", drop=near_or_far, at=relu | {w: [-sp.Rational(1, 1000)]})
 
 # %% [markdown]
-# The proved constants are too large to simulate, but the witness can be solved. There the true gradient is $q$, and
-# exact descent has the loss $2(1 - \eta)^{2T}$. With samples, Chebyshev's inequality bounds the chance that any
-# group's mean is off by $\|q\|/4$ in some coordinate. Otherwise each step shrinks $\|q\|$ by a factor between
-# $1 - 3\eta/2$ and $1 - \eta/2$.
+# The proved constants are too large to simulate. We evaluate one step of descent for a target so short that one step is enough. For the theorems we check that their hypotheses can be met, and
+# that the start does not meet their bound already. Here are the parameters that the ReLU needs on a line.
 
 # %%
-solved = {L: floor, R: side, alpha: 1, lam: 1, W: 2, V: 2, F_star: 0, d: 2}
-solved |= {epsilon: sp.Rational(1, 10**12), delta: sp.Rational(1, 10)}
-solved[m] = strength.subs(solved)
-solved[eta] = 1 / sp.ceiling(1 / good_step.rhs.subs(solved))
-solved[T] = sp.ceiling((long_enough.rhs / (eta * m)).subs(solved))
-for condition in sampling:
-    solved[condition.lhs] = sp.ceiling(condition.rhs.subs(solved))
-assert (2 * k * T * 16 * closed_form(x**4, disk) / n).subs(solved) <= solved[delta]
+one_step = doubled | {cut_label: y, G: sp.Lambda(u, 4 * (u - target)), eta: good_step.rhs, T: 1}
+one_step |= {w: [[0], [4 * eta * W]], h: [[-4 * W]], target: [W]}
+descent.instance("A short target", one_step | {W: sp.sqrt(epsilon)})
+descent.control("One step is not enough for a long one.", drop=long_enough, at=one_step | {W: 1})
 
-
-def at_the_end(rate):
-    # (1 - a)**T <= exp(-a T); the power itself has millions of digits.
-    return Enclosure(0, Enclosure.of(2 * sp.exp(-2 * rate * solved[eta] * solved[T])).upper)
-
-
-# The controls keep T and take a step of the printed form. Bernoulli's inequality bounds their loss below.
-half, short_steps = sp.Rational(1, 2), solved | {eta: solved[epsilon] / 100}
-stalled = Enclosure((2 * (1 - 3 * eta * T / 2) ** 2).subs(short_steps), 2)
-for part, value, rate, gradients in [
-    (descent, F_T, 1, "exact"),
-    (corrected, loss, half, "sampled"),
-    (informal, loss, half, "sampled"),
-]:
-    part.instance(
-        f"The witness, with the corrected step and {gradients} gradients", solved | {value: at_the_end(rate)}
-    )
-    part.control(
-        r"As many steps, of size $\kappa\epsilon$ for $\kappa = 1/100$.",
-        drop=long_enough,
-        at=short_steps | {value: stalled},
-    )
+solved = relu | copies | {W: 2, delta: sp.Rational(1, 10)}
+informal.attainable("ReLU", solved | {each.lhs: each.rhs for each in scales})
+at = solved | {each.lhs: each.rhs for each in scales}
+informal.control("The start is not good enough.", conclusion=loss(0) <= C * P**2 * epsilon, at=at)
+solved[eta] = evaluate(good_step.rhs, solved)
+for name, least in [(T, long_enough.rhs / (eta * m)), *((each.lhs, each.rhs) for each in sampling)]:
+    solved[name] = evaluate(sp.ceiling(least), solved)
+corrected.attainable("ReLU", solved)
+corrected.control("The start is not good enough.", conclusion=loss(0) <= guarantee, at=solved)
 table(
     [r"$\epsilon$", r"$\eta$", "$T$", "$M$", "$k$", "$n$", "bound on the loss"],
-    [[Enclosure.of(value.subs(solved)) for value in (epsilon, eta, T, M, k, n, guarantee)]],
+    [[Enclosure.of(evaluate(value, solved)) for value in (epsilon, eta, T, M, k, n, guarantee)]],
     digits=3,
 )
 
@@ -552,7 +697,7 @@ claim.misprint(
 )
 claim.constant("Step size", printed=kappa * epsilon, proved=strength / (8 * lam**4))
 claim.constant(
-    r"Loss over $\epsilon(\lambda/\alpha)^4$", printed=C / (L * R**4), proved=340000 / (L**2 * R**8)
+    r"Loss over $\epsilon(\lambda/\alpha)^4$", printed=C / (L * R**4), proved=170000 / (L**2 * R**8)
 )
 card(claim)
 
