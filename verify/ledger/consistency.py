@@ -53,7 +53,11 @@ def _is_counterexample(example: Example, part: "Part") -> bool:
         n.name for n in conclusion.free
     }:
         return False
-    return example.refutes(conclusion) and all(example.truth(each, overlap=True) for each in given)
+    try:
+        return example.refutes(conclusion) and all(example.truth(each, overlap=True) for each in given)
+    except TypeError:
+        # Another part may use a name for another kind of object, as w for a sequence and not a vector.
+        return False
 
 
 def _refutes(exhibit: Exhibit, part: "Part") -> bool:
