@@ -61,9 +61,14 @@ from verify.neuron.medians import Algorithm2, GroupGradient, MedianGradient, Vec
 # in $k$ groups of $n$ for each step, give the bound.
 
 # %%
-L, R, W, epsilon, alpha, lam, eta, delta, M = sp.symbols("L R W epsilon alpha lambda eta delta M", positive=True)
+L, R, W, epsilon, alpha, lam, eta, delta, M = sp.symbols(
+    "L R W epsilon alpha lambda eta delta M", positive=True
+)
 C, kappa, A, power = sp.symbols("C kappa A p", positive=True)
-(T, n, k), (b, i, j, t) = sp.symbols("T n k", integer=True, positive=True), sp.symbols("b i j t", integer=True)
+(T, n, k), (b, i, j, t) = (
+    sp.symbols("T n k", integer=True, positive=True),
+    sp.symbols("b i j t", integer=True),
+)
 w, target, e, u, g = map(Vector, ["w", "w^*", "e", "u", "g"])
 x, y, X, Y, sigma = RandomVector("x"), Random("y"), RandomVector("X"), Random("Y"), WithSlope("sigma")
 s, level_0, radius_0, x1, x2 = sp.symbols("s epsilon W x_1 x_2", real=True)
@@ -86,7 +91,7 @@ CorruptedWithin = Definition(
     [y, level_0, radius_0, sigma, x],
     ForAll(s, sp.Implies(s > level_0, fits_within(radius_0, s))),
     r"#1 \text{ is } \left(#2, #3\right)\text{-corrupted}",
-    r"The infimum of the loss over the ball of radius $W$ is at most $\epsilon$ (dktz22, Definition 1, p. 2).",
+    r"The infimum of the loss within the radius $W$ is at most $\epsilon$ (dktz22, Definition 1, p. 2).",
 )
 
 claim = Claim(
@@ -126,8 +131,12 @@ witness = printed.witness(
     given=[well_behaved, floor, plane, short_points, unit, clean, sample],
     model={x: Disk(x1, x2), L: sp.Rational(1, 13), R: 1, e: [1, 0], y: 2 * dot(e, x)} | copies,
 )
-squares = witness.lift(sp.Eq((dot(w, x) - y) ** 2, dot(w - 2 * e, x) ** 2), "The labels are clean.", Only(clean, well_behaved))
-exact = witness.derive(sp.Eq(loss(w), norm(w - 2 * e) ** 2 / 2), "The law is isotropic.", Only(squares, well_behaved))
+squares = witness.lift(
+    sp.Eq((dot(w, x) - y) ** 2, dot(w - 2 * e, x) ** 2), "The labels are clean.", Only(clean, well_behaved)
+)
+exact = witness.derive(
+    sp.Eq(loss(w), norm(w - 2 * e) ** 2 / 2), "The law is isotropic.", Only(squares, well_behaved)
+)
 with witness.suppose(norm(w) <= 1):
     stuck = witness.derive((loss(w) >= sp.S.Half) & (loss(w) <= 5), "The target is far.", Only(exact, unit))
 stuck = witness.generalise(w, stuck, "In the whole unit ball.")
@@ -144,7 +153,9 @@ beyond = witness.derive((z >= 1) & (z >= 2 * power + 1), "By its choice.", Only(
 exponent = witness.derive(2 * power * sp.log(z) - z**2 <= -z, r"As $\log z \le z$.", Only(beyond))
 logarithm = witness.derive(sp.Eq(sp.Max(sp.log(1 / epsilon), 1), z**2), r"As $z \ge 1$.", Only(small, beyond))
 decay = witness.derive(epsilon * (z**2) ** power <= 1 / z, r"As $e^{-z} \le 1/z$.", Only(small, exponent))
-brief = witness.rewrite(17 * kappa * epsilon * few_steps.rhs <= 1, [logarithm], "The steps add up to little.", Only(decay, large))
+brief = witness.rewrite(
+    17 * kappa * epsilon * few_steps.rhs <= 1, [logarithm], "The steps add up to little.", Only(decay, large)
+)
 tiny = witness.derive(epsilon <= 1 / z, "The noise level is small.", Only(small, beyond))
 ones = [sp.Eq(alpha, 1), sp.Eq(lam, 1)]
 low = witness.derive(promised.rhs < sp.S.Half, "So is the promised loss.", Only(tiny, large, floor, *ones))
@@ -185,14 +196,20 @@ def bound_the_estimate(point):
                 margins &= abs(Clipped(Y[index], M)) <= 4
                 margins = witness.derive(margins, "The three factors.", Only(sizes, *products))
                 one = witness.derive(abs(term) <= 12, "One coordinate of its gradient.", Only(margins))
-            sums = [witness.add_up(side, (i, 1, n), "Add up.", Only(one)) for side in (term <= 12, term >= -12)]
+            sums = [
+                witness.add_up(side, (i, 1, n), "Add up.", Only(one)) for side in (term <= 12, term >= -12)
+            ]
             inside = witness.unfold(means(b), "The mean of a group.", along=axis(j), using=Only())
             mean = witness.derive(abs(dot(means(b), axis(j))) <= 12, "It is no larger.", Only(inside, *sums))
-        none = witness.add_up(indicator(abs(dot(means(b), axis(j))) > 12) <= 0, (b, 1, k), "No group misses.", Only(mean))
+        none = witness.add_up(
+            indicator(abs(dot(means(b), axis(j))) > 12) <= 0, (b, 1, k), "No group misses.", Only(mean)
+        )
     at = {"z": means, "v": 0, "h": 12}
     box = witness.use(recall("dktz22/claim-55#vector-majority"), at, "Nor does the median.", Only(none))
     meanings = [witness.unfold(each, using=Only()) for each in (estimate(point, t), VectorMedian(means, k))]
-    same = witness.rewrite(sp.Eq(estimate(point, t), VectorMedian(means, k)), meanings, "That is the estimate.", Only())
+    same = witness.rewrite(
+        sp.Eq(estimate(point, t), VectorMedian(means, k)), meanings, "That is the estimate.", Only()
+    )
     return one, mean, witness.rewrite(norm(estimate(point, t)) <= 17, [same], "Its length.", Only(box, plane))
 
 
@@ -212,9 +229,12 @@ with witness.suppose(i >= 1):
         for f in (lambda point, _: 2 - norm(point), lambda _, label: 4 - abs(label))
     ]
     sure = [
-        witness.derive(each >= 0, "In the population.", Only(short_points, label)) for each in (2 - norm(x), 4 - abs(y))
+        witness.derive(each >= 0, "In the population.", Only(short_points, label))
+        for each in (2 - norm(x), 4 - abs(y))
     ]
-    each = witness.derive((norm(X[i]) <= 2) & (abs(Y[i]) <= 4), "So it has the same bounds.", Only(*copied, *sure))
+    each = witness.derive(
+        (norm(X[i]) <= 2) & (abs(Y[i]) <= 4), "So it has the same bounds.", Only(*copied, *sure)
+    )
 each = witness.generalise(i, each, "For every example.")
 
 with witness.suppose(printed.conclusion):
@@ -234,7 +254,9 @@ with witness.suppose(printed.conclusion):
             onward = witness.rewrite(onward, [moved], "The step is short.", Only(sides, steps[-1]))
         base = witness.rewrite(travelled(0), [witness.unfold(walk(0), using=Only())], "The start.", Only())
         every = witness.induct(t, travelled(t), using=Only(base, onward, total))
-        inside = witness.derive(norm(walk(T)) <= 1, "At the end.", Only(witness.specialise(every, T, "At $T$.", Only()), total))
+        inside = witness.derive(
+            norm(walk(T)) <= 1, "At the end.", Only(witness.specialise(every, T, "At $T$.", Only()), total)
+        )
         high = witness.specialise(stuck, walk(T), "So the loss is large.", Only(inside))
         broken = witness.derive(~promised, "It is more than was promised.", Only(high, low))
     never = witness.lift(indicator(promised) <= 0, "Almost surely.", Only(broken))
@@ -246,8 +268,13 @@ display(*steps, onward, inside, broken, never)
 # %% tags=["hide-input"]
 perfect = witness.lift(sp.Eq((dot(2 * e, x) - y) ** 2, 0), "The labels are clean.", Only(clean))
 with witness.suppose(s > epsilon):
-    fits = witness.exhibit(fits_within(W, s), 2 * e, "The target has loss 0.", Only(perfect, unit, sp.Eq(W, 2)))
-met = [witness.derive(corrupted, "For every slack.", Only(fits)), witness.derive(unbounded, "The identity.", Only(*ones))]
+    fits = witness.exhibit(
+        fits_within(W, s), 2 * e, "The target has loss 0.", Only(perfect, unit, sp.Eq(W, 2))
+    )
+met = [
+    witness.derive(corrupted, "For every slack.", Only(fits)),
+    witness.derive(unbounded, "The identity.", Only(*ones)),
+]
 printed.fault(
     "breaks-a-result",
     "the step size of Theorem 23 shrinks with ε",
@@ -267,14 +294,22 @@ witness.refute(using=Only(absurd, *met))
 
 # %% tags=["hide-input"]
 Q, V, U, I_2 = norm(w - target), norm(target), norm(w), Signal(w, target, sigma, x)
-strength, near_or_far, theta = 7 * alpha**2 * L * R**4 / 64, (Q <= V) | (Q >= 4 * V), sp.Symbol("theta", nonnegative=True)
+strength, near_or_far, theta = (
+    7 * alpha**2 * L * R**4 / 64,
+    (Q <= V) | (Q >= 4 * V),
+    sp.Symbol("theta", nonnegative=True),
+)
 signal = claim.supplement(
-    "signal", hypotheses=[well_behaved, unbounded, L <= 1, R <= 1, near_or_far], conclusion=I_2 >= strength * Q**2
+    "signal",
+    hypotheses=[well_behaved, unbounded, L <= 1, R <= 1, near_or_far],
+    conclusion=I_2 >= strength * Q**2,
 )
 obtuse = dot(w, target) < 0
 acute = signal.use(recall("dktz22/claim-46#1"), why="Claim 46.", using=Only(R <= 1), when=~obtuse)
 sides = signal.apply("triangle", {"u": w, "v": -target}, "For $w$ and $w^*$.", Only())
-most = signal.derive(sp.Implies(obtuse, (4 * U >= 3 * Q) & (U >= 3 * V)), "So $q$ is long.", Only(sides, near_or_far))
+most = signal.derive(
+    sp.Implies(obtuse, (4 * U >= 3 * Q) & (U >= 3 * V)), "So $q$ is long.", Only(sides, near_or_far)
+)
 schwarz = signal.apply("vector-cauchy-schwarz", {"u": w, "v": target}, "For the angle.", Only())
 polar = signal.use(recall("dktz22/claim-46#angle"), {"c": -1}, "Polar coordinates.", Only(schwarz))
 polar = signal.obtain(theta, signal.obtain(e, polar, "Name the direction."), "Name the angle.")
@@ -292,11 +327,15 @@ with signal.suppose(obtuse & (dimension >= 2)):
         signal.define(A_nn, sp.pi - theta + sp.sin(theta) * sp.cos(theta), "One coefficient."),
         signal.define(A_pn, (2 * sp.pi - theta) * sp.cos(theta) + sp.sin(theta), "The other."),
     ]
-    angle = signal.derive((sp.cos(theta) <= 0) & (theta <= sp.pi), "The angle is obtuse.", Only(polar, backwards))
+    angle = signal.derive(
+        (sp.cos(theta) <= 0) & (theta <= sp.pi), "The angle is obtuse.", Only(polar, backwards)
+    )
     signs = signal.derive((A_nn >= 0) & (A_pn <= 1), "At every such angle.", Only(angle, *names))
     form = I_2 >= alpha**2 * L * R**4 * (sp.pi * U**2 + A_nn * V**2 - A_pn * U * V) / 8
     form = signal.derive(form, "In these terms.", Only(disc, *names))
-    least = signal.derive(sp.pi * U**2 + A_nn * V**2 - A_pn * U * V >= 2 * U**2, r"$\pi - 1/3 > 2$.", Only(signs, most))
+    least = signal.derive(
+        sp.pi * U**2 + A_nn * V**2 - A_pn * U * V >= 2 * U**2, r"$\pi - 1/3 > 2$.", Only(signs, most)
+    )
     in_plane = signal.derive(I_2 >= alpha**2 * L * R**4 * U**2 / 4, "Insert that.", Only(form, least))
 display(*names, signs, form, in_plane)
 
@@ -315,16 +354,24 @@ with signal.suppose(obtuse & (dimension < 2)):
     ]
     length = signal.derive(unit, "By its choice.", Only(polar))
     parallel = signal.derive(sp.Eq(dot(target, e) ** 2, V**2), "As $d = 1$.", Only(*products, length))
-    opposite = signal.derive(sp.Eq(target, -V * e), "They point opposite ways.", Only(parallel, length, backwards))
+    opposite = signal.derive(
+        sp.Eq(target, -V * e), "They point opposite ways.", Only(parallel, length, backwards)
+    )
     aligned = signal.derive(sp.Eq(w, U * e), "By the choice of $e$.", Only(polar))
     known = signal.use(pointwise, why="Bounds at every point.", using=Only())
     with signal.at_an_outcome():
-        margins = signal.derive(sp.Eq(here, U * along) & sp.Eq(there, -V * along), "The margins.", Only(opposite, aligned))
+        margins = signal.derive(
+            sp.Eq(here, U * along) & sp.Eq(there, -V * along), "The margins.", Only(opposite, aligned)
+        )
         at_margins = signal.specialise(known, [here, there], "At these margins.", Only())
-        above = signal.derive(pull >= alpha**2 * U**2 * segment, "Keep only $[0, R]$.", Only(margins, at_margins))
+        above = signal.derive(
+            pull >= alpha**2 * U**2 * segment, "Keep only $[0, R]$.", Only(margins, at_margins)
+        )
     floored = signal.floor(segment, "The density is at least $L$ there.", using=Only(well_behaved, length))
     lifted = signal.lift(pull >= alpha**2 * U**2 * segment, "Integrate.", Only(above))
-    on_line = signal.derive(I_2 >= alpha**2 * L * R**4 * U**2 / 4, r"As $R \le 1$.", Only(floored, lifted, R <= 1))
+    on_line = signal.derive(
+        I_2 >= alpha**2 * L * R**4 * U**2 / 4, r"As $R \le 1$.", Only(floored, lifted, R <= 1)
+    )
 why = r"$\frac14(\frac34)^2 > \frac7{64}$."
 display(opposite, floored, lifted, on_line, signal.conclude(why, Only(acute, most, in_plane, on_line)))
 
@@ -338,7 +385,11 @@ display(opposite, floored, lifted, on_line, signal.conclude(why, Only(acute, mos
 
 # %% tags=["hide-input"]
 m, a1 = sp.symbols("m alpha_1", positive=True)
-normalised, named, a0 = [L <= 1, R <= 1, alpha <= 1, lam >= 1], sp.Eq(m, strength), 7 * lam * sp.sqrt(epsilon) / m
+normalised, named, a0 = (
+    [L <= 1, R <= 1, alpha <= 1, lam >= 1],
+    sp.Eq(m, strength),
+    7 * lam * sp.sqrt(epsilon) / m,
+)
 gradient, slack = Gradient(w, sigma, x, y), 49 * epsilon / 48
 
 
@@ -361,14 +412,22 @@ finite, noisy = recall("dktz22/prop-21#finite"), {epsilon: 3 * slack / 2}
 field.use(finite, noisy, "The loss and the signal exist.", Only())
 residual, lever = sigma(here) - y, sigma.slope(here) * dot(gradient, x)
 inside = field.unfold(gradient, "The squared length of the gradient.", along=gradient, using=Only())
-capped = field.lift(lever**2 <= lam**2 * dot(gradient, x) ** 2, "Definition 6.", Only(unbounded, well_behaved))
-spread = field.derive(E(lever**2) <= lam**2 * norm(gradient) ** 2, "The law is isotropic.", Only(capped, well_behaved))
+capped = field.lift(
+    lever**2 <= lam**2 * dot(gradient, x) ** 2, "Definition 6.", Only(unbounded, well_behaved)
+)
+spread = field.derive(
+    E(lever**2) <= lam**2 * norm(gradient) ** 2, "The law is isotropic.", Only(capped, well_behaved)
+)
 schwarz = field.apply("cauchy-schwarz", {"X": residual, "Y": lever}, "The residual against the rest.", Only())
 length = field.derive(norm(gradient) ** 2 <= 2 * lam**2 * loss(w), "Cancel.", Only(inside, spread, schwarz))
 close = field.use(recall("dktz22/thm-19#loss"), noisy, "The loss, from the distance.", Only())
-steep = field.derive(norm(gradient) <= 7 * lam * sp.sqrt(epsilon) / 4 + lam**2 * Q, "Take roots.", Only(length, close))
+steep = field.derive(
+    norm(gradient) <= 7 * lam * sp.sqrt(epsilon) / 4 + lam**2 * Q, "Take roots.", Only(length, close)
+)
 sides = field.apply("triangle", {"u": g - gradient, "v": gradient}, "Add the error.", Only())
-size = field.derive(sized, "Both further terms are small.", Only(steep, sides, accurate, weak(field), lam >= 1))
+size = field.derive(
+    sized, "Both further terms are small.", Only(steep, sides, accurate, weak(field), lam >= 1)
+)
 display(field, length, steep, size)
 
 # %% [markdown]
@@ -394,7 +453,10 @@ display(*steps, true, left, field.conclude("Both conditions.", Only(size, left))
 # %% tags=["hide-input"]
 G, h, cut_label = Vector("G"), Vector("h"), Random(r"\tilde{y}")
 good_step, long_enough = eta <= m / (8 * lam**4), eta * m * T >= 4 * sp.log(W / sp.sqrt(epsilon))
-schedule, guarantee = [*normalised, named, good_step, long_enough], 170000 * (lam / alpha) ** 4 * epsilon / (L**2 * R**8)
+schedule, guarantee = (
+    [*normalised, named, good_step, long_enough],
+    170000 * (lam / alpha) ** 4 * epsilon / (L**2 * R**8),
+)
 running, final = (t >= 0) & (t < T), norm(w[T] - target)
 is_gradient = ForAll(u, sp.Eq(Gradient(u, sigma, x, cut_label), G(u)))
 estimates = ForAll(t, sp.Implies(running, norm(h[t] - G(w[t])) <= tolerance(w[t])))
@@ -410,14 +472,22 @@ descent = claim.supplement(
 faint, now = weak(descent), norm(w[t] - target)
 radius = descent.define(a1, sp.Piecewise((a0, V >= 2 * a0), (8 * a0, True)), "The radius.")
 between = descent.derive((a0 <= a1) & (a1 <= 8 * a0), "In both cases.", Only(radius))
-short = descent.derive(2 * eta * lam**2 <= sp.Rational(1, 8), "The step is short.", Only(good_step, faint, lam >= 1))
+short = descent.derive(
+    2 * eta * lam**2 <= sp.Rational(1, 8), "The step is short.", Only(good_step, faint, lam >= 1)
+)
 with descent.suppose(running & (now <= sp.Max(V, (1 + 2 * eta * lam**2) * a1))):
     known = descent.specialise(estimates, t, "At this step.", Only())
     same = descent.specialise(is_gradient, w[t], "At this iterate.", Only())
-    known = descent.rewrite(norm(h[t] - same.relation.lhs) <= tolerance(w[t]), [same], "It is accurate.", Only(known))
+    known = descent.rewrite(
+        norm(h[t] - same.relation.lhs) <= tolerance(w[t]), [same], "It is accurate.", Only(known)
+    )
     both = descent.use(field, {w: w[t], g: h[t], y: cut_label}, "The two bounds.", Only(known))
-    place = descent.derive(sp.Implies(now >= a1, shell.subs(w, w[t])), "Where the pull is needed.", Only(radius, short))
-    behaves = (norm(h[t]) <= 2 * lam**2 * sp.Max(now, a1)) & sp.Implies(now >= a1, pulls.args[1].subs({w: w[t], g: h[t]}))
+    place = descent.derive(
+        sp.Implies(now >= a1, shell.subs(w, w[t])), "Where the pull is needed.", Only(radius, short)
+    )
+    behaves = (norm(h[t]) <= 2 * lam**2 * sp.Max(now, a1)) & sp.Implies(
+        now >= a1, pulls.args[1].subs({w: w[t], g: h[t]})
+    )
     behaves = descent.derive(behaves, "So both conditions hold.", Only(both, place, between))
 display(descent, radius, short, place, behaves)
 
@@ -428,10 +498,14 @@ display(descent, radius, short, place, behaves)
 wide = descent.derive(a1 >= sp.sqrt(epsilon), "The radius is not small.", Only(between, faint, lam >= 1))
 sooner = descent.derive(sp.log(W / a1) <= sp.log(W / sp.sqrt(epsilon)), "So $T$ is large enough.", Only(wide))
 at = {"B": 2 * lam**2, "alpha_2": m / 2, "v": target}
-arrived = descent.use(recall("dktz22/lemma-54#ball"), at, "Lemma 54.", Only(behaves, sooner, good_step, long_enough))
+arrived = descent.use(
+    recall("dktz22/lemma-54#ball"), at, "Lemma 54.", Only(behaves, sooner, good_step, long_enough)
+)
 arrived = descent.derive(final <= 9 * a0, "The final distance.", Only(arrived, short, between))
 with descent.suppose(norm(u - target) <= final):
-    close = descent.use(recall("dktz22/thm-19#loss"), {w: u, epsilon: slack}, "The loss, from the distance.", Only())
+    close = descent.use(
+        recall("dktz22/thm-19#loss"), {w: u, epsilon: slack}, "The loss, from the distance.", Only()
+    )
     root = sp.sqrt(2 * slack) + lam * norm(u - target) <= 578 * 7 * lam**2 * sp.sqrt(epsilon) / (64 * m)
     root = descent.derive(root, "The noise adds less than 2 to the 576.", Only(arrived, faint, lam >= 1))
     last = descent.derive(loss(u) <= guarantee, "Square.", Only(close, root, named))
@@ -458,7 +532,9 @@ corrected = claim.correction(
     under=["dktz22/thm-23", "dktz22/thm-52"],
 )
 cut, fit = Clipped(y, M), sigma(there)
-found = corrected.obtain(target, corrected.specialise(corrupted, slack, "With a little slack.", Only()), "The target.")
+found = corrected.obtain(
+    target, corrected.specialise(corrupted, slack, "With a little slack.", Only()), "The target."
+)
 known = corrected.use(pointwise, why="Bounds at every point.", using=Only())
 with corrected.at_an_outcome():
     grows = corrected.specialise(known, [there, 0], "Between the margin and 0.", Only())
@@ -468,7 +544,9 @@ crude = (cut - fit) ** 2 <= 2 * M**2 + 2 * lam**2 * there**2
 corrected.lift(crude, "The loss exists for the truncated labels.", Only(grows, bounded, well_behaved))
 lower = sampling[0].rhs.subs(epsilon, slack) <= sampling[0].rhs
 lower = corrected.derive(lower, "The slack only lowers the level.", Only())
-noise = corrected.use(recall("dktz22/claim-53#corrected"), {epsilon: slack}, "Claim 53.", Only(found, lower, sampling[0]))
+noise = corrected.use(
+    recall("dktz22/claim-53#corrected"), {epsilon: slack}, "Claim 53.", Only(found, lower, sampling[0])
+)
 noise = corrected.derive(loss(target, cut) <= 3 * slack / 2, "The loss is half of that.", Only(noise))
 exist = [
     corrected.use(finite, {w: u, y: labels, epsilon: 2 * epsilon}, "At every point.", Only(found, noise))
@@ -486,17 +564,25 @@ def misses(point):
 
 
 r = 4 * tolerance(w) / m
-wide = corrected.derive((r >= sp.sqrt(2 * epsilon)) & (r >= Q), "The distance that counts.", Only(weak(corrected), lam >= 1))
+wide = corrected.derive(
+    (r >= sp.sqrt(2 * epsilon)) & (r >= Q), "The distance that counts.", Only(weak(corrected), lam >= 1)
+)
 with corrected.suppose(t >= 0):
-    later = corrected.apply("relabelled", {"f": lambda _, label: Clipped(label, M), "m": t * k * n}, "Fresh examples.", Only())
+    later = corrected.apply(
+        "relabelled", {"f": lambda _, label: Clipped(label, M), "m": t * k * n}, "Fresh examples.", Only()
+    )
     at = {y: cut, epsilon: 2 * epsilon, delta: delta / T, "r": r, r"\epsilon'": tolerance(w)}
     at |= dict(zip((X, Y), examples(t), strict=True))
     facts = Only(later, wide, noise, bounded, exist[1], *sampling[1:])
     fixed = corrected.use(recall("dktz22/claim-55#explicit"), at, "Claim 55, at a fixed point.", facts)
     at = {"G": 1, "z": run(t), "Phi": lambda point: indicator(misses(point)), "g": lambda _: delta / T}
-    fresh = corrected.apply("fresh", at | {"m": t * k * n, "n": (t + 1) * k * n}, "At the iterate.", Only(fixed))
+    fresh = corrected.apply(
+        "fresh", at | {"m": t * k * n, "n": (t + 1) * k * n}, "At the iterate.", Only(fixed)
+    )
     constant = corrected.apply("constant", {"a": delta / T}, "The mean of a constant.", Only())
-    one = corrected.derive(Prob(misses(run(t))) <= delta / T, "So this step rarely misses.", Only(fresh, constant))
+    one = corrected.derive(
+        Prob(misses(run(t))) <= delta / T, "So this step rarely misses.", Only(fresh, constant)
+    )
 every = corrected.union(one, (t, 0, T - 1), "No step misses.", Only())
 display(fixed, one, every)
 
@@ -511,7 +597,9 @@ with corrected.at_an_outcome(every):
     facts = Only(moved, corrected.unfold(run(0), using=Only()), *exist)
     arrived = corrected.use(descent, at | {cut_label: cut}, "Descent with accurate gradients.", facts)
     last = corrected.specialise(arrived, run(T), "At the last iterate.", Only())
-likely = corrected.likely(corrected.conclusion, r"The chance of failure is $T \cdot \delta/T$.", Only(every, last))
+likely = corrected.likely(
+    corrected.conclusion, r"The chance of failure is $T \cdot \delta/T$.", Only(every, last)
+)
 display(moved, last, corrected.conclude("As claimed.", Only(likely)))
 
 # %% [markdown]
@@ -581,19 +669,31 @@ for condition, product, total, using in [
     summed = sp.Eq(sp.log(product), sp.expand_log(sp.log(product)), evaluate=False)
     summed = informal.derive(summed, "The logarithm of a product.", Only())
     taken = informal.derive(logarithm <= total, "The three together.", Only(logs, summed, added))
-    met.append(informal.derive(condition, "So this is met.", Only(taken, bounds.get(condition.lhs, chosen[condition.lhs]))))
+    met.append(
+        informal.derive(
+            condition, "So this is met.", Only(taken, bounds.get(condition.lhs, chosen[condition.lhs]))
+        )
+    )
     display(below, taken)
 
 # %% tags=["hide-input"]
-met.append(informal.derive(sampling[3], "So is the group size.", Only(bounds[n], chosen[ell], scales[0], sizes)))
-met.append(informal.derive(long_enough, "And the number of steps.", Only(bounds[T], chosen[eta], *scales[:2])))
+met.append(
+    informal.derive(sampling[3], "So is the group size.", Only(bounds[n], chosen[ell], scales[0], sizes))
+)
+met.append(
+    informal.derive(long_enough, "And the number of steps.", Only(bounds[T], chosen[eta], *scales[:2]))
+)
 known = informal.use(corrected, why="The corrected theorem.", using=Only(*met, chosen[eta]))
-rounder = informal.derive(guarantee <= C * P**2 * epsilon, "In terms of $P$.", Only(named, scales[0], constant))
+rounder = informal.derive(
+    guarantee <= C * P**2 * epsilon, "In terms of $P$.", Only(named, scales[0], constant)
+)
 with informal.at_an_outcome(known):
     last = informal.derive(learned.args[2], "Round up.", Only(rounder))
 likely = informal.likely(learned, "With the same probability.", Only(known, last))
 cheap = informal.derive(costs, "Multiply the three bounds.", Only(*bounds.values(), constant))
-found = informal.exhibit(informal.conclusion, [eta, M, T, k, n], "These parameters serve.", Only(cheap, likely))
+found = informal.exhibit(
+    informal.conclusion, [eta, M, T, k, n], "These parameters serve.", Only(cheap, likely)
+)
 display(*met, known, cheap, informal.conclude("As claimed.", Only(found)))
 
 # %% tags=["hide-input"]
@@ -601,7 +701,7 @@ a2 = sp.Symbol("alpha_2", positive=True)
 informal.fault(
     "constant",
     "Lemma 54 loses a square in its step size and in its rate",
-    "The printed proof passes through that lemma. Its correction changes only polynomials that are not named.",
+    "The printed proof passes through that lemma. Its correction changes only unnamed polynomials.",
 )
 informal.faulty_step(
     eta * a2 >= eta**2 * B**2,
@@ -618,14 +718,29 @@ informal.faulty_step(
 # condition on $\|q\|$ is met, it does fail.
 
 # %%
-line = {x: Gaussian(x1), L: sp.Rational(1, 5), R: 1, target: [1], epsilon: sp.Rational(1, 10**16), m: strength}
+line = {
+    x: Gaussian(x1),
+    L: sp.Rational(1, 5),
+    R: 1,
+    target: [1],
+    epsilon: sp.Rational(1, 10**16),
+    m: strength,
+}
 relu = line | {sigma: activation("relu"), alpha: 1, lam: 1, y: fit}
-doubled = line | {sigma: (sp.Lambda(s, 2 * s), sp.Lambda(s, 2)), alpha: sp.S.Half, lam: 2, R: sp.S.Half, y: fit}
+doubled = line | {
+    sigma: (sp.Lambda(s, 2 * s), sp.Lambda(s, 2)),
+    alpha: sp.S.Half,
+    lam: 2,
+    R: sp.S.Half,
+    y: fit,
+}
 for label, values in (("ReLU", relu), (r"$\sigma(t) = 2t$", doubled)):
     signal.instance(f"{label}, at $w = -3w^*$", values | {w: [-3]})
     field.instance(f"{label}, with the exact gradient", values | {w: [-3], g: gradient})
 field.control("An estimate of 0 does not pull.", drop=accurate, at=relu | {w: [-3], g: [0]})
-signal.control("Just behind the origin there is no signal.", drop=near_or_far, at=relu | {w: [-sp.Rational(1, 1000)]})
+signal.control(
+    "Just behind the origin there is no signal.", drop=near_or_far, at=relu | {w: [-sp.Rational(1, 1000)]}
+)
 
 # %% [markdown]
 # The proved constants are too large to simulate. We evaluate one step of descent for a target so short that one step is enough. For the theorems we check that their hypotheses can be met, and

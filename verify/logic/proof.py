@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 
 from verify.logic import kernel
 from verify.logic.kernel import Refused, Term, Theorem, assume, assumed
@@ -19,7 +20,7 @@ from verify.logic.kernel.terms import (
 )
 from verify.logic.statement import Statement
 from verify.logic.tactics.failure import Undefined, Unproved
-from verify.logic.tactics.forms import free_in, function_of, in_order, is_arithmetic
+from verify.logic.tactics.forms import free_in, function_of, in_order, is_arithmetic, is_closed
 from verify.logic.tactics.matching import digested
 from verify.logic.tactics.prover import Prover
 from verify.logic.tactics.steps import applied, at, closed_over, cut, parts
@@ -110,6 +111,8 @@ class Proof:
 
     def require_defined(self, term: Term, facts: Sequence[Theorem]) -> None:
         for operation, condition in dict.fromkeys(domain(term, self.at_an_outcome)):
+            if _by_signs(_unguarded(condition)):
+                continue
             try:
                 self.side_condition(condition, facts)
             except Unproved as failure:
@@ -233,6 +236,23 @@ class Proof:
         if theorem.hypotheses or theorem.conclusion != statement.formula:
             raise Refused("what was proved is not the statement")
         return theorem
+
+
+def _unguarded(condition: Term) -> Term:
+    """What it asks for, under all its quantifiers and conditions."""
+    while condition.op in ("forall", "lambda", "implies", "surely"):
+        condition = condition.args[-1]
+    return condition
+
+
+@lru_cache(maxsize=1 << 10)
+def _by_signs(condition: Term) -> bool:
+    """Whether the assumptions of its symbols alone give it, so that no guard has to be read."""
+    if is_closed(condition) and is_arithmetic(condition):
+        signs = [assume(each) for name in in_order(condition.free) for each in assumed(name)]
+        with suppress(Refused):
+            return bool(kernel.arithmetic(condition, signs, 0))
+    return False
 
 
 def _without(name: Name, theorem: Theorem) -> Theorem:
