@@ -14,6 +14,7 @@ from verify.logic.kernel.terms import INTEGER, REAL, VECTOR, Name, Sort
 from verify.logic.language import Vector, WithSlope
 from verify.logic.language.objects import function_and_slope, is_vector
 from verify.logic.models.finite import Copies, Finite, exact
+from verify.logic.models.tables import Table
 
 GAUSSIAN = "gaussian"
 _DEFAULT_DIMENSION = 2
@@ -58,7 +59,7 @@ def checked(value: Any, name: str) -> Any:
         raise TypeError(f"{name} needs a probability law, and {value} is not one")
     if isinstance(value, Law | Finite) or (isinstance(value, str) and value == GAUSSIAN):
         return Drawn(name, value)
-    if isinstance(value, Copies):
+    if isinstance(value, Copies | Table):
         return value
     if isinstance(value, list | tuple | sp.MatrixBase | sp.Tuple):
         return tuple(checked(part, f"{name}[{index}]") for index, part in enumerate(value))
@@ -134,10 +135,11 @@ class Assignment:
             self._dimensions |= dict.fromkeys(_lengths(value), name)
 
     def _refuse_circles(self) -> None:
-        # A term of a sequence may refer to other terms of it.
+        # A term of a sequence may refer to other terms of it. A table sees to its own recursion.
         graph = {
             name: {o.name for o in others if o.name != name or INTEGER not in signature(o.sort)[0]}
             for name, others in self.mentions.items()
+            if not isinstance(self.named[name], Table)
         }
         try:
             TopologicalSorter(graph).prepare()
@@ -172,6 +174,8 @@ def _lengths(value: Any) -> Iterator[int]:
 def _parts(value: Any) -> list[Any]:
     if isinstance(value, Copies):
         return [value.term]
+    if isinstance(value, Table):
+        return [*value.terms, *([] if value.then is None else [value.then])]
     if isinstance(value, Drawn):
         if not isinstance(value.law, Finite):
             return []

@@ -83,7 +83,7 @@ class Proposer:
             min(3 + attempt // 12, len(_NUMBERS)) if attempt % 4 < 3 or attempt < 24 else len(_NUMBERS)
         )
         dimension = rng.randint(1, min(max(self.vectors, 2), 1 + attempt // 4)) if self.vectors else 2
-        candidate = Candidate(dimension, self._demanded(dimension))
+        candidate = Candidate(dimension, self.demanded(dimension))
         free = [name for name in self.names if name not in candidate.fixed]
         random = [name for name in free if name.random and not isinstance(name.sort, tuple)]
         for name in free:
@@ -98,7 +98,7 @@ class Proposer:
                 candidate.columns[name] = tuple(self._value(name, name.sort, dimension) for _ in weights)
         return candidate
 
-    def _demanded(self, dimension: int) -> dict[Name, Any]:
+    def demanded(self, dimension: int) -> dict[Name, Any]:
         """Values for the variables of hypotheses that chance would not meet."""
         found: dict[Name, Any] = {}
         for fact in sorted(self.hypotheses, key=lambda fact: fact.op != "gaussian"):

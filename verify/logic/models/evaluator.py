@@ -7,7 +7,6 @@ statement a `Verdict`. A number that is not known raises `Undecided`.
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
 from typing import Any
 
 import sympy as sp
@@ -29,12 +28,11 @@ from verify.logic.models.assignment import Assignment
 from verify.logic.models.means import Averaging
 from verify.logic.models.registry import DECIDERS, Question
 from verify.logic.models.scopes import Outcome, Scope, Unpicked, Whole
+from verify.logic.models.tables import MAX_TERMS, is_unwieldy
 from verify.logic.models.unknowns import is_constant
 from verify.logic.models.variables import Variables
 from verify.logic.models.verdicts import UNKNOWN, Verdict, condition_of, every, exactly, some
 
-MAX_TERMS = 10_000
-_MAX_BITS, _MAX_NODES = 50_000, 2_000
 _DELEGATED: dict[str, Callable[..., Any]] = {
     "E": distributions.expectation,
     "mean": distributions.vector_mean,
@@ -51,12 +49,6 @@ _DELEGATED: dict[str, Callable[..., Any]] = {
     "exists": quantifiers.quantified,
     "slope": derivatives.has_slope,
 }
-
-
-def _is_unwieldy(value: sp.Expr) -> bool:
-    if value.is_Rational:
-        return bool(max(abs(value.p), value.q).bit_length() > _MAX_BITS)
-    return next(islice(sp.preorder_traversal(value), _MAX_NODES, None), None) is not None
 
 
 class Evaluator(Variables):
@@ -170,7 +162,7 @@ class Evaluator(Variables):
             raise Undecided(f"a recursion of {count} steps needs a known number of them, below {MAX_TERMS}")
         for index in range(count):
             value = step(sp.Integer(index))(value)
-            if any(map(_is_unwieldy, value if isinstance(value, tuple) else [value])):
+            if any(map(is_unwieldy, value if isinstance(value, tuple) else [value])):
                 raise Undecided(f"the exact value of a recursion is too long after {index + 1} steps")
         return value
 

@@ -12,6 +12,7 @@ from verify.logic.language import Vector, WithSlope
 from verify.logic.language.objects import function_and_slope, is_vector
 from verify.logic.models.assignment import is_function, is_joint, name_of
 from verify.logic.models.finite import Copies, Finite
+from verify.logic.models.tables import Table
 from verify.logic.writing import symbol, typeset
 
 _SHOWN_DIGITS = 5
@@ -47,6 +48,8 @@ def described(key: Any, value: Any) -> list[str]:
         return [rf"{name} \sim {_law(value, isinstance(key, Vector))}"]
     if isinstance(value, Copies):
         return [rf"{{{name}}}_i \text{{ is copy number }} i \text{{ of }} {_plain(value.term)}"]
+    if isinstance(value, Table):
+        return [_table(name, value)]
     if isinstance(value, dict):
         return [f"{{{name}}}_{{{_plain(index)}}} = {_plain(entry)}" for index, entry in value.items()]
     if is_function(value):
@@ -56,6 +59,15 @@ def described(key: Any, value: Any) -> list[str]:
     term = sp.sympify(value)
     long = term.is_number and any(max(abs(n.p), n.q) >= _LONG for n in term.atoms(sp.Rational))
     return [f"{name} {equals(term)}" if long else f"{name} = {typeset(term)}"]
+
+
+def _table(name: str, table: Table) -> str:
+    terms = ", ".join(map(_plain, table.terms))
+    if table.then is None:
+        return rf"{{{name}}}_0, {{{name}}}_1, \ldots = {terms}, {_plain(table.terms[-1])}, \ldots"
+    index = typeset(table.then.variables[0])
+    listed = f"{{{name}}}_0" + rf", \ldots, {{{name}}}_{{{len(table.terms) - 1}}}" * (len(table.terms) > 1)
+    return rf"{listed} = {terms} \text{{, then }} {{{name}}}_{{{index}}} = {typeset(table.then.expr)}"
 
 
 def _name(key: Any) -> str:

@@ -13,6 +13,7 @@ from verify.logic.kernel.terms import INTEGER, REAL, TRUTH, VECTOR, Name, Term, 
 from verify.logic.models.arithmetic import applied, relation
 from verify.logic.models.finite import Copies
 from verify.logic.models.scopes import Scope, Whole
+from verify.logic.models.tables import along_tables
 from verify.logic.models.unknowns import Mean, is_constant
 from verify.logic.models.verdicts import NO, UNKNOWN, YES, Verdict, always, every, exactly
 
@@ -53,6 +54,10 @@ def _for_all(evaluator: "Evaluator", names: list[Name], body: Term, scope: Scope
 
     if (points := _ranges(evaluator, names, body, scope, negate)) is not None:
         return every(map(at, points))
+    if [(name.sort, name.random) for name in names] == [(INTEGER, False)]:
+        along = along_tables(evaluator, lambda index: at([index]), lambda sure: is_proved(evaluator, sure))
+        if along is not None:
+            return along
     general = [_general(name, evaluator.dimension) for name in names]
     own = set().union(*(sp.Tuple(value).free_symbols for value in general if value is not None))
     outer = [value for value in scope.bound.values() if isinstance(value, sp.Expr) and not is_constant(value)]

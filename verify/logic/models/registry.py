@@ -27,3 +27,5 @@ class Question(NamedTuple):
 DECIDERS: dict[Meaning, Callable[[Question], Verdict]] = {}
 # For the search: values of the arguments, in a given dimension, at which the statement is likely to hold.
 EXAMPLES: dict[Meaning, Callable[[Random, int], Sequence[Any]]] = {}
+# The same with parameters, which the third argument makes. An empty list says that this dimension has none.
+FAMILIES: dict[Meaning, Callable[[Random, int, Any], Sequence[Any]]] = {}

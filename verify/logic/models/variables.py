@@ -16,6 +16,7 @@ from verify.logic.models.assignment import GAUSSIAN, Assignment, Drawn, checked,
 from verify.logic.models.finite import Copies, Finite
 from verify.logic.models.means import NORMAL, drawn
 from verify.logic.models.scopes import Scope, Unpicked, Whole
+from verify.logic.models.tables import Table, Tails, entry
 from verify.logic.models.unknowns import coordinate
 from verify.logic.writing import symbol
 
@@ -43,6 +44,7 @@ class Variables:
         self.assignment, self.junk, self.dimension = assignment, junk, assignment.dimension
         self.parameters = {name: symbol(full) for name, full in assignment.parameters.items()}
         self.continuous_levels: set[int] = set()
+        self.tails = Tails()
         self._known: dict[Any, Any] = {}
         self._calls: dict[str, dict[tuple[sp.Expr, ...], Any]] = {}
 
@@ -93,6 +95,10 @@ class Variables:
             return self._drawn(given, sort, scope, name)
         if isinstance(given, Copies):
             return partial(self._copy, given, sort, scope, name)
+        if isinstance(given, Table):
+            if signature(sort)[0] != [INTEGER]:
+                raise TypeError(f"{name} is no sequence of one index, so its value cannot be a table")
+            return partial(entry, self, given, sort[1], name)
         if isinstance(sort, tuple):
             if not (is_function(given) or (isinstance(given, tuple | dict) and sort[0] == INTEGER)):
                 raise TypeError(f"{name} is a function or a sequence, and its value {given} is not")
@@ -106,6 +112,10 @@ class Variables:
         else:
             raise TypeError(f"{name} is {_kind(sort)}, and its value {given} is not")
         return self._fitting(value, sort, name)
+
+    def listed(self, given: Any, sort: Sort, name: str) -> Any:
+        """A term of a table, which is not random."""
+        return self._realised(given, sort, Scope({}), f"a term of {name}")
 
     def _fitting(self, value: Any, sort: Sort, name: str) -> Any:
         if sort == VECTOR and len(value) != self.dimension:
