@@ -16,6 +16,7 @@ from verify.ledger.values import EvidenceError, Values
 from verify.logic import kernel
 from verify.logic.kernel import Support, Term, assume, read
 from verify.logic.kernel.terms import TRUE, bind, substitute, variable
+from verify.logic.language import WithSlope
 from verify.logic.proof import Proof
 from verify.logic.statement import Statement, by_name
 from verify.logic.tactics.forms import free_in, negation
@@ -50,7 +51,8 @@ class Disproof(Outcomes):
             self._example, objects = None, formulas.symbols_of(self._given)
             modelled = {name.name for name in set(self._premises.names) - constants}
         else:
-            self._example, objects = Example(model), [key for key, _ in _entries(model)]
+            self._example = Example(model)
+            objects = [key for key, _ in _entries(model) if not isinstance(key, WithSlope)]
             modelled = set(by_name(dict(_entries(model))))
         if fixed := {name.name for name in constants} & {*modelled, *by_name(values)}:
             raise EvidenceError(
