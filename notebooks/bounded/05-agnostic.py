@@ -71,7 +71,11 @@ L, B, BY, C1, C2, a, s = sp.symbols("L B B_Y C_1 C_2 a s", positive=True)
 alpha, beta, gamma, delta, eta, kappa, nu = sp.symbols("alpha beta gamma delta eta kappa nu", positive=True)
 (i, k, t, tau), (n, T) = sp.symbols("i k t tau", integer=True), sp.symbols("n T", integer=True, positive=True)
 (q, r), half, sigma = sp.symbols("q r", real=True), sp.S.Half, WithSlope("sigma")
-(u, v, w), (x, X), (y, Y, coin) = map(Vector, "uvw"), map(RandomVector, "xX"), map(Random, ("y", "Y", "epsilon"))
+(u, v, w), (x, X), (y, Y, coin) = (
+    map(Vector, "uvw"),
+    map(RandomVector, "xX"),
+    map(Random, ("y", "Y", "epsilon")),
+)
 monotone, relu, bounded, unit = Monotone(sigma, L), IsReLU(sigma), norm(x) <= B, norm(v) <= 1
 sample, small_step = Sample(X, Y, x, y), eta <= 1 / (4 * L**2 * B**2)
 
@@ -121,16 +125,24 @@ chords = [
     for low, high in ((q, r), (r, q))
 ]
 found = [
-    conditions.generalise([q, r], conditions.derive(each_.args[1], "By the chords.", Only(*chords)), "Everywhere.")
-    for each_ in (rising, lipschitz)
+    conditions.generalise(
+        [q, r], conditions.derive(claim.args[1], "By the chords.", Only(*chords)), "Everywhere."
+    )
+    for claim in (rising, lipschitz)
 ]
 conditions.lift(norm(x) ** 2 <= B**2, "The second moment exists.", using=Only(bounded))
-clean = conditions.use(recall("fcg20/lemma-e.2#exists"), {y: sigma(dot(v, x))}, "So $G$ and $H$ do.", using=[])
+clean = conditions.use(
+    recall("fcg20/lemma-e.2#exists"), {y: sigma(dot(v, x))}, "So $G$ and $H$ do.", using=[]
+)
 clean = conditions.specialise(clean, w, "At $w$.")
 young = integrands[2] <= 2 * integrands[0] + 2 * noise**2
 conditions.lift(young, "And so does $F$.", using=Only(clean, standing[2]))
 for integrand in integrands:
-    found.append(conditions.generalise(w, conditions.derive(Integrable(integrand), "As shown.", Only(clean)), "At each $w$."))
+    found.append(
+        conditions.generalise(
+            w, conditions.derive(Integrable(integrand), "As shown.", Only(clean)), "At each $w$."
+        )
+    )
 conditions.conclude(using=Only(*found))
 conditions
 
@@ -146,7 +158,11 @@ display(mean, split.conclude(using=[split.generalise(w, one, "At each $w$.")]))
 exactly = sp.Eq(F(w), G(w) + OPT) & (G(w) >= 0)
 excess = theorem.supplement("excess", hypotheses=[Centred(noise, x)], conclusion=ForAll(w, exactly))
 cross = excess.specialise(Centred(noise, x), rise, "The noise is orthogonal to the rise.", using=[])
-mean = excess.lift(sp.Eq(integrands[2], integrands[0] + noise**2 + 2 * sp.Mul(noise, rise(x)), evaluate=False), "Expand the square.", using=Only())
+mean = excess.lift(
+    sp.Eq(integrands[2], integrands[0] + noise**2 + 2 * sp.Mul(noise, rise(x)), evaluate=False),
+    "Expand the square.",
+    using=Only(),
+)
 one = excess.derive(exactly, "Halve it.", using=Only(mean, cross))
 display(cross, mean, excess.conclude(using=[excess.generalise(w, one, "At each $w$.")]))
 
@@ -174,12 +190,22 @@ p, xi = sigma.slope(ends[0]), sigma(ends[1]) - labels[i]
 with gain.suppose((i >= 1) & (i <= n)):
     inside = gain.specialise(in_ball, i, "The example.", using=Only())
     near = [
-        gain.derive(abs(dot(side, Z[i])) <= B, "By Cauchy–Schwarz.", Only(inside, short, gain.apply("vector-cauchy-schwarz", {u: side, v: Z[i]}, "For an output.")))
+        gain.derive(
+            abs(dot(side, Z[i])) <= B,
+            "By Cauchy–Schwarz.",
+            Only(inside, short, gain.apply("vector-cauchy-schwarz", {u: side, v: Z[i]}, "For an output.")),
+        )
         for side, short in ((v, unit), (w - v, D <= 1))
     ]
     line = {"F": lambda z: gamma * z, "F'": lambda _: gamma, "G": sigma.function, "G'": sigma.slope}
     chords = [
-        gain.apply("increments", line | {"a": low, "b": high}, r"Compare with a line of slope $\gamma$.", Only(monotone, steep, *near), low <= high)
+        gain.apply(
+            "increments",
+            line | {"a": low, "b": high},
+            r"Compare with a line of slope $\gamma$.",
+            Only(monotone, steep, *near),
+            low <= high,
+        )
         for low, high in (ends, ends[::-1])
     ]
     low = gain.derive(rise(Z[i]) * run >= gamma * run**2, "This is Fact 3.7.", using=Only(*chords))
@@ -194,7 +220,9 @@ with gain.suppose((i >= 1) & (i <= n)):
     one = gain.derive(pull, "Multiply by the slope.", using=Only(mixed, slope))
 meanings = gain.unfold(gradient, along=w - v, using=Only()), gain.unfold(H), gain.unfold(F_v)
 total = gain.add_up(pull, examples, "Over the examples.", using=Only(one))
-inner = gain.derive(dot(gradient, w - v) >= H / L - L * F_v / gamma, "Divide by $n$.", using=Only(total, *meanings))
+inner = gain.derive(
+    dot(gradient, w - v) >= H / L - L * F_v / gamma, "Divide by $n$.", using=Only(total, *meanings)
+)
 display(low, high, mixed, one, inner)
 
 
@@ -205,23 +233,38 @@ display(low, high, mixed, one, inner)
 # %% tags=["hide-input"]
 def second_moment(part, points, using):
     total = part.add_up(norm(points[i]) ** 2 <= B**2, examples, "Each example is in the ball.", using=using)
-    return part.derive(sp.Sum(norm(points[i]) ** 2, examples) / n <= B**2, "Divide by $n$.", using=Only(total))
+    return part.derive(
+        sp.Sum(norm(points[i]) ** 2, examples) / n <= B**2, "Divide by $n$.", using=Only(total)
+    )
 
 
 moment = second_moment(gain, Z, Only(in_ball))
 clean = gain.use(recall("fcg20/lemma-d.1#signal"), why="The noiseless part.", using=[moment])
-clean = gain.derive((norm(gradient - error) ** 2 <= 2 * L * B**2 * H) & (H >= 0), "Its length.", using=Only(clean))
+clean = gain.derive(
+    (norm(gradient - error) ** 2 <= 2 * L * B**2 * H) & (H >= 0), "Its length.", using=Only(clean)
+)
 noisy = gain.use(recall("fcg20/lemma-c.1#error"), why="The rest.", using=[moment])
-sides = norm(gradient - 2 * error) ** 2 + norm(gradient) ** 2, 2 * norm(gradient - error) ** 2 + 2 * norm(error) ** 2
+sides = (
+    norm(gradient - 2 * error) ** 2 + norm(gradient) ** 2,
+    2 * norm(gradient - error) ** 2 + 2 * norm(error) ** 2,
+)
 short = gain.derive(
     norm(gradient) ** 2 <= 4 * L * B**2 * H + 4 * L**2 * B**2 * F_v,
     "This is (3.9).",
     using=Only(clean, noisy, gain.check(sp.Eq(*sides), "The parallelogram law.")),
 )
-paid = gain.derive(eta * norm(gradient) ** 2 <= H / L + F_v, "The step is small.", using=Only(short, small_step))
-signs = gain.derive((F_v >= 0) & (gamma <= sigma.slope(0)) & (sigma.slope(0) <= L), "The slope at 0.", using=Only(noisy, monotone, steep))
+paid = gain.derive(
+    eta * norm(gradient) ** 2 <= H / L + F_v, "The step is small.", using=Only(short, small_step)
+)
+signs = gain.derive(
+    (F_v >= 0) & (gamma <= sigma.slope(0)) & (sigma.slope(0) <= L),
+    "The slope at 0.",
+    using=Only(noisy, monotone, steep),
+)
 net = gain.derive(
-    2 * dot(gradient, w - v) - eta * norm(gradient) ** 2 >= kappa / L, "The net gain.", using=Only(inner, paid, signs, H > level)
+    2 * dot(gradient, w - v) - eta * norm(gradient) ** 2 >= kappa / L,
+    "The net gain.",
+    using=Only(inner, paid, signs, H > level),
 )
 display(short, paid, net, gain.conclude("Expand the square.", using=Only(net)))
 
@@ -249,10 +292,22 @@ descent = theorem.supplement(
 with descent.suppose((t >= 0) & (eta * kappa / L * t <= 1) & (distance(t) <= 1) & (loss(t) > level)):
     fall = descent.use(gain, {w: iterate(t, Z, labels)}, "One step, at $w_t$.", using=[])
     moved = descent.unfold(iterate(t + 1, Z, labels), using=Only())
-    one = descent.rewrite(distance(t + 1) ** 2 <= distance(t) ** 2 - eta * kappa / L, [moved], "That is the next iterate.", Only(fall))
-start = descent.derive(distance(0) <= 1, "The start.", using=Only(descent.unfold(iterate(0, Z, labels), using=Only()), unit))
+    one = descent.rewrite(
+        distance(t + 1) ** 2 <= distance(t) ** 2 - eta * kappa / L,
+        [moved],
+        "That is the next iterate.",
+        Only(fall),
+    )
+start = descent.derive(
+    distance(0) <= 1, "The start.", using=Only(descent.unfold(iterate(0, Z, labels), using=Only()), unit)
+)
 at = {"D": sp.Lambda(k, distance(k)), "h": sp.Lambda(k, loss(k)), "V": 1, "c": eta * kappa / L, "ell": level}
-hit = descent.use(recall("fcg20/lemma-d.1#hitting"), at, "Count the steps.", Only(start, descent.generalise(t, one, "At each step.")))
+hit = descent.use(
+    recall("fcg20/lemma-d.1#hitting"),
+    at,
+    "Count the steps.",
+    Only(start, descent.generalise(t, one, "At each step.")),
+)
 first = descent.obtain(tau, hit, "Name that time.")
 last = descent.exhibit(descent.conclusion, tau, "It comes before $T$.", using=Only(first, enough))
 display(one, start, hit, descent.conclude(using=Only(last)))
@@ -296,10 +351,12 @@ wobble = B**2 / 2 * sp.sqrt(sp.log(2 / delta) / (2 * n))
 
 
 def prepare(part, uniform, slope):
-    """The two events, Claim 3.4, and that the examples lie in the ball."""
-    part.use(conditions, {L: slope}, "The losses exist.", using=[])
+    """That the losses exist, the two events, Claim 3.4, and that the examples lie in the ball."""
     return (
-        part.use(recall("fcg20/lemma-3.8#corrected"), {delta: delta / 2}, "The risk of the target.", using=[]),
+        part.use(conditions, {L: slope}, "The losses exist.", using=[]),
+        part.use(
+            recall("fcg20/lemma-3.8#corrected"), {delta: delta / 2}, "The risk of the target.", using=[]
+        ),
         part.use(recall(uniform), {delta: delta / 2}, "All $w$ near $v$ at once.", using=[]),
         part.use(split, why="Claim 3.4.", using=Only()),
         part.use(recall("fcg20/lemma-e.6#examples"), {T: n}, "The examples lie in the ball.", using=[]),
@@ -309,21 +366,33 @@ def prepare(part, uniform, slope):
 def finish(part, events, bound, facts):
     """At an outcome: the iterate at the time tau meets the bound."""
     reached = part.derive(F(best) <= bound, "Put the links together.", using=Only(*facts, sure))
-    return reached, part.exhibit(part.conclusion.args[2], tau, "That iterate will do.", using=Only(reached, *events, sure))
+    return reached, part.exhibit(
+        part.conclusion.args[2], tau, "That iterate will do.", using=Only(reached, *events, sure)
+    )
 
 
-*events, splits, ball = prepare(increasing, "fcg20/lemma-3.9#uniform", L)
+exists, *events, splits, ball = prepare(increasing, "fcg20/lemma-3.9#uniform", L)
 short = increasing.derive(unit, "As a minimiser.", using=Only(Minimiser(v, sigma, x, y)))
 margin, gap = L**3 * B**2 / sp.sqrt(n), 2 * L**2 * B**2 / sp.sqrt(n) + L**2 * wobble
 with increasing.at_an_outcome(*events, ball):
     hit = increasing.use(descent, {kappa: margin}, "On the sample.", using=Only(long_run))
     hit = increasing.obtain(tau, hit, "Name that time.")
     near = increasing.derive(norm(best - v) <= 1, "It is near $v$.", using=Only(hit))
-    size = increasing.derive(norm(best) <= 2, "So it is short.", using=Only(near, short, increasing.apply("triangle", {u: best - v}, "Through $v$.")))
+    size = increasing.derive(
+        norm(best) <= 2,
+        "So it is short.",
+        using=Only(near, short, increasing.apply("triangle", {u: best - v}, "Through $v$.")),
+    )
     links = [
         increasing.derive(F_hat <= OPT + drift, "The first event.", using=Only(sure)),
-        increasing.use(recall("fcg20/lemma-3.5#sample"), {w: best, "W": 2}, "Lemma 3.5, on the sample.", using=Only(size)),
-        increasing.derive(G(best) <= EmpiricalCleanLoss(best, v, sigma, X, n) + gap, "The second event.", using=Only(near, sure)),
+        increasing.use(
+            recall("fcg20/lemma-3.5#sample"), {w: best, "W": 2}, "Lemma 3.5, on the sample.", using=Only(size)
+        ),
+        increasing.derive(
+            G(best) <= EmpiricalCleanLoss(best, v, sigma, X, n) + gap,
+            "The second event.",
+            using=Only(near, sure),
+        ),
         increasing.specialise(splits, best, "Claim 3.4."),
     ]
     written = 2 * ((3 * L**2 * (OPT + drift) / gamma + margin) / gamma + gap) + 2 * OPT
@@ -354,7 +423,15 @@ def unlucky(label):
 
 
 alone = [sp.Eq(n, 1), sp.Eq(eta, 1 / (4 * B**2))]
-stalling = [relu, sample, bounded, Centred(noise, x), *alone, E(sigma(dot(v, x)) ** 2) >= B**2 / 8, Prob(unlucky(y)) >= half**2]
+stalling = [
+    relu,
+    sample,
+    bounded,
+    Centred(noise, x),
+    *alone,
+    E(sigma(dot(v, x)) ** 2) >= B**2 / 8,
+    Prob(unlucky(y)) >= half**2,
+]
 poor = B**2 / 32 - sp.Rational(1, 128)
 stall = theorem.supplement(
     "stall",
@@ -363,25 +440,39 @@ stall = theorem.supplement(
 )
 exists = stall.use(conditions, {L: 1}, "The losses exist.", using=Only(relu, bounded))
 with stall.suppose(norm(w) * B <= half**3):
-    far = stall.use(recall("fcg20/lemma-3.5#far"), {"R": B, "c": half**3}, "A short $w$ is poor.", using=[exists])
+    far = stall.use(
+        recall("fcg20/lemma-3.5#far"), {"R": B, "c": half**3}, "A short $w$ is poor.", using=[exists]
+    )
     same = stall.specialise(stall.use(excess, why="The noise is centred.", using=[]), w, "At $w$.")
     far = stall.derive(F(w) - OPT >= poor, "Claim 3.4.", using=Only(far, same))
 far = stall.generalise(w, far, "For each short $w$.")
 marked = {"f": lambda _, label: sp.Piecewise((1, unlucky(label)), (0, True)), i: n}
 copied = stall.apply("copy", marked, "The example has the law of $(x,y)$.", using=Only(sample))
 stall.derive(Integrable(marked["f"](x, y)), "An indicator has a mean.", using=Only())
-event = stall.derive(Prob(unlucky(Y[n])) >= half**2, "So its label may be negative.", using=Only(copied, stalling[-1]))
+event = stall.derive(
+    Prob(unlucky(Y[n])) >= half**2, "So its label may be negative.", using=Only(copied, stalling[-1])
+)
 ball = stall.use(recall("fcg20/lemma-e.6#examples"), {T: n}, "It lies in the ball.", using=[])
 field, rest = EmpiricalGradient(w, sigma, X, Y, n), eta * Y[n] * X[n]
 single = (sigma(dot(w, X[n])) - Y[n]) * sigma.slope(dot(w, X[n])) * X[n]
 with stall.at_an_outcome(event, ball):
-    along = stall.derive(sp.Eq(dot(u, field), dot(u, single)), "One term.", using=Only(stall.unfold(field, along=u, using=Only()), alone[0]))
-    along = stall.specialise(stall.generalise(u, along, "In each direction."), field - single, "Along the difference.")
+    along = stall.derive(
+        sp.Eq(dot(u, field), dot(u, single)),
+        "One term.",
+        using=Only(stall.unfold(field, along=u, using=Only()), alone[0]),
+    )
+    along = stall.specialise(
+        stall.generalise(u, along, "In each direction."), field - single, "Along the difference."
+    )
     formula = stall.derive(sp.Eq(field, single), "So this is the gradient.", using=Only(along))
     formula = stall.generalise(w, formula, "At each $w$.")
 
     def moves(step, where):
-        by = [stall.unfold(iterate(step + 1), using=Only()), stall.specialise(formula, iterate(step), "The gradient."), where]
+        by = [
+            stall.unfold(iterate(step + 1), using=Only()),
+            stall.specialise(formula, iterate(step), "The gradient."),
+            where,
+        ]
         return stall.rewrite(sp.Eq(iterate(step + 1), rest), by, "One step.", using=Only(relu))
 
     origin = stall.unfold(iterate(0), using=Only())
@@ -389,10 +480,16 @@ with stall.at_an_outcome(event, ball):
     with stall.suppose((t >= 1) & sp.Eq(iterate(t), rest)):
         kept = moves(t, stall.derive(sp.Eq(iterate(t), rest), "By assumption.", using=Only()))
     always = stall.induct(t, sp.Eq(iterate(t), rest), 1, "It never moves again.", using=Only(base, kept))
-    size = stall.derive(norm(rest) * B <= half**3, "That point is short.", using=Only(alone[1], stall.derive(norm(X[n]) <= B, "The example.", using=Only())))
+    size = stall.derive(
+        norm(rest) * B <= half**3,
+        "That point is short.",
+        using=Only(alone[1], stall.derive(norm(X[n]) <= B, "The example.", using=Only())),
+    )
     with stall.suppose(t >= 0):
         start = stall.unfold(iterate(t), using=Only())
-        sizes = stall.derive(norm(iterate(t)) * B <= half**3, "So is each iterate.", using=Only(start, always, size))
+        sizes = stall.derive(
+            norm(iterate(t)) * B <= half**3, "So is each iterate.", using=Only(start, always, size)
+        )
         one = stall.specialise(far, iterate(t), "So it is poor.", using=Only(sizes))
     every = stall.generalise(t, one, "At each step.")
 last = stall.likely(stall.conclusion, "On that event.", using=Only(event, every))
@@ -409,7 +506,10 @@ for_relu = [relu, spread, named, *data, sp.Eq(a, (B + BY) ** 2), small_step.subs
 root = sp.Symbol("h", real=True)
 h = 2 * B * (sp.sqrt(OPT) + sp.sqrt(3 * a) * (sp.log(4 / delta) / n) ** (half**2))
 h += 2 * B**2 * (1 + sp.sqrt(2 * sp.log(8 / delta))) / sp.sqrt(n)
-stated, for_printed = 2 * OPT + 2 * root / nu, [*for_relu, sp.Eq(norm(v), 1), F_hat > 0, F_hat < 1, sp.Eq(root, h)]
+stated, for_printed = (
+    2 * OPT + 2 * root / nu,
+    [*for_relu, sp.Eq(norm(v), 1), F_hat > 0, F_hat < 1, sp.Eq(root, h)],
+)
 
 
 def in_printed_time(bound):
@@ -424,7 +524,9 @@ def on_disc(radius, size):
     return values | {alpha: radius, beta: 1 / (sp.pi * radius**2), nu: named.rhs}
 
 
-printed = theorem.part("relu", hypotheses=[*for_printed, Minimiser(v, sigma, x, y)], conclusion=in_printed_time(stated))
+printed = theorem.part(
+    "relu", hypotheses=[*for_printed, Minimiser(v, sigma, x, y)], conclusion=in_printed_time(stated)
+)
 numbers = [stated < OPT + poor, sp.Eq(delta, half**3)]
 witness = printed.witness(
     r"The disc of radius 1000, labels $\sigma(v\cdot x)\pm1/2$, and one example.",
@@ -434,19 +536,35 @@ witness = printed.witness(
 )
 witness.use(conditions, {L: 1}, "The losses exist.", using=Only(relu, bounded))
 same = witness.use(excess, why="The noise is centred.", using=[])
-least = witness.derive(Minimiser(v, sigma, x, y), "So $v$ is the minimiser.", using=Only(same, sp.Eq(norm(v), 1)))
+least = witness.derive(
+    Minimiser(v, sigma, x, y), "So $v$ is the minimiser.", using=Only(same, sp.Eq(norm(v), 1))
+)
 stalls, outside = witness.use(stall, why="The run may stall.", using=[]), norm(x) > B
 with witness.suppose(printed.conclusion):
     events = witness.derive(printed.conclusion, "Suppose that the bound holds.", using=Only()), stalls
     with witness.at_an_outcome(*events):
-        hit = witness.obtain(tau, witness.derive(printed.conclusion.args[2], "Some iterate is good.", using=Only()), "Name it.")
-        absurd = witness.derive(outside, "But each is poor, so anything follows.", using=Only(hit, numbers[0]))
-    overlap = witness.likely(Prob(outside) >= half**3, "The two events overlap.", using=Only(*events, absurd, numbers[1]))
-never = witness.lift(sp.Piecewise((1, outside), (0, True)) <= 0, "Yet this never happens.", using=Only(bounded))
+        hit = witness.obtain(
+            tau, witness.derive(printed.conclusion.args[2], "Some iterate is good.", using=Only()), "Name it."
+        )
+        absurd = witness.derive(
+            outside, "But each is poor, so anything follows.", using=Only(hit, numbers[0])
+        )
+    overlap = witness.likely(
+        Prob(outside) >= half**3, "The two events overlap.", using=Only(*events, absurd, numbers[1])
+    )
+never = witness.lift(
+    sp.Piecewise((1, outside), (0, True)) <= 0, "Yet this never happens.", using=Only(bounded)
+)
 fails = witness.derive(~printed.conclusion, "So the bound fails.", using=Only(overlap, never))
 display(least, stalls, overlap, never, witness.refute(using=Only(fails, least)))
-printed.control("Already $w_0$ obeys the bound with the factor $B^2$.", conclusion=F(0) <= 2 * OPT + 2 * B**2 * root / nu)
-printed.fault("constant", "a missing factor B²", "The orders stand; the explicit bound needs the factor B² of Lemma 3.5.")
+printed.control(
+    "Already $w_0$ obeys the bound with the factor $B^2$.", conclusion=F(0) <= 2 * OPT + 2 * B**2 * root / nu
+)
+printed.fault(
+    "constant",
+    "a missing factor B²",
+    "The orders stand; the explicit bound needs the factor B² of Lemma 3.5.",
+)
 
 # %% [markdown]
 # ## ReLU: the orders survive
@@ -456,25 +574,53 @@ printed.fault("constant", "a missing factor B²", "The orders stand; the explici
 # and together they have at most $B^2$. So the dimension is already paid for in $B^2/\nu$.
 
 # %% tags=["hide-input"]
-few = theorem.supplement("dimension", hypotheses=[spread, named, bounded], conclusion=dimension <= B**2 / (8 * nu))
+few = theorem.supplement(
+    "dimension", hypotheses=[spread, named, bounded], conclusion=dimension <= B**2 / (8 * nu)
+)
 own, other = dot(axis(i), x), dot(axis(k), x)
 on_the_disc = sp.Piecewise((own**2, own**2 + other**2 <= alpha**2), (0, True))
 coordinates, each_moment = sp.Sum(own**2, (i, 1, dimension)), E(own**2) >= sp.pi * beta * alpha**4 / 4
 with few.suppose((i >= 1) & (i <= dimension)):
-    partner = few.exhibit(Exists(k, (k >= 1) & (k <= dimension) & sp.Ne(k, i)), 1 + sp.Max(2 - i, 0), "A second axis.", using=Only(spread))
+    partner = few.exhibit(
+        Exists(k, (k >= 1) & (k <= dimension) & sp.Ne(k, i)),
+        1 + sp.Max(2 - i, 0),
+        "A second axis.",
+        using=Only(spread),
+    )
     partner = few.obtain(k, partner, "Name it.")
-    frame = few.derive(sp.Eq(norm(axis(i)), 1) & sp.Eq(norm(axis(k)), 1) & sp.Eq(dot(axis(i), axis(k)), 0), "They span a plane.", using=Only(partner))
+    frame = few.derive(
+        sp.Eq(norm(axis(i)), 1) & sp.Eq(norm(axis(k)), 1) & sp.Eq(dot(axis(i), axis(k)), 0),
+        "They span a plane.",
+        using=Only(partner),
+    )
     few.lift(own**2 <= B**2, "The second moment exists.", using=Only(frame, bounded))
     smaller = few.lift(on_the_disc <= own**2, "Keep the disc only.", using=Only())
-    floor = few.floor(on_the_disc, r"The density there is at least $\beta$.", [own, other], lambda *_: beta, Only(spread, frame))
+    floor = few.floor(
+        on_the_disc,
+        r"The density there is at least $\beta$.",
+        [own, other],
+        lambda *_: beta,
+        Only(spread, frame),
+    )
     one = few.derive(each_moment, "So each coordinate is spread out.", using=Only(floor, smaller))
     exists = few.derive(Integrable(own**2), "As shown.", using=Only())
-linear = few.apply("sum-linearity", {X: sp.Lambda(i, own**2), "m": 1, n: dimension}, "Linearity.", using=Only(few.generalise(i, exists, "For each axis.")))
+linear = few.apply(
+    "sum-linearity",
+    {X: sp.Lambda(i, own**2), "m": 1, n: dimension},
+    "Linearity.",
+    using=Only(few.generalise(i, exists, "For each axis.")),
+)
 total = few.add_up(each_moment, (i, 1, dimension), "Over the axes.", using=Only(one))
 with few.at_an_outcome():
-    within = few.derive(coordinates <= B**2, "The squares add up.", using=Only(few.apply("coordinates", {u: x, v: x}, "Pythagoras.")))
+    within = few.derive(
+        coordinates <= B**2,
+        "The squares add up.",
+        using=Only(few.apply("coordinates", {u: x, v: x}, "Pythagoras.")),
+    )
 mean = few.lift(coordinates <= B**2, "Take the mean.", using=Only(within))
-display(floor, total, mean, few.conclude(r"Since $\pi/4\ge1/\sqrt2$.", using=Only(linear, total, mean, named)))
+display(
+    floor, total, mean, few.conclude(r"Since $\pi/4\ge1/\sqrt2$.", using=Only(linear, total, mean, named))
+)
 
 
 # %% [markdown]
@@ -491,23 +637,33 @@ corrected = theorem.correction(hypotheses=[*for_relu, unit, covers, long_run], c
 corrected
 
 # %% tags=["hide-input"]
-*events, splits, ball = prepare(corrected, "fcg20/eq-c.5#uniform", 1)
+exists, *events, splits, ball = prepare(corrected, "fcg20/eq-c.5#uniform", 1)
 narrow = corrected.use(few, why="The same law.", using=[])
 narrow = corrected.derive(gap_in(dimension) <= gap, "So the dimension drops out.", using=Only(narrow, sure))
 moment = corrected.lift(norm(x) ** 2 <= B**2, "The second moment.", using=Only(bounded))
 with corrected.suppose(norm(w - v) <= norm(v)):
-    converts = corrected.use(recall("fcg20/lemma-3.5#corrected"), why="Lemma 3.5.", using=[moment])
+    converts = corrected.use(
+        recall("fcg20/lemma-3.5#corrected"), why="Lemma 3.5.", using=Only(moment, exists)
+    )
 converts = corrected.generalise(w, converts, "For each such $w$.")
 with corrected.at_an_outcome(*events, ball):
     quiet = corrected.derive(F_hat <= s**2, "The first event.", using=Only(covers, sure))
     moment = second_moment(corrected, X, Only())
-    hit = corrected.use(recall("fcg20/lemma-c.1#corrected"), {L: 1}, "Lemma C.1.", using=Only(relu, quiet, moment))
+    hit = corrected.use(
+        recall("fcg20/lemma-c.1#corrected"), {L: 1}, "Lemma C.1.", using=Only(relu, quiet, moment)
+    )
     hit = corrected.obtain(tau, hit, "Name that time.")
     near = corrected.derive(norm(best - v) <= norm(v), "It is near $v$.", using=Only(hit))
     H_best = AuxiliaryLoss(best, v, sigma, x)
-    uniform = corrected.derive(H_best <= EmpiricalAuxiliaryLoss(best, v, sigma, X, n) + gap_in(dimension), "The second event.", using=Only(near, unit, sure))
+    uniform = corrected.derive(
+        H_best <= EmpiricalAuxiliaryLoss(best, v, sigma, X, n) + gap_in(dimension),
+        "The second event.",
+        using=Only(near, unit, sure),
+    )
     links = [
-        corrected.derive(H_best <= 2 * B * s + gap, "The corrected (C.7).", using=Only(hit, uniform, narrow, sure)),
+        corrected.derive(
+            H_best <= 2 * B * s + gap, "The corrected (C.7).", using=Only(hit, uniform, narrow, sure)
+        ),
         corrected.specialise(converts, best, "Lemma 3.5.", using=Only(near)),
         corrected.specialise(splits, best, "Claim 3.4."),
     ]
@@ -528,7 +684,13 @@ display(quiet, hit, uniform, narrow, *links, last)
 
 # %% tags=["hide-input"]
 for slope, radius in (1, 1), (2, 3):
-    values = {sigma: (sp.Lambda(r, slope * r), sp.Lambda(r, slope)), L: slope, gamma: slope * half, B: radius, v: [1]}
+    values = {
+        sigma: (sp.Lambda(r, slope * r), sp.Lambda(r, slope)),
+        L: slope,
+        gamma: slope * half,
+        B: radius,
+        v: [1],
+    }
     values |= {eta: small_step.rhs, n: 1, T: 5}
     law = values | {x: [radius], coin: Finite({-1: half, 1: half}), y: sigma(dot(v, x)) + coin / 10}
     for part in conditions, split, excess:
@@ -547,7 +709,11 @@ increasing.control("The terms in $n$ are needed.", conclusion=learns(2 * OPT))
 
 two_points = on_disc(2, half) | {x: Finite({(2, 0): half, (-2, 0): half})}
 stall.attainable("Two points", two_points)
-stall.control("The floor cannot pass the risk at the origin.", conclusion=WithProbability(half**2, F(iterate(0)) - OPT >= B**2 / 3), at=two_points)
+stall.control(
+    "The floor cannot pass the risk at the origin.",
+    conclusion=WithProbability(half**2, F(iterate(0)) - OPT >= B**2 / 3),
+    at=two_points,
+)
 for radius in 1, 3:
     few.instance(f"The disc of radius {radius}", on_disc(radius, 0))
 corrected.instance("The unit disc, for one step", on_disc(1, 0) | {s: 4, T: 1})
@@ -584,7 +750,13 @@ def stalled(radius):
 
 
 def bounds_at(radius):
-    values = {B: radius, a: (2 * radius + half) ** 2, n: 1, delta: half**3, nu: radius**2 / (8 * sp.sqrt(2) * sp.pi)}
+    values = {
+        B: radius,
+        a: (2 * radius + half) ** 2,
+        n: 1,
+        delta: half**3,
+        nu: radius**2 / (8 * sp.sqrt(2) * sp.pi),
+    }
     return [float((half**2 + 2 * factor * h.subs(OPT, half**3) / nu).subs(values)) for factor in (1, B**2)]
 
 
@@ -616,4 +788,5 @@ name, radius, noise_level, size = "relu", 2, 0.3, 500
 with exploring():
     require(1 <= size <= 10**5, "Choose a sample size from 1 to 100000.")
     least = noise_level**2 / 2
-    print(f"OPT is {least:.4f}, and descent reaches {least + least_excess(name, radius, noise_level, size):.4f}.")
+    reached = least + least_excess(name, radius, noise_level, size)
+    print(f"OPT is {least:.4f}, and descent reaches {reached:.4f}.")
