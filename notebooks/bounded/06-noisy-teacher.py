@@ -74,11 +74,20 @@ from verify.neuron.conditional import each
 
 L, B, K, M, V, c, c0, h, s = sp.symbols("L B K M V c c_0 h s", positive=True)
 alpha, beta, gamma, delta, eta, nu, rate = sp.symbols("alpha beta gamma delta eta nu lambda", positive=True)
-(i, j, k, m, t, tau), (n, N, T) = sp.symbols("i j k m t tau", integer=True), sp.symbols("n N T", integer=True, positive=True)
+(i, j, k, m, t, tau), (n, N, T) = (
+    sp.symbols("i j k m t tau", integer=True),
+    sp.symbols("n N T", integer=True, positive=True),
+)
 (a, b, p, q, r), (mu, rho) = sp.symbols("a b p q r", real=True), sp.symbols("mu rho", nonnegative=True)
 (u, v, w, z), (x, X, Z) = map(Vector, "uvwz"), map(RandomVector, "xXZ")
 y, Y, A, coin, coins = map(Random, ("y", "Y", "A", "epsilon", "S"))
-sigma, half, examples, in_range, sure = WithSlope("sigma"), sp.S.Half, (i, 1, n), (i >= 1) & (i <= n), delta < 1
+sigma, half, examples, in_range, sure = (
+    WithSlope("sigma"),
+    sp.S.Half,
+    (i, 1, n),
+    (i >= 1) & (i <= n),
+    delta < 1,
+)
 
 
 def on(event, value=1):
@@ -137,13 +146,19 @@ bounds = [
 ]
 weight = 2 * mu**2 * sp.exp(2 * mu**2)
 premises = (p - mu * rho <= 1 + (mu * rho) ** 2 * p / 2) & (p <= a * q) & (rho**2 * q / 4 <= r) & (a >= 0)
-together = explicit.check(sp.Implies(premises, p - mu * rho <= 1 + 2 * mu**2 * a * r), "Three such bounds combine.")
+together = explicit.check(
+    sp.Implies(premises, p - mu * rho <= 1 + 2 * mu**2 * a * r), "Three such bounds combine."
+)
 together = explicit.generalise([p, a, q, r], together, "Whatever the numbers.")
 exponentials = [sp.exp(mu * rho), sp.exp(2 * mu**2), sp.exp(rho**2 / 8), sp.exp(rho**2 / 4) - 1]
-compared = explicit.generalise([mu, rho], explicit.specialise(together, exponentials, "Together.", using=Only()), "Everywhere.")
+compared = explicit.generalise(
+    [mu, rho], explicit.specialise(together, exponentials, "Together.", using=Only()), "Everywhere."
+)
 cut = on(q > 0, p), on(q > 0) + a * on(q > 0, r)
 on_event = sp.Implies((p >= 0) & (p <= 1 + a * r), (cut[0] <= cut[1]) & (abs(cut[0]) <= abs(cut[1])))
-on_event = explicit.generalise([p, a, q, r], explicit.check(on_event, "A bound holds on any event."), "Whatever the numbers.")
+on_event = explicit.generalise(
+    [p, a, q, r], explicit.check(on_event, "A bound holds on any event."), "Whatever the numbers."
+)
 display(*bounds, compared)
 
 # %% [markdown]
@@ -152,9 +167,15 @@ display(*bounds, compared)
 
 # %% tags=["hide-input"]
 earlier, size, P, own = Determined(A, X, Y, 1, i - 1), norm(Z[i]), Prob(A > 0), rate * scale[i]
-excess, moment = on(A > 0, sp.exp(size**2 / (4 * scale[i] ** 2)) - 1), on(A > 0, sp.exp(rate * size) - rate * size)
+excess, moment = (
+    on(A > 0, sp.exp(size**2 / (4 * scale[i] ** 2)) - 1),
+    on(A > 0, sp.exp(rate * size) - rate * size),
+)
 reach = sp.Symbol("R", positive=True)
-names = explicit.define(reach, radius, "The radius."), explicit.define(rate, reach / (8 * V), "The best rate for it.")
+names = (
+    explicit.define(reach, radius, "The radius."),
+    explicit.define(rate, reach / (8 * V), "The best rate for it."),
+)
 with explicit.suppose(in_range):
     tails = explicit.specialise(light, i, "At time $i$.", using=Only())
     positive = explicit.derive(scale[i] > 0, "A parameter is positive.", using=Only(tails))
@@ -166,17 +187,40 @@ with explicit.suppose(in_range):
         with explicit.suppose(r > 0):
             far = 2 * scale[i] * sp.sqrt(sp.log(1 + r))
             tail = explicit.specialise(tails, [A, far], "The tail, on the event.", using=Only(positive))
-            same = explicit.derive(Prob(excess > r) <= Prob((A > 0) & (size >= far)), "Solve for the length.", using=Only(positive))
-            tail = explicit.derive(Prob(excess > r) <= 2 * P / (1 + abs(r)) ** 2, "So the tail is light.", using=Only(tail, same, positive))
+            same = explicit.derive(
+                Prob(excess > r) <= Prob((A > 0) & (size >= far)),
+                "Solve for the length.",
+                using=Only(positive),
+            )
+            tail = explicit.derive(
+                Prob(excess > r) <= 2 * P / (1 + abs(r)) ** 2,
+                "So the tail is light.",
+                using=Only(tail, same, positive),
+            )
         at = {X: excess, "g": lambda t: 2 * P / (1 + abs(t)) ** 2}
-        layers = explicit.apply("layer-cake", at, "Integrate it.", using=Only(explicit.generalise(r, tail, "At each level."), positive))
+        layers = explicit.apply(
+            "layer-cake",
+            at,
+            "Integrate it.",
+            using=Only(explicit.generalise(r, tail, "At each level."), positive),
+        )
         mean = explicit.derive(E(excess) <= 2 * P, "The integral is 2.", using=Only(layers, positive))
-        held = explicit.lift(moment <= on(A > 0) + weight.subs(mu, own) * excess, "By the comparison.", using=Only(positive, there))
+        held = explicit.lift(
+            moment <= on(A > 0) + weight.subs(mu, own) * excess,
+            "By the comparison.",
+            using=Only(positive, there),
+        )
         factor = explicit.specialise(chord, 4 * own**2, r"As $\sinh t\ge t$.", using=Only())
-        factor = explicit.derive(Integrable(moment) & (E(moment) <= sp.exp(4 * own**2) * P), "One factor.", using=Only(held, mean, factor, positive))
+        factor = explicit.derive(
+            Integrable(moment) & (E(moment) <= sp.exp(4 * own**2) * P),
+            "One factor.",
+            using=Only(held, mean, factor, positive),
+        )
     factors = explicit.generalise(A, factor, "For each such event.")
     with explicit.suppose(earlier & AlmostSurely((A >= 0) & (A <= 1))):
-        zero = explicit.specialise(explicit.specialise(fair, [i, u], "Along $u$.", using=Only()), A, "The mean is 0.", using=Only())
+        zero = explicit.specialise(
+            explicit.specialise(fair, [i, u], "Along $u$.", using=Only()), A, "The mean is 0.", using=Only()
+        )
     zero = explicit.generalise([u, A], zero, "For each weight.")
 display(tail, mean, held, factor)
 
@@ -188,7 +232,9 @@ every = [explicit.generalise(i, step, "At each time.") for step in (zero, factor
 at = {"b": sp.Lambda(i, 4 * own**2), "r": reach}
 tail = explicit.apply("pinelis", at, "With these factors.", using=Only(adapted, *every))
 exponent = sp.Sum(4 * own**2, examples) - rate * reach
-small = explicit.derive(exponent <= -(reach**2) / (16 * V), "Insert the rate.", using=Only(names[1], variance <= V))
+small = explicit.derive(
+    exponent <= -(reach**2) / (16 * V), "Insert the rate.", using=Only(names[1], variance <= V)
+)
 small = explicit.derive(exponent <= -sp.log(2 / delta), "And the radius.", using=Only(small, names[0], sure))
 rare = explicit.derive(Prob(length >= reach) <= delta, "So the tail is small.", using=Only(tail, small))
 last = explicit.likely(explicit.conclusion, "Its complement.", using=Only(rare, names[0], sure))
@@ -205,18 +251,30 @@ logs, own_past = (sp.log(2 / delta), sp.log(2 * dimension / delta)), martingale(
 def with_dimension(part, event, facts):
     helps = part.derive((logs[0] <= logs[1]) & (logs[0] >= 0), "The dimension only helps.", using=Only(sure))
     roots = part.derive(sp.sqrt(logs[0]) <= sp.sqrt(logs[1]), "Take roots.", using=Only(helps))
-    last = part.likely(part.conclusion, "So the printed radius is larger.", using=Only(event, roots, helps, *facts))
+    last = part.likely(
+        part.conclusion, "So the printed radius is larger.", using=Only(event, roots, helps, *facts)
+    )
     return event, part.conclude("The dimension only helps.", using=Only(last))
 
 
 printed_sum = vectors.part(
-    hypotheses=[*own_past[1:], sure], constants=[c], conclusion=mostly(length <= c * sp.sqrt(variance * logs[1]))
+    hypotheses=[*own_past[1:], sure],
+    constants=[c],
+    conclusion=mostly(length <= c * sp.sqrt(variance * logs[1])),
 )
 four = printed_sum.define(c, 4, "The absolute constant.")
-first = printed_sum.derive(scale[1] > 0, "A parameter is positive.", using=Only(printed_sum.specialise(own_past[2], 1, "The first step.", using=Only())))
-one = printed_sum.apply("one-term", {"a": sp.Lambda(i, scale[i] ** 2), "m": 1, "j": 1}, "One term of the sum.", using=Only())
+first = printed_sum.derive(
+    scale[1] > 0,
+    "A parameter is positive.",
+    using=Only(printed_sum.specialise(own_past[2], 1, "The first step.", using=Only())),
+)
+one = printed_sum.apply(
+    "one-term", {"a": sp.Lambda(i, scale[i] ** 2), "m": 1, "j": 1}, "One term of the sum.", using=Only()
+)
 positive = printed_sum.derive(variance > 0, "So is the sum.", using=Only(first, one))
-event = printed_sum.use(explicit, {X: Z, Y: lambda _: 0, V: variance}, "The same steps.", using=Only(positive))
+event = printed_sum.use(
+    explicit, {X: Z, Y: lambda _: 0, V: variance}, "The same steps.", using=Only(positive)
+)
 display(*with_dimension(printed_sum, event, [four, positive]))
 
 # %% [markdown]
@@ -249,7 +307,9 @@ def inner(point, label):
 
 def copied(part, function, relation, why, using):
     """A relation about one example, from the same about the population."""
-    same = part.apply("copy", {"f": function}, "Each example has the law of the population.", using=Only(sample))
+    same = part.apply(
+        "copy", {"f": function}, "Each example has the law of the population.", using=Only(sample)
+    )
     exists = part.derive(Integrable(function(x, y)), "It has a mean.", using=Only(*using))
     return part.derive(Integrable(function(X[i], Y[i])) & relation, why, using=Only(same, exists, *using))
 
@@ -268,11 +328,24 @@ step, along, ceiling = term(X[i], Y[i]), inner(X[i], Y[i]), 2 * sp.exp(-(r**2) /
 with weighted.suppose(in_range):
     cap = weighted.specialise(capped, i, "At time $i$.", using=Only())
     with weighted.at_an_outcome():
-        short = weighted.derive(norm(term(x, y)) <= L * B * abs(y), "Its length.", using=Only(weighted.specialise(cap, x, "At $x$.")))
+        short = weighted.derive(
+            norm(term(x, y)) <= L * B * abs(y),
+            "Its length.",
+            using=Only(weighted.specialise(cap, x, "At $x$.")),
+        )
         schwarz = weighted.apply("vector-cauchy-schwarz", {v: term(x, y)}, "Along $u$.")
-        small = weighted.derive(abs(inner(x, y)) <= abs(norm(u) * L * B * y), "So it has a mean.", using=Only(short, schwarz))
-    exists = weighted.apply("domination", {X: inner(x, y), Y: norm(u) * L * B * y}, "As the noise has.", using=Only(small, Centred(y, x)))
-    zero = weighted.specialise(Centred(y, x), lambda point: inner(point, 1), "The noise is centred.", using=Only(exists))
+        small = weighted.derive(
+            abs(inner(x, y)) <= abs(norm(u) * L * B * y), "So it has a mean.", using=Only(short, schwarz)
+        )
+    exists = weighted.apply(
+        "domination",
+        {X: inner(x, y), Y: norm(u) * L * B * y},
+        "As the noise has.",
+        using=Only(small, Centred(y, x)),
+    )
+    zero = weighted.specialise(
+        Centred(y, x), lambda point: inner(point, 1), "The noise is centred.", using=Only(exists)
+    )
     zero = copied(weighted, inner, sp.Eq(E(along), 0), "So is each term.", [zero])
     with weighted.suppose(earlier & AlmostSurely((A >= 0) & (A <= 1))):
         flips = [
@@ -280,20 +353,44 @@ with weighted.suppose(in_range):
             for side in (along, A * along)
         ]
         sides = [flips[1], *(afresh(weighted, A, sign * along, 0, [zero, *flips]) for sign in (1, -1))]
-        level = weighted.derive(Integrable(A * along) & sp.Eq(E(A * along), 0), "Also given the past.", using=Only(*sides, zero))
-    level = weighted.derive(MartingaleDifference(along, X, Y, i), "By definition.", using=Only(weighted.generalise(A, level, "For each weight.")))
+        level = weighted.derive(
+            Integrable(A * along) & sp.Eq(E(A * along), 0), "Also given the past.", using=Only(*sides, zero)
+        )
+    level = weighted.derive(
+        MartingaleDifference(along, X, Y, i),
+        "By definition.",
+        using=Only(weighted.generalise(A, level, "For each weight.")),
+    )
     level = weighted.generalise(u, level, "In each direction.")
     with weighted.suppose(earlier):
         with weighted.suppose(r >= 0):
             tail = weighted.specialise(SubGaussian(y, s), r / (L * B), "The tail of the noise.", using=Only())
-            within = weighted.lift(on(norm(term(x, y)) >= r) <= on(abs(y) >= r / (L * B)), "It bounds the term's.", using=Only(short))
-            tail = copied(weighted, lambda *pair: on(norm(term(*pair)) >= r), Prob(norm(step) >= r) <= ceiling, "At each example.", [tail, within])
+            within = weighted.lift(
+                on(norm(term(x, y)) >= r) <= on(abs(y) >= r / (L * B)),
+                "It bounds the term's.",
+                using=Only(short),
+            )
+            tail = copied(
+                weighted,
+                lambda *pair: on(norm(term(*pair)) >= r),
+                Prob(norm(step) >= r) <= ceiling,
+                "At each example.",
+                [tail, within],
+            )
             given = afresh(weighted, on(A > 0), on(norm(step) >= r), ceiling, [tail])
             joint = (A > 0) & (norm(step) >= r)
-            product = weighted.lift(on(joint) <= on(A > 0) * on(norm(step) >= r), "Both events.", using=Only())
-            given = weighted.derive(Prob(joint) <= ceiling * P, "Also given the past.", using=Only(given, product))
+            product = weighted.lift(
+                on(joint) <= on(A > 0) * on(norm(step) >= r), "Both events.", using=Only()
+            )
+            given = weighted.derive(
+                Prob(joint) <= ceiling * P, "Also given the past.", using=Only(given, product)
+            )
         given = weighted.generalise(r, given, "At each level.")
-    light_step = weighted.derive(SubGaussianStep(step, L * B * s, X, Y, i), "By definition.", using=Only(weighted.generalise(A, given, "For each event.")))
+    light_step = weighted.derive(
+        SubGaussianStep(step, L * B * s, X, Y, i),
+        "By definition.",
+        using=Only(weighted.generalise(A, given, "For each event.")),
+    )
 every = [weighted.generalise(i, fact, "At each time.") for fact in (level, light_step)]
 at = {Z: sp.Lambda(i, step), "s": lambda _: L * B * s, V: n * (L * B * s) ** 2}
 event = weighted.use(explicit, at, "Lemma D.3.", using=Only(sure))
@@ -309,20 +406,33 @@ fixed_error = norm(sp.Sum(noise_i * slopes[i] * X[i], examples)) / n
 
 
 def with_noise_as_labels(part, at, using):
-    part.apply("relabelled", {"f": lambda point, label: sigma(dot(v, point)) - label, "m": 0}, "Take the noise as the label.", using=Only(sample))
-    return part.use(weighted, {y: noise, Y: sp.Lambda(i, noise_i)} | at, "With these weights.", using=Only(sure, *using))
+    part.apply(
+        "relabelled",
+        {"f": lambda point, label: sigma(dot(v, point)) - label, "m": 0},
+        "Take the noise as the label.",
+        using=Only(sample),
+    )
+    return part.use(
+        weighted, {y: noise, Y: sp.Lambda(i, noise_i)} | at, "With these weights.", using=Only(sure, *using)
+    )
 
 
 fixed_slopes = errors.supplement(
-    "explicit", hypotheses=[*teacher, constants], conclusion=mostly(fixed_error <= 4 * unit * sp.sqrt(logs[0]))
+    "explicit",
+    hypotheses=[*teacher, constants],
+    conclusion=mostly(fixed_error <= 4 * unit * sp.sqrt(logs[0])),
 )
 fixed_slopes.conclude(using=Only(with_noise_as_labels(fixed_slopes, {f: lambda _: 1}, [constants])))
 
 printed_mean = errors.part(
-    hypotheses=fixed_slopes.hypotheses, constants=[c0], conclusion=mostly(fixed_error <= c0 * unit * sp.sqrt(logs[1]))
+    hypotheses=fixed_slopes.hypotheses,
+    constants=[c0],
+    conclusion=mostly(fixed_error <= c0 * unit * sp.sqrt(logs[1])),
 )
 four = printed_mean.define(c0, 4, "The absolute constant.")
-display(*with_dimension(printed_mean, printed_mean.use(fixed_slopes, why="With $f=1$.", using=Only()), [four]))
+display(
+    *with_dimension(printed_mean, printed_mean.use(fixed_slopes, why="With $f=1$.", using=Only()), [four])
+)
 
 
 # %% [markdown]
@@ -364,10 +474,14 @@ with patterns.suppose(listed):
 events = patterns.union(one, (k, 1, N), "Over the $N$ patterns.", using=Only())
 with patterns.at_an_outcome(events):
     with patterns.suppose(norm(w - v) <= 1):
-        pattern = patterns.obtain(m, patterns.derive(covered.args[1].args[1], "It has a pattern.", using=Only()), "Name it.")
+        pattern = patterns.obtain(
+            m, patterns.derive(covered.args[1].args[1], "It has a pattern.", using=Only()), "Name it."
+        )
         one = patterns.derive(norm(error(w)) <= by_patterns, "Its error is small.", using=Only(pattern, sure))
     every = patterns.generalise(w, one, "For each $w$.")
-last = patterns.likely(patterns.conclusion, "Each $w$ has one of the patterns.", using=Only(events, every, sure))
+last = patterns.likely(
+    patterns.conclusion, "Each $w$ has one of the patterns.", using=Only(events, every, sure)
+)
 patterns.conclude(using=Only(last))
 display(given, events, last)
 
@@ -380,12 +494,22 @@ points, labels, gentle = Vector("X"), sp.IndexedBase("Y", real=True), LipschitzS
 xi, here, there = sigma(dot(v, points[i])) - labels[i], error(w, points, labels), error(u, points, labels)
 in_ball, change, close = each(i, n, norm(points[i]) <= B), here - there, norm(w - u) <= h
 moved = M * B**2 * h * sp.Sum(abs(xi), examples) / n
-moves = errors.supplement("moves", hypotheses=[gentle, in_ball, close], conclusion=norm(here) <= norm(there) + moved)
+moves = errors.supplement(
+    "moves", hypotheses=[gentle, in_ball, close], conclusion=norm(here) <= norm(there) + moved
+)
 tilts = [sigma.slope(dot(side, points[i])) for side in (w, u)]
 with moves.suppose(in_range):
     inside = moves.specialise(in_ball, i, "The example.", using=Only())
     run, across = (
-        moves.derive(abs(dot(side, points[i])) <= size * B, "By Cauchy–Schwarz.", Only(inside, close, moves.apply("vector-cauchy-schwarz", {u: side, v: points[i]}, "For one product.")))
+        moves.derive(
+            abs(dot(side, points[i])) <= size * B,
+            "By Cauchy–Schwarz.",
+            Only(
+                inside,
+                close,
+                moves.apply("vector-cauchy-schwarz", {u: side, v: points[i]}, "For one product."),
+            ),
+        )
         for side, size in ((w - u, h), (z, norm(z)))
     )
     chord = moves.specialise(gentle, [dot(w, points[i]), dot(u, points[i])], "The two slopes.")
@@ -409,7 +533,9 @@ display(apart, one, short, moves.conclude("The triangle inequality.", using=Only
 on_net, enough = 4 * unit * sp.sqrt(sp.log(4 * N / delta)), N >= sp.exp(dimension * sp.log(1 + 2 / h))
 by_net = on_net + 6 * M * B**2 * h * s / delta
 smooth = errors.supplement(
-    "smooth", hypotheses=[monotone, gentle, *teacher, enough], conclusion=mostly(near_v(norm(error(w)) <= by_net))
+    "smooth",
+    hypotheses=[monotone, gentle, *teacher, enough],
+    conclusion=mostly(near_v(norm(error(w)) <= by_net)),
 )
 centres, mean_size = Vector("c"), sp.Sum(abs(noise_i), examples) / n
 net = smooth.obtain(m, smooth.apply("net", {"r": 1}, "Of the unit ball.", using=Only()), "Its size.")
@@ -420,40 +546,75 @@ def nearest(point):
     return Exists(k, (k >= 1) & (k <= m) & (norm(point - centres[k]) <= h))
 
 
-cover = smooth.derive(ForAll(u, sp.Implies(norm(u) <= 1, nearest(u))), "The net covers the ball.", using=Only(net))
+cover = smooth.derive(
+    ForAll(u, sp.Implies(norm(u) <= 1, nearest(u))), "The net covers the ball.", using=Only(net)
+)
 some = smooth.obtain(tau, smooth.specialise(cover, 0, "At 0.", using=Only()), "So it has a point.")
 count = smooth.derive((m >= 1) & (m <= N), "Its size.", using=Only(some, net, enough))
 at = {"alpha": lambda _: 1, f: lambda point: sigma.slope(dot(v + centres[k], point)), delta: delta / (2 * N)}
 event, at_centre = with_noise_as_labels(smooth, at, [monotone]), error(v + centres[k])
 with smooth.at_an_outcome(event):
-    one = smooth.derive(norm(at_centre) <= on_net, "That is the error there.", using=Only(smooth.unfold(at_centre), sure))
-one = smooth.likely(WithProbability(1 - delta / (2 * N), norm(at_centre) <= on_net), "At one point of the net.", using=Only(event, one, sure))
+    one = smooth.derive(
+        norm(at_centre) <= on_net, "That is the error there.", using=Only(smooth.unfold(at_centre), sure)
+    )
+one = smooth.likely(
+    WithProbability(1 - delta / (2 * N), norm(at_centre) <= on_net),
+    "At one point of the net.",
+    using=Only(event, one, sure),
+)
 whole_net = smooth.union(one, (k, 1, m), "Over the net.", using=Only(count))
 
 with smooth.suppose(r > 0):
     tail = smooth.specialise(teacher[3], r, "The tail of the noise.", using=Only())
     strict = smooth.lift(on(abs(noise) > r) <= on(abs(noise) >= r), "Also strictly.", using=Only())
-    tail = smooth.derive(Prob(abs(noise) > r) <= 2 * sp.exp(-(r**2) / (2 * s**2)), "So.", using=Only(tail, strict))
+    tail = smooth.derive(
+        Prob(abs(noise) > r) <= 2 * sp.exp(-(r**2) / (2 * s**2)), "So.", using=Only(tail, strict)
+    )
 at = {X: abs(noise), "g": lambda t: 2 * sp.exp(-(t**2) / (2 * s**2))}
-layers = smooth.apply("layer-cake", at, "Integrate the tail.", using=Only(smooth.generalise(r, tail, "At each level.")))
+layers = smooth.apply(
+    "layer-cake", at, "Integrate the tail.", using=Only(smooth.generalise(r, tail, "At each level."))
+)
 typical = smooth.derive(E(abs(noise)) <= 3 * s, "A Gaussian integral.", using=Only(layers))
 with smooth.suppose(in_range):
-    each_mean = copied(smooth, lambda point, label: abs(sigma(dot(v, point)) - label), E(abs(noise_i)) <= 3 * s, "At each example.", [typical])
+    each_mean = copied(
+        smooth,
+        lambda point, label: abs(sigma(dot(v, point)) - label),
+        E(abs(noise_i)) <= 3 * s,
+        "At each example.",
+        [typical],
+    )
 each_mean = smooth.generalise(i, each_mean, "For all of them.")
-linear = smooth.apply("sum-linearity", {X: sp.Lambda(i, abs(noise_i)), "m": 1}, "Linearity.", using=Only(each_mean))
+linear = smooth.apply(
+    "sum-linearity", {X: sp.Lambda(i, abs(noise_i)), "m": 1}, "Linearity.", using=Only(each_mean)
+)
 total = smooth.add_up(E(abs(noise_i)) <= 3 * s, examples, "Add the means.", using=Only(each_mean))
 with smooth.at_an_outcome():
-    sizes = smooth.add_up(sp.Ge(abs(noise_i), 0, evaluate=False), examples, "Sizes are not negative.", using=Only())
-markov = smooth.apply("markov", {X: n * mean_size, "c": 6 * n * s / delta}, "For the sum of the sizes.", using=Only(sizes, linear))
-quiet = smooth.derive(Prob(n * mean_size >= 6 * n * s / delta) <= delta / 2, "So it is rarely large.", using=Only(markov, linear, total))
+    sizes = smooth.add_up(
+        sp.Ge(abs(noise_i), 0, evaluate=False), examples, "Sizes are not negative.", using=Only()
+    )
+markov = smooth.apply(
+    "markov",
+    {X: n * mean_size, "c": 6 * n * s / delta},
+    "For the sum of the sizes.",
+    using=Only(sizes, linear),
+)
+quiet = smooth.derive(
+    Prob(n * mean_size >= 6 * n * s / delta) <= delta / 2,
+    "So it is rarely large.",
+    using=Only(markov, linear, total),
+)
 ball = smooth.use(recall("fcg20/lemma-e.6#examples"), {T: n}, "The examples lie in the ball.", using=Only())
 with smooth.at_an_outcome(whole_net, quiet, ball):
     with smooth.suppose(norm(w - v) <= 1):
-        found = smooth.obtain(j, smooth.specialise(cover, w - v, "At $w-v$.", using=Only()), "The nearest point.")
+        found = smooth.obtain(
+            j, smooth.specialise(cover, w - v, "At $w-v$.", using=Only()), "The nearest point."
+        )
         through = smooth.use(moves, {u: v + centres[j]}, "Move there.", using=Only(found))
         one = smooth.derive(norm(error(w)) <= by_net, "Both events.", using=Only(through, found, sure))
     every = smooth.generalise(w, one, "For each $w$.")
-last = smooth.likely(smooth.conclusion, "The chances add up.", using=Only(whole_net, quiet, every, count, sure))
+last = smooth.likely(
+    smooth.conclusion, "The chances add up.", using=Only(whole_net, quiet, every, count, sure)
+)
 smooth.conclude(using=Only(last))
 display(count, whole_net, typical, quiet, last)
 
@@ -471,7 +632,13 @@ def line(slope):
 
 def signs(slope, reach, size):
     values = {sigma: line(slope), L: slope, B: reach, s: size, x: [reach], v: [1], coin: fair_coin, n: 2}
-    values |= {y: sigma(dot(v, x)) + size * coin, X: Copies(x), Y: Copies(y), delta: half**2, slopes: lambda _: slope}
+    values |= {
+        y: sigma(dot(v, x)) + size * coin,
+        X: Copies(x),
+        Y: Copies(y),
+        delta: half**2,
+        slopes: lambda _: slope,
+    }
     return values | {N: 5, M: half**9, h: half}
 
 
@@ -482,8 +649,19 @@ for slope, reach, size in (1, 1, 1), (2, 3, half):
     weighted.instance(label, values | {y: size * coin, f: lambda _: 1})
     walk = values | {Z: Copies(size * coin * v), V: 2 * size**2}
     for part in explicit, printed_sum:
-        part.instance(label, {key: value for key, value in walk.items() if key not in (s, y)} | {scale: lambda _, size=size: size, y: coin})
-    bent = {sigma: (sp.Lambda(r, slope * r**2 / 2), sp.Lambda(r, slope * r)), M: slope, B: reach, h: size, n: 1, v: [0]}
+        part.instance(
+            label,
+            {key: value for key, value in walk.items() if key not in (s, y)}
+            | {scale: lambda _, size=size: size, y: coin},
+        )
+    bent = {
+        sigma: (sp.Lambda(r, slope * r**2 / 2), sp.Lambda(r, slope * r)),
+        M: slope,
+        B: reach,
+        h: size,
+        n: 1,
+        v: [0],
+    }
     moves.instance("A parabola", bent | {points: {1: [reach]}, labels: {1: 1}, u: [0], w: [size]})
 for part in explicit, printed_sum, weighted, fixed_slopes, printed_mean:
     left, right = part.conclusion.args[2].args
@@ -501,7 +679,9 @@ for dimensions in 1, 4, 64:
     ratio = np.quantile(lengths, 0.9) / np.sqrt(30 * np.log(20))
     assert ratio < 4
     rows.append([dimensions, f"{ratio:.1f}", 4])
-table(["$d$, for 30 steps on the unit sphere", r"simulated 0.9-quantile over $\sqrt{V\log 20}$", "proved"], rows)
+table(
+    ["$d$, for 30 steps on the unit sphere", r"simulated 0.9-quantile over $\sqrt{V\log 20}$", "proved"], rows
+)
 
 # %%
 card(vectors)
@@ -541,7 +721,9 @@ def learns(bound, in_time=t * eta * K < 1):
     return mostly(Exists(t, (t >= 0) & in_time & (above_opt(iterate(t)) <= bound)))
 
 
-stated = (2 * L**3 * B**2 + 2 * sp.sqrt(2) * L**2 * B**2 * confidence + 4 * c0 * L**2 * B * s * width / gamma) / sp.sqrt(n)
+stated = (
+    2 * L**3 * B**2 + 2 * sp.sqrt(2) * L**2 * B**2 * confidence + 4 * c0 * L**2 * B * s * width / gamma
+) / sp.sqrt(n)
 increasing = theorem.part(
     "increasing",
     displayed=True,
@@ -562,7 +744,12 @@ increasing
 # At $w=aP+bQ$ all the examples of one sign share one output, $z_\pm=a(1+h)\pm bh$. So the gradient is again a combination of $P$ and $Q$.
 
 # %% tags=["hide-input"]
-kink, top, swing, S = sp.Rational(1, 15), sp.Rational(8, 15), sp.Rational(7, 5), sp.IndexedBase("S", real=True)
+kink, top, swing, S = (
+    sp.Rational(1, 15),
+    sp.Rational(8, 15),
+    sp.Rational(7, 5),
+    sp.IndexedBase("S", real=True),
+)
 P, Q, share = Vector("P"), Vector("Q"), sp.Eq(h * n, 1)
 
 
@@ -577,8 +764,14 @@ labelled = each(i, n, sp.Eq(S[i] ** 2, 1) & sp.Eq(labels[i], top + swing * S[i])
 means = [sp.Sum(points[i], examples) / n, sp.Sum(S[i] * points[i], examples) / n]
 special, named = [labelled, balanced(points, S)], [sp.Eq(P, means[0]), sp.Eq(Q, means[1]), share]
 outputs, mixture = [a * (1 + h) + sign * b * h for sign in (1, -1)], a * P + b * Q
-pulls = [(sigma(output) - top - sign * swing) * sigma.slope(output) for output, sign in zip(outputs, (1, -1), strict=True)]
-split, gradient = [sp.Eq(p + q, pulls[0]), sp.Eq(p - q, pulls[1])], EmpiricalGradient(w, sigma, points, labels, n)
+pulls = [
+    (sigma(output) - top - sign * swing) * sigma.slope(output)
+    for output, sign in zip(outputs, (1, -1), strict=True)
+]
+split, gradient = (
+    [sp.Eq(p + q, pulls[0]), sp.Eq(p - q, pulls[1])],
+    EmpiricalGradient(w, sigma, points, labels, n),
+)
 frame = sp.Eq(norm(mixture) ** 2, a**2 * (1 + h) + b**2 * h)
 plane = theorem.supplement(
     "plane",
@@ -586,7 +779,16 @@ plane = theorem.supplement(
     conclusion=sp.Eq(gradient.subs(w, mixture), p * P + q * Q) & frame,
 )
 sums = [
-    plane.generalise(u, plane.rewrite(sp.Eq(dot(u, name), sp.Sum(weight * dot(u, points[i]), examples) / n), [equation], "By linearity.", Only(plane.unfold(mean, along=u, using=Only()))), "In each direction.")
+    plane.generalise(
+        u,
+        plane.rewrite(
+            sp.Eq(dot(u, name), sp.Sum(weight * dot(u, points[i]), examples) / n),
+            [equation],
+            "By linearity.",
+            Only(plane.unfold(mean, along=u, using=Only())),
+        ),
+        "In each direction.",
+    )
     for name, weight, mean, equation in zip((P, Q), (1, S[i]), means, named, strict=False)
 ]
 
@@ -599,24 +801,46 @@ with plane.suppose(in_range):
     known = plane.specialise(special[1], i, "At this example.", using=Only())
     products = sp.Eq(dot(P, points[i]), 1 + h) & sp.Eq(dot(Q, points[i]), h * S[i])
     products = plane.derive(products, "Its inner products.", using=Only(known, share, *along(points[i])))
-    label, cases, output = plane.specialise(labelled, i, "Its label.", using=Only()), [], dot(mixture, points[i])
+    label, cases, output = (
+        plane.specialise(labelled, i, "Its label.", using=Only()),
+        [],
+        dot(mixture, points[i]),
+    )
     pull = (sigma(output) - labels[i]) * sigma.slope(output)
     for sign, value, equation in zip((1, -1), outputs, split, strict=True):
         with plane.suppose(sp.Eq(S[i], sign)):
             same = plane.derive(sp.Eq(output, value), "Its output.", using=Only(products))
-            cases.append(plane.rewrite(sp.Eq(pull, p + q * S[i]), [same], "Its pull.", using=Only(label, equation)))
+            cases.append(
+                plane.rewrite(sp.Eq(pull, p + q * S[i]), [same], "Its pull.", using=Only(label, equation))
+            )
     pulled = plane.derive(sp.Eq(pull, p + q * S[i]), "For either sign.", using=Only(*cases, label))
 each_term = sp.Eq(pull * dot(u, points[i]), p * dot(u, points[i]) + q * S[i] * dot(u, points[i]))
-total, field = plane.add_up(each_term, examples, "Over the examples.", using=Only(pulled)), gradient.subs(w, mixture)
-inner = plane.derive(sp.Eq(dot(u, field), dot(u, p * P + q * Q)), "So along $u$.", using=Only(total, plane.unfold(field, along=u, using=Only()), *along(u)))
-inner = plane.specialise(plane.generalise(u, inner, "In each direction."), field - p * P - q * Q, "Along the difference.")
+total, field = (
+    plane.add_up(each_term, examples, "Over the examples.", using=Only(pulled)),
+    gradient.subs(w, mixture),
+)
+inner = plane.derive(
+    sp.Eq(dot(u, field), dot(u, p * P + q * Q)),
+    "So along $u$.",
+    using=Only(total, plane.unfold(field, along=u, using=Only()), *along(u)),
+)
+inner = plane.specialise(
+    plane.generalise(u, inner, "In each direction."), field - p * P - q * Q, "Along the difference."
+)
 same = plane.derive(sp.Eq(field, p * P + q * Q), "So this is the gradient.", using=Only(inner))
 totals = [
-    plane.add_up(sp.Eq(weight * dot(name, points[i]), value), examples, "Over the examples.", using=Only(products, label))
+    plane.add_up(
+        sp.Eq(weight * dot(name, points[i]), value),
+        examples,
+        "Over the examples.",
+        using=Only(products, label),
+    )
     for weight, name, value in ((1, P, 1 + h), (1, Q, h * S[i]), (S[i], Q, h))
 ]
 lengths = sp.Eq(dot(P, P), 1 + h) & sp.Eq(dot(P, Q), 0) & sp.Eq(dot(Q, Q), h)
-lengths = plane.derive(lengths, "The two means are orthogonal.", using=Only(*totals, *along(P), *along(Q), special[1]))
+lengths = plane.derive(
+    lengths, "The two means are orthogonal.", using=Only(*totals, *along(P), *along(Q), special[1])
+)
 plane.conclude(using=Only(same, lengths))
 display(products, pulled, same, lengths)
 
@@ -626,15 +850,23 @@ display(products, pulled, same, lengths)
 # that the two pulls cancel. The examples keep to their sides, and $b$ grows by at most $3/16$ a step. So for $\sqrt n$ steps $w_t$ stays short.
 
 # %% tags=["hide-input"]
-shape = sp.Lambda(r, sp.Piecewise((r, r <= kink), ((r + kink) / 2, True))), sp.Lambda(r, sp.Piecewise((1, r <= kink), (half, True)))
-kinked, eighth = ForAll(r, sp.Eq(sigma(r), shape[0](r)) & sp.Eq(sigma.slope(r), shape[1](r))), sp.Eq(eta, half**3)
+shape = (
+    sp.Lambda(r, sp.Piecewise((r, r <= kink), ((r + kink) / 2, True))),
+    sp.Lambda(r, sp.Piecewise((1, r <= kink), (half, True))),
+)
+kinked, eighth = (
+    ForAll(r, sp.Eq(sigma(r), shape[0](r)) & sp.Eq(sigma.slope(r), shape[1](r))),
+    sp.Eq(eta, half**3),
+)
 in_time = (t >= 0) & (t**2 <= n)
 straddle = theorem.supplement(
     "straddle",
     hypotheses=[kinked, *special, eighth],
     conclusion=ForAll(t, sp.Implies(in_time, norm(iterate(t, points, labels)) <= sp.Rational(1, 3))),
 )
-_, _, share_is = (straddle.define(name, value, "A name.") for name, value in ((P, means[0]), (Q, means[1]), (h, 1 / n)))
+_, _, share_is = (
+    straddle.define(name, value, "A name.") for name, value in ((P, means[0]), (Q, means[1]), (h, 1 / n))
+)
 share_is = straddle.derive(share & (h <= 1), "The share of one example.", using=Only(share_is))
 
 
@@ -658,38 +890,73 @@ def invariant(time):
 def at_time_t(found):
     """Name the coefficients and the pulls of the iterate."""
     now = straddle.obtain(b, straddle.obtain(a, found, "Name $a$."), "Name $b$.")
-    pair = [straddle.derive(half_of, "As said.", using=Only(now)) for half_of in (sp.Eq(run(t), mixture), sides(t, a, b))]
-    halves = [straddle.define(name, (pulls[0] + sign * pulls[1]) / 2, "The pulls.") for name, sign in ((p, 1), (q, -1))]
+    pair = [
+        straddle.derive(half_of, "As said.", using=Only(now))
+        for half_of in (sp.Eq(run(t), mixture), sides(t, a, b))
+    ]
+    halves = [
+        straddle.define(name, (pulls[0] + sign * pulls[1]) / 2, "The pulls.")
+        for name, sign in ((p, 1), (q, -1))
+    ]
     early = straddle.derive((t**2 * h <= 1) & (t * h <= 1), "It is early.", using=Only(share_is))
     return *pair, halves, early, straddle.use(plane, why="The gradient.", using=Only(*halves, share_is))
 
 
 so_far, after = sp.Implies(t**2 <= n, invariant(t)), (a - p / 8, b - q / 8)
-base = straddle.exhibit(invariant(sp.S.Zero), [0, 0], "At the start.", using=Only(straddle.unfold(run(0), using=Only())))
+base = straddle.exhibit(
+    invariant(sp.S.Zero), [0, 0], "At the start.", using=Only(straddle.unfold(run(0), using=Only()))
+)
 with straddle.suppose(t >= 0), straddle.suppose(so_far), straddle.suppose((t + 1) ** 2 <= n):
     before = straddle.derive(t**2 <= n, "The last step was in time.", using=Only())
-    where, placed, halves, early, field = at_time_t(straddle.derive(invariant(t), "By assumption.", using=Only(before)))
+    where, placed, halves, early, field = at_time_t(
+        straddle.derive(invariant(t), "By assumption.", using=Only(before))
+    )
     values = [straddle.specialise(kinked, output, "The activation there.") for output in outputs]
     at_start = sp.Eq(a, 0) & sp.Eq(b, 0) & sp.Eq(p, -top) & sp.Eq(q, -swing)
-    later = apart(t, a, b) & sp.Eq(p + q, (outputs[0] + kink) / 4 - (top + swing) / 2) & sp.Eq(p - q, outputs[1] - top + swing)
-    forces = straddle.derive(at_start | later, "The pulls, on each side of the kink.", using=Only(placed, *halves, *values))
-    kept = straddle.derive(sides(t + 1, *after), "The examples keep to their sides.", using=Only(forces, early, share_is))
+    later = (
+        apart(t, a, b)
+        & sp.Eq(p + q, (outputs[0] + kink) / 4 - (top + swing) / 2)
+        & sp.Eq(p - q, outputs[1] - top + swing)
+    )
+    forces = straddle.derive(
+        at_start | later, "The pulls, on each side of the kink.", using=Only(placed, *halves, *values)
+    )
+    kept = straddle.derive(
+        sides(t + 1, *after), "The examples keep to their sides.", using=Only(forces, early, share_is)
+    )
     field = straddle.derive(sp.Eq(gradient.subs(w, mixture), p * P + q * Q), "As shown.", using=Only(field))
     by = [straddle.unfold(run(t + 1), using=Only()), where, field]
-    moved = straddle.rewrite(sp.Eq(run(t + 1), after[0] * P + after[1] * Q), by, "One step.", using=Only(eighth))
+    moved = straddle.rewrite(
+        sp.Eq(run(t + 1), after[0] * P + after[1] * Q), by, "One step.", using=Only(eighth)
+    )
     onwards = straddle.exhibit(invariant(t + 1), after, "So the invariant is kept.", using=Only(moved, kept))
 always = straddle.induct(t, so_far, using=Only(base, onwards))
 with straddle.suppose(in_time):
     where, placed, _, early, size = at_time_t(straddle.specialise(always, t, "At $t$.", using=Only()))
     size = straddle.derive(frame, "As shown.", using=Only(size))
-    square = straddle.derive(frame.rhs <= sp.Rational(1, 9), "Both coefficients are small.", using=Only(placed, early))
-    short = straddle.rewrite(norm(run(t)) <= sp.Rational(1, 3), [where], "So the iterate is short.", using=Only(size, square))
+    square = straddle.derive(
+        frame.rhs <= sp.Rational(1, 9), "Both coefficients are small.", using=Only(placed, early)
+    )
+    short = straddle.rewrite(
+        norm(run(t)) <= sp.Rational(1, 3), [where], "So the iterate is short.", using=Only(size, square)
+    )
 straddle.conclude(using=Only(straddle.generalise(t, short, "At each such time.")))
-pair = {sigma: shape, points: {1: [1, 1, 0], 2: [1, 0, 1]}, S: {1: 1, 2: -1}, labels: {1: top + swing, 2: top - swing}, n: 2}
-plane.instance("Two examples", pair | {P: means[0], Q: means[1], h: half, a: 1, b: 3, p: sum(pulls) / 2, q: (pulls[0] - pulls[1]) / 2})
+pair = {
+    sigma: shape,
+    points: {1: [1, 1, 0], 2: [1, 0, 1]},
+    S: {1: 1, 2: -1},
+    labels: {1: top + swing, 2: top - swing},
+    n: 2,
+}
+plane.instance(
+    "Two examples",
+    pair | {P: means[0], Q: means[1], h: half, a: 1, b: 3, p: sum(pulls) / 2, q: (pulls[0] - pulls[1]) / 2},
+)
 plane.control("The signs matter.", conclusion=sp.Eq(gradient.subs(w, mixture), p * P))
 straddle.attainable("Two examples", pair | {eta: half**3})
-straddle.control("The run does move.", conclusion=norm(iterate(1, points, labels)) <= kink, at=pair | {eta: half**3})
+straddle.control(
+    "The run does move.", conclusion=norm(iterate(1, points, labels)) <= kink, at=pair | {eta: half**3}
+)
 display(forces, kept, always, short)
 
 
@@ -713,12 +980,28 @@ def signed_noise(witness, size, facts):
     witness.apply("relabelled", at, "They are a sample.", using=Only(tosses[0]))
     witness.lift(noise**2 <= size**2, "The noise is bounded.", using=Only(tosses[1]))
     with witness.suppose(Integrable(noise * f(x))):
-        zero = witness.specialise(tosses[2], lambda point: -size * f(point), "The sign is centred.", using=Only())
-    witness.derive(teacher[2], "So is the noise.", using=Only(witness.generalise(f, zero, "For each function."), tosses[2]))
+        zero = witness.specialise(
+            tosses[2], lambda point: -size * f(point), "The sign is centred.", using=Only()
+        )
+    witness.derive(
+        teacher[2],
+        "So is the noise.",
+        using=Only(witness.generalise(f, zero, "For each function."), tosses[2]),
+    )
     with witness.suppose(r >= 0):
-        above = witness.derive(sp.Implies(r <= s, 2 * sp.exp(-(r**2) / (2 * s**2)) >= 1), "Up to $s$ the bound is above 1.", using=Only())
-        tail = witness.lift(on(abs(noise) >= r) <= 2 * sp.exp(-(r**2) / (2 * s**2)), "Beyond it there is no mass.", using=Only(above, tosses[1], *facts))
-    witness.derive(teacher[3], "So the noise is sub-Gaussian.", using=Only(witness.generalise(r, tail, "At each level.")))
+        above = witness.derive(
+            sp.Implies(r <= s, 2 * sp.exp(-(r**2) / (2 * s**2)) >= 1),
+            "Up to $s$ the bound is above 1.",
+            using=Only(),
+        )
+        tail = witness.lift(
+            on(abs(noise) >= r) <= 2 * sp.exp(-(r**2) / (2 * s**2)),
+            "Beyond it there is no mass.",
+            using=Only(above, tosses[1], *facts),
+        )
+    witness.derive(
+        teacher[3], "So the noise is sub-Gaussian.", using=Only(witness.generalise(r, tail, "At each level."))
+    )
 
 
 def defeat(witness, part, stalls, chance, tiny, defined, facts):
@@ -727,9 +1010,17 @@ def defeat(witness, part, stalls, chance, tiny, defined, facts):
     with witness.suppose(part.conclusion):
         events = witness.derive(part.conclusion, "Suppose that the bound holds.", using=Only()), stalls
         with witness.at_an_outcome(*events):
-            hit = witness.obtain(tau, witness.derive(part.conclusion.args[2], "Some iterate is good.", using=Only(defined)), "Name it.")
-            absurd = witness.derive(outside, "But each is poor, so anything follows.", using=Only(hit, tiny, defined))
-        overlap = witness.likely(Prob(outside) >= chance, "The two events overlap.", using=Only(*events, absurd, *facts))
+            hit = witness.obtain(
+                tau,
+                witness.derive(part.conclusion.args[2], "Some iterate is good.", using=Only(defined)),
+                "Name it.",
+            )
+            absurd = witness.derive(
+                outside, "But each is poor, so anything follows.", using=Only(hit, tiny, defined)
+            )
+        overlap = witness.likely(
+            Prob(outside) >= chance, "The two events overlap.", using=Only(*events, absurd, *facts)
+        )
     never = witness.lift(on(outside) <= 0, "Yet this never happens.", using=Only(bounded))
     fails = witness.derive(~part.conclusion, "So the bound fails.", using=Only(overlap, never))
     return overlap, never, witness.refute(using=Only(fails, *facts))
@@ -750,14 +1041,15 @@ witness = increasing.witness(
     r"$\sigma(z)=\min(z,(z+1/15)/2)$, $x=v+e_j$ with $j$ uniform among $n^2$ axes, and noise $\pm7/5$.",
     values={sigma: shape},
     given=[*tosses, *law, large, sp.Eq(n, 2 * N), *numbers, rarity, tuned, thousandth, s >= swing],
-    model=r"Take $d=n^2+1$ and a fair sign. Since $n/\log n$ is unbounded, the $s$ that makes $K=1/1000$ exceeds $7/5$ for large $n$.",
+    model=r"Take $d=n^2+1$ and a fair sign. Since $n/\log n$ is unbounded, "
+    "the $s$ that makes $K=1/1000$ exceeds $7/5$ for large $n$.",
 )
 signed_noise(witness, swing, [s >= swing])
 event = witness.cite(
     "independence",
     WithProbability(1 / (2 * n + 2), balanced(X, coins)),
-    "Some two examples share an axis with a chance of at most 1/2. Independently, the count of positive signs "
-    "takes $n+1$ values, of which $n/2$ is the likeliest.",
+    "Some two examples share an axis with a chance of at most 1/2. Independently, the count of "
+    "positive signs takes $n+1$ values, of which $n/2$ is the likeliest.",
 )
 event
 
@@ -766,36 +1058,72 @@ regular = witness.derive(Monotone(sigma, 1), "Its slopes are 1 and 1/2.", using=
 witness.rewrite(monotone, [numbers[0]], "So $L=1$ will do.", using=Only(regular))
 witness.derive(steep, r"And $\gamma=1/2$.", using=Only(numbers[2]))
 everywhere = witness.exhibit(Exists(p, SlopeFloor(sigma, p, q)), half, "At any radius.", using=Only())
-witness.derive(StrictlyIncreasing(sigma), "So it is strictly increasing.", using=Only(witness.generalise(q, everywhere, "At every radius.")))
+witness.derive(
+    StrictlyIncreasing(sigma),
+    "So it is strictly increasing.",
+    using=Only(witness.generalise(q, everywhere, "At every radius.")),
+)
 exists = witness.use(recall("fcg20/thm-3.3#conditions"), {L: 1}, "The losses exist.", using=Only())
 excess = witness.use(recall("fcg20/thm-3.3#excess"), why="The excess risk is $G$.", using=Only())
 floor, G = sp.Rational(1, 30), CleanLoss(w, v, sigma, x)
 with witness.suppose(norm(w) <= sp.Rational(1, 3)):
     with witness.at_an_outcome():
-        output = witness.derive(dot(w, x) <= sp.Rational(12, 25), "By Cauchy–Schwarz.", using=Only(witness.apply("vector-cauchy-schwarz", {u: w, v: x}, "For the output.")))
-    mean = witness.lift((sigma(dot(w, x)) - sigma(dot(v, x))) ** 2 >= 2 * floor, "The target's output is 8/15.", using=Only(output, on_target, exists))
-    poor = witness.derive(above_opt(w) >= floor, "So a short $w$ is poor.", using=Only(mean, witness.unfold(G), witness.specialise(excess, w, "At $w$.")))
+        output = witness.derive(
+            dot(w, x) <= sp.Rational(12, 25),
+            "By Cauchy–Schwarz.",
+            using=Only(witness.apply("vector-cauchy-schwarz", {u: w, v: x}, "For the output.")),
+        )
+    mean = witness.lift(
+        (sigma(dot(w, x)) - sigma(dot(v, x))) ** 2 >= 2 * floor,
+        "The target's output is 8/15.",
+        using=Only(output, on_target, exists),
+    )
+    poor = witness.derive(
+        above_opt(w) >= floor,
+        "So a short $w$ is poor.",
+        using=Only(mean, witness.unfold(G), witness.specialise(excess, w, "At $w$.")),
+    )
 poor = witness.generalise(w, poor, "Each of them.")
 with witness.suppose(i >= 1):
     at = {Y: coins, y: coin, "f": lambda point, sign: -abs(dot(v, point) - 1) - abs(sign**2 - 1)}
     same = witness.apply("copy", at, "Each example has the law of the population.", using=Only(tosses[0]))
     none = witness.derive(at["f"](x, coin) >= 0, "Both terms vanish.", using=Only(on_target, tosses[1]))
     same = witness.derive(at["f"](X[i], coins[i]) >= 0, "So they do there.", using=Only(same, none))
-    label = witness.derive(sp.Eq(coins[i] ** 2, 1) & sp.Eq(Y[i], top + swing * coins[i]), "Its label.", using=Only(same))
+    label = witness.derive(
+        sp.Eq(coins[i] ** 2, 1) & sp.Eq(Y[i], top + swing * coins[i]), "Its label.", using=Only(same)
+    )
 all_poor = ForAll(t, sp.Implies((t >= 0) & (t * eta * K < 1), above_opt(iterate(t)) >= floor))
 with witness.at_an_outcome(event, witness.generalise(i, label, "For each example.")):
     run = witness.use(straddle, {"S": coins}, "The run stalls.", using=Only(eighth))
     with witness.suppose((t >= 0) & (t * eta * K < 1)):
-        early = witness.derive(t**2 <= n, "The printed run has 8000 steps.", using=Only(eighth, thousandth, large))
-        one = witness.specialise(poor, iterate(t), "So it is poor.", using=Only(witness.specialise(run, t, "The iterate is short.", using=Only(early))))
+        early = witness.derive(
+            t**2 <= n, "The printed run has 8000 steps.", using=Only(eighth, thousandth, large)
+        )
+        one = witness.specialise(
+            poor,
+            iterate(t),
+            "So it is poor.",
+            using=Only(witness.specialise(run, t, "The iterate is short.", using=Only(early))),
+        )
     every = witness.generalise(t, one, "At each step.")
-stalls = witness.likely(WithProbability(1 / (2 * n + 2), all_poor), "On that event.", using=Only(event, every))
+stalls = witness.likely(
+    WithProbability(1 / (2 * n + 2), all_poor), "On that event.", using=Only(event, every)
+)
 slow = witness.derive(sp.log(32 * n) <= n / 10**6, "A logarithm grows slowly.", using=Only(large))
 slow = witness.rewrite(confidence <= sp.sqrt(n) / 1000, [rarity], "Take the root.", using=Only(slow))
 defined = witness.derive(in_domain, "The roots are defined.", using=Only(rarity))
-tiny = witness.derive(sp.Eq(stated, (4 + 4 * sp.sqrt(2) * confidence) / sp.sqrt(n) + 8 * K), "The bound.", using=Only(*numbers, tuned, defined))
+tiny = witness.derive(
+    sp.Eq(stated, (4 + 4 * sp.sqrt(2) * confidence) / sp.sqrt(n) + 8 * K),
+    "The bound.",
+    using=Only(*numbers, tuned, defined),
+)
 tiny = witness.derive(stated < floor, "It is smaller.", using=Only(tiny, slow, large, thousandth, defined))
-display(poor, stalls, tiny, *defeat(witness, increasing, stalls, 1 / (8 * n), tiny, defined, [rarity, large, *numbers, thousandth]))
+display(
+    poor,
+    stalls,
+    tiny,
+    *defeat(witness, increasing, stalls, 1 / (8 * n), tiny, defined, [rarity, large, *numbers, thousandth]),
+)
 trivial_control(witness, increasing, excess, [on_target, numbers[1]])
 increasing.fault(
     "breaks-a-result",
@@ -857,8 +1185,22 @@ relu = theorem.part(
 
 
 def on_disc(radius):
-    values = {x: Disk(p, q, radius), v: [1, 0], sigma: activation("relu"), coin: fair_coin, X: Copies(x), n: 1}
-    return values | {B: radius, alpha: radius, beta: 1 / (sp.pi * B**2), nu: spread[1].rhs, eta: 1 / (4 * B**2), delta: half**3}
+    values = {
+        x: Disk(p, q, radius),
+        v: [1, 0],
+        sigma: activation("relu"),
+        coin: fair_coin,
+        X: Copies(x),
+        n: 1,
+    }
+    return values | {
+        B: radius,
+        alpha: radius,
+        beta: 1 / (sp.pi * B**2),
+        nu: spread[1].rhs,
+        eta: 1 / (4 * B**2),
+        delta: half**3,
+    }
 
 
 negative, poor = (dot(v, x) <= 0) & (coin < 0), B**2 / 32 - sp.Rational(1, 128)
@@ -867,17 +1209,35 @@ sizes = [(width > 0) & (width <= 3), (2 * B**2 + 2 * sp.sqrt(2) * B**2 * confide
 witness = relu.witness(
     r"The disc of radius 1000, labels $\sigma(v\cdot x)\pm s$, and one example.",
     values={s: 1 / (2 + 3000 * c0)},
-    given=[is_relu, *spread, *tosses, *numbers, *sizes, E(sigma(dot(v, x)) ** 2) >= B**2 / 8, Prob(negative) >= half**2],
+    given=[
+        is_relu,
+        *spread,
+        *tosses,
+        *numbers,
+        *sizes,
+        E(sigma(dot(v, x)) ** 2) >= B**2 / 8,
+        Prob(negative) >= half**2,
+    ],
     model=on_disc(1000) | {coins: Copies(coin)},
 )
 small = witness.derive((s <= half) & (3000 * c0 * s <= 1), "The noise is small.", using=[])
 named = witness.define(K, c0 * B * s * width / sp.sqrt(n), "As printed.")
 modest = witness.derive(K <= 1, "So $K$ is.", using=Only(named, small, sizes[0], *numbers))
 signed_noise(witness, s, [])
-witness.lift(on(negative) <= on((y < 0) & (y >= -half)), "A quarter of the labels are $-s$.", using=Only(is_relu, small, tosses[1]))
-stalls = witness.use(recall("fcg20/thm-3.3#stall"), why="The run may stall.", using=Only(witness.steps[-1], Prob(negative) >= half**2))
+witness.lift(
+    on(negative) <= on((y < 0) & (y >= -half)),
+    "A quarter of the labels are $-s$.",
+    using=Only(is_relu, small, tosses[1]),
+)
+stalls = witness.use(
+    recall("fcg20/thm-3.3#stall"),
+    why="The run may stall.",
+    using=Only(witness.steps[-1], Prob(negative) >= half**2),
+)
 defined = witness.derive(in_domain, "The roots are defined.", using=Only(numbers[2]))
-tiny = witness.derive(stated_relu < poor, "The bound is smaller.", using=Only(named, modest, sizes[1], numbers[0], defined))
+tiny = witness.derive(
+    stated_relu < poor, "The bound is smaller.", using=Only(named, modest, sizes[1], numbers[0], defined)
+)
 display(modest, stalls, tiny, *defeat(witness, relu, stalls, half**3, tiny, defined, numbers))
 witness.use(recall("fcg20/thm-3.3#conditions"), {L: 1}, "The losses exist.", using=Only(is_relu))
 excess = witness.use(recall("fcg20/thm-3.3#excess"), why="The excess risk is $G$.", using=Only())
@@ -904,7 +1264,9 @@ def through_G(part, near):
     size = part.derive(norm(best) <= 2, "So it is short.", using=Only(near, short_target, triangle))
     uniform = CleanLoss(best, v, sigma, x) <= EmpiricalCleanLoss(best, v, sigma, X, n) + gap_G
     return [
-        part.use(recall("fcg20/lemma-3.5#sample"), {w: best, "W": 2}, "Lemma 3.5, on the sample.", using=Only(size)),
+        part.use(
+            recall("fcg20/lemma-3.5#sample"), {w: best, "W": 2}, "Lemma 3.5, on the sample.", using=Only(size)
+        ),
         part.derive(uniform, "The second event.", using=Only(near, short_target, sure)),
     ]
 
@@ -912,37 +1274,56 @@ def through_G(part, near):
 def through_H(part, near):
     moment = part.lift(norm(x) ** 2 <= B**2, "The second moment.", using=Only(bounded))
     with part.suppose(norm(w - v) <= norm(v)):
-        converts = part.use(recall("fcg20/lemma-3.5#corrected"), why="Lemma 3.5.", using=Only(moment, part.steps[0]))
+        converts = part.use(
+            recall("fcg20/lemma-3.5#corrected"), why="Lemma 3.5.", using=Only(moment, part.steps[0])
+        )
     uniform = AuxiliaryLoss(best, v, sigma, x) <= EmpiricalAuxiliaryLoss(best, v, sigma, X, n) + gap_H
     return [
         part.derive(uniform, "The second event.", using=Only(near, short_target, sure)),
-        part.specialise(part.generalise(w, converts, "For each such $w$."), best, "Lemma 3.5.", using=Only(near)),
+        part.specialise(
+            part.generalise(w, converts, "For each such $w$."), best, "Lemma 3.5.", using=Only(near)
+        ),
     ]
 
 
 def repair(name, kind, lemma, noise_bound, bound, uniform, links, slope=L):
     covers = K >= noise_bound.subs({delta: delta / 2, L: slope})
     hypotheses = [claim if slope == L else claim.subs(L, 1) for claim in (*lemma.hypotheses, small_step)]
-    part = theorem.correction(name, hypotheses=[*kind, *hypotheses, short_target, covers, long_run], conclusion=learns(bound, t < T))
+    part = theorem.correction(
+        name, hypotheses=[*kind, *hypotheses, short_target, covers, long_run], conclusion=learns(bound, t < T)
+    )
     part.use(recall("fcg20/thm-3.3#conditions"), {L: slope}, "The losses exist.", using=Only())
     excess = part.use(recall("fcg20/thm-3.3#excess"), why="The excess risk is $G$.", using=Only())
     events = [
         part.use(lemma, {delta: delta / 2, L: slope}, "The error, for all $w$ near $v$.", using=Only(sure)),
-        part.use(recall(uniform), {delta: delta / 2}, "The losses, for all $w$ near $v$.", using=Only(sure, short_target, *kind)),
+        part.use(
+            recall(uniform),
+            {delta: delta / 2},
+            "The losses, for all $w$ near $v$.",
+            using=Only(sure, short_target, *kind),
+        ),
     ]
     ball = part.use(recall("fcg20/lemma-e.6#examples"), {T: n}, "The examples lie in the ball.", using=Only())
     with part.at_an_outcome(*events, ball):
         total = part.add_up(norm(X[i]) ** 2 <= B**2, examples, "Each example is in the ball.", using=Only())
         part.derive(sp.Sum(norm(X[i]) ** 2, examples) / n <= B**2, "Divide by $n$.", using=Only(total))
         with part.suppose((t >= 0) & (t < T) & (norm(iterate(t) - v) <= norm(v))):
-            quiet = part.derive(norm(error(iterate(t))) <= K, "The first event, on the run.", using=Only(covers, short_target, sure))
+            quiet = part.derive(
+                norm(error(iterate(t))) <= K,
+                "The first event, on the run.",
+                using=Only(covers, short_target, sure),
+            )
         part.generalise(t, quiet, "At each step.")
         hit = part.use(recall("fcg20/lemma-d.1#corrected"), {L: slope}, "Lemma D.1.", using=Only())
         hit = part.obtain(tau, hit, "Name that time.")
         chain = links(part, part.derive(norm(best - v) <= norm(v), "It is near $v$.", using=Only(hit)))
         chain.append(part.specialise(excess, best, "Claim 3.4."))
-        reached = part.derive(above_opt(best) <= bound, "Put the links together.", using=Only(hit, *chain, sure))
-        done = part.exhibit(part.conclusion.args[2], tau, "That iterate will do.", using=Only(hit, reached, sure))
+        reached = part.derive(
+            above_opt(best) <= bound, "Put the links together.", using=Only(hit, *chain, sure)
+        )
+        done = part.exhibit(
+            part.conclusion.args[2], tau, "That iterate will do.", using=Only(hit, reached, sure)
+        )
     last = part.likely(part.conclusion, "The two chances add up.", using=Only(*events, done, sure))
     part.conclude(using=Only(last))
     return part, [quiet, hit, *chain, last]
@@ -958,11 +1339,19 @@ display(corrected, *steps)
 
 # %% tags=["hide-input"]
 for_relu = B**2 * (4 * K + gap_H) / nu, "fcg20/eq-c.5#uniform", through_H
-corrected_relu, steps = repair("relu-corrected", [is_relu, *spread], patterns, by_patterns, *for_relu, slope=1)
+corrected_relu, steps = repair(
+    "relu-corrected", [is_relu, *spread], patterns, by_patterns, *for_relu, slope=1
+)
 display(*steps[2:])
 
 for slope, reach in (1, 1), (2, 3):
-    values = signs(slope, reach, half**8) | {n: 1, gamma: slope, K: slope**2 * reach**2, eta: small_step.rhs, T: 4}
+    values = signs(slope, reach, half**8) | {
+        n: 1,
+        gamma: slope,
+        K: slope**2 * reach**2,
+        eta: small_step.rhs,
+        T: 4,
+    }
     for part in corrected, corrected_smooth:
         part.instance(f"Slope {slope}, and two signs", values)
 labelled = {y: sigma(dot(v, x)) + s * coin, Y: Copies(y), s: half**2, N: 2, K: 4, T: 1}

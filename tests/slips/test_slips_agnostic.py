@@ -22,12 +22,8 @@ from verify.neuron import Centred, EmpiricalDescent, Monotone, SubGaussian
 
 L, B, s, delta, eta = sp.symbols("L B s delta eta", positive=True)
 i, n = sp.Symbol("i", integer=True), sp.Symbol("n", integer=True, positive=True)
-(v, w), (x, X), (y, Y), sigma = (
-    map(Vector, "vw"),
-    map(RandomVector, "xX"),
-    map(Random, "yY"),
-    WithSlope("sigma"),
-)
+(v, w), (x, X), (y, Y) = map(Vector, "vw"), map(RandomVector, "xX"), map(Random, "yY")
+sigma = WithSlope("sigma")
 noise = sigma(dot(v, x)) - y
 
 
