@@ -5,11 +5,14 @@ from random import Random
 
 import sympy as sp
 
+from verify.logic import language
 from verify.logic.kernel.terms import COMPARISONS, INTEGER, REAL, TRUTH, VECTOR, ZERO, Name, bind, variable
-from verify.logic.models import Finite, Model
+from verify.logic.models import Copies, Finite, Model
 
 from .notation import (
     HALF,
+    LABELS,
+    POINTS,
     N,
     X,
     Y,
@@ -75,6 +78,7 @@ class Terms:
         return self.pick(
             lambda: self.integer(0),
             lambda: op(self.pick("add", "multiply"), self.integer(d), self.integer(d)),
+            lambda: op("dimension"),
             lambda: fn(self.pick("floor", "ceiling"), self.real(d)),
             lambda: op("if", self.event(d), self.integer(d), self.integer(d)),
         )()
@@ -97,6 +101,7 @@ class Terms:
             lambda: op("apply", c, self.integer(d)),
             lambda: mean(self.over(*self.leaves, X, Y).real(d)),
             lambda: self.sum(REAL, d),
+            lambda: self.iterate(REAL, d),
             lambda: self.defined(REAL, d),
         ]
         partial = [
@@ -118,13 +123,22 @@ class Terms:
             lambda: op("scale", self.real(d), self.vector(d)),
             lambda: op("scale", self.real(d), self.vector(d)),
             lambda: op("if", self.event(d), self.vector(d), self.vector(d)),
+            lambda: op("axis", self.integer(d)),
+            lambda: op("mean", self.over(*self.leaves, X, Y).vector(d)),
             lambda: self.sum(VECTOR, d),
+            lambda: self.iterate(VECTOR, d),
             lambda: self.defined(VECTOR, d),
         )()
 
     def sum(self, sort, depth=1):
         index, inside = self._indexed()
         return op("sum", bind(index, inside.of(sort, depth)), self.integer(0), self.integer(0))
+
+    def iterate(self, sort, depth=1):
+        index, inside = self._indexed()
+        last = variable(Name(f"w{len(self.leaves)}", sort))
+        step = inside.over(*inside.leaves, last, last).of(sort, depth)
+        return op("iterate", bind(index, bind(last, step)), self.of(sort, 0), self.integer(0))
 
     def defined(self, sort, depth=1):
         """The parameters have the names of the arguments' variables, to invite capture."""
@@ -189,6 +203,17 @@ def finite_model(seed):
     else:
         values |= {(X.data, N.data, x.data): law(joint), Y.data: law(lambda: rng.choice(VALUES))}
     return Model(values, junk=(0, 7, -3, sp.Rational(1, 3), 1)[seed % 5])
+
+
+def sampled_model(seed):
+    """With a sample of fair labels, on which X and N depend."""
+    rng, values = Random(seed), finite_model(seed).values
+    fixed = {key: value for key, value in values.items() if isinstance(key, Name) and not key.random}
+    coin, labels = language.Random("coin"), language.Random(LABELS.data.name)
+    point = (1,) * len(fixed[u.data])
+    drawn = {coin: Finite({0: sp.S.Half, 1: sp.S.Half}), labels: Copies(coin), POINTS.data: Copies(point)}
+    drawn |= {X.data: 2 * labels[rng.randint(0, 2)] - 1, N.data: labels[rng.randint(0, 2)] + 1}
+    return Model(fixed | drawn | {Y.data: labels[1], x.data: point}, junk=7)
 
 
 def finite_models(terms, count=3):

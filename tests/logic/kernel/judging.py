@@ -3,6 +3,7 @@
 from collections import Counter
 
 from verify.logic.kernel.terms import FALSE
+from verify.logic.models import Model
 
 
 def sequent(theorem):
@@ -43,3 +44,17 @@ def assert_sound(cases, at_least):
         tally[found] += 1
     print(dict(tally))
     assert tally["true"] >= at_least, tally
+
+
+def assert_each_is_needed(stated, cases):
+    """For each hypothesis, values that break it alone and the conclusion, or else a reason in words."""
+    failures = []
+    for place, (hypothesis, values) in enumerate(zip(stated.hypotheses, cases, strict=True)):
+        if not isinstance(values, str):
+            model = Model(values, junk=-1)
+            others = stated.hypotheses[:place] + stated.hypotheses[place + 1 :]
+            if (holds(model, others, stated.conclusion), model.truth(hypothesis)) != (False, False):
+                failures.append(
+                    (place, [model.truth(each) for each in (*stated.hypotheses, stated.conclusion)])
+                )
+    assert not failures, failures

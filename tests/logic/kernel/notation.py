@@ -21,6 +21,7 @@ u, v = (variable(Name(name, VECTOR)) for name in "uv")
 X, Y = (variable(Name(name, REAL, True)) for name in "XY")
 N, x = variable(Name("N", INTEGER, True)), variable(Name("x", VECTOR, True))
 f, c = variable(Name("f", (REAL, REAL))), variable(Name("c", (INTEGER, REAL)))
+POINTS, LABELS = variable(Name("xs", (INTEGER, VECTOR), True)), variable(Name("ys", (INTEGER, REAL), True))
 HALF = Fraction(1, 2)
 
 
@@ -66,6 +67,14 @@ def exists(bound, body):
 
 def defined(parameters, body, *arguments):
     return op("defined", *arguments, data=Meaning("D", tuple(parameters), term(body)))
+
+
+def label(index):
+    return op("apply", LABELS, index)
+
+
+def determined(value, first, last):
+    return op("determined", value, bind(n, op("apply", POINTS, n)), bind(n, label(n)), first, last)
 
 
 def bell(point):

@@ -1,4 +1,4 @@
-"""Each axiom and each lemma of the library is true in models, and no hypothesis of an axiom can be spared."""
+"""Each axiom and each lemma of the library is true in models, and false without its hypotheses."""
 
 from random import Random
 
@@ -9,18 +9,20 @@ from verify.engine.laws import Gaussian, Laplace
 from verify.logic import kernel as k
 from verify.logic import library
 from verify.logic.kernel.terms import VECTOR, Term, both, implies, opened
+from verify.logic.kernel.textbook.copies import of_examples
 from verify.logic.kernel.textbook.learning import of_learning
 from verify.logic.language import Random as RandomNumber
 from verify.logic.language import RandomVector, Vector, WithSlope
 from verify.logic.models import Finite, Model
 
 from .generator import FUNCTIONS, VALUES
-from .judging import assert_sound, holds
+from .judging import assert_each_is_needed, assert_sound
 
 X, Y, z = RandomNumber("X"), RandomNumber("Y"), RandomVector("z")
 u, v, F, G = Vector("u"), Vector("v"), WithSlope("F"), WithSlope("G")
 a, b, c, m, f, g, p, q, P, s, t, gamma = sp.symbols("a b c m f g p q P s t gamma", real=True)
-n, Q = sp.symbols("n Q", integer=True)
+j, n, Q = sp.symbols("j n Q", integer=True)
+h, r = sp.symbols("h r", real=True)
 Z = RandomNumber("Z", law="gaussian")
 COIN, HEAVY = Finite({-1: sp.S.Half, 1: sp.S.Half}), sp.exp(Z**2)
 NORMAL = sp.exp(-(t**2) / 2) / sp.sqrt(2 * sp.pi)
@@ -56,7 +58,7 @@ def finite(rng):
     size = rng.randint(1, 3)
     laws = rng.choice([{X: law(number), Y: law(number)}, {(X, Y): law(lambda: (number(), number()))}])
     vectors = {w: [number() for _ in range(size)] for w in (u, v)}
-    return laws | vectors | {x: number() for x in (a, b, c)} | {h: rng.choice(FUNCTIONS) for h in (f, g)}
+    return laws | vectors | {x: number() for x in (a, b, c)} | {e: rng.choice(FUNCTIONS) for e in (f, g)}
 
 
 def mixed(rng):
@@ -113,13 +115,47 @@ def approximation(rng):
     return {a: numbers, n: rng.randint(0, 2), Q: rng.randint(1, 3)}
 
 
-# How to draw a model, how many to draw, and in how many the hypotheses have to be met.
 def partial_sums(rng):
     slope, ends = rng.randint(-3, 3), {sp.Symbol(end, integer=True): rng.randint(-2, 3) for end in "mn"}
     return {Y: COIN, X: lambda k: (slope * k + Y) ** 2, **ends}
 
 
+def sequences(rng):
+    def entries(*shape):
+        return {k: [rng.choice(VALUES) for _ in "xy"] if shape else rng.choice(pool) for k in range(-2, 5)}
+
+    pool, ends = rng.choice([VALUES, [0, 1, 2]]), {end: rng.randint(-1, 3) for end in (j, m, n)}
+    lower = entries()
+    return ends | {a: lower, b: {k: lower[k] + rng.choice(pool) for k in lower}, Vector("z"): entries(2)}
+
+
+def random_vector(rng):
+    size = rng.randint(1, 3)
+    first, second, direction = (tuple(rng.choice(VALUES) + shift for _ in range(size)) for shift in (0, 9, 0))
+    return {z: rng.choice([Finite({first: THIRD, second: 2 * THIRD}), "gaussian"]), u: direction}
+
+
+def tail(rng):
+    law = Finite({0: THIRD, rng.choice([1, 2, FIFTH]): 2 * THIRD})
+    return {X: law, g: line(sp.Piecewise((2 * THIRD, t < rng.choice([1, 2])), (0, True)))}
+
+
+def events(rng):
+    law = Finite({0: THIRD, 1: 2 * THIRD, -1: 0})
+    return {X: law, P: line(rng.choice([t**2 + X >= 0, t**2 + X > 0, t * X < 5]))}
+
+
+# How to draw a model, how many to draw, and in how many the hypotheses have to be met.
 MODELS = {
+    "layer-cake": (tail, 6, 3),
+    "vector-mean": (random_vector, 8, 8),
+    "countable": (events, 6, 2),
+    "coordinates": (finite, 12, 12),
+    "sum-monotonicity": (sequences, 20, 10),
+    "telescoping": (sequences, 20, 10),
+    "sum-splitting": (sequences, 30, 8),
+    "one-term": (sequences, 20, 10),
+    "sum-triangle": (sequences, 12, 12),
     "constant": (finite, 10, 10),
     "linearity": (mixed, 20, 20),
     "positivity": (mixed, 30, 8),
@@ -149,8 +185,39 @@ MARGINALS = {"marginal-bounds": line(NORMAL), "marginal-bounds-plane": plane(NOR
 _FRAME = {z: "gaussian", u: [1, 0], v: [0, 1]}
 _ATOM = Finite({(1, 0): 1})
 _LINES = {F: sloped(t), G: sloped(2 * t), a: 0, b: 1}
-# For each hypothesis of each axiom, in order, a model in which the axiom is false without it.
+_ENDS = {m: 1, n: 1, j: 1}
+_SQUARES = "The means that then do not exist need different values, and a model gives them all one."
+_SEARCH = "The evaluator cannot rule out every net, or every density."
+# For each hypothesis, in order, a model in which the theorem is false without it, or why there is none.
 WITHOUT = {
+    "layer-cake": [
+        {X: -HEAVY, g: line(0)},
+        {X: 1, g: line(0)},
+        {X: 1, g: line(1)},
+    ],
+    "vector-mean": [{z: [HEAVY, 0], u: [2, 0]}],
+    "countable": [{P: line(t > 0)}],
+    "coordinates": [],
+    "net": [_SEARCH] * 2,
+    "marginal-bounds": [_SEARCH] * 4,
+    "marginal-bounds-plane": [_SEARCH] * 4,
+    "monotonicity": [{X: -2 * HEAVY, Y: -2}, {X: 0, Y: HEAVY}, {X: 1, Y: 0}],
+    "sum-linearity": [_ENDS | {X: lambda _: HEAVY}],
+    "cauchy-schwarz": [{X: HEAVY, Y: 1}, {X: 1, Y: HEAVY}],
+    "minkowski": [_SQUARES] * 2,
+    "markov": [{X: HEAVY, c: 1}, {X: -1, c: 1}, {X: 1, c: -1}],
+    "jensen": [
+        {X: -3 * HEAVY, f: line(sp.Max(t, -2)), c: 1},
+        {X: Z, f: line(sp.exp(t**2)), c: 0},
+        {X: COIN, f: line(-(t**2)), c: 0},
+    ],
+    "vector-cauchy-schwarz": [],
+    "triangle": [],
+    "sum-monotonicity": [_ENDS | {a: line(1), b: line(0)}],
+    "telescoping": [],
+    "sum-splitting": [_ENDS | {j: -1, a: line(1)}],
+    "one-term": [_ENDS | {a: line(-1)}],
+    "sum-triangle": [],
     "constant": [],
     "linearity": [{X: HEAVY, Y: 0, a: 1, b: 1}, {X: 0, Y: HEAVY, a: 1, b: 1}],
     "positivity": [{X: HEAVY}, {X: -1}],
@@ -176,11 +243,11 @@ WITHOUT = {
 
 
 def test_every_axiom_and_lemma_has_its_models():
-    apart = of_learning()  # These have test_learning.py.
-    assert sorted([*MODELS, *MARGINALS, *apart]) == sorted(library.names())
-    assert {name: len(models) for name, models in WITHOUT.items()} == {
-        name: len(axiom.hypotheses) for name, axiom in k.axioms().items() if name not in apart
-    }
+    apart = [*of_examples(), *of_learning()]  # These have test_copies.py and test_learning.py.
+    assert (
+        sorted([*MODELS, *MARGINALS, "net", *apart]) == sorted([*WITHOUT, *apart]) == sorted(library.names())
+    )
+    assert [name for name in WITHOUT if len(WITHOUT[name]) != len(library.statement(name).hypotheses)] == []
 
 
 @pytest.mark.parametrize("name", library.names())
@@ -216,9 +283,23 @@ def test_weaker_bounds_hold_for_a_gaussian_marginal(name):
         assert model.truth(pinned(stated.conclusion)) is expected
 
 
-@pytest.mark.parametrize(("name", "place"), [(n, i) for n in WITHOUT for i in range(len(WITHOUT[n]))])
-def test_an_axiom_is_false_without_any_one_hypothesis(name, place):
-    axiom, model = k.axioms()[name], Model(WITHOUT[name][place], junk=-1)
-    others = axiom.hypotheses[:place] + axiom.hypotheses[place + 1 :]
-    assert holds(model, others, axiom.conclusion) is False
-    assert model.truth(axiom.hypotheses[place]) is False
+@pytest.mark.parametrize(
+    ("radius", "gap", "centres"),
+    [
+        (0, 1, [[0]]),
+        (1, 2, [[0]]),
+        (1, THIRD, [[-2 * THIRD], [0], [2 * THIRD]]),
+        (1, 1, [[0, 0]]),
+    ],
+)
+def test_a_ball_has_a_net(radius, gap, centres):
+    """The evaluator cannot search for a net, so it is given one, and then one that misses its last point."""
+    net = opened(opened(k.axioms()["net"].conclusion.args[0])[1].args[0])[1]
+    values = {r: radius, h: gap, Vector("c"): dict(enumerate(centres, 1))}
+    assert Model(values | {n: len(centres)}).truth(net) is True
+    assert Model(values | {n: len(centres) - 1}).truth(net) is False
+
+
+@pytest.mark.parametrize("name", [name for name in WITHOUT if not all(type(c) is str for c in WITHOUT[name])])
+def test_a_named_theorem_is_false_without_any_one_hypothesis(name):
+    assert_each_is_needed(library.statement(name), WITHOUT[name])

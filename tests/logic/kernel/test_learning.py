@@ -1,4 +1,8 @@
-"""The axioms of `learning` are true in small models, and false without their main hypotheses."""
+"""The axioms of `learning` are true in small models, and false without each hypothesis.
+
+The evaluator can refute a hypothesis about all sequences or all random variables, but not confirm one. Those
+are the last of `rademacher` and the last two of `pinelis`; the models are chosen to meet them.
+"""
 
 from itertools import product
 
@@ -62,7 +66,13 @@ def test_contraction_is_true(points, shape):
 
 @pytest.mark.parametrize(
     ("place", "change"),
-    [(0, {"epsilon": lambda j, i: 2 * DIGITS(j, i)}), (2, {"B": 2}), (3, {"r": 1}), (4, {"rho": half})],
+    [
+        (0, {"epsilon": lambda j, i: 2 * DIGITS(j, i)}),
+        (1, {"n": 0}),
+        (2, {"B": 2}),
+        (3, {"r": 1}),
+        (4, {"rho": half}),
+    ],
 )
 def test_contraction_needs_each_hypothesis(place, change):
     assert contraction([3], lambda t: t, **change) == ([each != place for each in range(5)], False)
@@ -80,7 +90,9 @@ def test_sauer_and_massart_are_true(points):
     assert halfspaces(points) == ([True] * 3, True)
 
 
-@pytest.mark.parametrize(("place", "change"), [(0, {"epsilon": lambda j, i: 9}), (2, {"c": half})])
+@pytest.mark.parametrize(
+    ("place", "change"), [(0, {"epsilon": lambda j, i: 9}), (1, {"n": -1, "c": -1}), (2, {"c": half})]
+)
 def test_sauer_and_massart_need_each_hypothesis(place, change):
     assert halfspaces([[1]], **change) == ([each != place for each in range(3)], False)
 
@@ -103,13 +115,28 @@ def test_the_uniform_bound_is_true(size):
     assert uniform(size) == ([True] * 6, True)
 
 
+@pytest.mark.parametrize(
+    ("place", "size", "change"),
+    [
+        (0, 1, {"epsilon": lambda j, i: 0, "R": 0}),
+        (1, 1, {"n": 0, "R": 0}),
+        (2, 9, {"X": lambda _: [1]}),
+        (3, 1, {"B": 0, "R": 0}),
+        (4, 1, {"delta": -1}),
+        (5, 1, {"c": 0, "r": 0, "R": 0, "v": [1], "delta": half**3}),
+    ],
+)
+def test_the_uniform_bound_needs_each_hypothesis(place, size, change):
+    assert uniform(size, **change) == ([each != place for each in range(6)], False)
+
+
 def test_the_uniform_bound_needs_the_complexity():
     assert uniform(1, R=0) == ([True] * 6, False)
 
 
-def walk(law, size, radius, rate, moment):
+def walk(law, size, radius, rate, moment, **changes):
     values = {"x": law, "y": 0, "X": Copies(x), "Y": Copies(y), "Z": Copies(x), "n": size, "r": radius}
-    example = model(**values, lambda_=rate, b=lambda _: sp.log(moment))
+    example = model(**values | changes, lambda_=rate, b=lambda _: sp.log(moment))
     return truths("pinelis", example)
 
 
@@ -127,3 +154,10 @@ def test_pinelis_needs_the_mean_and_the_moment():
     assert (hypotheses[2], conclusion) == (False, False)
     hypotheses, conclusion = walk(SQUARE, 1, 1, 2, 1)
     assert (hypotheses[3], conclusion) == (False, False)
+
+
+def test_pinelis_needs_a_positive_rate_and_steps_that_the_examples_determine():
+    hypotheses, conclusion = walk(SQUARE, 1, -10, -1, sp.exp(-1) + 1)
+    assert (hypotheses[0], conclusion) == (False, False) and False not in hypotheses[1:]
+    hypotheses, conclusion = walk(SQUARE, 3, 3, half, sp.exp(half) - half, Z=lambda _: x)
+    assert (hypotheses[1], conclusion) == (False, False) and False not in hypotheses[2:]

@@ -8,13 +8,16 @@ import sympy as sp
 
 from verify.logic import kernel as k
 from verify.logic.kernel.terms import FALSE, REAL, TRUE, TRUTH, Name, bind, variable
-from verify.logic.language import IllFormed
-from verify.logic.models import Finite, Model
+from verify.logic.language import IllFormed, Random
+from verify.logic.models import Copies, Finite, Model
 
 from .judging import outcome
 from .mutating import SOURCES, calls, dropped, rewritten, sites
 from .notation import (
     HALF,
+    LABELS,
+    POINTS,
+    N,
     X,
     Y,
     a,
@@ -23,10 +26,12 @@ from .notation import (
     bell,
     c,
     defined,
+    determined,
     exists,
     f,
     fn,
     forall,
+    label,
     m,
     mean,
     n,
@@ -46,8 +51,14 @@ VALUES = {
     f.data: sp.Lambda(_s, _s**2),
     # X is 1 almost surely but not at every outcome. Y changes sign, and sometimes equals X.
     (X.data, Y.data): Finite({(1, 1): _half, (1, -1): _half, (-1, 0): 0}),
+    # Fair labels, and an index that the second one decides.
+    Random("coin"): Finite({0: _half, 1: _half}),
+    **{LABELS.data: Copies(Random("coin")), POINTS.data: Copies((1,))},
+    N.data: Random(LABELS.data.name)[2],
 }
 P = variable(Name("P", (REAL, TRUTH)))
+STEP = variable(Name("F", (n.sort, (REAL, REAL))))
+HEADS = rel(label(2), ">", 0)
 YES, NO = rel(a, "==", 0), rel(a, "==", 1)
 NEGATIVE = add(-1, times(-1, power(t, 2)))
 
@@ -88,6 +99,18 @@ def unfolded_surely(statement):
 def jump():
     step = bind(t, op("if", rel(t, ">", 0), 1, 0))
     return k.piecewise_slope(step, bind(t, term(0)), [bind(t, term(0)), bind(t, term(1))], [term(0)])
+
+
+def first_determines(value):
+    return k.composed(determined(value, 1, 1))
+
+
+def iterate(step, start, count):
+    return op("iterate", bind(n, bind(t, step)), start, count)
+
+
+def indicator(event):
+    return op("if", event, 1, 0)
 
 
 # For each site, derivations that end in a false theorem once it is dropped.
@@ -132,6 +155,12 @@ FALSE_WITHOUT = {
     ("theorem.certainly", "shaped", 0): [lambda: k.certainly(k.assume(op("not", NO)))],
     ("theorem.certainly", "require", 0): [lambda: k.certainly(k.assume(op("surely", rel(X, ">", 0))))],
     ("calculus.last_term", "shaped", 0): [lambda: k.last_term(defined([c, m, n], 1, f, 1, 0))],
+    ("calculus.last_step", "shaped", 0): [
+        lambda: k.last_step(defined([STEP, a, n], 1, bind(n, bind(t, t)), 0, 0))
+    ],
+    ("dependence.composed", "shaped", 0): [
+        lambda: k.composed(defined([a], rel(a, "==", 1), 0)),
+    ],
     ("calculus.piecewise_slope", "require", 0): [lambda: k.piecewise_slope(f, f, [], [])],
     ("calculus._derivative", "require", 0): [lambda: slope(power(2, t), 0)],
     ("oracles.arithmetic", "require", 0): [lambda: k.arithmetic(NO)],
@@ -177,6 +206,8 @@ CRASH_WITHOUT = {("theorem.unfold", "shaped", 0): lambda: k.unfold(a)}
 
 # Conditions that carry soundness and are no calls of `require`: the function, old and new code, a derivation.
 # The order of the cuts is not among them: the closed pieces cover the line in whatever order the cuts come.
+# Nor are the two tests in `_is_entry`. A condition about a larger term suffices all the same, except under
+# a binder over the reals, where the null sets may add up; no model that the evaluator holds shows that.
 REWRITES = {
     "a pole is not smooth": (
         "calculus._derivative",
@@ -234,6 +265,108 @@ REWRITES = {
         "data.body.random",
         "False",
         lambda: unfolded_surely(defined([X], rel(X, ">", 0), Y)),
+    ),
+    "no steps leave the start": (
+        "calculus.last_step",
+        "compare(count, '<=', number(0))",
+        "compare(count, '<=', number(1))",
+        lambda: k.last_step(iterate(add(t, 1), 0, 1)),
+    ),
+    "a step needs a positive count": (
+        "calculus.last_step",
+        "compare(count, '>', number(0))",
+        "compare(count, '>=', number(0))",
+        lambda: k.last_step(iterate(add(t, 1), 0, 0)),
+    ),
+    "steps count from 0": (
+        "calculus.last_step",
+        "call(step, before,",
+        "call(step, count,",
+        lambda: k.last_step(iterate(n, 0, 1)),
+    ),
+    "a step is not taken inside an expectation": (
+        "terms._substituted",
+        "not moving",
+        "True",
+        lambda: k.last_step(iterate(mean(t), Y, 1)),
+    ),
+    "a random guard guards nothing": (
+        "dependence.composed",
+        " if not guard.random",
+        "",
+        lambda: first_determines(indicator(op("and", HEADS, rel(label(3), ">", 0)))),
+    ),
+    "a disjunct is no guard": (
+        "dependence.composed",
+        "op == 'and'",
+        "op in ('and', 'or')",
+        lambda: first_determines(indicator(op("or", NO, HEADS))),
+    ),
+    "a consequent is no guard": (
+        "dependence.composed",
+        "args[:1] if",
+        "args if",
+        lambda: first_determines(indicator(op("implies", HEADS, NO))),
+    ),
+    "a range has its first index": (
+        "dependence.composed",
+        "('>=', '<=')",
+        "('>', '<=')",
+        lambda: first_determines(op("sum", bind(n, label(n)), 0, 1)),
+    ),
+    "a range has its last index": (
+        "dependence.composed",
+        "('>=', '<=')",
+        "('>=', '<')",
+        lambda: first_determines(op("sum", bind(n, label(n)), 1, 2)),
+    ),
+    "a recursion reaches step 0": (
+        "dependence.composed",
+        "(number(0), Term",
+        "(number(1), Term",
+        lambda: first_determines(iterate(add(t, label(n)), 0, 2)),
+    ),
+    "a recursion reaches its last step": (
+        "dependence.composed",
+        "number(-1)",
+        "number(-2)",
+        lambda: first_determines(iterate(label(add(n, 1)), 0, 2)),
+    ),
+    "the start counts": (
+        "dependence.composed",
+        "*needs(args[1]), ",
+        "",
+        lambda: first_determines(iterate(t, label(2), 1)),
+    ),
+    "the count counts": (
+        "dependence.composed",
+        ", *needs(args[2])",
+        "",
+        lambda: first_determines(iterate(add(t, 1), 0, N)),
+    ),
+    "the body of a function counts": (
+        "dependence.composed",
+        "return within(part)",
+        "return []",
+        lambda: first_determines(bind(u, label(2))),
+    ),
+    "a random definition is unfolded": (
+        "dependence.composed",
+        "part.data.body.random",
+        "False",
+        lambda: first_determines(defined([X], X, label(2))),
+    ),
+    "an argument taken by value counts": (
+        "dependence.composed",
+        "if not taken",
+        "if taken",
+        lambda: first_determines(defined([a], a, label(2))),
+    ),
+    "an entry counts": (
+        "dependence.composed",
+        "[Term('determined', (part, *examples))]",
+        "[]",
+        lambda: first_determines(label(2)),
     ),
     "hypotheses are instantiated too": (
         "theorem.instantiate",

@@ -1,4 +1,4 @@
-"""The rules of logic and of sums, on random terms in random finite models."""
+"""The rules of logic, sums, recursions and dependence, on random terms in random finite models."""
 
 from contextlib import suppress
 
@@ -8,9 +8,31 @@ from verify.logic import kernel as k
 from verify.logic.kernel.terms import REAL, TRUTH, VECTOR, Name, bind, call, implies, substitute, variable
 from verify.logic.language import IllFormed
 
-from .generator import Terms, finite_models
+from .generator import Terms, finite_models, sampled_model
 from .judging import assert_sound
-from .notation import N, X, Y, a, add, b, c, exists, f, fn, forall, m, n, op, rel, t, times, u, x
+from .notation import (
+    N,
+    X,
+    Y,
+    a,
+    add,
+    b,
+    c,
+    determined,
+    exists,
+    f,
+    fn,
+    forall,
+    label,
+    m,
+    n,
+    op,
+    rel,
+    t,
+    times,
+    u,
+    x,
+)
 
 TRIALS = 32
 USES = {}
@@ -84,7 +106,7 @@ def instantiate(terms):
     values = {old.data: terms.of(old.sort, 1) for old in terms.rng.sample([a, b, m, u, X, Y, N, x], 3)}
     values[f.data] = bind(t, terms.fixed().over(t, a).real(1))
     values[c.data] = terms.pick(f, bind(n, times(n, b)))
-    return k.instantiate(terms.pick(premise, unfold, last_term)(terms), values)
+    return k.instantiate(terms.pick(premise, unfold, last_term, last_step)(terms), values)
 
 
 @use
@@ -146,12 +168,47 @@ def last_term(terms):
     return k.last_term(terms.sum(terms.pick(REAL, VECTOR), 2))
 
 
+@use
+def last_step(terms):
+    return k.last_step(terms.iterate(terms.pick(REAL, VECTOR), 2))
+
+
+class Sampled(Terms):
+    """Half of its real leaves are labels of a sample, at an index that may be bound, or random."""
+
+    def over(self, *leaves, tame=False):
+        return Sampled(self.rng, leaves, True)
+
+    def real(self, depth=2):
+        if depth <= 0 and any(leaf.random for leaf in self.leaves) and self.pick(True, False):
+            return label(self.integer(0))
+        return super().real(depth)
+
+    def guarded(self):
+        return op("if", self._quantified(0), 1, 0)
+
+
+@use
+def composed(terms):
+    terms = Sampled(terms.rng, (a, m, n, u, X, N), tame=True)
+    subject = terms.pick(
+        lambda: terms.of(terms.pick(REAL, VECTOR), 2),
+        lambda: terms.sum(REAL),
+        lambda: terms.iterate(REAL),
+        lambda: terms.defined(REAL),
+        lambda: bind(u, terms.real(1)),
+        terms.guarded,
+    )()
+    return k.composed(determined(subject, terms.pick(-1, 0, 1), terms.pick(0, 1, 2)))
+
+
 def cases(name):
     for seed in range(TRIALS):
         terms = Terms(f"{name} {seed}")
         with suppress(k.Refused, IllFormed):
             theorem = USES[name](terms)
-            yield from ((theorem, model) for model in finite_models(terms))
+            models = [sampled_model(3 * seed + each) for each in range(3)] if name == "composed" else None
+            yield from ((theorem, model) for model in models or finite_models(terms))
 
 
 @pytest.mark.parametrize("name", USES)
