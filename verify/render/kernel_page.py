@@ -5,7 +5,15 @@ import inspect
 from verify.ledger.typesetting import displayed
 from verify.logic import kernel, library
 from verify.logic.kernel import terms, theorem, translation
+from verify.logic.kernel.reading import printed
+from verify.logic.kernel.terms import INTEGER, REAL, TRUTH, VECTOR, Name, Term, both, subterms
+from verify.logic.kernel.textbook import learning
+from verify.logic.language.objects import function_name_latex
+from verify.logic.models.assignment import signature
+from verify.logic.paper import Paper
 from verify.logic.writing import implication
+
+_NOUNS = {INTEGER: "integer", REAL: "number", VECTOR: "vector", TRUTH: "statement"}
 
 
 def _prose(documented: object, first: int = 0) -> str:
@@ -13,9 +21,44 @@ def _prose(documented: object, first: int = 0) -> str:
     return "\n\n".join(" ".join(paragraph.split()) for paragraph in paragraphs)
 
 
+def _kind(name: Name) -> str:
+    arguments, result = signature(name.sort)
+    value = "random " * name.random + _NOUNS[result]
+    if not arguments:
+        return value
+    if set(arguments) == {INTEGER} and result != TRUTH:
+        return f"sequence of {value}s"
+    first, last = (_NOUNS[arguments[place]] for place in (0, -1))
+    article = "an" if first == "integer" else "a"
+    taken = (
+        f"{article} {first}"
+        if len(arguments) == 1
+        else f"two {first}s"
+        if first == last
+        else f"a {first} and a {last}"
+    )
+    kind = {REAL: "function of", TRUTH: "statement about"}.get(result, f"{_NOUNS[result]} function of")
+    return f"{'random ' * name.random}{kind} {taken}"
+
+
+def _legend(statement: Term) -> str:
+    """What each letter is, from its sort. A quantifier shows the range of any but a function or sequence."""
+    binders = (part for part in subterms(statement) if part.op == "lambda")
+    bound = {each.data._replace(name=each.hint) for each in binders if isinstance(each.data.sort, tuple)}
+    letters: dict[str, list[str]] = {}
+    for name in sorted(statement.free | bound, key=lambda name: (_kind(name), name.name)):
+        if name.sort != REAL or name.random:
+            letter = (
+                function_name_latex(name.name, Paper()) if name.name.endswith("'") else printed(name.name)
+            )
+            letters.setdefault(_kind(name), []).append(f"${letter}$")
+    return " ".join(f"{', '.join(dict.fromkeys(each))}: {kind}." for kind, each in letters.items())
+
+
 def _stated(name: str, note: str = "") -> str:
     title, hypotheses, conclusion = library.statement(name)
-    return f"**{title}** (`{name}`{note})\n\n$$\n{displayed(implication(hypotheses, conclusion))}\n$$"
+    formula, legend = displayed(implication(hypotheses, conclusion)), _legend(both(*hypotheses, conclusion))
+    return f"**{title}** (`{name}`{note})\n\n$$\n{formula}\n$$\n\n{legend}".rstrip()
 
 
 def page() -> str:
@@ -31,7 +74,7 @@ def page() -> str:
         "They are in `verify/logic/kernel/`. [What has to be trusted](trust.md) says how they are tested.",
         "## What a theorem means",
         "A *model* has one probability space and one dimension $d \\ge 1$, and gives each variable a value. "
-        "Random variables and functions are measurable, random functions jointly so, and "
+        "Random variables are measurable, functions are Borel, random functions are jointly measurable, and "
         "integrals are Lebesgue's.",
         _prose(terms, first=1),
         _prose(theorem, first=1)
@@ -44,10 +87,10 @@ def page() -> str:
         rules("oracles"),
         _prose(translation, first=1),
         "## Axioms",
-        "$X$, $Y$, $y$ and $G$ are random variables, $x$ and $z$ random vectors, $u$, $v$ and $w$ vectors, "
-        "$i$, $j$, $m$ and $n$ integers, $\\Phi$ a random function and $P$ any statement about an integer. "
-        "In a sample $X_i$ is a vector, and in a net so is $c_i$. The rest are real numbers or functions. "
-        "`Part.apply` takes the name, and values for the letters.",
+        "Under each formula is what its letters are; any other is bound, or a real number, or the dimension "
+        "$d$. `Part.apply` takes the name, and values for the letters.",
+        "A term *is determined by* some examples if it is almost surely a Borel function of them; for a "
+        "random function, one null set serves all arguments. " + _prose(learning, first=1),
         *(_stated(name, f"; {axiom.source}") for name, axiom in axioms.items()),
         "## The library",
         "These are not trusted. Each is proved from the axioms, by the rules, when it is first applied.",

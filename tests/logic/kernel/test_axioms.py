@@ -191,7 +191,7 @@ _SEARCH = "The evaluator cannot rule out every net, or every density."
 # For each hypothesis, in order, a model in which the theorem is false without it, or why there is none.
 WITHOUT = {
     "layer-cake": [
-        {X: -HEAVY, g: line(0)},
+        "X = -HEAVY breaks it, but the evaluator cannot bound the tail of that law at every point.",
         {X: 1, g: line(0)},
         {X: 1, g: line(1)},
     ],

@@ -1,7 +1,7 @@
 """The axioms about Rademacher complexity and martingales of vectors.
 
-A model need not carry random signs, so a mean over signs is written as a sum over their 2^n patterns. The
-mean of a supremum is bounded by bounding the mean at every choice of one vector u_j for each pattern j.
+A model need not carry random signs, so a mean over signs is written as a sum over their $2^n$ patterns. The
+mean of a supremum is bounded by bounding the mean at every choice of one vector $u_j$ for each pattern $j$.
 """
 
 import sympy as sp
