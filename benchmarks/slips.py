@@ -109,11 +109,74 @@ FURTHER: Slips = {
     ),
     "last iterate": (b[n] <= e[0] / n, [always((e[k + 1] <= e[k] - b[k]) & (e[k] >= 0) & (b[k] >= 0))]),
     "noise floor": (
-        abs(Iterate(sp.Lambda((k, p), (1 - eta) * p + eta * c), q, n)) <= (1 - eta) ** n * abs(q) + 20 * eta * c,
+        abs(Iterate(sp.Lambda((k, p), (1 - eta) * p + eta * c), q, n))
+        <= (1 - eta) ** n * abs(q) + 20 * eta * c,
         [eta < 1],
     ),
     "sample mean": (
         WithProbability(1 - delta, abs(total(Y[k]) / n - E(y)) <= sp.sqrt(E(y**2) * sp.log(2 / delta) / n)),
         [Sample(xs, Y, x, y), delta < 1],
+    ),
+}
+
+# Written after it, to see whether its score on those carries over.
+W, G = Vector("W"), Vector("g")
+B, MU = sp.symbols("B mu", positive=True)
+LATER: Slips = {
+    "Bernstein without the range": (
+        E(sp.exp(t * X)) <= sp.exp(t**2 * E(X**2)),
+        [CENTRED, abs(X) <= B, t <= 3 / B],
+    ),
+    "skewness": (abs(E(X**3)) <= 5, [CENTRED, UNIT, E(X**4) <= 30]),
+    "two moments given": (Prob(X > 0) >= R(3, 5), [sp.Eq(E(X), 1), sp.Eq(E(X**2), 2)]),
+    "entropy": (E(X * sp.log(X)) <= (E(X**2) - 1) / 2, [X > 0, sp.Eq(E(X), 1)]),
+    "maximum of two": (E(sp.Max(X, Y)) <= R(7, 10), [CENTRED, UNIT, sp.Eq(E(Y), 0), sp.Eq(E(Y**2), 1)]),
+    "centred vector": (
+        E(norm(x)) ** 2 >= E(norm(x) ** 2) / 50,
+        [sp.Eq(E(x), 0), norm(x) <= 1],
+    ),
+    "isotropic length": (
+        E(norm(x) ** 4) <= 3 * dimension**2,
+        [ForAll(u, E(dot(u, x) ** 2) <= norm(u) ** 2)],
+    ),
+    "Gaussian tail": (Prob(abs(dot(u, z)) >= t) <= sp.exp(-(t**2) / norm(u) ** 2), [sp.Ne(u, 0)]),
+    "angles are transitive": (
+        dot(u, w) >= 0,
+        [dot(u, v) >= R(7, 10), dot(v, w) >= R(7, 10), *(sp.Eq(norm(each), 1) for each in (u, v, w))],
+    ),
+    "monotone field is cocoercive": (
+        dot(field(u) - field(v), u - v) >= norm(field(u) - field(v)) ** 2 / L,
+        [
+            ForAll([w, W], dot(field(w) - field(W), w - W) >= 0),
+            ForAll([w, W], norm(field(w) - field(W)) <= L * norm(w - W)),
+        ],
+    ),
+    "smooth and nonnegative": (norm(field(w)) ** 2 <= L * f(w), [*SMOOTH, ForAll(u, f(u) >= 0)]),
+    "regret of descent": (
+        total(dot(G[k], W[k] - u)) <= norm(W[1] - u) ** 2 / (2 * eta) + eta * total(norm(G[k]) ** 2) / 4,
+        [ForAll(k, sp.Implies(k >= 1, sp.Eq(W[k + 1], W[k] - eta * G[k])))],
+    ),
+    "momentum": (
+        abs(e[n]) <= 10,
+        [always(sp.Eq(e[k + 1], R(19, 20) * e[k] + b[k])), sp.Eq(e[0], 0), ForAll(k, abs(b[k]) <= 1)],
+    ),
+    "second order": (
+        abs(e[n]) <= 5 * (abs(e[0]) + abs(e[1])),
+        [always(sp.Eq(e[k + 2], (1 + MU) * e[k + 1] - MU * e[k])), MU < 1],
+    ),
+    "logarithmic sum": (total(a[k] / total(a[j], k, j)) <= 1 + 2 * sp.log(n), []),
+    "weights on a simplex": (total(a[k] ** 2) <= 2 / n, [sp.Eq(total(a[k]), 1)]),
+    "harmonic sum": (sp.Le(total(1 / k), 6, evaluate=False), []),
+    "quadratic decrease": (
+        e[n] <= 1 / (c * (n + 3)),
+        [always(e[k + 1] <= e[k] - c * e[k] ** 2), always(e[k] >= 0)],
+    ),
+    "variance of a mean": (
+        E((total(Y[k]) / n) ** 2) <= E(y**2) / n,
+        [Sample(xs, Y, x, y)],
+    ),
+    "Lipschitz contraction": (
+        E(f(X) * Y) <= abs(E(X * Y)),
+        [ForAll([p, q], abs(f(p) - f(q)) <= abs(p - q)), sp.Eq(f(0), 0), sp.Eq(E(Y), 0)],
     ),
 }

@@ -22,12 +22,14 @@ LOGIC = [
     "writing",
     "storing",
     "models",
+    "refuting",
     "tactics",
     "library",
     "routine",
     "statement",
     "proof",
     "deciding",
+    "bracketing",
 ]
 
 

@@ -21,7 +21,9 @@ _PUBLIC = {
     "ledger.own_axioms": ["Axiom"],
     "logic.chance": ["WithProbability"],
     "logic.models": ["Copies", "Finite", "evaluate"],
+    "logic.models.tables": ["Table"],
     "logic.deciding": ["prove"],
+    "logic.bracketing": ["best_constant"],
     "ledger.claim": ["Claim", "Recalled"],
     "ledger.facts": ["Only"],
     "ledger.links": ["recall"],
@@ -52,6 +54,7 @@ if TYPE_CHECKING:
     from verify.ledger.own_axioms import Axiom as Axiom
     from verify.ledger.values import EvidenceError as EvidenceError
     from verify.ledger.values import Measured as Measured
+    from verify.logic.bracketing import best_constant as best_constant
     from verify.logic.chance import WithProbability as WithProbability
     from verify.logic.deciding import prove as prove
     from verify.logic.gradients import HasGradient as HasGradient
@@ -82,6 +85,7 @@ if TYPE_CHECKING:
     from verify.logic.models import Copies as Copies
     from verify.logic.models import Finite as Finite
     from verify.logic.models import evaluate as evaluate
+    from verify.logic.models.tables import Table as Table
     from verify.render.figures import COLORS as COLORS
     from verify.render.figures import figure as figure
     from verify.render.figures import show as show

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from verify.ledger import formulas
+from verify.ledger.attacks import require_unrefuted
 from verify.ledger.formulas import Relation
 from verify.logic.statement import Statement, require_distinct
 
@@ -18,6 +19,7 @@ class Axiom:
         hypotheses, conclusion = formulas.relations(hypotheses), formulas.relation(conclusion)
         self.title, self.source, self.statement = title, source, Statement.of(hypotheses, conclusion)
         require_distinct(self.statement.names, [self.statement.formula])
+        require_unrefuted(f"the axiom {title!r}", self.statement.given, self.statement.conclusion)
         self.latex = formulas.implication(hypotheses, conclusion)
 
     def __repr__(self) -> str:

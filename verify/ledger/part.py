@@ -1,15 +1,18 @@
 """One case of a statement, with the evidence from which its verdict and local grade are computed."""
 
+import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from copy import deepcopy
 from fractions import Fraction
 from typing import Any
 
 import sympy as sp
 
-from verify.engine.proving import prove
+from verify.engine.proving import Decision, prove
 from verify.ledger import assumptions, formulas
 from verify.ledger.argument import Argument
+from verify.ledger.attacks import counterexample, require_unrefuted
 from verify.ledger.claimed import Claimed
 from verify.ledger.consistency import Exhibit, require_consistent
 from verify.ledger.disproof import Disproof
@@ -23,13 +26,15 @@ from verify.ledger.step import Step
 from verify.ledger.trust import distinct
 from verify.ledger.values import EvidenceError, Valuation, Values
 from verify.ledger.witness import ModelWitness, Witness
-from verify.logic.kernel import read
-from verify.logic.language.objects import uses_language
+from verify.logic import deciding
+from verify.logic.bracketing import Bracket, bracket
+from verify.logic.kernel import Term, Theorem, read
+from verify.logic.language.objects import Unsupported, uses_language
 from verify.logic.models import find_model
 from verify.logic.statement import Statement
 from verify.logic.tactics.failure import Unproved
 from verify.logic.tactics.prover import BRIEF
-from verify.logic.writing import text
+from verify.logic.writing import text, written
 
 
 class OutsideHypotheses(ValueError):
@@ -61,6 +66,67 @@ class Part(Claimed):
             unproved = isinstance(other, Part) and not (other._is_proved and other.stated() == stated)
             items += other.on_trust + [not_proved(other.id)] * unproved
         return distinct(items)
+
+    def attack(self, at: Values | None = None, seconds: float | None = None) -> Decision:
+        """Search for a counterexample. If it is "refuted", its `witness` serves as the `values` of one.
+
+        A universal constant that no proof has chosen needs a value in `at`, and only that value is tried.
+        """
+        return deciding.refute(self._searchable(at or {}), seconds)
+
+    def best_constant(self, constant: sp.Symbol, seconds: float | None = None) -> Bracket:
+        """Bracket the best positive value of a symbol, between a counterexample and a proof."""
+        checked = self._is_proved and not self.on_trust and constant in self.chosen_constants()
+        proved = written(self._constant_values()[read(constant).data]) if checked else None
+        statement = self._searchable({}, constant)
+        return bracket(statement, constant, seconds, self.sufficiently.get(constant), proved)
+
+    def _searchable(self, at: Values, free: sp.Symbol | None = None) -> Statement:
+        """The statement, with a value for each universal constant but one."""
+        if self.has_words:
+            raise EvidenceError(f"{self.id} is partly in words, which no search can read")
+        if others := [key for key in at if key not in self.constants]:
+            raise ValueError(f"`at` gives values to universal constants, and {others[0]} is not one")
+        values = self._constant_values() | {read(key).data: read(value) for key, value in at.items()}
+        for constant in self.constants:
+            if constant == free:
+                values.pop(read(constant).data, None)
+            elif read(constant).data not in values:
+                raise EvidenceError(
+                    f"{constant} is a universal constant, and one model refutes only one value of it: "
+                    "choose it with `define`, or give `attack` a value in `at`"
+                )
+        return self.statement.at(values)
+
+    def _is_open_to_attack(self, *terms: Term) -> bool:
+        """Outside the language, a symbol may stand for something that only the prose explains."""
+        unchosen = {read(each).data for each in self.constants} - self._constant_values().keys()
+        return self._in_language and not self.has_words and all(unchosen.isdisjoint(t.free) for t in terms)
+
+    def _asserted(self, step: Step, why: str) -> Theorem:
+        """A step on trust is attacked, under the hypotheses, the definitions and the open cases."""
+        if step.relation is not None and self._is_open_to_attack() and not self._proof.at_an_outcome:
+            # The other facts follow from these, and would only slow the search.
+            own = set(self.statement.names)
+            facts = [(fact, each.conclusion) for fact in self._facts for each in fact.theorems[:1]]
+            premises = [term for fact, term in facts if fact.is_premise or not term.free <= own]
+            given = [*self.statement.given, *premises, *self._proof.cases]
+            with suppress(Unsupported):
+                if self._is_open_to_attack(goal := self._statement(step.relation), *given):
+                    require_unrefuted(f"the step on trust {step.relation}", given, goal)
+        return super()._asserted(step, why)
+
+    def _attack_briefly(self) -> None:
+        """A part that the kernel has proved in full needs no attack, and nor does one with a witness."""
+        if self._witnesses or not self._in_language or (self._is_proved and not self.on_trust):
+            return
+        given, conclusion = self.stated()
+        if not self._is_open_to_attack(conclusion, *given):
+            return
+        if not self._missing:
+            require_unrefuted(f"{self.id} has no witness, but it", given, conclusion)
+        elif (found := counterexample(given, conclusion)) is not None:
+            warnings.warn(f"{self.id} is left open, but it is {found}", stacklevel=2)
 
     def instance(self, label: str, values: Values) -> Step:
         """Evaluate the statement end to end at concrete values, and test the facts there."""
@@ -190,6 +256,7 @@ class Part(Claimed):
         return self._points + [w.exhibit() for w in self._witnesses if w.complete and isinstance(w, Witness)]
 
     def record(self) -> dict[str, Any]:
+        self._attack_briefly()
         verdict, grade = self._judge()
         require_consistent([self], [{"verdict": verdict}])
         arguments, read_ = self._arguments, self._read

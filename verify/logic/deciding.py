@@ -1,6 +1,7 @@
 """`prove`, for the whole language: a theorem of the kernel, or a model in which the statement fails."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ import sympy as sp
 from sympy.logic.boolalg import BooleanAtom
 
 from verify.engine import proving
-from verify.engine.budget import work_budget
+from verify.engine.budget import time_budget, work_budget
 from verify.engine.errors import Undecided
 from verify.engine.proving import Decision
 from verify.engine.proving.decision import MAX_EFFORT
@@ -17,6 +18,8 @@ from verify.logic.kernel import Refused, assume
 from verify.logic.language.objects import Unsupported, uses_language
 from verify.logic.models import find_model
 from verify.logic.proof import Proof
+from verify.logic.refuting.attacking import GLANCE, LONG, SHORT, Attack, attack
+from verify.logic.refuting.displaying import Refutation
 from verify.logic.routine import TRIED, by_routine
 from verify.logic.statement import Statement, require_distinct
 from verify.logic.tactics.failure import Undefined, Unproved
@@ -24,9 +27,10 @@ from verify.logic.tactics.prover import BRIEF, Prover
 from verify.logic.tactics.unsaid import domain
 from verify.logic.writing import text
 
-# The share of a budget of time in which a counterexample is looked for.
+# The share of a budget of time that one stage of the search, or one early attempt at a proof, may take.
 _SEARCH = 0.25
-_SHORT = 100
+_PROPOSALS = 500
+_OUT_OF_TIME = "the time for a first proof ran out"
 
 
 def prove(
@@ -44,6 +48,7 @@ def prove(
     `seconds` if those are given.
     """
     statement, hypotheses = as_statement(statement, "the statement"), as_hypotheses(given)
+    search = None
     try:
         require_small(statement, *hypotheses)
         if isinstance(statement, BooleanAtom):
@@ -55,27 +60,77 @@ def prove(
             )
             return replace(decision, reason=f"{decision.reason}; SymPy had already reduced it to {statement}")
         if not any(map(uses_language, [statement, *hypotheses])):
-            return proving.prove(statement, hypotheses, seconds, need_example=need_example)
+            decision = proving.prove(statement, hypotheses, seconds, need_example=need_example)
+            if decision.outcome == "refuted":
+                return Refutation("refuted", decision.reason, decision.method, decision.witness, statement)
+            return decision
         with work_budget(seconds):
-            return _decided(Statement.of(hypotheses, statement), seconds, need_example)
+            search = _Search(Statement.of(hypotheses, statement))
+            return _decided(search, seconds, need_example)
     except (Undecided, Unsupported) as error:
-        return Decision("undecided", str(error))
+        tried = f"{search.account()}, and " if search and search.report.shapes else ""
+        return Decision("undecided", f"{tried}{error}")
     except RecursionError:
         return Decision("undecided", "an expression is nested too deeply")
 
 
-def _decided(statement: Statement, seconds: float | None, need_example: bool) -> Decision:
-    require_distinct(statement.names, [statement.formula])
-    failure, search = _failure(statement, BRIEF), seconds and _SEARCH * seconds
-    for work, effort in ((_SHORT, BRIEF), (None, MAX_EFFORT)):
-        if failure:
-            model = find_model(statement.given, statement.conclusion, search, work)
+def refute(statement: Statement, seconds: float | None = None) -> Decision:
+    """The whole search for a counterexample, and no attempt at a proof."""
+    search = _Search(statement)
+    search.last_stage(seconds)
+    return Decision("undecided", search.account()) if search.refutation is None else search.refutation
+
+
+def is_routine(statement: Statement) -> bool:
+    """Whether the kernel proves it with no great effort."""
+    return not (_failure(statement, BRIEF) and _failure(statement, BRIEF, routine=True))
+
+
+class _Search:
+    """Each stage says whether it has found a `refutation`. Exact proposals reach what floats cannot."""
+
+    def __init__(self, statement: Statement) -> None:
+        self.statement, self.report = statement, Attack()
+        self.refutation: Refutation | None = None
+
+    def stage(self, work: float, proposals: int, seconds: float | None) -> bool:
+        given, conclusion = self.statement.given, self.statement.conclusion
+        report = attack(given, conclusion, work, seconds and 0.8 * seconds, self.report)
+        if report.model and report.failing:
+            self.refutation = Refutation.of(report.model, report.failing)
+        elif proposals:
+            model = find_model(given, conclusion, seconds and 0.2 * seconds, proposals)
             if model is not None and not model.trusted:
-                return Decision("refuted", f"it fails at {model.values}", "search", model.values)
-            failure = _failure(statement, effort, routine=effort == BRIEF)
-    if failure:
-        return Decision("undecided", f"no counterexample was found, and {failure}")
-    if need_example and find_model(statement.given, None, search) is None:
+                self.refutation = Refutation.of(model, conclusion)
+        return self.refutation is not None
+
+    def last_stage(self, seconds: float | None) -> bool:
+        return self.stage(math.inf if seconds else LONG, _PROPOSALS, seconds)
+
+    def account(self) -> str:
+        return f"no counterexample was found ({self.report})"
+
+
+def _decided(search: _Search, seconds: float | None, need_example: bool) -> Decision:
+    """The cheap come first, for a true statement and for a false one."""
+    statement, share = search.statement, seconds and _SEARCH * seconds
+    require_distinct(statement.names, [statement.formula])
+    stages: list[tuple[Callable[[], bool], Callable[[], str | None]]] = [
+        (lambda: search.stage(GLANCE, 0, share), lambda: _within(share, statement, BRIEF)),
+        (lambda: search.stage(SHORT, 0, share), lambda: _within(share, statement, BRIEF, routine=True)),
+        (lambda: search.last_stage(share), lambda: _last_attempt(statement, failure == _OUT_OF_TIME)),
+    ]
+    failure: str | None = None
+    for is_refuted, attempt in stages:
+        if is_refuted() and search.refutation is not None:
+            return search.refutation
+        if (failure := attempt()) is None:
+            break
+    else:
+        return Decision("undecided", f"{search.account()}, and {failure}")
+    if need_example and not (
+        attack(statement.given, None, SHORT, share).model or find_model(statement.given, None, share)
+    ):
         return Decision(
             "undecided", "the statement follows, but no model was found that meets the hypotheses"
         )
@@ -83,6 +138,21 @@ def _decided(statement: Statement, seconds: float | None, need_example: bool) ->
     return Decision(
         "proved", "by the kernel" + f", taking for granted {assumed}" * bool(assumed), "the kernel"
     )
+
+
+def _within(seconds: float | None, statement: Statement, effort: int, routine: bool = False) -> str | None:
+    """An early attempt at a proof has to leave time for the search."""
+    if seconds is None:
+        return _failure(statement, effort, routine)
+    with suppress(Undecided), time_budget(seconds):
+        return _failure(statement, effort, routine)
+    return _OUT_OF_TIME
+
+
+def _last_attempt(statement: Statement, interrupted: bool) -> str | None:
+    if interrupted and _failure(statement, BRIEF, routine=True) is None:
+        return None
+    return _failure(statement, MAX_EFFORT)
 
 
 def _failure(statement: Statement, effort: int, routine: bool = False) -> str | None:

@@ -3,7 +3,8 @@
 Corrupted distributions are in `verify.neuron.instances`, which is slower to import.
 """
 
-from verify.neuron import conditioning, deciders, spread  # noqa: F401  (they decide definitions in models)
+# These decide definitions in models, and propose models of them.
+from verify.neuron import conditioning, deciders, spread, stock_models  # noqa: F401
 from verify.neuron.activations import ACTIVATIONS, SIGMOIDAL, UNBOUNDED, Activation, activation
 from verify.neuron.algorithm_one import Clipped, LipschitzSlope
 from verify.neuron.auxiliary import (

@@ -115,12 +115,16 @@ class Model:
 
     def explain(self, term: Term) -> list[str]:
         """LaTeX for the values of the two sides of each comparison that decides the statement."""
-        lines = []
+        return [f"{latex(side)} {equals(value)}" for side, value in self.sides(term)]
+
+    def sides(self, term: Term) -> list[tuple[Term, sp.Expr | Enclosure]]:
+        """Those sides that are not plain numbers, each with its value."""
+        found = []
         for side in dict.fromkeys(side for part in self._deciding(term) for side in part.args):
             if side.sort in (REAL, INTEGER) and side.op != "number":
                 with suppress(Undecided):
-                    lines.append(f"{latex(side)} {equals(self.value(side))}")
-        return lines
+                    found.append((side, self.value(side)))
+        return found
 
     def latex(self) -> list[str]:
         """The given values, and the conditions on the parameters."""

@@ -20,7 +20,7 @@ from verify.logic.refuting.shrinking import shrunk
 from verify.logic.refuting.sketches import Sketch
 
 # Budgets of work, in steps of about a millisecond.
-GLANCE, SHORT, LONG = 20, 400, 8000
+GLANCE, SHORT, LONG = 15, 700, 6000
 _WORK_OF_A_CHECK, _WORK_OF_A_PROOF, _MAX_ROUNDS = 40, 400, 60
 # A hit is worth finishing, even if the budget ends meanwhile.
 _GRACE = 3000
@@ -32,6 +32,7 @@ class Attack:
 
     model: Model | None = None
     failing: Term | None = None
+    attempts: int = 0
     shapes: int = 0
     dimension: int = 0
     outcomes: int = 0
@@ -97,13 +98,21 @@ def confirmed(climber: Climber, found: np.ndarray) -> Model | None:
 
 
 def attack(
-    hypotheses: Sequence[Term], failing: Term | None, work: float = LONG, seconds: float | None = None
+    hypotheses: Sequence[Term],
+    failing: Term | None,
+    work: float = LONG,
+    seconds: float | None = None,
+    earlier: Attack | None = None,
 ) -> Attack:
-    """Look for a model of the hypotheses in which `failing` is false, until `work` or `seconds` run out."""
-    report = Attack()
+    """Look for a model of the hypotheses in which `failing` is false, until `work` or `seconds` run out.
+
+    It goes on from where an `earlier` search of the same statement ended.
+    """
+    report = earlier or Attack()
     with searching(seconds, work) as deadline:
         problem = Problem(hypotheses, failing)
-        for attempt, climber in climbers(problem, deadline):
+        for attempt, climber in climbers(problem, deadline, report.attempts):
+            report.attempts = attempt + 1
             report.note(climber.sketch)
             with suppress(Unfit):
                 found = climber.climb(min(1 + 3 * attempt, _MAX_ROUNDS))

@@ -25,9 +25,19 @@ class Climber:
         self.rng, self._choices = np.random.default_rng(seed), Random(seed)
         self.moves: list[projecting.Move] = []
         self.clips = [
-            fact for fact in sketch.facts if fact.op == "compare" and fact.data[0] in "<>" and len(fact.free) > 0
+            fact
+            for fact in sketch.facts
+            if fact.op == "compare" and fact.data[0] in "<>" and len(fact.free) > 0
         ]
         self.clips = [fact for fact in self.clips if not fact.free & sketch.followed.keys()]
+        # A number that bounds a random term is mostly taken as tight as it can be.
+        self.bounds = [
+            (sketch.rows[own.data], side if ">" in event.data else -side, other)
+            for event in (fact.args[0] for fact in sketch.facts if fact.op == "surely")
+            if event.op == "compare" and event.data[0] in "<>"
+            for (own, other), side in ((event.args, 1), (event.args[::-1], -1))
+            if own.op == "var" and not own.random and own.data in sketch.rows and own.data not in other.free
+        ]
         floats = self.floats(few := self.drawn(2))
         self._judged(floats, few)
         self.count = int(np.clip(2 * _CELLS // floats.largest, _MIN_BATCH, _BATCH))
@@ -73,17 +83,25 @@ class Climber:
         return batch
 
     def drawn(self, count: int) -> np.ndarray:
-        """Simple numbers, numbers near 1, and numbers of all sizes; often with one size for a whole object."""
+        """Simple numbers, numbers near 1, and numbers of all sizes; often one size for a whole object."""
         rng, sketch, shape = self.rng, self.sketch, (self.sketch.size, count)
         spread = rng.choice([0.0, 0.7, 0.7, 2, 5], count)
         batch = rng.normal(size=shape) * np.exp(rng.normal(size=shape) * spread * (rng.random(count) < 0.6))
         batch = np.where(spread == 0, rng.choice(_SIMPLE, shape), batch)
         for rows in sketch.rows.values():
             batch[rows] *= np.exp(rng.normal(size=count) * spread * (rng.random(count) < 0.5))
+        for _, rows in sketch.groups:
+            batch[rows] = np.where(rng.random(count) < 0.2, 1, batch[rows])
+        for name, rows in sketch.rows.items():
+            if name.random:
+                signs = np.resize([1.0, -1.0], rows.shape)[..., None]
+                batch[rows] = np.where(rng.random(count) < 0.1, signs, batch[rows])
         vectors = [rows for name, rows in sketch.rows.items() if name.sort == VECTOR and not name.random]
         for rows, other in zip(vectors[1:], vectors, strict=False):
             factor = np.where(rng.random(count) < 0.5, 1, rng.normal(size=count) * np.exp(spread))
-            near = batch[other] * (factor + 0.1 ** rng.integers(1, 6, count) * rng.normal(size=(len(rows), count)))
+            near = batch[other] * (
+                factor + 0.1 ** rng.integers(1, 6, count) * rng.normal(size=(len(rows), count))
+            )
             batch[rows] = np.where(rng.random(count) < 0.2, near, batch[rows])
         if sketch.indexed:
             lengths = sketch.horizon * rng.uniform(-0.1, 1.3, shape)
@@ -92,6 +110,14 @@ class Climber:
 
     def clipped(self, batch: np.ndarray) -> np.ndarray:
         """Each inequality that fails is met by scaling one object, as if its sides were powers of that."""
+        for bound, sign, term in self.bounds:
+            floats = self.floats(batch, follow=False)
+            tight = floats.extreme(term, sign)
+            self.spend(floats.work + 0.1)
+            batch[bound] = np.where(
+                self.rng.random(batch.shape[1]) < 0.8, tight + sign * 1e-10 * abs(tight), batch[bound]
+            )
+            batch = self.tidied(batch)
         for fact in self.clips:
             ratio = self._log_ratio(batch, fact)
             failing = ratio > 0 if "<" in fact.data else ratio < 0
@@ -100,7 +126,9 @@ class Climber:
                 continue
             # Half of the time a scalar, since that is what a hypothesis usually bounds with.
             alone = [side.data for side in fact.args if side.op == "var" and side.data in self.sketch.rows]
-            rows = self.sketch.rows[self._choices.choice(alone if alone and self._choices.random() < 0.6 else names)]
+            rows = self.sketch.rows[
+                self._choices.choice(alone if alone and self._choices.random() < 0.6 else names)
+            ]
             doubled = batch.copy()
             doubled[rows] *= 2
             power = (self._log_ratio(doubled, fact) - ratio) / np.log(2)
@@ -138,9 +166,13 @@ class Climber:
         ]
         plain = np.where(noise > 0, rng.choice(_SIMPLE, parents.shape), np.roll(parents, 1, axis=0))
         self.spend(0.35 + 1.5e-4 * parents.size)
-        return self.tidied(np.choose(kind, [*options, np.where(rng.random(parents.shape) < 1.5 / size, plain, parents)]))
+        return self.tidied(
+            np.choose(kind, [*options, np.where(rng.random(parents.shape) < 1.5 / size, plain, parents)])
+        )
 
-    def climb(self, rounds: int, start: np.ndarray | None = None, to_the_top: bool = False) -> np.ndarray | None:
+    def climb(
+        self, rounds: int, start: np.ndarray | None = None, to_the_top: bool = False
+    ) -> np.ndarray | None:
         """The candidates that seem to be models, the best first."""
         batch = self.clipped(self.drawn(self.count))
         if start is not None:

@@ -16,7 +16,7 @@ import numpy as np
 import sympy as sp
 
 from verify.logic.chance import LIKELY
-from verify.logic.kernel.terms import INTEGER, REAL, VECTOR, Name, Term
+from verify.logic.kernel.terms import INTEGER, REAL, VECTOR, Name, Term, number
 
 TIE = 1e-200
 _NOISE, _MAX_VOLUME, _MAX_AXES, _MAX_TERMS = 1e-11, 400_000, 30, 1000
@@ -85,7 +85,9 @@ def _special(name: str) -> Any:
 @cache
 def _constant(term: Term) -> np.float64:
     if term.op == "root":
-        return np.float64(sp.Poly([sp.Rational(a.data) for a in term.args], sp.Dummy()).real_roots()[term.data])
+        return np.float64(
+            sp.Poly([sp.Rational(a.data) for a in term.args], sp.Dummy()).real_roots()[term.data]
+        )
     return np.float64(getattr(sp, term.data) if term.op == "constant" else sp.Rational(term.data))
 
 
@@ -307,11 +309,15 @@ class Floats:
 
     def _outcomes(self, term: Term, place: Place) -> tuple[Any, list[tuple[int, int]]]:
         """The values of a random term, and the law that each of its new axes belongs to, outermost first."""
-        sampled = any(name.random and (isinstance(name.sort, tuple) or name in place.bound) for name in term.free)
+        sampled = any(
+            name.random and (isinstance(name.sort, tuple) or name in place.bound) for name in term.free
+        )
         keys = [(law, copy) for copy in range(1 + self.copies * sampled) for law in range(len(self.weights))]
         # Only a free sequence is sure to need the copies.
         needed = any(name.random and isinstance(name.sort, tuple) for name in term.free)
-        with self._opened(*(len(self.weights[law]) if needed or not copy else 1 for law, copy in keys)) as first:
+        with self._opened(
+            *(len(self.weights[law]) if needed or not copy else 1 for law, copy in keys)
+        ) as first:
             axes = {key: first + offset for offset, key in enumerate(keys)}
             values = self.value(term, Place(place.bound, axes))
         return values, [(law, axis) for (law, _), axis in reversed(axes.items())]
@@ -339,13 +345,27 @@ class Floats:
         return margins
 
     def _independent(self, term: Term, place: Place) -> Any:
-        """No law moves both."""
+        """No law moves both, or else two functions of them have no covariance."""
         used = []
         for part in term.args:
             values, axes = self._outcomes(part, place)
             shape = np.shape(values)[: -1 if part.sort == VECTOR else None][::-1]
             used.append({axis for _, axis in axes if axis < len(shape) and shape[axis] > 1})
-        return np.float64(1 if used[0].isdisjoint(used[1]) else -1)
+        if used[0].isdisjoint(used[1]) or VECTOR in (part.sort for part in term.args):
+            return np.float64(1 if used[0].isdisjoint(used[1]) else -1)
+        waves = tuple(Term("function", (Term("add", (part, number(1))),), "sin") for part in term.args)
+        first, second, joint = (self._average(each, place) for each in (*waves, Term("multiply", waves)))
+        # A term that is nearly constant is nearly independent, which must not pass for a tie.
+        spread = self._average(Term("multiply", waves[:1] * 2), place) - first**2
+        spread = spread * (self._average(Term("multiply", waves[1:] * 2), place) - second**2)
+        return np.where(spread > 1e-4, self._margin(joint - first * second, 1e-3, "=="), -1)
+
+    def extreme(self, term: Term, sign: int) -> Any:
+        """The largest value of a random number, or with the sign -1 the least."""
+        values, axes = self._outcomes(term, OUTSIDE)
+        for _, axis in axes:
+            values = sign * np.max(sign * values, axis=0) if np.ndim(values) > axis else values
+        return values
 
     def _margin(self, gap: Any, size: Any, relation: str) -> Any:
         share = gap / (size + self.unit + 1e-300)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from verify.logic.kernel.terms import INTEGER, VECTOR, Name, Term, number
+from verify.logic.kernel.terms import INTEGER, REAL, VECTOR, Name, Term, number
 from verify.logic.models.assignment import signature
 from verify.logic.refuting.floats import Column, Floats
 from verify.logic.refuting.sketches import Sketch
@@ -73,11 +73,16 @@ def planned(sketch: Sketch, batch: np.ndarray, rng: Random) -> tuple[list[Move],
     equations = [f for f in sketch.facts if f.op == "compare" and f.data == "==" and f.free]
     floats, moves = sketch.floats(batch), list[Move]()
     # Scaling keeps what is 0, so that comes first.
-    for fact in sorted(equations, key=lambda fact: number(0) not in fact.args and fact.args[0].sort != VECTOR):
+    for fact in sorted(
+        equations, key=lambda fact: number(0) not in fact.args and fact.args[0].sort != VECTOR
+    ):
         before = dict(floats.values)
         for _, move in zip(range(_MAX_MOVES), _moves(sketch, fact, rng), strict=False):
             make(floats, move)
-            if np.mean(np.all(np.broadcast_arrays(*(floats.value(m.fact) > 0 for m in [*moves, move])), 0)) > 0.4:
+            if (
+                np.mean(np.all(np.broadcast_arrays(*(floats.value(m.fact) > 0 for m in [*moves, move])), 0))
+                > 0.4
+            ):
                 moves.append(move)
                 break
             floats.values.update(before)
@@ -99,8 +104,8 @@ def _moves(sketch: Sketch, fact: Term, rng: Random) -> Iterator[Move]:
         shifts = [] if vector else [Move(fact, name, "shift", "linear")]
         yield from scalings + shifts if signed or vector else shifts + scalings
         for other in names if vector or name.random else ():
-            if other != name and other.sort == name.sort in ("real", VECTOR):
-                if not other.random or laws.get(other) == laws.get(name):
-                    yield Move(fact, name, "along", "linear", other)
+            alike = other != name and other.sort == name.sort in (REAL, VECTOR)
+            if alike and (not other.random or laws.get(other) == laws.get(name)):
+                yield Move(fact, name, "along", "linear", other)
     for name in names:
         yield Move(fact, name, "spread" if name.random else "scale", "quadratic")

@@ -49,7 +49,9 @@ def _moved(candidate: Candidate, move: Move, amount: Any) -> Candidate:
     if move.other is not None:
         new = old + numbers(move.other) * amount
     elif move.kind == "spread":
-        new = old * amount + _value(candidate, Term("mean" if own.sort == VECTOR else "E", (own,))) * (1 - amount)
+        new = old * amount + _value(candidate, Term("mean" if own.sort == VECTOR else "E", (own,))) * (
+            1 - amount
+        )
     else:
         new = old * amount if move.kind == "scale" else old + amount
     new = _nested(_plain(np.frompyfunc(sp.expand, 1, 1)(new)))

@@ -7,7 +7,8 @@ import numpy as np
 
 from verify.logic.refuting.climbing import Climber
 
-_SIMPLE = [Fraction(n) for n in "0 1 -1 2 -2 1/2 -1/2 3 -3 4 1/3 1/4 5 10 -10 1/10 -1/10 100 1/100".split()]
+_SIMPLEST_FIRST = "0 1 -1 2 -2 1/2 -1/2 3 -3 4 1/3 1/4 5 10 -10 1/10 -1/10 100 1/100"
+_SIMPLE = [Fraction(each) for each in _SIMPLEST_FIRST.split()]
 _ROUNDS, _PASSES = 12, 3
 
 
@@ -63,7 +64,7 @@ def shrunk(climber: Climber, found: np.ndarray) -> list[Fraction] | None:
         return None
     for _, rows in sketch.groups:
         point[rows] /= point[rows].min()
-    numbers = [Fraction(each) for each in point]
+    numbers = [Fraction(str(each)) for each in point]
 
     def first_model(options: list[list[Fraction]]) -> list[Fraction] | None:
         batch = np.array(options, dtype=float).T
@@ -74,7 +75,10 @@ def shrunk(climber: Climber, found: np.ndarray) -> list[Fraction] | None:
         return None
 
     def rounded(digits: int) -> list[Fraction]:
-        return [n if sketch.whole[r] or r in climber.pinned else Fraction(f"{float(n):.{digits}g}") for r, n in enumerate(numbers)]
+        return [
+            n if sketch.whole[r] or r in climber.pinned else Fraction(f"{float(n):.{digits}g}")
+            for r, n in enumerate(numbers)
+        ]
 
     numbers = first_model([rounded(digits) for digits in (1, 2, 3, 4, 6)]) or numbers if numbers else numbers
     # Integers first, since the length of a sum decides which terms matter.
@@ -87,7 +91,9 @@ def shrunk(climber: Climber, found: np.ndarray) -> list[Fraction] | None:
                 shorter = {int(numbers[row] * share / 40) for share in range(40)} - {numbers[row]}
                 values = [Fraction(each) for each in sorted(shorter, key=abs)]
             if values:
-                numbers = first_model([[*numbers[:row], each, *numbers[row + 1 :]] for each in values]) or numbers
+                numbers = (
+                    first_model([[*numbers[:row], each, *numbers[row + 1 :]] for each in values]) or numbers
+                )
         if numbers == before:
             break
     return numbers

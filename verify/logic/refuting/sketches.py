@@ -50,12 +50,20 @@ class Sketch:
             if self._is_open(name):
                 self._choose(name)
         self.terms = {name: read(value, name.sort) for name, value in self.formulas.items()}
-        for name in sorted({n for term in self.terms.values() for n in term.free if n.name[0] == "%"}, key=str):
-            owners = [own for own, term in self.terms.items() if name in term.free and own.sort[:1] == (INTEGER,)]
+        for name in sorted(
+            {n for term in self.terms.values() for n in term.free if n.name[0] == "%"}, key=str
+        ):
+            owners = [
+                own for own, term in self.terms.items() if name in term.free and own.sort[:1] == (INTEGER,)
+            ]
             sign = problem.signs.get(owners[0], 0) if owners and name.sort == REAL else 0
             self._allot(name, (), 1 if "positive" in name.tag else sign)
         spelled = any(signature(name.sort)[1] == VECTOR for name in self.rows)
-        if self.dimension != 2 and not spelled and not any(isinstance(v, Law) for v in self.continuous.values()):
+        if (
+            self.dimension != 2
+            and not spelled
+            and not any(isinstance(v, Law) for v in self.continuous.values())
+        ):
             raise Unfit  # A model that spells out no vector is read as one in the plane.
         self.size, self.signs = len(self._signs), np.array(self._signs)[:, None]
         self.whole = np.array(self._whole, dtype=bool)
@@ -129,7 +137,9 @@ class Sketch:
             if first != second and first in part.args[0].free and second in part.args[1].free
         ]
         if len(functions) > 1 and self._attempt % 3 < 2:
-            pairs.append((functions[0], functions[1]) if self._attempt % 3 == 0 else (functions[1], functions[0]))
+            pairs.append(
+                (functions[0], functions[1]) if self._attempt % 3 == 0 else (functions[1], functions[0])
+            )
         for name, partner in [*pairs, *((name, None) for name in functions)]:
             if not self._is_open(name):
                 continue
@@ -158,6 +168,11 @@ class Sketch:
                 free.remove(name)
         if len(free) == 1 and not self.copied and not self.continuous and self._attempt % 16 == 15:
             self._choose_named_law(free.pop())
+        several = len(free) > 2 and all(name.sort == REAL for name in free)
+        if several and "independent" in problem.ops and self._attempt % 4 == 3:
+            # Independent in pairs only, if the others are signs.
+            last = free.pop()
+            self.formulas[last] = sp.Mul(*map(written, map(variable, free)))
         apart = rng.random() < (0.9 if "independent" in problem.ops else 0.1) and not self.copied
         for group in [[name] for name in free] if apart else [free] if free else []:
             count = rng.choice([2, 2, 2, 3, 1] if self.copied else [2, 2, 3, 3, 4, 6][: 1 + self._attempt])
@@ -197,7 +212,11 @@ class Sketch:
 
     def rows_behind(self, name: Name) -> list[Name]:
         """The objects with numbers of their own that make up this one."""
-        return [name] if name in self.rows else [n for n in self.rows if n in self.terms.get(name, variable(name)).free]
+        return (
+            [name]
+            if name in self.rows
+            else [n for n in self.rows if n in self.terms.get(name, variable(name)).free]
+        )
 
     def tidied(self, batch: np.ndarray) -> np.ndarray:
         """With each number of the right sign and kind."""
@@ -221,7 +240,9 @@ class Sketch:
                 floats.values[name] = floats.listed(values)
         for name, law in self.continuous.items():
             points, weights = weighted_points(law, self.dimension if name.sort == VECTOR else 1, fine)
-            floats.values[name] = Column(len(floats.weights), points[:, None] if name.sort == VECTOR else points)
+            floats.values[name] = Column(
+                len(floats.weights), points[:, None] if name.sort == VECTOR else points
+            )
             floats.weights.append(weights[:, None])
         floats.values |= {name: Deferred(term, {}) for name, term in self.terms.items()}
         floats.values |= {name: Copied(term) for name, term in self.copied.items()}
@@ -233,7 +254,9 @@ class Sketch:
         tables = {}
         for name, recursion in order:
             start = np.stack([floats.values[name](np.float64(index)) for index in range(recursion.first)])
-            tables[name] = np.full((recursion.first + max(self.horizon, 5) + 5, count, *start.shape[2:]), np.nan)
+            tables[name] = np.full(
+                (recursion.first + max(self.horizon, 5) + 5, count, *start.shape[2:]), np.nan
+            )
             tables[name][: recursion.first] = start
             floats.values[name] = floats.listed(tables[name])
         for index in range(max(map(len, tables.values()), default=0)):
