@@ -1,58 +1,149 @@
 # %% [markdown]
-# # Unknown noise, and halfspaces
+# # Corollaries 63 and 64, Fact 65: unknown noise, and halfspaces
 #
-# If the noise level is unknown, dktz22 tries many regularisers and keeps the best on held-out data. With the ramp
-# as a stand-in for the sign, the same method learns halfspaces. These are Corollaries 63 and 64. Both are true, for every
-# sigmoid, with
-# $d/\epsilon$ examples up to logarithms, though the proof of the second needs one constant mended.
+# If the noise level is unknown, dktz22 tries many regularisers and keeps the best. With the ramp
+# as a stand-in for the sign, the same method learns halfspaces. These are Corollaries 63 and 64. **Their bounds on the loss and on the sample size hold**, for every
+# sigmoid, with $d/\epsilon$ examples up to logarithms, though the proof of the second needs one constant mended.
 # The paper derives them from [Theorem 22](03-learning-a-sigmoid.ipynb), which
 # we can repair only for Lipschitz slopes. But they promise *some* algorithm, and ours smooths the activation first.
-# Its number of steps grows with $d$. Whether the paper's own algorithm works, in a number of steps free of $d$,
-# stays open with Theorem 22.
+# Its number of steps is an explicit polynomial, which is linear in $d$. **The printed one is free of $d$, and that stays open** with Theorem 22.
 
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
+from IPython.display import display
 from scipy.optimize import minimize
 from scipy.special import ndtr
 
 from verify import (
     COLORS,
     Claim,
-    Disk,
-    Enclosure,
+    Copies,
+    Definition,
+    E,
+    Exists,
+    Finite,
+    ForAll,
     Gaussian,
-    Recalled,
+    HasSlope,
+    Integrable,
+    Only,
+    Random,
+    RandomVector,
+    Sample,
+    Vector,
+    WithProbability,
+    WithSlope,
+    axis,
     card,
-    expect,
+    dimension,
+    dot,
     exploring,
     figure,
+    norm,
+    recall,
     require,
     show,
 )
-from verify.neuron import activation
+from verify.neuron import (
+    Clipped,
+    Corrupted,
+    Descent,
+    EmpiricalGradient,
+    EmpiricalLoss,
+    Isotropic,
+    LipschitzSlope,
+    Loss,
+    Sigmoidal,
+    WellBehaved,
+    activation,
+)
 
 # %% [markdown]
 # ## Corollary 63: the statement
 #
 # Corollary 63 is on page 47. For some $\kappa = \mathrm{poly}(LR\tau\mu/\xi)$, it promises an algorithm that takes
-# $\tilde\Theta((d/\epsilon)\log(1/\delta))\,\mathrm{poly}(1/\kappa)$ examples and reaches the loss
+# $\tilde\Theta((d/\epsilon)\log(1/\delta))\,\mathrm{poly}(1/\kappa)$ examples and the time $T = \mathrm{poly}(1/(\epsilon\kappa))$, and reaches the loss
 # $K\,\mathrm{opt} + \epsilon$, with $K = \mathrm{poly}(1/\kappa)$. Here is one, in terms of $a = \epsilon/K$.
 #
-# 1. Replace $\sigma$ by its mean $s$ over windows of half-width $h = a/\xi$. Subtract $s(0)$ from $s$ and from the
-#    labels, which changes no loss, and truncate the labels at $3\xi/\mu$.
-# 2. For each guess $t = a, 2a, 4a, \dots$ up to $\kappa$, run Algorithm 1 for $s$ at the noise level $t$. Do so on each of
-#    $k$ independent batches of $n$ examples, where $k$ is about $2\log(2/\delta)$.
-# 3. Of these outputs and $w = 0$, return the one with the least loss on held-out examples.
+# 1. Replace $\sigma$ by its mean $\phi$ over windows of half-width $a/\xi$, shifted to vanish at 0. Subtract $\sigma(0)$ from the
+#    labels, and truncate them at $3\xi/\mu$.
+# 2. For each guess $t = a, 2a, 3a, \dots$ up to $\kappa$, run $T$ steps of Algorithm 1 for $\phi$ at the noise level $t$. Do so on each of
+#    $k$ batches of $n$ examples, where $k$ is about $2\log(2/\delta)$.
+# 3. Of $w = 0$ and the outputs of length at most $1/a$, return one with the least loss on all $N$ examples.
 #
-# The hypotheses below are the normalisation of [Remark 11](../foundations/02-well-behaved-laws.ipynb), the ranges $\epsilon, \delta \le 1$, and our choices for the
-# polynomials that the corollary leaves free. The least batch size $n$ is $d/\epsilon$ times $\mathrm{poly}(1/\kappa)$
-# and a logarithm.
+# The hypotheses are the normalisation of [Remark 11](../foundations/02-well-behaved-laws.ipynb), the ranges $\epsilon, \delta \le 1$, and our choices for the
+# polynomials that the corollary leaves free. The number $\mathrm{opt}$ is any bound on the infimum of the loss, such as that infimum.
 
 # %%
-L, R, tau, mu, xi, kappa, S = sp.symbols("L R tau mu xi kappa S", positive=True)
-epsilon, delta, K, N, d, a, n, k = sp.symbols("epsilon delta K N d a n k", positive=True)
-loss, opt = sp.symbols(r"F_delta \mathrm{opt}", nonnegative=True)
+L, R, tau, mu, xi, kappa, S, C = sp.symbols("L R tau mu xi kappa S C", positive=True)
+epsilon, delta, K, a, eta = sp.symbols("epsilon delta K a eta", positive=True)
+(N, n, k, T), (i, j, m) = (
+    sp.symbols("N n k T", integer=True, positive=True),
+    sp.symbols("i j m", integer=True),
+)
+(r, s, t), opt = sp.symbols("r s t", real=True), sp.Symbol(r"\mathrm{opt}", nonnegative=True)
+x, y, X, Y, v, w = RandomVector("x"), Random("y"), RandomVector("X"), Random("Y"), Vector("v"), Vector("w")
+sigma, phi, d, half = WithSlope("sigma"), WithSlope("phi"), dimension, sp.S.Half
+law, sample = WellBehaved(x, L, R), Sample(X, Y, x, y)
+
+
+def descent(neuron, guess, points, labels, size, steps=T, step=eta, scale=kappa):
+    ridge = 10**10 * guess**3 / scale**5
+    return Descent(
+        steps, lambda point: EmpiricalGradient(point, neuron, points, labels, size) + ridge * point, step, 0
+    )
+
+
+points, marks = Vector("X"), sp.IndexedBase("Y", real=True)
+whole, real = sp.symbols("n T", integer=True), sp.symbols("eta kappa", real=True)
+Run = Definition(
+    "Run",
+    [t, m, phi, sp.Lambda(i, points[i]), sp.Lambda(i, marks[i]), *whole, *real],
+    descent(phi, t, lambda index: points[m + index], lambda index: marks[m + index], *whole, *real),
+    r"\operatorname{run}\left(#1, #2\right)",
+    "The output of Algorithm 1 for the guess $t$ of the noise level, on the $n$ examples after the first $m$.",
+)
+
+
+def kappa_is(floor, rate, roof):
+    return sp.Eq(kappa, L**6 * R**6 * rate**3 * floor**4 / roof**2)
+
+
+def tuning(rate, roof, bend, size):
+    """The batch size, the step and the number of steps, for a slope that is `bend`-Lipschitz."""
+    count = 2592 * d * (roof**2 + 2 * roof * bend / rate) / (rate * a**4)
+    return [
+        size >= 2160000 * roof**4 * (d * sp.log(count) + sp.log(24)) / (L**5 * rate**5 * a),
+        sp.Eq(eta, a * kappa**2 / (10**12 * d * (1 + bend))),
+        T >= 4 / (eta * a**4),
+    ]
+
+
+def smoothed(neuron, roof):
+    window = (neuron(t + a / roof) - neuron(t - a / roof)) * roof / (2 * a)
+    return [HasSlope(phi), sp.Eq(phi(0), 0), ForAll(t, sp.Eq(phi.slope(t), window))]
+
+
+def algorithm(neuron, floor, rate, roof, accuracy):
+    """Its parameters, and what is true of a vector that it may return."""
+    entropy = d * sp.log(2160 * d * roof**2 / (a**2 * rate * delta)) + sp.log(8 / delta)
+    choices = [kappa_is(floor / 2, rate, 3 * roof), sp.Eq(K, 6 * 10**12 / kappa**10), sp.Eq(a, accuracy / K)]
+    choices += [k >= 2 * sp.log(2 / delta), N >= k * n, N >= 936 * roof**2 * entropy / (rate**2 * a)]
+
+    def labels(index):
+        return Clipped(Y[index] - neuron(0), 3 * roof / rate)
+
+    run = Run(j * a, m * n, phi, X, labels, n, T, eta, kappa)
+    listed = (j >= 1) & (j * a <= kappa) & (m >= 0) & (m < k) & (norm(run) <= 1 / a)
+    beats = sp.Le(*(EmpiricalLoss(point, phi, X, labels, N) for point in (w, run)))
+    selected = (norm(w) <= 1 / a) & ForAll([j, m], sp.Implies(listed, beats))
+    return [*smoothed(neuron, roof), *choices, *tuning(rate, 3 * roof, roof**2 / a, n)], selected, run
+
+
+def guarantee(selected, bound):
+    return WithProbability(1 - delta, ForAll(w, sp.Implies(selected, bound)))
+
 
 unknown_noise = Claim(
     "dktz22/cor-63",
@@ -61,387 +152,480 @@ unknown_noise = Claim(
     page=47,
     paper_uses=["dktz22/thm-22", "dktz22/prop-14", "dktz22/fact-28"],
 )
-normalised = [L <= 1, R <= 1, tau <= 1, mu <= 1, xi >= 1]
-kappa_is = sp.Eq(kappa, L**6 * R**6 * mu**3 * tau**4 / xi**2)
-curvature = xi**2 + 2 * xi * S / mu
-mesh_count = 2592 * d * curvature / (mu * a**4)
-batch = 2160000 * xi**4 * (d * sp.log(mesh_count) + sp.log(24)) / (L**5 * mu**5 * a)
-smoothed = {tau: tau / 2, xi: 3 * xi, S: xi**2 / a}  # the constants of s, found below
-choices = [kappa_is.xreplace(smoothed), sp.Eq(K, 6 * 10**12 / kappa**10), sp.Eq(a, epsilon / K)]
-batches, repeats = n >= batch.xreplace(smoothed), k >= 2 * sp.log(2 / delta)
-enough = N >= k * n + 936 * xi**2 * sp.log(8 * k / (a * delta)) / (mu**2 * a)
+normalised, ranges = [L <= 1, R <= 1, tau <= 1, mu <= 1, xi >= 1], [epsilon <= 1, delta <= 1]
+is_sigmoid, corrupted = Sigmoidal(sigma, tau, mu, xi), Corrupted(y, opt, sigma, x)
+choices, selected, run = algorithm(sigma, tau, mu, xi, epsilon)
 sigmoid = unknown_noise.part(
-    setting=[
-        r"The law of $x$ is $(L, R)$-well-behaved, and $\sigma$ is $(\tau, \mu, \xi)$-sigmoidal.",
-        r"$\hat w$ is the output, on $N$ examples, of this algorithm: smooth $\sigma$, run Algorithm 1 on "
-        r"$k$ batches of $n$ examples for each guess of the noise level, and select on the rest.",
-        r"Its time is polynomial in $d$, $1/(\epsilon\kappa)$ and $\log(1/\delta)$, if an integral of "
-        r"$\sigma$ is one operation. That is read off the parameters; the steps below prove the loss.",
-    ],
-    where={loss: r"the $(1 - \delta)$-quantile of $F(\hat w)$", opt: r"$\inf_w F(w)$"},
-    hypotheses=[*normalised, d >= 2, epsilon <= 1, delta <= 1, *choices, batches, repeats, enough],
-    conclusion=loss <= K * opt + epsilon,
+    hypotheses=[law, sample, is_sigmoid, corrupted, *normalised, *ranges, *choices],
+    conclusion=guarantee(selected, Loss(w, sigma, x, y) <= K * opt + epsilon),
 )
-sigmoid.conclusion  # the card lists the hypotheses
+display(*choices, sigmoid.conclusion)
+
+
+# %% [markdown]
+# So at most $k\kappa/a$ runs of $T = 4\cdot10^{12}\,d\,(1 + \xi^2/a)/(\kappa^2a^5)$ steps suffice. We have no model of cost, and count steps: each evaluates $\phi$ and $\phi'$ at $n$ examples.
+# The printed time has no $d$. As a count of operations it could not even read the sample, so we read it as in Theorem 22, as a number of steps. That is the open part.
+
+# %%
+def leave_steps_open(claim, part):
+    few = [sp.Eq(eta, (epsilon * kappa) ** C / C), sp.Eq(T, sp.ceiling(1 / eta**2))]
+    claim.part(
+        "steps", hypotheses=[*part.hypotheses[:-2], *few], conclusion=part.conclusion, constants=[C]
+    ).leave_open(
+        r"A proof, for this algorithm or any other, with a number of steps that is polynomial in "
+        r"$1/(\epsilon\kappa)$ alone. Ours is also linear in $d$, and the printed proof rests on Theorem 22, "
+        "which is open. No counterexample is known."
+    )
+
+
+leave_steps_open(unknown_noise, sigmoid)
 
 # %% [markdown]
 # ## One guess, for a Lipschitz slope
 #
-# First recall the repaired Theorem 22. We run it with failure probability $1/2$ only, since its number of steps
-# grows like $1/\delta$.
+# We use the repaired Theorem 22 with the failure probability $1/2$ only, since its number of steps
+# grows like $1/\delta$. One step size, one number of steps and one batch size serve every guess $t$ from $a$ to $\kappa$.
 
-# %%
-B, C, T, eta, rho, guess = sp.symbols("B C T eta rho t", positive=True)
-F_inf, median = sp.symbols("F_inf F_{1/2}", nonnegative=True)
-logs = [
-    sp.log(1296 * B**3 * d * curvature / (delta * sp.sqrt(epsilon))),
-    sp.log(360 * B * d * xi**2 / (delta * epsilon * mu)),
-]
-examples = [
-    N >= 2160000 * xi**4 * (d * logs[0] + sp.log(12 / delta)) / (L**5 * epsilon * mu**5),
-    N >= 104 * xi**2 * (d * logs[1] + sp.log(12 / delta)) / (epsilon * mu**2),
-]
-stiffness, gradient = 3 * d * curvature / delta + rho, B * rho + 1 + 2 * xi**2 / mu
-steps = 4 * B**3 * xi**2 / (epsilon * eta * mu**2)
-limits = [eta * stiffness <= 1, 4 * eta * gradient**2 <= B**2 * rho]
-B_is, rho_is = sp.Eq(B, kappa / epsilon), sp.Eq(rho, C * epsilon**3 / kappa**5)
-theorem_22 = Recalled(
-    "dktz22/thm-22#corrected",
-    hypotheses=[
-        *[*normalised, kappa_is, F_inf <= epsilon, rho_is, C >= 10**10, B_is, epsilon <= kappa],
-        *[d >= 2, delta <= 1, *examples, *limits, T >= steps],
-    ],
-    conclusion=loss <= C**2 * epsilon / (10**9 * kappa**10),
-)
+# %% tags=["hide-input"]
+guess, (B, rho, count) = sp.Symbol("t", positive=True), sp.symbols("B rho Q", positive=True)
+output, tuned, own_kappa = descent(sigma, guess, X, Y, N), tuning(mu, xi, S, N), kappa_is(tau, mu, xi)
+smooth = [is_sigmoid, sp.Eq(sigma(0), 0), LipschitzSlope(sigma, S), abs(y) <= xi / mu]
+between = [a <= guess, guess <= kappa]
 one_guess = unknown_noise.supplement(
     "one-guess",
-    setting=[
-        r"The law of $x$ is $(L, R)$-well-behaved, and $\sigma$ is $(\tau, \mu, \xi)$-sigmoidal, with "
-        r"$\sigma(0) = 0$ and an $S$-Lipschitz slope.",
-        r"Algorithm 1 runs on $N$ examples, with $M = \xi/\mu$ and the $\rho$, $\eta$ and $T$ "
-        "defined in the proof.",
+    hypotheses=[
+        law,
+        sample,
+        *smooth,
+        Corrupted(y, guess, sigma, x),
+        *normalised,
+        own_kappa,
+        *between,
+        *tuned,
     ],
-    where={median: "the median loss of the output", F_inf: r"$\inf F$"},
-    hypotheses=[*normalised, kappa_is, d >= 2, F_inf <= guess, a <= guess, guess <= kappa, N >= batch],
-    conclusion=median <= 10**11 * guess / kappa**10,
+    conclusion=WithProbability(
+        half, (norm(output) <= 1 / a) & (Loss(output, sigma, x, y) <= 10**11 * guess / (4 * kappa**10))
+    ),
 )
-one_guess.conclusion  # the card lists the hypotheses
-
-# %% [markdown]
-# The parameters are rational functions of the guess, the dimension and the constants. So the number of steps is
-# polynomial in $d$, $S$ and $1/(a\kappa)$. We read the running time off these formulas; the card checks the loss.
-
-# %%
-run = {epsilon: guess, delta: sp.Rational(1, 2), C: sp.Integer(10**10)}
-radius = one_guess.define(B, B_is.rhs.xreplace(run))
-one_guess.define(rho, rho_is.rhs.xreplace(run))
-step = one_guess.define(eta, 1 / (stiffness.xreplace(run) + 4 * gradient**2 / (B**2 * rho)))
-for each in limits:
-    one_guess.derive(each.xreplace(run), "A limit on the step.", using=[step], alone=True)
-length = one_guess.define(T, steps.xreplace(run), "Rounded up, it is the number of steps.")
-length
+B, rho, curvature = kappa / guess, 10**10 * guess**3 / kappa**5, xi**2 + 2 * xi * S / mu
+finest = one_guess.define(count, 2592 * d * curvature / (mu * a**4), "The base of the finest net.")
+small = one_guess.derive(
+    (kappa <= 1) & (kappa * xi**2 <= mu**2), "By the normalisation.", Only(*normalised, own_kappa)
+)
+bounds = [
+    one_guess.derive(curvature <= 2 * (1 + S) / kappa, "The curvature.", Only(small, *normalised[3:])),
+    one_guess.derive(rho <= 10**10 / kappa**2, "The ridge.", Only(between[1])),
+    one_guess.derive(
+        2 * xi**2 / mu + 1 + rho * B <= 2 * 10**10 / kappa**2,
+        "The gradient.",
+        Only(small, mu <= 1, between[1]),
+    ),
+]
+tiny = one_guess.derive(eta * d * (1 + S) <= kappa**2 / 10**12, "The step.", Only(tuned[1], small, *between))
+limits = [
+    one_guess.derive(
+        eta * (6 * d * curvature + rho) <= 1, "The first limit on the step.", Only(*bounds[:2], tiny, small)
+    ),
+    one_guess.derive(
+        16 * 10**20 * eta / kappa**4 <= rho * B**2, "For the second.", Only(tuned[1], small, between[0])
+    ),
+]
+limits += [
+    one_guess.derive(
+        4 * eta * (2 * xi**2 / mu + 1 + rho * B) ** 2 <= rho * B**2, "The second.", Only(limits[1], bounds[2])
+    ),
+    one_guess.derive(
+        T >= 4 * B**3 * xi**2 / (mu**2 * eta * guess),
+        "The number of steps.",
+        Only(tuned[2], small, between[0]),
+    ),
+]
+display(small, *bounds, *limits)
 
 # %% [markdown]
 # The batch was sized for the smallest guess $a$, and serves for every larger one.
 
-# %%
-below_one = one_guess.derive(kappa <= 1, "By the normalisation.", using=[*normalised, kappa_is], alone=True)
-ranges = one_guess.derive(
-    sp.And(B >= 1, a * B <= 1, a <= guess, guess <= 1),
-    "The radius.",
-    using=[radius, below_one, a <= guess, guess <= kappa],
-    alone=True,
-)
-X, counts = sp.Symbol("X", positive=True), sp.symbols("X_1 X_2", positive=True)
-finest = one_guess.define(X, mesh_count)
-many = one_guess.derive(
-    X >= 1, "The finest net.", using=[finest, ranges, mu <= 1, xi >= 1, d >= 2], alone=True
-)
-for count, logarithm, condition in zip(counts, logs, examples, strict=True):
-    named = one_guess.define(count, logarithm.args[0].xreplace(run))
-    fewer = one_guess.derive(count <= X, "A coarser net.", using=[named, finest, ranges, mu <= 1], alone=True)
-    ordered = one_guess.derive(
-        sp.And(sp.log(count) <= sp.log(X), sp.log(X) >= 0), "Logarithms.", using=[fewer, many], alone=True
+# %% tags=["hide-input"]
+scales = one_guess.derive((a <= guess) & (guess <= 1) & (kappa <= 1), "The scales.", Only(small, *between))
+many = one_guess.derive(count >= 1, "The finest net.", Only(finest, scales, *normalised[3:]))
+for base, factor in [
+    (2592 * B**3 * d * curvature / sp.sqrt(guess), 2160000 * xi**4 / (L**5 * mu**5)),
+    (720 * B * d * xi**2 / (guess * mu), 104 * xi**2 / mu**2),
+]:
+    fewer = one_guess.derive(base <= count, "A coarser net.", Only(finest, scales, mu <= 1))
+    with one_guess.suppose((r > 0) & (r <= count)):
+        logs = one_guess.derive(
+            (sp.log(r) <= sp.log(count)) & (sp.log(count) >= 0), "Logarithms.", Only(many)
+        )
+        batch = one_guess.rewrite(
+            tuned[0].xreplace({finest.relation.rhs: count}), [finest], "The batch.", Only(tuned[0])
+        )
+        size = N >= factor * (d * sp.log(r) + sp.log(24)) / guess
+        size = one_guess.derive(size, "It suffices.", Only(logs, batch, between[0], L <= 1, *normalised[3:]))
+    limits.append(one_guess.specialise(one_guess.generalise(r, size), base, "Enough examples.", Only(fewer)))
+at = {epsilon: guess, delta: half, C: 10**10, "B": B, "rho": rho}
+event = one_guess.use(recall("dktz22/thm-22#small-labels"), at, "Theorem 22.", Only(limits[0], *limits[2:]))
+with one_guess.at_an_outcome(event):
+    there = one_guess.derive(
+        one_guess.conclusion.args[2], r"Its ball has a radius of at most $1/a$.", Only(scales)
     )
-    given = [ordered, named, finest, N >= batch, a <= guess, L <= 1, mu <= 1, xi >= 1]
-    one_guess.derive(condition.xreplace(run), "Enough examples.", using=given, alone=True)
-learnt = one_guess.use(
-    theorem_22, at=run | {loss: median, T: sp.ceiling(T)}, why="The setting is the same.", using=[length]
-)
-one_guess.conclude(using=[learnt], alone=True)
+likely = one_guess.likely(one_guess.conclusion, "On the same event.", Only(event, there))
+display(*limits[4:], one_guess.conclude(using=Only(likely)))
+
 
 # %% [markdown]
-# As an instance we take the ridge regression that the chapter on Theorem 22 solves: the disc, an activation that is
-# linear on it, and $y = x_1/2$. With one example the output is parallel to it, so in half of the cases it is at
-# least $45°$ from the line of the target, and its loss is at least $1/16$.
-
-# %%
-x, y = sp.symbols("x y", real=True)
-disk = dict(zip((L, R), Disk(x, y).well_behaved(), strict=True)) | {d: 2, tau: 1, mu: 1}
-tiny = sp.Rational(1, 10**120)
-ridge = disk | {xi: 21, S: 1, F_inf: 0, a: tiny, guess: tiny}
-ridge[kappa] = kappa_is.rhs.subs(ridge)
-
-
-def above(value):
-    """An integer above the value, which is too large for an exact ceiling."""
-    return sp.Integer(int(2 * Enclosure.of(value).upper))
-
-
-distance = (1 / (2 + eta * steps) + rho).subs({B: B_is.rhs, rho: rho_is.rhs}).xreplace(run).subs(ridge)
-direct = Enclosure(0, Enclosure.of(distance**2 / 2).upper)
-one_guess.instance("Ridge regression on the disc", ridge | {N: above(batch.subs(ridge)), median: direct})
-one_guess.control(
-    "One example is too few: the median is at least $1/16$.",
-    drop=N >= batch,
-    at=ridge | {N: 1, median: sp.Rational(1, 16)},
-)
-
-# %% [markdown]
-# ## Selecting on held-out data
+# ## Selecting among candidates
 #
-# Page 47 uses Chebyshev's inequality and then boosts; Bernstein's does both at once. After truncation, the loss $Z$
-# of one example lies in an interval $[0, b]$. So its second moment is at most $b$ times its mean $F$, and that is why
-# $1/\epsilon$ examples do in place of $1/\epsilon^2$.
+# Page 47 compares a list of $k$ candidates on fresh examples, by Chebyshev's inequality and boosting. [Bernstein's inequality](03-learning-a-sigmoid.ipynb) does both at once.
+# If each loss $f(j, x, y)$ lies in $[0, b]$, then each mean is within half of its expectation and $\epsilon/4$, and the winner is nearly best.
 
-# %%
-b, m = sp.symbols("b m", positive=True)
-p, p_one, Z, F, v = sp.symbols("p p_1 Z F v", nonnegative=True)
-held_out = N >= 52 * b * sp.log(2 * m / delta) / epsilon
+# %% tags=["hide-input"]
+def mean(index):
+    return sp.Sum(f(index, X[i], Y[i]), (i, 1, N)) / N
+
+
+def on_list(index):
+    return (index >= 1) & (index <= k)
+
+
+f, b = sp.Function("f", real=True), sp.Symbol("b", positive=True)
+held_out, bounded = (
+    N >= 52 * b * sp.log(2 * k / delta) / epsilon,
+    ForAll(j, (f(j, x, y) >= 0) & (f(j, x, y) <= b)),
+)
+nearly_best = sp.Implies(
+    on_list(j) & on_list(m), sp.Implies(mean(j) <= mean(m), E(f(j, x, y)) <= 3 * E(f(m, x, y)) + epsilon)
+)
 selection = unknown_noise.supplement(
     "selection",
-    setting=[
-        r"Each of at most $m$ candidates has a loss in $[0, b]$ on every example.",
-        r"$\hat w$ is a candidate of least mean loss on $N$ fresh examples.",
-    ],
-    where={p: r"the probability that $F(\hat w) > 3\min_j F(w_j) + \epsilon$"},
-    hypotheses=[held_out],
-    conclusion=p <= delta,
+    hypotheses=[sample, bounded, held_out],
+    conclusion=WithProbability(1 - delta, ForAll([j, m], nearly_best)),
 )
-selection.check(Z**2 * sp.exp(Z / b) <= sp.E * b * Z, "For one example.", given=[Z <= b])
-selection.cite("monotonicity", v <= sp.E * b * F, r"For $v = \mathbb E[Z^2e^{Z/b}]$ and $F = \mathbb E Z$.")
-margin = F / 2 + epsilon / 4
-selection.derive(margin**2 / (2 * v + 2 * b * margin) >= epsilon / (52 * b), "Bernstein's exponent.")
+at, own = {f: lambda *example: f(j, *example)}, selection.specialise(bounded, j, "For one candidate.", Only())
+event = selection.union(
+    selection.use(recall("dktz22/thm-22#one-loss"), at, "Its mean.", Only(own)), (j, 1, k), "For all.", Only()
+)
+spare = selection.derive(
+    -N * epsilon / (52 * b) <= sp.log(delta / (2 * k)), "The sample size.", Only(held_out)
+)
+rare = selection.derive(sp.exp(-N * epsilon / (52 * b)) <= delta / (2 * k), "Exponentiate.", Only(spare))
+with selection.at_an_outcome(event):
+    tested = selection.derive(event.relation.args[2], "The event.", Only())
+    with selection.suppose(nearly_best.args[0]):
+        both = [selection.specialise(tested, index, "One of the two.", Only()) for index in (j, m)]
+        there = selection.derive(nearly_best.args[1], "Compare them.", Only(*both))
+    there = selection.generalise([j, m], there, "For any two.")
+likely = selection.likely(selection.conclusion, "On the same event.", Only(event, there, rare))
+display(event, rare, selection.conclude(using=Only(likely)))
 
 # %% [markdown]
-# So every candidate's mean loss is within $F/2 + \epsilon/4$ of its true loss $F$, and then the winner is nearly best.
-
-# %%
-best = sp.Symbol("F_0", nonnegative=True)
-one = selection.cite(
-    "bernstein",
-    p_one <= 2 * sp.exp(-N * epsilon / (52 * b)),
-    "$p_1$ is the largest chance that one candidate's mean is out by the margin.",
-)
-selection.check(
-    F <= 3 * best + epsilon,
-    "The winner, of loss $F$, beats the best candidate on the sample.",
-    given=[F - margin <= best + margin.subs(F, best)],
-)
-every = selection.cite("union-bound", p <= m * p_one, "Over the candidates.")
-spare = selection.derive(-N * epsilon / (52 * b) <= sp.log(delta / (2 * m)), "By the sample size.", using=[])
-rare = selection.derive(
-    sp.exp(-N * epsilon / (52 * b)) <= delta / (2 * m), "Exponentiating.", using=[spare], alone=True
-)
-selection.conclude(using=[one, every, rare], alone=True)
-
-# %% [markdown]
-# For an exact instance, let one candidate never err and another lose 1 with probability $2\epsilon$. The worse one
-# can win only by a tie, when none of its errors is in the sample.
-
-# %%
-pair = {b: 1, m: 2, epsilon: sp.Rational(1, 10), delta: sp.Rational(1, 10)}
-size = sp.ceiling(held_out.rhs.subs(pair))
-selection.instance("Two candidates", pair | {N: size, p: (1 - 2 * pair[epsilon]) ** size})
-selection.control(
-    "Five examples are too few.", drop=held_out, at=pair | {N: 5, p: (1 - 2 * pair[epsilon]) ** 5}
-)
-
-# %% [markdown]
+# Our algorithm needs no fresh examples: the lemma on losses from Theorem 22 covers a whole ball, and so all its candidates.
+#
 # ## Smoothing the activation
 #
-# Let $s(u)$ be the mean of $\sigma$ over $[u - h, u + h]$. Then $s'(u)$ is the mean of $\sigma'$ there, which is
-# $(\sigma(u + h) - \sigma(u - h))/(2h)$. Four pointwise facts make $s$ a $(\tau/2, \mu, 3\xi)$-sigmoid within $a$ of
-# $\sigma$, whose slope is Lipschitz with $S = \xi^2/a$. That is large, but it enters the sample size only through a
-# logarithm. The algorithm has to evaluate $s$, so we count an integral of $\sigma$ as one operation; for the ramp,
-# $s$ is piecewise quadratic.
+# The slope of $\phi$ is the mean of $\sigma'$ over a window of half-width $h = a/\xi$. That makes $\phi$ a $(\tau/2, \mu, 3\xi)$-sigmoid, whose slope is Lipschitz with
+# $S = \xi^2/a$. That is large, but it enters the sample size only through a logarithm. For the ramp, $\phi$ is piecewise quadratic.
 
-# %%
-h = sp.Symbol("h", positive=True)
-u, offset, shift, residual = sp.symbols("u v e r", real=True)
-rise_1, rise_2, gap = sp.symbols("D_1 D_2 g", nonnegative=True)
-small = sigmoid.derive(
-    sp.And(kappa <= 1, 9 * xi**2 * kappa <= mu**2),
-    "By the normalisation.",
-    using=[*normalised, choices[0]],
-    alone=True,
+
+# %% tags=["hide-input"]
+def line(slope):
+    return sp.Lambda(r, slope * r), sp.Lambda(r, slope)
+
+
+def compare(slower, faster, low, high, why, *using):
+    at = {WithSlope("F"): slower, WithSlope("G"): faster, "a": low, "b": high}
+    return smoothing.apply("increments", at, why, Only(is_sigmoid, *using))
+
+
+h, described = a / xi, smoothed(sigma, xi)
+close = ForAll(t, abs(phi(t) + sigma(0) - sigma(t)) <= 2 * a)
+shape = [Sigmoidal(phi, tau / 2, mu, 3 * xi), LipschitzSlope(phi, xi**2 / a), close]
+smoothing = unknown_noise.supplement(
+    "smoothing", hypotheses=[is_sigmoid, *described, mu <= 1, a <= xi], conclusion=sp.And(*shape)
 )
-big = sigmoid.derive(K * kappa >= 1000, "The factor is large.", using=[small, choices[1]], alone=True)
-scales = sigmoid.derive(
-    sp.And(K >= 1000, a <= 1), "The scales.", using=[small, big, choices[2], epsilon <= 1], alone=True
+slope_at = {point: smoothing.specialise(described[2], point, "The slope.", Only()) for point in (s, t)}
+rising = compare(line(sp.S.Zero), sigma, t - h, t + h, "The activation rises.")
+grown = sp.Implies(abs(r - t) <= h, sp.exp(-mu * abs(r)) <= 3 * sp.exp(-mu * abs(t)))
+with smoothing.suppose(grown.args[0]):
+    shifted = smoothing.derive(-mu * abs(r) <= 1 - mu * abs(t), "Across a window.", Only(mu <= 1, a <= xi))
+    grown = smoothing.derive(grown.args[1], "The envelope grows by less than 3.", Only(shifted))
+    grown = smoothing.derive(
+        sigma.slope(r) <= 3 * xi * sp.exp(-mu * abs(t)), "So does the slope.", Only(grown, is_sigmoid)
+    )
+roof = compare(
+    sigma, line(3 * xi * sp.exp(-mu * abs(t))), t - h, t + h, "The ceiling.", smoothing.generalise(r, grown)
 )
-width = sigmoid.define(h, a / xi)
-sigmoid.derive(h <= 1, "The window.", using=[width, scales, xi >= 1], alone=True)
-sigmoid.check(
-    sp.Min(u + h, 1) - sp.Max(u - h, -1) >= h,
-    r"For $|u| \le 1$, half of the window lies where $\sigma' \ge \tau$: so $s' \ge \tau/2$.",
-    given=[h <= 1, sp.Abs(u) <= 1],
+slopes = [
+    smoothing.derive(phi.slope(t) >= 0, "So does its mean.", Only(rising, slope_at[t])),
+    smoothing.derive(phi.slope(t) <= 3 * xi * sp.exp(-mu * abs(t)), "For the mean.", Only(roof, slope_at[t])),
+]
+halves = []
+for case, inner, outer in (
+    ((t >= 0) & (t <= 1), (t - h, t), (t, t + h)),
+    ((t >= -1) & (t <= 0), (t, t + h), (t - h, t)),
+):
+    with smoothing.suppose(case):
+        steps = [
+            compare(line(tau), sigma, *inner, "Half of the window lies in $[-1, 1]$.", a <= xi),
+            compare(line(sp.S.Zero), sigma, *outer, "On the other half it rises."),
+        ]
+        halves.append(smoothing.derive(phi.slope(t) >= tau / 2, "The floor.", Only(*steps, slope_at[t])))
+slopes.append(
+    smoothing.derive(sp.Implies(abs(t) <= 1, phi.slope(t) >= tau / 2), "On either side.", Only(*halves))
 )
-sigmoid.check(
-    -mu * sp.Abs(u + offset) <= 1 - mu * sp.Abs(u),
-    r"Across the window the envelope of $\sigma'$ grows by a factor $e < 3$ at most.",
-    given=[mu <= 1, h <= 1, sp.Abs(offset) <= h],
-)
-sigmoid.check(
-    sp.Abs(rise_1 - rise_2) / (2 * h) <= smoothed[S] * gap,
-    r"When $u$ moves by $g$, $\sigma$ rises by $D_1$ and $D_2$ at the window's ends: so $s'$ is Lipschitz.",
-    given=[width.relation, rise_1 <= xi * gap, rise_2 <= xi * gap],
-)
-near = sigmoid.cite(
+is_smooth = smoothing.derive(shape[0], "By definition.", Only(*slopes, described[0]))
+display(roof, *slopes)
+
+# %% [markdown]
+# When the window moves, each of its ends raises $\sigma$ by at most $\xi$ times the move. And a mean lies between the values at the ends, so $\phi + \sigma(0)$ is within $2a$ of $\sigma$.
+
+
+# %% tags=["hide-input"]
+def rise(first, second):
+    return smoothing.use(recall("dktz22/claim-51#increment"), {s: first, t: second}, "An increment.", Only())
+
+
+ends = [rise(s + h, t + h), rise(s - h, t - h)]
+steep = abs(phi.slope(s) - phi.slope(t)) <= xi**2 / a * abs(s - t)
+steep = smoothing.derive(steep, "The two ends.", Only(*ends, *slope_at.values()))
+lipschitz = smoothing.derive(shape[1], "By definition.", Only(smoothing.generalise([s, t], steep)))
+sandwich = smoothing.cite(
     "fundamental-theorem",
-    sp.Abs(shift) <= xi * h,
-    r"For $e = s(u) - \sigma(u)$, since $0 \le \sigma' \le \xi$.",
+    ForAll(t, (phi(t) >= sigma(t - h) - sigma(h)) & (phi(t) <= sigma(t + h) - sigma(-h))),
+    r"$\phi(t)$ is the mean of $\sigma$ over the window at $t$, less that at 0: both vanish at 0 and have "
+    r"the same slope. And $\sigma$ is non-decreasing.",
 )
-sigmoid.derive(
-    (residual + shift) ** 2 / 2 <= residual**2 + a,
-    "For any residual $r$, changing the activation at most doubles the loss and adds $a$.",
-    using=[near, width, scales],
-    alone=True,
+ends = [rise(centre + side * h, centre) for centre in (t, sp.S.Zero) for side in (1, -1)]
+near = smoothing.derive(
+    close.args[1], "Four increments.", Only(smoothing.specialise(sandwich, t, "At $t$.", Only()), *ends)
 )
+smoothing.conclude(using=Only(is_smooth, lipschitz, smoothing.generalise(t, near)))
+display(steep, sandwich, near)
+
 
 # %% [markdown]
 # ## Putting it together
 #
-# Write $F_s$ for the loss with the activation $s$, and $\mathrm{opt}_s$ for its infimum. The first guess $t$ that
-# reaches $\mathrm{opt}_s$ is at most $2\,\mathrm{opt}_s + a$. If $t \le \kappa$, each batch succeeds with probability
-# $1/2$. If not, the noise is so large that $w = 0$ will do.
+# Changing the activation, in either direction, at most doubles a loss and adds $4a^2$. So the shifted labels are $t$-corrupted for $\phi$, at a guess $t \le 2\,\mathrm{opt} + 2a$.
+# Truncation keeps that, and undoing it costs a factor 2 and $4t$.
 
-# %%
-opt_s, at_zero, candidate, p_runs = sp.symbols("opt_s F_s(0) F_c p_2", nonnegative=True)
-smooth_opt = sigmoid.cite("monotonicity", opt_s <= 2 * opt + a, "The last bound, integrated, for every $w$.")
-first = sigmoid.cite(
-    "definition",
-    sp.And(a <= guess, opt_s <= guess, sp.Or(sp.Eq(guess, a), guess < 2 * opt_s)),
-    r"Of $t$, the first of $a, 2a, 4a, \dots$ to reach $\mathrm{opt}_s$.",
+# %% tags=["hide-input"]
+def labels(index):
+    return Clipped(Y[index] - sigma(0), 3 * xi / mu)
+
+
+shifted, cut, j0 = y - sigma(0), Clipped(y - sigma(0), 3 * xi / mu), sp.Symbol("j_0", integer=True)
+F, F_shifted, F_cut = Loss(w, sigma, x, y), Loss(w, phi, x, shifted), Loss(w, phi, x, cut)
+old, new, kept = (sigma(dot(w, x)) - y) ** 2, (phi(dot(w, x)) - shifted) ** 2, (phi(dot(w, x)) - cut) ** 2
+for_phi, level = {sigma: phi, tau: tau / 2, xi: 3 * xi}, j0 * a
+index = sigmoid.exhibit(
+    Exists(j, (j * a >= 2 * opt + a) & (j * a <= 2 * opt + 2 * a)),
+    sp.floor(2 * opt / a) + 2,
+    "A guess.",
+    Only(),
 )
-ran = sigmoid.use(
-    one_guess,
-    at=smoothed | {N: n, F_inf: opt_s},
-    when=guess <= kappa,
-    why="For $s$, shifted to vanish at 0, and one batch.",
-    using=[first],
+index = sigmoid.obtain(j0, index, "Call it $t = j_0a$.")
+small = sigmoid.derive(
+    (kappa <= 1) & (9 * xi**2 * kappa <= mu**2), "By the normalisation.", Only(*normalised, choices[3])
 )
-Delta, start = sp.Symbol("Delta", real=True), sp.Symbol("s", nonnegative=True)
-fact_28 = Recalled("dktz22/fact-28#tail", conclusion=sp.Abs(Delta) <= xi * sp.exp(-mu * start) / mu)
-bounded = sigmoid.use(fact_28, at={start: 0, xi: 3 * xi}, why=r"For $\Delta = s(w\cdot x) - s(0)$.", using=[])
-sigmoid.derive(
-    y**2 / 2 <= (Delta - y) ** 2 + 9 * xi**2 / mu**2,
-    "The loss of 0 on one example.",
-    using=[bounded],
-    alone=True,
+large = sigmoid.derive(K * kappa**2 >= 1000, "The factor is large.", Only(small, choices[4]))
+scales = sigmoid.derive(
+    (K >= 1000) & (a <= sp.Rational(1, 1000)), "The scales.", Only(small, large, choices[5], epsilon <= 1)
 )
-zero = sigmoid.cite("monotonicity", at_zero <= 2 * opt_s + 9 * xi**2 / mu**2, "Integrated, for every $w$.")
-chosen = sigmoid.define(candidate, sp.Piecewise((median, guess <= kappa), (at_zero, True)))
-cases = [
-    sigmoid.derive(
-        sp.Implies(guess <= kappa, median <= K * guess / 60), "A run.", using=[ran, choices[1]], alone=True
-    ),
-    sigmoid.derive(
-        sp.Implies(guess > kappa, at_zero <= K * guess / 60),
-        "The origin.",
-        using=[zero, first, small, choices[1]],
-        alone=True,
-    ),
+smooth = sigmoid.use(smoothing, why="The smoothed activation.", using=Only(scales, xi >= 1))
+near = sigmoid.derive(close, "It is close.", Only(smooth))
+sizes = sigmoid.use(recall("dktz22/claim-51#range"), for_phi, "It is bounded.", Only(smooth))
+short = sigmoid.derive(abs(cut) <= 3 * xi / mu, "So are the truncated labels.", Only())
+capped = sigmoid.lift(kept <= 36 * xi**2 / mu**2, "So is their loss.", Only(sizes, short))
+there = sigmoid.lift(new <= 2 * old + 8 * a**2, r"From $\sigma$ to $\phi$.", Only(near))
+back = sigmoid.lift(old <= 2 * new + 8 * a**2, "And back.", Only(near))
+finite = [
+    sigmoid.generalise(w, sigmoid.derive(Integrable(each), "The loss exists.", Only()))
+    for each in (new, kept)
 ]
-good = sigmoid.derive(candidate <= K * guess / 60, "In both cases.", using=[chosen, *cases], alone=True)
-good
+with sigmoid.suppose(t > level):
+    best = sigmoid.obtain(
+        v, sigmoid.specialise(corrupted, opt + a / 4, "A good vector.", Only()), "Call it $v$."
+    )
+    doubled, exists = (sigmoid.specialise(each, v, "At $v$.", Only()) for each in (there, finite[0]))
+    still = sigmoid.exhibit(
+        Exists(w, F_shifted <= t), v, "It is still good.", Only(best, doubled, exists, index, scales)
+    )
+noisy = sigmoid.derive(
+    Corrupted(shifted, level, phi, x), "By definition.", Only(sigmoid.generalise(t, still))
+)
+at = for_phi | {y: shifted, epsilon: level}
+truncation = sigmoid.use(recall("dktz22/thm-22#truncation"), at, "Truncate.", Only(smooth, index))
+undone = sigmoid.derive(F_shifted <= 2 * F_cut + 4 * level, "For any $w$.", Only(truncation))
+undone = sigmoid.derive(F <= 4 * F_cut + 9 * level, "Undo both changes.", Only(undone, back, index, scales))
+with sigmoid.suppose(F_cut <= K * level / 50):
+    enough = sigmoid.derive(F <= K * level / 2, "Since $K$ is large.", Only(undone, scales, index))
+    enough = sigmoid.derive(
+        F <= K * opt + epsilon, r"Since $Ka = \epsilon$.", Only(enough, index, choices[5])
+    )
+enough = sigmoid.generalise(w, enough, "This is all that the output needs.")
+display(index, there, noisy, undone, enough)
 
 # %% [markdown]
-# So some candidate has $F_s \le F_c$, unless all $k$ batches fail. There are at most $2k/a$ candidates, and the
-# held-out examples select one that is nearly as good on the truncated labels.
+# If $t > \kappa$, the noise is so large that every $w$ will do. Otherwise each batch succeeds with probability $1/2$, and all $k$ fail with probability at most
+# $\delta/2$. The selection loses a factor 3 and $2a$.
 
-# %%
-unlucky = sigmoid.cite(
-    "independence",
-    p_runs <= sp.exp(-k * sp.log(2)),
-    "$p_2$ is the chance that no candidate has $F_s \\le F_c$.",
+# %% tags=["hide-input"]
+relabel, candidate, m0 = (
+    {"f": lambda _, label: Clipped(label - sigma(0), 3 * xi / mu)},
+    run.subs(j, j0),
+    sp.Symbol("m_0", integer=True),
+)
+good, promise = (
+    (norm(candidate) <= 1 / a) & (F_cut.xreplace({w: candidate}) <= K * level / 240),
+    sigmoid.conclusion.args[2],
+)
+again = sigmoid.apply("relabelled", relabel | {"m": 0}, "The truncated examples are a sample.", Only())
+isotropic = sigmoid.derive(Isotropic(x), "By definition.", Only(law))
+at = for_phi | {y: cut, Y: labels, "B": 1 / a, epsilon: a, delta: delta / 2}
+accurate = sigmoid.use(
+    recall("dktz22/thm-22#losses"),
+    at,
+    "The losses are accurate.",
+    Only(smooth, again, scales, xi >= 1, delta <= 1, choices[8]),
 )
 halved = sigmoid.derive(
-    -k * sp.log(2) <= sp.log(delta / 2), "By the number of batches.", using=[repeats, delta <= 1], alone=True
+    -k * sp.log(2) <= sp.log(delta / 2), "By the number of batches.", Only(choices[6], delta <= 1)
 )
-seldom = sigmoid.derive(p_runs <= delta / 2, "Exponentiating.", using=[halved, unlucky], alone=True)
-several = sigmoid.derive(k >= 1, "There is a batch.", using=[repeats, delta <= 1], alone=True)
-positive = sigmoid.derive(
-    sp.log(8 * k / (a * delta)) > 0,
-    "So the logarithm is positive.",
-    using=[several, scales, delta <= 1],
-    alone=True,
-)
-sigmoid.derive(N - k * n > 0, "Some examples are held out.", using=[positive, enough], alone=True)
-picked = sigmoid.use(
-    selection,
-    at={b: 18 * xi**2 / mu**2, m: 2 * k / a, epsilon: a, delta: delta / 2, N: N - k * n},
-    why=r"For $s$ and the truncated labels, which both lie within $3\xi/\mu$ of 0.",
-    using=[],
-)
-p_either = sp.Symbol("p_3", nonnegative=True)
-either = sigmoid.cite(
-    "union-bound", p_either <= p_runs + p, "$p_3$ is the chance that the runs or the selection fail."
-)
-likely = sigmoid.derive(p_either <= delta, "Both succeed.", using=[either, seldom, picked], alone=True)
-likely
+seldom = sigmoid.derive(sp.exp(-k * sp.log(2)) <= delta / 2, "Exponentiate.", Only(halved))
+cases = []
+with sigmoid.suppose(level > kappa):
+    anything = sigmoid.derive(18 * xi**2 / mu**2 <= K * level / 50, "The guess is large.", Only(small, large))
+    anything = sigmoid.derive(
+        F_cut <= K * level / 50, "So every loss is small enough.", Only(anything, capped)
+    )
+    anything = sigmoid.generalise(w, sigmoid.specialise(enough, w, "For any $w$.", Only(anything)))
+    with sigmoid.at_an_outcome():
+        there = sigmoid.derive(
+            sp.Implies(selected, promise.args[1].args[1]), "Whatever is selected.", Only(anything)
+        )
+        there = sigmoid.generalise(w, there)
+    cases.append(sigmoid.likely(sigmoid.conclusion, "Surely.", Only(there)))
+with sigmoid.suppose(level <= kappa):
+    with sigmoid.suppose(m >= 0):
+        batch = sigmoid.apply("relabelled", relabel | {"m": m * n}, "So is each batch.", Only())
+        at = for_phi | {y: cut, X: lambda index: X[m * n + index], Y: lambda index: labels(m * n + index)}
+        at |= {N: n, "t": level, S: xi**2 / a}
+        event = sigmoid.use(one_guess, at, "One run.", Only(smooth, truncation, batch, index, *normalised))
+        with sigmoid.at_an_outcome(event):
+            there = sigmoid.rewrite(
+                good, [sigmoid.unfold(candidate, using=Only())], "By name.", Only(choices[4])
+            )
+        one = sigmoid.likely(WithProbability(half, good), "It succeeds half of the time.", Only(event, there))
+    each, some = sigmoid.generalise(m, one, "For every batch."), Exists(m, (m >= 0) & (m < k) & good)
+    boosted = WithProbability(1 - sp.exp(-k * sp.log(2)), some)
+    independent = sigmoid.cite(
+        "independence",
+        sp.Implies(each.relation, boosted),
+        "For the failures of the $k$ runs, which read disjoint batches.",
+    )
+    boosted = sigmoid.derive(boosted, "So some run succeeds.", Only(independent, each))
+    with sigmoid.at_an_outcome(boosted, accurate):
+        found = sigmoid.obtain(m0, sigmoid.derive(some, "The first event.", Only()), "That run.")
+        values = sigmoid.derive(accurate.relation.args[2], "The second event.", Only())
+        with sigmoid.suppose(selected):
+            wins = sigmoid.specialise(
+                sigmoid.derive(selected, "The selection.", Only()),
+                [j0, m0],
+                "It beats that run.",
+                Only(found, index),
+            )
+            both = [
+                sigmoid.specialise(values, point, "Its loss is accurate.", Only(found))
+                for point in (w, candidate.subs(m, m0))
+            ]
+            nearly = sigmoid.derive(
+                F_cut <= K * level / 50, "So it is nearly as good.", Only(wins, *both, found, scales, index)
+            )
+            there = sigmoid.specialise(enough, w, "That is enough.", Only(nearly))
+        there = sigmoid.generalise(w, there, "For whatever is selected.")
+    cases.append(
+        sigmoid.likely(
+            sigmoid.conclusion, "Add the two chances of failure.", Only(boosted, accurate, there, seldom)
+        )
+    )
+display(accurate, one, independent, nearly, sigmoid.conclude("In both cases.", Only(*cases)))
+
 
 # %% [markdown]
-# It remains to undo the truncation and the smoothing. As in Theorem 22, truncation lowers every loss, and moves the
-# labels by a mean square $D \le 2\,\mathrm{opt}_s$.
+# These constants are far beyond simulation. We check that the hypotheses can be met, by the ramp with Gaussian data in the plane, and evaluate the two lemmas that have no large constant.
 
 # %%
-level = sp.Symbol("M", positive=True)
-moved, F_cut, F_s, F_out = sp.symbols("D F_cut F_s F_out", nonnegative=True)
-F_j, F_j_cut = sp.symbols("F_j F_jcut", nonnegative=True)
-clipped = sp.Max(-level, sp.Min(y, level))
-sigmoid.check(
-    (clipped - Delta) ** 2 + (y - clipped) ** 2 <= (y - Delta) ** 2,
-    "For one label.",
-    given=[sp.Abs(Delta) <= level],
+def parabolic(point):
+    return sp.Piecewise((-point - half, point < -1), (point**2 / 2, point <= 1), (point - half, True))
+
+
+def smooth_ramp(window):
+    def mean_slope(function):
+        return sp.Lambda(t, (function(t + window) - function(t - window)) / (2 * window))
+
+    return mean_slope(parabolic), mean_slope(ramp.symbolic)
+
+
+def solved(conditions, values):
+    """With each symbol that an equation among the conditions defines."""
+    for each in conditions:
+        if isinstance(each, sp.Eq) and each.lhs.is_Symbol:
+            values = values | {
+                each.lhs: each.rhs.subs({d: 2}).subs({key: values[key] for key in each.rhs.atoms(sp.Symbol)})
+            }
+    return values
+
+
+ramp, tenth, copies = activation("ramp"), sp.Rational(1, 10), {X: Copies(x), Y: Copies(y)}
+plane = copies | {x: Gaussian(s, t), w: [0, 0], L: tenth / 2, R: 1}
+for_ramp = {sigma: ramp, tau: 1, mu: 1, xi: 3}
+sizes = {
+    epsilon: tenth,
+    delta: tenth,
+    k: 6,
+    n: 10**180,
+    N: 10**181,
+    T: 10**1100,
+    opt: half,
+    y: sp.sign(dot(x, axis(1))),
+}
+vast = solved(choices, plane | for_ramp | sizes)
+sigmoid.attainable("The ramp, in the plane", vast | {phi: smooth_ramp(vast[a] / 3)})
+sigmoid.control("The guess may exceed opt.", conclusion=level <= 2 * opt, using=Only(index))
+tanh = {
+    sigma: activation("tanh"),
+    tau: 4 * tenth,
+    mu: 1,
+    xi: 4,
+    S: 1,
+    y: 0,
+    a: tenth**12,
+    guess: tenth**11,
+    N: 10**30,
+    T: 10**120,
+}
+one_guess.attainable("tanh, in the plane", solved([own_kappa, *tuned], plane | tanh))
+one_guess.control(
+    "The step needs its factor $a$.", conclusion=limits[1].relation, using=Only(tiny, between[0])
 )
-sigmoid.check((Delta - y) ** 2 / 2 <= (Delta - u) ** 2 + (u - y) ** 2, "Through the truncated label $u$.")
-chain = [
-    sigmoid.cite("monotonicity", moved <= 2 * opt_s, "The first check, integrated, for every $w$."),
-    sigmoid.cite("definition", F_j <= candidate, "Of the runs' success: $F_j$ is a candidate's least $F_s$."),
-    sigmoid.cite("monotonicity", F_j_cut <= F_j, "The first check, integrated at that candidate."),
-    sigmoid.cite(
-        "definition",
-        F_cut <= 3 * F_j_cut + a,
-        r"Of the selection's success: $F_{cut}$ is the loss of $\hat w$ on the truncated labels.",
-    ),
-    sigmoid.cite("monotonicity", F_s <= 2 * F_cut + moved, r"The second check, integrated at $\hat w$."),
-    sigmoid.cite("monotonicity", F_out <= 2 * F_s + a, r"From $s$ back to $\sigma$: $F_{out} = F(\hat w)$."),
-    sigmoid.cite(
-        "definition",
-        sp.Implies(p_either <= delta, loss <= F_out),
-        "Of a quantile, taking the successful sample with the largest $F_{out}$.",
-    ),
-]
-sigmoid.conclude(using=[*chain, likely, good, first, smooth_opt, scales, choices[2]], alone=True)
-
-# %% [markdown]
-# These constants are far beyond simulation. Two cases can be solved, for the ramp on the disc. With zero labels no
-# run ever leaves 0. With random signs as labels, every $w$ has a loss between $\mathrm{opt} = 1/2$ and 1.
-
-# %%
-half = sp.Rational(1, 2)
-ramp_case = disk | {xi: 3, epsilon: sp.Rational(1, 10), delta: sp.Rational(1, 10), k: 6}
-for choice in choices:
-    ramp_case[choice.lhs] = choice.rhs.subs(ramp_case)
-ramp_case[n] = above(batches.rhs.subs(ramp_case))
-ramp_case[N] = above(enough.rhs.subs(ramp_case))
-sigmoid.instance("The ramp, with zero labels", ramp_case | {opt: 0, loss: 0})
-sigmoid.instance("The ramp, with random signs, at the largest loss", ramp_case | {opt: half, loss: 1})
-sigmoid.control(
-    "The term in opt is needed: with random signs no loss is below $1/2$.",
-    conclusion=loss <= epsilon,
-    at=ramp_case | {opt: half, loss: half},
+smoothing.instance("The ramp", for_ramp | {a: 1, phi: smooth_ramp(sp.Rational(1, 3))})
+smoothing.control("The floor of the slope is halved.", conclusion=phi.slope(1) >= tau)
+coins = copies | {
+    x: [1],
+    y: Finite({0: half, 1: half}),
+    f: lambda index, _, label: label,
+    b: 1,
+    k: 2,
+    epsilon: 30,
+    delta: half,
+    N: 4,
+}
+selection.instance("Two candidates", coins)
+selection.control(
+    "Half of the examples are too few for this proof.",
+    conclusion=2 * k * sp.exp(-N * epsilon / (104 * b)) <= delta,
+    using=Only(rare),
 )
 
 
@@ -485,10 +669,10 @@ def true_loss(sigma, length, angle, band):
     return np.trapezoid((value**2 - 2 * value * label + 1) * np.exp(-(z**2) / 2), z) / np.sqrt(2 * np.pi)
 
 
-def outputs(name, dimension, accuracy, band, size, runs=12):
+def outputs(name, dimensions, accuracy, band, size, runs=12):
     rng = np.random.default_rng(63)
     for _ in range(runs):
-        X = rng.standard_normal((size, dimension))
+        X = rng.standard_normal((size, dimensions))
         w = learn(X, np.sign(X[:, 0]) * np.sign(np.abs(X[:, 0]) - band), activation(name), accuracy)
         yield np.linalg.norm(w), np.arctan2(np.linalg.norm(w[1:]), w[0])
 
@@ -501,13 +685,15 @@ def outputs(name, dimension, accuracy, band, size, runs=12):
 plans = [(4, 10, 160), (4, 100, 1600), (4, 1000, 16000), (144, 10, 5760), (4, 1000, 1600), (144, 10, 960)]
 fig, ax = figure()
 for nudge, name, marker, colour in [(-0.12, "tanh", "o", COLORS[0]), (0.12, "ramp", "^", COLORS[1])]:
-    for i, (dimension, inverse, size) in enumerate(plans):
-        found = outputs(name, dimension, 1 / inverse, 0, size, runs=8)
+    for i, (dimensions, inverse, size) in enumerate(plans):
+        found = outputs(name, dimensions, 1 / inverse, 0, size, runs=8)
         ratios = [true_loss(activation(name), *w, 0) * inverse for w in found]
         ax.plot([i + nudge] * 8, ratios, marker, color=colour, markersize=4, label=None if i else name)
 ax.axhline(1, color=COLORS[6], linestyle="--", linewidth=1)
 ax.axvspan(3.5, 5.5, color="#eeeeee", zorder=0)
-labels = [f"$d$ = {dimension}\n$\\epsilon$ = 1/{inverse}\n$N$ = {size}" for dimension, inverse, size in plans]
+labels = [
+    f"$d$ = {dimensions}\n$\\epsilon$ = 1/{inverse}\n$N$ = {size}" for dimensions, inverse, size in plans
+]
 ax.set_xticks(range(len(plans)), labels, fontsize=8.5)
 ax.set(
     ylim=(0, None),
@@ -518,11 +704,6 @@ ax.legend(loc="upper left")
 show(fig, "With 4d/epsilon examples the loss is below epsilon, and with fewer it is mostly above.")
 
 # %%
-unknown_noise.misprint(
-    r"time $\mathrm{poly}(1/(\epsilon\kappa))$",
-    r"time polynomial in that, $d$ and $\log(1/\delta)$",
-    page=47,
-)
 unknown_noise.misprint(
     r"$\mathbb E[\hat F(w)^2]$ in Markov's inequality", r"the variance of $\hat F(w)$", page=47
 )
@@ -536,40 +717,35 @@ card(unknown_noise)
 # %% [markdown]
 # ## Fact 65: the ramp tends to the sign
 #
-# Fact 65 is on page 48: for the ramp $r$ and $t = w\cdot x$, $r(zt) \to \operatorname{sign} t$ as $z \to \infty$. The
-# limit is in fact reached at $z = 1/|t|$. At $t = 0$ it needs the convention $\operatorname{sign} 0 = 0$; with any other,
+# Fact 65 is on page 48: for the ramp $r$ and any point $x$, $r(zw\cdot x) \to \operatorname{sign}(w\cdot x)$ as $z \to \infty$. The
+# limit is in fact reached, at $z = 1/|w\cdot x|$, and we state it so. At $w\cdot x = 0$ it needs the convention $\operatorname{sign} 0 = 0$; with any other,
 # it fails on a hyperplane, which has probability 0.
 
-# %%
-t = sp.Symbol("t", real=True)
-z = sp.Symbol("z", positive=True)
-ramp = activation("ramp").symbolic
-
+# %% tags=["hide-input"]
+point, z = Vector("x"), sp.Symbol("z", real=True)
+argument = dot(w, point)
+reached = sp.Eq(ramp.symbolic(z * argument), sp.sign(argument))
 fact = Claim("dktz22/fact-65", "The ramp tends to the sign", source="pdf", page=48)
-large = sp.Or(sp.Eq(t, 0), z * sp.Abs(t) >= 1)
 limit = fact.part(
-    setting=[
-        r"$t = w\cdot x$ and $\mathrm{sign}(0) = 0$. For each $t$ the hypothesis holds for all large $z$."
-    ],
-    hypotheses=[large],
-    conclusion=sp.Eq(ramp(z * t), sp.sign(t)),
+    hypotheses=[sp.Eq(norm(w), 1)], conclusion=Exists(r, ForAll(z, sp.Implies(z >= r, reached)))
 )
-limit.conclude("By cases on the sign of $t$.")
-
-# %%
-for point in (sp.Rational(-1, 100), 0, 3):
-    limit.instance(f"$t = {sp.latex(point)}$", {t: point, z: 100})
-limit.control("The convergence is not uniform.", drop=large, at={t: sp.Rational(1, 200), z: 100})
+cases = []
+for case, start in ((sp.Eq(argument, 0), 0), (sp.Ne(argument, 0), 1 / abs(argument))):
+    with limit.suppose(case):
+        cases.append(limit.exhibit(limit.conclusion, start, f"From ${sp.latex(start)}$ on.", Only()))
+display(*cases, limit.conclude("In both cases.", Only(*cases)))
+for place in (-half, 0, 3):
+    limit.instance(f"$x = {sp.latex(place)}$", {w: [1], point: [place]})
+limit.control("The convergence is not uniform.", conclusion=reached.subs(z, 1))
 card(fact)
 
 # %% [markdown]
 # ## Corollary 64: halfspaces
 #
 # Corollary 64, on page 48, is Corollary 63 with the sign as activation and labels $\pm1$. Its algorithm learns a
-# ramp $r(\hat v\cdot x)$ to the accuracy $\epsilon/4$, and keeps the direction.
+# ramp $r(\hat v\cdot x)$ to the accuracy $\epsilon/4$, and keeps the direction. Its number of steps is open in the same way.
 
 # %%
-sign_loss, sign_opt = sp.symbols("H_delta opt_H", nonnegative=True)
 halfspaces = Claim(
     "dktz22/cor-64",
     "Learning halfspaces with the ramp",
@@ -577,73 +753,92 @@ halfspaces = Claim(
     page=48,
     paper_uses=["dktz22/cor-63", "dktz22/fact-65", "dktz22/lemma-13"],
 )
-for_ramp = {tau: sp.Integer(1), mu: sp.Integer(1), xi: sp.Integer(3), epsilon: epsilon / 4}
-ramp_choices = [each.xreplace(for_ramp) for each in (*choices, batches, repeats, enough)]
+sign, binary = (sp.Lambda(t, sp.sign(t)), sp.Lambda(t, 0)), sp.Eq(y**2, 1)
+H, F_ramp, noisy = Loss(w, sign, x, y), Loss(w, ramp, x, y), Corrupted(y, opt, sign, x)
+choices, selected, _ = algorithm(ramp.symbolic, sp.S.One, sp.S.One, sp.Integer(3), epsilon / 4)
 halfspace = halfspaces.part(
-    setting=[
-        r"The law of $x$ is $(L, R)$-well-behaved, $y = \pm1$ and "
-        r"$H(w) = \frac12\mathbb E(\mathrm{sign}(w\cdot x) - y)^2$, with $\mathrm{sign}(0) = 0$.",
-        r"$\hat v$ is the output of Corollary 63's algorithm for the ramp, on $N$ examples.",
-    ],
-    where={sign_loss: r"the $(1 - \delta)$-quantile of $H(\hat v)$", sign_opt: r"$\inf_w H(w)$"},
-    hypotheses=[L <= 1, R <= 1, d >= 2, epsilon <= 1, delta <= 1, *ramp_choices],
-    conclusion=sign_loss <= 4 * K * sign_opt + epsilon,
+    hypotheses=[law, sample, binary, noisy, *normalised[:2], *ranges, *choices],
+    conclusion=guarantee(selected, H <= 4 * K * opt + epsilon),
 )
-halfspace.conclusion  # the card lists the hypotheses
+leave_steps_open(halfspaces, halfspace)
+halfspace.conclusion
 
 # %% [markdown]
 # Page 48 says that rounding the ramp to a sign at most doubles the squared error. A ramp that is nearly 0 and leans
 # the wrong way has squared error near 1, and its sign has 4.
 
-# %%
-ramp_error, sign_error = sp.symbols("D_r D_s", nonnegative=True)
+# %% tags=["hide-input"]
+halfspace.fault(
+    "constant",
+    "Rounding can quadruple a squared error",
+    "The sign of a ramp may have four times its squared error, and not twice; the bound on the loss stands.",
+)
 halfspace.faulty_step(
-    ramp_error >= sign_error / 2,
-    r"For the mean squared errors of $r(\hat v\cdot x)$ and of its sign, with Gaussian $x$, "
-    r"$y = \mathrm{sign}(x_1)$ and "
-    r"$\hat v = -e_1/10$. The right constant is $1/4$.",
+    F_ramp >= H / 2,
+    r"For the losses of the ramp and of its sign, with Gaussian $x$, $y = \mathrm{sign}(x)$ and $w = -1/10$. "
+    "The right constant is $1/4$.",
     page=48,
-    at={
-        ramp_error: expect((ramp(-x / 10) - sp.sign(x)) ** 2, Gaussian(x), digits=10),
-        sign_error: expect((sp.sign(-x / 10) - sp.sign(x)) ** 2, Gaussian(x), digits=10),
-    },
+    at={x: Gaussian(t), y: sp.sign(dot(x, axis(1))), w: [-tenth]},
 )
 
 # %% [markdown]
-# The factor 4 is right, pointwise. In the other direction Fact 65 shows that ramps do at least as well as signs.
+# The factor 4 is right, pointwise. In the other direction a steep ramp does nearly as well as the sign: as in Fact 65, they agree outside a band, and the band is improbable.
 
-# %%
-halfspace.check((sp.sign(t) - y) ** 2 <= 4 * (ramp(t) - y) ** 2, "Rounding.", given=[sp.Eq(y**2, 1)])
-rounded = halfspace.cite(
-    "monotonicity",
-    sign_loss <= 4 * loss,
-    r"For every output, so for the quantile $F_\delta$ of the ramp's loss.",
+# %% tags=["hide-input"]
+errors = [(function(dot(w, x)) - y) ** 2 for function in (sp.sign, ramp.symbolic)]
+e, width, steep_ramp = Vector("e"), L * (t - opt) / 2, Exists(w, F_ramp <= t)
+capped = halfspace.lift(errors[1] <= 4, "The ramp's loss is bounded.", Only(binary))
+finite = halfspace.generalise(w, halfspace.derive(Integrable(errors[1]), "So it exists.", Only()))
+rounded = halfspace.lift(errors[0] <= 4 * errors[1], "Rounding.", Only(binary))
+b = sp.Symbol("b", real=True)
+band = sp.Piecewise((1, abs(dot(e, x)) <= b), (0, True))
+with halfspace.suppose(t > opt):
+    best = halfspace.obtain(
+        v, halfspace.specialise(noisy, (t + opt) / 2, "A good halfspace.", Only()), "Call it $v$."
+    )
+    of_sign, cases = errors[0].subs(w, v), []
+    with halfspace.suppose(sp.Eq(v, 0)):
+        same = halfspace.lift(errors[1].subs(w, v) <= of_sign, "Both vanish.", Only())
+        cases.append(halfspace.exhibit(steep_ramp, v, "So $v$ will do.", Only(same, best)))
+    with halfspace.suppose(sp.Ne(v, 0)):
+        frame = Exists([e, b], sp.Eq(norm(e), 1) & sp.Eq(v, norm(v) * e) & sp.Eq(b, width) & (b > 0))
+        frame = halfspace.exhibit(frame, [v / norm(v), width], "A direction and a width.", Only())
+        frame = halfspace.obtain(b, halfspace.obtain(e, frame, "The direction."), "The width.")
+        wide = halfspace.derive(b > 0, "It is positive.", Only(frame))
+        along = halfspace.derive(sp.Eq(dot(v, x), norm(v) * dot(e, x)), "Along $e$.", Only(frame))
+        along = halfspace.derive(sp.Eq(sp.sign(dot(v, x)), sp.sign(dot(e, x))), "The same sign.", Only(along))
+        thin = halfspace.envelope(
+            band, "The density is at most $1/L$.", [dot(e, x)], sp.Lambda(r, 1 / L), Only(law, frame)
+        )
+        near = halfspace.lift(
+            errors[1].subs(w, e / b) <= of_sign + band,
+            "In the band it loses at most 1.",
+            Only(along, binary, wide),
+        )
+        cases.append(halfspace.exhibit(steep_ramp, e / b, "So $e/b$ will do.", Only(near, thin, best, frame)))
+    steep = halfspace.derive(steep_ramp, "In both cases.", Only(*cases))
+noisy = halfspace.derive(
+    Corrupted(y, opt, ramp, x), "Ramps do as well as signs.", Only(halfspace.generalise(t, steep))
 )
-halfspace.use(limit, when=large, why=r"At $t = w\cdot x$.", using=[])
-steep = halfspace.cite(
-    "dominated-convergence",
-    opt <= sign_opt,
-    r"The ramp's loss at $zw$ tends to $H(w)$; the integrand is at most 4.",
+event = halfspace.use(
+    sigmoid, for_ramp | {epsilon: epsilon / 4}, "The ramp is $(1, 1, 3)$-sigmoidal.", Only(epsilon <= 1)
 )
-fitted = halfspace.use(sigmoid, at=for_ramp, why="The ramp is $(1, 1, e)$-sigmoidal, and $e < 3$.", using=[])
-halfspace.conclude(using=[rounded, steep, fitted], alone=True)
+with halfspace.at_an_outcome(event):
+    promise = halfspace.derive(event.relation.args[2], "The event.", Only())
+    with halfspace.suppose(selected):
+        fitted = halfspace.specialise(promise, w, "The ramp fits.", Only())
+        there = halfspace.derive(H <= 4 * K * opt + epsilon, "So does its sign.", Only(fitted, rounded))
+    there = halfspace.generalise(w, there, "For whatever is selected.")
+likely = halfspace.likely(halfspace.conclusion, "On the same event.", Only(event, there))
+display(rounded, thin, near, noisy, halfspace.conclude(using=Only(likely)))
 
 # %% [markdown]
-# With random signs as labels, $H$ is $1/2$ at the origin and 1 elsewhere.
+# The hypotheses are met by a noiseless halfspace in the plane, in which $y = 1$ on the boundary.
 
 # %%
-coins = ramp_case | {epsilon: 4 * ramp_case[epsilon], opt: half, sign_opt: half, sign_loss: 1}
-halfspace.instance("The disc, with random signs, at the largest loss", coins)
-halfspace.control(
-    "The term in opt is needed: no loss is below $1/2$.",
-    conclusion=sign_loss <= epsilon,
-    at=coins | {sign_loss: half},
-)
-halfspaces.misprint(
-    r"time $\mathrm{poly}(1/(\epsilon\kappa))$",
-    r"time polynomial in that, $d$ and $\log(1/\delta)$, as in Corollary 63",
-    page=48,
-)
+vast = solved(choices, plane | sizes | {y: sp.Piecewise((1, dot(x, axis(1)) >= 0), (-1, True))})
+halfspace.attainable("A halfspace in the plane", vast | {phi: smooth_ramp(vast[a] / 3)})
+halfspace.control("Rounding does not give the factor 3.", conclusion=H <= 3 * F_ramp, using=Only(rounded))
 halfspaces.misprint("the ramp is $(1, e, 1)$-sigmoidal", "$(1, 1, e)$", page=48)
 quarter = sp.Rational(1, 4)
 halfspaces.constant(
@@ -657,23 +852,23 @@ card(halfspaces)
 # One run on data of your choice.
 
 # %% tags=["parameters"]
-name, dimension, accuracy, band, size = "ramp", 10, 0.01, 0.1, 8000
+name, dimensions, accuracy, band, size = "ramp", 10, 0.01, 0.1, 8000
 
 with exploring():
     require(
         name in ("tanh", "ramp", "erf"), "the loss formula above needs an odd sigmoid: tanh, ramp or erf."
     )
     require(
-        dimension >= 2 and 0 < accuracy < 1 and band >= 0 and size >= 4,
+        dimensions >= 2 and 0 < accuracy < 1 and band >= 0 and size >= 4,
         "take d >= 2, 0 < accuracy < 1, band >= 0 and size >= 4.",
     )
     require(
-        isinstance(dimension, int)
+        isinstance(dimensions, int)
         and isinstance(size, int)
-        and dimension * size <= 10**6
+        and dimensions * size <= 10**6
         and accuracy >= 1e-6,
         "take whole numbers with d times size at most a million, and an accuracy of at least 1e-6.",
     )
-    (w,) = outputs(name, dimension, accuracy, band, size, runs=1)
+    (w,) = outputs(name, dimensions, accuracy, band, size, runs=1)
     wrong, flipped = true_loss(np.sign, *w, band) / 2, 2 * ndtr(band) - 1
     print(f"The halfspace errs on {wrong:.0%} of the examples; {flipped:.0%} of the labels are flipped.")

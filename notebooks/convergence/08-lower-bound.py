@@ -183,7 +183,7 @@ display(lifted, rounding.conclude("The loss is half of the mean square.", [lifte
 neuron = sp.Lambda(w, logistic.symbolic(dot(u, w)))
 printed.faulty_step(
     E((neuron(x) - label) ** 2) >= Mistakes(neuron, v, x) / 2,
-    "For the neuron with the weight $u = -v/10$. The reason given, that it lies between 0 and 1, yields only $1/4$.",
+    "For the neuron of weight $u = -v/10$. The reason given, that it lies between 0 and 1, yields only $1/4$.",
     page=49,
     at={x: Gaussian(t), v: [1], u: [-sp.Rational(1, 10)]},
 )
@@ -320,7 +320,7 @@ with bound.suppose(every_target):
     cells = bound.cite(
         "function-counting",
         Exists([K, a], (K >= 1) & (K <= 2 * sp.exp(entropy)) & covered),
-        "For the hyperplanes $P_i^\\perp$, which $x$ almost surely avoids. The state is constant on each cell.",
+        r"For the hyperplanes $P_i^\perp$, which $x$ almost surely avoids. Each cell has one state.",
     )
     cells = bound.obtain(a, bound.obtain(K, cells, "Their number."), "Their states.")
     one = bound.specialise(seldom, a[j], "For the state of one cell.", Only())
@@ -407,9 +407,7 @@ bound.control(
     drop=too_few,
 )
 printed.control(
-    "The bound is not claimed for more examples.",
-    conclusion=N < c * d / (2 * C * epsilon),
-    using=Only(c_is, printed.hypotheses[-1]),
+    "The reduction to halfspaces alone bounds nothing.", drop=printed.hypotheses[-1], using=Only(every)
 )
 
 limit.instance("On a line", {x: Gaussian(t), sigma: logistic, v: [2], w: [10], epsilon: sp.Rational(1, 50)})
