@@ -799,6 +799,7 @@ for part, values in [
     (population, {x: signs, y: dot(x, axis(1)), w: [1, half], v: [half, 1]}),
 ]:
     part.instance("tanh", tanh | values)
+    part.instance("tanh, with weaker constants", tanh | values | {mu: half, xi: 5, S: 2})
     if part is ranged:
         part.control("The activation is not 0.", conclusion=ForAll(t, sigma(t) <= xi / (100 * mu)))
     else:

@@ -848,48 +848,38 @@ tanh = {sigma: activation("tanh"), tau: sp.Rational(2, 5), mu: 1, xi: 4}
 copies, tenth = {X: Copies(x), Y: Copies(y)}, sp.Rational(1, 10)
 plane = {x: Gaussian(s, t), L: tenth / 2, R: 1, y: 0}
 coin = {x: [1], y: Finite({0: half, 9: half})}
-cases = [
-    (
-        one_loss,
-        coin | copies | {f: lambda _, label: label, b: 9, N: 3, epsilon: 1},
-        WithProbability(1, one_loss.conclusion.args[2]),
-    ),
-    (parabola, tanh | {S: 1, s: 1, t: 0, ell: -2 + 3}, cost(s, ell) <= tangent),
-    (
-        falls,
-        tanh | {S: 1, N: 1, points: {1: [1]}, marks: {1: 1}, w: [0], Lambda: 24, rho: 1, eta: tenth / 3},
-        falls.conclusion.lhs <= objective(w, points, marks) - eta * norm(direction) ** 2,
-    ),
-    (
-        descent,
-        {
-            g: lambda point: point - u,
-            u: [1],
-            Phi: lambda point: norm(point - u) ** 2 / 2,
-            B: 1,
-            eta: half,
-            gamma: half,
-            M: half**3,
-            T: 3,
-        },
-        Phi(Descent(T, g, eta, 0)) <= 0,
-    ),
-    (pushes, tanh | {x: Gaussian(t), L: tenth, R: 1, y: sp.sign(dot(x, axis(1))), w: [2]}, dot(G, w) >= 0),
-    (
-        stays,
-        {w: [4, 0], p: [0, 1], q: [0, 1], A: 1, largest: 2, B: 4, epsilon: half**2, rho: 2, eta: tenth / 2},
-        stays.conclusion.lhs <= B / 2,
-    ),
-    (
-        flat,
-        {w: [4, 0], q: [half**4, 0], p: [half**3, 0], B: 4, epsilon: 1},
-        DualNorm(p, w) <= sp.sqrt(epsilon) / 2,
-    ),
-    (truncation, tanh | coin | {epsilon: 25}, F(0) <= F(0, cut)),
-]
-for part, values, mutant in cases:
+
+
+def check(part, values, other, why, mutant):
     part.instance("A small example", values)
-    part.control("This is too strong.", conclusion=mutant)
+    part.instance("The same, with other constants", values | other)
+    part.control(why, conclusion=mutant)
+
+
+slower, values = {mu: half, xi: 5}, coin | copies | {f: lambda _, label: label, b: 9, N: 3, epsilon: 1}
+surely = WithProbability(1, one_loss.conclusion.args[2])
+check(one_loss, values, {b: 10, N: 2, epsilon: half}, "A small sample may be far out.", surely)
+values = tanh | {S: 1, s: 1, t: 0, ell: 1}
+check(parabola, values, slower | {S: 2, t: -2}, "The tangent is no bound.", cost(s, ell) <= tangent)
+values = tanh | {S: 1, N: 1, points: {1: [1]}, marks: {1: 1}, w: [0], Lambda: 24, rho: 1, eta: tenth / 3}
+twice = falls.conclusion.lhs <= objective(w, points, marks) - eta * norm(direction) ** 2
+check(falls, values, slower | {Lambda: 45, rho: 5, eta: tenth / 5}, "The fall is not twice as large.", twice)
+values = {g: lambda point: point - u, u: [1], Phi: lambda point: norm(point - u) ** 2 / 2}
+values |= {B: 1, eta: half, gamma: half, M: half**3, T: 3}
+check(descent, values, {B: 2, T: 1}, "The minimum is not reached.", Phi(Descent(T, g, eta, 0)) <= 0)
+values = tanh | {x: Gaussian(t), L: tenth, R: 1, y: sp.sign(dot(x, axis(1))), w: [2]}
+check(pushes, values, slower | {R: half}, "The loss does push outwards.", dot(G, w) >= 0)
+values = {w: [4, 0], p: [0, 1], q: [0, 1], A: 1, largest: 2, B: 4, epsilon: half**2, rho: 2, eta: tenth / 2}
+check(
+    stays,
+    values,
+    {w: [0, 0], B: 5, epsilon: tenth, A: 2},
+    "Not in half of it.",
+    stays.conclusion.lhs <= B / 2,
+)
+values = {w: [4, 0], q: [half**4, 0], p: [half**3, 0], B: 4, epsilon: 1}
+check(flat, values, {w: [1, 2], epsilon: 4}, "The two halves add up.", DualNorm(p, w) <= sp.sqrt(epsilon) / 2)
+check(truncation, tanh | coin | {epsilon: 25}, slower, "Truncation does change the loss.", F(0) <= F(0, cut))
 has_losses.instance("A coin", tanh | coin | {epsilon: 25})
 heavy = tanh | {x: Gaussian(t), y: sp.exp(dot(x, axis(1)) ** 2), epsilon: 1}
 has_losses.control(

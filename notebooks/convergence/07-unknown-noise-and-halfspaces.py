@@ -102,7 +102,7 @@ Run = Definition(
     [t, m, phi, sp.Lambda(i, points[i]), sp.Lambda(i, marks[i]), *whole, *real],
     descent(phi, t, lambda index: points[m + index], lambda index: marks[m + index], *whole, *real),
     r"\operatorname{run}\left(#1, #2\right)",
-    "The output of Algorithm 1 for the guess $t$ of the noise level, on the $n$ examples after the first $m$.",
+    "The output of Algorithm 1 at the noise level $t$, on the $n$ examples after the first $m$.",
 )
 
 

@@ -183,7 +183,7 @@ display(lifted, rounding.conclude("The loss is half of the mean square.", [lifte
 neuron = sp.Lambda(w, logistic.symbolic(dot(u, w)))
 printed.faulty_step(
     E((neuron(x) - label) ** 2) >= Mistakes(neuron, v, x) / 2,
-    "For the neuron of weight $u = -v/10$. The reason given, that it lies between 0 and 1, yields only $1/4$.",
+    "For the neuron at $u = -v/10$. The reason given, that it lies between 0 and 1, yields only $1/4$.",
     page=49,
     at={x: Gaussian(t), v: [1], u: [-sp.Rational(1, 10)]},
 )
