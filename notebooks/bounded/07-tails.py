@@ -436,7 +436,7 @@ shares = {
 }
 table(
     ["tail", r"bound on $F/\varepsilon$"],
-    [[name, half**2 + 9 * L**2 * share / 2] for name, share in shares.items()],
+    [[name, half**2 + sp.factor(9 * L**2 * share / 2)] for name, share in shares.items()],
 )
 
 # %% [markdown]

@@ -74,6 +74,7 @@ confidence = sp.log(1 / delta)
 # Lemma E.7 (Appendix E.2, from Beygelzimer and others) concerns a martingale $Y_t$ from 0 whose steps are at
 # most $R$, with conditional variances that add up to $V_t$. It says that $Y_t\le R\log(1/\delta)+(e-2)V_t/R$
 # with probability above $1-\delta$. The past $\mathcal F_k$ is what any sequence $(X_i,U_i)$ determines up to $k$.
+# As everywhere in this book, the expectations in the statement are taken to exist, so the steps have second moments.
 
 
 # %% tags=["hide-input"]
