@@ -116,7 +116,7 @@ def _pair() -> Theorem:
     inner = prover.with_facts(*map(assume, named))
     plane = at(kernel.axiom("gaussian-plane"), u=read(first), v=read(second))
     density = kernel.detach(plane, inner.prove(plane.conclusion.args[0]))
-    forms = [dot(first, _z), dot(second, _z)]
+    forms = dot(first, _z), dot(second, _z)
 
     def spelled(S: sp.Expr, T: sp.Expr, c: sp.Expr, h: sp.Expr) -> sp.Basic:
         equations = (

@@ -104,8 +104,8 @@ def _induction(prover: Prover, goal: Term, index: Term, start: Term) -> Theorem:
     )
     early = compare(index, "<", start)
     before = prover.with_facts(assume(early))
-    before = before.attempt(Term("or"), 0) or before.prove(goal)
-    return by_substitution(goal, every, kernel.discharge(early, before), *own)
+    outside = before.attempt(Term("or"), 0) or before.prove(goal)
+    return by_substitution(goal, every, kernel.discharge(early, outside), *own)
 
 
 def _last_steps(prover: Prover, goal: Term, count: Term) -> Iterator[Theorem]:
