@@ -473,7 +473,7 @@ with majority.suppose(p >= 0):
 upper = majority.specialise(
     majority.induct(p, best[p] <= mu + h, using=Only(base, step)), k, "At the end.", Only()
 )
-display(fewer, capped, every, onward, upper)
+display(fewer, capped, every, base, step, majority.derive(best[k] <= mu + h, "By induction.", Only(upper)))
 
 # %% [markdown]
 # For the lower bound, follow the least entry $s$ that is at least $\mu - h$. Every entry that does not miss reaches it, so it is a candidate.
@@ -627,7 +627,7 @@ def miss(number):
 
 
 def weight(count):
-    return sp.exp(sp.Sum(miss(b), (b, 1, count)))
+    return sp.exp(sp.Sum(B[b], (b, 1, count)))
 
 
 def grows_slowly(count):
@@ -638,13 +638,15 @@ half_miss, large_group = 2 * sp.Sum(miss(b), (b, 1, k)) >= k, n * h**2 >= 4 * Si
 groups = estimation.supplement(
     "groups", hypotheses=[*moments, large_group], conclusion=Prob(half_miss) <= sp.exp(-k / 8)
 )
+B = Random("B")
+named = groups.define(B, sp.Lambda(b, miss(b)), "Whether group $b$ misses.")
 nothing = groups.lift(sp.Eq(weight(0), 1, evaluate=False), "An empty sum.", Only())
-base, factor = groups.derive(grows_slowly(0), "The base.", Only(nothing)), 1 + 7 * miss(p + 1) / 4
+base, factor = groups.derive(grows_slowly(0), "The base.", Only(nothing)), 1 + 7 * B[p + 1] / 4
 with groups.suppose(p >= 0):
     added = groups.use(group, {m: p * n}, "The variance of the next group.", Only())
-    chebyshev = groups.lift(miss(p + 1) <= drift(n).subs(m, p * n) ** 2 / (n * h) ** 2, "Chebyshev.", Only())
+    chebyshev = groups.lift(B[p + 1] <= drift(n).subs(m, p * n) ** 2 / (n * h) ** 2, "Chebyshev.", Only())
     rare = groups.derive(
-        E(miss(p + 1)) <= sp.Rational(1, 4), "The group is large.", Only(added, chebyshev, large_group)
+        E(B[p + 1]) <= sp.Rational(1, 4), "The group is large.", Only(added, chebyshev, large_group)
     )
     gain = groups.derive(MeanAtMost(factor, sp.Rational(23, 16)), "By linearity.", Only(rare))
     with groups.suppose(grows_slowly(p)):
@@ -653,8 +655,8 @@ with groups.suppose(p >= 0):
         times = groups.lift(weight(p + 1) <= weight(p) * factor, "$e < 11/4$.", Only())
         step = groups.derive(grows_slowly(p + 1), "$23/16 < e^{3/8}$.", Only(fresh, times))
 last = groups.specialise(groups.induct(p, grows_slowly(p), using=Only(base, step)), k, "At the end.", Only())
-markov = groups.lift(indicator(half_miss) <= sp.exp(-k / 2) * weight(k), "Markov.", Only())
-display(chebyshev, rare, fresh, times, last, markov, groups.conclude("Insert the bound.", Only(last, markov)))
+markov = groups.lift(indicator(2 * sp.Sum(B[b], (b, 1, k)) >= k) <= sp.exp(-k / 2) * weight(k), "Markov.", Only())
+display(named, chebyshev, rare, fresh, step, markov, groups.conclude("Insert the bound.", Only(last, markov)))
 
 # %% [markdown]
 # Now let coordinate $j$ of a draw be $f(x, y, j)$, with mean $v_j$, and let $Z_b$ be the mean of group $b$. Take $h = \epsilon'/\sqrt d$, and a union bound over the coordinates.

@@ -143,7 +143,7 @@ stuck = witness.generalise(w, stuck, "In the whole unit ball.")
 display(exact, stuck)
 
 # %% [markdown]
-# Let $\epsilon = e^{-z^2}$ for a large $z$. Since $z^{2p} \le e^{2pz}$, all the steps together are shorter than $1/17$ of the estimates' length. And the promised loss is below $1/2$.
+# Let $\epsilon = e^{-z^2}$ for a large $z$. Since $z^{2p} \le e^{2pz}$, the step sizes add up to at most $1/17$. And the promised loss is below $1/2$.
 
 # %% tags=["hide-input"]
 z = sp.Symbol("z", positive=True)
@@ -237,11 +237,8 @@ with witness.suppose(i >= 1):
     )
 each = witness.generalise(i, each, "For every example.")
 
-with witness.suppose(printed.conclusion):
-    found = witness.derive(printed.conclusion, "Suppose that the theorem holds.", Only())
-    for name in (T, M, k, n):
-        found = witness.obtain(name, found, "Name the parameters.")
-    total = witness.derive(17 * kappa * epsilon * T <= 1, "There are few steps.", Only(brief, found))
+with witness.suppose(few_steps):
+    total = witness.derive(17 * kappa * epsilon * T <= 1, "There are few steps.", Only(brief))
     with witness.at_an_outcome(each):
         bounded = ForAll(i, sp.Implies(i >= 1, (norm(X[i]) <= 2) & (abs(Y[i]) <= 4)))
         bounded = witness.derive(bounded, "At this outcome.", Only())
@@ -260,10 +257,18 @@ with witness.suppose(printed.conclusion):
         high = witness.specialise(stuck, walk(T), "So the loss is large.", Only(inside))
         broken = witness.derive(~promised, "It is more than was promised.", Only(high, low))
     never = witness.lift(indicator(promised) <= 0, "Almost surely.", Only(broken))
-    likely = witness.derive(WithProbability(1 - delta, promised), "By the theorem.", Only(found))
-    often = witness.likely(Prob(promised) >= 1 - delta, "As a probability.", Only(likely))
+never = witness.generalise([T, M, k, n], never, "Whatever the parameters.")
+
+with witness.suppose(printed.conclusion):
+    found = witness.derive(printed.conclusion, "Suppose that the theorem holds.", Only())
+    primed = {name: sp.Symbol(f"{name}'", **name.assumptions0) for name in (T, M, k, n)}
+    for name in primed.values():
+        found = witness.obtain(name, found, "Name the parameters.")
+    never = witness.specialise(never, list(primed.values()), "At these.", Only(found))
+    likely = witness.derive(WithProbability(1 - delta, promised.xreplace(primed)), "By the theorem.", Only(found))
+    often = witness.likely(Prob(promised.xreplace(primed)) >= 1 - delta, "As a probability.", Only(likely))
     absurd = witness.derive(dimension < 0, "A contradiction.", Only(never, often, sp.Eq(delta, sp.S.Half)))
-display(*steps, onward, inside, broken, never)
+display(*steps, onward, inside, broken)
 
 # %% tags=["hide-input"]
 perfect = witness.lift(sp.Eq((dot(2 * e, x) - y) ** 2, 0), "The labels are clean.", Only(clean))

@@ -29,6 +29,7 @@ from IPython.display import display
 from verify import (
     COLORS,
     Claim,
+    Definition,
     E,
     Enclosure,
     Exists,
@@ -478,8 +479,22 @@ def properties(P, m):
     ]
 
 
-def reached(m):
-    return Exists(P, sp.And(*properties(P, m)))
+Reduced = Definition(
+    "Reduced",
+    [m, sp.Lambda(i, found[i]), target],
+    Exists(P, sp.And(*properties(P, m))),
+    r"\text{round } #1 \text{ has a projection}",
+    "A projection of trace $d - m$, under which the vectors from number $m$ on keep their signs.",
+)
+
+
+def reached(round_):
+    return Reduced(round_, found, target)
+
+
+def serves(projection, round_, why, using):
+    shown = obtuse.exhibit(Reduced.body.subs(m, round_), projection, why, using)
+    return obtuse.derive(reached(round_), "By definition.", Only(shown))
 
 
 def identity(point):
@@ -488,7 +503,8 @@ def identity(point):
 
 with obtuse.suppose(all_bad):
     ones = obtuse.add_up(sp.Eq(dot(axis(i), axis(i)), 1), (i, 1, dimension), "Each axis has length 1.", [])
-    start = obtuse.exhibit(reached(0), identity, "The identity.", [ones])
+    start = serves(identity, 0, "The identity.", [ones])
+display(obtuse.unfold(reached(m), using=Only()))
 display(ones, start)
 
 # %% [markdown]
@@ -529,7 +545,7 @@ with obtuse.suppose((m >= 0) & (m <= dimension) & reached(m)):
     kept.append(obtuse.generalise([i, j], steps[-1], "For all indices."))
     steps.append(obtuse.derive(away(new, m + 1, i), why, [nonzero, against, angles, signs], alone=True))
     kept.append(obtuse.generalise(i, steps[-1], "For all indices."))
-    onward = obtuse.exhibit(reached(m + 1), new, "So the new projection serves.", [nonzero, *kept])
+    onward = serves(new, m + 1, "So the new projection serves.", [nonzero, *kept])
 display(nonzero, *sums, kept[1], *steps)
 
 # %% [markdown]
