@@ -655,7 +655,9 @@ with groups.suppose(p >= 0):
         times = groups.lift(weight(p + 1) <= weight(p) * factor, "$e < 11/4$.", Only())
         step = groups.derive(grows_slowly(p + 1), "$23/16 < e^{3/8}$.", Only(fresh, times))
 last = groups.specialise(groups.induct(p, grows_slowly(p), using=Only(base, step)), k, "At the end.", Only())
-markov = groups.lift(indicator(2 * sp.Sum(B[b], (b, 1, k)) >= k) <= sp.exp(-k / 2) * weight(k), "Markov.", Only())
+markov = groups.lift(
+    indicator(2 * sp.Sum(B[b], (b, 1, k)) >= k) <= sp.exp(-k / 2) * weight(k), "Markov.", Only()
+)
 display(named, chebyshev, rare, fresh, step, markov, groups.conclude("Insert the bound.", Only(last, markov)))
 
 # %% [markdown]

@@ -265,7 +265,9 @@ with witness.suppose(printed.conclusion):
     for name in primed.values():
         found = witness.obtain(name, found, "Name the parameters.")
     never = witness.specialise(never, list(primed.values()), "At these.", Only(found))
-    likely = witness.derive(WithProbability(1 - delta, promised.xreplace(primed)), "By the theorem.", Only(found))
+    likely = witness.derive(
+        WithProbability(1 - delta, promised.xreplace(primed)), "By the theorem.", Only(found)
+    )
     often = witness.likely(Prob(promised.xreplace(primed)) >= 1 - delta, "As a probability.", Only(likely))
     absurd = witness.derive(dimension < 0, "A contradiction.", Only(never, often, sp.Eq(delta, sp.S.Half)))
 display(*steps, onward, inside, broken)
