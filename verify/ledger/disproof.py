@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
+from verify.engine.enclosure import Enclosure
 from verify.ledger import formulas
 from verify.ledger.facts import Fact
 from verify.ledger.formulas import Relation
@@ -15,11 +16,11 @@ from verify.ledger.step import Step
 from verify.ledger.values import EvidenceError, Values
 from verify.logic import kernel
 from verify.logic.kernel import Support, Term, assume, read
-from verify.logic.kernel.terms import TRUE, bind, substitute, variable
+from verify.logic.kernel.terms import TRUE, Name, bind, both, substitute, subterms, variable
 from verify.logic.language import WithSlope
 from verify.logic.proof import Proof
 from verify.logic.statement import Statement, by_name
-from verify.logic.tactics.forms import free_in, negation
+from verify.logic.tactics.forms import free_in
 from verify.logic.writing import latex
 
 if TYPE_CHECKING:
@@ -55,14 +56,17 @@ class Disproof(Outcomes):
             objects = [key for key, _ in _entries(model) if not isinstance(key, WithSlope)]
             modelled = set(by_name(dict(_entries(model))))
         if fixed := {name.name for name in constants} & {*modelled, *by_name(values)}:
-            raise EvidenceError(
-                f"a witness has to work for every value of {min(fixed)}, so it may not fix it"
-            )
+            raise _fixing(min(fixed))
         self._modelled, self._constants = modelled, constants
+        # Words may tie objects to the constants, but a condition on constants alone says nothing of objects.
+        limits = [
+            each
+            for each in self._given
+            if read(each).free & constants and (self._example or _is_about(read(each), constants))
+        ]
+        for limit in limits:
+            _require_sufficiently(limit, part)
         if self._example:
-            limits = [each for each in self._given if read(each).free & constants]
-            for limit in limits:
-                _require_sufficiently(limit, part)
             others = Statement.of([each for each in self._given if each not in limits], sp.true)
             self._example.require(others.given, "the assumption")
         kept = [name for name in part.statement.names if name.name in modelled]
@@ -82,13 +86,14 @@ class Disproof(Outcomes):
         statement, facts = self._part.statement, self._theorems(using)
         if self._proof.cases or self._proof.at_an_outcome:
             raise EvidenceError("a refutation cannot be completed inside a case")
+        given = [substitute(each, self._abbreviations) for each in statement.given]
+        failure = Term("not", (substitute(statement.conclusion, self._abbreviations),))
         with self._proving(facts):
-            met = [
-                self._proof.side_condition(substitute(each, self._abbreviations), facts, self._theorems())
-                for each in statement.given
-            ]
-        failure = negation(substitute(statement.conclusion, self._abbreviations))
+            met = [self._proof.side_condition(each, facts, self._theorems()) for each in given]
         theorem = kernel.conjoin(*met, self._shown(failure, facts))
+        # The tactics are not trusted to have proved what they were asked.
+        if theorem.conclusion != both(*given, failure):
+            raise EvidenceError("what was proved is not that the statement fails")
         for name in reversed(self._proof.named):
             existence = Term("exists", (bind(variable(name), theorem.conclusion),))
             theorem = kernel.exhibit(existence, variable(name), theorem)
@@ -109,6 +114,14 @@ class Disproof(Outcomes):
         step = Step("machine", why or "Every hypothesis is met, and the conclusion fails.", None, shown)
         return self._record_step(step, using, theorem)
 
+    def _assign(self, symbol: sp.Symbol, value: sp.Expr | Enclosure) -> None:
+        if symbol.name in {name.name for name in self._constants}:
+            raise _fixing(symbol.name)
+        super()._assign(symbol, value)
+
+    def _require_no_circle(self, other: Any) -> None:
+        self._part._require_no_circle(other)
+
     def establish(self, relation: Relation, using: Sequence[Any] | None = None) -> None:
         self._entail(relation, using)
 
@@ -125,6 +138,14 @@ class Disproof(Outcomes):
             "steps": [step.record() for step in self.steps],
             "sides": [],
         }
+
+
+def _fixing(constant: str) -> EvidenceError:
+    return EvidenceError(f"a witness has to work for every value of {constant}, so it may not fix it")
+
+
+def _is_about(condition: Term, constants: set[Name]) -> bool:
+    return condition.free <= constants and not any(part.op == "dimension" for part in subterms(condition))
 
 
 def _entries(model: Values) -> list[tuple[Any, Any]]:
