@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -113,11 +114,19 @@ def _show(arguments: argparse.Namespace) -> int:
 
 def _book(arguments: argparse.Namespace) -> int:
     from verify.render.building import BookError, build_book
+    from verify.render.live.serving import Server
 
-    try:
-        print(build_book(arguments.path or OUR_BOOK, arguments.out))
-    except BookError as error:
-        return _report([str(error)])
+    # The port is taken first, so that a busy one is reported before the build.
+    with nullcontext() if arguments.serve is None else Server(arguments.serve) as server:
+        try:
+            page = build_book(arguments.path or OUR_BOOK, arguments.out, arguments.live)
+        except BookError as error:
+            return _report([str(error)])
+        print(page)
+        if server:
+            print(f"Serving at {server.url} until Ctrl+C", flush=True)
+            with suppress(KeyboardInterrupt):
+                server.serve(page.parent)
     return 0
 
 
@@ -145,6 +154,12 @@ def _new(arguments: argparse.Namespace) -> int:
 def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) == 0:
         raise argparse.ArgumentTypeError(f"expected a positive whole number, not {text!r}")
+    return int(text)
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"expected a port from 0 to 65535, not {text!r}")
     return int(text)
 
 
@@ -194,6 +209,12 @@ def _parser() -> argparse.ArgumentParser:
     book = commands.add_parser("book", help="render a book from stored outputs; runs no notebook code")
     book.add_argument("path", nargs="?", type=Path, metavar="PATH")
     book.add_argument("--out", type=Path, metavar="DIR", help="where to write it (default: book/_build/html)")
+    book.add_argument(
+        "--live", action="store_true", help="run cells in the browser; needs Node.js (to book/_build/live)"
+    )
+    book.add_argument(
+        "--serve", type=_port, metavar="PORT", help="then serve it on 127.0.0.1; 0 for any port"
+    )
     book.set_defaults(run=_book)
 
     report = commands.add_parser("report", help="write a LaTeX note for the authors; runs no notebook code")

@@ -308,13 +308,14 @@ card(claim)
 
 # %% tags=["parameters"]
 name = "disc"  # or "Gaussian"
-rate = 25
+rate = 25  # or 0.5, or sp.pi
 
 with exploring():
     require(name in laws, 'the law must be "disc" or "Gaussian".')
-    require(rate > 0, "the rate b must be positive.")
+    rate = sp.Rational(str(rate)) if isinstance(rate, float) else sp.sympify(rate, strict=True)
+    require(rate.is_number and rate.is_positive, "the rate b must be a positive number.")
     law = laws[name]
-    point = {L: law.well_behaved()[0], b: sp.Rational(str(rate))}
+    point = {L: law.well_behaved()[0], b: rate}
     rows = []
     for moment, bound in bounds:
         true = expect(integrands[moment].subs(point), law, digits=12, seconds=10)

@@ -9,15 +9,15 @@ import numpy as np
 import sympy as sp
 from flint import arb
 from numpy.typing import ArrayLike
-from scipy import special
 
 from verify.neuron.custom import Array, T, described
+from verify.neuron.floating import erf, expit
 
 LEAK = sp.Rational(1, 100)
 _LEAK = float(LEAK)
 # erf at the multiples of 1/2048, as far out as it differs from ±1.
 _ERF_KNOTS_PER_UNIT, _ERF_LAST_KNOT = 2048, 6 * 2048
-_ERF_TABLE = special.erf(np.arange(-_ERF_LAST_KNOT, _ERF_LAST_KNOT + 1) / _ERF_KNOTS_PER_UNIT)
+_ERF_TABLE = erf(np.arange(-_ERF_LAST_KNOT, _ERF_LAST_KNOT + 1) / _ERF_KNOTS_PER_UNIT)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -180,7 +180,7 @@ _BOOK = (
         "logistic",
         1 / (1 + sp.exp(-T)),
         sp.exp(-T) / (1 + sp.exp(-T)) ** 2,
-        special.expit,
+        expit,
         _logistic_slope,
         lambda z: (1 + (z / 2).tanh()) / 2 if z > 0 else z.exp() / (1 + z.exp()),
         limits=(0.0, 1.0),
@@ -206,7 +206,7 @@ _BOOK = (
         "erf",
         sp.erf(T),
         2 * sp.exp(-(T**2)) / sp.sqrt(sp.pi),
-        special.erf,
+        erf,
         _erf_slope,
         lambda z: z.erf(),
         limits=(-1.0, 1.0),
@@ -270,7 +270,7 @@ _BOOK = (
         sp.log(1 + sp.exp(T)),
         1 / (1 + sp.exp(-T)),
         _softplus,
-        special.expit,
+        expit,
         lambda z: z.max(arb(0)) + (-abs(z)).exp().log1p(),
         limits=(0.0, np.inf),
         alpha=sp.S.Half,

@@ -9,6 +9,8 @@ import sympy as sp
 from flint import arb
 from numpy.typing import NDArray
 
+from verify.neuron.floating import MODULES
+
 Array = NDArray[np.floating[Any]]
 T = sp.Symbol("t", real=True)
 
@@ -70,7 +72,7 @@ def _larger_slope(derivative: sp.Expr, kink: sp.Expr, kinks: list[sp.Expr]) -> s
 
 def _without_overflow(expression: sp.Expr) -> Callable[[Array], Array]:
     """NumPy as far out as it agrees with mpmath; beyond that the asymptote, or mpmath if there is none."""
-    in_numpy = sp.lambdify(T, expression, ["scipy", "numpy"])
+    in_numpy = sp.lambdify(T, expression, MODULES)
     in_mpmath = sp.lambdify(T, expression, "mpmath")
 
     def fast(z: Array) -> Array:

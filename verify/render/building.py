@@ -10,6 +10,7 @@ from pathlib import Path
 
 from verify.ledger.project import Project, UsageError, is_installed
 from verify.render.chapters import PLOTLY_SCRIPT, chapter_text
+from verify.render.live.embedding import make_live
 from verify.render.pages import GENERATED, Pages
 from verify.render.sliders import PLOTLY_MIME
 from verify.render.status import stale_lines
@@ -33,12 +34,16 @@ class BookError(Exception):
     """The book cannot be rendered, or would mislead."""
 
 
-def build_book(folder: Path, out: Path | None = None) -> Path:
-    """Render `folder` from its stored outputs, with warnings as errors. Returns the first page."""
+def build_book(folder: Path, out: Path | None = None, live: bool = False) -> Path:
+    """Render `folder` from its stored outputs, with warnings as errors. Returns the first page.
+
+    A `live` book also runs cells in the reader's browser. Building one needs Node.js.
+    """
     if not folder.is_dir():
         raise UsageError(f"{folder}: no such folder")
     folder = folder.resolve()
-    out = (out or (Path("_build/html") if is_installed(folder) else folder / "book/_build/html")).resolve()
+    builds = Path("_build") if is_installed(folder) else folder / "book/_build"
+    out = (out or builds / ("live" if live else "html")).resolve()
     if out.exists() and not (out / _WRITTEN).exists() and (out.is_file() or any(out.iterdir())):
         raise UsageError(f"{out} is not empty and is not an earlier build: choose another --out")
     notebooks = folder / "notebooks" if (folder / "notebooks").is_dir() else folder
@@ -52,6 +57,8 @@ def build_book(folder: Path, out: Path | None = None) -> Path:
     with tempfile.TemporaryDirectory() as scratch:
         stage, site = Path(scratch, "source"), Path(scratch, "html")
         _stage(folder / "book", Pages(project.statements, project.ledger, chapters), stage)
+        if live:
+            make_live(stage, notebooks, chapters)
         command = [sys.executable, "-m", "sphinx", "-W", "-q", "--no-color", "-d", f"{scratch}/doctrees"]
         environment = os.environ | {"PYTHONUTF8": "1"}
         done = subprocess.run([*command, stage, site], capture_output=True, encoding="utf-8", env=environment)

@@ -7,7 +7,6 @@ from fractions import Fraction
 
 import numpy as np
 import sympy as sp
-from scipy.optimize import minimize
 
 from verify.engine.balls import Box, precision
 from verify.engine.budget import Deadline
@@ -17,6 +16,7 @@ from verify.engine.intervals import fraction
 from verify.engine.proving.conditions import Formula, Point
 from verify.engine.proving.partial import signs
 from verify.engine.proving.points.sampling import draws, is_point_of, roughly
+from verify.engine.proving.points.simplex import walk_down
 from verify.engine.proving.spans import Span, cell_of, enclosed, magnitude, simplest_between
 from verify.engine.proving.substitution import replaced
 from verify.engine.proving.systems import default_value, eliminate
@@ -120,10 +120,7 @@ class Descent:
                 best = (score, free)
             return float(max(min(score / unit, _CEILING), -_CEILING))
 
-        origin = np.array([scale.start for scale in scales.values()])
-        simplex = np.vstack([origin, origin + np.eye(len(origin))])
-        options = {"initial_simplex": simplex, "maxfev": 200 * len(origin), "xatol": 1e-7, "fatol": 1e-14}
-        minimize(height, origin, method="Nelder-Mead", options=options)
+        walk_down(height, np.array([scale.start for scale in scales.values()]))
         return (self._checked(best[1]) if best[0] < self.value(point) else None) or point
 
     def _simplified(self, point: Point) -> Point:

@@ -1,0 +1,1 @@
+"""Pages that run the engine in the reader's browser."""
