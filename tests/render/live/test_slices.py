@@ -10,7 +10,7 @@ import pytest
 from verify.ledger.companions import OUR_BOOK
 from verify.ledger.notebooks import find_notebooks, read_notebook
 from verify.render.live.availability import missing_libraries
-from verify.render.live.lemmas import EXAMPLES
+from verify.render.live.lemma_page import EXAMPLES
 from verify.render.live.showing import richest
 from verify.render.live.slicing import TAG, Chapter, split_chapter
 

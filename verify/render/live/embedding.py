@@ -10,7 +10,7 @@ from pathlib import Path
 import nbformat
 
 from verify.render.live.availability import missing_libraries
-from verify.render.live.lemmas import EXAMPLES, PREAMBLE
+from verify.render.live.lemma_page import EXAMPLES, PREAMBLE
 from verify.render.live.packing import pack
 from verify.render.live.slicing import TAG, split_chapter
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from verify.ledger.notebooks import read_notebook
-from verify.render.live.lemmas import EXAMPLES, PREAMBLE
+from verify.render.live.lemma_page import EXAMPLES, PREAMBLE
 from verify.render.live.showing import CELL, Emit, Screen, display, error_text, stand_in_for_ipython
 from verify.render.live.slicing import Chapter, split_chapter
 
