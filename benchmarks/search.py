@@ -38,7 +38,7 @@ def parts() -> Iterator[dict[str, Any]]:
 
 
 def choices(part: dict[str, Any], names: set[Name]) -> list[dict[Name, Any]]:
-    """Values for the universal constants: 10 and 1000, or their reciprocals, or all four if either may help."""
+    """For each constant: 10 and 1000, their reciprocals, or all four if no side is declared."""
     pools = {}
     for entry in part["constants"]:
         shown = re.split(r" \\text| = ", entry)[0]

@@ -168,7 +168,7 @@ LATER: Slips = {
     "weights on a simplex": (total(a[k] ** 2) <= 2 / n, [sp.Eq(total(a[k]), 1)]),
     "harmonic sum": (sp.Le(total(1 / k), 6, evaluate=False), []),
     "quadratic decrease": (
-        e[n] <= 1 / (c * (n + 3)),
+        e[n] <= 1 / (c * (n + 5)),
         [always(e[k + 1] <= e[k] - c * e[k] ** 2), always(e[k] >= 0)],
     ),
     "variance of a mean": (

@@ -22,6 +22,7 @@ from verify.logic.refuting.sketches import Sketch
 # Budgets of work, in steps of about a millisecond.
 GLANCE, SHORT, LONG = 15, 700, 6000
 _WORK_OF_A_CHECK, _WORK_OF_A_PROOF, _MAX_ROUNDS = 40, 400, 60
+_WORK_OF_A_MISFIT, _MAX_MISFITS = 5, 40
 # A hit is worth finishing, even if the budget ends meanwhile.
 _GRACE = 3000
 
@@ -70,10 +71,18 @@ def searching(seconds: float | None, work: float) -> Iterator[Deadline]:
 
 
 def climbers(problem: Problem, deadline: Deadline, first: int = 0) -> Iterator[tuple[int, Climber]]:
+    unfit = 0
     for attempt in count(first):
         deadline.spend(1)
-        with suppress(Unfit):
-            yield attempt, Climber(Sketch(problem, Random(attempt), attempt), attempt, deadline)
+        try:
+            climber = Climber(Sketch(problem, Random(attempt), attempt), attempt, deadline)
+        except (Unfit, RecursionError):
+            deadline.spend(_WORK_OF_A_MISFIT)
+            if (unfit := unfit + 1) > _MAX_MISFITS:
+                return
+        else:
+            unfit = 0
+            yield attempt, climber
 
 
 def confirmed(climber: Climber, found: np.ndarray) -> Model | None:
@@ -85,13 +94,12 @@ def confirmed(climber: Climber, found: np.ndarray) -> Model | None:
         numbers = shrunk(climber, found)
         # An exact move may divide by zero, or give an integer a fractional value.
         with suppress(Undecided, TypeError, ValueError, ArithmeticError):
-            if numbers is not None:
-                deadline.spent += _WORK_OF_A_CHECK
-                model = Model(realised(climber, numbers))
-                if not any(map(model.refutes, wanted)):
-                    deadline.spent += _WORK_OF_A_PROOF
-                    if all(map(model.truth, wanted)) and not model.trusted:
-                        return model
+            deadline.spent += _WORK_OF_A_CHECK
+            model = Model(realised(climber, numbers))
+            if not any(map(model.refutes, wanted)):
+                deadline.spent += _WORK_OF_A_PROOF
+                if all(map(model.truth, wanted)) and not model.trusted:
+                    return model
         return None
     finally:
         deadline.work -= _GRACE

@@ -7,14 +7,14 @@ import numpy as np
 from verify.engine.budget import Deadline
 from verify.logic.kernel.terms import VECTOR, Term
 from verify.logic.refuting import projecting
-from verify.logic.refuting.floats import Floats, Unfit
+from verify.logic.refuting.floats import TIE, Floats, Unfit
 from verify.logic.refuting.sketches import Sketch
 
 _SIMPLE = np.array([0, 0, 1, 1, 1, -1, -1, 2, -2, 0.5, -0.5, 3, 0.1, 10])
 _BATCH, _MIN_BATCH, _CELLS = 160, 16, 120_000
 # A quadrature on a few points may be wrong by so much, and one on many.
 ROUGH, FINE = 0.03, 0.004
-_INFEASIBLE, _PATIENCE = 3.0, 8
+_INFEASIBLE, _PATIENCE, _DOUBTED = 3.0, 8, 4
 
 
 class Climber:
@@ -59,8 +59,13 @@ class Climber:
             self.sketch.follow(floats, batch.shape[1])
         return floats
 
-    def scores(self, batch: np.ndarray, fine: bool = False) -> np.ndarray:
-        return self._judged(self.floats(batch, fine), batch, fine)
+    def scores(self, batch: np.ndarray, doubted: int = _DOUBTED) -> np.ndarray:
+        """Under a continuous law the first few hits get a finer quadrature, and the others do not count."""
+        scores = self._judged(self.floats(batch), batch)
+        if self.sketch.rough and len(hits := np.flatnonzero(scores < 0)):
+            scores[hits], few = 0.5, batch[:, hits[:doubted]]
+            scores[hits[:doubted]] = self._judged(self.floats(few, fine=True), few, fine=True)
+        return scores
 
     def _judged(self, floats: Floats, batch: np.ndarray, fine: bool = False) -> np.ndarray:
         sketch, violation = self.sketch, np.zeros(batch.shape[1])
@@ -72,7 +77,11 @@ class Climber:
         if sketch.rough and goal is not None:
             margin = margin + (FINE if fine else ROUGH)
         # Cases of equality are many, and lead nowhere.
-        margin = np.where(np.isnan(margin), 1.5, np.where((margin > 0) & (margin < 1e-7), 1.0, margin))
+        margin = np.where(
+            np.isnan(margin),
+            1.5,
+            np.where((margin > -1e-9) & (margin < 1e-7) & (margin != -TIE), 1.0, margin),
+        )
         self.spend(floats.work + 0.1 + 0.02 * len(sketch.facts))
         return np.where(violation > 0, _INFEASIBLE + violation + margin / 100, margin)
 
@@ -103,6 +112,9 @@ class Climber:
                 factor + 0.1 ** rng.integers(1, 6, count) * rng.normal(size=(len(rows), count))
             )
             batch[rows] = np.where(rng.random(count) < 0.2, near, batch[rows])
+        common = np.exp(rng.normal(size=count) * 6 * (rng.random(count) < 0.3))
+        for rows in vectors:
+            batch[rows] *= common
         if sketch.indexed:
             lengths = sketch.horizon * rng.uniform(-0.1, 1.3, shape)
             batch = np.where(sketch.whole[:, None] & (rng.random(shape) < 0.7), lengths, batch)

@@ -35,7 +35,7 @@ def _scan(climber: Climber, point: np.ndarray, row: int, values: np.ndarray) -> 
     """Whether the candidate is a counterexample at each of these values of the constant."""
     batch = np.repeat(point[:, None], len(values), axis=1)
     batch[row] = values
-    return climber.scores(batch) < 0
+    return climber.scores(batch, len(values)) < 0
 
 
 def _furthest(climber: Climber, point: np.ndarray, row: int, way: int) -> float:

@@ -19,7 +19,7 @@ from verify.logic.chance import LIKELY
 from verify.logic.kernel.terms import INTEGER, REAL, VECTOR, Name, Term, number
 
 TIE = 1e-200
-_NOISE, _MAX_VOLUME, _MAX_AXES, _MAX_TERMS = 1e-11, 400_000, 30, 1000
+_NOISE, _MAX_VOLUME, _MAX_AXES, _MAX_TERMS = 1e-13, 400_000, 30, 1000
 _POINTS = np.array([0, 1, -1, 0.3, -0.3, 3, -3, 0.01, -0.01, 30, -30, 1e4, -1e4, 0.6, -0.6, 1.7, -1.7, 8, -8])
 _NAMED: dict[str, Callable[..., Any]] = {
     "Abs": np.abs,
@@ -217,7 +217,9 @@ class Floats:
         if term.data == LIKELY:
             chance = self._average(term.args[1], place, lambda margin: 1.0 * (margin > 0))
             level = self.value(term.args[0], place)
-            return self._margin(chance - level, abs(1 - chance) + abs(1 - level) + 1e-4, ">=")
+            margin = self._margin(chance - level, abs(1 - chance) + abs(1 - level) + 1e-4, ">=")
+            # A probability is flat, so how narrowly the event holds gives something to climb on.
+            return np.where(margin > 0, margin / 2 + (1 + self._average(term.args[1], place)) / 4, margin)
         bound = {
             each.data: Deferred(argument, place.bound) if each.random else self.value(argument, place)
             for each, argument in zip(term.data.parameters, term.args, strict=True)
@@ -369,7 +371,7 @@ class Floats:
 
     def _margin(self, gap: Any, size: Any, relation: str) -> Any:
         share = gap / (size + self.unit + 1e-300)
-        tie = (abs(gap) <= 100 * _NOISE * size) & (size < np.inf)
+        tie = (abs(gap) <= 10 * _NOISE * size) & (size < np.inf)
         if relation in ("==", "!="):
             return np.where(tie, TIE, -abs(share) - TIE) * (1 if relation == "==" else -1)
         return np.where(tie, TIE if "=" in relation else -TIE, share if ">" in relation else -share)

@@ -56,12 +56,10 @@ def _moderated(climber: Climber, found: np.ndarray) -> np.ndarray:
     return found[:, np.argmin(known)]
 
 
-def shrunk(climber: Climber, found: np.ndarray) -> list[Fraction] | None:
-    """None if the violation was only an error of the quadrature."""
+def shrunk(climber: Climber, found: np.ndarray) -> list[Fraction]:
+    """Each number in turn becomes the simplest that leaves a counterexample."""
     sketch = climber.sketch
     point = _moderated(climber, found)
-    if sketch.rough and climber.scores(point[:, None], fine=True)[0] >= 0:
-        return None
     for _, rows in sketch.groups:
         point[rows] /= point[rows].min()
     numbers = [Fraction(str(each)) for each in point]
@@ -69,10 +67,7 @@ def shrunk(climber: Climber, found: np.ndarray) -> list[Fraction] | None:
     def first_model(options: list[list[Fraction]]) -> list[Fraction] | None:
         batch = np.array(options, dtype=float).T
         fits = (climber.tidied(batch.copy()) == batch).all(axis=0) & (climber.scores(batch) < 0)
-        for place in np.flatnonzero(fits)[:4]:
-            if not sketch.rough or climber.scores(batch[:, [place]], fine=True)[0] < 0:
-                return options[place]
-        return None
+        return options[int(np.argmax(fits))] if fits.any() else None
 
     def rounded(digits: int) -> list[Fraction]:
         return [

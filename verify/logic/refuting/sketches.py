@@ -188,7 +188,7 @@ class Sketch:
 
     def _borrowed(self, name: Name, free: list[Name]) -> Any:
         """A term of the statement in the continuous laws, as a label is a function of its input."""
-        known = set(self.problem.names) - set(free)
+        known = set(self.problem.names) - {*free, *self.copied}
         parts = [p for p in self.problem.parts if p.random and p.sort == name.sort and p.free <= known]
         parts = [part for part in parts if part.op == "apply"] or parts
         return written(self._rng.choice(parts)) if parts else None
