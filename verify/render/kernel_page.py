@@ -42,7 +42,7 @@ def _kind(name: Name) -> str:
 
 
 def _legend(statement: Term) -> str:
-    """What each letter is, from its sort. A quantifier shows the range of any but a function or sequence."""
+    """What each letter is, from its sort."""
     binders = (part for part in subterms(statement) if part.op == "lambda")
     bound = {each.data._replace(name=each.hint) for each in binders if isinstance(each.data.sort, tuple)}
     letters: dict[str, list[str]] = {}

@@ -13,6 +13,7 @@ from verify.logic.language.objects import (
     Language,
     Random,
     RandomVector,
+    Value,
     as_function_like,
     as_lambda,
     function_and_slope,
@@ -80,15 +81,18 @@ class Quantifier(Assertion):
         return None
 
     def _latex(self, printer: Any) -> str:
-        ranges = groupby(self.args[0], _range_latex)
+        ranges = groupby(self.args[0], lambda variable: _range_latex(variable, self.args[1]))
         variables = ", ".join(", ".join(map(printer._print, group)) + kind for kind, group in ranges)
         # Brackets of a fixed size, so that a line may break inside them.
         return rf"\bigl({self.sign}\, {variables}\colon\; {printer._print(self.args[1])}\bigr)"
 
 
-def _range_latex(variable: sp.Basic) -> str:
+def _range_latex(variable: sp.Basic, body: sp.Basic) -> str:
     """What a bound variable ranges over, unless it is the reals."""
     space = r" \in \mathbb R^d" if is_vector(variable) else r" \in \mathbb Z" if variable.is_integer else ""
+    if entry := next((each for each in body.atoms(Entry) if each.args[0] == variable), None):
+        kind = "field" if isinstance(entry, Value) else "sequence"
+        space = rf" \text{{ a {'vector ' * is_vector(variable)}{kind}}}"
     flags = ("positive", "negative", "nonnegative", "nonpositive", "nonzero", "odd", "even")
     words = [flag for flag in flags if getattr(variable, f"is_{flag}")][:1]
     words += [getattr(variable, "law", None) or "random"] * isinstance(variable, Random | RandomVector)
