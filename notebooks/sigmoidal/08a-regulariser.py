@@ -1,9 +1,9 @@
 # %% [markdown]
-# # What the regulariser does
+# # What the regulariser does (Claims 27, 29 and 30)
 #
-# The penalty $\frac\rho2\|w\|_2^2$ has two jobs: to pull a very long $w$ back, and to do no harm to a short one. It does the first (Claim 27 holds, with a repaired proof).
-# It does the second once $\epsilon$ is small enough. Claim 30 holds, with the distance condition that its proof states.
-# Claim 29 needs a ceiling on $\epsilon$ that neither it nor the propositions around it impose.
+# The penalty $\frac\rho2\|w\|_2^2$ has two jobs: to pull a very long $w$ back, and to do no harm to a shorter one. **It does both.** Claim 27 holds, with a repaired proof.
+# Claims 29 and 30 each lack a condition that the paper has elsewhere: a ceiling on $\epsilon$, and a distance from the target. With those, one pair of constants,
+# $c' = 10^{-4}$ and $C = 2\cdot10^{11}$, serves all three claims and [Proposition 14](08b-regularised-gradient.ipynb).
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -13,30 +13,40 @@ from IPython.display import display
 from verify import (
     COLORS,
     Claim,
+    E,
     Enclosure,
     Gaussian,
-    Recalled,
+    Random,
+    RandomVector,
+    StandardGaussian,
+    Vector,
+    WithSlope,
+    axis,
     card,
-    expect,
+    dot,
+    evaluate,
     exploring,
     figure,
+    norm,
+    recall,
     require,
     show,
     table,
 )
-from verify.neuron import activation
-
-
-def power(number):
-    """LaTeX for a short decimal, with a power of ten where that is shorter."""
-    digits, _, exponent = f"{float(number):g}".partition("e")
-    return rf"{digits} \cdot 10^{{{int(exponent)}}}" if exponent else digits
-
+from verify.neuron import (
+    Gradient,
+    Loss,
+    RegularisedGradient,
+    Sigmoidal,
+    WeightedNorm,
+    WellBehaved,
+    activation,
+)
 
 # %% [markdown]
 # ## The setting
 #
-# All three claims are steps in the proof of [Proposition 14](08b-regularised-gradient.ipynb), the subject of the next chapter, and share its hypotheses (p. 18). The law is $(L, R)$-well-behaved and $\sigma$ is $(\tau, \mu, \xi)$-sigmoidal, with
+# All three claims are steps in the proof of Proposition 14, the subject of the next chapter, and inherit its hypotheses (p. 18). The law is $(L, R)$-well-behaved and $\sigma$ is $(\tau, \mu, \xi)$-sigmoidal, with
 # $L, R, \tau, \mu \le 1 \le \xi$. The target has $F(w^*) \le \epsilon < 1$ and $\|w^*\|_2 \le U/\epsilon$, and
 #
 # $$
@@ -44,113 +54,25 @@ def power(number):
 # $$
 #
 # Here $C$ is a large universal constant, and $c'$ is the small one of [Proposition 15](07-gradient.ipynb). The proof restates $\kappa$ with $L^3$; we read that as a misprint.
-# As before $q = w - w^*$, and in the plane of the two vectors $w = (0, W)$ and $w^* = (-b, p)$.
-# In formulas, $G = \nabla F(w) \cdot q$ and $H = \nabla F(w) \cdot w$, and $G_\rho$ and $H_\rho$ are the same for $F_\rho$.
+# In the text, $W = \|w\|_2$ and $q = w - w^*$.
 
-# %%
-L, R, tau, mu, xi, epsilon, kappa, rho, W, C = sp.symbols(
-    "L R tau mu xi epsilon kappa rho W C", positive=True
-)
-c, C0 = sp.Symbol("c'", positive=True), sp.Symbol("C_0", positive=True)
-b, U, V, q_w, q_2, F_star = sp.symbols("b U V q_w q_2 F^*", nonnegative=True)
-x1, x2, t, z, p, G, G_rho, H, H_rho = sp.symbols("x_1 x_2 t z p G G_rho H H_rho", real=True)
+# %% tags=["hide-input"]
+L, R, tau, mu, xi, epsilon, kappa, rho, C = sp.symbols("L R tau mu xi epsilon kappa rho C", positive=True)
+c, C0, U = sp.Symbol("c'", positive=True), sp.Symbol("C_0", positive=True), sp.Symbol("U", nonnegative=True)
+w, target, e, x, y = Vector("w"), Vector("w^*"), Vector("e"), RandomVector("x"), Random("y")
+sigma, (s, t), half, ten = WithSlope("sigma"), sp.symbols("s t", real=True), sp.S.Half, sp.Integer(10)
 
-SETTING = {
-    "setting": [
-        r"The law of $x \in \mathbb R^d$, $d \ge 2$, is $(L, R)$-well-behaved.",
-        r"$\sigma$ is $(\tau, \mu, \xi)$-sigmoidal, $F(w) = \frac12 \mathbb E(\sigma(w \cdot x) - y)^2$ "
-        r"and $F_\rho(w) = F(w) + \frac\rho2 \|w\|_2^2$.",
-    ],
-    "where": {
-        G_rho: r"$\nabla F_\rho(w) \cdot (w - w^*)$",
-        H: r"$\nabla F(w) \cdot w$",
-        H_rho: r"$\nabla F_\rho(w) \cdot w$",
-        F_star: "$F(w^*)$",
-        W: r"$\|w\|_2$; at $w = 0$, any sufficiently small positive number",
-        V: r"$\|w^*\|_2$",
-        b: r"$\|\mathrm{proj}_{w^\perp} w^*\|_2$",
-        q_w: r"$\|w - w^*\|_w$",
-        q_2: r"$\|w - w^*\|_2$",
-    },
-}
-SAME = "The setting is the same."
+W, q_2, q_w, F_star = norm(w), norm(target - w), WeightedNorm(target - w, w), Loss(target, sigma, x, y)
+plain, ridged = Gradient(w, sigma, x, y), RegularisedGradient(w, rho, sigma, x, y)
+G, G_rho, H, H_rho = (dot(field, u) for u in (w - target, w) for field in (plain, ridged))
 kappa_is = sp.Eq(kappa, L**6 * R**6 * mu**3 * tau**4 / xi**2)
-rho_is = sp.Eq(rho, C * epsilon**3 / kappa**5)
-normalised = [L <= 1, R <= 1, tau <= 1, mu <= 1, xi >= 1, kappa_is]
+rho_is, nonzero = sp.Eq(rho, C * epsilon**3 / kappa**5), sp.Ne(w, 0)
+shaped = well_behaved, sigmoidal = [WellBehaved(x, L, R), Sigmoidal(sigma, tau, mu, xi)]
+normalised = [*shaped, L <= 1, R <= 1, tau <= 1, mu <= 1, xi >= 1, kappa_is]
 standing = [*normalised, F_star <= epsilon]
-regularised = [*standing, epsilon < 1, V <= U / epsilon, rho_is]
-N = xi / (L**2 * mu ** sp.Rational(3, 2))
-penalty = sp.Eq(G_rho, G + rho * W * (W - p))
-PENALTY = (
-    r"$\nabla F_\rho(w) = \nabla F(w) + \rho w$; here $G = \nabla F(w) \cdot (w - w^*)$ "
-    r"and $p = w^* \cdot w/\|w\|_2$."
-)
-weighted = sp.Eq(q_w, (sp.Abs(W - p) / W + b) / sp.sqrt(W))
+regularised = [*standing, epsilon < 1, norm(target) <= U / epsilon, rho_is]
+PAIR = {c: ten**-4, C: 2 * ten**11}
 
-# %% [markdown]
-# For numerical checks we use the ramp $r$ and the Gaussian, with $(L, R, \tau, \mu, \xi) = (1/18, 1, 1, 1, 3)$. The labels are the worst that
-# $F(w^*) = \epsilon$ allows: by Cauchy–Schwarz, their noise is proportional to $\sigma'(w \cdot x)\, u \cdot x$ when the gradient is tested along $u$.
-
-# %%
-ramp, gaussian = activation("ramp"), Gaussian(x1, x2)
-r = ramp.symbolic
-PARAMETERS = {L: sp.Rational(1, 18), R: 1, tau: 1, mu: 1, xi: 3}
-PARAMETERS[kappa] = kappa_is.rhs.subs(PARAMETERS)
-
-
-def worst_labels(length, along, across, noise, factor=10**10):
-    """Every quantity of this chapter for w = (0, length), w* = (-across, along) and C = factor."""
-    length, along, across = sp.S(length), sp.S(along), sp.S(across)
-    guess, error = length * x2, across * x1 + (length - along) * x2
-    weight = rho_is.rhs.subs(PARAMETERS | {C: factor, epsilon: noise})
-    values = PARAMETERS | {
-        W: length,
-        p: along,
-        b: across,
-        V: sp.sqrt(along**2 + across**2),
-        epsilon: noise,
-        F_star: noise,
-        C: factor,
-        rho: weight,
-        U: 1,
-        q_2: sp.sqrt((length - along) ** 2 + across**2),
-        q_w: (abs(length - along) / length + across) / sp.sqrt(length),
-    }
-    for plain, full, direction, pull in [(G, G_rho, error, length - along), (H, H_rho, guess, length)]:
-        push = ramp.symbolic_slope(guess) * direction
-        signal = expect((r(guess) - r(guess - error)) * push, gaussian, digits=10)
-        values[plain] = signal - (expect(push * direction, gaussian, digits=10) * (2 * noise)).sqrt()
-        values[full] = values[plain] + weight * length * pull
-    return values
-
-
-def compare(cases):
-    """Record each case as an instance, and tabulate the two sides of its conclusion."""
-    rows = []
-    for part, values in cases:
-        place = rf"$w = (0, {power(values[W])})$, $w^* = ({power(-values[b])}, {power(values[p])})$"
-        place += rf", $\epsilon = {power(values[epsilon])}$"
-        part.instance(f"Gaussian, ramp, worst labels, {place}", values)
-        conclusion = part.recalled().conclusion
-        bound = conclusion.rhs.subs({key: values[key] for key in conclusion.rhs.free_symbols})
-        rows.append([part.id.split("/")[1], place, values[conclusion.lhs], Enclosure.of(bound)])
-    table(["part", "case", "true value", "bound"], rows, digits=4)
-
-
-# %% [markdown]
-# ## Claim 27: a long vector is pulled back
-#
-# **Claim 27** (p. 18). If $W \ge c'\kappa/(16\epsilon)$ then $\nabla F_\rho(w) \cdot w \ge \sqrt\epsilon\,\|w\|_w$. Note that $\|w\|_w = 1/\sqrt W$.
-#
-# We need to know how hard $F$ itself can push outwards. With $t = w \cdot x$ and $s = \sigma'(t)$, split the residual at $\sigma(w^* \cdot x)$:
-#
-# $$
-# \nabla F(w) \cdot w = \underbrace{\mathbb E[(\sigma(t) - \sigma(w^* \cdot x))\, s t]}_{H_2} + \underbrace{\mathbb E[(\sigma(w^* \cdot x) - y)\, s t]}_{H_1}.
-# $$
-#
-# In $H_2$ the first factor is bounded, by [Fact 28](../foundations/01-setting.ipynb). In $H_1$ it is not, since labels may be large, so there we use Cauchy–Schwarz.
-
-# %%
 claim27 = Claim(
     "dktz22/claim-27",
     "The regularised gradient for a long vector",
@@ -158,124 +80,157 @@ claim27 = Claim(
     page=18,
     paper_uses=["dktz22/fact-28"],
 )
-A = xi**2 / (L * mu**3)
-radial = claim27.supplement("radial", **SETTING, conclusion=H >= -4 * A / W - sp.sqrt(A * F_star / W))
-
-Delta, H1, H2, T1, T2, B1, B2 = sp.symbols("Delta H_1 H_2 T_1 T_2 B_1 B_2", real=True)
-s, M = sp.symbols("s M", nonnegative=True)
-fact28 = Recalled("dktz22/fact-28#1", conclusion=sp.Abs(Delta) <= 2 * xi / mu)
-bounded = radial.use(fact28, why=r"For $\Delta = \sigma(w \cdot x) - \sigma(w^* \cdot x)$.")
-decay = sp.exp(-mu * sp.Abs(t))
-ceiling = radial.cite("definition", s <= xi * decay, r"Definition 3, for $s = \sigma'(t)$.")
-display(
-    radial.derive(Delta * s * t >= -2 * xi**2 * sp.Abs(t) * decay / mu, using=[bounded, ceiling]),
-    radial.derive(s**2 * t**2 <= xi**2 * t**2 * decay**2, using=[ceiling]),
-)
-terms = [
-    radial.cite("linearity", sp.Eq(H, H1 + H2), r"The residual is split at $\sigma(w^* \cdot x)$."),
-    radial.cite(
-        "monotonicity",
-        H2 >= -2 * xi**2 * T1 / mu,
-        r"The first pointwise bound; $T_1 = \mathbb E |t|e^{-\mu|t|}$.",
-    ),
-    radial.cite(
-        "cauchy-schwarz",
-        H1**2 <= 2 * F_star * M,
-        r"Applied to $\sigma(w^* \cdot x) - y$ and $st$; $M = \mathbb E s^2t^2$.",
-    ),
-    radial.cite(
-        "monotonicity", M <= xi**2 * T2, r"The second pointwise bound; $T_2 = \mathbb E t^2e^{-2\mu|t|}$."
-    ),
-]
-
-# %% [markdown]
-# The density of $t$ is at most $1/(LW)$, so both terms fade as $w$ grows. With $A = \xi^2/(L\mu^3)$:
-
-# %%
-DENSITY = r"The density of $t = w \cdot x$ is at most $1/(LW)$, by Definition 2 on the line of $w$."
-sample = [{mu: sp.Rational(2, 3)}]
-terms += [
-    radial.integral(B1, sp.Integral(2 * t * sp.exp(-mu * t), (t, 0, sp.oo)), "Both half-lines.", at=sample),
-    radial.integral(
-        B2, sp.Integral(2 * t**2 * sp.exp(-2 * mu * t), (t, 0, sp.oo)), "Both half-lines.", at=sample
-    ),
-    radial.cite("monotonicity", T1 <= B1 / (L * W), DENSITY),
-    radial.cite("monotonicity", T2 <= B2 / (L * W), DENSITY),
-]
-clean = radial.derive(H2 >= -4 * A / W, using=terms)
-noise = radial.derive(H1**2 <= A * F_star / W, using=terms)
-radial.conclude(using=[terms[0], clean, noise])
-
-# %% [markdown]
-# The regulariser adds $\rho W^2$. Measure the length by $\ell = \epsilon W/\kappa$; then $\rho W^3 = C\ell^3/\kappa^2$. The square $[-R, R]^2$ has probability at most 1, so $4LR^2 \le 1$,
-# which makes $A\kappa \le 1/64$. So a small value of $C\ell^3$ is enough. We allow $F(w^*) \le 3\epsilon$, since [Theorem 12](10-stationary-points.ipynb) will need that.
-
-# %%
-outside = claim27.supplement(
-    "outside",
-    **SETTING,
-    hypotheses=[
-        *normalised,
-        rho_is,
-        F_star <= 3 * epsilon,
-        C >= 1,
-        930 * C * (epsilon * W / kappa) ** 3 >= 1,
-    ],
-    conclusion=H_rho > sp.sqrt(epsilon / W),
-)
-ell = sp.Symbol("ell", positive=True)
-length = outside.define(ell, epsilon * W / kappa)
-mass = outside.cite(
-    "monotonicity",
-    4 * L * R**2 <= 1,
-    r"The planar density is at least $L$ on $[-R, R]^2$, and has integral 1.",
-)
-small = outside.derive((64 * A * kappa <= 1) & (64 * kappa <= 1), using=[mass, *normalised], alone=True)
-shares = [  # each term of the outward push, as a share of ρW²
-    outside.derive(term <= share * rho * W**2, using=[small, length, *outside.hypotheses[-4:]], alone=True)
-    for term, share in [
-        (4 * A / W, sp.Rational(91, 100)),
-        (sp.sqrt(A * F_star / W), sp.Rational(5, 100)),
-        (sp.sqrt(epsilon / W), sp.Rational(3, 100)),
-    ]
-]
-total = outside.cite("linearity", sp.Eq(H_rho, H + rho * W**2), r"$\nabla F_\rho(w) = \nabla F(w) + \rho w$.")
-display(*shares, outside.conclude(using=[*shares, total, outside.use(radial, why=SAME)], alone=True))
-
-# %% [markdown]
-# At $\ell = c'/16$, with $c' = 10^{-4}$, this asks for $C \ge 5 \cdot 10^{12}$.
-
-# %%
 pulled = claim27.part(
     "1",
-    **SETTING,
     constants=[c, C0],
     hypotheses=[*regularised, C >= C0, W >= c * kappa / (16 * epsilon)],
-    conclusion=H_rho >= sp.sqrt(epsilon / W),
+    conclusion=H_rho >= sp.sqrt(epsilon) * WeightedNorm(w, w),
 )
-pulled.define(c, sp.Rational(1, 10**4), "The constant of Proposition 15.")
-pulled.define(C0, 5 * 10**12, "What a sufficiently large $C$ means.")
-pulled.conclude(using=[pulled.use(outside, why=SAME)], alone=True)
+
+# %% [markdown]
+# ## Claim 27: a long vector is pulled back
+#
+# **Claim 27** (p. 18). If $W \ge c'\kappa/(16\epsilon)$ then $\nabla F_\rho(w) \cdot w \ge \sqrt\epsilon\,\|w\|_w$.
+#
+# We need to know how hard $F$ itself can push outwards. Clean labels push outwards only where $s = w^*\cdot x$ lies beyond $t = w\cdot x$, and
+# there $\sigma$ has little room left to rise.
+
+# %% tags=["hide-input"]
+A = xi**2 / (L * mu**3)
+radial = claim27.supplement(
+    "radial", hypotheses=[*shaped, nonzero], conclusion=H >= -A / (2 * W) - sp.sqrt(A * F_star / W)
+)
+beyond = ((s >= abs(t)) & (t >= 0)) | ((s <= -abs(t)) & (t <= 0))
+at = {"t_1": t, "t_2": s, "s": abs(t)}
+tail = radial.use(recall("dktz22/fact-28#tail"), at, "Fact 28, in one tail.", using=[], when=beyond)
+level = {"F": (sp.Lambda(t, 0), sp.Lambda(t, 0)), "G": sigma}
+rises = [
+    radial.apply("increments", {WithSlope(k): f for k, f in level.items()} | {"a": a, "b": b}, r"$\sigma$ does not decrease.", [], when=a <= b)
+    for a, b in ((s, t), (t, s))
+]
+room = radial.derive(
+    (sigma(t) - sigma(s)) * t >= -xi * abs(t) * sp.exp(-mu * abs(t)) / mu,
+    "Unless $s$ lies beyond $t$, the left side is not negative.",
+    using=[tail, *rises],
+    alone=True,
+)
+display(tail, room)
+
+# %% [markdown]
+# Along $e = w/W$ the density is at most $1/L$, so whatever decays in $t = W\,e\cdot x$ has a mean of order $1/W$.
+
+# %% tags=["hide-input"]
+radial.define(e, w / W, "The direction of $w$.")
+size, guess = W * abs(dot(e, x)), dot(w, x)
+decays = [size**power * sp.exp(-2 * mu * size) for power in (1, 2)]
+roofs = [radial.envelope(term, "Definition 2, on the line of $w$.", below=lambda _: 1 / L, using=[]) for term in decays]
+display(*roofs)
+
+# %% [markdown]
+# Split the residual at $\sigma(w^*\cdot x)$. The noisy part need not be bounded, since labels may be large, so there we use Cauchy–Schwarz.
+
+# %% tags=["hide-input"]
+noise, lever = sigma(dot(target, x)) - y, sigma.slope(guess) * guess
+spread = radial.lift(lever**2 <= xi**2 * decays[1], r"Since $0 \le \sigma'(t) \le \xi e^{-\mu|t|}$.", using=[])
+schwarz = radial.apply("cauchy-schwarz", {"X": noise, "Y": lever}, "The noise against the rest.", using=[])
+noisy = radial.derive(
+    E(noise * lever) ** 2 <= A * F_star / W,
+    r"The first factor is $2F(w^*)$, and the second is bounded above.",
+    using=[schwarz, spread, roofs[1], nonzero],
+    alone=True,
+)
+meaning = radial.unfold(plain, along=w, using=[])
+split = radial.lift(
+    (sigma(guess) - y) * lever >= noise * lever - xi**2 * decays[0] / mu,
+    r"Multiply the bound for clean labels by $\sigma'(t) \le \xi e^{-\mu|t|}$.",
+    using=[room],
+)
+total = radial.conclude("Add the two parts.", using=[meaning, split, roofs[0], noisy, nonzero], alone=True)
+display(spread, schwarz, noisy, meaning, split, total)
+
+# %% [markdown]
+# The definitions keep $\kappa$ small. An interval of length $2R$ has probability at most 1, and the floor of $\sigma'(1)$ lies under its ceiling.
+# With $448 = 2^6\cdot7$:
+
+# %% tags=["hide-input"]
+limits = (2 * L * R <= 1) & (7 * mu**3 * tau**2 <= xi**2)
+sizes = claim27.supplement("sizes", hypotheses=normalised, conclusion=limits & (448 * kappa <= 1))
+inside = sp.Piecewise((1, abs(dot(axis(1), x)) <= R), (0, True))
+mass = sizes.floor(inside, "The density is at least $L$ there.", using=[])
+whole = sizes.lift(inside <= 1, "It is a probability.", using=[])
+slope = sizes.derive((tau <= sigma.slope(1)) & (sigma.slope(1) <= xi * sp.exp(-mu)), "Definition 3.", [sigmoidal], alone=True)
+peak = sizes.derive(7 * mu**3 * sp.exp(-mu) ** 2 <= 1, r"It is largest at $\mu = 1$, and $e^2 > 7$.", [mu <= 1], alone=True)
+both = sizes.derive(limits, "Combine each pair.", using=[mass, whole, slope, peak], alone=True)
+total = sizes.conclude(r"$\kappa = (LR)^6\cdot\mu^3\tau^2/\xi^2\cdot\tau^2$.", [both, kappa_is, tau <= 1], alone=True)
+display(mass, whole, slope, peak, both, total)
+
+# %% [markdown]
+# The regulariser adds $\rho W^2$. Measure the length by $\ell = \epsilon W/\kappa$; then $\rho W^3 = C\ell^3/\kappa^2$. With $A = \xi^2/(L\mu^3)$ we have
+# $A\kappa^2 \le 1/(2^{11}\cdot7)$, so a small value of $C\ell^3$ is enough. We allow $F(w^*) \le 3\epsilon$, since [Theorem 12](10-stationary-points.ipynb) will need that.
+
+# %% tags=["hide-input"]
+long = [rho_is, F_star <= 3 * epsilon, C >= 1, 25000 * C * (epsilon * W / kappa) ** 3 >= 1]
+outside = claim27.supplement("outside", hypotheses=[*normalised, *long], conclusion=H_rho > sp.sqrt(epsilon / W))
+away = outside.derive(nonzero, "It is long.", using=long[-1:], alone=True)
+push = outside.use(radial, why="The outward push.", using=[away])
+known = outside.use(sizes, why="The sizes of the constants.", using=[])
+small = outside.derive(
+    (14336 * A * kappa**2 <= 1) & (448 * kappa <= 1),
+    r"$A\kappa^2 = (LR)^{11}\cdot\mu^3\tau^2/\xi^2\cdot R\tau^6$.",
+    using=[known, kappa_is, R <= 1, tau <= 1],
+    alone=True,
+)
+ell = sp.Symbol("ell", positive=True)
+length = outside.define(ell, epsilon * W / kappa, "The length, in units of the radius.")
+shares = [
+    outside.derive(term <= sp.Rational(share, 100) * rho * W**2, why, [small, length, push, away, *long], alone=True)
+    for term, share, why in [
+        (A / (2 * W), 88, r"$25000/(2\cdot14336) < 0.88$."),
+        (sp.sqrt(A * F_star / W), 5, r"Square it. Since $C \ge 1$, $\ell \le (C\ell^3)^{1/3}$."),
+        (sp.sqrt(epsilon / W), 5, "Likewise."),
+    ]
+]
+why = r"$\nabla F_\rho(w) = \nabla F(w) + \rho w$, and the shares add up to less than 1."
+display(push, small, length, *shares, outside.conclude(why, using=[*shares, push, away], alone=True))
+
+# %% [markdown]
+# At $\ell = c'/16$, with $c' = 10^{-4}$, this asks for $C \ge 1.7 \cdot 10^{11}$.
+
+# %% tags=["hide-input"]
+chosen = [
+    pulled.define(c, PAIR[c], "The constant of Proposition 15."),
+    pulled.define(C0, PAIR[C], "What a sufficiently large $C$ means."),
+]
+away = pulled.derive(nonzero, "It is long.", using=pulled.hypotheses[-1:], alone=True)
+enough = pulled.derive(sp.And(*long[1:]), "By the choice of the constants.", [*chosen, F_star <= epsilon, *pulled.hypotheses[-2:]], alone=True)
+wins = pulled.use(outside, why="The bound for long vectors.", using=[enough])
+display(*chosen, enough, wins, pulled.conclude(r"$\|w\|_w = 1/\sqrt W$.", using=[wins, away], alone=True))
 
 # %% [markdown]
 # The printed proof bounds $|\sigma(w \cdot x) - y|$ by Fact 28, which is about two values of $\sigma$; a label need not be one. In the same line $\sigma'$ turns into $\sigma'^2$.
 
-# %%
-y, S1, S2 = sp.symbols("y S_1 S_2", real=True)
-pulled.faulty_step(
-    sp.Abs(r(t) - y) <= 2 * xi / mu,
+# %% tags=["hide-input"]
+x1, x2 = sp.symbols("x_1 x_2", real=True)
+ramp, logistic, line, plane = activation("ramp"), activation("logistic"), Gaussian(x1), Gaussian(x1, x2)
+unbounded = pulled.faulty_step(
+    abs(sigma(guess) - y) <= 2 * xi / mu,
     r"Fact 28 is applied to $\sigma(w \cdot x) - y$, but labels are unbounded.",
     19,
-    at={t: 0, y: 7, xi: 3, mu: 1},
+    given=[sigmoidal],
+    at={sigma: ramp, tau: 1, mu: 1, xi: 3, x: line, w: [1], y: 8},
 )
-slope = activation("logistic").symbolic_slope(10 * x1)
-pulled.faulty_step(
-    S1 <= S2,
-    r"$S_1 = \mathbb E[\sigma'(t)|t|]$ is replaced by $S_2 = \mathbb E[\sigma'(t)^2|t|]$, which is smaller "
-    r"for the logistic function (Gaussian, $\|w\|_2 = 10$).",
+squared = pulled.faulty_step(
+    E(sigma.slope(guess) * abs(guess)) <= E(sigma.slope(guess) ** 2 * abs(guess)),
+    r"$\sigma'$ is replaced by its square, which is smaller for the logistic function.",
     19,
-    at={key: expect(slope**n * sp.Abs(10 * x1), Gaussian(x1), digits=8) for key, n in [(S1, 1), (S2, 2)]},
+    at={sigma: logistic, x: line, w: [10]},
 )
+pulled.fault(
+    "corner",
+    "Fact 28 applied to labels, which are unbounded",
+    r"Cauchy–Schwarz bounds the labels' share instead, with the right power of $\sigma'$, and the claim stands.",
+)
+display(unbounded, squared)
 
 # %% [markdown]
 # ## Claim 29: a short vector
@@ -283,13 +238,11 @@ pulled.faulty_step(
 # **Claim 29** (p. 19). If $W \le 2/R$ and $\|q\|_2 \ge \sqrt\epsilon\,\xi/(c'LR^4\tau^2)$, then $\nabla F_\rho(w) \cdot q \ge (c'/2)\,\xi\sqrt\epsilon\,\|q\|_2$.
 #
 # The proof takes $\rho$ to be negligible. But $\rho = C\epsilon^3/\kappa^5$ is small only when $\epsilon$ is below about $\kappa^{5/3}$, and Proposition 14 allows every $\epsilon < 1$.
-# A step inside a proof should be read with everything that it might inherit. So our witness also meets the distance condition of Proposition 14, case 1, and both conditions of Proposition 15,
-# which the proof invokes: $W \le c'\kappa/\epsilon$, and $\epsilon$ is an arbitrarily small multiple of $L^2R^6\tau^4/\xi^2$.
 #
-# Take a flat activation $\sigma = \tau r$, clean labels, $\epsilon = \tau\kappa$, a unit vector $w$, and a long multiple of it as $w^*$. The plain gradient gains at most $\tau^2\|q\|_2$, and the regulariser
-# loses $\rho\|q\|_2$ with $\rho > 1$. This works for every $c'$ and every $C \ge 1$.
+# Take a flat activation $\sigma = \tau r$, where $r$ is the ramp, with clean labels, $\epsilon = \tau\kappa$, a unit vector $w$, and a long multiple of it as $w^*$. The plain gradient gains at most $\tau^2\|q\|_2$, and the regulariser
+# loses $\rho\|q\|_2$ with $\rho > 1$. This works for every $c' \le 1 \le C$. The witness meets more than the claim inherits: the distance condition of Proposition 14, and both conditions of Proposition 15, which the proof invokes.
 
-# %%
+# %% tags=["hide-input"]
 claim29 = Claim(
     "dktz22/claim-29",
     "The regularised gradient near the origin",
@@ -297,93 +250,82 @@ claim29 = Claim(
     page=19,
     paper_uses=["dktz22/prop-15"],
 )
-distance = sp.sqrt(epsilon) * xi / (L * R**4 * tau**2)
+GENEROUS = {"constants": [c, C], "sufficiently": {c: "small", C: "large"}}
+distance, smallness = sp.sqrt(epsilon) * xi / (L * R**4 * tau**2), L**2 * R**6 * tau**4 / xi**2
 short = claim29.part(
     "1",
-    **SETTING,
-    constants=[c, C],
+    **GENEROUS,
     hypotheses=[*regularised, W <= 2 / R, q_2 >= distance / c],
     conclusion=G_rho >= c * xi * sp.sqrt(epsilon) * q_2 / 2,
 )
-witness = short.witness(
-    r"Gaussian, $\sigma = \tau r$ for any small $\tau$, clean labels, $\epsilon = \tau\kappa$, and $w^*$ a "
-    "long multiple of the unit vector $w$. It also meets the conditions of Propositions 14 and 15.",
-    values={
-        L: PARAMETERS[L],
-        R: 1,
-        mu: 1,
-        xi: 1,
-        kappa: kappa_is.rhs,
-        epsilon: tau * kappa,
-        rho: rho_is.rhs,
-        F_star: 0,
-        W: 1,
-        q_2: sp.sqrt(epsilon) / (c * kappa**5),
-        p: 1 + q_2,
-        V: p,
-        U: 1 + epsilon * V,
-    },
-    meets=[
-        "The Gaussian is $(1/18, 1)$-well-behaved.",
-        r"$\tau r$ is $(\tau, 1, 1)$-sigmoidal for $\tau \le 1/e$.",
-    ],
-    given=[tau <= c, 3 * tau <= 1, C >= 1],
+theta, p = sp.symbols("theta p", positive=True)
+r, unit = ramp.symbolic, sp.Eq(norm(e), 1)
+GAUSSIAN, given = {L: sp.Rational(1, 18), R: 1, mu: 1}, [StandardGaussian(x), unit, c <= 1, C >= 1]
+flat = short.witness(
+    r"The Gaussian, a flat ramp, clean labels, and a long multiple of the unit vector $w$ as the target.",
+    given=[*given, 3 * theta <= 1],
+    model={x: plane, e: [0, 1], theta: half**2},
+    values=GAUSSIAN
+    | {xi: 1, tau: c * theta, kappa: kappa_is.rhs, epsilon: tau * kappa, rho: rho_is.rhs}
+    | {p: sp.sqrt(epsilon) / (c * kappa**5), U: epsilon * (1 + p), w: e, target: (1 + p) * e}
+    | {sigma: (sp.Lambda(t, tau * r(t)), sp.Lambda(t, tau * ramp.symbolic_slope(t))), y: sigma(dot(target, x))},
 )
-inherited = witness.derive(
-    (W <= c * kappa / epsilon) & (epsilon <= tau * L**2 * R**6 * tau**4 / xi**2),
-    r"The conditions of Proposition 15, with $\tau$ as the small multiple.",
+steps = [
+    flat.use(recall("dktz22/remark-11#gaussian"), why="The law.", using=[]),
+    flat.derive(sigmoidal, r"On $[-1, 1]$ the slope is $\tau \le 1/3 < e^{-|t|}$.", using=[]),
+    flat.lift(sp.Eq(noise**2, 0), "The labels are clean.", using=[]),
+    flat.unfold(plain, along=w - target, using=[]),
+    flat.lift(
+        (sigma(guess) - y) * sigma.slope(guess) * dot(w - target, x) <= tau**2 * p,
+        r"Where the ramp has a slope, $|w\cdot x| \le 1$ and the two predictions have one sign.",
+        using=[],
+    ),
+    flat.derive((rho > 1) & (tau < 1), r"$\rho = C\tau^3/\kappa^2$, and $\kappa < \tau^4$.", using=[]),
+]
+reverse = flat.derive(G_rho < 0, "The gradient points away from the target.", using=[*steps[-3:], unit], alone=True)
+more = flat.derive(
+    (W <= c * kappa / epsilon) & (epsilon <= theta * smallness),
+    r"The conditions of Proposition 15, with any $\theta$ as its small multiple.",
+    using=[],
 )
-witness.check(
-    (r(p * t) - r(t)) * t <= 1,
-    r"Where the ramp has a slope, for $t = w \cdot x$.",
-    given=[p >= 1, sp.Abs(t) <= 1],
+display(*steps, reverse, more, flat.refute(using=[reverse, steps[2]]))
+short.fault(
+    "corner",
+    "Proposition 14 has no ceiling on ε",
+    r"The claim holds once $\epsilon$ is polynomially small, as the proof of Theorem 12 assumes.",
 )
-witness.cite(
-    "monotonicity", G <= tau**2 * q_2, r"The expectation of that bound, times $\tau^2\|w - w^*\|_2$."
-)
-witness.cite("linearity", penalty, PENALTY)
-reverse = witness.derive(G_rho < 0, "The gradient points away from the target.")
-display(inherited, witness.refute(using=[reverse]))
 
 # %% [markdown]
 # The regulariser costs at most $\rho W\|q\|_2$. So it is harmless once $\rho \le R\sqrt\epsilon/2$, which for the paper's $\rho$ means $\epsilon \le \kappa^2(R/2C)^{2/5}$.
 # The proof of Theorem 12 does assume that $\epsilon$ is polynomially small (p. 21), so the omission does that theorem no harm. We keep Proposition 15's own condition on $\epsilon$ too. The corrected claim keeps the factor $\xi$, which the printed proof does not reach.
 
-# %%
-small_noise = epsilon <= L**2 * R**6 * tau**4 / xi**2 / 144**2
-plain_near = Recalled(
-    "dktz22/prop-15#explicit-1",
-    hypotheses=[F_star <= epsilon, small_noise, W <= 2 / R, q_2 >= 288 * distance],
-    conclusion=G >= 3 * xi * sp.sqrt(epsilon) * q_2 / 2,
-)
+# %% tags=["hide-input"]
 weak = rho <= R * sp.sqrt(epsilon) / 2
+near = [F_star <= epsilon, epsilon <= smallness / 144**2, W <= 2 / R, q_2 >= 288 * distance]
 short_fixed = claim29.correction(
-    **SETTING,
-    hypotheses=[*plain_near.hypotheses, weak, xi >= 1],
-    conclusion=G_rho >= xi * sp.sqrt(epsilon) * q_2 / 2,
+    hypotheses=[*shaped, R <= 1, xi >= 1, *near, weak], conclusion=G_rho >= xi * sp.sqrt(epsilon) * q_2 / 2
 )
-P = sp.Symbol("P", real=True)
-total = short_fixed.cite(
-    "linearity", sp.Eq(G_rho, G + rho * P), r"$G = \nabla F(w) \cdot (w - w^*)$ and $P = w \cdot (w - w^*)$."
-)
-along = short_fixed.cite("cauchy-schwarz", P >= -W * q_2, r"Applied to $w$ and $w - w^*$.")
+gain = short_fixed.use(recall("dktz22/prop-15#explicit-1"), why="Proposition 15, case 1.", using=[])
+schwarz = short_fixed.apply("vector-cauchy-schwarz", {"u": w, "v": target - w}, "For the regulariser's term.", using=[])
 cost = short_fixed.derive(
-    -rho * P <= xi * sp.sqrt(epsilon) * q_2, using=[along, weak, W <= 2 / R, xi >= 1], alone=True
+    rho * dot(w, target - w) <= xi * sp.sqrt(epsilon) * q_2,
+    r"$\rho W \le \sqrt\epsilon$, and $\xi \ge 1$.",
+    using=[schwarz, weak, W <= 2 / R, xi >= 1],
+    alone=True,
 )
-short_fixed.conclude(using=[cost, total, short_fixed.use(plain_near, why=SAME)], alone=True)
+display(gain, schwarz, cost, short_fixed.conclude("Subtract the cost from the gain.", [gain, cost], alone=True))
 
 # %% [markdown]
 # ## Claim 30: a vector of middle length
 #
 # **Claim 30** (p. 20). If $2/R \le W \le c'\kappa^2/\epsilon$, then $\nabla F_\rho(w) \cdot q \ge (\sqrt{c'}/2)\sqrt\epsilon\,\|q\|_w$.
 #
-# The claim is introduced as a range within case 2 of Proposition 14, which keeps $w$ away from $w^*$, and its proof states the condition: $\|q\|_w \ge \sqrt{\epsilon/\kappa}$.
-# We read the claim with that condition, and record the omission as a misprint. The controls below show that it cannot be dropped.
+# Nothing here keeps $w$ away from $w^*$. The proof does state such a condition, $\|q\|_w \ge \sqrt{\epsilon/\kappa}$, so it was surely meant. But [our rule](../../book/manual/verdicts.md) lets a claim inherit only
+# the proposition's common hypotheses and the case of its own paragraph, which is the range of $W$. We read [Claim 31](08b-regularised-gradient.ipynb) in the same way.
 #
-# Proposition 15 bounds the plain gradient. The regulariser costs at most $\rho W^{5/2}\|q\|_w$, which in this range is at most $Cc'^{5/2}\sqrt\epsilon\,\|q\|_w$.
-# So for every $C$, the claim holds once $c'$ is small enough.
+# With the labels $y = r(w\cdot x)$ the plain gradient vanishes, and the regulariser points away from any longer target. The witness also meets the distance condition of Proposition 14, case 2, since its $U$ is tiny.
 
-# %%
+# %% tags=["hide-input"]
 claim30 = Claim(
     "dktz22/claim-30",
     "The regularised gradient at middle lengths",
@@ -391,131 +333,173 @@ claim30 = Claim(
     page=20,
     paper_uses=["dktz22/prop-15"],
 )
-ball = W <= kappa / (10**4 * epsilon)
-away = (q_w >= sp.sqrt(epsilon / kappa)) | (W >= 2 * V)
-plain_printed = Recalled(
-    "dktz22/prop-15#printed-threshold",
-    hypotheses=[*standing, W >= 2 / R, ball, away],
-    conclusion=G >= N * sp.sqrt(epsilon) * q_w / 300,
-)
-
-
-def pay_for_penalty(part, plain, gain, cost, inner):
-    """What is left of `gain` after the regulariser takes `cost`, in units of √ε times the distance."""
-    gains = part.derive(
-        G >= gain * sp.sqrt(epsilon) * q_w,
-        using=[part.use(plain, why=SAME), L <= 1, mu <= 1, xi >= 1],
-        alone=True,
-    )
-    norm = part.cite("definition", weighted, "Definition 10.")
-    along = part.derive(p - W <= W ** sp.Rational(3, 2) * q_w, using=[norm], alone=True)
-    light = part.derive(rho * W ** sp.Rational(5, 2) <= cost * sp.sqrt(epsilon), using=inner, alone=True)
-    return part.derive(
-        G_rho >= (gain - cost) * sp.sqrt(epsilon) * q_w,
-        using=[gains, along, light, part.cite("linearity", penalty, PENALTY)],
-        alone=True,
-    )
-
-
-in_range, little = W <= c * kappa**2 / epsilon, c <= sp.Rational(1, 10**5)
-inner = [rho_is, 600 * C * c ** sp.Rational(5, 2) <= 1, in_range]
+middling = [W >= 2 / R, W <= c * kappa**2 / epsilon]
 wanted = G_rho >= sp.sqrt(c) * sp.sqrt(epsilon) * q_w / 2
-middle_any = claim30.supplement(
-    "every-constant", **SETTING, hypotheses=[*standing, *inner, little, W >= 2 / R, away], conclusion=wanted
+middle = claim30.part("1", **GENEROUS, hypotheses=[*regularised, *middling], conclusion=wanted)
+close = middle.witness(
+    r"The Gaussian, the ramp, labels that $w$ fits exactly, and a slightly longer target.",
+    given=given,
+    model={x: plane, e: [0, 1]},
+    values=GAUSSIAN
+    | {xi: 3, tau: 1, kappa: kappa_is.rhs, epsilon: c * kappa**5 / 40, rho: rho_is.rhs, U: 5 * epsilon}
+    | {w: 4 * e, target: (4 + sp.sqrt(epsilon)) * e, sigma: ramp, y: sigma(guess)},
 )
-net = pay_for_penalty(middle_any, plain_printed, sp.Rational(1, 300), sp.Rational(1, 600), inner)
-middle_any.conclude(using=[net, little], alone=True)
-
-middle = claim30.part(
-    "1",
-    **SETTING,
-    constants=[c, C],
-    hypotheses=[*regularised, W >= 2 / R, in_range, away],
-    conclusion=wanted,
+steps = [
+    close.use(recall("dktz22/remark-11#gaussian"), why="The law.", using=[]),
+    close.derive(sigmoidal, r"On $[-1, 1]$ the slope is $1 < 3e^{-|t|}$.", using=[]),
+    close.lift(noise**2 <= epsilon * dot(e, x) ** 2, "The ramp is 1-Lipschitz.", using=[]),
+    close.unfold(plain, along=w - target, using=[]),
+    close.lift(sp.Eq((sigma(guess) - y) * sigma.slope(guess) * dot(w - target, x), 0), "There is no residual.", using=[]),
+]
+fits = close.derive(F_star <= epsilon, r"$\mathbb E(e\cdot x)^2 = 1$.", using=[steps[0], steps[2], unit], alone=True)
+reverse = close.derive(G_rho < 0, "Only the regulariser is left.", using=[*steps[-2:], unit], alone=True)
+display(*steps, fits, reverse, close.refute(using=[fits, reverse]))
+middle.fault(
+    "reading",
+    "Claim 30 omits the distance that its proof assumes",
+    r"With its proof's condition $\|w - w^*\|_w \ge \sqrt{\epsilon/\kappa}$, the claim holds for every $C$ and a small enough $c'$.",
 )
-chosen = [middle.define(c, sp.Rational(1, 10**6)), middle.define(C, 10**10)]
-display(net, middle.conclude(using=[middle.use(middle_any, why=SAME), *chosen], alone=True))
 
 # %% [markdown]
-# Claim 27 wants $C$ large against $c'$, and Claim 30 wants it small. We prove each claim with constants of its own, and have no single pair for both.
-# [Proposition 14](08b-regularised-gradient.ipynb) does not need one: it asks for the pull only from $c'\kappa/(2\epsilon)$ on, and its threshold is larger. There $c' = 10^{-4}$ and $C = 10^{10}$ serve all three cases.
-# With that pair, Claim 30 holds from 48 times the distance.
+# For the corrections we need the regulariser's cost in the weighted norm. Only the part of $q$ along $w$ counts.
 
-# %%
-apart = (q_w >= 48 * sp.sqrt(epsilon / kappa)) | (W >= 2 * V)
-plain_far = Recalled(
-    "dktz22/prop-15#explicit-2",
-    hypotheses=[*standing, W >= 2 / R, ball, apart],
-    conclusion=G >= 9 * N * sp.sqrt(epsilon) * q_w / 8,
+# %% tags=["hide-input"]
+penalty = claim30.supplement("penalty", hypotheses=[nonzero], conclusion=abs(dot(w, target - w)) <= W ** (5 * half) * q_w)
+meaning = penalty.unfold(q_w, "Definition 10.")
+display(meaning, penalty.conclude("Drop the part across $w$.", using=[meaning]))
+
+# %% [markdown]
+# In this range the cost is at most $Cc'^{5/2}\sqrt\epsilon\,\|q\|_w$. At the proof's own distance, Proposition 15 gains $\sqrt\epsilon\,\|q\|_w/300$. So for every $C$, the claim holds there once $c'$ is small enough.
+
+# %% tags=["hide-input"]
+N, root = xi / (L**2 * mu ** (3 * half)), sp.sqrt(epsilon)
+
+
+def apart(multiple):
+    return (q_w >= multiple * sp.sqrt(epsilon / kappa)) | (W >= 2 * norm(target))
+
+
+def prepare(part, reach, factor, *reasons):
+    """That w is not 0, the sizes of κ and N, and the regulariser's cost."""
+    away = part.derive(nonzero, r"$W \ge 2/R$.", using=[W >= 2 / R], alone=True)
+    known = part.use(sizes, why="The sizes of the constants.", using=[])
+    small = part.derive((448 * kappa <= 1) & (N >= 1), r"$L, \mu \le 1 \le \xi$.", [known, L <= 1, mu <= 1, xi >= 1], alone=True)
+    light = part.derive(rho * W ** (5 * half) <= factor * root, r"Insert $\rho$ and the largest $W$.", [rho_is, reach, *reasons], alone=True)
+    bound = part.use(penalty, why="The regulariser's term.", using=[away])
+    cost = part.derive(rho * dot(w, target - w) <= factor * root * q_w, "Multiply the two.", [light, bound, away], alone=True)
+    return away, small, light, bound, cost
+
+
+little, balanced = c <= ten**-5, 600 * C * c ** (5 * half) <= 1
+middle_any = claim30.supplement(
+    "every-constant", hypotheses=[*standing, rho_is, little, balanced, *middling, apart(1)], conclusion=wanted
 )
-inner = [rho_is, C <= 10**10, W <= kappa**2 / (10**4 * epsilon)]
-middle_fixed = claim30.supplement(
-    "explicit",
-    **SETTING,
-    hypotheses=[*standing, *inner, W >= 2 / R, apart],
-    conclusion=G_rho >= sp.sqrt(epsilon) * q_w / 8,
+away, small, light, bound, cost = prepare(middle_any, middling[1], sp.Rational(1, 600), balanced)
+ball = middle_any.derive(W <= kappa / (10**4 * epsilon), r"$\kappa \le 1$.", [middling[1], little, small], alone=True)
+gain = middle_any.use(recall("dktz22/prop-15#printed-threshold"), why="Proposition 15, case 2.", using=[ball, away])
+total = middle_any.conclude(r"$\sqrt{c'}/2 < 1/300 - 1/600$.", using=[gain, cost, small, little, away], alone=True)
+display(light, bound, cost, gain, total)
+
+# %% [markdown]
+# That asks for $C$ small against $c'$, while Claim 27 asks for it large, and no pair meets both requests. A constant in the distance settles this. With $c' = 10^{-4}$ the cost is $C/10^{10}$, in
+# units of $\sqrt\epsilon\,\|q\|_w$. At the distance $m\sqrt{\epsilon/\kappa}$ the gain is $m/12 - \sqrt8$. So $m = 36 + 12C/10^{10}$ leaves $3 - \sqrt8 > 1/8$.
+
+# %% tags=["hide-input"]
+multiple, reach, capped = 36 + 12 * C / 10**10, W <= kappa**2 / (10**4 * epsilon), C <= PAIR[C]
+explicit = claim30.supplement(
+    "explicit", hypotheses=[*standing, rho_is, capped, W >= 2 / R, reach, apart(multiple)], conclusion=G_rho >= root * q_w / 8
 )
-middle_fixed.conclude(
-    using=[pay_for_penalty(middle_fixed, plain_far, sp.Rational(9, 8), 1, inner)], alone=True
+away, small, light, bound, cost = prepare(explicit, reach, C / 10**10)
+gain = explicit.use(recall("dktz22/prop-15#far"), why="Signal against noise.", using=[away])
+schwarz = explicit.apply("vector-cauchy-schwarz", {"u": w, "v": target}, "For a short target.", using=[])
+overshoot = explicit.derive(
+    sp.Implies(W >= 2 * norm(target), 2 * sp.sqrt(W) * q_w >= 1), r"Then $w\cdot q \ge W^2/2$.", [bound, schwarz, away], alone=True
 )
+wide = explicit.derive(sp.sqrt(kappa) / sp.sqrt(W) >= 2000 * root, r"$100\sqrt{448} > 2000$.", [reach, small, away], alone=True)
+strong = explicit.derive(
+    sp.sqrt(kappa) * sp.Min(q_w, 1 / (R * sp.sqrt(W))) >= multiple * root,
+    r"On either branch, since $m \le 276$.",
+    using=[overshoot, wide, apart(multiple), capped, R <= 1, away],
+    alone=True,
+)
+total = explicit.conclude("Subtract the cost from the gain.", using=[gain, strong, cost, small, away], alone=True)
+display(cost, gain, overshoot, wide, strong, total)
+
+# %% [markdown]
+# At the pair of Claim 27 this is the corrected claim, with $m = 276$.
+
+# %% tags=["hide-input"]
+middle_fixed = claim30.correction(
+    constants=[c, C], hypotheses=[*standing, rho_is, *middling, apart(276)], conclusion=wanted
+)
+chosen = [middle_fixed.define(name, value, "As in Claim 27.") for name, value in PAIR.items()]
+away = middle_fixed.derive(nonzero, r"$W \ge 2/R$.", using=[W >= 2 / R], alone=True)
+met = middle_fixed.derive(capped & reach & apart(multiple), "At these constants.", [*chosen, middling[1], apart(276), away], alone=True)
+used = middle_fixed.use(explicit, why="The bound above.", using=[met, away])
+display(*chosen, used, middle_fixed.conclude(r"$\sqrt{c'}/2 < 1/8$.", using=[used, chosen[0], away], alone=True))
 
 # %% [markdown]
 # ## The numerical check
 #
-# In every case the target is longer than $w$, so that $F$ and the regulariser pull against each other. The first three rows lie just outside the radius of Claim 27.
+# The labels are [the worst](04-noise-term.ipynb) that $F(w^*) \le \epsilon$ allows: when the gradient is tested along $u$, their noise is proportional to $\sigma'(w \cdot x)\, u \cdot x$.
+# In every case the target is longer than $w$, so that $F$ and the regulariser pull against each other.
 
-# %%
-ten = sp.Integer(10)
-long = worst_labels(25, 1000, 0, ten**-15, 5 * 10**12)
-scaled, band = 25 * x2, ramp.symbolic_slope(25 * x2)
-long |= {
-    key: expect(integrand, Gaussian(x2), digits=10)
-    for key, integrand in [
-        (H2, (r(scaled) - r(1000 * x2)) * band * scaled),
-        (M, band * scaled**2),
-        (T1, sp.Abs(scaled) * decay.subs({t: scaled, mu: 1})),
-        (T2, scaled**2 * decay.subs({t: scaled, mu: 1}) ** 2),
-    ]
-} | {step.relation.lhs: step.relation.rhs for step in terms[4:6]}
-long[H1] = -(long[M] * (2 * long[epsilon])).sqrt()
-halfway = worst_labels(1000, 2000, 1, ten**-27) | {c: ten**-6}
-compare(
-    [
-        (radial, long),
-        (outside, long),
-        (pulled, long),
-        (short_fixed, worst_labels(1, 2, 1, ten**-24)),
-        (middle_any, halfway),
-        (middle, halfway),
-        (middle_fixed, worst_labels(1000, 2000, 1, ten**-24)),
-    ]
-)
+# %% tags=["hide-input"]
+RAMP = GAUSSIAN | {sigma: ramp, tau: 1, xi: 3}
+LOGISTIC = {sigma: logistic, L: ten**-2, R: half, tau: sp.Rational(1, 6), mu: half, xi: 2}
 
-# %%
-inside = worst_labels(25, 1000, 0, ten**-30, 5 * 10**12)
+
+def worst_labels(setting, weights, best, budget, u=w - target, pair=PAIR):
+    """A model of the claims under the Gaussian, with the labels that push hardest against `u`."""
+    values = setting | pair | {x: [line, plane][len(weights) - 1], w: weights, target: best, epsilon: budget, U: 1}
+    values[kappa] = kappa_is.rhs.xreplace(setting)
+    values[rho] = pair[C] * budget**3 / values[kappa] ** 5
+    direction = sigma.slope(guess) * dot(u, x)
+    largest = (2 * budget / Enclosure.of(evaluate(E(direction**2), values))).sqrt()
+    return values | {y: sigma(dot(target, x)) + sp.Rational(largest.decimal(4)) * sp.Rational(999, 1000) * direction}
+
+
+def cases(*sizes, **options):
+    for (name, setting), size in zip({"ramp": RAMP, "logistic, on a line": LOGISTIC}.items(), sizes, strict=True):
+        yield name, worst_labels(setting, *size, **options)
+
+
+rows, tiny = [], {c: ten**-6, C: ten**10}
+for parts, models in [
+    ((radial, sizes, outside, pulled), cases(([0, 25], [0, 1000], ten**-15), ([-3], [-9], ten**-24), u=w)),
+    ((short_fixed,), cases(([0, 1], [-1, 2], ten**-24), ([1], [3], ten**-44))),
+    ((penalty, explicit, middle_fixed), cases(([0, 1000], [-1, 2000], ten**-24), ([5], [9], ten**-44))),
+    ((middle_any,), cases(([0, 4], [0, 8], ten**-27), ([5], [9], ten**-46), pair=tiny)),
+]:
+    for name, values in models:
+        for part in parts:
+            part.instance(name, values)
+        sides = (Enclosure.of(evaluate(side, values)) for side in part.conclusion.args)
+        rows.append([part.id.split("/")[1], name, *sides])
+table(["Part", "Case", "True value", "Bound"], rows, digits=4)
+
+# %% tags=["hide-input"]
+inner = worst_labels(RAMP, [25], [1000], ten**-30, u=w)
 radial.control("The plain gradient does push outwards.", conclusion=H >= 0)
+sizes.control(r"$\kappa$ need not be below $10^{-9}$.", conclusion=kappa <= ten**-9)
 for part in (outside, pulled):
-    part.control("Inside the radius a longer target wins.", drop=part.hypotheses[-1], at=inside)
+    part.control("Inside the radius a longer target wins.", drop=part.hypotheses[-1], at=inner)
 short.control("The witness falls short only by the regulariser's share.", conclusion=G_rho >= G - rho * q_2)
-short_fixed.control(
-    "A strong regulariser reverses the gradient.", drop=weak, at=worst_labels(1, 2, 1, ten**-14)
-)
-too_close = worst_labels(4, 4 - ten**-12, 0, ten**-24) | {c: ten**-6}
-for part, condition in [(middle_any, away), (middle, away), (middle_fixed, apart)]:
-    part.control("Close to the target the gradient is reversed.", drop=condition, at=too_close)
+short_fixed.control("A strong regulariser reverses the gradient.", drop=weak, at=worst_labels(RAMP, [1], [2], ten**-14))
+middle.control("The witness falls short only by the regulariser's share.", conclusion=G_rho >= rho * dot(w, w - target))
+penalty.control("The power cannot be lowered.", conclusion=abs(dot(w, target - w)) <= W**2 * q_w)
+for part, pair in ((middle_any, tiny), (explicit, PAIR), (middle_fixed, PAIR)):
+    too_close = worst_labels(RAMP, [4], [4 - ten**-12], ten**-24, pair=pair)
+    part.control("Close to the target the gradient is reversed.", drop=part.hypotheses[-1], at=too_close)
 
 claim27.misprint(
     r"$\kappa = L^3R^6\mu^3\tau^4/\xi^2$ in the proof of Proposition 14", r"$L^6$, as in the proposition", 18
 )
 claim27.misprint(r"$\exp(-2\mu|w \cdot x| \le 1)$", r"$\exp(-2\mu|w \cdot x|)$", 19)
-claim27.constant("least $C$, for $c' = 10^{-4}$", proved=5 * ten**12)
-claim30.misprint(
-    "The claim with no condition on the distance",
-    r"with $\|w - w^*\|_w \ge \sqrt{\epsilon/\kappa}$, as in its proof",
-    20,
-)
+claim27.constant("least $C$, for $c' = 10^{-4}$", proved=PAIR[C])
 claim30.misprint(r"$c'/2$ at the end of the proof, and $\sqrt{c'}/2$ in the claim", "$c'/2$ in both", 20)
-claim30.constant("$c'$, for $C = 10^{10}$", proved=ten**-6)
+claim30.constant("$c'$, for $C = 10^{10}$", proved=tiny[c])
+claim30.constant(r"multiple of $\sqrt{\epsilon/\kappa}$, with the constants of Claim 27", proved=sp.Integer(276))
 
 # %% [markdown]
 # The figure shows the contest in Claim 27. With labels $y = \operatorname{sign}(w \cdot x)$, the plain gradient pushes outwards with a force that fades like $1/W$, as our bound does.
@@ -530,7 +514,7 @@ push = [
 ]
 fig, ax = figure()
 ax.loglog(lengths, push, label=r"outward push, $-\nabla F(w) \cdot w$")
-ax.loglog(lengths, float(4 * A.subs(PARAMETERS)) / lengths, "--", label="our bound, $4A/W$")
+ax.loglog(lengths, float(A.xreplace(RAMP) / 2) / lengths, "--", label="our bound, $A/(2W)$")
 for weight, style, color in [(1e-6, "-.", COLORS[2]), (1e-12, ":", COLORS[3])]:
     ax.loglog(
         lengths,
@@ -567,13 +551,10 @@ card(claim30)
 # Take $w = (0, 1)$ and $w^* = (-1, 2)$, and find the noise level at which the paper's regulariser starts to reverse the gradient.
 
 # %% tags=["parameters"]
-noise, factor = 1e-18, 1e10  # ε and C
+budget, factor = 1e-18, 2e11  # ε and C
 
 with exploring():
-    require(0 < noise < 1 and factor > 0, "noise has to lie in (0, 1), and factor has to be positive.")
-    values = worst_labels(1, 2, 1, sp.Rational(str(noise)), sp.Rational(str(factor)))
-    table(
-        [r"$\rho$", r"$\nabla F \cdot q$", r"$\nabla F_\rho \cdot q$"],
-        [[Enclosure.of(values[rho]), values[G], values[G_rho]]],
-        digits=5,
-    )
+    require(0 < budget < 1 and factor > 0, "the budget has to lie in (0, 1), and the factor has to be positive.")
+    values = worst_labels(RAMP, [0, 1], [-1, 2], sp.Rational(str(budget)), pair={C: sp.Rational(str(factor))})
+    row = [Enclosure.of(evaluate(term, values)) for term in (rho, G, G_rho)]
+    table([r"$\rho$", r"$\nabla F \cdot q$", r"$\nabla F_\rho \cdot q$"], [row], digits=5)
