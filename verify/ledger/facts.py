@@ -17,7 +17,7 @@ from verify.ledger.values import EvidenceError
 from verify.logic import kernel
 from verify.logic.kernel import Refused, Support, Term, Theorem, read
 from verify.logic.kernel.reading import surely
-from verify.logic.kernel.terms import Name, substitute, variable
+from verify.logic.kernel.terms import Name, bind, opened, substitute, variable
 from verify.logic.language.objects import is_plain_sympy
 from verify.logic.proof import Proof
 from verify.logic.statement import read_value, require_distinct
@@ -33,6 +33,13 @@ class Fact:
     theorems: tuple[Theorem, ...]
     step: Step | None = None
     is_premise: bool = False
+
+
+class Only(list[Any]):
+    """As `using`, these facts and no others: even a hypothesis has to be listed."""
+
+    def __init__(self, *facts: Any) -> None:
+        super().__init__(facts)
 
 
 class Facts:
@@ -85,6 +92,10 @@ class Facts:
         def visit(part: Term) -> Term:
             if part in names or not part.args:
                 return names.get(part, part)
+            if part.op == "lambda":
+                # A binder is named after its depth, which changes where a function in it gives way to a name.
+                bound, body = opened(part)
+                return bind(bound, visit(body))
             return Term(part.op, tuple(map(visit, part.args)), part.data, part.hint)
 
         return visit(term) if names else term
@@ -92,6 +103,7 @@ class Facts:
     def _chosen(self, using: Sequence[Any] | None = None, alone: bool = False) -> list[Fact]:
         if using is None:
             return list(self._facts)
+        alone = alone or isinstance(using, Only)
         return ([] if alone else [fact for fact in self._facts if fact.is_premise]) + list(
             map(self._fact, using)
         )

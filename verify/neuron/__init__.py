@@ -41,6 +41,8 @@ from verify.neuron.empirical import Descent, EmpiricalGradient, EmpiricalLoss
 from verify.neuron.losses import square_loss
 from verify.neuron.noise import ADVERSARIES
 from verify.neuron.norms import dual_norm, weighted_norm
+from verify.neuron.signal_term import Signal
+from verify.neuron.smooth import Clipped, LipschitzSlope
 
 __all__ = [
     "ACTIVATIONS",
@@ -51,6 +53,7 @@ __all__ = [
     "AuxiliaryLoss",
     "AuxiliaryLossAt",
     "CleanLoss",
+    "Clipped",
     "Descent",
     "DualNorm",
     "EmpiricalAuxiliaryLoss",
@@ -62,6 +65,7 @@ __all__ = [
     "GradientError",
     "IsReLU",
     "Isotropic",
+    "LipschitzSlope",
     "Loss",
     "Minimiser",
     "Monotone",
@@ -70,6 +74,7 @@ __all__ = [
     "RegularisedGradient",
     "RegularisedLoss",
     "Sigmoidal",
+    "Signal",
     "SlopeFloor",
     "Spread",
     "StrictlyIncreasing",
