@@ -16,6 +16,7 @@ from verify import (
     E,
     Enclosure,
     Gaussian,
+    Integrable,
     Random,
     RandomVector,
     StandardGaussian,
@@ -140,6 +141,7 @@ noisy = radial.derive(
     alone=True,
 )
 meaning = radial.unfold(plain, along=w, using=[])
+radial.derive(Integrable(dot(w, (sigma(guess) - y) * sigma.slope(guess) * x)), "The gradient exists.", [], alone=True)
 split = radial.lift(
     (sigma(guess) - y) * lever >= noise * lever - xi**2 * decays[0] / mu,
     r"Multiply the bound for clean labels by $\sigma'(t) \le \xi e^{-\mu|t|}$.",
@@ -169,10 +171,16 @@ display(mass, whole, slope, peak, both, total)
 # $A\kappa^2 \le 1/(2^{11}\cdot7)$, so a small value of $C\ell^3$ is enough. We allow $F(w^*) \le 3\epsilon$, since [Theorem 12](10-stationary-points.ipynb) will need that.
 
 # %% tags=["hide-input"]
+def ridge(part, u):
+    added = sp.Eq(dot(ridged, u), dot(plain, u) + rho * dot(w, u))
+    return part.derive(added, "The regulariser's share.", using=[part.unfold(ridged)], alone=True)
+
+
 long = [rho_is, F_star <= 3 * epsilon, C >= 1, 25000 * C * (epsilon * W / kappa) ** 3 >= 1]
 outside = claim27.supplement("outside", hypotheses=[*normalised, *long], conclusion=H_rho > sp.sqrt(epsilon / W))
 away = outside.derive(nonzero, "It is long.", using=long[-1:], alone=True)
 push = outside.use(radial, why="The outward push.", using=[away])
+signed = outside.derive(F_star >= 0, "It is a mean square.", using=[], alone=True)
 known = outside.use(sizes, why="The sizes of the constants.", using=[])
 small = outside.derive(
     (14336 * A * kappa**2 <= 1) & (448 * kappa <= 1),
@@ -183,15 +191,15 @@ small = outside.derive(
 ell = sp.Symbol("ell", positive=True)
 length = outside.define(ell, epsilon * W / kappa, "The length, in units of the radius.")
 shares = [
-    outside.derive(term <= sp.Rational(share, 100) * rho * W**2, why, [small, length, push, away, *long], alone=True)
+    outside.derive(term <= sp.Rational(share, 100) * rho * W**2, why, [small, length, signed, away, *long], alone=True)
     for term, share, why in [
         (A / (2 * W), 88, r"$25000/(2\cdot14336) < 0.88$."),
         (sp.sqrt(A * F_star / W), 5, r"Square it. Since $C \ge 1$, $\ell \le (C\ell^3)^{1/3}$."),
         (sp.sqrt(epsilon / W), 5, "Likewise."),
     ]
 ]
-why = r"$\nabla F_\rho(w) = \nabla F(w) + \rho w$, and the shares add up to less than 1."
-display(push, small, length, *shares, outside.conclude(why, using=[*shares, push, away], alone=True))
+added, why = ridge(outside, w), "The three fractions add up to less than 1."
+display(push, small, length, *shares, added, outside.conclude(why, using=[*shares, added, push, signed, away], alone=True))
 
 # %% [markdown]
 # At $\ell = c'/16$, with $c' = 10^{-4}$, this asks for $C \ge 1.7 \cdot 10^{11}$.
@@ -274,7 +282,7 @@ steps = [
     flat.use(recall("dktz22/remark-11#gaussian"), why="The law.", using=[]),
     flat.derive(sigmoidal, r"On $[-1, 1]$ the slope is $\tau \le 1/3 < e^{-|t|}$.", using=[]),
     flat.lift(sp.Eq(noise**2, 0), "The labels are clean.", using=[]),
-    flat.unfold(plain, along=w - target, using=[]),
+    flat.unfold(ridged, along=w - target, using=[]),
     flat.lift(
         (sigma(guess) - y) * sigma.slope(guess) * dot(w - target, x) <= tau**2 * p,
         r"Where the ramp has a slope, $|w\cdot x| \le 1$ and the two predictions have one sign.",
@@ -313,7 +321,8 @@ cost = short_fixed.derive(
     using=[schwarz, weak, W <= 2 / R, xi >= 1],
     alone=True,
 )
-display(gain, schwarz, cost, short_fixed.conclude("Subtract the cost from the gain.", [gain, cost], alone=True))
+added = ridge(short_fixed, w - target)
+display(gain, schwarz, cost, added, short_fixed.conclude("Subtract the cost from the gain.", [gain, cost, added], alone=True))
 
 # %% [markdown]
 # ## Claim 30: a vector of middle length
@@ -348,7 +357,7 @@ steps = [
     close.use(recall("dktz22/remark-11#gaussian"), why="The law.", using=[]),
     close.derive(sigmoidal, r"On $[-1, 1]$ the slope is $1 < 3e^{-|t|}$.", using=[]),
     close.lift(noise**2 <= epsilon * dot(e, x) ** 2, "The ramp is 1-Lipschitz.", using=[]),
-    close.unfold(plain, along=w - target, using=[]),
+    close.unfold(ridged, along=w - target, using=[]),
     close.lift(sp.Eq((sigma(guess) - y) * sigma.slope(guess) * dot(w - target, x), 0), "There is no residual.", using=[]),
 ]
 fits = close.derive(F_star <= epsilon, r"$\mathbb E(e\cdot x)^2 = 1$.", using=[steps[0], steps[2], unit], alone=True)
@@ -386,7 +395,7 @@ def prepare(part, reach, factor, *reasons):
     small = part.derive((448 * kappa <= 1) & (N >= 1), r"$L, \mu \le 1 \le \xi$.", [known, L <= 1, mu <= 1, xi >= 1], alone=True)
     light = part.derive(rho * W ** (5 * half) <= factor * root, r"Insert $\rho$ and the largest $W$.", [rho_is, reach, *reasons], alone=True)
     bound = part.use(penalty, why="The regulariser's term.", using=[away])
-    cost = part.derive(rho * dot(w, target - w) <= factor * root * q_w, "Multiply the two.", [light, bound, away], alone=True)
+    cost = part.derive(G_rho >= G - factor * root * q_w, "Multiply the two.", [light, bound, away, ridge(part, w - target)], alone=True)
     return away, small, light, bound, cost
 
 
@@ -484,9 +493,9 @@ radial.control("The plain gradient does push outwards.", conclusion=H >= 0)
 sizes.control(r"$\kappa$ need not be below $10^{-9}$.", conclusion=kappa <= ten**-9)
 for part in (outside, pulled):
     part.control("Inside the radius a longer target wins.", drop=part.hypotheses[-1], at=inner)
-short.control("The witness falls short only by the regulariser's share.", conclusion=G_rho >= G - rho * q_2)
+short.control("The witness falls short only by the regulariser's share.", conclusion=G_rho >= G - rho * q_2, using=[ridge(flat, w - target)])
 short_fixed.control("A strong regulariser reverses the gradient.", drop=weak, at=worst_labels(RAMP, [1], [2], ten**-14))
-middle.control("The witness falls short only by the regulariser's share.", conclusion=G_rho >= rho * dot(w, w - target))
+middle.control("The witness falls short only by the regulariser's share.", conclusion=G_rho >= rho * dot(w, w - target), using=steps[-2:])
 penalty.control("The power cannot be lowered.", conclusion=abs(dot(w, target - w)) <= W**2 * q_w)
 for part, pair in ((middle_any, tiny), (explicit, PAIR), (middle_fixed, PAIR)):
     too_close = worst_labels(RAMP, [4], [4 - ten**-12], ten**-24, pair=pair)
