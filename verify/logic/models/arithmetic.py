@@ -86,7 +86,9 @@ def _by_form(gap: sp.Expr, operator: str) -> Any:
 def cases(condition: Any, value: sp.Expr, otherwise: sp.Expr | None) -> sp.Expr:
     """With no `otherwise`, the result is undefined where the condition fails."""
     try:
-        condition = sp.Piecewise((1, condition), (0, True), evaluate=False).args[0].cond
+        switch = sp.Piecewise((1, condition), (0, True), evaluate=False)
+        # SymPy drops the cases of a condition that it has decided.
+        condition = switch.args[0].cond if switch.args else sp.true if switch else sp.false
         condition = condition.to_nnf(simplify=False) if condition.has(sp.ITE) else condition
         return sp.Piecewise((value, condition), *([] if otherwise is None else [(otherwise, True)]))
     except (ValueError, TypeError, NotImplementedError):
