@@ -1,9 +1,9 @@
 # %% [markdown]
-# # The regularised gradient
+# # The regularised gradient (Proposition 14 and Claim 31)
 #
-# Does the gradient of the regularised loss $F_\rho$ point at the target inside a ball, and back into the ball outside it? Yes: Proposition 14 is true with $c' = 10^{-4}$ and $C = 10^{10}$, once it also assumes
-# a small $\epsilon$, and $U \ge 1$ in its bound $U/\epsilon$ on the target's length. As printed it allows every $U \ge 0$ and every $\epsilon < 1$, and its first two cases then fail.
-# The proof of Theorem 12 stays clear of both corners, since it takes $U \ge 1$ and a small $\epsilon$ (p. 21). Claim 31, a step towards the proposition, needs a factor $1/\tau^2$ in its threshold.
+# Does the gradient of the regularised loss $F_\rho$ point at the target inside a ball, and back into the ball outside it? **Yes:** Proposition 14 is true with $c' = 10^{-4}$ and $C = 2\cdot10^{11}$, once it also assumes
+# a small $\epsilon$, and that $U$ is not tiny in its bound $U/\epsilon$ on the target's length. As printed it allows every $U \ge 0$ and every $\epsilon < 1$, and its first two cases then fail.
+# The proof of Theorem 12 stays clear of both corners, since it takes $U \ge 1$ and a small $\epsilon$ (p. 21). Claim 31, read by itself, needs a factor $1/\tau^2$ in its threshold.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -13,32 +13,42 @@ from IPython.display import display
 from verify import (
     COLORS,
     Claim,
+    E,
     Enclosure,
     Gaussian,
-    Recalled,
+    Only,
+    Random,
+    RandomVector,
+    StandardGaussian,
+    Vector,
+    WithSlope,
     card,
-    expect,
+    dot,
+    evaluate,
     exploring,
     figure,
+    norm,
+    recall,
     require,
     show,
     table,
 )
-from verify.neuron import activation
-
-
-def power(number):
-    """LaTeX for a short decimal, with a power of ten where that is shorter."""
-    digits, _, exponent = f"{float(number):g}".partition("e")
-    return rf"{digits} \cdot 10^{{{int(exponent)}}}" if exponent else digits
-
+from verify.neuron import (
+    Gradient,
+    Loss,
+    RegularisedGradient,
+    Sigmoidal,
+    WeightedNorm,
+    WellBehaved,
+    across,
+    activation,
+)
 
 # %% [markdown]
 # ## The statement
 #
 # The law is $(L, R)$-well-behaved and $\sigma$ is $(\tau, \mu, \xi)$-sigmoidal, with $L, R, \tau, \mu \le 1 \le \xi$. Let $F(w^*) \le \epsilon < 1$ and $\|w^*\|_2 \le U/\epsilon$ for some $U \ge 0$. Put
-# $\kappa = L^6R^6\mu^3\tau^4/\xi^2$, $\rho = C\epsilon^3/\kappa^5$ for a large universal $C$, and $F_\rho(w) = F(w) + \frac\rho2\|w\|_2^2$. Write $q = w - w^*$, $w = (0, W)$ and $w^* = (-b, p)$.
-# In formulas, $V = \|w^*\|_2$, $G_\rho = \nabla F_\rho(w) \cdot q$ and $H_\rho = \nabla F_\rho(w) \cdot w$.
+# $\kappa = L^6R^6\mu^3\tau^4/\xi^2$, $\rho = C\epsilon^3/\kappa^5$ for a large universal $C$, and $F_\rho(w) = F(w) + \frac\rho2\|w\|_2^2$. Write $W = \|w\|_2$ and $q = w - w^*$.
 #
 # **Proposition 14** (p. 9; restated as Proposition 26, p. 18). For a universal $c' > 0$:
 #
@@ -46,274 +56,23 @@ def power(number):
 # 2. If $2/R \le W \le c'\kappa/\epsilon$, and $\|q\|_w \ge U\sqrt\epsilon/(c'\kappa^5)$ or $W \ge 2\|w^*\|_2$, then $\nabla F_\rho(w) \cdot q \ge c'\sqrt\epsilon\,\|q\|_w$.
 # 3. If $W \ge c'\kappa/(2\epsilon)$, then $\nabla F_\rho(w) \cdot w \ge c'\sqrt\epsilon\,\|w\|_w$.
 
-# %%
-L, R, tau, mu, xi, epsilon, kappa, rho, W, C = sp.symbols(
-    "L R tau mu xi epsilon kappa rho W C", positive=True
-)
-c, C0 = sp.Symbol("c'", positive=True), sp.Symbol("C_0", positive=True)
-b, U, V, q_w, q_2, F_star = sp.symbols("b U V q_w q_2 F^*", nonnegative=True)
-x1, x2, t, z, p, G, G_rho, H, H_rho = sp.symbols("x_1 x_2 t z p G G_rho H H_rho", real=True)
+# %% tags=["hide-input"]
+L, R, tau, mu, xi, epsilon, kappa, rho, C = sp.symbols("L R tau mu xi epsilon kappa rho C", positive=True)
+c, C0, U = sp.Symbol("c'", positive=True), sp.Symbol("C_0", positive=True), sp.Symbol("U", nonnegative=True)
+w, target, e, x, y = Vector("w"), Vector("w^*"), Vector("e"), RandomVector("x"), Random("y")
+sigma, half, ten, root = WithSlope("sigma"), sp.S.Half, sp.Integer(10), sp.sqrt(epsilon)
 
-SETTING = {
-    "setting": [
-        r"The law of $x \in \mathbb R^d$, $d \ge 2$, is $(L, R)$-well-behaved.",
-        r"$\sigma$ is $(\tau, \mu, \xi)$-sigmoidal, $F(w) = \frac12 \mathbb E(\sigma(w \cdot x) - y)^2$ "
-        r"and $F_\rho(w) = F(w) + \frac\rho2 \|w\|_2^2$.",
-    ],
-    "where": {
-        G_rho: r"$\nabla F_\rho(w) \cdot (w - w^*)$",
-        H: r"$\nabla F(w) \cdot w$",
-        H_rho: r"$\nabla F_\rho(w) \cdot w$",
-        F_star: "$F(w^*)$",
-        W: r"$\|w\|_2$; at $w = 0$, any sufficiently small positive number",
-        V: r"$\|w^*\|_2$",
-        b: r"$\|\mathrm{proj}_{w^\perp} w^*\|_2$",
-        q_w: r"$\|w - w^*\|_w$",
-        q_2: r"$\|w - w^*\|_2$",
-    },
-}
-SAME = "The setting is the same."
+W, q_2, q_w, F_star = norm(w), norm(target - w), WeightedNorm(target - w, w), Loss(target, sigma, x, y)
+plain, ridged = Gradient(w, sigma, x, y), RegularisedGradient(w, rho, sigma, x, y)
+G, G_rho, H_rho = dot(plain, w - target), dot(ridged, w - target), dot(ridged, w)
 kappa_is = sp.Eq(kappa, L**6 * R**6 * mu**3 * tau**4 / xi**2)
-rho_is = sp.Eq(rho, C * epsilon**3 / kappa**5)
-normalised = [L <= 1, R <= 1, tau <= 1, mu <= 1, xi >= 1, kappa_is]
-standing = [*normalised, F_star <= epsilon]
-regularised = [*standing, epsilon < 1, V <= U / epsilon, rho_is]
-N = xi / (L**2 * mu ** sp.Rational(3, 2))
-penalty = sp.Eq(G_rho, G + rho * W * (W - p))
-PENALTY = (
-    r"$\nabla F_\rho(w) = \nabla F(w) + \rho w$; here $G = \nabla F(w) \cdot (w - w^*)$ "
-    r"and $p = w^* \cdot w/\|w\|_2$."
-)
-weighted = sp.Eq(q_w, (sp.Abs(W - p) / W + b) / sp.sqrt(W))
+rho_is, bounded = sp.Eq(rho, C * epsilon**3 / kappa**5), norm(target) <= U / epsilon
+sigmoidal, nonzero = Sigmoidal(sigma, tau, mu, xi), sp.Ne(w, 0)
+normalised = [WellBehaved(x, L, R), sigmoidal, L <= 1, R <= 1, tau <= 1, mu <= 1, xi >= 1, kappa_is]
+regularised = [*normalised, F_star <= epsilon, epsilon < 1, bounded, rho_is]
+PAIR = {c: ten**-4, C: 2 * ten**11}
+GENEROUS = {"constants": [c, C], "sufficiently": {c: "small", C: "large"}}
 
-# %% [markdown]
-# The numerical checks use the ramp $r$, the Gaussian and the worst labels, as in [the previous chapter](08a-regulariser.ipynb).
-
-# %%
-ramp, gaussian = activation("ramp"), Gaussian(x1, x2)
-r = ramp.symbolic
-PARAMETERS = {L: sp.Rational(1, 18), R: 1, tau: 1, mu: 1, xi: 3}
-PARAMETERS[kappa] = kappa_is.rhs.subs(PARAMETERS)
-
-
-def worst_labels(length, along, across, noise, factor=10**10):
-    """Every quantity of this chapter for w = (0, length), w* = (-across, along) and C = factor."""
-    length, along, across = sp.S(length), sp.S(along), sp.S(across)
-    guess, error = length * x2, across * x1 + (length - along) * x2
-    weight = rho_is.rhs.subs(PARAMETERS | {C: factor, epsilon: noise})
-    values = PARAMETERS | {
-        W: length,
-        p: along,
-        b: across,
-        V: sp.sqrt(along**2 + across**2),
-        epsilon: noise,
-        F_star: noise,
-        C: factor,
-        rho: weight,
-        U: 1,
-        q_2: sp.sqrt((length - along) ** 2 + across**2),
-        q_w: (abs(length - along) / length + across) / sp.sqrt(length),
-    }
-    for plain, full, direction, pull in [(G, G_rho, error, length - along), (H, H_rho, guess, length)]:
-        push = ramp.symbolic_slope(guess) * direction
-        signal = expect((r(guess) - r(guess - error)) * push, gaussian, digits=10)
-        values[plain] = signal - (expect(push * direction, gaussian, digits=10) * (2 * noise)).sqrt()
-        values[full] = values[plain] + weight * length * pull
-    return values
-
-
-def compare(cases):
-    """Record each case as an instance, and tabulate the two sides of its conclusion."""
-    rows = []
-    for part, values in cases:
-        place = rf"$w = (0, {power(values[W])})$, $w^* = ({power(-values[b])}, {power(values[p])})$"
-        place += rf", $\epsilon = {power(values[epsilon])}$"
-        part.instance(f"Gaussian, ramp, worst labels, {place}", values)
-        conclusion = part.recalled().conclusion
-        bound = conclusion.rhs.subs({key: values[key] for key in conclusion.rhs.free_symbols})
-        rows.append([part.id.split("/")[1], place, values[conclusion.lhs], Enclosure.of(bound)])
-    table(["part", "case", "true value", "bound"], rows, digits=4)
-
-
-# %% [markdown]
-# We build on three results, from the chapters on [the plain gradient](07-gradient.ipynb) and on [the regulariser](08a-regulariser.ipynb).
-
-# %%
-signal = sp.sqrt(kappa) * sp.Min(q_w, 1 / (R * sp.sqrt(W))) / 12
-plain_far = Recalled(
-    "dktz22/prop-15#far",
-    hypotheses=[*standing, W >= 2 / R],
-    conclusion=G >= N * q_w * (signal - sp.sqrt(8 * epsilon)),
-)
-short_vector = Recalled(
-    "dktz22/claim-29#corrected",
-    hypotheses=[
-        F_star <= epsilon,
-        epsilon <= L**2 * R**6 * tau**4 / xi**2 / 144**2,
-        W <= 2 / R,
-        q_2 >= 288 * sp.sqrt(epsilon) * xi / (L * R**4 * tau**2),
-        rho <= R * sp.sqrt(epsilon) / 2,
-        xi >= 1,
-    ],
-    conclusion=G_rho >= xi * sp.sqrt(epsilon) * q_2 / 2,
-)
-long_vector = Recalled(
-    "dktz22/claim-27#outside",
-    hypotheses=[
-        *normalised,
-        rho_is,
-        F_star <= 3 * epsilon,
-        C >= 1,
-        930 * C * (epsilon * W / kappa) ** 3 >= 1,
-    ],
-    conclusion=H_rho > sp.sqrt(epsilon / W),
-)
-
-# %% [markdown]
-# ## Claim 31
-#
-# **Claim 31** (p. 20; restated as Claim 42, p. 31). Let $K = U/(\sqrt{c'}\,\kappa^3 LR)$. If $c'\kappa^2/\epsilon \le W \le c'\kappa/\epsilon$ and $b \ge 2K/R$, then
-# $\nabla F_\rho(w) \cdot q \ge (c'/2)\sqrt\epsilon\,\|q\|_w$.
-#
-# The signal carries a factor $\tau^2$, and $K$ does not make up for it. So take a flat activation, $\sigma = \tau r$, with clean labels and a target much longer than $w$.
-# We read "small" and "large" as $c' \le 1 \le C$. The witness also meets the side conditions of the proof: $U = 1$, $\epsilon$ is tiny, the angle is acute, and $2/R \le W \le 2\|w^*\|_2$.
-# It does not meet the distance condition of Proposition 14, case 2. The claim cannot inherit that one, since $b \ge 2K/R$ stands in its place: the paper goes on to show that $\|q\|_w$ is small otherwise.
-# So the fault is in the choice of $K$, and does not pass to the proposition.
-
-# %%
-claim31 = Claim(
-    "dktz22/claim-31",
-    "The regularised gradient for a target far across",
-    source="pdf",
-    page=20,
-    aliases=["dktz22/claim-42"],
-    paper_uses=["dktz22/prop-15", "dktz22/lemma-40"],
-)
-K = U / (sp.sqrt(c) * kappa**3 * L * R)
-shell = [W >= c * kappa**2 / epsilon, W <= c * kappa / epsilon]
-across = claim31.part(
-    "1",
-    **SETTING,
-    constants=[c, C],
-    hypotheses=[*regularised, *shell, b >= 2 * K / R],
-    conclusion=G_rho >= c * sp.sqrt(epsilon) * q_w / 2,
-)
-flat = across.witness(
-    r"The disc of radius 2, $\sigma = \tau r$ with $\tau = c'^2/20$, clean labels, and $w^* = K(-2, 50)$.",
-    values={
-        L: sp.Rational(1, 13),
-        R: 1,
-        tau: c**2 / 20,
-        mu: 1,
-        xi: 1,
-        kappa: kappa_is.rhs,
-        U: 1,
-        epsilon: 1 / (100 * K),
-        rho: rho_is.rhs,
-        F_star: 0,
-        W: c * kappa / epsilon,
-        b: 2 * K,
-        p: 50 * K,
-        V: sp.sqrt(2**2 + 50**2) * K,
-    },
-    meets=[
-        r"The disc of radius 2 is $(1/13, 1)$-well-behaved.",
-        r"$\tau r$ is $(\tau, 1, 1)$-sigmoidal for $\tau \le 1/e$.",
-    ],
-    given=[c <= 1, C >= 1],
-)
-
-# %% [markdown]
-# The gradient of $F$ comes from the band $|x_2| \le 1/W$, which has probability below $1/W$. There the two predictions differ by at most $2\tau$, and $|q \cdot x| \le p/W + 2b$.
-# The regulariser outweighs this.
-
-# %%
-P = sp.Symbol("P", real=True)
-largest = p / W + 2 * b
-flat.check(
-    sp.Abs(b * x1 + (W - p) * x2) <= largest,
-    "The error in the band.",
-    given=[sp.Abs(x1) <= 2, sp.Abs(x2) <= 1 / W, p >= W],
-)
-flat.check(sp.Le((r(t) - r(t - z)) * z, 2 * sp.Abs(z)), "The ramp has range 2.")
-longer = flat.derive(p >= 2 * W, using=[])
-flat.derive((W >= 2 / R) & (epsilon <= kappa**3), "The side conditions of the printed proof.", using=[])
-in_band = flat.cite(
-    "monotonicity",
-    G <= 2 * tau**2 * largest * P,
-    "The expectation of these bounds; $P$ is the probability of the band.",
-)
-thin = flat.cite(
-    "monotonicity",
-    P <= 8 / W / (4 * sp.pi),
-    r"The band lies in a rectangle of area $8/W$, and the density is at most $1/(4\pi)$.",
-)
-push, pull = sp.symbols("B_F B_rho", real=True)
-named = [flat.define(push, 2 * tau**2 * largest / W), flat.define(pull, rho * W * (p - W))]
-pushes = flat.derive(G <= push, using=[in_band, thin, named[0]], alone=True)
-pulls = flat.derive(push < pull, "The regulariser outweighs the bound on the plain gradient.", using=[])
-balance = flat.derive(
-    sp.Eq(G_rho, G - pull), using=[flat.cite("linearity", penalty, PENALTY), named[1]], alone=True
-)
-reverse = flat.derive(G_rho < 0, using=[pushes, pulls, balance], alone=True)
-display(*named, pulls, flat.refute(using=[reverse]))
-
-# %% [markdown]
-# With $12K/\tau^2$ in place of $K$ the claim is true. The signal is then in its linear range, half of it beats the noise, and the other half beats the regulariser.
-
-# %%
-CHOSEN = {c: sp.Rational(1, 10**4), C: 10**10}
-with_constants = [hypothesis.subs(CHOSEN) for hypothesis in regularised]
-rho_chosen, ball = rho_is.subs(CHOSEN), shell[1].subs(CHOSEN)
-wide = b >= 24 * K.subs(CHOSEN) / (tau**2 * R)
-across_fixed = claim31.correction(
-    **SETTING,
-    hypotheses=[*with_constants, U >= 1, W >= 2 / R, ball, wide],
-    conclusion=G_rho >= sp.sqrt(epsilon) * q_w,
-)
-
-
-def shared_facts(part):
-    """The plain gradient, the penalty, the size of κ and N, and the geometry."""
-    mass = part.cite(
-        "monotonicity",
-        4 * L * R**2 <= 1,
-        r"The planar density is at least $L$ on $[-R, R]^2$, and has integral 1.",
-    )
-    return (
-        part.use(plain_far, why=SAME),
-        part.cite("linearity", penalty, PENALTY),
-        part.derive((64 * kappa <= 1) & (N >= 1), using=[mass, *normalised], alone=True),
-        part.cite("definition", weighted, "Definition 10."),
-        part.cite("cauchy-schwarz", p <= V, r"Applied to $w^*$ and $w/\|w\|_2$."),
-    )
-
-
-plain, total, sizes, norm, along = shared_facts(across_fixed)
-lower = across_fixed.derive(q_w >= b / sp.sqrt(W), using=[norm], alone=True)
-linear = across_fixed.derive(
-    q_w >= 1 / (R * sp.sqrt(W)), using=[lower, wide, sizes, U >= 1, L <= 1, R <= 1, tau <= 1], alone=True
-)
-half = N * q_w * sp.sqrt(kappa) / (24 * R * sp.sqrt(W))
-halves = [
-    across_fixed.derive(G >= 2 * half - N * q_w * sp.sqrt(8 * epsilon), using=[plain, linear], alone=True),
-    across_fixed.derive(half >= 4 * N * sp.sqrt(epsilon) * q_w, using=[ball, R <= 1], alone=True),
-    across_fixed.derive(
-        half >= rho * W * U / epsilon, using=[lower, wide, ball, rho_chosen, kappa_is], alone=True
-    ),
-]
-cost = across_fixed.derive(
-    rho * W * (p - W) <= rho * W * U / epsilon, using=[along, V <= U / epsilon], alone=True
-)
-rest = across_fixed.derive(G_rho >= N * sp.sqrt(epsilon) * q_w, using=[*halves, cost, total], alone=True)
-display(*halves[1:], across_fixed.conclude(using=[rest, sizes], alone=True))
-
-# %% [markdown]
-# ## Proposition 14 as printed
-#
-# The third case holds: it is the bound for long vectors, at $\epsilon W/\kappa = c'/2$. Its printed proof is that of Claim 27, and shares that proof's slip about unbounded labels.
-
-# %%
 prop14 = Claim(
     "dktz22/prop-14",
     "The gradient of the regularised loss",
@@ -322,200 +81,359 @@ prop14 = Claim(
     aliases=["dktz22/prop-26"],
     paper_uses=["dktz22/prop-15", "dktz22/claim-27", "dktz22/claim-29", "dktz22/claim-30", "dktz22/claim-31"],
 )
-threshold = sp.sqrt(epsilon) / (c * kappa**5)
+threshold, overshoots = root / (c * kappa**5), W >= 2 * norm(target)
 case_1 = [W <= 2 / R, q_2 >= threshold]
-case_2 = [W >= 2 / R, W <= c * kappa / epsilon, (q_w >= U * threshold) | (W >= 2 * V)]
-first = prop14.part(
-    "1",
-    **SETTING,
-    constants=[c, C],
-    hypotheses=regularised + case_1,
-    conclusion=G_rho >= c * sp.sqrt(epsilon) * q_2,
-)
-second = prop14.part(
-    "2",
-    **SETTING,
-    constants=[c, C],
-    hypotheses=regularised + case_2,
-    conclusion=G_rho >= c * sp.sqrt(epsilon) * q_w,
-)
+case_2 = [W >= 2 / R, W <= c * kappa / epsilon, (q_w >= U * threshold) | overshoots]
+first = prop14.part("1", **GENEROUS, hypotheses=regularised + case_1, conclusion=G_rho >= c * root * q_2)
+second = prop14.part("2", **GENEROUS, hypotheses=regularised + case_2, conclusion=G_rho >= c * root * q_w)
 third = prop14.part(
     "3",
-    **SETTING,
     constants=[c, C0],
     hypotheses=[*regularised, C >= C0, W >= c * kappa / (2 * epsilon)],
-    conclusion=H_rho >= c * sp.sqrt(epsilon / W),
+    conclusion=H_rho >= c * root * WeightedNorm(w, w),
 )
-small = third.define(c, CHOSEN[c])
-third.define(C0, CHOSEN[C], "What a sufficiently large $C$ means.")
-y = sp.Symbol("y", real=True)
-third.faulty_step(
-    sp.Abs(r(t) - y) <= 2 * xi / mu,
-    r"In Claim 27, Fact 28 is applied to $\sigma(w \cdot x) - y$, but labels are unbounded.",
-    19,
-    at={t: 0, y: 7, xi: 3, mu: 1},
-)
-third.conclude(using=[third.use(long_vector, why=SAME), small], alone=True)
 
 # %% [markdown]
-# The first two cases fail when the labels are $y = r(w \cdot x)$. Then $\nabla F(w) = 0$, and the regulariser points away from any longer target. For case 1 take $\epsilon = 1/2$, at which every
-# positive multiple of $w$ is a legitimate target. Borrowing Proposition 15's ceiling on $\epsilon$ would not help:
-# [the witness for Claim 29](08a-regulariser.ipynb) lies under it, and meets case 1 too. Both witnesses have a very large $U$.
+# ## Case 3 holds
+#
+# It is [the bound for long vectors](08a-regulariser.ipynb), at $\epsilon W/\kappa = c'/2$. Its printed proof is that of Claim 27, and shares that proof's slip about unbounded labels.
 
-# %%
-MEETS = ["The Gaussian is $(1/18, 1)$-well-behaved.", "The ramp is $(1, 1, 3)$-sigmoidal."]
-FITTED = r"The labels are $r(w \cdot x)$, so the residual in $\nabla F(w)$ is zero."
-witness = first.witness(
-    r"Gaussian, ramp, $y = r(w \cdot x)$, $\epsilon = 1/2$, and $w^*$ a long multiple of the unit vector "
-    "$w$.",
-    values=PARAMETERS
-    | {epsilon: sp.Rational(1, 2), rho: rho_is.rhs, W: 1, q_2: threshold, p: 1 + q_2, V: p, U: epsilon * V},
-    meets=MEETS,
+# %% tags=["hide-input"]
+chosen = [
+    third.define(c, PAIR[c], "The constant of Proposition 15."),
+    third.define(C0, 4 * 10**8, "What a sufficiently large $C$ means here."),
+]
+away = third.derive(nonzero, "It is long.", Only(third.hypotheses[-1]))
+enough = third.derive(
+    (25000 * C * (epsilon * W / kappa) ** 3 >= 1) & (C >= 1) & (F_star <= 3 * epsilon),
+    "By the choice of the constants.",
+    Only(*chosen, F_star <= epsilon, *third.hypotheses[-2:]),
 )
-witness.check((r(p * t) - r(t)) ** 2 <= 1, "The two predictions have the same sign.", given=[p >= 1])
-witness.cite("monotonicity", F_star <= sp.Rational(1, 2), "Half the expectation of that bound.")
-witness.cite("definition", sp.Eq(G, 0), FITTED)
-witness.cite("linearity", penalty, PENALTY)
-witness.refute()
+wins = third.use(recall("dktz22/claim-27#outside"), why="The bound for long vectors.", using=[enough])
+display(*chosen, enough, wins, third.conclude(r"$\|w\|_w = 1/\sqrt W$, and $c' \le 1$.", Only(wins, away, chosen[0])))
+
+x1, x2, t = sp.symbols("x_1 x_2 t", real=True)
+ramp, line, plane, guess = activation("ramp"), Gaussian(x1), Gaussian(x1, x2), dot(w, x)
+third.faulty_step(
+    abs(sigma(guess) - y) <= 2 * xi / mu,
+    r"In Claim 27, Fact 28 is applied to $\sigma(w \cdot x) - y$, but labels are unbounded.",
+    19,
+    given=[sigmoidal],
+    at={sigma: ramp, tau: 1, mu: 1, xi: 3, x: line, w: [1], y: 8},
+)
+third.fault("corner", "Fact 28 applied to labels, which are unbounded", "Case 3 stands, by the repaired proof of Claim 27.")
+
+# %% [markdown]
+# ## Cases 1 and 2 fail in a corner each
+#
+# Take the Gaussian, the ramp $r$, and the labels $y = r(w \cdot x)$. Then $\nabla F(w) = 0$, and the regulariser points away from any longer target. For case 1 take $\epsilon = 1/2$, at which every
+# positive multiple of $w$ is a legitimate target. Borrowing Proposition 15's ceiling on $\epsilon$ would not help:
+# [the witness for Claim 29](08a-regulariser.ipynb) lies under it, and has the distance of case 1 too. Both witnesses have a very large $U$.
+
+# %% tags=["hide-input"]
+GAUSSIAN = {L: sp.Rational(1, 18), R: 1, mu: 1}
+unit, noise, p = sp.Eq(norm(e), 1), sigma(dot(target, x)) - y, sp.Symbol("p", positive=True)
+given, push = [StandardGaussian(x), unit, c <= 1, C >= 1], (sigma(guess) - y) * sigma.slope(guess) * dot(w - target, x)
+
+
+def admissible(witness):
+    return [
+        witness.use(recall("dktz22/remark-11#gaussian"), why="The law.", using=[]),
+        witness.derive(sigmoidal, r"On $[-1, 1]$ the slope is $\tau$, and $e\tau \le \xi$.", using=[]),
+        witness.unfold(ridged, along=w - target, using=[]),
+    ]
+
+
+def fitted(part, why, level, values, square, reason):
+    """Refute a case with labels that w fits exactly, given a bound on the target's squared residual."""
+    values = GAUSSIAN | {xi: 3, tau: 1, kappa: kappa_is.rhs, epsilon: level, rho: rho_is.rhs} | values
+    witness = part.witness(why, given=given, model={x: plane, e: [0, 1]}, values=values | {sigma: ramp, y: sigma(guess)})
+    law, _, meaning = steps = admissible(witness)
+    still = witness.lift(sp.Eq(push, 0), "There is no residual.", Only())
+    reverse = witness.derive(G_rho < 0, "Only the regulariser is left.", Only(meaning, still, unit))
+    lifted = witness.lift(noise**2 <= square, reason, Only(law))
+    fits = witness.derive(F_star <= epsilon, "The loss is half of that.", using=[law, lifted])
+    display(*steps, still, reverse, lifted, fits, witness.refute(using=[fits, reverse]))
+    only = G_rho >= rho * dot(w, w - target)
+    part.control("The witness falls short only by the regulariser's share.", conclusion=only, using=Only(meaning, still))
+
+
+fitted(
+    first,
+    "The Gaussian, the ramp, labels that $w$ fits exactly, and a long multiple of $w$ as the target.",
+    half,
+    {p: threshold, U: epsilon * (1 + p), w: e, target: (1 + p) * e},
+    1,
+    "The two predictions have one sign.",
+)
+first.fault(
+    "corner",
+    "Proposition 14 has no ceiling on ε",
+    r"Case 1 holds for $\epsilon \le \kappa^2R/20000$, and the proof of Theorem 12 assumes a polynomially small $\epsilon$.",
+)
 
 # %% [markdown]
 # For case 2 take a target of ordinary length. Then $U$ may be as small as $5\epsilon$, and the distance condition lets $w$ come within $\sqrt\epsilon$ of $w^*$.
 
-# %%
-witness = second.witness(
-    r"Gaussian, ramp, $y = r(w \cdot x)$, $w = (0, 4)$, $w^* = (0, 4 + \sqrt\epsilon)$ and $U = 5\epsilon$.",
-    values=PARAMETERS
-    | {
-        epsilon: c * kappa**5 / 40,
-        rho: rho_is.rhs,
-        W: 4,
-        p: 4 + sp.sqrt(epsilon),
-        V: p,
-        U: 5 * epsilon,
-        q_w: sp.sqrt(epsilon) / 8,
-    },
-    meets=MEETS,
-    given=[c <= 1],
+# %% tags=["hide-input"]
+fitted(
+    second,
+    "The Gaussian, the ramp, labels that $w$ fits exactly, and a slightly longer target.",
+    c * kappa**5 / 40,
+    {U: 5 * epsilon, w: 4 * e, target: (4 + root) * e},
+    epsilon * dot(e, x) ** 2,
+    "The ramp is 1-Lipschitz.",
 )
-spread = sp.Symbol("S", real=True)
-witness.check(sp.Le((r(t) - r(t - z)) ** 2, z**2), "The ramp is 1-Lipschitz.")
-witness.expectation(spread, epsilon * x2**2, gaussian, r"The mean square of $z = (w - w^*) \cdot x$.")
-witness.cite("monotonicity", F_star <= spread / 2, "Half the expectation of that bound.")
-witness.cite("definition", sp.Eq(G, 0), FITTED)
-witness.cite("linearity", penalty, PENALTY)
-witness.refute()
+second.fault(
+    "corner",
+    "Proposition 14 allows a tiny U",
+    r"Case 2 holds for $U \ge \kappa^4$, and the proof of Theorem 12 takes $U \ge 1$.",
+)
 
 # %% [markdown]
 # ## Proposition 14, corrected
 #
-# Fix $c' = 10^{-4}$ and $C = 10^{10}$. Case 3 needs $C$ to be large and case 2 needs it not to be too large, so we do not claim the result for every larger $C$.
-# In case 1, the condition $\epsilon \le \kappa^2R/20000$ gives both conditions of the corrected Claim 29.
+# Fix $c' = 10^{-4}$. Case 3 needs $C$ to be large and case 2 needs it not to be too large: every $C$ from $4\cdot10^8$ to $2\cdot10^{11}$ serves all three, and the last value serves Claim 27 too.
+#
+# In case 1 assume $\epsilon \le \kappa^2R/20000$. In units of $\sqrt\epsilon\,\|q\|_2$, the signal of [Proposition 15](07-gradient.ipynb) is then at least $10\xi$, the noise at most $\sqrt2\,\xi$, and the regulariser's cost at most 8.
 
-# %%
-little_noise = epsilon <= kappa**2 * R / 20000
+# %% tags=["hide-input"]
+N, capped, little_noise = xi / (L**2 * mu ** (3 * half)), C <= PAIR[C], epsilon <= kappa**2 * R / 20000
+
+
+def fixed(*relations):
+    return [relation.xreplace({c: PAIR[c]}) for relation in relations]
+
+
+def prepare(part):
+    """The sizes of κ and N, and the regulariser's term."""
+    known = part.use(recall("dktz22/claim-27#sizes"), why="The sizes of the constants.", using=[])
+    small = part.derive((448 * kappa <= 1) & (N >= 1), r"$L, \mu \le 1 \le \xi$.", Only(known, L <= 1, mu <= 1, xi >= 1))
+    added = sp.Eq(G_rho, G - rho * dot(w, target - w))
+    return small, part.derive(added, "The regulariser's share.", Only(part.unfold(ridged)))
+
+
+short, distant = fixed(*case_1)
 first_fixed = prop14.correction(
-    "corrected-1",
-    **SETTING,
-    hypotheses=[*with_constants, little_noise, *(h.subs(CHOSEN) for h in case_1)],
-    conclusion=G_rho >= sp.sqrt(epsilon) * q_2 / 2,
+    "corrected-1", hypotheses=[*regularised, capped, little_noise, short, distant], conclusion=G_rho >= root * q_2 / 2
 )
-mass = first_fixed.cite(
-    "monotonicity",
-    4 * L * R**2 <= 1,
-    r"The planar density is at least $L$ on $[-R, R]^2$, and has integral 1.",
+small, added = prepare(first_fixed)
+gain = first_fixed.use(recall("dktz22/prop-15#near"), why="Signal against noise.", using=[])
+scale = first_fixed.derive(
+    (tau**2 * L * R**3 >= xi * sp.sqrt(kappa)) & (kappa <= R), r"The definition of $\kappa$.", Only(*normalised[2:])
 )
-first_fixed.conclude(using=[first_fixed.use(short_vector, why=SAME, using=[mass]), xi >= 1], alone=True)
+strong = first_fixed.derive(
+    sp.sqrt(kappa) * sp.Min(R * q_2, 2) >= 96 * 10 * root,
+    r"The first entry is large by the distance, and the second by the ceiling on $\epsilon$.",
+    Only(scale, small, distant, little_noise, R <= 1),
+)
+light = first_fixed.derive(rho * W <= 8 * root, r"$2C/20000^{5/2} < 8$.", Only(rho_is, capped, little_noise, short, R <= 1))
+schwarz = first_fixed.apply("vector-cauchy-schwarz", {"u": w, "v": target - w}, "For the regulariser's term.", using=[])
+net = first_fixed.derive(G >= 17 * root * q_2 / 2, r"$10 - \sqrt2 > 17/2$, and $\xi \ge 1$.", Only(gain, scale, strong, xi >= 1))
+total = first_fixed.conclude("Subtract the cost from the gain.", Only(net, light, schwarz, added))
+display(small, added, gain, scale, strong, light, schwarz, net, total)
 
 # %% [markdown]
-# In case 2 assume $U \ge 1$. No split into Claims 30 and 31 is needed. On either branch $\|q\|_w \ge 50\sqrt{\epsilon/\kappa}$, so the signal beats the noise. If $W \ge 2\|w^*\|_2$, the regulariser helps.
-# Otherwise it costs at most $\rho WU/\epsilon$, and the large threshold pays for that.
+# In case 2 assume $U \ge \kappa^4$; any $U \ge 1$ will do. No split into Claims 30 and 31 is needed. If $W \ge 2\|w^*\|_2$, then $\|q\|_w \ge 50\sqrt{\epsilon/\kappa}$, so the signal beats the noise, and the regulariser helps.
 
-# %%
-_, _, apart = conditions = [hypothesis.subs(CHOSEN) for hypothesis in case_2]
+# %% tags=["hide-input"]
+outer, ball, apart = fixed(*case_2)
+(distant,), enough = fixed(q_w >= U * threshold), U >= kappa**4
 second_fixed = prop14.correction(
-    "corrected-2",
-    **SETTING,
-    hypotheses=[*with_constants, U >= 1, *conditions],
-    conclusion=G_rho >= sp.sqrt(epsilon) * q_w,
+    "corrected-2", hypotheses=[*regularised, capped, enough, outer, ball, apart], conclusion=G_rho >= root * q_w
 )
-plain, total, sizes, norm, along = shared_facts(second_fixed)
-unit = sp.sqrt(epsilon) * q_w
-overshoots, distant = W >= 2 * V, q_w >= U * threshold.subs(CHOSEN)
-branches = [
-    (overshoots, 50, [norm, along], sp.Rational(5, 4), 0),
-    (distant, 100, [sizes, U >= 1], 5, 2),
+
+
+def far_out(part):
+    away = part.derive(nonzero, r"$W \ge 2/R$.", Only(outer))
+    gain = part.use(recall("dktz22/prop-15#far"), why="Signal against noise.", using=[away])
+    wide = part.derive(sp.sqrt(kappa) / (R * sp.sqrt(W)) >= 100 * root, "Inside the ball.", Only(ball, R <= 1, away))
+    return away, gain, wide, part.apply("vector-cauchy-schwarz", {"u": w, "v": target}, "For the regulariser's term.", using=[])
+
+
+def branch(multiple, why, reasons, cost, account):
+    part = second_fixed
+    far = part.derive(sp.sqrt(kappa) * q_w >= multiple * root, why, Only(*reasons, away))
+    net = part.derive(G >= (1 + cost) * root * q_w, rf"${multiple}/12 - \sqrt8 > {sp.latex(1 + cost)}$.", Only(gain, far, wide, small, away))
+    paid = part.derive(rho * dot(w, target - w) <= cost * root * q_w, account, Only(schwarz, bounded, ball, rho_is, capped, small, away))
+    display(far, net, paid, done := part.derive(part.conclusion, "Subtract the cost from the gain.", Only(net, paid, added, away)))
+    return done
+
+
+small, added = prepare(second_fixed)
+away, gain, wide, schwarz = far_out(second_fixed)
+bound = second_fixed.use(recall("dktz22/claim-30#penalty"), why=r"The part of $q$ along $w$.", using=[away])
+display(gain, wide, schwarz, bound)
+with second_fixed.suppose(overshoots):
+    helped = branch(50, r"$w\cdot q \ge W^2/2$, so $\|q\|_w \ge 1/(2\sqrt W)$.", [bound, schwarz, ball], sp.S.Zero, "The regulariser helps.")
+
+# %% [markdown]
+# Otherwise the regulariser costs at most $\rho WU/\epsilon$, and the large threshold pays for that.
+
+# %% tags=["hide-input"]
+with second_fixed.suppose(distant):
+    account = r"It is at most $\rho WU/\epsilon \le Cc'^2\kappa\sqrt\epsilon\,\|q\|_w$, and $2000/448 < 9/2$."
+    paid = branch(100, r"Since $U \ge \kappa^4$.", [enough, small], 9 * half, account)
+second_fixed.conclude("In either case.", Only(helped, paid, apart, away))
+
+# %% [markdown]
+# ## Claim 31
+#
+# **Claim 31** (p. 20; restated as Claim 42, p. 31). Let $K = U/(\sqrt{c'}\,\kappa^3 LR)$, and let $b$ be the length of the part of $w^*$ across $w$. If $c'\kappa^2/\epsilon \le W \le c'\kappa/\epsilon$ and $b \ge 2K/R$, then
+# $\nabla F_\rho(w) \cdot q \ge (c'/2)\sqrt\epsilon\,\|q\|_w$.
+#
+# Like [Claim 30](08a-regulariser.ipynb), it inherits the proposition's common hypotheses and the case of its paragraph, but not the distance condition of case 2. Indeed $b \ge 2K/R$ stands in its place: the paper goes on to show that $\|q\|_w$ is small otherwise.
+#
+# The signal carries a factor $\tau^2$, and $K$ does not make up for it. So take a flat activation, $\sigma = \tau r$, with clean labels and a target much longer than $w$.
+# The witness also meets the side conditions of the printed proof: $U = 1$, $\epsilon$ is tiny, the angle is acute, and $2/R \le W \le 2\|w^*\|_2$.
+
+# %% tags=["hide-input"]
+claim31 = Claim(
+    "dktz22/claim-31",
+    "The regularised gradient for a target far across",
+    source="pdf",
+    page=20,
+    aliases=["dktz22/claim-42"],
+    paper_uses=["dktz22/prop-15", "dktz22/lemma-40"],
+)
+K_is, b = U / (sp.sqrt(c) * kappa**3 * L * R), norm(across(target, w))
+shell, wanted = [W >= c * kappa**2 / epsilon, W <= c * kappa / epsilon], G_rho >= c * root * q_w / 2
+sideways = claim31.part("1", **GENEROUS, hypotheses=[*regularised, *shell, b >= 2 * K_is / R], conclusion=wanted)
+(K, a), n = sp.symbols("K a", positive=True), Vector("n")
+frame = [unit, sp.Eq(norm(n), 1), sp.Eq(dot(n, e), 0)]
+flat = sideways.witness(
+    "The Gaussian, a flat ramp, clean labels, and a target much longer than $w$.",
+    given=[*given, *frame[1:]],
+    model={x: plane, e: [0, 1], n: [1, 0]},
+    values=GAUSSIAN
+    | {xi: 1, tau: c**2 / 20, kappa: kappa_is.rhs, U: 1, K: K_is, epsilon: 1 / (100 * K), rho: rho_is.rhs}
+    | {a: c * kappa / epsilon, w: a * e, target: 50 * K * e + 2 * K * n}
+    | {sigma: (sp.Lambda(t, tau * ramp.symbolic(t)), sp.Lambda(t, tau * ramp.symbolic_slope(t))), y: sigma(dot(target, x))},
+)
+*_, meaning = steps = admissible(flat)
+clean = flat.lift(sp.Eq(noise**2, 0), "The labels are clean.", Only())
+lengths = flat.derive((a >= 50) & (a <= K) & (epsilon <= kappa**3), r"$a = 100c'\kappa K$, and $\kappa$ is tiny.", using=[])
+place = flat.derive(
+    sp.Eq(W, a) & sp.Eq(b, 2 * K) & (norm(target) >= 50 * K) & (norm(target) <= 100 * K), "In the frame of $e$ and $n$.", Only(*frame)
+)
+display(*steps, clean, lengths, place)
+
+# %% [markdown]
+# The gradient of $F$ comes from the band $|e\cdot x| \le 1/a$, where the two predictions differ by at most $2\tau$. The regulariser outweighs this.
+
+# %% tags=["hide-input"]
+density = flat.apply("gaussian-plane", {"z": x, "u": n, "v": e}, "The two coordinates.", Only(given[0], *frame))
+largest = 2 * tau**2 * K * (2 * abs(dot(n, x)) + 50 / a) * ramp.symbolic_slope(a * dot(e, x))
+roof = flat.envelope(
+    largest,
+    "Bound the density by its value at $t = 0$.",
+    over=[dot(n, x), dot(e, x)],
+    below=lambda s, _: sp.exp(-(s**2) / 2) / (2 * sp.pi),
+    using=Only(density),
+)
+in_band = flat.lift(push <= largest, r"In the band, $|q\cdot x| \le K(2|n\cdot x| + 50/a)$.", Only(a_small := flat.derive(a <= K, "As above.", Only(lengths))))
+weak = flat.derive(E(push) <= 5 * tau**2 * K / a, r"Since $a \ge 50$.", Only(roof, in_band, lengths))
+heavy = flat.derive(9 * rho * a**2 > tau**2, r"$\rho a^2 = Cc'^{5/2}L/100$.", using=[])
+reverse = flat.derive(G_rho < 0, r"The regulariser takes $\rho a(50K - a) \ge 49\rho aK$.", Only(meaning, weak, heavy, a_small, *frame))
+display(roof, in_band, weak, heavy, reverse, flat.refute(using=[reverse, clean, place]))
+sideways.fault(
+    "reading",
+    "the threshold K of Claim 31 lacks a factor 1/τ²",
+    "The claim holds if it is read under the distance condition of Proposition 14, case 2, or with a larger $K$.",
+)
+
+# %% [markdown]
+# With $12K/\tau^2$ in place of $K$ the claim is true for $C = 10^{10}$, and for a larger $C$ the threshold grows in proportion. The signal is then at its cap. Half of it beats the noise, and the other half beats the regulariser.
+
+# %% tags=["hide-input"]
+(broad,), large = fixed(b >= 24 * C * K_is / (10**10 * tau**2 * R)), C >= 10**10
+sideways_fixed = claim31.correction(hypotheses=[*regularised, large, U >= 1, outer, ball, broad], conclusion=G_rho >= root * q_w)
+part, share = sideways_fixed, N * q_w * sp.sqrt(kappa) / (24 * R * sp.sqrt(W))
+small, added = prepare(part)
+away, gain, wide, schwarz = far_out(part)
+lower = part.derive(q_w >= b / sp.sqrt(W), "Drop the part along $w$.", Only(part.unfold(q_w), away))
+huge = part.derive(R * b >= 1, "Every factor of the threshold is at least 1.", Only(broad, large, small, U >= 1, L <= 1, R <= 1, tau <= 1, away))
+split = part.derive(G >= 2 * share - N * q_w * sp.sqrt(8 * epsilon), "The minimum is its second entry.", Only(gain, lower, huge, away))
+halves = [
+    part.derive(share >= 4 * N * root * q_w, r"$100/24 > 4$.", Only(wide, lower, away)),
+    part.derive(share >= rho * W * U / epsilon, r"$N\sqrt\kappa = \tau^2LR^3$; insert the threshold.", Only(lower, broad, ball, rho_is, kappa_is, away)),
 ]
-outcomes = []
-for branch, multiple, reasons, gain, loss in branches:
-    far = second_fixed.derive(
-        sp.Implies(branch, q_w >= multiple * sp.sqrt(epsilon / kappa)), using=[*reasons, ball], alone=True
-    )
-    strong = second_fixed.derive(
-        sp.Implies(branch, 12 * signal >= multiple * sp.sqrt(epsilon)), using=[far, ball, R <= 1], alone=True
-    )
-    wins = second_fixed.derive(sp.Implies(branch, G >= gain * unit), using=[strong, plain, sizes], alone=True)
-    cost = second_fixed.derive(
-        sp.Implies(branch, rho * W * (p - W) <= loss * unit),
-        using=[along, V <= U / epsilon, ball, rho_chosen, sizes],
-        alone=True,
-    )
-    outcomes += [wins, cost]
-display(*outcomes, second_fixed.conclude(using=[*outcomes, apart, total], alone=True))
+cost = part.derive(G_rho >= G - rho * W * U / epsilon, r"$w\cdot w^* \le WU/\epsilon$.", Only(added, schwarz, bounded))
+total = part.conclude(r"$4 - \sqrt8 > 1$.", Only(split, *halves, cost, small, lower, away))
+display(gain, lower, huge, split, *halves, cost, total)
+
+# %% [markdown]
+# A reader who grants the claim the whole of case 2 will find it true as it stands. In the shell a tiny $U$ does no harm, because it makes $w$ overshoot the target.
+
+# %% tags=["hide-input"]
+inner, promised = fixed(shell[0], wanted)
+granted = claim31.supplement("within-case-2", hypotheses=[*regularised, capped, inner, outer, ball, apart], conclusion=promised)
+small, _ = prepare(granted)
+away, raised = granted.derive(nonzero, r"$W \ge 2/R$.", Only(outer)), sp.Max(U, kappa**4)
+still = granted.derive(
+    sp.And(*(each.xreplace({U: raised}) for each in (apart, bounded, enough))),
+    r"If $U < \kappa^4$, then $2\|w^*\|_2 \le 2\kappa^4/\epsilon \le W$.",
+    Only(apart, bounded, inner, small, away),
+)
+used = granted.use(second_fixed, {U: raised}, r"The corrected case 2, with $U$ raised to $\kappa^4$.", using=[still, away])
+display(still, used, granted.conclude(r"$c'/2 \le 1$.", Only(used, away)))
 
 # %% [markdown]
 # ## The numerical check
 #
-# For the Gaussian, $1/\kappa^5 \approx 3 \cdot 10^{42}$. The thresholds of cases 1 and 2 drop below 1 only when $\epsilon$ is below about $10^{-93}$, so that is where we test them.
+# The labels are the worst that the budget allows, as in [the previous chapter](08a-regulariser.ipynb). For the Gaussian and the ramp, $1/\kappa^5 \approx 3 \cdot 10^{42}$. The thresholds of cases 1 and 2 drop below 1 only when $\epsilon$ is below about $10^{-93}$, so that is where we test them.
 
-# %%
-inverse = 1 / PARAMETERS[kappa] ** 5
-table(
-    [r"$1/\kappa^5$", r"$\epsilon$ at which the threshold is 1"],
-    [[Enclosure.of(inverse), Enclosure.of((CHOSEN[c] / inverse) ** 2)]],
-    digits=2,
-)
+# %% tags=["hide-input"]
+RAMP = GAUSSIAN | {sigma: ramp, tau: 1, xi: 3}
+GENTLE = {sigma: ramp, L: ten**-2, R: half, tau: half, mu: half, xi: 2, U: 3, C: ten**10}
 
-# %%
-ten = sp.Integer(10)
-compare(
-    [
-        (across_fixed, worst_labels(ten**19, ten**31, 2 * ten**30, ten**-32)),
-        (first_fixed, worst_labels(1, 2, 1, ten**-94)),
-        (second_fixed, worst_labels(4, 8, 1, ten**-94)),
-        (third, worst_labels(200, 10**4, 0, ten**-15)),
-    ]
-)
 
-# %%
-across.control("The witness falls short only by the regulariser's share.", conclusion=G_rho >= G - pull)
-for part in (first, second):
-    part.control(
-        "The witness falls short only by the regulariser's share.", conclusion=G_rho >= rho * W * (W - p)
-    )
-too_close = worst_labels(4, 4 - ten**-12, 0, ten**-24)
-across_fixed.control("Close to the target the gradient is reversed.", drop=wide, at=too_close)
-second_fixed.control("Close to the target the gradient is reversed.", drop=apart, at=too_close)
-first_fixed.control(
-    "A strong regulariser reverses the gradient.",
-    drop=little_noise,
-    at=worst_labels(1, ten**40, 0, ten**-14) | {U: ten**26},
-)
-third.control(
-    "Inside the ball a longer target wins.",
-    drop=third.hypotheses[-1],
-    at=worst_labels(200, 10**4, 0, ten**-30),
-)
+def worst_labels(setting, weights, best, budget, u=w - target):
+    """A model of the claims under the Gaussian, with the labels that push hardest against `u`."""
+    values = PAIR | {U: 1, x: [line, plane][len(weights) - 1], w: weights, target: best, epsilon: budget} | setting
+    values[kappa] = kappa_is.rhs.xreplace(setting)
+    values[rho] = values[C] * budget**3 / values[kappa] ** 5
+    direction = sigma.slope(guess) * dot(u, x)
+    largest = (2 * budget / Enclosure.of(evaluate(E(direction**2), values))).sqrt()
+    return values | {y: sigma(dot(target, x)) + sp.Rational(largest.decimal(4)) * sp.Rational(999, 1000) * direction}
+
+
+rows = []
+for part, models in [
+    (first_fixed, [(RAMP, [0, 1], [-1, 2], ten**-94), (GENTLE, [-1], [-3], ten**-180)]),
+    (second_fixed, [(RAMP, [0, 4], [-1, 8], ten**-94), (GENTLE, [5], [2], ten**-30)]),
+    (third, [(RAMP, [0, 200], [0, 10**4], ten**-15, w), (GENTLE, [3], [9], ten**-20, w)]),
+    (sideways_fixed, [(RAMP, [0, ten**20], [-4 * ten**31, ten**32], ten**-33)]),
+    (granted, [(RAMP, [4], [1], ten**-20), (GENTLE, [5], [-2], ten**-30)]),
+]:
+    for model in models:
+        values, label = worst_labels(*model), rf"$d = {len(model[1])}$, $\epsilon = 10^{{{sp.log(model[3], 10)}}}$"
+        part.instance(label, values)
+        sides = (Enclosure.of(evaluate(side, values)) for side in part.conclusion.args)
+        rows.append([part.id.split("/")[1], label, *sides])
+table(["Part", "Case", "True value", "Bound"], rows, digits=4)
+
+# %% tags=["hide-input"]
+sideways.control("The witness does obey the formula for the gradient.", conclusion=G_rho >= E(push) + rho * dot(w, w - target), using=Only(meaning))
+too_close = worst_labels(RAMP, [4], [4 - ten**-10], ten**-20)
+for part in (sideways_fixed, second_fixed, granted):
+    part.control("Close to the target the gradient is reversed.", drop=part.hypotheses[-1], at=too_close)
+strong = worst_labels(RAMP | {U: ten**26}, [1], [ten**40], ten**-14)
+first_fixed.control("A strong regulariser reverses the gradient.", drop=little_noise, at=strong)
+inside = worst_labels(RAMP, [200], [10**4], ten**-30, w)
+third.control("Inside the ball a longer target wins.", drop=third.hypotheses[-1], at=inside)
 
 claim31.constant(
-    r"least $\|\mathrm{proj}_{w^\perp} w^*\|_2$, in units of $K/R$", printed=sp.Integer(2), proved=24 / tau**2
+    r"least $\|\mathrm{proj}_{w^\perp} w^*\|_2$, in units of $K/R$, for $C = 10^{10}$", printed=sp.Integer(2), proved=24 / tau**2
 )
 claim31.misprint(
     r"$2\rho\|w\|_2^2(\|w\|_2 - \|w^*\|_2\cos\theta)$ for the regulariser's term",
     r"$\rho\|w\|_2(\|w\|_2 - \|w^*\|_2\cos\theta)$",
     31,
 )
-prop14.constant("$c'$", proved=CHOSEN[c])
-prop14.constant("$C$", proved=ten**10)
+prop14.constant("$c'$", proved=PAIR[c])
+prop14.constant("least $C$", proved=4 * ten**8)
+prop14.constant("largest $C$", proved=PAIR[C])
 
 # %% [markdown]
 # The figure maps the three cases for the Gaussian and the ramp. For larger $\epsilon$, case 3 reaches into case 1: the gradient would have to point both at the origin and at a long target.
@@ -523,14 +441,14 @@ prop14.constant("$C$", proved=ten**10)
 
 # %% tags=["hide-input"]
 levels = np.geomspace(1e-28, 1, 300)
-scale = float(PARAMETERS[kappa])
-radius = float(CHOSEN[c]) * scale / levels
+scale = float(kappa_is.rhs.xreplace(RAMP))
+radius = float(PAIR[c]) * scale / levels
 fig, ax = figure(height=4)
 ax.fill_between(levels, 1e-4, 2, color=COLORS[0], alpha=0.3, label="case 1")
 ax.fill_between(levels, 2, np.maximum(2, radius), color=COLORS[2], alpha=0.3, label="case 2")
 ax.fill_between(levels, radius / 2, 1e17, facecolor="none", edgecolor=COLORS[1], hatch="//", label="case 3")
 ax.plot(
-    [float(little_noise.rhs.subs(PARAMETERS))] * 2,
+    [float(little_noise.rhs.subs({kappa: scale, R: 1}))] * 2,
     [1e-4, 2],
     "--",
     color=COLORS[6],
@@ -570,16 +488,15 @@ card(prop14)
 # Evaluate the regularised gradient under the worst labels, and see whether the corrected case 2 covers your choice.
 
 # %% tags=["parameters"]
-length, along, across, noise = 10, 30, 2, 1e-95  # w = (0, length), w* = (-across, along)
+current, optimum, budget = [0, 10], [-2, 30], 1e-95  # w, w* and ε
 
 with exploring():
-    require(
-        length > 0 and across >= 0 and noise > 0,
-        "length and noise have to be positive, and across non-negative.",
-    )
-    values = worst_labels(*(sp.Rational(str(number)) for number in (length, along, across, noise)))
-    table(
-        [r"$\nabla F_\rho \cdot q$", r"$\nabla F_\rho \cdot w$"], [[values[G_rho], values[H_rho]]], digits=5
-    )
+    require(len(current) == len(optimum) == 2, "w and w* have to lie in the plane.")
+    require(any(current) and current != optimum, "w must be neither 0 nor w*.")
+    require(budget > 0, "the budget has to be positive.")
+    vectors = ([sp.Rational(str(entry)) for entry in vector] for vector in (current, optimum))
+    values = worst_labels(RAMP, *vectors, sp.Rational(str(budget)))
+    row = [Enclosure.of(evaluate(term, values)) for term in (G_rho, H_rho)]
+    table([r"$\nabla F_\rho \cdot q$", r"$\nabla F_\rho \cdot w$"], [row], digits=5)
     second_fixed.require(values)
     print("The corrected case 2 applies.")
