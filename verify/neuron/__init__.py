@@ -3,8 +3,9 @@
 Corrupted distributions are in `verify.neuron.instances`, which is slower to import.
 """
 
-from verify.neuron import deciders, spread  # noqa: F401  (they tell models what a law satisfies)
+from verify.neuron import conditioning, deciders, spread  # noqa: F401  (they decide definitions in models)
 from verify.neuron.activations import ACTIVATIONS, SIGMOIDAL, UNBOUNDED, Activation, activation
+from verify.neuron.algorithm_one import Clipped, LipschitzSlope
 from verify.neuron.auxiliary import (
     AuxiliaryLoss,
     AuxiliaryLossAt,
@@ -21,6 +22,14 @@ from verify.neuron.auxiliary import (
     SlopeFloor,
     Spread,
     StrictlyIncreasing,
+)
+from verify.neuron.conditional import (
+    Centred,
+    FewPatterns,
+    MartingaleDifference,
+    SubGaussian,
+    SubGaussianGiven,
+    SubGaussianStep,
 )
 from verify.neuron.definitions import (
     DualNorm,
@@ -42,7 +51,6 @@ from verify.neuron.losses import square_loss
 from verify.neuron.noise import ADVERSARIES
 from verify.neuron.norms import dual_norm, weighted_norm
 from verify.neuron.signal_term import Signal
-from verify.neuron.smooth import Clipped, LipschitzSlope
 
 __all__ = [
     "ACTIVATIONS",
@@ -52,6 +60,7 @@ __all__ = [
     "Activation",
     "AuxiliaryLoss",
     "AuxiliaryLossAt",
+    "Centred",
     "CleanLoss",
     "Clipped",
     "Descent",
@@ -61,12 +70,14 @@ __all__ = [
     "EmpiricalDescent",
     "EmpiricalGradient",
     "EmpiricalLoss",
+    "FewPatterns",
     "Gradient",
     "GradientError",
     "IsReLU",
     "Isotropic",
     "LipschitzSlope",
     "Loss",
+    "MartingaleDifference",
     "Minimiser",
     "Monotone",
     "OnlineSGD",
@@ -78,6 +89,9 @@ __all__ = [
     "SlopeFloor",
     "Spread",
     "StrictlyIncreasing",
+    "SubGaussian",
+    "SubGaussianGiven",
+    "SubGaussianStep",
     "Unbounded",
     "WeightedNorm",
     "WellBehaved",
