@@ -1,5 +1,5 @@
 # %% [markdown]
-# # A bad local minimum
+# # A bad local minimum (Propositions 9 and 24)
 #
 # Can a little label noise trap gradient descent far from the best neuron? **Yes.** For the ramp activation and Gaussian
 # inputs, noise of size $\epsilon$ creates a strict local minimum with loss above $1/2$. The printed construction has the right
@@ -20,104 +20,82 @@
 import mpmath as mp
 import numpy as np
 import sympy as sp
+from IPython.display import display
 
 from verify import (
     COLORS,
     Claim,
+    Converges,
+    E,
     Enclosure,
+    Exists,
+    ForAll,
     Gaussian,
+    HasSlope,
+    Integrable,
+    Only,
+    Random,
+    RandomVector,
+    StandardGaussian,
+    Vector,
+    WithSlope,
+    axis,
     card,
     closed_form,
+    dot,
     equation,
+    evaluate,
     expect,
     exploring,
     figure,
+    norm,
+    recall,
     require,
     show,
     table,
 )
-from verify.neuron import activation
+from verify.neuron import Gradient, Loss, Sigmoidal, activation
 
 # %% [markdown]
-# ## The construction
+# ## The printed construction
 #
 # Clean labels would be $r(x_1/h)$ for a small width $h$. The adversary flips them in the band $|x_1| < 2h$, which has mass of order $h$.
 # The paper takes $h = \epsilon$; we keep $h$ free. The good vector is $v = e_1/h$, and the trap is $u = -v$: wherever the
 # ramp at $u$ has a slope, the flipped labels agree with it exactly.
 
 # %%
-x, x2 = sp.symbols("x_1 x_2", real=True)
-h, eps, k, C = sp.symbols("h epsilon k C", positive=True)
-line, plane = Gaussian(x), Gaussian(x, x2)
-ramp = activation("ramp")
-r = ramp.symbolic
-label = sp.Piecewise((-r(x / h), sp.Abs(x) < 2 * h), (sp.sign(x), True))
+x1, x2, s, t, z = sp.symbols("x_1 x_2 s t z", real=True)
+h, a, k, eps, delta, C = sp.symbols("h a k epsilon delta C", positive=True)
+ramp, line, plane = activation("ramp"), Gaussian(x1), Gaussian(x1, x2)
+r, slope, half, tenth = ramp.symbolic, ramp.symbolic_slope, sp.S.Half, sp.Rational(1, 10)
 
-loss_v = closed_form((r(x / h) - label) ** 2 / 2, line)
-loss_u = closed_form((r(-x / h) - label) ** 2 / 2, line)
-equation("F(v)", loss_v)
-equation("F(u)", loss_u)
 
-# %% [markdown]
-# So $F(u) = 4(1 - \Phi(2h))$ tends to 2 as $h \to 0$, while $F(v)$ is of order $h$:
+def flipped(s):
+    return sp.Piecewise((-r(s / h), abs(s) < 2 * h), (sp.sign(s), True))
 
-# %%
-equation(r"\lim_{h \to 0} F(v)/h", sp.limit(loss_v / h, h, 0))
+
+squares = {name: (r(side * x1 / h) - flipped(x1)) ** 2 / 2 for name, side in (("F(v)", 1), ("F(u)", -1))}
+losses = {name: closed_form(term, line) for name, term in squares.items()}
+for name, loss in losses.items():
+    equation(name, loss)
 
 # %% [markdown]
 # At $h = 1/10$, mpmath (told where the kinks are) and a proven enclosure agree with both formulas to 50 digits.
 
-# %%
-half, tenth = sp.Rational(1, 2), sp.Rational(1, 10)
+# %% tags=["hide-input"]
 rows = []
 with mp.workdps(60):
-    for name, side, exact in (("$F(v)$", 1, loss_v), ("$F(u)$", -1, loss_u)):
-        term = ((r(side * x / h) - label) ** 2 / 2).subs(h, tenth)
+    for name, loss in losses.items():
+        term, value = squares[name].subs(h, tenth), loss.subs(h, tenth)
         enclosure = expect(term, line, digits=55)
         # The integrand is even, and the Gaussian mass beyond 18 is under 1e-70.
         cuts = [mp.mpf(n) / 10 for n in (0, 1, 2, 30, 80, 180)]
-        by_mpmath = 2 * mp.quad(sp.lambdify(x, term * line.density, "mpmath"), cuts, method="gauss-legendre")
-        value = exact.subs(h, tenth)
+        by_mpmath = 2 * mp.quad(sp.lambdify(x1, term * line.density, "mpmath"), cuts, method="gauss-legendre")
         assert enclosure.contains(value) and abs(by_mpmath - value.evalf(60)) < 1e-53
-        rows.append([name, "mpmath", mp.nstr(by_mpmath, 50, strip_zeros=False)])
-        rows.append([name, "enclosure", enclosure.decimal(50)])
-table(["value", "route", "50 digits"], rows)
-
+        rows.append([f"${name}$", enclosure.decimal(50)])
+table(["Value", "50 digits"], rows)
 
 # %% [markdown]
-# ## The derivatives
-#
-# At a point $w = w_1e_1$, write $t = w_1x_1$. The ramp has the slope $r' = \mathbb 1\{|t| \le 1\}$ and the second derivative
-# $r'' = \delta(t + 1) - \delta(t - 1)$. So
-#
-# $$
-# \partial_i F = \mathbb E[(r - y)\,r'\,x_i], \qquad
-# \partial_i\partial_j F = \underbrace{\mathbb E[r'^2\,x_ix_j]}_{S_{ij}} + \underbrace{\mathbb E[(r - y)\,r''\,x_ix_j]}_{D_{ij}} .
-# $$
-#
-# Everything but the factors $x_i$ depends on $x_1$ alone. By independence the terms with a lone $x_2$ vanish, and $x_2^2$ averages to 1. What remains is
-# one entry of the gradient and two of the Hessian, along the axis and across it. [The next chapter](02-landscape.ipynb) gives each term along
-# the whole axis, and confirms it by differentiating $F$ numerically.
-
-# %%
-def integrands(w1):
-    t = w1 * x
-    residual = r(t) - label
-    slope = sp.Piecewise((1, sp.Abs(t) <= 1), (0, True))
-    bend = sp.DiracDelta(t + 1) - sp.DiracDelta(t - 1)
-    return {
-        "F": residual**2 / 2,
-        r"\partial_1 F": residual * slope * x,
-        "S_{11}": slope * x**2,
-        "D_{11}": residual * bend * x**2,
-        "S_{22}": slope,
-        "D_{22}": residual * bend,
-    }
-
-
-# %% [markdown]
-# ## Where the printed construction works
-#
 # With $h = \epsilon$ there are three difficulties.
 #
 # 1. The proof counts a residual of 2 at $u$ on all of $|x_1| > \epsilon$. It is 2 only beyond $2\epsilon$, and $F(u) \ge 1/2$ fails for large $\epsilon$.
@@ -126,22 +104,21 @@ def integrands(w1):
 #
 # $F(u)$ decreases in $\epsilon$, so the first difficulty has a sharp threshold:
 
-# %%
-(threshold,) = sp.solve(loss_u - half, h)
+# %% tags=["hide-input"]
+(threshold,) = sp.solve(losses["F(u)"] - half, h)
 with mp.workdps(60):
     digits = mp.nstr(mp.sqrt(2) * mp.erfinv(mp.mpf(3) / 4) / 2, 50)
 below, above = (sp.Rational(digits) + n * sp.Rational(1, 10**50) for n in (-1, 1))
-assert Enclosure.of(loss_u.subs(h, below)) > half and Enclosure.of(loss_u.subs(h, above)) < half
+assert Enclosure.of(losses["F(u)"].subs(h, below)) > half and Enclosure.of(losses["F(u)"].subs(h, above)) < half
 equation(r"F(u) \ge \tfrac12 \iff \epsilon \le " + sp.latex(threshold), digits[:22] + r"\ldots")
 
 # %% [markdown]
-# ## A construction for every $\epsilon$
+# ## Labels $\pm1$, for every $\epsilon$
 #
-# Narrow the band to $h = 2\epsilon/5$. Then draw $y = \pm1$ at random, with the old label $m(x)$ as its mean. Averaging over $y$ gives
-# $\frac12(r - m)^2 + \frac12(1 - m^2)$, so the loss rises by a constant, and none of its derivatives change.
+# Let $e$ be a unit vector, $u = -e/h$ and $h \le 1/4$. We take $y = \operatorname{sign}(e\cdot x)$, and flip it where $a \le |e\cdot x| < 2h$. The flipped labels pull $u$ outwards, and the core $|e\cdot x| < a$ pulls it inwards.
+# The first step is to choose the $a$ at which these forces balance. The reason for its equation appears in the next step.
 
-# %%
-F_v, F_u, G, H_1, H_2, rise = sp.symbols("F_v F_u G H_1 H_2 Delta", real=True)
+# %% tags=["hide-input"]
 claim = Claim(
     "dktz22/prop-9",
     "The plain square loss has bad local minima",
@@ -149,272 +126,336 @@ claim = Claim(
     page=7,
     aliases=["dktz22/prop-24"],
 )
-gaussian_ramp = (
-    r"$x$ is standard Gaussian, $r$ is the ramp, and $F(w) = \frac12\mathbb E(r(w\cdot x) - y)^2$."
-)
-band = r"$m(x) = -r(x_1/h)$ for $|x_1| < 2h$, and $\operatorname{sign}(x_1)$ elsewhere."
-where = {
-    F_v: "$F(v)$",
-    F_u: "$F(u)$",
-    G: r"$\|\nabla F(u)\|$",
-    H_1: r"the eigenvalue of $\nabla^2 F(u)$ along $u$",
-    H_2: "its eigenvalue across $u$",
-    rise: r"$F(w) - F(u)$, for any $w \ne u$ close enough to $u$",
-}
-trap = claim.supplement(
-    "construction",
-    setting=[
-        gaussian_ramp,
-        band,
-        r"$h = 2\epsilon/5$, $y = \pm1$ has the mean $m(x)$ given $x$, and $v = -u = e_1/h$.",
-    ],
-    where=where,
-    hypotheses=[eps <= 1],
-    conclusion=sp.And(F_v <= eps, F_u >= half, sp.Eq(G, 0), H_1 > 0, H_2 > 0),
-)
-a, m = sp.symbols("a m", real=True)
-averaged = (a - m) ** 2 / 2 + (1 - m**2) / 2
-trap.check(
-    sp.Eq((1 + m) / 2 * (a - 1) ** 2 / 2 + (1 - m) / 2 * (a + 1) ** 2 / 2, averaged, evaluate=False),
-    "The mean over $y$ of the loss of a prediction $a$.",
-)
-
-# %%
-narrow = {h: 2 * eps / 5}
-E_v, E_u, J_v, J_u = sp.symbols("E_v E_u J_v J_u", real=True)
-given_x = {side: averaged.subs({a: r(side * x / h), m: label}) for side in (1, -1)}
-for loss, mean, side in ((F_v, E_v, 1), (F_u, E_u, -1)):
-    value = trap.expectation(mean, given_x[side].subs(narrow), line, "The mean over $x$.")
-    trap.cite("tower", sp.Eq(loss, mean), "Average over $y$ first, then over $x$.")
-    equation(loss, value.relation.rhs)
+x, y, (e, q, u, v) = RandomVector("x"), Random("y"), map(Vector, "equv")
+level = (1 + sp.sqrt(sp.pi / 2) * sp.erf(h / sp.sqrt(2)) / h) / 2
+thin, core, balance, root = h <= half**2, a <= h / 2, sp.Eq(sp.exp(-(a**2) / 2), level), sp.sqrt(-2 * sp.log(level))
+chosen = claim.supplement("core", hypotheses=[thin], conclusion=Exists(a, core & balance))
+between = chosen.derive((level < 1) & (level >= sp.exp(-(h**2) / 8)), r"It is about $1 - h^2/12$.")
+b = sp.Symbol("b", positive=True)
+solved = chosen.define(b, root, "Solve for $a$.")
+meets = chosen.derive((core & balance).subs(a, b), "Take logarithms.", [between, solved])
+found = chosen.exhibit(chosen.conclusion, b, "Take $a = b$.", Only(meets))
+chosen.conclude("That is the statement.", Only(found))
+display(between, solved, meets, found)
 
 # %% [markdown]
-# To bound these for every $\epsilon \le 1$, note that outside the band the loss at $v$ is 0 and the loss at $u$ is 2. Inside, the density is at most $2/5$.
+# ### The gradient vanishes
+#
+# The residual times the slope depends on $e\cdot x$ alone. Split any direction $q$ into a part along $e$ and a part $q_\perp$ across it. The second coordinate has mean 0, and the first gives an integral that the choice of $a$ makes 0.
 
-# %%
-inner = (3 * x**2 / h**2 + 1) / 2
-cap = sp.Piecewise((inner, sp.Abs(x) <= h), (2, sp.Abs(x) < 2 * h), (0, True))
-trap.check(given_x[1] <= cap, "The loss at $v$, given $x$.", given=[eps <= 1])
-trap.check(
-    given_x[-1] >= sp.Piecewise((0, sp.Abs(x) < 2 * h), (2, True)),
-    "The loss at $u$, given $x$.",
-    given=[eps <= 1],
-)
-trap.check(line.density <= sp.Rational(2, 5), "A ceiling over the density.", given=[eps <= 1])
-bounds = [
-    trap.integral(
-        J_v, sp.Integral(inner, (x, -h, h)).subs(narrow), "The inner half of the band.", at=[{eps: 1}]
-    ),
-    trap.integral(
-        J_u, sp.Integral(2, (x, -h, h)).subs(narrow), "The outer half, of the same length.", at=[{eps: 1}]
-    ),
-    trap.cite("monotonicity", F_v <= 2 * (J_v + J_u) / 5, "Integrate the bound at $v$."),
-    trap.cite("monotonicity", F_u >= 2 - 2 * (2 * J_u) / 5, "Integrate the bound at $u$."),
-]
-losses = trap.derive((F_v <= 24 * eps / 25) & (F_u >= sp.Rational(18, 25)), using=bounds)
-losses
+# %% tags=["hide-input"]
+coordinate, trap, rest = dot(e, x), -e / h, Vector(r"q_\perp")
+gaussian, unit = StandardGaussian(x), sp.Eq(norm(e), 1)
+bell = {(t,): sp.exp(-(t**2) / 2) / sp.sqrt(2 * sp.pi), (s, t): sp.exp(-(s**2 + t**2) / 2) / (2 * sp.pi)}
+
+
+def signs(t):
+    return sp.Piecewise((-1, t <= -2 * h), (1, t <= -a), (-1, t < 0), (1, t < a), (-1, t < 2 * h), (1, True))
+
+
+def F(w, neuron=ramp):
+    return Loss(w, neuron, x, y)
+
+
+def on_the_line(part):
+    standard = part.apply("gaussian-line", {"z": x, "u": e}, "The coordinate along $e$.", Only(gaussian, unit))
+    return part.apply("gaussian", {"X": coordinate}, "Its density.", Only(standard))
+
+
+def in_either_case(part, estimate):
+    """Conclude from an estimate in the plane of q and e, or on their common line."""
+    display(part.define(rest, q - dot(q, e) * e, "The part across $e$."))
+    cases, other = [], rest / norm(rest)
+    for case, point, forms in [(sp.Ne(rest, 0), (s, t), [dot(other, x), coordinate]), (sp.Eq(rest, 0), (t,), [coordinate])]:
+        with part.suppose(case):
+            frame = {"z": x, "u": other, "v": e}
+            density = part.apply("gaussian-plane", frame, "The two coordinates.", Only(gaussian, unit)) if s in point else on_the_line(part)
+            steps = estimate(point, forms, dot(q, e) * t + (norm(rest) * s if s in point else 0), density)
+            cases.append(part.derive(part.conclusion, "Combine these.", Only(*steps, unit, *part.hypotheses[2:3])))
+        display(density, *steps, cases[-1])
+    return part.conclude("In either case.", Only(*cases))
+
+
+def exact_mean(part, term, point, forms, density, value, why, *reasons):
+    """The mean of a function of Gaussian coordinates, by its integral."""
+    whole = sp.Integral(term * bell[point], *((each, -sp.oo, sp.oo) for each in point))
+    exact = part.derive(Converges(whole) & sp.Eq(whole, value, evaluate=False), why, Only(*reasons))
+    at = dict(zip("XY", forms, strict=False)) | {"f": sp.Lambda(point, term), "p": sp.Lambda(point, bell[point])}
+    rule = part.apply("density" + "-plane" * (s in point), at, "Integrate against the density.", Only(density))
+    return exact, part.derive(sp.Eq(E(sp.Lambda(point, term)(*forms)), value), "That is a mean.", Only(exact, rule))
+
+
+labelled, at_trap = sp.Eq(y, signs(coordinate)), Gradient(trap, ramp, x, y)
+setting, guess = [gaussian, unit, thin, core, balance, labelled], dot(trap, x)
+stationary = claim.supplement("stationary", hypotheses=setting, conclusion=sp.Eq(dot(at_trap, q), 0))
+push = (r(guess) - y) * slope(guess) * dot(q, x)
+force = sp.Piecewise((0, abs(t) > h), (-t / h - 1, t <= -a), (-t / h + 1, t < 0), (-t / h - 1, t < a), (-t / h + 1, True))
+
+
+def balanced(point, forms, error, density):
+    means = exact_mean(stationary, force * error, point, forms, density, 0, "By the choice of $a$.", core, balance)
+    same = stationary.lift(sp.Eq(push, sp.Lambda(point, force * error)(*forms)), "Insert the labels.", Only(labelled, core, means[1]))
+    return [*means, same, stationary.unfold(at_trap, along=q, using=Only())]
+
+
+in_either_case(stationary, balanced)
 
 # %% [markdown]
-# At $u$ the gradient and the Dirac terms vanish, and the Hessian is diagonal with positive entries $H_1$ and $H_2$. Below, $G$ is the gradient's length.
+# ### The Hessian
+#
+# The paper finds $\nabla^2F(u) = \mathbb E[r'(u\cdot x)^2xx^\top]$, because the Dirac terms of $r''$ meet a residual of 0. We prove this as a second-order expansion, with no Dirac function.
+# Write $t = u\cdot x$ and $z = q\cdot x$. The square loss is a parabola in $z$ until $t + z$ crosses a kink. Near a kink the residual is small, so the error is at most $z^2/2$; and from further away than $\delta^2$, it takes a large $z$ to get there.
 
-# %%
-at_u = {name: term.subs(narrow) for name, term in integrands(-1 / h).items()}
-g, K_1, K_2 = sp.symbols("g K_1 K_2", real=True)
+# %% tags=["hide-input"]
+curvature = E(slope(guess) ** 2 * dot(q, x) ** 2)
+close, near = [delta <= half, norm(q) <= delta**3], abs(F(trap + q) - F(trap) - curvature / 2) <= 3 * delta * norm(q) ** 2
+hessian = claim.supplement("hessian", hypotheses=[*setting, *close], conclusion=near)
+m = sp.Symbol("m", real=True)
+
+
+def remainder(t, z, m):
+    return (r(t + z) - m) ** 2 / 2 - (r(t) - m) ** 2 / 2 - (r(t) - m) * slope(t) * z - slope(t) ** 2 * z**2 / 2
+
+
+def at_a_kink(t):
+    return sp.Piecewise((1, abs(abs(t) - 1) <= delta**2), (0, True))
+
+
+def allowance(t, z):
+    return at_a_kink(t) * z**2 / 2 + z**4 / (2 * delta**4)
+
+
+def agrees(t, m):
+    return sp.Eq(m**2, 1) & sp.Implies((abs(t) >= half) & (abs(t) < 2), m * t > 0)
+
+
+pointwise = hessian.derive(
+    sp.Implies(agrees(t, m), abs(remainder(t, z, m)) <= allowance(t, z)), "Piece by piece, for a label $m$.", Only(close[0])
+)
+labels = hessian.derive(agrees(guess, y), "Around both kinks the label is the sign of $t$.", Only(labelled, core))
+with hessian.at_an_outcome(labels):
+    there = hessian.specialise(hessian.generalise([t, z, m], pointwise), [guess, dot(q, x), y], "At our point.", Only())
+error = (r(dot(trap + q, x)) - y) ** 2 / 2 - (r(guess) - y) ** 2 / 2 - push - curvature.args[0] / 2
+sides = [hessian.lift(side * error <= allowance(guess, dot(q, x)), "Take expectations.", Only(there, gaussian, labels)) for side in (1, -1)]
+display(pointwise, labels, *sides)
+
+# %% [markdown]
+# The kinks are rarely near, since the density is below $2/5$ and the two intervals have length $4h\delta^2$. The fourth moment of $z$ is $3\|q\|_2^4$, and the linear term vanishes.
+
+# %% tags=["hide-input"]
+rare = hessian.envelope(at_a_kink(coordinate / h), "The density is at most $2/5$.", below=lambda _: sp.Rational(2, 5), using=Only(on_the_line(hessian), close[0]))
+fourth = hessian.derive(sp.Eq(E(dot(q, x) ** 4), 3 * norm(q) ** 4), "The fourth moment of a Gaussian.", Only(gaussian))
+schwarz = hessian.apply("cauchy-schwarz", {"X": at_a_kink(guess), "Y": dot(q, x) ** 2}, "For the first term.", Only(gaussian))
+same = hessian.lift(sp.Eq(at_a_kink(guess) ** 2, at_a_kink(coordinate / h)), "An indicator is its own square.", Only())
+small = hessian.derive(
+    E(at_a_kink(guess) * dot(q, x) ** 2) <= 2 * delta * norm(q) ** 2, r"$3\cdot\frac25\cdot4h < 2^2$.", Only(rare, fourth, schwarz, same, thin, close[0])
+)
+hessian.derive(Integrable(push), "It is at most $2|q\\cdot x|$.", Only(gaussian, labels))
+flat = hessian.use(stationary, why="The gradient vanishes.", using=[labels])
+linear = hessian.derive(sp.Eq(E(push), 0), "That is the linear term.", Only(flat, hessian.unfold(at_trap, along=q, using=Only())))
+total = hessian.conclude(r"$\|q\|_2^2/\delta^4 \le \delta^2$.", Only(*sides, small, fourth, linear, *close))
+display(rare, fourth, schwarz, small, linear, total)
+
+# %% [markdown]
+# That Hessian is semidefinite on its face. It is in fact definite: the box $|e\cdot x| \le h$, of half-length 1 across $e$, is enough to show it.
+
+# %% tags=["hide-input"]
+definite = claim.supplement("definite", hypotheses=[gaussian, unit, thin], conclusion=curvature >= h**3 * norm(q) ** 2 / 9)
+
+
+def boxed(point, forms, error, density):
+    inside, height = ((abs(t) <= h) & (abs(s) <= 1), 11) if s in point else (abs(t) <= h, 3)
+    term = sp.Lambda(point, error**2 * sp.Piecewise((1, inside), (0, True)))(*forms)
+    smaller = definite.lift(term <= curvature.args[0], "Keep only the box.", Only(gaussian))
+    why = f"The density is at least $1/{height}$ there."
+    return [smaller, definite.floor(term, why, over=forms, above=lambda *_: sp.Rational(1, height), using=Only(density, thin))]
+
+
+in_either_case(definite, boxed)
+
+# %% [markdown]
+# ### The trap
+#
+# Outside the band $|e\cdot x| < 2h$ the loss at $v = -u$ is 0 and the loss at $u$ is 2. Inside, both lie between 0 and 2, and the band has mass at most $\frac25\cdot4h$.
+# With $\delta = h^3/100$ the remainder is smaller than the curvature, so $u$ is a strict local minimum.
+
+# %% tags=["hide-input"]
+radius = (h**3 / 100) ** 3
+grows = sp.Implies(norm(q) <= radius, F(trap + q) >= F(trap) + h**3 * norm(q) ** 2 / 40)
+values = (F(-trap) <= 4 * h) & (F(trap) >= 1)
+built = claim.supplement("construction", hypotheses=setting, conclusion=values & sp.Eq(at_trap, 0) & grows)
+in_band = sp.Piecewise((1, abs(coordinate) < 2 * h), (0, True))
 steps = [
-    trap.expectation(g, at_u[r"\partial_1 F"], line, "The gradient along the axis."),
-    trap.expectation(K_1, at_u["S_{11}"] + at_u["D_{11}"], line, "The curvature along the axis."),
-    trap.expectation(K_2, at_u["S_{22}"] + at_u["D_{22}"], line, "The curvature across it."),
+    built.envelope(in_band, "The density is at most $2/5$.", below=lambda _: sp.Rational(2, 5), using=Only(on_the_line(built))),
+    built.lift((r(-guess) - y) ** 2 <= 4 * in_band, "At $v$.", Only(labelled, core)),
+    built.lift((r(guess) - y) ** 2 >= 4 - 4 * in_band, "At $u$.", Only(labelled, core)),
 ]
-for step in steps:
-    equation(step.relation.lhs, step.relation.rhs)
-G_x, P_1, P_2 = sp.symbols("g_1 P_1 P_2", real=True)
-trap.cite(
-    "leibniz",
-    sp.And(sp.Eq(G_x, g), sp.Eq(P_1, K_1)),
-    r"Differentiate $F$ at $u$: $g_1 = \partial_1 F$ and $P_1 = \partial_1^2 F$. Near $u$ the ramp's kinks "
-    "miss the labels' jump.",
-)
-trap.cite(
-    "independence",
-    sp.And(sp.Eq(G, sp.Abs(G_x)), sp.Eq(H_1, P_1), sp.Eq(H_2, K_2)),
-    r"In the other derivatives, $x_i$ for $i \ge 2$ has mean 0 and variance 1, so the Hessian is diagonal.",
-)
-trap.check(
-    line.density >= sp.Rational(1, 3),
-    "A floor under the density on the band.",
-    given=[sp.Abs(x) <= sp.Rational(2, 5)],
-)
-for curvature, power in ((K_1, 2), (K_2, 0)):
-    floor = sp.Symbol(f"B_{power}", real=True)
-    exact = trap.integral(
-        floor,
-        sp.Integral(x**power / 3, (x, -narrow[h], narrow[h])),
-        "The term $S$, at the floor.",
-        at=[{eps: 1}],
-    )
-    above = trap.cite(
-        "monotonicity", curvature >= floor, "The residual is 0 around both kinks, so only $S$ is left."
-    )
-    trap.derive(curvature > 0, using=[exact, above])
-trap.conclude()
+both = built.derive(values, r"Halve them, with $h \le 1/4$.", Only(*steps, thin))
+flat = built.use(stationary, {q: at_trap}, "In the direction of the gradient itself.", using=[])
+with built.suppose(norm(q) <= radius):
+    bounds = [
+        built.use(definite, why="The curvature.", using=Only(gaussian, unit, thin)),
+        built.use(hessian, {delta: h**3 / 100}, "The remainder.", using=Only(gaussian, thin)),
+    ]
+    rise = built.derive(grows.args[1], "$1/18 - 3/100 > 1/40$.", Only(*bounds))
+display(*steps, both, flat, *bounds, rise, built.conclude("Collect these.", Only(both, flat, rise)))
 
 # %% [markdown]
-# Proposition 24 follows with the constant 1, and Proposition 9 by the second-derivative test.
+# Both propositions follow with $h = \epsilon/4$ and $e = \mathbf e_1$, in any dimension. The vector $v$ shows that the labels are $\epsilon$-corrupted. In Proposition 24 we write the condition on the Hessian as the expansion above, whose
+# quadratic form is a mean square.
 
-# %%
-exists = r"There are labels $y = \pm1$, and vectors $u$ and $v$, as follows."
-first = claim.part(
-    "1",
-    setting=[
-        r"$x$ is standard Gaussian, and $F(w) = \frac12\mathbb E(\sigma(w\cdot x) - y)^2$.",
-        r"There are a sigmoidal $\sigma$, labels $y = \pm1$ and vectors $u$ and $v$ as follows. So the "
-        r"labels are $\epsilon$-corrupted.",
-    ],
-    where=where,
-    hypotheses=[eps <= 1],
-    conclusion=sp.And(F_v <= eps, rise >= 0, F_u >= half),
-)
-first.use(trap, why="Take the ramp, which is $(1, 1, 3)$-sigmoidal, and these labels.")
-first.cite(
-    "second-derivative-test",
-    rise > 0,
-    "The gradient at $u$ is 0, and the Hessian is continuous there and positive definite.",
-)
-first.conclude()
+# %% tags=["hide-input"]
+sigma, (tau, mu, xi) = WithSlope("sigma"), sp.symbols("tau mu xi", positive=True)
+binary, hypotheses = sp.Eq(y**2, 1), [gaussian, eps <= 1]
 
-restated = claim.part(
-    "prop-24",
-    setting=[gaussian_ramp, exists],
-    where=where,
-    hypotheses=[eps <= 1],
-    conclusion=sp.And(F_v <= C * eps, sp.Eq(G, 0), H_1 >= 0, H_2 >= 0, F_u >= half),
-    constants=[C],
-)
-restated.define(C, 1)
-restated.use(trap, why="Take these labels.")
-restated.conclude()
 
+def minimum(neuron, w=u):
+    return ForAll(q, sp.Implies(norm(q) <= b, F(w, neuron) <= F(w + q, neuron)))
+
+
+def expansion(w=u):
+    gap = F(w + q) - F(w) - E(slope(dot(w, x)) ** 2 * dot(q, x) ** 2) / 2
+    return ForAll([q, delta], sp.Implies(sp.And(*close), abs(gap) <= 3 * delta * norm(q) ** 2))
+
+
+bad = Sigmoidal(sigma, tau, mu, xi) & binary & (F(v, sigma) <= eps) & minimum(sigma) & (F(u, sigma) >= half)
+first = claim.part("1", hypotheses=hypotheses, conclusion=Exists([sigma, tau, mu, xi, y, u, v, b], bad))
+bad = binary & (F(v) <= C * eps) & sp.Eq(Gradient(u, ramp, x, y), 0) & expansion() & minimum(ramp) & (F(u) >= half)
+restated = claim.part("prop-24", constants=[C], hypotheses=hypotheses, conclusion=Exists([y, u, v, b], bad))
+
+
+def construct(part):
+    named = [part.define(h, eps / 4, "The width."), part.define(e, axis(1), "The direction.")]
+    named.append(part.obtain(a, part.use(chosen, why="There is a core.", using=[]), "Take it."))
+    named.append(part.define(y, signs(coordinate), "The labels."))
+    met = part.derive(unit & thin & binary, "They are as required.", Only(named[0], eps <= 1))
+    exist = part.derive(Integrable((r(dot(q, x)) - y) ** 2), "The loss is bounded.", Only(gaussian))
+    made = part.use(built, why="The construction.", using=Only(met, named[2], gaussian, exist))
+    local = part.derive(minimum(ramp, trap).subs(b, radius), "So $u$ is a local minimum.", Only(made, exist))
+    return [*named, met, exist, made, local]
+
+
+steps, shape = construct(first), first.use(recall("dktz22/figure-1#ramp-sharp"), why="The ramp is sigmoidal.", using=Only())
+example = [sp.Lambda(t, r(t)), sp.Lambda(t, slope(t)), 1, 1, sp.E, y, trap, -trap, radius]
+found = first.exhibit(first.conclusion, example, "Take the ramp, these labels, and $u = -v$.", Only(*steps, shape, gaussian))
+first.conclude("That is the statement.", Only(found))
+display(*steps[:4], steps[-1], shape, found)
+
+# %% tags=["hide-input"]
+constant, steps = restated.define(C, 1, "The constant of $O(\\epsilon)$."), construct(restated)
+expanded = restated.use(hessian, why="The Hessian.", using=Only(*steps[2:6], gaussian), when=sp.And(*close))
+found = restated.exhibit(restated.conclusion, example[-4:], "Take the same labels and vectors.", Only(constant, *steps, expanded, gaussian))
+restated.conclude("That is the statement.", Only(found))
+display(constant, expanded, found)
 
 # %% [markdown]
-# Each statement is also evaluated by quadrature alone, at both ends of the range. The controls fail as they should, and so do the
-# printed proof's steps.
+# ## The numerical check
+#
+# We evaluate the construction at two widths, on a line and in the plane. The controls fail as they should, and so do the printed proof's steps.
 
-# %%
-def measured(level):
-    def mean(term):
-        return expect(term.subs(h, 2 * level / 5), line, digits=20)
+# %% tags=["hide-input"]
+rows, models = [], []
+for width, law, direction, step in [(half**2, line, [-1], [tenth**12]), (tenth**2, plane, [0, 1], [0, 1])]:
+    model = {x: law, e: direction, h: width, a: root.subs(h, width), y: signs(coordinate), q: step, delta: half}
+    for part in (chosen, stationary, definite, built):
+        part.instance(f"$h = {width}$", model)
+    hessian.instance(f"$h = {width}$", model | {q: [tenth * sp.sign(entry) for entry in step]})
+    for part in (first, restated):
+        part.attainable(rf"$\epsilon = {4 * width}$", {x: law, eps: 4 * width})
+    rows.append([width, *(Enclosure.of(evaluate(term, model)) for term in (a / h, F(-trap), F(trap)))])
+    models.append(model)
+table(["$h$", "$a/h$", "$F(v)$", "$F(u)$"], rows, digits=6)
 
-    def loss(w1):
-        return mean(averaged.subs({a: r(w1 * x), m: label}))
+# %% tags=["hide-input"]
+wide = models[0] | {q: [tenth], eps: 1, u: trap, v: -trap}
+chosen.control("The core is wider than $h/3$.", conclusion=a <= h / 3, at=wide)
+stationary.control("Another core leaves a gradient.", drop=balance, at=wide | {a: tenth**2})
+hessian.control("The expansion is not exact for every step.", drop=close[1], at=wide | {q: [40], delta: tenth**4})
+definite.control("The curvature along $e$ is of order $h^3$.", conclusion=curvature >= h**2 * norm(q) ** 2)
+built.control("$F(v)$ is above $h$.", conclusion=F(-trap) <= h)
+first.control("The minimum is not global.", conclusion=F(u) <= F(v), at=wide)
+restated.control(r"The printed sign, $\nabla^2 F(u) \preceq 0$.", conclusion=curvature <= 0, at=wide)
 
-    terms = integrands(-1 / h)
-    return {
-        eps: level,
-        F_v: loss(1 / h),
-        F_u: loss(-1 / h),
-        G: abs(mean(terms[r"\partial_1 F"])),
-        H_1: mean(terms["S_{11}"] + terms["D_{11}"]),
-        H_2: mean(terms["S_{22}"] + terms["D_{22}"]),
-        rise: loss(-sp.Rational(9, 10) / h) - loss(-1 / h),
-    }
-
-
-rows = []
-for level in (sp.Rational(1, 1000), sp.Integer(1)):
-    values = measured(level)
-    for part in (trap, first, restated):
-        part.instance(rf"$\epsilon = {level}$", values)
-    rows.append([level, values[F_v], values[F_u], values[H_1], values[H_2]])
-trap.control(r"$F(v)$ is above $0.9\,\epsilon$.", conclusion=F_v <= 9 * eps / 10)
-first.control("This construction does not keep $F(u)$ above 1.", conclusion=F_u >= 1)
-restated.control(r"The printed sign, $\nabla^2 F(u) \preceq 0$.", conclusion=(H_1 <= 0) & (H_2 <= 0))
-table([r"$\epsilon$", "$F(v)$", "$F(u)$", "$H_1$", "$H_2$"], rows, digits=6)
-
-# %%
-y = sp.Symbol("y", real=True)
-printed_loss = expect(integrands(-1 / h)["F"].subs(h, 1), line, digits=10)
-first.faulty_step(
-    F_u >= half,
+printed = {x: line, e: [1], h: 1, y: flipped(coordinate)}
+miscounted = first.faulty_step(
+    F(trap) >= half,
     r"The last display counts a residual of 2 from $|x_1| = \epsilon$ on. It starts at $2\epsilon$, and the "
-    r"bound fails for $\epsilon > 0.5752$.",
+    r"bound fails for $\epsilon > 0.5752$. Here $h = \epsilon = 1$.",
     17,
-    at={eps: 1, F_u: printed_loss},
-    given=[eps <= 1],
+    at=printed,
 )
-restated.faulty_step(
-    sp.Eq(y**2, 1),
-    r"The labels are not $\pm1$ for $|x_1| < \epsilon$.",
-    16,
-    at={eps: 1, x: half, y: label.subs({h: 1, x: half})},
-)
+fractional = restated.faulty_step(binary, r"The labels are not $\pm1$ for $|x_1| < \epsilon$.", 16, at=printed)
+first.fault("corner", "the band of Proposition 9 is too wide for a large ε", "A narrower band proves the proposition for every $\\epsilon \\le 1$.")
+restated.fault("corner", "the labels of Proposition 9 are not all ±1", "Labels $\\pm1$ with a balanced core give the same trap.")
 claim.misprint(r"$\nabla^2 F(u) \preceq 0$", r"$\nabla^2 F(u) \succeq 0$", 16)
 claim.misprint(r"$\hat r(t) = -1$ if $-1 \le t \le 2$", r"if $1 \le t \le 2$", 16)
 claim.misprint(
     r"$r(\pm1) = \hat r(\pm1)$, and $r$ or $r'$ for the labels", r"$r(\mp1) = \hat r(\pm1)$, and $\hat r$", 17
 )
+display(miscounted, fractional)
 
 # %% [markdown]
-# The Dirac terms get a record of their own. Beyond $u$ the curvature along the axis is the second derivative of the closed form of $F$, and
-# "Dirac terms dropped" is the control.
+# ## Beyond the trap, the Dirac terms matter
+#
+# Return to the printed labels, and move along the axis, to $w = -ke/h$. For $k > 1$ the ramp's kinks, at $|e\cdot x| = h/k$, meet a residual of size $1 - 1/k$. The slope of $F$ along $e$ is then an explicit function $g(k)$.
+# Its derivative along $e$ is $-hg'(k)$. That is the smooth term $\mathbb E[r'^2(e\cdot x)^2]$ plus a negative one, which is what the two Dirac functions contribute.
 
-# %%
-curvature, S, D, value = sp.symbols("H S_11 D_11 F", real=True)
-hessian = claim.supplement(
-    "dirac-terms",
-    setting=[gaussian_ramp, band, "$y = m(x)$, and $w = -ke_1/h$."],
-    where={
-        curvature: r"$\partial_1^2 F(w)$",
-        S: r"$\mathbb E[r'^2x_1^2]$",
-        D: r"$\mathbb E[(r - y)r''x_1^2]$",
-    },
-    hypotheses=[k > 1],
-    conclusion=sp.Eq(curvature, S + D) & (D < 0),
-)
-terms = integrands(-k / h)
-formula = hessian.expectation(value, terms["F"], line, given=[k > 1]).relation.rhs
-hessian.expectation(S, terms["S_{11}"], line, given=[k > 1])
-dirac = hessian.expectation(D, terms["D_{11}"], line, given=[k > 1])
-second = hessian.cite(
-    "definition",
-    sp.Eq(curvature, sp.expand(h**2 * formula.diff(k, 2))),
-    r"Differentiate that formula for $F$ twice, with $\partial_1 = -h\,\partial_k$.",
-)
-hessian.conclude()
-point = {h: tenth, k: 3 * half}
-values = {symbol: expect(terms[name].subs(point), line) for symbol, name in ((S, "S_{11}"), (D, "D_{11}"))}
-hessian.instance("At $1.5u$", point | values | {curvature: Enclosure.of(second.relation.rhs.subs(point))})
-hessian.control("Dirac terms dropped.", conclusion=sp.Eq(curvature, S))
+# %% tags=["hide-input"]
+further, as_printed = -k * e / h, [gaussian, unit, sp.Eq(y, flipped(coordinate))]
+gradient = Gradient(further, ramp, x, y)
+pulls = (r(dot(further, x)) - y) * slope(dot(further, x)) * coordinate
+band = sp.Piecewise((1, abs(t) <= h / k), (0, True))
+smooth = closed_form((t**2 * band).subs(t, x1), line)
+formula, dirac = (1 - k) * smooth / h, -2 * (1 - 1 / k) * (h / k) ** 3 * bell[t,].subs(t, h / k)
+g, g_slope = (sp.Lambda(t, sp.Piecewise((each.subs(k, t), t >= 1), (0, True))) for each in (formula, formula.diff(k)))
+S = E(slope(dot(further, x)) ** 2 * coordinate**2)
+derivative = HasSlope(g, g_slope) & sp.Eq(dot(gradient, e), g(k)) & sp.Eq(-h * g_slope(k), S + dirac)
+bent = claim.supplement("dirac-terms", hypotheses=[*as_printed, k > 1], conclusion=derivative & sp.Lt(dirac, 0, evaluate=False))
+term = (t**2 * band).subs(t, coordinate)
+steps = [
+    bent.derive(sp.Eq(E(term), smooth), "The second moment in the band.", Only(on_the_line(bent))),
+    bent.lift(sp.Eq(S.args[0], term), "That is the smooth term.", Only()),
+    bent.lift(sp.Eq(pulls, (1 - k) * term / h), "In the band the residual is linear.", Only(as_printed[2], k > 1)),
+    bent.unfold(gradient, along=e, using=Only()),
+    bent.derive(HasSlope(g, g_slope), "Differentiate the formula.", Only()),
+]
+display(*steps[:3], bent.conclude("Compare the two.", Only(*steps, k > 1)))
+for width, multiple in ((tenth, 3 * half), (2, 5)):
+    bent.instance(f"At ${multiple}u$", printed | {h: width, k: multiple})
+bent.control("Dirac terms dropped.", conclusion=sp.Eq(-h * g_slope(k), S))
 
 # %% [markdown]
 # ## How much regularisation removes it?
 #
-# The paper's remedy is $F_\rho = F + \frac\rho2\|w\|^2$ with $\rho$ of order $\epsilon^3$. The trap shows why that is the scale. At $w = -ke_1/h$ the loss pulls outwards with
-# the force $\partial_1F$, which is of order $h^2$, and the regulariser pulls inwards with $\rho k/h$. They balance when $\rho/h^3$ equals the
-# *pull* $\partial_1F/(kh^2)$. Its limit $P$ as $h \to 0$ has three cases, according to where the ramp's kink falls:
+# The paper's remedy is $F_\rho = F + \frac\rho2\|w\|^2$ with $\rho$ of order $\epsilon^3$. The trap shows why that is the scale. At $w = -ke/h$ the loss pulls outwards with
+# the force $\nabla F(w)\cdot e$, which is of order $h^2$, and the regulariser pulls inwards with $\rho k/h$. They balance when $\rho/h^3$ equals the
+# *pull* $\nabla F(w)\cdot e/(kh^2)$. As $h \to 0$ the density becomes flat across the band, and the pull tends to a limit $P$. It has three cases, according to where the ramp's kink falls:
 
 # %%
-P, lam = sp.Symbol("P", real=True), sp.sqrt(2 / sp.pi)
-removal = claim.supplement(
-    "regulariser",
-    setting=[
-        gaussian_ramp,
-        band,
-        r"$y$ has the mean $m(x)$. The point $w = -ke_1/h$ is stationary for $F + \frac\rho2\|w\|^2$ when "
-        r"$\rho/h^3 = \partial_1F(w)/(kh^2)$.",
-    ],
-    where={P: r"$\lim_{h \to 0}\partial_1F(-ke_1/h)/(kh^2)$"},
-    conclusion=(P <= lam) & sp.Implies(sp.Eq(k, half), sp.Eq(P, lam)),
-)
-bad_side = {name: closed_form(integrands(-k / h)[name], line) for name in ("F", r"\partial_1 F")}
-pieces = []
-for index, (piece, condition) in enumerate(bad_side[r"\partial_1 F"].args):
-    limit = sp.Symbol(f"P_{index}", real=True)
-    step = removal.limit(limit, piece / (k * h**2), h, 0, "One case of the closed form of the gradient.")
-    pieces.append((sp.factor(step.relation.rhs), condition))
-pull = sp.Piecewise(*pieces)
-removal.cite("definition", sp.Eq(P, pull), "The three cases together.")
-removal.conclude()
-equation(P, pull)
+lam, limit = sp.sqrt(2 / sp.pi), [(23 - 5 / k**2) / (6 * k), (1 / k**2 - 1) / (6 * k), (1 - k) / (3 * k**4)]
+pull = lam * sp.Piecewise((limit[0], k < half), (limit[1], k < 1), (limit[2], True))
+equation("P", pull)
+
+# %% [markdown]
+# We prove this with the error $h^2/k^5$. In the band the integrand is at most $2h/k$ in size, so adding that much makes it, or its negative, nonnegative.
+
+# %% tags=["hide-input"]
+converges, peaks = abs(dot(gradient, e) / (k * h**2) - pull) <= h**2 / k**5, (pull <= lam) & sp.Implies(sp.Eq(k, half), sp.Eq(pull, lam))
+removal = claim.supplement("regulariser", hypotheses=[*as_printed, h <= k], conclusion=converges & peaks)
+density, meaning, top = on_the_line(removal), removal.unfold(gradient, along=e, using=Only()), 1 / sp.sqrt(2 * sp.pi)
+inside = band.subs(t, coordinate)
+mass = removal.floor(inside, r"$e^{-t^2/2} \ge 1 - t^2/2$.", above=lambda _: top * (1 - h**2 / (2 * k**2)), using=Only(density, h <= k))
+term, cases = ((-k * t / h - flipped(t)) * t * band).subs(t, coordinate), []
+same = removal.lift(sp.Eq(pulls, term), "Insert the labels.", Only(as_printed[2], density))
+for case in ([k < half], [k >= half, k < 1], [k >= 1]):
+    with removal.suppose(sp.And(*case)):
+        roofs = [
+            removal.envelope(2 * h / k * inside + side * term, "The density is at most its value at 0.", below=lambda _: top, using=Only(density))
+            for side in (1, -1)
+        ]
+        cases.append(removal.derive(converges, "Take the added term away again.", Only(*roofs, mass, same, meaning)))
+highest = removal.derive(peaks, "Case by case.", Only())
+display(mass, same, *roofs, cases[-1], highest, removal.conclude("The other two cases go the same way.", Only(*cases, highest)))
 
 # %% [markdown]
 # As $\rho$ grows from 0, the minimum slides from $k = 1$ to $k = 1/2$. On the way the residual is 0 at both kinks, so the curvature stays positive across the
@@ -422,20 +463,16 @@ equation(P, pull)
 # the origin, and both disappear. So in the limit the least $\rho/h^3$ that leaves no stationary point on this half of the axis is $\sqrt{2/\pi} = 0.7978\ldots$
 # For the printed width $h = \epsilon$ that is $\rho/\epsilon^3$; for ours, multiply by $(2/5)^3$. The convergence is quick:
 
-# %%
+# %% tags=["hide-input"]
 for multiple in (half / 2, half, 3 * half / 2, 2):
-    # In the limit the density is flat across the band.
-    flat = integrands(-multiple)[r"\partial_1 F"].subs(h, 1) / (multiple * sp.sqrt(2 * sp.pi))
-    removal.instance(f"$k = {multiple}$", {k: multiple, P: closed_form(flat / line.density, line)})
-removal.control("The threshold is above 3/4.", conclusion=P <= sp.Rational(3, 4))
-peak = integrands(-half / h)[r"\partial_1 F"] / (half * h**2)
-table(
-    ["$h$", "pull at $k = 1/2$"],
-    [[f"$10^{{-{n}}}$", expect(peak.subs(h, tenth**n), line, digits=12)] for n in (1, 2, 4)],
-)
+    removal.instance(f"$k = {multiple}$", printed | {h: tenth**2, k: multiple})
+removal.control("The threshold is above 3/4.", conclusion=pull <= sp.Rational(3, 4))
+peak = [Enclosure.of(evaluate(dot(gradient, e) / (k * h**2), printed | {h: tenth**n, k: half})) for n in (1, 2, 4)]
+table(["$h$", "pull at $k = 1/2$"], [[f"$10^{{-{n}}}$", value] for n, value in zip((1, 2, 4), peak, strict=True)], digits=10)
 
 # %% tags=["hide-input"]
-multiples = np.arange(2, 201) / 100
+multiples, residual = np.arange(2, 201) / 100, r(-k * x1 / h) - flipped(x1)
+height, outwards = (closed_form(each.subs(h, tenth), line) for each in (residual**2 / 2, residual * x1 * band.subs(t, x1)))
 
 
 def curve(formula):
@@ -447,7 +484,7 @@ fig, (left, right) = figure(columns=2)
 for ratio, style, color in ((0, "-", COLORS[0]), (0.3, "--", COLORS[2]), (1, ":", COLORS[1])):
     left.plot(
         -multiples,
-        curve(bad_side["F"]) + ratio * 0.1 * multiples**2 / 2,
+        curve(height) + ratio * 0.1 * multiples**2 / 2,
         style,
         color=color,
         label=rf"$\rho = {ratio}\,h^3$",
@@ -460,7 +497,7 @@ left.set(
     title="The trap is shallow",
 )
 left.legend(loc="upper right")
-right.plot(-multiples, curve(bad_side[r"\partial_1 F"] / (k * h**2)), label="$h = 0.1$")
+right.plot(-multiples, curve(outwards / (k * h**2)), label="$h = 0.1$")
 right.plot(-multiples, curve(pull), "--", color=COLORS[6], label=r"$h \to 0$")
 right.axhline(float(lam), linestyle=":", color=COLORS[1], label=r"$\sqrt{2/\pi}$")
 right.set(
@@ -491,25 +528,14 @@ card(claim)
 # %% [markdown]
 # ## Try it
 #
-# Choose the band's width $h$, the point $w = -ke_1/h$ and the ratio $\rho/h^3$. A zero slope with two positive curvatures is a local minimum of $F_\rho$.
+# Choose the printed band's width $h$, the point $w = -ke/h$ and the ratio $\rho/h^3$. [The next chapter](02-landscape.ipynb) adds the curvatures.
 
 # %% tags=["parameters"]
-width, multiple, ratio = 0.1, 1, 0
+width, multiple, ratio = 0.1, 0.7, 0.2
 
 with exploring():
     require(width > 0 and ratio >= 0, "the width must be positive, and the ratio at least 0.")
     width, multiple, ratio = (sp.Rational(str(number)) for number in (width, multiple, ratio))
-    w1, rho = -multiple / width, ratio * width**3
-    mean = {name: expect(term.subs(h, width), line, digits=10) for name, term in integrands(w1).items()}
-    table(
-        [r"$F_\rho$", "slope", "curvature along", "curvature across"],
-        [
-            [
-                mean["F"] + rho * w1**2 / 2,
-                mean[r"\partial_1 F"] + rho * w1,
-                mean["S_{11}"] + mean["D_{11}"] + rho,
-                mean["S_{22}"] + mean["D_{22}"] + rho,
-            ]
-        ],
-        digits=6,
-    )
+    rho, model = ratio * h**3, printed | {h: width, k: multiple}
+    terms = (F(further) + rho * norm(further) ** 2 / 2, dot(gradient + rho * further, e))
+    table([r"$F_\rho$", "slope along $e$"], [[Enclosure.of(evaluate(each, model)) for each in terms]], digits=6)

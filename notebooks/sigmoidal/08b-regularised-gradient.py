@@ -331,11 +331,13 @@ roof = flat.envelope(
     below=lambda s, _: sp.exp(-(s**2) / 2) / (2 * sp.pi),
     using=Only(density),
 )
-in_band = flat.lift(push <= largest, r"In the band, $|q\cdot x| \le K(2|n\cdot x| + 50/a)$.", Only(a_small := flat.derive(a <= K, "As above.", Only(lengths))))
-weak = flat.derive(E(push) <= 5 * tau**2 * K / a, r"Since $a \ge 50$.", Only(roof, in_band, lengths))
+a_small, banded = flat.derive(a <= K, "As above.", Only(lengths)), ramp.symbolic_slope(guess) * abs(dot(w - target, x))
+error = flat.lift(2 * tau**2 * banded <= largest, r"In the band, $|a\,e\cdot x| \le 1$.", Only(a_small))
+in_band = flat.lift(push <= 2 * tau**2 * banded, r"The ramp has range 2.", Only(given[0]))
+weak = flat.derive(E(push) <= 5 * tau**2 * K / a, r"Since $a \ge 50$.", Only(roof, error, in_band, lengths))
 heavy = flat.derive(9 * rho * a**2 > tau**2, r"$\rho a^2 = Cc'^{5/2}L/100$.", using=[])
 reverse = flat.derive(G_rho < 0, r"The regulariser takes $\rho a(50K - a) \ge 49\rho aK$.", Only(meaning, weak, heavy, a_small, *frame))
-display(roof, in_band, weak, heavy, reverse, flat.refute(using=[reverse, clean, place]))
+display(roof, error, in_band, weak, heavy, reverse, flat.refute(using=[reverse, clean, place]))
 sideways.fault(
     "reading",
     "the threshold K of Claim 31 lacks a factor 1/τ²",
@@ -415,7 +417,7 @@ table(["Part", "Case", "True value", "Bound"], rows, digits=4)
 
 # %% tags=["hide-input"]
 sideways.control("The witness does obey the formula for the gradient.", conclusion=G_rho >= E(push) + rho * dot(w, w - target), using=Only(meaning))
-too_close = worst_labels(RAMP, [4], [4 - ten**-10], ten**-20)
+too_close = worst_labels(RAMP, [4], [4 + ten**-10], ten**-20)
 for part in (sideways_fixed, second_fixed, granted):
     part.control("Close to the target the gradient is reversed.", drop=part.hypotheses[-1], at=too_close)
 strong = worst_labels(RAMP | {U: ten**26}, [1], [ten**40], ten**-14)
