@@ -25,7 +25,6 @@ from IPython.display import display
 from verify import (
     COLORS,
     Claim,
-    Converges,
     E,
     Enclosure,
     Exists,
@@ -146,7 +145,6 @@ display(between, solved, meets, found)
 # %% tags=["hide-input"]
 coordinate, trap, rest = dot(e, x), -e / h, Vector(r"q_\perp")
 gaussian, unit = StandardGaussian(x), sp.Eq(norm(e), 1)
-bell = {(t,): sp.exp(-(t**2) / 2) / sp.sqrt(2 * sp.pi), (s, t): sp.exp(-(s**2 + t**2) / 2) / (2 * sp.pi)}
 
 
 def signs(t):
@@ -176,15 +174,6 @@ def in_either_case(part, estimate):
     return part.conclude("In either case.", Only(*cases))
 
 
-def exact_mean(part, term, point, forms, density, value, why, *reasons):
-    """The mean of a function of Gaussian coordinates, by its integral."""
-    whole = sp.Integral(term * bell[point], *((each, -sp.oo, sp.oo) for each in point))
-    exact = part.derive(Converges(whole) & sp.Eq(whole, value, evaluate=False), why, Only(*reasons))
-    at = dict(zip("XY", forms, strict=False)) | {"f": sp.Lambda(point, term), "p": sp.Lambda(point, bell[point])}
-    rule = part.apply("density" + "-plane" * (s in point), at, "Integrate against the density.", Only(density))
-    return exact, part.derive(sp.Eq(E(sp.Lambda(point, term)(*forms)), value), "That is a mean.", Only(exact, rule))
-
-
 labelled, at_trap = sp.Eq(y, signs(coordinate)), Gradient(trap, ramp, x, y)
 setting, guess = [gaussian, unit, thin, core, balance, labelled], dot(trap, x)
 stationary = claim.supplement("stationary", hypotheses=setting, conclusion=sp.Eq(dot(at_trap, q), 0))
@@ -193,9 +182,10 @@ force = sp.Piecewise((0, abs(t) > h), (-t / h - 1, t <= -a), (-t / h + 1, t < 0)
 
 
 def balanced(point, forms, error, density):
-    means = exact_mean(stationary, force * error, point, forms, density, 0, "By the choice of $a$.", core, balance)
-    same = stationary.lift(sp.Eq(push, sp.Lambda(point, force * error)(*forms)), "Insert the labels.", Only(labelled, core, means[1]))
-    return [*means, same, stationary.unfold(at_trap, along=q, using=Only())]
+    term = sp.Lambda(point, force * error)(*forms)
+    mean = stationary.derive(sp.Eq(E(term), 0), "Integrate, and use the equation of $a$.", Only(density, core, balance))
+    same = stationary.lift(sp.Eq(push, term), "Insert the labels.", Only(labelled, core, density))
+    return [mean, same, stationary.unfold(at_trap, along=q, using=Only())]
 
 
 in_either_case(stationary, balanced)
@@ -319,7 +309,7 @@ def expansion(w=u):
 
 
 bad = Sigmoidal(sigma, tau, mu, xi) & binary & (F(v, sigma) <= eps) & minimum(sigma) & (F(u, sigma) >= half)
-first = claim.part("1", hypotheses=hypotheses, conclusion=Exists([sigma, tau, mu, xi, y, u, v, b], bad))
+first = claim.part("1", hypotheses=hypotheses, conclusion=Exists([sigma.function, sigma.slope, tau, mu, xi, y, u, v, b], bad))
 bad = binary & (F(v) <= C * eps) & sp.Eq(Gradient(u, ramp, x, y), 0) & expansion() & minimum(ramp) & (F(u) >= half)
 restated = claim.part("prop-24", constants=[C], hypotheses=hypotheses, conclusion=Exists([y, u, v, b], bad))
 
@@ -406,7 +396,7 @@ gradient = Gradient(further, ramp, x, y)
 pulls = (r(dot(further, x)) - y) * slope(dot(further, x)) * coordinate
 band = sp.Piecewise((1, abs(t) <= h / k), (0, True))
 smooth = closed_form((t**2 * band).subs(t, x1), line)
-formula, dirac = (1 - k) * smooth / h, -2 * (1 - 1 / k) * (h / k) ** 3 * bell[t,].subs(t, h / k)
+formula, dirac = (1 - k) * smooth / h, -2 * (1 - 1 / k) * (h / k) ** 3 * line.density.subs(x1, h / k)
 g, g_slope = (sp.Lambda(t, sp.Piecewise((each.subs(k, t), t >= 1), (0, True))) for each in (formula, formula.diff(k)))
 S = E(slope(dot(further, x)) ** 2 * coordinate**2)
 derivative = HasSlope(g, g_slope) & sp.Eq(dot(gradient, e), g(k)) & sp.Eq(-h * g_slope(k), S + dirac)

@@ -106,7 +106,13 @@ at = {"t_1": t, "t_2": s, "s": abs(t)}
 tail = radial.use(recall("dktz22/fact-28#tail"), at, "Fact 28, in one tail.", using=[], when=beyond)
 level = {"F": (sp.Lambda(t, 0), sp.Lambda(t, 0)), "G": sigma}
 rises = [
-    radial.apply("increments", {WithSlope(k): f for k, f in level.items()} | {"a": a, "b": b}, r"$\sigma$ does not decrease.", [], when=a <= b)
+    radial.apply(
+        "increments",
+        {WithSlope(k): f for k, f in level.items()} | {"a": a, "b": b},
+        r"$\sigma$ does not decrease.",
+        [],
+        when=a <= b,
+    )
     for a, b in ((s, t), (t, s))
 ]
 room = radial.derive(
@@ -124,7 +130,10 @@ display(tail, room)
 radial.define(e, w / W, "The direction of $w$.")
 size, guess = W * abs(dot(e, x)), dot(w, x)
 decays = [size**power * sp.exp(-2 * mu * size) for power in (1, 2)]
-roofs = [radial.envelope(term, "Definition 2, on the line of $w$.", below=lambda _: 1 / L, using=[]) for term in decays]
+roofs = [
+    radial.envelope(term, "Definition 2, on the line of $w$.", below=lambda _: 1 / L, using=[])
+    for term in decays
+]
 display(*roofs)
 
 # %% [markdown]
@@ -132,7 +141,9 @@ display(*roofs)
 
 # %% tags=["hide-input"]
 noise, lever = sigma(dot(target, x)) - y, sigma.slope(guess) * guess
-spread = radial.lift(lever**2 <= xi**2 * decays[1], r"Since $0 \le \sigma'(t) \le \xi e^{-\mu|t|}$.", using=[])
+spread = radial.lift(
+    lever**2 <= xi**2 * decays[1], r"Since $0 \le \sigma'(t) \le \xi e^{-\mu|t|}$.", using=[]
+)
 schwarz = radial.apply("cauchy-schwarz", {"X": noise, "Y": lever}, "The noise against the rest.", using=[])
 noisy = radial.derive(
     E(noise * lever) ** 2 <= A * F_star / W,
@@ -141,7 +152,9 @@ noisy = radial.derive(
     alone=True,
 )
 meaning = radial.unfold(plain, along=w, using=[])
-radial.derive(Integrable(dot(w, (sigma(guess) - y) * sigma.slope(guess) * x)), "The gradient exists.", [], alone=True)
+radial.derive(
+    Integrable(dot(w, (sigma(guess) - y) * sigma.slope(guess) * x)), "The gradient exists.", [], alone=True
+)
 split = radial.lift(
     (sigma(guess) - y) * lever >= noise * lever - xi**2 * decays[0] / mu,
     r"Multiply the bound for clean labels by $\sigma'(t) \le \xi e^{-\mu|t|}$.",
@@ -160,10 +173,16 @@ sizes = claim27.supplement("sizes", hypotheses=normalised, conclusion=limits & (
 inside = sp.Piecewise((1, abs(dot(axis(1), x)) <= R), (0, True))
 mass = sizes.floor(inside, "The density is at least $L$ there.", using=[])
 whole = sizes.lift(inside <= 1, "It is a probability.", using=[])
-slope = sizes.derive((tau <= sigma.slope(1)) & (sigma.slope(1) <= xi * sp.exp(-mu)), "Definition 3.", [sigmoidal], alone=True)
-peak = sizes.derive(7 * mu**3 * sp.exp(-mu) ** 2 <= 1, r"It is largest at $\mu = 1$, and $e^2 > 7$.", [mu <= 1], alone=True)
+slope = sizes.derive(
+    (tau <= sigma.slope(1)) & (sigma.slope(1) <= xi * sp.exp(-mu)), "Definition 3.", [sigmoidal], alone=True
+)
+peak = sizes.derive(
+    7 * mu**3 * sp.exp(-mu) ** 2 <= 1, r"It is largest at $\mu = 1$, and $e^2 > 7$.", [mu <= 1], alone=True
+)
 both = sizes.derive(limits, "Combine each pair.", using=[mass, whole, slope, peak], alone=True)
-total = sizes.conclude(r"$\kappa = (LR)^6\cdot\mu^3\tau^2/\xi^2\cdot\tau^2$.", [both, kappa_is, tau <= 1], alone=True)
+total = sizes.conclude(
+    r"$\kappa = (LR)^6\cdot\mu^3\tau^2/\xi^2\cdot\tau^2$.", [both, kappa_is, tau <= 1], alone=True
+)
 display(mass, whole, slope, peak, both, total)
 
 # %% [markdown]
@@ -177,7 +196,9 @@ def ridge(part, u):
 
 
 long = [rho_is, F_star <= 3 * epsilon, C >= 1, 25000 * C * (epsilon * W / kappa) ** 3 >= 1]
-outside = claim27.supplement("outside", hypotheses=[*normalised, *long], conclusion=H_rho > sp.sqrt(epsilon / W))
+outside = claim27.supplement(
+    "outside", hypotheses=[*normalised, *long], conclusion=H_rho > sp.sqrt(epsilon / W)
+)
 away = outside.derive(nonzero, "It is long.", using=long[-1:], alone=True)
 push = outside.use(radial, why="The outward push.", using=[away])
 signed = outside.derive(F_star >= 0, "It is a mean square.", using=[], alone=True)
@@ -191,7 +212,9 @@ small = outside.derive(
 ell = sp.Symbol("ell", positive=True)
 length = outside.define(ell, epsilon * W / kappa, "The length, in units of the radius.")
 shares = [
-    outside.derive(term <= sp.Rational(share, 100) * rho * W**2, why, [small, length, signed, away, *long], alone=True)
+    outside.derive(
+        term <= sp.Rational(share, 100) * rho * W**2, why, [small, length, signed, away, *long], alone=True
+    )
     for term, share, why in [
         (A / (2 * W), 88, r"$25000/(2\cdot14336) < 0.88$."),
         (sp.sqrt(A * F_star / W), 5, r"Square it. Since $C \ge 1$, $\ell \le (C\ell^3)^{1/3}$."),
@@ -199,7 +222,14 @@ shares = [
     ]
 ]
 added, why = ridge(outside, w), "The three fractions add up to less than 1."
-display(push, small, length, *shares, added, outside.conclude(why, using=[*shares, added, push, signed, away], alone=True))
+display(
+    push,
+    small,
+    length,
+    *shares,
+    added,
+    outside.conclude(why, using=[*shares, added, push, signed, away], alone=True),
+)
 
 # %% [markdown]
 # At $\ell = c'/16$, with $c' = 10^{-4}$, this asks for $C \ge 1.7 \cdot 10^{11}$.
@@ -210,7 +240,12 @@ chosen = [
     pulled.define(C0, PAIR[C], "What a sufficiently large $C$ means."),
 ]
 away = pulled.derive(nonzero, "It is long.", using=pulled.hypotheses[-1:], alone=True)
-enough = pulled.derive(sp.And(*long[1:]), "By the choice of the constants.", [*chosen, F_star <= epsilon, *pulled.hypotheses[-2:]], alone=True)
+enough = pulled.derive(
+    sp.And(*long[1:]),
+    "By the choice of the constants.",
+    [*chosen, F_star <= epsilon, *pulled.hypotheses[-2:]],
+    alone=True,
+)
 wins = pulled.use(outside, why="The bound for long vectors.", using=[enough])
 display(*chosen, enough, wins, pulled.conclude(r"$\|w\|_w = 1/\sqrt W$.", using=[wins, away], alone=True))
 
@@ -236,7 +271,8 @@ squared = pulled.faulty_step(
 pulled.fault(
     "corner",
     "Fact 28 applied to labels, which are unbounded",
-    r"Cauchy–Schwarz bounds the labels' share instead, with the right power of $\sigma'$, and the claim stands.",
+    r"Cauchy–Schwarz bounds the labels' share instead, with the right power of $\sigma'$, and the claim "
+    r"stands.",
 )
 display(unbounded, squared)
 
@@ -276,7 +312,10 @@ flat = short.witness(
     values=GAUSSIAN
     | {xi: 1, tau: c * theta, kappa: kappa_is.rhs, epsilon: tau * kappa, rho: rho_is.rhs}
     | {p: sp.sqrt(epsilon) / (c * kappa**5), U: epsilon * (1 + p), w: e, target: (1 + p) * e}
-    | {sigma: (sp.Lambda(t, tau * r(t)), sp.Lambda(t, tau * ramp.symbolic_slope(t))), y: sigma(dot(target, x))},
+    | {
+        sigma: (sp.Lambda(t, tau * r(t)), sp.Lambda(t, tau * ramp.symbolic_slope(t))),
+        y: sigma(dot(target, x)),
+    },
 )
 steps = [
     flat.use(recall("dktz22/remark-11#gaussian"), why="The law.", using=[]),
@@ -290,7 +329,9 @@ steps = [
     ),
     flat.derive((rho > 1) & (tau < 1), r"$\rho = C\tau^3/\kappa^2$, and $\kappa < \tau^4$.", using=[]),
 ]
-reverse = flat.derive(G_rho < 0, "The gradient points away from the target.", using=[*steps[-3:], unit], alone=True)
+reverse = flat.derive(
+    G_rho < 0, "The gradient points away from the target.", using=[*steps[-3:], unit], alone=True
+)
 more = flat.derive(
     (W <= c * kappa / epsilon) & (epsilon <= theta * smallness),
     r"The conditions of Proposition 15, with any $\theta$ as its small multiple.",
@@ -314,7 +355,9 @@ short_fixed = claim29.correction(
     hypotheses=[*shaped, R <= 1, xi >= 1, *near, weak], conclusion=G_rho >= xi * sp.sqrt(epsilon) * q_2 / 2
 )
 gain = short_fixed.use(recall("dktz22/prop-15#explicit-1"), why="Proposition 15, case 1.", using=[])
-schwarz = short_fixed.apply("vector-cauchy-schwarz", {"u": w, "v": target - w}, "For the regulariser's term.", using=[])
+schwarz = short_fixed.apply(
+    "vector-cauchy-schwarz", {"u": w, "v": target - w}, "For the regulariser's term.", using=[]
+)
 cost = short_fixed.derive(
     rho * dot(w, target - w) <= xi * sp.sqrt(epsilon) * q_2,
     r"$\rho W \le \sqrt\epsilon$, and $\xi \ge 1$.",
@@ -322,7 +365,13 @@ cost = short_fixed.derive(
     alone=True,
 )
 added = ridge(short_fixed, w - target)
-display(gain, schwarz, cost, added, short_fixed.conclude("Subtract the cost from the gain.", [gain, cost, added], alone=True))
+display(
+    gain,
+    schwarz,
+    cost,
+    added,
+    short_fixed.conclude("Subtract the cost from the gain.", [gain, cost, added], alone=True),
+)
 
 # %% [markdown]
 # ## Claim 30: a vector of middle length
@@ -358,22 +407,31 @@ steps = [
     close.derive(sigmoidal, r"On $[-1, 1]$ the slope is $1 < 3e^{-|t|}$.", using=[]),
     close.lift(noise**2 <= epsilon * dot(e, x) ** 2, "The ramp is 1-Lipschitz.", using=[]),
     close.unfold(ridged, along=w - target, using=[]),
-    close.lift(sp.Eq((sigma(guess) - y) * sigma.slope(guess) * dot(w - target, x), 0), "There is no residual.", using=[]),
+    close.lift(
+        sp.Eq((sigma(guess) - y) * sigma.slope(guess) * dot(w - target, x), 0),
+        "There is no residual.",
+        using=[],
+    ),
 ]
-fits = close.derive(F_star <= epsilon, r"$\mathbb E(e\cdot x)^2 = 1$.", using=[steps[0], steps[2], unit], alone=True)
+fits = close.derive(
+    F_star <= epsilon, r"$\mathbb E(e\cdot x)^2 = 1$.", using=[steps[0], steps[2], unit], alone=True
+)
 reverse = close.derive(G_rho < 0, "Only the regulariser is left.", using=[*steps[-2:], unit], alone=True)
 display(*steps, fits, reverse, close.refute(using=[fits, reverse]))
 middle.fault(
     "reading",
     "Claim 30 omits the distance that its proof assumes",
-    r"With its proof's condition $\|w - w^*\|_w \ge \sqrt{\epsilon/\kappa}$, the claim holds for every $C$ and a small enough $c'$.",
+    r"With its proof's condition $\|w - w^*\|_w \ge \sqrt{\epsilon/\kappa}$, the claim holds for every $C$ "
+    r"and a small enough $c'$.",
 )
 
 # %% [markdown]
 # For the corrections we need the regulariser's cost in the weighted norm. Only the part of $q$ along $w$ counts.
 
 # %% tags=["hide-input"]
-penalty = claim30.supplement("penalty", hypotheses=[nonzero], conclusion=abs(dot(w, target - w)) <= W ** (5 * half) * q_w)
+penalty = claim30.supplement(
+    "penalty", hypotheses=[nonzero], conclusion=abs(dot(w, target - w)) <= W ** (5 * half) * q_w
+)
 meaning = penalty.unfold(q_w, "Definition 10.")
 display(meaning, penalty.conclude("Drop the part across $w$.", using=[meaning]))
 
@@ -392,10 +450,25 @@ def prepare(part, reach, factor, *reasons):
     """That w is not 0, the sizes of κ and N, and the regulariser's cost."""
     away = part.derive(nonzero, r"$W \ge 2/R$.", using=[W >= 2 / R], alone=True)
     known = part.use(sizes, why="The sizes of the constants.", using=[])
-    small = part.derive((448 * kappa <= 1) & (N >= 1), r"$L, \mu \le 1 \le \xi$.", [known, L <= 1, mu <= 1, xi >= 1], alone=True)
-    light = part.derive(rho * W ** (5 * half) <= factor * root, r"Insert $\rho$ and the largest $W$.", [rho_is, reach, *reasons], alone=True)
+    small = part.derive(
+        (448 * kappa <= 1) & (N >= 1),
+        r"$L, \mu \le 1 \le \xi$.",
+        [known, L <= 1, mu <= 1, xi >= 1],
+        alone=True,
+    )
+    light = part.derive(
+        rho * W ** (5 * half) <= factor * root,
+        r"Insert $\rho$ and the largest $W$.",
+        [rho_is, reach, *reasons],
+        alone=True,
+    )
     bound = part.use(penalty, why="The regulariser's term.", using=[away])
-    cost = part.derive(G_rho >= G - factor * root * q_w, "Multiply the two.", [light, bound, away, ridge(part, w - target)], alone=True)
+    cost = part.derive(
+        G_rho >= G - factor * root * q_w,
+        "Multiply the two.",
+        [light, bound, away, ridge(part, w - target)],
+        alone=True,
+    )
     return away, small, light, bound, cost
 
 
@@ -404,9 +477,15 @@ middle_any = claim30.supplement(
     "every-constant", hypotheses=[*standing, rho_is, little, balanced, *middling, apart(1)], conclusion=wanted
 )
 away, small, light, bound, cost = prepare(middle_any, middling[1], sp.Rational(1, 600), balanced)
-ball = middle_any.derive(W <= kappa / (10**4 * epsilon), r"$\kappa \le 1$.", [middling[1], little, small], alone=True)
-gain = middle_any.use(recall("dktz22/prop-15#printed-threshold"), why="Proposition 15, case 2.", using=[ball, away])
-total = middle_any.conclude(r"$\sqrt{c'}/2 < 1/300 - 1/600$.", using=[gain, cost, small, little, away], alone=True)
+ball = middle_any.derive(
+    W <= kappa / (10**4 * epsilon), r"$\kappa \le 1$.", [middling[1], little, small], alone=True
+)
+gain = middle_any.use(
+    recall("dktz22/prop-15#printed-threshold"), why="Proposition 15, case 2.", using=[ball, away]
+)
+total = middle_any.conclude(
+    r"$\sqrt{c'}/2 < 1/300 - 1/600$.", using=[gain, cost, small, little, away], alone=True
+)
 display(light, bound, cost, gain, total)
 
 # %% [markdown]
@@ -416,22 +495,31 @@ display(light, bound, cost, gain, total)
 # %% tags=["hide-input"]
 multiple, reach, capped = 36 + 12 * C / 10**10, W <= kappa**2 / (10**4 * epsilon), C <= PAIR[C]
 explicit = claim30.supplement(
-    "explicit", hypotheses=[*standing, rho_is, capped, W >= 2 / R, reach, apart(multiple)], conclusion=G_rho >= root * q_w / 8
+    "explicit",
+    hypotheses=[*standing, rho_is, capped, W >= 2 / R, reach, apart(multiple)],
+    conclusion=G_rho >= root * q_w / 8,
 )
 away, small, light, bound, cost = prepare(explicit, reach, C / 10**10)
 gain = explicit.use(recall("dktz22/prop-15#far"), why="Signal against noise.", using=[away])
 schwarz = explicit.apply("vector-cauchy-schwarz", {"u": w, "v": target}, "For a short target.", using=[])
 overshoot = explicit.derive(
-    sp.Implies(W >= 2 * norm(target), 2 * sp.sqrt(W) * q_w >= 1), r"Then $w\cdot q \ge W^2/2$.", [bound, schwarz, away], alone=True
+    sp.Implies(W >= 2 * norm(target), 2 * sp.sqrt(W) * q_w >= 1),
+    r"Then $w\cdot q \ge W^2/2$.",
+    [bound, schwarz, away],
+    alone=True,
 )
-wide = explicit.derive(sp.sqrt(kappa) / sp.sqrt(W) >= 2000 * root, r"$100\sqrt{448} > 2000$.", [reach, small, away], alone=True)
+wide = explicit.derive(
+    sp.sqrt(kappa) / sp.sqrt(W) >= 2000 * root, r"$100\sqrt{448} > 2000$.", [reach, small, away], alone=True
+)
 strong = explicit.derive(
     sp.sqrt(kappa) * sp.Min(q_w, 1 / (R * sp.sqrt(W))) >= multiple * root,
     r"On either branch, since $m \le 276$.",
     using=[overshoot, wide, apart(multiple), capped, R <= 1, away],
     alone=True,
 )
-total = explicit.conclude("Subtract the cost from the gain.", using=[gain, strong, cost, small, away], alone=True)
+total = explicit.conclude(
+    "Subtract the cost from the gain.", using=[gain, strong, cost, small, away], alone=True
+)
 display(cost, gain, overshoot, wide, strong, total)
 
 # %% [markdown]
@@ -443,9 +531,16 @@ middle_fixed = claim30.correction(
 )
 chosen = [middle_fixed.define(name, value, "As in Claim 27.") for name, value in PAIR.items()]
 away = middle_fixed.derive(nonzero, r"$W \ge 2/R$.", using=[W >= 2 / R], alone=True)
-met = middle_fixed.derive(capped & reach & apart(multiple), "At these constants.", [*chosen, middling[1], apart(276), away], alone=True)
+met = middle_fixed.derive(
+    capped & reach & apart(multiple),
+    "At these constants.",
+    [*chosen, middling[1], apart(276), away],
+    alone=True,
+)
 used = middle_fixed.use(explicit, why="The bound above.", using=[met, away])
-display(*chosen, used, middle_fixed.conclude(r"$\sqrt{c'}/2 < 1/8$.", using=[used, chosen[0], away], alone=True))
+display(
+    *chosen, used, middle_fixed.conclude(r"$\sqrt{c'}/2 < 1/8$.", using=[used, chosen[0], away], alone=True)
+)
 
 # %% [markdown]
 # ## The numerical check
@@ -460,16 +555,22 @@ LOGISTIC = {sigma: logistic, L: ten**-2, R: half, tau: sp.Rational(1, 6), mu: ha
 
 def worst_labels(setting, weights, best, budget, u=w - target, pair=PAIR):
     """A model of the claims under the Gaussian, with the labels that push hardest against `u`."""
-    values = setting | pair | {x: [line, plane][len(weights) - 1], w: weights, target: best, epsilon: budget, U: 1}
+    values = (
+        setting | pair | {x: [line, plane][len(weights) - 1], w: weights, target: best, epsilon: budget, U: 1}
+    )
     values[kappa] = kappa_is.rhs.xreplace(setting)
     values[rho] = pair[C] * budget**3 / values[kappa] ** 5
     direction = sigma.slope(guess) * dot(u, x)
     largest = (2 * budget / Enclosure.of(evaluate(E(direction**2), values))).sqrt()
-    return values | {y: sigma(dot(target, x)) + sp.Rational(largest.decimal(4)) * sp.Rational(999, 1000) * direction}
+    return values | {
+        y: sigma(dot(target, x)) + sp.Rational(largest.decimal(4)) * sp.Rational(999, 1000) * direction
+    }
 
 
 def cases(*sizes, **options):
-    for (name, setting), size in zip({"ramp": RAMP, "logistic, on a line": LOGISTIC}.items(), sizes, strict=True):
+    for (name, setting), size in zip(
+        {"ramp": RAMP, "logistic, on a line": LOGISTIC}.items(), sizes, strict=True
+    ):
         yield name, worst_labels(setting, *size, **options)
 
 
@@ -493,9 +594,19 @@ radial.control("The plain gradient does push outwards.", conclusion=H >= 0)
 sizes.control(r"$\kappa$ need not be below $10^{-9}$.", conclusion=kappa <= ten**-9)
 for part in (outside, pulled):
     part.control("Inside the radius a longer target wins.", drop=part.hypotheses[-1], at=inner)
-short.control("The witness falls short only by the regulariser's share.", conclusion=G_rho >= G - rho * q_2, using=[ridge(flat, w - target)])
-short_fixed.control("A strong regulariser reverses the gradient.", drop=weak, at=worst_labels(RAMP, [1], [2], ten**-14))
-middle.control("The witness falls short only by the regulariser's share.", conclusion=G_rho >= rho * dot(w, w - target), using=steps[-2:])
+short.control(
+    "The witness falls short only by the regulariser's share.",
+    conclusion=G_rho >= G - rho * q_2,
+    using=[ridge(flat, w - target)],
+)
+short_fixed.control(
+    "A strong regulariser reverses the gradient.", drop=weak, at=worst_labels(RAMP, [1], [2], ten**-14)
+)
+middle.control(
+    "The witness falls short only by the regulariser's share.",
+    conclusion=G_rho >= rho * dot(w, w - target),
+    using=steps[-2:],
+)
 penalty.control("The power cannot be lowered.", conclusion=abs(dot(w, target - w)) <= W**2 * q_w)
 for part, pair in ((middle_any, tiny), (explicit, PAIR), (middle_fixed, PAIR)):
     too_close = worst_labels(RAMP, [4], [4 - ten**-12], ten**-24, pair=pair)
@@ -508,7 +619,9 @@ claim27.misprint(r"$\exp(-2\mu|w \cdot x| \le 1)$", r"$\exp(-2\mu|w \cdot x|)$",
 claim27.constant("least $C$, for $c' = 10^{-4}$", proved=PAIR[C])
 claim30.misprint(r"$c'/2$ at the end of the proof, and $\sqrt{c'}/2$ in the claim", "$c'/2$ in both", 20)
 claim30.constant("$c'$, for $C = 10^{10}$", proved=tiny[c])
-claim30.constant(r"multiple of $\sqrt{\epsilon/\kappa}$, with the constants of Claim 27", proved=sp.Integer(276))
+claim30.constant(
+    r"multiple of $\sqrt{\epsilon/\kappa}$, with the constants of Claim 27", proved=sp.Integer(276)
+)
 
 # %% [markdown]
 # The figure shows the contest in Claim 27. With labels $y = \operatorname{sign}(w \cdot x)$, the plain gradient pushes outwards with a force that fades like $1/W$, as our bound does.
@@ -563,7 +676,7 @@ card(claim30)
 budget, factor = 1e-18, 2e11  # ε and C
 
 with exploring():
-    require(0 < budget < 1 and factor > 0, "the budget has to lie in (0, 1), and the factor has to be positive.")
+    require(0 < budget < 1 and factor > 0, "the budget must lie in (0, 1), and the factor be positive.")
     values = worst_labels(RAMP, [0, 1], [-1, 2], sp.Rational(str(budget)), pair={C: sp.Rational(str(factor))})
     row = [Enclosure.of(evaluate(term, values)) for term in (rho, G, G_rho)]
     table([r"$\rho$", r"$\nabla F \cdot q$", r"$\nabla F_\rho \cdot q$"], [row], digits=5)

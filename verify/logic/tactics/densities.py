@@ -83,9 +83,14 @@ def exactly(prover: "Prover", integral: Term) -> Theorem:
 
 
 def exact_mean(prover: "Prover", term: Term) -> Theorem | None:
-    """The term is integrable and its mean has a closed form, if it is a function of one Gaussian."""
+    """The term is integrable and its mean has a closed form, if it is a function of one Gaussian, or of a pair
+    whose density a fact gives."""
     forms = coordinates(term)
     laws = [fact for fact in prover.facts if fact.conclusion.op in ("gaussian", "density")]
+    for fact in laws if len(forms) == 2 else ():
+        if set(pair := fact.conclusion.args[:-1]) == set(forms):
+            with suppress(Unproved, Refused, Undecided, IllFormed, ValueError):
+                return _by_density(prover, fact, _as_function(term, pair))
     for fact in laws if len(forms) == 1 else ():
         subject, (form,) = fact.conclusion.args[0], forms
         with suppress(Unproved, Refused, Undecided, IllFormed, ValueError):
@@ -103,7 +108,7 @@ def _by_density(prover: "Prover", law: Theorem, function: Term) -> Theorem:
     _, conditional = _against(law, function)
     exact = exactly(prover, Term("integral", conditional.conclusion.args[0].args))
     result = applied(conditional, exact)
-    term, value = call(function, law.conclusion.args[0]), exact.conclusion.args[1].args[1]
+    term, value = call(function, *law.conclusion.args[:-1]), exact.conclusion.args[1].args[1]
     equal = by_substitution(compare(mean(term), "==", value), part(result, "compare"), part(exact, "compare"))
     return kernel.conjoin(restated(integrable(term), result), equal)
 
