@@ -160,7 +160,7 @@ def on_the_line(part):
     return part.apply("gaussian", {"X": coordinate}, "Its density.", Only(standard))
 
 
-def in_either_case(part, estimate):
+def in_either_case(part, estimate, *facts):
     """Conclude from an estimate in the plane of q and e, or on their common line."""
     display(part.define(rest, q - dot(q, e) * e, "The part across $e$."))
     cases, other = [], rest / norm(rest)
@@ -169,7 +169,7 @@ def in_either_case(part, estimate):
             frame = {"z": x, "u": other, "v": e}
             density = part.apply("gaussian-plane", frame, "The two coordinates.", Only(gaussian, unit)) if s in point else on_the_line(part)
             steps = estimate(point, forms, dot(q, e) * t + (norm(rest) * s if s in point else 0), density)
-            cases.append(part.derive(part.conclusion, "Combine these.", Only(*steps, unit, *part.hypotheses[2:3])))
+            cases.append(part.derive(part.conclusion, "Combine these.", Only(*steps, *facts)))
         display(density, *steps, cases[-1])
     return part.conclude("In either case.", Only(*cases))
 
@@ -181,24 +181,32 @@ push = (r(guess) - y) * slope(guess) * dot(q, x)
 force = sp.Piecewise((0, abs(t) > h), (-t / h - 1, t <= -a), (-t / h + 1, t < 0), (-t / h - 1, t < a), (-t / h + 1, True))
 
 
+pressed = force.subs(t, coordinate) * dot(q, x)
+meaning = stationary.unfold(at_trap, along=q, using=Only())
+stationary.derive(Integrable(dot(q, (r(guess) - y) * slope(guess) * x)), "The gradient exists.", Only())
+inserted = stationary.derive(sp.Eq((r(guess) - y) * slope(guess), force.subs(t, coordinate)), "Insert the labels.", Only(labelled, core))
+same = stationary.lift(sp.Eq(pressed, push), "Multiply by $q\\cdot x$.", Only(inserted))
+display(meaning, inserted, same)
+
+
 def balanced(point, forms, error, density):
     term = sp.Lambda(point, force * error)(*forms)
     mean = stationary.derive(sp.Eq(E(term), 0), "Integrate, and use the equation of $a$.", Only(density, core, balance))
-    same = stationary.lift(sp.Eq(push, term), "Insert the labels.", Only(labelled, core, density))
-    return [mean, same, stationary.unfold(at_trap, along=q, using=Only())]
+    split = stationary.derive(sp.Eq(dot(q, x), sp.Lambda(point, error)(*forms)), "In these coordinates.", Only())
+    return [mean, stationary.lift(sp.Eq(term, pressed), "That is our integrand.", Only(split))]
 
 
-in_either_case(stationary, balanced)
+in_either_case(stationary, balanced, meaning, same)
 
 # %% [markdown]
 # ### The Hessian
 #
 # The paper finds $\nabla^2F(u) = \mathbb E[r'(u\cdot x)^2xx^\top]$, because the Dirac terms of $r''$ meet a residual of 0. We prove this as a second-order expansion, with no Dirac function.
-# Write $t = u\cdot x$ and $z = q\cdot x$. The square loss is a parabola in $z$ until $t + z$ crosses a kink. Near a kink the residual is small, so the error is at most $z^2/2$; and from further away than $\delta^2$, it takes a large $z$ to get there.
+# Write $t = u\cdot x$ and $z = q\cdot x$. The square loss is a parabola in $z$ until $t + z$ crosses a kink. The residual is small near the kinks, so the error is never above $2z^2$; and from further away than $\delta^2$, it takes a large $z$ to get there.
 
 # %% tags=["hide-input"]
 curvature = E(slope(guess) ** 2 * dot(q, x) ** 2)
-close, near = [delta <= half, norm(q) <= delta**3], abs(F(trap + q) - F(trap) - curvature / 2) <= 3 * delta * norm(q) ** 2
+close, near = [8 * delta <= 1, norm(q) <= delta**3], abs(F(trap + q) - F(trap) - curvature / 2) <= 3 * delta * norm(q) ** 2
 hessian = claim.supplement("hessian", hypotheses=[*setting, *close], conclusion=near)
 m = sp.Symbol("m", real=True)
 
@@ -212,22 +220,28 @@ def at_a_kink(t):
 
 
 def allowance(t, z):
-    return at_a_kink(t) * z**2 / 2 + z**4 / (2 * delta**4)
+    return 2 * at_a_kink(t) * z**2 + 2 * z**4 / delta**4
 
 
 def agrees(t, m):
-    return sp.Eq(m**2, 1) & sp.Implies((abs(t) >= half) & (abs(t) < 2), m * t > 0)
+    return (abs(m) <= 1) & sp.Implies((abs(t) >= half) & (abs(t) < 2), sp.Eq(m, sp.sign(t)))
 
 
-pointwise = hessian.derive(
-    sp.Implies(agrees(t, m), abs(remainder(t, z, m)) <= allowance(t, z)), "Piece by piece, for a label $m$.", Only(close[0])
-)
+gap = remainder(t, z, m)
+with hessian.suppose(agrees(t, m)):
+    halves = [
+        hessian.derive(sp.Implies(abs(z) <= abs(abs(t) - 1), sp.Eq(gap, 0)), "No kink is crossed.", Only()),
+        hessian.derive(abs(gap) <= 2 * z**2, "Piece by piece, for a label $m$.", Only()),
+    ]
+    pointwise = hessian.derive((gap <= allowance(t, z)) & (-gap <= allowance(t, z)), r"Else $|z| > \delta^2$, or $t$ is near a kink.", Only(*halves))
 labels = hessian.derive(agrees(guess, y), "Around both kinks the label is the sign of $t$.", Only(labelled, core))
 with hessian.at_an_outcome(labels):
     there = hessian.specialise(hessian.generalise([t, z, m], pointwise), [guess, dot(q, x), y], "At our point.", Only())
-error = (r(dot(trap + q, x)) - y) ** 2 / 2 - (r(guess) - y) ** 2 / 2 - push - curvature.args[0] / 2
-sides = [hessian.lift(side * error <= allowance(guess, dot(q, x)), "Take expectations.", Only(there, gaussian, labels)) for side in (1, -1)]
-display(pointwise, labels, *sides)
+bounded = hessian.derive(abs(y) <= 1, "The labels are bounded.", Only(labels))
+hessian.derive(Integrable(push), r"It is at most $2|q\cdot x|$.", Only(gaussian, bounded))
+error = remainder(guess, dot(q, x), y)
+sides = [hessian.lift(side * error <= allowance(guess, dot(q, x)), "Take expectations.", Only(there, gaussian)) for side in (1, -1)]
+display(*halves, pointwise, labels, *sides)
 
 # %% [markdown]
 # The kinks are rarely near, since the density is below $2/5$ and the two intervals have length $4h\delta^2$. The fourth moment of $z$ is $3\|q\|_2^4$, and the linear term vanishes.
@@ -238,12 +252,11 @@ fourth = hessian.derive(sp.Eq(E(dot(q, x) ** 4), 3 * norm(q) ** 4), "The fourth 
 schwarz = hessian.apply("cauchy-schwarz", {"X": at_a_kink(guess), "Y": dot(q, x) ** 2}, "For the first term.", Only(gaussian))
 same = hessian.lift(sp.Eq(at_a_kink(guess) ** 2, at_a_kink(coordinate / h)), "An indicator is its own square.", Only())
 small = hessian.derive(
-    E(at_a_kink(guess) * dot(q, x) ** 2) <= 2 * delta * norm(q) ** 2, r"$3\cdot\frac25\cdot4h < 2^2$.", Only(rare, fourth, schwarz, same, thin, close[0])
+    E(at_a_kink(guess) * dot(q, x) ** 2) <= 11 * delta * norm(q) ** 2 / 10, r"$3\cdot\frac25\cdot4h < 1.1^2$.", Only(rare, fourth, schwarz, same, thin, close[0])
 )
-hessian.derive(Integrable(push), "It is at most $2|q\\cdot x|$.", Only(gaussian, labels))
-flat = hessian.use(stationary, why="The gradient vanishes.", using=[labels])
+flat = hessian.use(stationary, why="The gradient vanishes.", using=Only(gaussian, bounded))
 linear = hessian.derive(sp.Eq(E(push), 0), "That is the linear term.", Only(flat, hessian.unfold(at_trap, along=q, using=Only())))
-total = hessian.conclude(r"$\|q\|_2^2/\delta^4 \le \delta^2$.", Only(*sides, small, fourth, linear, *close))
+total = hessian.conclude(r"$\|q\|_2^2/\delta^4 \le \delta^2$, and $2.2 + 6\delta < 3$.", Only(*sides, small, fourth, linear, *close))
 display(rare, fourth, schwarz, small, linear, total)
 
 # %% [markdown]
@@ -261,7 +274,7 @@ def boxed(point, forms, error, density):
     return [smaller, definite.floor(term, why, over=forms, above=lambda *_: sp.Rational(1, height), using=Only(density, thin))]
 
 
-in_either_case(definite, boxed)
+in_either_case(definite, boxed, unit, thin)
 
 # %% [markdown]
 # ### The trap
@@ -346,10 +359,10 @@ display(constant, expanded, found)
 # %% tags=["hide-input"]
 rows, models = [], []
 for width, law, direction, step in [(half**2, line, [-1], [tenth**12]), (tenth**2, plane, [0, 1], [0, 1])]:
-    model = {x: law, e: direction, h: width, a: root.subs(h, width), y: signs(coordinate), q: step, delta: half}
+    model = {x: law, e: direction, h: width, a: root.subs(h, width), y: signs(coordinate), q: step, delta: half**3}
     for part in (chosen, stationary, definite, built):
         part.instance(f"$h = {width}$", model)
-    hessian.instance(f"$h = {width}$", model | {q: [tenth * sp.sign(entry) for entry in step]})
+    hessian.instance(f"$h = {width}$", model | {q: [tenth**3 * sp.sign(entry) for entry in step]})
     for part in (first, restated):
         part.attainable(rf"$\epsilon = {4 * width}$", {x: law, eps: 4 * width})
     rows.append([width, *(Enclosure.of(evaluate(term, model)) for term in (a / h, F(-trap), F(trap)))])

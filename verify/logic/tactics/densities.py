@@ -83,8 +83,8 @@ def exactly(prover: "Prover", integral: Term) -> Theorem:
 
 
 def exact_mean(prover: "Prover", term: Term) -> Theorem | None:
-    """The term is integrable and its mean has a closed form, if it is a function of one Gaussian, or of a pair
-    whose density a fact gives."""
+    """The term is integrable and its mean has a closed form, if it is a function of one Gaussian, or of a
+    pair whose density a fact gives."""
     forms = coordinates(term)
     laws = [fact for fact in prover.facts if fact.conclusion.op in ("gaussian", "density")]
     for fact in laws if len(forms) == 2 else ():
