@@ -155,6 +155,10 @@ def F(w, neuron=ramp):
     return Loss(w, neuron, x, y)
 
 
+def centred(term):
+    return Integrable(term) & sp.Eq(E(term), 0)
+
+
 def on_the_line(part):
     standard = part.apply("gaussian-line", {"z": x, "u": e}, "The coordinate along $e$.", Only(gaussian, unit))
     return part.apply("gaussian", {"X": coordinate}, "Its density.", Only(standard))
@@ -177,26 +181,26 @@ def in_either_case(part, estimate, *facts):
 labelled, at_trap = sp.Eq(y, signs(coordinate)), Gradient(trap, ramp, x, y)
 setting, guess = [gaussian, unit, thin, core, balance, labelled], dot(trap, x)
 stationary = claim.supplement("stationary", hypotheses=setting, conclusion=sp.Eq(dot(at_trap, q), 0))
-push = (r(guess) - y) * slope(guess) * dot(q, x)
+push, field = ((r(guess) - y) * slope(guess) * each for each in (dot(q, x), x))
 force = sp.Piecewise((0, abs(t) > h), (-t / h - 1, t <= -a), (-t / h + 1, t < 0), (-t / h - 1, t < a), (-t / h + 1, True))
 
 
-pressed = force.subs(t, coordinate) * dot(q, x)
+acting = force.subs(t, coordinate)
+stationary.derive(Integrable(dot(q, field)), "The gradient exists.", Only())
+along_e = stationary.derive(centred(acting * coordinate), "Integrate, and use the equation of $a$.", Only(on_the_line(stationary), core, balance))
 meaning = stationary.unfold(at_trap, along=q, using=Only())
-stationary.derive(Integrable(dot(q, (r(guess) - y) * slope(guess) * x)), "The gradient exists.", Only())
-inserted = stationary.derive(sp.Eq((r(guess) - y) * slope(guess), force.subs(t, coordinate)), "Insert the labels.", Only(labelled, core))
-same = stationary.lift(sp.Eq(pressed, push), "Multiply by $q\\cdot x$.", Only(inserted))
-display(meaning, inserted, same)
+inserted = stationary.derive(sp.Eq((r(guess) - y) * slope(guess), acting), "Insert the labels.", Only(labelled, core))
+display(meaning, inserted, along_e)
 
 
 def balanced(point, forms, error, density):
-    term = sp.Lambda(point, force * error)(*forms)
-    mean = stationary.derive(sp.Eq(E(term), 0), "Integrate, and use the equation of $a$.", Only(density, core, balance))
-    split = stationary.derive(sp.Eq(dot(q, x), sp.Lambda(point, error)(*forms)), "In these coordinates.", Only())
-    return [mean, stationary.lift(sp.Eq(term, pressed), "That is our integrand.", Only(split))]
+    means = [stationary.derive(centred(acting * other), "It is odd in $s$.", Only(density, core)) for other in forms[:-1]]
+    split = stationary.derive(sp.Eq(dot(q, x), error := sp.Lambda(point, error)(*forms)), "In these coordinates.", Only())
+    parts = sum(acting * each for each in sp.Add.make_args(error))
+    return [*means, stationary.lift(sp.Eq(push, parts), "Multiply the two.", Only(inserted, split))]
 
 
-in_either_case(stationary, balanced, meaning, same)
+in_either_case(stationary, balanced, meaning, along_e)
 
 # %% [markdown]
 # ### The Hessian
@@ -227,13 +231,18 @@ def agrees(t, m):
     return (abs(m) <= 1) & sp.Implies((abs(t) >= half) & (abs(t) < 2), sp.Eq(m, sp.sign(t)))
 
 
-gap = remainder(t, z, m)
+def exact(gap):
+    return sp.Implies(abs(z) <= abs(abs(t) - 1), sp.Eq(gap, 0))
+
+
+either = sp.Implies(exact(m) & (abs(m) <= 2 * z**2), (m <= allowance(t, z)) & (-m <= allowance(t, z)))
+rule = hessian.generalise(m, hessian.derive(either, r"Else $|z| > \delta^2$, or $t$ is near a kink.", Only()))
 with hessian.suppose(agrees(t, m)):
     halves = [
-        hessian.derive(sp.Implies(abs(z) <= abs(abs(t) - 1), sp.Eq(gap, 0)), "No kink is crossed.", Only()),
-        hessian.derive(abs(gap) <= 2 * z**2, "Piece by piece, for a label $m$.", Only()),
+        hessian.derive(exact(remainder(t, z, m)), "No kink is crossed.", Only()),
+        hessian.derive(abs(remainder(t, z, m)) <= 2 * z**2, "Piece by piece, for a label $m$.", Only()),
     ]
-    pointwise = hessian.derive((gap <= allowance(t, z)) & (-gap <= allowance(t, z)), r"Else $|z| > \delta^2$, or $t$ is near a kink.", Only(*halves))
+    pointwise = hessian.specialise(rule, remainder(t, z, m), r"Unless $t$ is near a kink, crossing one needs $|z| > \delta^2$.", Only(*halves))
 labels = hessian.derive(agrees(guess, y), "Around both kinks the label is the sign of $t$.", Only(labelled, core))
 with hessian.at_an_outcome(labels):
     there = hessian.specialise(hessian.generalise([t, z, m], pointwise), [guess, dot(q, x), y], "At our point.", Only())
@@ -254,8 +263,9 @@ same = hessian.lift(sp.Eq(at_a_kink(guess) ** 2, at_a_kink(coordinate / h)), "An
 small = hessian.derive(
     E(at_a_kink(guess) * dot(q, x) ** 2) <= 11 * delta * norm(q) ** 2 / 10, r"$3\cdot\frac25\cdot4h < 1.1^2$.", Only(rare, fourth, schwarz, same, thin, close[0])
 )
-flat = hessian.use(stationary, why="The gradient vanishes.", using=Only(gaussian, bounded))
-linear = hessian.derive(sp.Eq(E(push), 0), "That is the linear term.", Only(flat, hessian.unfold(at_trap, along=q, using=Only())))
+exists = hessian.derive(Integrable(field), "The gradient exists.", Only(gaussian, bounded))
+flat = hessian.use(stationary, why="The gradient vanishes.", using=Only(exists))
+linear = hessian.derive(sp.Eq(E(push), 0), "That is the linear term.", Only(flat, hessian.unfold(at_trap, along=q, using=Only(exists))))
 total = hessian.conclude(r"$\|q\|_2^2/\delta^4 \le \delta^2$, and $2.2 + 6\delta < 3$.", Only(*sides, small, fourth, linear, *close))
 display(rare, fourth, schwarz, small, linear, total)
 
