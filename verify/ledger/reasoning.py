@@ -221,18 +221,22 @@ class Reasoning(Argument):
         self, existence: Relation, value: Any, why: str = "", using: Sequence[Any] | None = None
     ) -> Step:
         """Prove an `Exists` by an example. For several variables, `value` is a list."""
-        goals, facts = [self._statement(formulas.relation(existence))], self._theorems(using)
-        values: list[Term] = []
-        for each in value if isinstance(value, list | tuple) else [value]:
-            if goals[-1].op != "exists":
+        whole, facts = self._statement(formulas.relation(existence)), self._theorems(using)
+
+        def shown(goal: Term, values: Sequence[Any]) -> Theorem:
+            if not values:
+                return self._shown(goal, facts)
+            if goal.op == "and" and goal.args and goal is not whole:
+                # What is asked of one variable stands before the quantifier of the next.
+                return kernel.conjoin(*(shown(c, ()) for c in goal.args[:-1]), shown(goal.args[-1], values))
+            if goal.op != "exists":
                 raise IllFormed(f"{existence} does not begin with as many Exists as there are values")
-            (function,) = goals[-1].args
             with self._proving(facts):
-                values.append(self._fitted(function.data, each, facts))
-                goals.append(call(function, values[-1]))
-        theorem = self._shown(goals.pop(), facts)
-        for goal, example in zip(goals[::-1], values[::-1], strict=True):
-            theorem = kernel.exhibit(goal, example, theorem)
+                example = self._fitted(goal.args[0].data, values[0], facts)
+                body = call(goal.args[0], example)
+            return kernel.exhibit(goal, example, shown(body, values[1:]))
+
+        theorem = shown(whole, value if isinstance(value, list | tuple) else [value])
         return self._add(Step("machine", why, existence, ""), theorem, using)
 
     def induct(
