@@ -90,7 +90,7 @@ def exact_mean(prover: "Prover", term: Term) -> Theorem | None:
     for fact in laws if len(forms) == 2 else ():
         if set(pair := fact.conclusion.args[:-1]) == set(forms):
             with suppress(Unproved, Refused, Undecided, IllFormed, ValueError):
-                return _by_density(prover, fact, _as_function(term, pair))
+                return by_density(prover, fact, as_function(term, pair))
     for fact in laws if len(forms) == 1 else ():
         subject, (form,) = fact.conclusion.args[0], forms
         with suppress(Unproved, Refused, Undecided, IllFormed, ValueError):
