@@ -340,26 +340,30 @@ restated = claim.part("prop-24", constants=[C], hypotheses=hypotheses, conclusio
 def construct(part):
     named = [part.define(h, eps / 4, "The width."), part.define(e, axis(1), "The direction.")]
     named.append(part.obtain(a, part.use(chosen, why="There is a core.", using=[]), "Take it."))
-    named.append(part.define(y, signs(coordinate), "The labels."))
-    met = part.derive(unit & thin & binary, "They are as required.", Only(named[0], eps <= 1))
-    exist = part.derive(Integrable((r(dot(q, x)) - y) ** 2), "The loss is bounded.", Only(gaussian))
-    made = part.use(built, why="The construction.", using=Only(met, named[2], gaussian, exist))
-    local = part.derive(minimum(ramp, trap).subs(b, radius), "So $u$ is a local minimum.", Only(made, exist))
-    return [*named, met, exist, made, local]
+    possible = part.exhibit(Exists(y, labelled), signs(coordinate), "The labels are a function of $x$.", Only())
+    named.append(part.obtain(y, possible, "Take these labels."))
+    met = part.derive(unit & thin & binary & (abs(y) <= 1), "They are as required.", Only(named[0], named[3], eps <= 1))
+    moments = part.derive(Integrable(dot(q, x) ** 2), "So the loss and its derivatives exist.", Only(gaussian))
+    made = part.use(built, why="The construction.", using=Only(met, moments))
+    local = part.derive(minimum(ramp, trap).subs(b, radius), "So $u$ is a local minimum.", Only(made))
+    if part is first:
+        display(*named, made, local)
+    return [named[0], met, moments, made, local]
 
 
 steps, shape = construct(first), first.use(recall("dktz22/figure-1#ramp-sharp"), why="The ramp is sigmoidal.", using=Only())
 example = [sp.Lambda(t, r(t)), sp.Lambda(t, slope(t)), 1, 1, sp.E, y, trap, -trap, radius]
-found = first.exhibit(first.conclusion, example, "Take the ramp, these labels, and $u = -v$.", Only(*steps, shape, gaussian))
+found = first.exhibit(first.conclusion, example, "Take the ramp, these labels, and $u = -v$.", Only(*steps, shape))
 first.conclude("That is the statement.", Only(found))
-display(*steps[:4], steps[-1], shape, found)
+display(shape, found)
 
 # %% tags=["hide-input"]
-constant, steps = restated.define(C, 1, "The constant of $O(\\epsilon)$."), construct(restated)
-expanded = restated.use(hessian, why="The Hessian.", using=Only(*steps[2:6], gaussian), when=sp.And(*close))
-found = restated.exhibit(restated.conclusion, example[-4:], "Take the same labels and vectors.", Only(constant, *steps, expanded, gaussian))
+constant, steps = restated.define(C, 1, r"The constant of $O(\epsilon)$."), construct(restated)
+expanded = restated.use(hessian, why="The Hessian.", using=Only(*steps[1:3]), when=sp.And(*close))
+every = restated.derive(expansion(trap), r"For every $q$ and $\delta$.", Only(expanded))
+found = restated.exhibit(restated.conclusion, example[-4:], "Take the same labels and vectors.", Only(constant, *steps, every))
 restated.conclude("That is the statement.", Only(found))
-display(constant, expanded, found)
+display(constant, every, found)
 
 # %% [markdown]
 # ## The numerical check
@@ -477,7 +481,7 @@ display(mass, same, *roofs, cases[-1], highest, removal.conclude("The other two 
 # For the printed width $h = \epsilon$ that is $\rho/\epsilon^3$; for ours, multiply by $(2/5)^3$. The convergence is quick:
 
 # %% tags=["hide-input"]
-for multiple in (half / 2, half, 3 * half / 2, 2):
+for multiple in (half / 2, half, 2):
     removal.instance(f"$k = {multiple}$", printed | {h: tenth**2, k: multiple})
 removal.control("The threshold is above 3/4.", conclusion=pull <= sp.Rational(3, 4))
 peak = [Enclosure.of(evaluate(dot(gradient, e) / (k * h**2), printed | {h: tenth**n, k: half})) for n in (1, 2, 4)]

@@ -110,7 +110,12 @@ enough = third.derive(
     Only(*chosen, F_star <= epsilon, *third.hypotheses[-2:]),
 )
 wins = third.use(recall("dktz22/claim-27#outside"), why="The bound for long vectors.", using=[enough])
-display(*chosen, enough, wins, third.conclude(r"$\|w\|_w = 1/\sqrt W$, and $c' \le 1$.", Only(wins, away, chosen[0])))
+display(
+    *chosen,
+    enough,
+    wins,
+    third.conclude(r"$\|w\|_w = 1/\sqrt W$, and $c' \le 1$.", Only(wins, away, chosen[0])),
+)
 
 x1, x2, t = sp.symbols("x_1 x_2 t", real=True)
 ramp, line, plane, guess = activation("ramp"), Gaussian(x1), Gaussian(x1, x2), dot(w, x)
@@ -121,7 +126,11 @@ third.faulty_step(
     given=[sigmoidal],
     at={sigma: ramp, tau: 1, mu: 1, xi: 3, x: line, w: [1], y: 8},
 )
-third.fault("corner", "Fact 28 applied to labels, which are unbounded", "Case 3 stands, by the repaired proof of Claim 27.")
+third.fault(
+    "corner",
+    "Fact 28 applied to labels, which are unbounded",
+    "Case 3 stands, by the repaired proof of Claim 27.",
+)
 
 # %% [markdown]
 # ## Cases 1 and 2 fail in a corner each
@@ -133,7 +142,10 @@ third.fault("corner", "Fact 28 applied to labels, which are unbounded", "Case 3 
 # %% tags=["hide-input"]
 GAUSSIAN = {L: sp.Rational(1, 18), R: 1, mu: 1}
 unit, noise, p = sp.Eq(norm(e), 1), sigma(dot(target, x)) - y, sp.Symbol("p", positive=True)
-given, push = [StandardGaussian(x), unit, c <= 1, C >= 1], (sigma(guess) - y) * sigma.slope(guess) * dot(w - target, x)
+given, push = (
+    [StandardGaussian(x), unit, c <= 1, C >= 1],
+    (sigma(guess) - y) * sigma.slope(guess) * dot(w - target, x),
+)
 
 
 def admissible(witness):
@@ -147,7 +159,9 @@ def admissible(witness):
 def fitted(part, why, level, values, square, reason):
     """Refute a case with labels that w fits exactly, given a bound on the target's squared residual."""
     values = GAUSSIAN | {xi: 3, tau: 1, kappa: kappa_is.rhs, epsilon: level, rho: rho_is.rhs} | values
-    witness = part.witness(why, given=given, model={x: plane, e: [0, 1]}, values=values | {sigma: ramp, y: sigma(guess)})
+    witness = part.witness(
+        why, given=given, model={x: plane, e: [0, 1]}, values=values | {sigma: ramp, y: sigma(guess)}
+    )
     law, _, meaning = steps = admissible(witness)
     still = witness.lift(sp.Eq(push, 0), "There is no residual.", Only())
     reverse = witness.derive(G_rho < 0, "Only the regulariser is left.", Only(meaning, still, unit))
@@ -155,7 +169,11 @@ def fitted(part, why, level, values, square, reason):
     fits = witness.derive(F_star <= epsilon, "The loss is half of that.", using=[law, lifted])
     display(*steps, still, reverse, lifted, fits, witness.refute(using=[fits, reverse]))
     only = G_rho >= rho * dot(w, w - target)
-    part.control("The witness falls short only by the regulariser's share.", conclusion=only, using=Only(meaning, still))
+    part.control(
+        "The witness falls short only by the regulariser's share.",
+        conclusion=only,
+        using=Only(meaning, still),
+    )
 
 
 fitted(
@@ -169,7 +187,8 @@ fitted(
 first.fault(
     "corner",
     "Proposition 14 has no ceiling on ε",
-    r"Case 1 holds for $\epsilon \le \kappa^2R/20000$, and the proof of Theorem 12 assumes a polynomially small $\epsilon$.",
+    r"Case 1 holds for $\epsilon \le \kappa^2R/20000$, and the proof of Theorem 12 assumes a polynomially "
+    r"small $\epsilon$.",
 )
 
 # %% [markdown]
@@ -208,28 +227,40 @@ def fixed(*relations):
 def prepare(part):
     """The sizes of κ and N, and the regulariser's term."""
     known = part.use(recall("dktz22/claim-27#sizes"), why="The sizes of the constants.", using=[])
-    small = part.derive((448 * kappa <= 1) & (N >= 1), r"$L, \mu \le 1 \le \xi$.", Only(known, L <= 1, mu <= 1, xi >= 1))
+    small = part.derive(
+        (448 * kappa <= 1) & (N >= 1), r"$L, \mu \le 1 \le \xi$.", Only(known, L <= 1, mu <= 1, xi >= 1)
+    )
     added = sp.Eq(G_rho, G - rho * dot(w, target - w))
     return small, part.derive(added, "The regulariser's share.", Only(part.unfold(ridged)))
 
 
 short, distant = fixed(*case_1)
 first_fixed = prop14.correction(
-    "corrected-1", hypotheses=[*regularised, capped, little_noise, short, distant], conclusion=G_rho >= root * q_2 / 2
+    "corrected-1",
+    hypotheses=[*regularised, capped, little_noise, short, distant],
+    conclusion=G_rho >= root * q_2 / 2,
 )
 small, added = prepare(first_fixed)
 gain = first_fixed.use(recall("dktz22/prop-15#near"), why="Signal against noise.", using=[])
 scale = first_fixed.derive(
-    (tau**2 * L * R**3 >= xi * sp.sqrt(kappa)) & (kappa <= R), r"The definition of $\kappa$.", Only(*normalised[2:])
+    (tau**2 * L * R**3 >= xi * sp.sqrt(kappa)) & (kappa <= R),
+    r"The definition of $\kappa$.",
+    Only(*normalised[2:]),
 )
 strong = first_fixed.derive(
     sp.sqrt(kappa) * sp.Min(R * q_2, 2) >= 96 * 10 * root,
     r"The first entry is large by the distance, and the second by the ceiling on $\epsilon$.",
     Only(scale, small, distant, little_noise, R <= 1),
 )
-light = first_fixed.derive(rho * W <= 8 * root, r"$2C/20000^{5/2} < 8$.", Only(rho_is, capped, little_noise, short, R <= 1))
-schwarz = first_fixed.apply("vector-cauchy-schwarz", {"u": w, "v": target - w}, "For the regulariser's term.", using=[])
-net = first_fixed.derive(G >= 17 * root * q_2 / 2, r"$10 - \sqrt2 > 17/2$, and $\xi \ge 1$.", Only(gain, scale, strong, xi >= 1))
+light = first_fixed.derive(
+    rho * W <= 8 * root, r"$2C/20000^{5/2} < 8$.", Only(rho_is, capped, little_noise, short, R <= 1)
+)
+schwarz = first_fixed.apply(
+    "vector-cauchy-schwarz", {"u": w, "v": target - w}, "For the regulariser's term.", using=[]
+)
+net = first_fixed.derive(
+    G >= 17 * root * q_2 / 2, r"$10 - \sqrt2 > 17/2$, and $\xi \ge 1$.", Only(gain, scale, strong, xi >= 1)
+)
 total = first_fixed.conclude("Subtract the cost from the gain.", Only(net, light, schwarz, added))
 display(small, added, gain, scale, strong, light, schwarz, net, total)
 
@@ -240,23 +271,47 @@ display(small, added, gain, scale, strong, light, schwarz, net, total)
 outer, ball, apart = fixed(*case_2)
 (distant,), enough = fixed(q_w >= U * threshold), U >= kappa**4
 second_fixed = prop14.correction(
-    "corrected-2", hypotheses=[*regularised, capped, enough, outer, ball, apart], conclusion=G_rho >= root * q_w
+    "corrected-2",
+    hypotheses=[*regularised, capped, enough, outer, ball, apart],
+    conclusion=G_rho >= root * q_w,
 )
 
 
 def far_out(part):
     away = part.derive(nonzero, r"$W \ge 2/R$.", Only(outer))
     gain = part.use(recall("dktz22/prop-15#far"), why="Signal against noise.", using=[away])
-    wide = part.derive(sp.sqrt(kappa) / (R * sp.sqrt(W)) >= 100 * root, "Inside the ball.", Only(ball, R <= 1, away))
-    return away, gain, wide, part.apply("vector-cauchy-schwarz", {"u": w, "v": target}, "For the regulariser's term.", using=[])
+    wide = part.derive(
+        sp.sqrt(kappa) / (R * sp.sqrt(W)) >= 100 * root, "Inside the ball.", Only(ball, R <= 1, away)
+    )
+    return (
+        away,
+        gain,
+        wide,
+        part.apply("vector-cauchy-schwarz", {"u": w, "v": target}, "For the regulariser's term.", using=[]),
+    )
 
 
 def branch(multiple, why, reasons, cost, account):
     part = second_fixed
     far = part.derive(sp.sqrt(kappa) * q_w >= multiple * root, why, Only(*reasons, away))
-    net = part.derive(G >= (1 + cost) * root * q_w, rf"${multiple}/12 - \sqrt8 > {sp.latex(1 + cost)}$.", Only(gain, far, wide, small, away))
-    paid = part.derive(rho * dot(w, target - w) <= cost * root * q_w, account, Only(schwarz, bounded, ball, rho_is, capped, small, away))
-    display(far, net, paid, done := part.derive(part.conclusion, "Subtract the cost from the gain.", Only(net, paid, added, away)))
+    net = part.derive(
+        G >= (1 + cost) * root * q_w,
+        rf"${multiple}/12 - \sqrt8 > {sp.latex(1 + cost)}$.",
+        Only(gain, far, wide, small, away),
+    )
+    paid = part.derive(
+        rho * dot(w, target - w) <= cost * root * q_w,
+        account,
+        Only(schwarz, bounded, ball, rho_is, capped, small, away),
+    )
+    display(
+        far,
+        net,
+        paid,
+        done := part.derive(
+            part.conclusion, "Subtract the cost from the gain.", Only(net, paid, added, away)
+        ),
+    )
     return done
 
 
@@ -265,7 +320,13 @@ away, gain, wide, schwarz = far_out(second_fixed)
 bound = second_fixed.use(recall("dktz22/claim-30#penalty"), why=r"The part of $q$ along $w$.", using=[away])
 display(gain, wide, schwarz, bound)
 with second_fixed.suppose(overshoots):
-    helped = branch(50, r"$w\cdot q \ge W^2/2$, so $\|q\|_w \ge 1/(2\sqrt W)$.", [bound, schwarz, ball], sp.S.Zero, "The regulariser helps.")
+    helped = branch(
+        50,
+        r"$w\cdot q \ge W^2/2$, so $\|q\|_w \ge 1/(2\sqrt W)$.",
+        [bound, schwarz, ball],
+        sp.S.Zero,
+        "The regulariser helps.",
+    )
 
 # %% [markdown]
 # Otherwise the regulariser costs at most $\rho WU/\epsilon$, and the large threshold pays for that.
@@ -298,7 +359,9 @@ claim31 = Claim(
 )
 K_is, b = U / (sp.sqrt(c) * kappa**3 * L * R), norm(across(target, w))
 shell, wanted = [W >= c * kappa**2 / epsilon, W <= c * kappa / epsilon], G_rho >= c * root * q_w / 2
-sideways = claim31.part("1", **GENEROUS, hypotheses=[*regularised, *shell, b >= 2 * K_is / R], conclusion=wanted)
+sideways = claim31.part(
+    "1", **GENEROUS, hypotheses=[*regularised, *shell, b >= 2 * K_is / R], conclusion=wanted
+)
 (K, a), n = sp.symbols("K a", positive=True), Vector("n")
 frame = [unit, sp.Eq(norm(n), 1), sp.Eq(dot(n, e), 0)]
 flat = sideways.witness(
@@ -308,13 +371,20 @@ flat = sideways.witness(
     values=GAUSSIAN
     | {xi: 1, tau: c**2 / 20, kappa: kappa_is.rhs, U: 1, K: K_is, epsilon: 1 / (100 * K), rho: rho_is.rhs}
     | {a: c * kappa / epsilon, w: a * e, target: 50 * K * e + 2 * K * n}
-    | {sigma: (sp.Lambda(t, tau * ramp.symbolic(t)), sp.Lambda(t, tau * ramp.symbolic_slope(t))), y: sigma(dot(target, x))},
+    | {
+        sigma: (sp.Lambda(t, tau * ramp.symbolic(t)), sp.Lambda(t, tau * ramp.symbolic_slope(t))),
+        y: sigma(dot(target, x)),
+    },
 )
-*_, meaning = steps = admissible(flat)
+law, _, meaning = steps = admissible(flat)
 clean = flat.lift(sp.Eq(noise**2, 0), "The labels are clean.", Only())
-lengths = flat.derive((a >= 50) & (a <= K) & (epsilon <= kappa**3), r"$a = 100c'\kappa K$, and $\kappa$ is tiny.", using=[])
+lengths = flat.derive(
+    (a >= 50) & (a <= K) & (epsilon <= kappa**3), r"$a = 100c'\kappa K$, and $\kappa$ is tiny.", using=[]
+)
 place = flat.derive(
-    sp.Eq(W, a) & sp.Eq(b, 2 * K) & (norm(target) >= 50 * K) & (norm(target) <= 100 * K), "In the frame of $e$ and $n$.", Only(*frame)
+    sp.Eq(W, a) & sp.Eq(b, 2 * K) & (norm(target) >= 50 * K) & (norm(target) <= 100 * K),
+    "In the frame of $e$ and $n$.",
+    Only(*frame),
 )
 display(*steps, clean, lengths, place)
 
@@ -322,8 +392,10 @@ display(*steps, clean, lengths, place)
 # The gradient of $F$ comes from the band $|e\cdot x| \le 1/a$, where the two predictions differ by at most $2\tau$. The regulariser outweighs this.
 
 # %% tags=["hide-input"]
-density = flat.apply("gaussian-plane", {"z": x, "u": n, "v": e}, "The two coordinates.", Only(given[0], *frame))
-largest = 2 * tau**2 * K * (2 * abs(dot(n, x)) + 50 / a) * ramp.symbolic_slope(a * dot(e, x))
+density = flat.apply(
+    "gaussian-plane", {"z": x, "u": n, "v": e}, "The two coordinates.", Only(given[0], *frame)
+)
+largest = (2 * abs(dot(n, x)) + 50 / a) * ramp.symbolic_slope(a * dot(e, x))
 roof = flat.envelope(
     largest,
     "Bound the density by its value at $t = 0$.",
@@ -331,17 +403,25 @@ roof = flat.envelope(
     below=lambda s, _: sp.exp(-(s**2) / 2) / (2 * sp.pi),
     using=Only(density),
 )
-a_small, banded = flat.derive(a <= K, "As above.", Only(lengths)), ramp.symbolic_slope(guess) * abs(dot(w - target, x))
-error = flat.lift(2 * tau**2 * banded <= largest, r"In the band, $|a\,e\cdot x| \le 1$.", Only(a_small))
-in_band = flat.lift(push <= 2 * tau**2 * banded, r"The ramp has range 2.", Only(given[0]))
+a_small, banded = (
+    flat.derive(a <= K, "As above.", Only(lengths)),
+    ramp.symbolic_slope(guess) * abs(dot(w - target, x)),
+)
+error = flat.lift(banded <= K * largest, r"In the band, $|a\,e\cdot x| \le 1$.", Only(a_small, law))
+in_band = flat.lift(push <= 2 * tau**2 * banded, r"The ramp has range 2.", Only(law))
 weak = flat.derive(E(push) <= 5 * tau**2 * K / a, r"Since $a \ge 50$.", Only(roof, error, in_band, lengths))
 heavy = flat.derive(9 * rho * a**2 > tau**2, r"$\rho a^2 = Cc'^{5/2}L/100$.", using=[])
-reverse = flat.derive(G_rho < 0, r"The regulariser takes $\rho a(50K - a) \ge 49\rho aK$.", Only(meaning, weak, heavy, a_small, *frame))
+reverse = flat.derive(
+    G_rho < 0,
+    r"The regulariser takes $\rho a(50K - a) \ge 49\rho aK$.",
+    Only(meaning, weak, heavy, a_small, *frame),
+)
 display(roof, error, in_band, weak, heavy, reverse, flat.refute(using=[reverse, clean, place]))
 sideways.fault(
     "reading",
     "the threshold K of Claim 31 lacks a factor 1/τ²",
-    "The claim holds if it is read under the distance condition of Proposition 14, case 2, or with a larger $K$.",
+    "The claim holds if it is read under the distance condition of Proposition 14, case 2, or with a "
+    "larger $K$.",
 )
 
 # %% [markdown]
@@ -349,18 +429,34 @@ sideways.fault(
 
 # %% tags=["hide-input"]
 (broad,), large = fixed(b >= 24 * C * K_is / (10**10 * tau**2 * R)), C >= 10**10
-sideways_fixed = claim31.correction(hypotheses=[*regularised, large, U >= 1, outer, ball, broad], conclusion=G_rho >= root * q_w)
+sideways_fixed = claim31.correction(
+    hypotheses=[*regularised, large, U >= 1, outer, ball, broad], conclusion=G_rho >= root * q_w
+)
 part, share = sideways_fixed, N * q_w * sp.sqrt(kappa) / (24 * R * sp.sqrt(W))
 small, added = prepare(part)
 away, gain, wide, schwarz = far_out(part)
 lower = part.derive(q_w >= b / sp.sqrt(W), "Drop the part along $w$.", Only(part.unfold(q_w), away))
-huge = part.derive(R * b >= 1, "Every factor of the threshold is at least 1.", Only(broad, large, small, U >= 1, L <= 1, R <= 1, tau <= 1, away))
-split = part.derive(G >= 2 * share - N * q_w * sp.sqrt(8 * epsilon), "The minimum is its second entry.", Only(gain, lower, huge, away))
+huge = part.derive(
+    R * b >= 1,
+    "Every factor of the threshold is at least 1.",
+    Only(broad, large, small, U >= 1, L <= 1, R <= 1, tau <= 1, away),
+)
+split = part.derive(
+    G >= 2 * share - N * q_w * sp.sqrt(8 * epsilon),
+    "The minimum is its second entry.",
+    Only(gain, lower, huge, away),
+)
 halves = [
     part.derive(share >= 4 * N * root * q_w, r"$100/24 > 4$.", Only(wide, lower, away)),
-    part.derive(share >= rho * W * U / epsilon, r"$N\sqrt\kappa = \tau^2LR^3$; insert the threshold.", Only(lower, broad, ball, rho_is, kappa_is, away)),
+    part.derive(
+        share >= rho * W * U / epsilon,
+        r"$N\sqrt\kappa = \tau^2LR^3$; insert the threshold.",
+        Only(lower, broad, ball, rho_is, kappa_is, away),
+    ),
 ]
-cost = part.derive(G_rho >= G - rho * W * U / epsilon, r"$w\cdot w^* \le WU/\epsilon$.", Only(added, schwarz, bounded))
+cost = part.derive(
+    G_rho >= G - rho * W * U / epsilon, r"$w\cdot w^* \le WU/\epsilon$.", Only(added, schwarz, bounded)
+)
 total = part.conclude(r"$4 - \sqrt8 > 1$.", Only(split, *halves, cost, small, lower, away))
 display(gain, lower, huge, split, *halves, cost, total)
 
@@ -369,7 +465,9 @@ display(gain, lower, huge, split, *halves, cost, total)
 
 # %% tags=["hide-input"]
 inner, promised = fixed(shell[0], wanted)
-granted = claim31.supplement("within-case-2", hypotheses=[*regularised, capped, inner, outer, ball, apart], conclusion=promised)
+granted = claim31.supplement(
+    "within-case-2", hypotheses=[*regularised, capped, inner, outer, ball, apart], conclusion=promised
+)
 small, _ = prepare(granted)
 away, raised = granted.derive(nonzero, r"$W \ge 2/R$.", Only(outer)), sp.Max(U, kappa**4)
 still = granted.derive(
@@ -377,7 +475,9 @@ still = granted.derive(
     r"If $U < \kappa^4$, then $2\|w^*\|_2 \le 2\kappa^4/\epsilon \le W$.",
     Only(apart, bounded, inner, small, away),
 )
-used = granted.use(second_fixed, {U: raised}, r"The corrected case 2, with $U$ raised to $\kappa^4$.", using=[still, away])
+used = granted.use(
+    second_fixed, {U: raised}, r"The corrected case 2, with $U$ raised to $\kappa^4$.", using=[still, away]
+)
 display(still, used, granted.conclude(r"$c'/2 \le 1$.", Only(used, away)))
 
 # %% [markdown]
@@ -392,12 +492,16 @@ GENTLE = {sigma: ramp, L: ten**-2, R: half, tau: half, mu: half, xi: 2, U: 3, C:
 
 def worst_labels(setting, weights, best, budget, u=w - target):
     """A model of the claims under the Gaussian, with the labels that push hardest against `u`."""
-    values = PAIR | {U: 1, x: [line, plane][len(weights) - 1], w: weights, target: best, epsilon: budget} | setting
+    values = (
+        PAIR | {U: 1, x: [line, plane][len(weights) - 1], w: weights, target: best, epsilon: budget} | setting
+    )
     values[kappa] = kappa_is.rhs.xreplace(setting)
     values[rho] = values[C] * budget**3 / values[kappa] ** 5
     direction = sigma.slope(guess) * dot(u, x)
     largest = (2 * budget / Enclosure.of(evaluate(E(direction**2), values))).sqrt()
-    return values | {y: sigma(dot(target, x)) + sp.Rational(largest.decimal(4)) * sp.Rational(999, 1000) * direction}
+    return values | {
+        y: sigma(dot(target, x)) + sp.Rational(largest.decimal(4)) * sp.Rational(999, 1000) * direction
+    }
 
 
 rows = []
@@ -409,14 +513,18 @@ for part, models in [
     (granted, [(RAMP, [4], [1], ten**-20), (GENTLE, [5], [-2], ten**-30)]),
 ]:
     for model in models:
-        values, label = worst_labels(*model), rf"$d = {len(model[1])}$, $\epsilon = 10^{{{sp.log(model[3], 10)}}}$"
+        values, label = (
+            worst_labels(*model),
+            rf"$d = {len(model[1])}$, $\epsilon = 10^{{{sp.log(model[3], 10)}}}$",
+        )
         part.instance(label, values)
         sides = (Enclosure.of(evaluate(side, values)) for side in part.conclusion.args)
         rows.append([part.id.split("/")[1], label, *sides])
 table(["Part", "Case", "True value", "Bound"], rows, digits=4)
 
 # %% tags=["hide-input"]
-sideways.control("The witness does obey the formula for the gradient.", conclusion=G_rho >= E(push) + rho * dot(w, w - target), using=Only(meaning))
+alone = G_rho >= E(push) + rho * dot(w, w - target)
+sideways.control("The gradient is no lower than its two terms.", conclusion=alone, using=Only(meaning))
 too_close = worst_labels(RAMP, [4], [4 + ten**-10], ten**-20)
 for part in (sideways_fixed, second_fixed, granted):
     part.control("Close to the target the gradient is reversed.", drop=part.hypotheses[-1], at=too_close)
@@ -426,7 +534,9 @@ inside = worst_labels(RAMP, [200], [10**4], ten**-30, w)
 third.control("Inside the ball a longer target wins.", drop=third.hypotheses[-1], at=inside)
 
 claim31.constant(
-    r"least $\|\mathrm{proj}_{w^\perp} w^*\|_2$, in units of $K/R$, for $C = 10^{10}$", printed=sp.Integer(2), proved=24 / tau**2
+    r"least $\|\mathrm{proj}_{w^\perp} w^*\|_2$, in units of $K/R$, for $C = 10^{10}$",
+    printed=sp.Integer(2),
+    proved=24 / tau**2,
 )
 claim31.misprint(
     r"$2\rho\|w\|_2^2(\|w\|_2 - \|w^*\|_2\cos\theta)$ for the regulariser's term",
