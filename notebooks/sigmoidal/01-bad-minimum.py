@@ -314,7 +314,7 @@ with built.suppose(norm(q) <= radius):
 display(*steps, both, flat, *bounds, rise, built.conclude("Collect these.", Only(both, flat, rise)))
 
 # %% [markdown]
-# Both propositions follow with $h = \epsilon/4$ and $e = \mathbf e_1$, in any dimension. The vector $v$ shows that the labels are $\epsilon$-corrupted. In Proposition 24 we write the condition on the Hessian as the expansion above, whose
+# Proposition 24 follows with $h = \epsilon/4$ and $e = \mathbf e_1$, in any dimension. We write the condition on the Hessian as the expansion above, whose
 # quadratic form is a mean square.
 
 # %% tags=["hide-input"]
@@ -337,33 +337,32 @@ bad = binary & (F(v) <= C * eps) & sp.Eq(Gradient(u, ramp, x, y), 0) & expansion
 restated = claim.part("prop-24", constants=[C], hypotheses=hypotheses, conclusion=Exists([y, u, v, b], bad))
 
 
-def construct(part):
-    named = [part.define(h, eps / 4, "The width."), part.define(e, axis(1), "The direction.")]
-    named.append(part.obtain(a, part.use(chosen, why="There is a core.", using=[]), "Take it."))
-    possible = part.exhibit(Exists(y, labelled), signs(coordinate), "The labels are a function of $x$.", Only())
-    named.append(part.obtain(y, possible, "Take these labels."))
-    met = part.derive(unit & thin & binary & (abs(y) <= 1), "They are as required.", Only(named[0], named[3], eps <= 1))
-    moments = part.derive(Integrable(dot(q, x) ** 2), "So the loss and its derivatives exist.", Only(gaussian))
-    made = part.use(built, why="The construction.", using=Only(met, moments))
-    local = part.derive(minimum(ramp, trap).subs(b, radius), "So $u$ is a local minimum.", Only(made))
-    if part is first:
-        display(*named, made, local)
-    return [named[0], met, moments, made, local]
+named = [restated.define(C, 1, r"The constant of $O(\epsilon)$."), restated.define(h, eps / 4, "The width."), restated.define(e, axis(1), "The direction.")]
+named.append(restated.obtain(a, restated.use(chosen, why="There is a core.", using=[]), "Take it."))
+possible = restated.exhibit(Exists(y, labelled), signs(coordinate), "The labels are a function of $x$.", Only())
+named.append(restated.obtain(y, possible, "Take these labels."))
+met = restated.derive(unit & thin & binary & (abs(y) <= 1), "They are as required.", Only(named[1], named[-1], eps <= 1))
+moments = restated.derive(Integrable(dot(q, x) ** 2), "So the loss and its derivatives exist.", Only(gaussian))
+made = restated.use(built, why="The construction.", using=Only(met, moments))
+local = restated.derive(minimum(ramp, trap).subs(b, radius), "So $u$ is a local minimum.", Only(made))
+expanded = restated.use(hessian, why="The Hessian.", using=Only(met, moments), when=sp.And(*close))
+every = restated.derive(expansion(trap), r"For every $q$ and $\delta$.", Only(expanded))
+found = restated.exhibit(restated.conclusion, [y, trap, -trap, radius], "Take these labels, and $u = -v = -e/h$.", Only(*named[:2], met, moments, made, local, every))
+restated.conclude("That is the statement.", Only(found))
+display(*named, made, local, every, found)
 
-
-steps, shape = construct(first), first.use(recall("dktz22/figure-1#ramp-sharp"), why="The ramp is sigmoidal.", using=Only())
-example = [sp.Lambda(t, r(t)), sp.Lambda(t, slope(t)), 1, 1, sp.E, y, trap, -trap, radius]
-found = first.exhibit(first.conclusion, example, "Take the ramp, these labels, and $u = -v$.", Only(*steps, shape))
-first.conclude("That is the statement.", Only(found))
-display(shape, found)
+# %% [markdown]
+# Proposition 9 follows, since the ramp is sigmoidal. The vector $v$ shows that the labels are $\epsilon$-corrupted.
 
 # %% tags=["hide-input"]
-constant, steps = restated.define(C, 1, r"The constant of $O(\epsilon)$."), construct(restated)
-expanded = restated.use(hessian, why="The Hessian.", using=Only(*steps[1:3]), when=sp.And(*close))
-every = restated.derive(expansion(trap), r"For every $q$ and $\delta$.", Only(expanded))
-found = restated.exhibit(restated.conclusion, example[-4:], "Take the same labels and vectors.", Only(constant, *steps, every))
-restated.conclude("That is the statement.", Only(found))
-display(constant, every, found)
+found = first.use(restated, why="Proposition 24, whose constant is 1.", using=[])
+for name in (y, u, v, b):
+    found = first.obtain(name, found, "As it provides.")
+shape = first.use(recall("dktz22/figure-1#ramp-sharp"), why="The ramp is sigmoidal.", using=Only())
+example = [sp.Lambda(t, r(t)), sp.Lambda(t, slope(t)), 1, 1, sp.E, y, u, v, b]
+found = first.exhibit(first.conclusion, example, "Take the ramp, and the same labels and vectors.", Only(*first.steps[1:]))
+first.conclude("That is the statement.", Only(found))
+display(shape, found)
 
 # %% [markdown]
 # ## The numerical check
@@ -462,17 +461,15 @@ removal = claim.supplement("regulariser", hypotheses=[*as_printed, h <= k], conc
 density, meaning, top = on_the_line(removal), removal.unfold(gradient, along=e, using=Only()), 1 / sp.sqrt(2 * sp.pi)
 inside = band.subs(t, coordinate)
 mass = removal.floor(inside, r"$e^{-t^2/2} \ge 1 - t^2/2$.", above=lambda _: top * (1 - h**2 / (2 * k**2)), using=Only(density, h <= k))
-term, cases = ((-k * t / h - flipped(t)) * t * band).subs(t, coordinate), []
+term = ((-k * t / h - flipped(t)) * t * band).subs(t, coordinate)
 same = removal.lift(sp.Eq(pulls, term), "Insert the labels.", Only(as_printed[2], density))
-for case in ([k < half], [k >= half, k < 1], [k >= 1]):
-    with removal.suppose(sp.And(*case)):
-        roofs = [
-            removal.envelope(2 * h / k * inside + side * term, "The density is at most its value at 0.", below=lambda _: top, using=Only(density))
-            for side in (1, -1)
-        ]
-        cases.append(removal.derive(converges, "Take the added term away again.", Only(*roofs, mass, same, meaning)))
+roofs = [
+    removal.envelope(2 * h / k * inside + side * term, "The density is at most its value at 0.", below=lambda _: top, using=Only(density))
+    for side in (1, -1)
+]
+within = removal.derive(converges, "Take the added term away again.", Only(*roofs, mass, same, meaning))
 highest = removal.derive(peaks, "Case by case.", Only())
-display(mass, same, *roofs, cases[-1], highest, removal.conclude("The other two cases go the same way.", Only(*cases, highest)))
+display(mass, same, *roofs, within, highest, removal.conclude("Collect these.", Only(within, highest)))
 
 # %% [markdown]
 # As $\rho$ grows from 0, the minimum slides from $k = 1$ to $k = 1/2$. On the way the residual is 0 at both kinks, so the curvature stays positive across the
