@@ -108,7 +108,9 @@ table(["Value", "50 digits"], rows)
 with mp.workdps(60):
     digits = mp.nstr(mp.sqrt(2) * mp.erfinv(mp.mpf(3) / 4) / 2, 50)
 below, above = (sp.Rational(digits) + n * sp.Rational(1, 10**50) for n in (-1, 1))
-assert Enclosure.of(losses["F(u)"].subs(h, below)) > half and Enclosure.of(losses["F(u)"].subs(h, above)) < half
+assert (
+    Enclosure.of(losses["F(u)"].subs(h, below)) > half and Enclosure.of(losses["F(u)"].subs(h, above)) < half
+)
 equation(r"F(u) \ge \tfrac12 \iff \epsilon \le " + sp.latex(threshold), digits[:22] + r"\ldots")
 
 # %% [markdown]
@@ -127,7 +129,12 @@ claim = Claim(
 )
 x, y, (e, q, u, v) = RandomVector("x"), Random("y"), map(Vector, "equv")
 level = (1 + sp.sqrt(sp.pi / 2) * sp.erf(h / sp.sqrt(2)) / h) / 2
-thin, core, balance, root = h <= half**2, a <= h / 2, sp.Eq(sp.exp(-(a**2) / 2), level), sp.sqrt(-2 * sp.log(level))
+thin, core, balance, root = (
+    h <= half**2,
+    a <= h / 2,
+    sp.Eq(sp.exp(-(a**2) / 2), level),
+    sp.sqrt(-2 * sp.log(level)),
+)
 chosen = claim.supplement("core", hypotheses=[thin], conclusion=Exists(a, core & balance))
 between = chosen.derive((level < 1) & (level >= sp.exp(-(h**2) / 8)), r"It is about $1 - h^2/12$.")
 b = sp.Symbol("b", positive=True)
@@ -160,7 +167,9 @@ def centred(term):
 
 
 def on_the_line(part):
-    standard = part.apply("gaussian-line", {"z": x, "u": e}, "The coordinate along $e$.", Only(gaussian, unit))
+    standard = part.apply(
+        "gaussian-line", {"z": x, "u": e}, "The coordinate along $e$.", Only(gaussian, unit)
+    )
     return part.apply("gaussian", {"X": coordinate}, "Its density.", Only(standard))
 
 
@@ -168,10 +177,17 @@ def in_either_case(part, estimate, *facts):
     """Conclude from an estimate in the plane of q and e, or on their common line."""
     display(part.define(rest, q - dot(q, e) * e, "The part across $e$."))
     cases, other = [], rest / norm(rest)
-    for case, point, forms in [(sp.Ne(rest, 0), (s, t), [dot(other, x), coordinate]), (sp.Eq(rest, 0), (t,), [coordinate])]:
+    for case, point, forms in [
+        (sp.Ne(rest, 0), (s, t), [dot(other, x), coordinate]),
+        (sp.Eq(rest, 0), (t,), [coordinate]),
+    ]:
         with part.suppose(case):
             frame = {"z": x, "u": other, "v": e}
-            density = part.apply("gaussian-plane", frame, "The two coordinates.", Only(gaussian, unit)) if s in point else on_the_line(part)
+            density = (
+                part.apply("gaussian-plane", frame, "The two coordinates.", Only(gaussian, unit))
+                if s in point
+                else on_the_line(part)
+            )
             steps = estimate(point, forms, dot(q, e) * t + (norm(rest) * s if s in point else 0), density)
             cases.append(part.derive(part.conclusion, "Combine these.", Only(*steps, *facts)))
         display(density, *steps, cases[-1])
@@ -182,20 +198,33 @@ labelled, at_trap = sp.Eq(y, signs(coordinate)), Gradient(trap, ramp, x, y)
 setting, guess = [gaussian, unit, thin, core, balance, labelled], dot(trap, x)
 stationary = claim.supplement("stationary", hypotheses=setting, conclusion=sp.Eq(dot(at_trap, q), 0))
 push, field = ((r(guess) - y) * slope(guess) * each for each in (dot(q, x), x))
-force = sp.Piecewise((0, abs(t) > h), (-t / h - 1, t <= -a), (-t / h + 1, t < 0), (-t / h - 1, t < a), (-t / h + 1, True))
+force = sp.Piecewise(
+    (0, abs(t) > h), (-t / h - 1, t <= -a), (-t / h + 1, t < 0), (-t / h - 1, t < a), (-t / h + 1, True)
+)
 
 
 acting = force.subs(t, coordinate)
 stationary.derive(Integrable(dot(q, field)), "The gradient exists.", Only())
-along_e = stationary.derive(centred(acting * coordinate), "Integrate, and use the equation of $a$.", Only(on_the_line(stationary), core, balance))
+along_e = stationary.derive(
+    centred(acting * coordinate),
+    "Integrate, and use the equation of $a$.",
+    Only(on_the_line(stationary), core, balance),
+)
 meaning = stationary.unfold(at_trap, along=q, using=Only())
-inserted = stationary.derive(sp.Eq((r(guess) - y) * slope(guess), acting), "Insert the labels.", Only(labelled, core))
+inserted = stationary.derive(
+    sp.Eq((r(guess) - y) * slope(guess), acting), "Insert the labels.", Only(labelled, core)
+)
 display(meaning, inserted, along_e)
 
 
 def balanced(point, forms, error, density):
-    means = [stationary.derive(centred(acting * other), "It is odd in $s$.", Only(density, core)) for other in forms[:-1]]
-    split = stationary.derive(sp.Eq(dot(q, x), error := sp.Lambda(point, error)(*forms)), "In these coordinates.", Only())
+    means = [
+        stationary.derive(centred(acting * other), "It is odd in $s$.", Only(density, core))
+        for other in forms[:-1]
+    ]
+    split = stationary.derive(
+        sp.Eq(dot(q, x), error := sp.Lambda(point, error)(*forms)), "In these coordinates.", Only()
+    )
     parts = sum(acting * each for each in sp.Add.make_args(error))
     return [*means, stationary.lift(sp.Eq(push, parts), "Multiply the two.", Only(inserted, split))]
 
@@ -210,13 +239,18 @@ in_either_case(stationary, balanced, meaning, along_e)
 
 # %% tags=["hide-input"]
 curvature = E(slope(guess) ** 2 * dot(q, x) ** 2)
-close, near = [8 * delta <= 1, norm(q) <= delta**3], abs(F(trap + q) - F(trap) - curvature / 2) <= 3 * delta * norm(q) ** 2
+close, near = (
+    [8 * delta <= 1, norm(q) <= delta**3],
+    abs(F(trap + q) - F(trap) - curvature / 2) <= 3 * delta * norm(q) ** 2,
+)
 hessian = claim.supplement("hessian", hypotheses=[*setting, *close], conclusion=near)
 m = sp.Symbol("m", real=True)
 
 
 def remainder(t, z, m):
-    return (r(t + z) - m) ** 2 / 2 - (r(t) - m) ** 2 / 2 - (r(t) - m) * slope(t) * z - slope(t) ** 2 * z**2 / 2
+    return (
+        (r(t + z) - m) ** 2 / 2 - (r(t) - m) ** 2 / 2 - (r(t) - m) * slope(t) * z - slope(t) ** 2 * z**2 / 2
+    )
 
 
 def at_a_kink(t):
@@ -242,38 +276,72 @@ with hessian.suppose(agrees(t, m)):
         hessian.derive(exact(remainder(t, z, m)), "No kink is crossed.", Only()),
         hessian.derive(abs(remainder(t, z, m)) <= 2 * z**2, "Piece by piece, for a label $m$.", Only()),
     ]
-    pointwise = hessian.specialise(rule, remainder(t, z, m), r"Unless $t$ is near a kink, crossing one needs $|z| > \delta^2$.", Only(*halves))
-labels = hessian.derive(agrees(guess, y), "Around both kinks the label is the sign of $t$.", Only(labelled, core))
+    pointwise = hessian.specialise(
+        rule,
+        remainder(t, z, m),
+        r"Unless $t$ is near a kink, crossing one needs $|z| > \delta^2$.",
+        Only(*halves),
+    )
+labels = hessian.derive(
+    agrees(guess, y), "Around both kinks the label is the sign of $t$.", Only(labelled, core)
+)
 with hessian.at_an_outcome(labels):
-    there = hessian.specialise(hessian.generalise([t, z, m], pointwise), [guess, dot(q, x), y], "At our point.", Only())
+    there = hessian.specialise(
+        hessian.generalise([t, z, m], pointwise), [guess, dot(q, x), y], "At our point.", Only()
+    )
 bounded = hessian.derive(abs(y) <= 1, "The labels are bounded.", Only(labels))
 hessian.derive(Integrable(push), r"It is at most $2|q\cdot x|$.", Only(gaussian, bounded))
 error = remainder(guess, dot(q, x), y)
-sides = [hessian.lift(side * error <= allowance(guess, dot(q, x)), "Take expectations.", Only(there, gaussian)) for side in (1, -1)]
+sides = [
+    hessian.lift(side * error <= allowance(guess, dot(q, x)), "Take expectations.", Only(there, gaussian))
+    for side in (1, -1)
+]
 display(*halves, pointwise, labels, *sides)
 
 # %% [markdown]
 # The kinks are rarely near, since the density is below $2/5$ and the two intervals have length $4h\delta^2$. The fourth moment of $z$ is $3\|q\|_2^4$, and the linear term vanishes.
 
 # %% tags=["hide-input"]
-rare = hessian.envelope(at_a_kink(coordinate / h), "The density is at most $2/5$.", below=lambda _: sp.Rational(2, 5), using=Only(on_the_line(hessian), close[0]))
-fourth = hessian.derive(sp.Eq(E(dot(q, x) ** 4), 3 * norm(q) ** 4), "The fourth moment of a Gaussian.", Only(gaussian))
-schwarz = hessian.apply("cauchy-schwarz", {"X": at_a_kink(guess), "Y": dot(q, x) ** 2}, "For the first term.", Only(gaussian))
-same = hessian.lift(sp.Eq(at_a_kink(guess) ** 2, at_a_kink(coordinate / h)), "An indicator is its own square.", Only())
+rare = hessian.envelope(
+    at_a_kink(coordinate / h),
+    "The density is at most $2/5$.",
+    below=lambda _: sp.Rational(2, 5),
+    using=Only(on_the_line(hessian), close[0]),
+)
+fourth = hessian.derive(
+    sp.Eq(E(dot(q, x) ** 4), 3 * norm(q) ** 4), "The fourth moment of a Gaussian.", Only(gaussian)
+)
+schwarz = hessian.apply(
+    "cauchy-schwarz", {"X": at_a_kink(guess), "Y": dot(q, x) ** 2}, "For the first term.", Only(gaussian)
+)
+same = hessian.lift(
+    sp.Eq(at_a_kink(guess) ** 2, at_a_kink(coordinate / h)), "An indicator is its own square.", Only()
+)
 small = hessian.derive(
-    E(at_a_kink(guess) * dot(q, x) ** 2) <= 11 * delta * norm(q) ** 2 / 10, r"$3\cdot\frac25\cdot4h < 1.1^2$.", Only(rare, fourth, schwarz, same, thin, close[0])
+    E(at_a_kink(guess) * dot(q, x) ** 2) <= 11 * delta * norm(q) ** 2 / 10,
+    r"$3\cdot\frac25\cdot4h < 1.1^2$.",
+    Only(rare, fourth, schwarz, same, thin, close[0]),
 )
 exists = hessian.derive(Integrable(field), "The gradient exists.", Only(gaussian, bounded))
 flat = hessian.use(stationary, why="The gradient vanishes.", using=Only(exists))
-linear = hessian.derive(sp.Eq(E(push), 0), "That is the linear term.", Only(flat, hessian.unfold(at_trap, along=q, using=Only(exists))))
-total = hessian.conclude(r"$\|q\|_2^2/\delta^4 \le \delta^2$, and $2.2 + 6\delta < 3$.", Only(*sides, small, fourth, linear, *close))
+linear = hessian.derive(
+    sp.Eq(E(push), 0),
+    "That is the linear term.",
+    Only(flat, hessian.unfold(at_trap, along=q, using=Only(exists))),
+)
+total = hessian.conclude(
+    r"$\|q\|_2^2/\delta^4 \le \delta^2$, and $2.2 + 6\delta < 3$.",
+    Only(*sides, small, fourth, linear, *close),
+)
 display(rare, fourth, schwarz, small, linear, total)
 
 # %% [markdown]
 # That Hessian is semidefinite on its face. It is in fact definite: the box $|e\cdot x| \le h$, of half-length 1 across $e$, is enough to show it.
 
 # %% tags=["hide-input"]
-definite = claim.supplement("definite", hypotheses=[gaussian, unit, thin], conclusion=curvature >= h**3 * norm(q) ** 2 / 9)
+definite = claim.supplement(
+    "definite", hypotheses=[gaussian, unit, thin], conclusion=curvature >= h**3 * norm(q) ** 2 / 9
+)
 
 
 def boxed(point, forms, error, density):
@@ -281,7 +349,12 @@ def boxed(point, forms, error, density):
     term = sp.Lambda(point, error**2 * sp.Piecewise((1, inside), (0, True)))(*forms)
     smaller = definite.lift(term <= curvature.args[0], "Keep only the box.", Only(gaussian))
     why = f"The density is at least $1/{height}$ there."
-    return [smaller, definite.floor(term, why, over=forms, above=lambda *_: sp.Rational(1, height), using=Only(density, thin))]
+    return [
+        smaller,
+        definite.floor(
+            term, why, over=forms, above=lambda *_: sp.Rational(1, height), using=Only(density, thin)
+        ),
+    ]
 
 
 in_either_case(definite, boxed, unit, thin)
@@ -299,7 +372,12 @@ values = (F(-trap) <= 4 * h) & (F(trap) >= 1)
 built = claim.supplement("construction", hypotheses=setting, conclusion=values & sp.Eq(at_trap, 0) & grows)
 in_band = sp.Piecewise((1, abs(coordinate) < 2 * h), (0, True))
 steps = [
-    built.envelope(in_band, "The density is at most $2/5$.", below=lambda _: sp.Rational(2, 5), using=Only(on_the_line(built))),
+    built.envelope(
+        in_band,
+        "The density is at most $2/5$.",
+        below=lambda _: sp.Rational(2, 5),
+        using=Only(on_the_line(built)),
+    ),
     built.lift((r(-guess) - y) ** 2 <= 4 * in_band, "At $v$.", Only(labelled, core)),
     built.lift((r(guess) - y) ** 2 >= 4 - 4 * in_band, "At $u$.", Only(labelled, core)),
 ]
@@ -332,22 +410,46 @@ def expansion(w=u):
 
 
 bad = Sigmoidal(sigma, tau, mu, xi) & binary & (F(v, sigma) <= eps) & minimum(sigma) & (F(u, sigma) >= half)
-first = claim.part("1", hypotheses=hypotheses, conclusion=Exists([sigma.function, sigma.slope, tau, mu, xi, y, u, v, b], bad))
-bad = binary & (F(v) <= C * eps) & sp.Eq(Gradient(u, ramp, x, y), 0) & expansion() & minimum(ramp) & (F(u) >= half)
+first = claim.part(
+    "1", hypotheses=hypotheses, conclusion=Exists([sigma.function, sigma.slope, tau, mu, xi, y, u, v, b], bad)
+)
+bad = (
+    binary
+    & (F(v) <= C * eps)
+    & sp.Eq(Gradient(u, ramp, x, y), 0)
+    & expansion()
+    & minimum(ramp)
+    & (F(u) >= half)
+)
 restated = claim.part("prop-24", constants=[C], hypotheses=hypotheses, conclusion=Exists([y, u, v, b], bad))
 
 
-named = [restated.define(C, 1, r"The constant of $O(\epsilon)$."), restated.define(h, eps / 4, "The width."), restated.define(e, axis(1), "The direction.")]
+named = [
+    restated.define(C, 1, r"The constant of $O(\epsilon)$."),
+    restated.define(h, eps / 4, "The width."),
+    restated.define(e, axis(1), "The direction."),
+]
 named.append(restated.obtain(a, restated.use(chosen, why="There is a core.", using=[]), "Take it."))
-possible = restated.exhibit(Exists(y, labelled), signs(coordinate), "The labels are a function of $x$.", Only())
+possible = restated.exhibit(
+    Exists(y, labelled), signs(coordinate), "The labels are a function of $x$.", Only()
+)
 named.append(restated.obtain(y, possible, "Take these labels."))
-met = restated.derive(unit & thin & binary & (abs(y) <= 1), "They are as required.", Only(named[1], named[-1], eps <= 1))
-moments = restated.derive(Integrable(dot(q, x) ** 2), "So the loss and its derivatives exist.", Only(gaussian))
+met = restated.derive(
+    unit & thin & binary & (abs(y) <= 1), "They are as required.", Only(named[1], named[-1], eps <= 1)
+)
+moments = restated.derive(
+    Integrable(dot(q, x) ** 2), "So the loss and its derivatives exist.", Only(gaussian)
+)
 made = restated.use(built, why="The construction.", using=Only(met, moments))
 local = restated.derive(minimum(ramp, trap).subs(b, radius), "So $u$ is a local minimum.", Only(made))
 expanded = restated.use(hessian, why="The Hessian.", using=Only(met, moments), when=sp.And(*close))
 every = restated.derive(expansion(trap), r"For every $q$ and $\delta$.", Only(expanded))
-found = restated.exhibit(restated.conclusion, [y, trap, -trap, radius], "Take these labels, and $u = -v = -e/h$.", Only(*named[:2], met, moments, made, local, every))
+found = restated.exhibit(
+    restated.conclusion,
+    [y, trap, -trap, radius],
+    "Take these labels, and $u = -v = -e/h$.",
+    Only(*named[:2], met, moments, made, local, every),
+)
 restated.conclude("That is the statement.", Only(found))
 display(*named, made, local, every, found)
 
@@ -360,7 +462,9 @@ for name in (y, u, v, b):
     found = first.obtain(name, found, "As it provides.")
 shape = first.use(recall("dktz22/figure-1#ramp-sharp"), why="The ramp is sigmoidal.", using=Only())
 example = [sp.Lambda(t, r(t)), sp.Lambda(t, slope(t)), 1, 1, sp.E, y, u, v, b]
-found = first.exhibit(first.conclusion, example, "Take the ramp, and the same labels and vectors.", Only(*first.steps[1:]))
+found = first.exhibit(
+    first.conclusion, example, "Take the ramp, and the same labels and vectors.", Only(*first.steps[1:])
+)
 first.conclude("That is the statement.", Only(found))
 display(shape, found)
 
@@ -372,7 +476,15 @@ display(shape, found)
 # %% tags=["hide-input"]
 rows, models = [], []
 for width, law, direction, step in [(half**2, line, [-1], [tenth**12]), (tenth**2, plane, [0, 1], [0, 1])]:
-    model = {x: law, e: direction, h: width, a: root.subs(h, width), y: signs(coordinate), q: step, delta: half**3}
+    model = {
+        x: law,
+        e: direction,
+        h: width,
+        a: root.subs(h, width),
+        y: signs(coordinate),
+        q: step,
+        delta: half**3,
+    }
     for part in (chosen, stationary, definite, built):
         part.instance(f"$h = {width}$", model)
     hessian.instance(f"$h = {width}$", model | {q: [tenth**3 * sp.sign(entry) for entry in step]})
@@ -386,7 +498,9 @@ table(["$h$", "$a/h$", "$F(v)$", "$F(u)$"], rows, digits=6)
 wide = models[0] | {q: [tenth], eps: 1, u: trap, v: -trap}
 chosen.control("The core is wider than $h/3$.", conclusion=a <= h / 3, at=wide)
 stationary.control("Another core leaves a gradient.", drop=balance, at=wide | {a: tenth**2})
-hessian.control("The expansion is not exact for every step.", drop=close[1], at=wide | {q: [40], delta: tenth**4})
+hessian.control(
+    "The expansion is not exact for every step.", drop=close[1], at=wide | {q: [40], delta: tenth**4}
+)
 definite.control("The curvature along $e$ is of order $h^3$.", conclusion=curvature >= h**2 * norm(q) ** 2)
 built.control("$F(v)$ is above $h$.", conclusion=F(-trap) <= h)
 first.control("The minimum is not global.", conclusion=F(u) <= F(v), at=wide)
@@ -400,9 +514,19 @@ miscounted = first.faulty_step(
     17,
     at=printed,
 )
-fractional = restated.faulty_step(binary, r"The labels are not $\pm1$ for $|x_1| < \epsilon$.", 16, at=printed)
-first.fault("corner", "the band of Proposition 9 is too wide for a large ε", "A narrower band proves the proposition for every $\\epsilon \\le 1$.")
-restated.fault("corner", "the labels of Proposition 9 are not all ±1", "Labels $\\pm1$ with a balanced core give the same trap.")
+fractional = restated.faulty_step(
+    binary, r"The labels are not $\pm1$ for $|x_1| < \epsilon$.", 16, at=printed
+)
+first.fault(
+    "corner",
+    "the band of Proposition 9 is too wide for a large ε",
+    "A narrower band proves the proposition for every $\\epsilon \\le 1$.",
+)
+restated.fault(
+    "corner",
+    "the labels of Proposition 9 are not all ±1",
+    "Labels $\\pm1$ with a balanced core give the same trap.",
+)
 claim.misprint(r"$\nabla^2 F(u) \preceq 0$", r"$\nabla^2 F(u) \succeq 0$", 16)
 claim.misprint(r"$\hat r(t) = -1$ if $-1 \le t \le 2$", r"if $1 \le t \le 2$", 16)
 claim.misprint(
@@ -423,15 +547,21 @@ pulls = (r(dot(further, x)) - y) * slope(dot(further, x)) * coordinate
 band = sp.Piecewise((1, abs(t) <= h / k), (0, True))
 smooth = closed_form((t**2 * band).subs(t, x1), line)
 formula, dirac = (1 - k) * smooth / h, -2 * (1 - 1 / k) * (h / k) ** 3 * line.density.subs(x1, h / k)
-g, g_slope = (sp.Lambda(t, sp.Piecewise((each.subs(k, t), t >= 1), (0, True))) for each in (formula, formula.diff(k)))
+g, g_slope = (
+    sp.Lambda(t, sp.Piecewise((each.subs(k, t), t >= 1), (0, True))) for each in (formula, formula.diff(k))
+)
 S = E(slope(dot(further, x)) ** 2 * coordinate**2)
 derivative = HasSlope(g, g_slope) & sp.Eq(dot(gradient, e), g(k)) & sp.Eq(-h * g_slope(k), S + dirac)
-bent = claim.supplement("dirac-terms", hypotheses=[*as_printed, k > 1], conclusion=derivative & sp.Lt(dirac, 0, evaluate=False))
+bent = claim.supplement(
+    "dirac-terms", hypotheses=[*as_printed, k > 1], conclusion=derivative & sp.Lt(dirac, 0, evaluate=False)
+)
 term = (t**2 * band).subs(t, coordinate)
 steps = [
     bent.derive(sp.Eq(E(term), smooth), "The second moment in the band.", Only(on_the_line(bent))),
     bent.lift(sp.Eq(S.args[0], term), "That is the smooth term.", Only()),
-    bent.lift(sp.Eq(pulls, (1 - k) * term / h), "In the band the residual is linear.", Only(as_printed[2], k > 1)),
+    bent.lift(
+        sp.Eq(pulls, (1 - k) * term / h), "In the band the residual is linear.", Only(as_printed[2], k > 1)
+    ),
     bent.unfold(gradient, along=e, using=Only()),
     bent.derive(HasSlope(g, g_slope), "Differentiate the formula.", Only()),
 ]
@@ -456,15 +586,32 @@ equation("P", pull)
 # We prove this with the error $h^2/k^5$. In the band the integrand is at most $2h/k$ in size, so adding that much makes it, or its negative, nonnegative.
 
 # %% tags=["hide-input"]
-converges, peaks = abs(dot(gradient, e) / (k * h**2) - pull) <= h**2 / k**5, (pull <= lam) & sp.Implies(sp.Eq(k, half), sp.Eq(pull, lam))
+converges, peaks = (
+    abs(dot(gradient, e) / (k * h**2) - pull) <= h**2 / k**5,
+    (pull <= lam) & sp.Implies(sp.Eq(k, half), sp.Eq(pull, lam)),
+)
 removal = claim.supplement("regulariser", hypotheses=[*as_printed, h <= k], conclusion=converges & peaks)
-density, meaning, top = on_the_line(removal), removal.unfold(gradient, along=e, using=Only()), 1 / sp.sqrt(2 * sp.pi)
+density, meaning, top = (
+    on_the_line(removal),
+    removal.unfold(gradient, along=e, using=Only()),
+    1 / sp.sqrt(2 * sp.pi),
+)
 inside = band.subs(t, coordinate)
-mass = removal.floor(inside, r"$e^{-t^2/2} \ge 1 - t^2/2$.", above=lambda _: top * (1 - h**2 / (2 * k**2)), using=Only(density, h <= k))
+mass = removal.floor(
+    inside,
+    r"$e^{-t^2/2} \ge 1 - t^2/2$.",
+    above=lambda _: top * (1 - h**2 / (2 * k**2)),
+    using=Only(density, h <= k),
+)
 term = ((-k * t / h - flipped(t)) * t * band).subs(t, coordinate)
 same = removal.lift(sp.Eq(pulls, term), "Insert the labels.", Only(as_printed[2], density))
 roofs = [
-    removal.envelope(2 * h / k * inside + side * term, "The density is at most its value at 0.", below=lambda _: top, using=Only(density))
+    removal.envelope(
+        2 * h / k * inside + side * term,
+        "The density is at most its value at 0.",
+        below=lambda _: top,
+        using=Only(density),
+    )
     for side in (1, -1)
 ]
 within = removal.derive(converges, "Take the added term away again.", Only(*roofs, mass, same, meaning))
@@ -481,12 +628,20 @@ display(mass, same, *roofs, within, highest, removal.conclude("Collect these.", 
 for multiple in (half / 2, half, 2):
     removal.instance(f"$k = {multiple}$", printed | {h: tenth**2, k: multiple})
 removal.control("The threshold is above 3/4.", conclusion=pull <= sp.Rational(3, 4))
-peak = [Enclosure.of(evaluate(dot(gradient, e) / (k * h**2), printed | {h: tenth**n, k: half})) for n in (1, 2, 4)]
-table(["$h$", "pull at $k = 1/2$"], [[f"$10^{{-{n}}}$", value] for n, value in zip((1, 2, 4), peak, strict=True)], digits=10)
+peak = [
+    Enclosure.of(evaluate(dot(gradient, e) / (k * h**2), printed | {h: tenth**n, k: half})) for n in (1, 2, 4)
+]
+table(
+    ["$h$", "pull at $k = 1/2$"],
+    [[f"$10^{{-{n}}}$", value] for n, value in zip((1, 2, 4), peak, strict=True)],
+    digits=10,
+)
 
 # %% tags=["hide-input"]
 multiples, residual = np.arange(2, 201) / 100, r(-k * x1 / h) - flipped(x1)
-height, outwards = (closed_form(each.subs(h, tenth), line) for each in (residual**2 / 2, residual * x1 * band.subs(t, x1)))
+height, outwards = (
+    closed_form(each.subs(h, tenth), line) for each in (residual**2 / 2, residual * x1 * band.subs(t, x1))
+)
 
 
 def curve(formula):
@@ -552,4 +707,6 @@ with exploring():
     width, multiple, ratio = (sp.Rational(str(number)) for number in (width, multiple, ratio))
     rho, model = ratio * h**3, printed | {h: width, k: multiple}
     terms = (F(further) + rho * norm(further) ** 2 / 2, dot(gradient + rho * further, e))
-    table([r"$F_\rho$", "slope along $e$"], [[Enclosure.of(evaluate(each, model)) for each in terms]], digits=6)
+    table(
+        [r"$F_\rho$", "slope along $e$"], [[Enclosure.of(evaluate(each, model)) for each in terms]], digits=6
+    )
