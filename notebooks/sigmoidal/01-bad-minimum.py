@@ -25,6 +25,7 @@ from IPython.display import display
 from verify import (
     COLORS,
     Claim,
+    Definition,
     E,
     Enclosure,
     Exists,
@@ -53,7 +54,7 @@ from verify import (
     show,
     table,
 )
-from verify.neuron import Gradient, Loss, Sigmoidal, activation
+from verify.neuron import Loss, Sigmoidal, activation
 
 # %% [markdown]
 # ## The printed construction
@@ -117,7 +118,7 @@ equation(r"F(u) \ge \tfrac12 \iff \epsilon \le " + sp.latex(threshold), digits[:
 # ## Labels $\pm1$, for every $\epsilon$
 #
 # Let $e$ be a unit vector, $u = -e/h$ and $h \le 1/4$. We take $y = \operatorname{sign}(e\cdot x)$, and flip it where $a \le |e\cdot x| < 2h$. The flipped labels pull $u$ outwards, and the core $|e\cdot x| < a$ pulls it inwards.
-# The first step is to choose the $a$ at which these forces balance. The reason for its equation appears in the next step.
+# We write $F_r$ for the loss of the ramp. The first step is to choose the $a$ at which these forces balance. The reason for its equation appears in the next step.
 
 # %% tags=["hide-input"]
 claim = Claim(
@@ -151,15 +152,25 @@ display(between, solved, meets, found)
 
 # %% tags=["hide-input"]
 coordinate, trap, rest = dot(e, x), -e / h, Vector(r"q_\perp")
-gaussian, unit = StandardGaussian(x), sp.Eq(norm(e), 1)
+gaussian, unit, neuron = StandardGaussian(x), sp.Eq(norm(e), 1), WithSlope("r")
+miss = r(dot(u, x)) - y
+RampLoss = Definition("RampLoss", [u, x, y], E(miss**2) / 2, r"F_r\left(#1\right)", "The square loss of the ramp.")
+RampGradient = Definition("RampGradient", [u, x, y], E(miss * slope(dot(u, x)) * x), r"\nabla F_r\left(#1\right)", "Its gradient.")
+
+
+def F(w):
+    return RampLoss(w, x, y)
 
 
 def signs(t):
     return sp.Piecewise((-1, t <= -2 * h), (1, t <= -a), (-1, t < 0), (1, t < a), (-1, t < 2 * h), (1, True))
 
 
-def F(w, neuron=ramp):
-    return Loss(w, neuron, x, y)
+def naming(part):
+    """Short names for the steps."""
+    part.define(neuron, ramp, "The ramp.")
+    part.define(u, trap, "The trap.")
+    return part
 
 
 def centred(term):
@@ -194,16 +205,15 @@ def in_either_case(part, estimate, *facts):
     return part.conclude("In either case.", Only(*cases))
 
 
-labelled, at_trap = sp.Eq(y, signs(coordinate)), Gradient(trap, ramp, x, y)
-setting, guess = [gaussian, unit, thin, core, balance, labelled], dot(trap, x)
-stationary = claim.supplement("stationary", hypotheses=setting, conclusion=sp.Eq(dot(at_trap, q), 0))
-push, field = ((r(guess) - y) * slope(guess) * each for each in (dot(q, x), x))
+labelled, at_trap = sp.Eq(y, signs(coordinate)), RampGradient(trap, x, y)
+setting, guess = [gaussian, unit, thin, core, balance, labelled], dot(u, x)
+stationary = naming(claim.supplement("stationary", hypotheses=setting, conclusion=sp.Eq(dot(at_trap, q), 0)))
+push, field = ((neuron(guess) - y) * neuron.slope(guess) * each for each in (dot(q, x), x))
 force = sp.Piecewise(
     (0, abs(t) > h), (-t / h - 1, t <= -a), (-t / h + 1, t < 0), (-t / h - 1, t < a), (-t / h + 1, True)
 )
-
-
-acting = force.subs(t, coordinate)
+acting = Random("g")
+display(stationary.define(acting, force.subs(t, coordinate), "The residual times the slope."))
 stationary.derive(Integrable(dot(q, field)), "The gradient exists.", Only())
 along_e = stationary.derive(
     centred(acting * coordinate),
@@ -212,7 +222,7 @@ along_e = stationary.derive(
 )
 meaning = stationary.unfold(at_trap, along=q, using=Only())
 inserted = stationary.derive(
-    sp.Eq((r(guess) - y) * slope(guess), acting), "Insert the labels.", Only(labelled, core)
+    sp.Eq((neuron(guess) - y) * neuron.slope(guess), acting), "Insert the labels.", Only(labelled, core)
 )
 display(meaning, inserted, along_e)
 
@@ -238,19 +248,15 @@ in_either_case(stationary, balanced, meaning, along_e)
 # Write $t = u\cdot x$ and $z = q\cdot x$. The square loss is a parabola in $z$ until $t + z$ crosses a kink. The residual is small near the kinks, so the error is never above $2z^2$; and from further away than $\delta^2$, it takes a large $z$ to get there.
 
 # %% tags=["hide-input"]
-curvature = E(slope(guess) ** 2 * dot(q, x) ** 2)
+curvature = E(slope(dot(trap, x)) ** 2 * dot(q, x) ** 2)
 close, near = (
     [8 * delta <= 1, norm(q) <= delta**3],
     abs(F(trap + q) - F(trap) - curvature / 2) <= 3 * delta * norm(q) ** 2,
 )
-hessian = claim.supplement("hessian", hypotheses=[*setting, *close], conclusion=near)
-m = sp.Symbol("m", real=True)
-
-
-def remainder(t, z, m):
-    return (
-        (r(t + z) - m) ** 2 / 2 - (r(t) - m) ** 2 / 2 - (r(t) - m) * slope(t) * z - slope(t) ** 2 * z**2 / 2
-    )
+hessian = naming(claim.supplement("hessian", hypotheses=[*setting, *close], conclusion=near))
+m, remainder = sp.Symbol("m", real=True), sp.Function("D", real=True)
+parabola = (neuron(t) - m) ** 2 / 2 + (neuron(t) - m) * neuron.slope(t) * z + neuron.slope(t) ** 2 * z**2 / 2
+display(hessian.define(remainder, sp.Lambda((t, z, m), (neuron(t + z) - m) ** 2 / 2 - parabola), "The error of the parabola, for a label $m$."))
 
 
 def at_a_kink(t):
@@ -274,7 +280,7 @@ rule = hessian.generalise(m, hessian.derive(either, r"Else $|z| > \delta^2$, or 
 with hessian.suppose(agrees(t, m)):
     halves = [
         hessian.derive(exact(remainder(t, z, m)), "No kink is crossed.", Only()),
-        hessian.derive(abs(remainder(t, z, m)) <= 2 * z**2, "Piece by piece, for a label $m$.", Only()),
+        hessian.derive(abs(remainder(t, z, m)) <= 2 * z**2, "Piece by piece.", Only()),
     ]
     pointwise = hessian.specialise(
         rule,
@@ -293,10 +299,10 @@ bounded = hessian.derive(abs(y) <= 1, "The labels are bounded.", Only(labels))
 hessian.derive(Integrable(push), r"It is at most $2|q\cdot x|$.", Only(gaussian, bounded))
 error = remainder(guess, dot(q, x), y)
 sides = [
-    hessian.lift(side * error <= allowance(guess, dot(q, x)), "Take expectations.", Only(there, gaussian))
+    hessian.lift(side * error <= allowance(guess, dot(q, x)), "Take expectations, for either sign.", Only(there, gaussian))
     for side in (1, -1)
 ]
-display(*halves, pointwise, labels, *sides)
+display(*halves, pointwise, labels, sides[0])
 
 # %% [markdown]
 # The kinks are rarely near, since the density is below $2/5$ and the two intervals have length $4h\delta^2$. The fourth moment of $z$ is $3\|q\|_2^4$, and the linear term vanishes.
@@ -369,7 +375,7 @@ in_either_case(definite, boxed, unit, thin)
 radius = (h**3 / 100) ** 3
 grows = sp.Implies(norm(q) <= radius, F(trap + q) >= F(trap) + h**3 * norm(q) ** 2 / 40)
 values = (F(-trap) <= 4 * h) & (F(trap) >= 1)
-built = claim.supplement("construction", hypotheses=setting, conclusion=values & sp.Eq(at_trap, 0) & grows)
+built = naming(claim.supplement("construction", hypotheses=setting, conclusion=values & sp.Eq(at_trap, 0) & grows))
 in_band = sp.Piecewise((1, abs(coordinate) < 2 * h), (0, True))
 steps = [
     built.envelope(
@@ -378,8 +384,8 @@ steps = [
         below=lambda _: sp.Rational(2, 5),
         using=Only(on_the_line(built)),
     ),
-    built.lift((r(-guess) - y) ** 2 <= 4 * in_band, "At $v$.", Only(labelled, core)),
-    built.lift((r(guess) - y) ** 2 >= 4 - 4 * in_band, "At $u$.", Only(labelled, core)),
+    built.lift((neuron(dot(-trap, x)) - y) ** 2 <= 4 * in_band, "At $v$.", Only(labelled, core)),
+    built.lift((neuron(guess) - y) ** 2 >= 4 - 4 * in_band, "At $u$.", Only(labelled, core)),
 ]
 both = built.derive(values, r"Halve them, with $h \le 1/4$.", Only(*steps, thin))
 flat = built.use(stationary, {q: at_trap}, "In the direction of the gradient itself.", using=[])
@@ -400,8 +406,12 @@ sigma, (tau, mu, xi) = WithSlope("sigma"), sp.symbols("tau mu xi", positive=True
 binary, hypotheses = sp.Eq(y**2, 1), [gaussian, eps <= 1]
 
 
-def minimum(neuron, w=u):
-    return ForAll(q, sp.Implies(norm(q) <= b, F(w, neuron) <= F(w + q, neuron)))
+def minimum(loss, w=u):
+    return ForAll(q, sp.Implies(norm(q) <= b, loss(w) <= loss(w + q)))
+
+
+def general(w):
+    return Loss(w, sigma, x, y)
 
 
 def expansion(w=u):
@@ -409,16 +419,16 @@ def expansion(w=u):
     return ForAll([q, delta], sp.Implies(sp.And(*close), abs(gap) <= 3 * delta * norm(q) ** 2))
 
 
-bad = Sigmoidal(sigma, tau, mu, xi) & binary & (F(v, sigma) <= eps) & minimum(sigma) & (F(u, sigma) >= half)
+bad = Sigmoidal(sigma, tau, mu, xi) & binary & (general(v) <= eps) & minimum(general) & (general(u) >= half)
 first = claim.part(
     "1", hypotheses=hypotheses, conclusion=Exists([sigma.function, sigma.slope, tau, mu, xi, y, u, v, b], bad)
 )
 bad = (
     binary
     & (F(v) <= C * eps)
-    & sp.Eq(Gradient(u, ramp, x, y), 0)
+    & sp.Eq(RampGradient(u, x, y), 0)
     & expansion()
-    & minimum(ramp)
+    & minimum(F)
     & (F(u) >= half)
 )
 restated = claim.part("prop-24", constants=[C], hypotheses=hypotheses, conclusion=Exists([y, u, v, b], bad))
@@ -441,7 +451,7 @@ moments = restated.derive(
     Integrable(dot(q, x) ** 2), "So the loss and its derivatives exist.", Only(gaussian)
 )
 made = restated.use(built, why="The construction.", using=Only(met, moments))
-local = restated.derive(minimum(ramp, trap).subs(b, radius), "So $u$ is a local minimum.", Only(made))
+local = restated.derive(minimum(F, trap).subs(b, radius), "So $u$ is a local minimum.", Only(made))
 expanded = restated.use(hessian, why="The Hessian.", using=Only(met, moments), when=sp.And(*close))
 every = restated.derive(expansion(trap), r"For every $q$ and $\delta$.", Only(expanded))
 found = restated.exhibit(
@@ -451,7 +461,7 @@ found = restated.exhibit(
     Only(*named[:2], met, moments, made, local, every),
 )
 restated.conclude("That is the statement.", Only(found))
-display(*named, made, local, every, found)
+display(*named, made, local, every)
 
 # %% [markdown]
 # Proposition 9 follows, since the ramp is sigmoidal. The vector $v$ shows that the labels are $\epsilon$-corrupted.
@@ -520,12 +530,12 @@ fractional = restated.faulty_step(
 first.fault(
     "corner",
     "the band of Proposition 9 is too wide for a large ε",
-    "A narrower band proves the proposition for every $\\epsilon \\le 1$.",
+    r"A narrower band proves the proposition for every $\epsilon \\le 1$.",
 )
 restated.fault(
     "corner",
     "the labels of Proposition 9 are not all ±1",
-    "Labels $\\pm1$ with a balanced core give the same trap.",
+    r"Labels $\pm1$ with a balanced core give the same trap.",
 )
 claim.misprint(r"$\nabla^2 F(u) \preceq 0$", r"$\nabla^2 F(u) \succeq 0$", 16)
 claim.misprint(r"$\hat r(t) = -1$ if $-1 \le t \le 2$", r"if $1 \le t \le 2$", 16)
@@ -542,7 +552,7 @@ display(miscounted, fractional)
 
 # %% tags=["hide-input"]
 further, as_printed = -k * e / h, [gaussian, unit, sp.Eq(y, flipped(coordinate))]
-gradient = Gradient(further, ramp, x, y)
+gradient = RampGradient(further, x, y)
 pulls = (r(dot(further, x)) - y) * slope(dot(further, x)) * coordinate
 band = sp.Piecewise((1, abs(t) <= h / k), (0, True))
 smooth = closed_form((t**2 * band).subs(t, x1), line)
@@ -616,7 +626,8 @@ roofs = [
 ]
 within = removal.derive(converges, "Take the added term away again.", Only(*roofs, mass, same, meaning))
 highest = removal.derive(peaks, "Case by case.", Only())
-display(mass, same, *roofs, within, highest, removal.conclude("Collect these.", Only(within, highest)))
+removal.conclude("Collect these.", Only(within, highest))
+display(mass, same, *roofs, within, highest)
 
 # %% [markdown]
 # As $\rho$ grows from 0, the minimum slides from $k = 1$ to $k = 1/2$. On the way the residual is 0 at both kinks, so the curvature stays positive across the

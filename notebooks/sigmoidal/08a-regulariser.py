@@ -17,6 +17,7 @@ from verify import (
     Enclosure,
     Gaussian,
     Integrable,
+    Only,
     Random,
     RandomVector,
     StandardGaussian,
@@ -118,8 +119,7 @@ rises = [
 room = radial.derive(
     (sigma(t) - sigma(s)) * t >= -xi * abs(t) * sp.exp(-mu * abs(t)) / mu,
     "Unless $s$ lies beyond $t$, the left side is not negative.",
-    using=[tail, *rises],
-    alone=True,
+    Only(tail, *rises),
 )
 display(tail, room)
 
@@ -148,19 +148,18 @@ schwarz = radial.apply("cauchy-schwarz", {"X": noise, "Y": lever}, "The noise ag
 noisy = radial.derive(
     E(noise * lever) ** 2 <= A * F_star / W,
     r"The first factor is $2F(w^*)$, and the second is bounded above.",
-    using=[schwarz, spread, roofs[1], nonzero],
-    alone=True,
+    Only(schwarz, spread, roofs[1], nonzero),
 )
 meaning = radial.unfold(plain, along=w, using=[])
 radial.derive(
-    Integrable(dot(w, (sigma(guess) - y) * sigma.slope(guess) * x)), "The gradient exists.", [], alone=True
+    Integrable(dot(w, (sigma(guess) - y) * sigma.slope(guess) * x)), "The gradient exists.", Only()
 )
 split = radial.lift(
     (sigma(guess) - y) * lever >= noise * lever - xi**2 * decays[0] / mu,
     r"Multiply the bound for clean labels by $\sigma'(t) \le \xi e^{-\mu|t|}$.",
     using=[room],
 )
-total = radial.conclude("Add the two parts.", using=[meaning, split, roofs[0], noisy, nonzero], alone=True)
+total = radial.conclude("Add the two parts.", Only(meaning, split, roofs[0], noisy, nonzero))
 display(spread, schwarz, noisy, meaning, split, total)
 
 # %% [markdown]
@@ -174,14 +173,14 @@ inside = sp.Piecewise((1, abs(dot(axis(1), x)) <= R), (0, True))
 mass = sizes.floor(inside, "The density is at least $L$ there.", using=[])
 whole = sizes.lift(inside <= 1, "It is a probability.", using=[])
 slope = sizes.derive(
-    (tau <= sigma.slope(1)) & (sigma.slope(1) <= xi * sp.exp(-mu)), "Definition 3.", [sigmoidal], alone=True
+    (tau <= sigma.slope(1)) & (sigma.slope(1) <= xi * sp.exp(-mu)), "Definition 3.", Only(sigmoidal)
 )
 peak = sizes.derive(
-    7 * mu**3 * sp.exp(-mu) ** 2 <= 1, r"It is largest at $\mu = 1$, and $e^2 > 7$.", [mu <= 1], alone=True
+    7 * mu**3 * sp.exp(-mu) ** 2 <= 1, r"It is largest at $\mu = 1$, and $e^2 > 7$.", Only(mu <= 1)
 )
-both = sizes.derive(limits, "Combine each pair.", using=[mass, whole, slope, peak], alone=True)
+both = sizes.derive(limits, "Combine each pair.", Only(mass, whole, slope, peak))
 total = sizes.conclude(
-    r"$\kappa = (LR)^6\cdot\mu^3\tau^2/\xi^2\cdot\tau^2$.", [both, kappa_is, tau <= 1], alone=True
+    r"$\kappa = (LR)^6\cdot\mu^3\tau^2/\xi^2\cdot\tau^2$.", Only(both, kappa_is, tau <= 1)
 )
 display(mass, whole, slope, peak, both, total)
 
@@ -192,28 +191,27 @@ display(mass, whole, slope, peak, both, total)
 # %% tags=["hide-input"]
 def ridge(part, u):
     added = sp.Eq(dot(ridged, u), dot(plain, u) + rho * dot(w, u))
-    return part.derive(added, "The regulariser's share.", using=[part.unfold(ridged)], alone=True)
+    return part.derive(added, "The regulariser's share.", Only(part.unfold(ridged)))
 
 
 long = [rho_is, F_star <= 3 * epsilon, C >= 1, 25000 * C * (epsilon * W / kappa) ** 3 >= 1]
 outside = claim27.supplement(
     "outside", hypotheses=[*normalised, *long], conclusion=H_rho > sp.sqrt(epsilon / W)
 )
-away = outside.derive(nonzero, "It is long.", using=long[-1:], alone=True)
+away = outside.derive(nonzero, "It is long.", using=longOnly(-1:))
 push = outside.use(radial, why="The outward push.", using=[away])
-signed = outside.derive(F_star >= 0, "It is a mean square.", using=[], alone=True)
+signed = outside.derive(F_star >= 0, "It is a mean square.", Only())
 known = outside.use(sizes, why="The sizes of the constants.", using=[])
 small = outside.derive(
     (14336 * A * kappa**2 <= 1) & (448 * kappa <= 1),
     r"$A\kappa^2 = (LR)^{11}\cdot\mu^3\tau^2/\xi^2\cdot R\tau^6$.",
-    using=[known, kappa_is, R <= 1, tau <= 1],
-    alone=True,
+    Only(known, kappa_is, R <= 1, tau <= 1),
 )
 ell = sp.Symbol("ell", positive=True)
 length = outside.define(ell, epsilon * W / kappa, "The length, in units of the radius.")
 shares = [
     outside.derive(
-        term <= sp.Rational(share, 100) * rho * W**2, why, [small, length, signed, away, *long], alone=True
+        term <= sp.Rational(share, 100) * rho * W**2, why, Only(small, length, signed, away, *long)
     )
     for term, share, why in [
         (A / (2 * W), 88, r"$25000/(2\cdot14336) < 0.88$."),
@@ -228,7 +226,7 @@ display(
     length,
     *shares,
     added,
-    outside.conclude(why, using=[*shares, added, push, signed, away], alone=True),
+    outside.conclude(why, Only(*shares, added, push, signed, away)),
 )
 
 # %% [markdown]
@@ -239,15 +237,14 @@ chosen = [
     pulled.define(c, PAIR[c], "The constant of Proposition 15."),
     pulled.define(C0, PAIR[C], "What a sufficiently large $C$ means."),
 ]
-away = pulled.derive(nonzero, "It is long.", using=pulled.hypotheses[-1:], alone=True)
+away = pulled.derive(nonzero, "It is long.", using=pulled.hypothesesOnly(-1:))
 enough = pulled.derive(
     sp.And(*long[1:]),
     "By the choice of the constants.",
-    [*chosen, F_star <= epsilon, *pulled.hypotheses[-2:]],
-    alone=True,
+    Only(*chosen, F_star <= epsilon, *pulled.hypotheses[-2:]),
 )
 wins = pulled.use(outside, why="The bound for long vectors.", using=[enough])
-display(*chosen, enough, wins, pulled.conclude(r"$\|w\|_w = 1/\sqrt W$.", using=[wins, away], alone=True))
+display(*chosen, enough, wins, pulled.conclude(r"$\|w\|_w = 1/\sqrt W$.", Only(wins, away)))
 
 # %% [markdown]
 # The printed proof bounds $|\sigma(w \cdot x) - y|$ by Fact 28, which is about two values of $\sigma$; a label need not be one. In the same line $\sigma'$ turns into $\sigma'^2$.
@@ -330,7 +327,7 @@ steps = [
     flat.derive((rho > 1) & (tau < 1), r"$\rho = C\tau^3/\kappa^2$, and $\kappa < \tau^4$.", using=[]),
 ]
 reverse = flat.derive(
-    G_rho < 0, "The gradient points away from the target.", using=[*steps[-3:], unit], alone=True
+    G_rho < 0, "The gradient points away from the target.", Only(*steps[-3:], unit)
 )
 more = flat.derive(
     (W <= c * kappa / epsilon) & (epsilon <= theta * smallness),
@@ -361,8 +358,7 @@ schwarz = short_fixed.apply(
 cost = short_fixed.derive(
     rho * dot(w, target - w) <= xi * sp.sqrt(epsilon) * q_2,
     r"$\rho W \le \sqrt\epsilon$, and $\xi \ge 1$.",
-    using=[schwarz, weak, W <= 2 / R, xi >= 1],
-    alone=True,
+    Only(schwarz, weak, W <= 2 / R, xi >= 1),
 )
 added = ridge(short_fixed, w - target)
 display(
@@ -370,7 +366,7 @@ display(
     schwarz,
     cost,
     added,
-    short_fixed.conclude("Subtract the cost from the gain.", [gain, cost, added], alone=True),
+    short_fixed.conclude("Subtract the cost from the gain.", Only(gain, cost, added)),
 )
 
 # %% [markdown]
@@ -414,9 +410,9 @@ steps = [
     ),
 ]
 fits = close.derive(
-    F_star <= epsilon, r"$\mathbb E(e\cdot x)^2 = 1$.", using=[steps[0], steps[2], unit], alone=True
+    F_star <= epsilon, r"$\mathbb E(e\cdot x)^2 = 1$.", Only(steps[0], steps[2], unit)
 )
-reverse = close.derive(G_rho < 0, "Only the regulariser is left.", using=[*steps[-2:], unit], alone=True)
+reverse = close.derive(G_rho < 0, "Only the regulariser is left.", Only(*steps[-2:], unit))
 display(*steps, fits, reverse, close.refute(using=[fits, reverse]))
 middle.fault(
     "reading",
@@ -448,26 +444,23 @@ def apart(multiple):
 
 def prepare(part, reach, factor, *reasons):
     """That w is not 0, the sizes of κ and N, and the regulariser's cost."""
-    away = part.derive(nonzero, r"$W \ge 2/R$.", using=[W >= 2 / R], alone=True)
+    away = part.derive(nonzero, r"$W \ge 2/R$.", Only(W >= 2 / R))
     known = part.use(sizes, why="The sizes of the constants.", using=[])
     small = part.derive(
         (448 * kappa <= 1) & (N >= 1),
         r"$L, \mu \le 1 \le \xi$.",
-        [known, L <= 1, mu <= 1, xi >= 1],
-        alone=True,
+        Only(known, L <= 1, mu <= 1, xi >= 1),
     )
     light = part.derive(
         rho * W ** (5 * half) <= factor * root,
         r"Insert $\rho$ and the largest $W$.",
-        [rho_is, reach, *reasons],
-        alone=True,
+        Only(rho_is, reach, *reasons),
     )
     bound = part.use(penalty, why="The regulariser's term.", using=[away])
     cost = part.derive(
         G_rho >= G - factor * root * q_w,
         "Multiply the two.",
-        [light, bound, away, ridge(part, w - target)],
-        alone=True,
+        Only(light, bound, away, ridge(part, w - target)),
     )
     return away, small, light, bound, cost
 
@@ -478,13 +471,13 @@ middle_any = claim30.supplement(
 )
 away, small, light, bound, cost = prepare(middle_any, middling[1], sp.Rational(1, 600), balanced)
 ball = middle_any.derive(
-    W <= kappa / (10**4 * epsilon), r"$\kappa \le 1$.", [middling[1], little, small], alone=True
+    W <= kappa / (10**4 * epsilon), r"$\kappa \le 1$.", Only(middling[1], little, small)
 )
 gain = middle_any.use(
     recall("dktz22/prop-15#printed-threshold"), why="Proposition 15, case 2.", using=[ball, away]
 )
 total = middle_any.conclude(
-    r"$\sqrt{c'}/2 < 1/300 - 1/600$.", using=[gain, cost, small, little, away], alone=True
+    r"$\sqrt{c'}/2 < 1/300 - 1/600$.", Only(gain, cost, small, little, away)
 )
 display(light, bound, cost, gain, total)
 
@@ -505,20 +498,18 @@ schwarz = explicit.apply("vector-cauchy-schwarz", {"u": w, "v": target}, "For a 
 overshoot = explicit.derive(
     sp.Implies(W >= 2 * norm(target), 2 * sp.sqrt(W) * q_w >= 1),
     r"Then $w\cdot q \ge W^2/2$.",
-    [bound, schwarz, away],
-    alone=True,
+    Only(bound, schwarz, away),
 )
 wide = explicit.derive(
-    sp.sqrt(kappa) / sp.sqrt(W) >= 2000 * root, r"$100\sqrt{448} > 2000$.", [reach, small, away], alone=True
+    sp.sqrt(kappa) / sp.sqrt(W) >= 2000 * root, r"$100\sqrt{448} > 2000$.", Only(reach, small, away)
 )
 strong = explicit.derive(
     sp.sqrt(kappa) * sp.Min(q_w, 1 / (R * sp.sqrt(W))) >= multiple * root,
     r"On either branch, since $m \le 276$.",
-    using=[overshoot, wide, apart(multiple), capped, R <= 1, away],
-    alone=True,
+    Only(overshoot, wide, apart(multiple), capped, R <= 1, away),
 )
 total = explicit.conclude(
-    "Subtract the cost from the gain.", using=[gain, strong, cost, small, away], alone=True
+    "Subtract the cost from the gain.", Only(gain, strong, cost, small, away)
 )
 display(cost, gain, overshoot, wide, strong, total)
 
@@ -530,16 +521,15 @@ middle_fixed = claim30.correction(
     constants=[c, C], hypotheses=[*standing, rho_is, *middling, apart(276)], conclusion=wanted
 )
 chosen = [middle_fixed.define(name, value, "As in Claim 27.") for name, value in PAIR.items()]
-away = middle_fixed.derive(nonzero, r"$W \ge 2/R$.", using=[W >= 2 / R], alone=True)
+away = middle_fixed.derive(nonzero, r"$W \ge 2/R$.", Only(W >= 2 / R))
 met = middle_fixed.derive(
     capped & reach & apart(multiple),
     "At these constants.",
-    [*chosen, middling[1], apart(276), away],
-    alone=True,
+    Only(*chosen, middling[1], apart(276), away),
 )
 used = middle_fixed.use(explicit, why="The bound above.", using=[met, away])
 display(
-    *chosen, used, middle_fixed.conclude(r"$\sqrt{c'}/2 < 1/8$.", using=[used, chosen[0], away], alone=True)
+    *chosen, used, middle_fixed.conclude(r"$\sqrt{c'}/2 < 1/8$.", Only(used, chosen[0], away))
 )
 
 # %% [markdown]

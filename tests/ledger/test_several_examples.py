@@ -3,7 +3,7 @@
 import pytest
 import sympy as sp
 
-from verify import Claim, E, EvidenceError, Exists, Random
+from verify import Claim, E, EvidenceError, Exists, HasSlope, Random, WithSlope
 
 
 def test_each_value_meets_its_own_conditions():
@@ -14,3 +14,8 @@ def test_each_value_meets_its_own_conditions():
         part.exhibit(existence, [-1, 1, 2])
     part.conclude(using=[part.exhibit(existence, [1, 1, 2])])
     assert part.theorem and part.on_trust == []
+
+
+def test_a_bound_slope_prints_with_its_prime():
+    sigma = WithSlope("sigma")
+    assert r"\sigma, \sigma'" in sp.latex(Exists([sigma.function, sigma.slope], HasSlope(sigma)))

@@ -46,6 +46,10 @@ def function_latex(function: sp.Lambda, printer: Any) -> str:
 class FunctionName(Language, sp.Symbol):
     """Stands for a function where a quantifier binds it."""
 
+    def _latex(self, printer: Any) -> str:
+        stem = self.name.rstrip("'")
+        return str(printer._print(sp.Symbol(stem))) + self.name[len(stem) :]
+
 
 class Quantifier(Assertion):
     sign: str
