@@ -154,8 +154,12 @@ display(between, solved, meets, found)
 coordinate, trap, rest = dot(e, x), -e / h, Vector(r"q_\perp")
 gaussian, unit, neuron = StandardGaussian(x), sp.Eq(norm(e), 1), WithSlope("r")
 miss = r(dot(u, x)) - y
-RampLoss = Definition("RampLoss", [u, x, y], E(miss**2) / 2, r"F_r\left(#1\right)", "The square loss of the ramp.")
-RampGradient = Definition("RampGradient", [u, x, y], E(miss * slope(dot(u, x)) * x), r"\nabla F_r\left(#1\right)", "Its gradient.")
+RampLoss = Definition(
+    "RampLoss", [u, x, y], E(miss**2) / 2, r"F_r\left(#1\right)", "The square loss of the ramp."
+)
+RampGradient = Definition(
+    "RampGradient", [u, x, y], E(miss * slope(dot(u, x)) * x), r"\nabla F_r\left(#1\right)", "Its gradient."
+)
 
 
 def F(w):
@@ -256,7 +260,13 @@ close, near = (
 hessian = naming(claim.supplement("hessian", hypotheses=[*setting, *close], conclusion=near))
 m, remainder = sp.Symbol("m", real=True), sp.Function("D", real=True)
 parabola = (neuron(t) - m) ** 2 / 2 + (neuron(t) - m) * neuron.slope(t) * z + neuron.slope(t) ** 2 * z**2 / 2
-display(hessian.define(remainder, sp.Lambda((t, z, m), (neuron(t + z) - m) ** 2 / 2 - parabola), "The error of the parabola, for a label $m$."))
+display(
+    hessian.define(
+        remainder,
+        sp.Lambda((t, z, m), (neuron(t + z) - m) ** 2 / 2 - parabola),
+        "The error of the parabola, for a label $m$.",
+    )
+)
 
 
 def at_a_kink(t):
@@ -299,7 +309,11 @@ bounded = hessian.derive(abs(y) <= 1, "The labels are bounded.", Only(labels))
 hessian.derive(Integrable(push), r"It is at most $2|q\cdot x|$.", Only(gaussian, bounded))
 error = remainder(guess, dot(q, x), y)
 sides = [
-    hessian.lift(side * error <= allowance(guess, dot(q, x)), "Take expectations, for either sign.", Only(there, gaussian))
+    hessian.lift(
+        side * error <= allowance(guess, dot(q, x)),
+        "Take expectations, for either sign.",
+        Only(there, gaussian),
+    )
     for side in (1, -1)
 ]
 display(*halves, pointwise, labels, sides[0])
@@ -375,7 +389,9 @@ in_either_case(definite, boxed, unit, thin)
 radius = (h**3 / 100) ** 3
 grows = sp.Implies(norm(q) <= radius, F(trap + q) >= F(trap) + h**3 * norm(q) ** 2 / 40)
 values = (F(-trap) <= 4 * h) & (F(trap) >= 1)
-built = naming(claim.supplement("construction", hypotheses=setting, conclusion=values & sp.Eq(at_trap, 0) & grows))
+built = naming(
+    claim.supplement("construction", hypotheses=setting, conclusion=values & sp.Eq(at_trap, 0) & grows)
+)
 in_band = sp.Piecewise((1, abs(coordinate) < 2 * h), (0, True))
 steps = [
     built.envelope(
@@ -423,14 +439,7 @@ bad = Sigmoidal(sigma, tau, mu, xi) & binary & (general(v) <= eps) & minimum(gen
 first = claim.part(
     "1", hypotheses=hypotheses, conclusion=Exists([sigma.function, sigma.slope, tau, mu, xi, y, u, v, b], bad)
 )
-bad = (
-    binary
-    & (F(v) <= C * eps)
-    & sp.Eq(RampGradient(u, x, y), 0)
-    & expansion()
-    & minimum(F)
-    & (F(u) >= half)
-)
+bad = binary & (F(v) <= C * eps) & sp.Eq(RampGradient(u, x, y), 0) & expansion() & minimum(F) & (F(u) >= half)
 restated = claim.part("prop-24", constants=[C], hypotheses=hypotheses, conclusion=Exists([y, u, v, b], bad))
 
 
@@ -485,23 +494,16 @@ display(shape, found)
 
 # %% tags=["hide-input"]
 rows, models = [], []
-for width, law, direction, step in [(half**2, line, [-1], [tenth**12]), (tenth**2, plane, [0, 1], [0, 1])]:
-    model = {
-        x: law,
-        e: direction,
-        h: width,
-        a: root.subs(h, width),
-        y: signs(coordinate),
-        q: step,
-        delta: half**3,
-    }
-    for part in (chosen, stationary, definite, built):
-        part.instance(f"$h = {width}$", model)
-    hessian.instance(f"$h = {width}$", model | {q: [tenth**3 * sp.sign(entry) for entry in step]})
+for width, direction in [(half**2, -1), (tenth**2, 1)]:
+    model = {x: line, e: [direction], h: width, a: root.subs(h, width), y: signs(coordinate), delta: half**3}
+    for part, step in ((chosen, 1), (stationary, 1), (definite, 2), (hessian, tenth**3), (built, tenth**12)):
+        part.instance(f"$h = {width}$", model | {q: [step]})
     for part in (first, restated):
-        part.attainable(rf"$\epsilon = {4 * width}$", {x: law, eps: 4 * width})
+        part.attainable(rf"$\epsilon = {4 * width}$", {x: line, eps: 4 * width})
     rows.append([width, *(Enclosure.of(evaluate(term, model)) for term in (a / h, F(-trap), F(trap)))])
     models.append(model)
+for part in (stationary, definite):
+    part.instance("In the plane", model | {x: plane, e: [0, 1], q: [2, 1]})
 table(["$h$", "$a/h$", "$F(v)$", "$F(u)$"], rows, digits=6)
 
 # %% tags=["hide-input"]
@@ -530,7 +532,7 @@ fractional = restated.faulty_step(
 first.fault(
     "corner",
     "the band of Proposition 9 is too wide for a large ε",
-    r"A narrower band proves the proposition for every $\epsilon \\le 1$.",
+    r"A narrower band proves the proposition for every $\epsilon \le 1$.",
 )
 restated.fault(
     "corner",
@@ -649,22 +651,16 @@ table(
 )
 
 # %% tags=["hide-input"]
-multiples, residual = np.arange(2, 201) / 100, r(-k * x1 / h) - flipped(x1)
-height, outwards = (
-    closed_form(each.subs(h, tenth), line) for each in (residual**2 / 2, residual * x1 * band.subs(t, x1))
-)
-
-
-def curve(formula):
-    function = sp.lambdify(k, formula.subs(h, tenth), "math")
-    return np.array([function(multiple) for multiple in multiples])
-
-
+multiples, points = np.arange(2, 201) / 100, (np.arange(-30000, 30000) + 0.5) / 5000
+weights = np.exp(-(points**2) / 2) / (5000 * np.sqrt(2 * np.pi))
+labels = np.where(abs(points) < 0.2, -ramp(10 * points), np.sign(points))
+height = np.array([weights @ (ramp(-10 * each * points) - labels) ** 2 / 2 for each in multiples])
+outwards = [weights @ ((-10 * each * points - labels) * points * (abs(10 * each * points) <= 1)) for each in multiples]
 fig, (left, right) = figure(columns=2)
 for ratio, style, color in ((0, "-", COLORS[0]), (0.3, "--", COLORS[2]), (1, ":", COLORS[1])):
     left.plot(
         -multiples,
-        curve(height) + ratio * 0.1 * multiples**2 / 2,
+        height + ratio * 0.1 * multiples**2 / 2,
         style,
         color=color,
         label=rf"$\rho = {ratio}\,h^3$",
@@ -677,8 +673,8 @@ left.set(
     title="The trap is shallow",
 )
 left.legend(loc="upper right")
-right.plot(-multiples, curve(outwards / (k * h**2)), label="$h = 0.1$")
-right.plot(-multiples, curve(pull), "--", color=COLORS[6], label=r"$h \to 0$")
+right.plot(-multiples, 100 * np.array(outwards) / multiples, label="$h = 0.1$")
+right.plot(-multiples, sp.lambdify(k, pull)(multiples), "--", color=COLORS[6], label=r"$h \to 0$")
 right.axhline(float(lam), linestyle=":", color=COLORS[1], label=r"$\sqrt{2/\pi}$")
 right.set(
     xlim=(-2, 0),

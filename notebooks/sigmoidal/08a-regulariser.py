@@ -198,7 +198,7 @@ long = [rho_is, F_star <= 3 * epsilon, C >= 1, 25000 * C * (epsilon * W / kappa)
 outside = claim27.supplement(
     "outside", hypotheses=[*normalised, *long], conclusion=H_rho > sp.sqrt(epsilon / W)
 )
-away = outside.derive(nonzero, "It is long.", using=longOnly(-1:))
+away = outside.derive(nonzero, "It is long.", Only(long[-1]))
 push = outside.use(radial, why="The outward push.", using=[away])
 signed = outside.derive(F_star >= 0, "It is a mean square.", Only())
 known = outside.use(sizes, why="The sizes of the constants.", using=[])
@@ -237,7 +237,7 @@ chosen = [
     pulled.define(c, PAIR[c], "The constant of Proposition 15."),
     pulled.define(C0, PAIR[C], "What a sufficiently large $C$ means."),
 ]
-away = pulled.derive(nonzero, "It is long.", using=pulled.hypothesesOnly(-1:))
+away = pulled.derive(nonzero, "It is long.", Only(pulled.hypotheses[-1]))
 enough = pulled.derive(
     sp.And(*long[1:]),
     "By the choice of the constants.",
