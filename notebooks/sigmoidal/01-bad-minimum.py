@@ -655,7 +655,9 @@ multiples, points = np.arange(2, 201) / 100, (np.arange(-30000, 30000) + 0.5) / 
 weights = np.exp(-(points**2) / 2) / (5000 * np.sqrt(2 * np.pi))
 labels = np.where(abs(points) < 0.2, -ramp(10 * points), np.sign(points))
 height = np.array([weights @ (ramp(-10 * each * points) - labels) ** 2 / 2 for each in multiples])
-outwards = [weights @ ((-10 * each * points - labels) * points * (abs(10 * each * points) <= 1)) for each in multiples]
+outwards = [
+    weights @ ((-10 * each * points - labels) * points * (abs(10 * each * points) <= 1)) for each in multiples
+]
 fig, (left, right) = figure(columns=2)
 for ratio, style, color in ((0, "-", COLORS[0]), (0.3, "--", COLORS[2]), (1, ":", COLORS[1])):
     left.plot(

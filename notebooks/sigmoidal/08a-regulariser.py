@@ -151,9 +151,7 @@ noisy = radial.derive(
     Only(schwarz, spread, roofs[1], nonzero),
 )
 meaning = radial.unfold(plain, along=w, using=[])
-radial.derive(
-    Integrable(dot(w, (sigma(guess) - y) * sigma.slope(guess) * x)), "The gradient exists.", Only()
-)
+radial.derive(Integrable(dot(w, (sigma(guess) - y) * sigma.slope(guess) * x)), "The gradient exists.", Only())
 split = radial.lift(
     (sigma(guess) - y) * lever >= noise * lever - xi**2 * decays[0] / mu,
     r"Multiply the bound for clean labels by $\sigma'(t) \le \xi e^{-\mu|t|}$.",
@@ -179,9 +177,7 @@ peak = sizes.derive(
     7 * mu**3 * sp.exp(-mu) ** 2 <= 1, r"It is largest at $\mu = 1$, and $e^2 > 7$.", Only(mu <= 1)
 )
 both = sizes.derive(limits, "Combine each pair.", Only(mass, whole, slope, peak))
-total = sizes.conclude(
-    r"$\kappa = (LR)^6\cdot\mu^3\tau^2/\xi^2\cdot\tau^2$.", Only(both, kappa_is, tau <= 1)
-)
+total = sizes.conclude(r"$\kappa = (LR)^6\cdot\mu^3\tau^2/\xi^2\cdot\tau^2$.", Only(both, kappa_is, tau <= 1))
 display(mass, whole, slope, peak, both, total)
 
 # %% [markdown]
@@ -326,9 +322,7 @@ steps = [
     ),
     flat.derive((rho > 1) & (tau < 1), r"$\rho = C\tau^3/\kappa^2$, and $\kappa < \tau^4$.", using=[]),
 ]
-reverse = flat.derive(
-    G_rho < 0, "The gradient points away from the target.", Only(*steps[-3:], unit)
-)
+reverse = flat.derive(G_rho < 0, "The gradient points away from the target.", Only(*steps[-3:], unit))
 more = flat.derive(
     (W <= c * kappa / epsilon) & (epsilon <= theta * smallness),
     r"The conditions of Proposition 15, with any $\theta$ as its small multiple.",
@@ -409,9 +403,7 @@ steps = [
         using=[],
     ),
 ]
-fits = close.derive(
-    F_star <= epsilon, r"$\mathbb E(e\cdot x)^2 = 1$.", Only(steps[0], steps[2], unit)
-)
+fits = close.derive(F_star <= epsilon, r"$\mathbb E(e\cdot x)^2 = 1$.", Only(steps[0], steps[2], unit))
 reverse = close.derive(G_rho < 0, "Only the regulariser is left.", Only(*steps[-2:], unit))
 display(*steps, fits, reverse, close.refute(using=[fits, reverse]))
 middle.fault(
@@ -470,15 +462,11 @@ middle_any = claim30.supplement(
     "every-constant", hypotheses=[*standing, rho_is, little, balanced, *middling, apart(1)], conclusion=wanted
 )
 away, small, light, bound, cost = prepare(middle_any, middling[1], sp.Rational(1, 600), balanced)
-ball = middle_any.derive(
-    W <= kappa / (10**4 * epsilon), r"$\kappa \le 1$.", Only(middling[1], little, small)
-)
+ball = middle_any.derive(W <= kappa / (10**4 * epsilon), r"$\kappa \le 1$.", Only(middling[1], little, small))
 gain = middle_any.use(
     recall("dktz22/prop-15#printed-threshold"), why="Proposition 15, case 2.", using=[ball, away]
 )
-total = middle_any.conclude(
-    r"$\sqrt{c'}/2 < 1/300 - 1/600$.", Only(gain, cost, small, little, away)
-)
+total = middle_any.conclude(r"$\sqrt{c'}/2 < 1/300 - 1/600$.", Only(gain, cost, small, little, away))
 display(light, bound, cost, gain, total)
 
 # %% [markdown]
@@ -508,9 +496,7 @@ strong = explicit.derive(
     r"On either branch, since $m \le 276$.",
     Only(overshoot, wide, apart(multiple), capped, R <= 1, away),
 )
-total = explicit.conclude(
-    "Subtract the cost from the gain.", Only(gain, strong, cost, small, away)
-)
+total = explicit.conclude("Subtract the cost from the gain.", Only(gain, strong, cost, small, away))
 display(cost, gain, overshoot, wide, strong, total)
 
 # %% [markdown]
@@ -528,9 +514,7 @@ met = middle_fixed.derive(
     Only(*chosen, middling[1], apart(276), away),
 )
 used = middle_fixed.use(explicit, why="The bound above.", using=[met, away])
-display(
-    *chosen, used, middle_fixed.conclude(r"$\sqrt{c'}/2 < 1/8$.", Only(used, chosen[0], away))
-)
+display(*chosen, used, middle_fixed.conclude(r"$\sqrt{c'}/2 < 1/8$.", Only(used, chosen[0], away)))
 
 # %% [markdown]
 # ## The numerical check
