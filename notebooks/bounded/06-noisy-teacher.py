@@ -132,6 +132,11 @@ explicit
 # elementary bounds compare it with $e^{\rho^2/4}-1$.
 
 # %% tags=["hide-input"]
+reach = sp.Symbol("R", positive=True)
+names = (
+    explicit.define(reach, radius, "The radius."),
+    explicit.define(rate, reach / (8 * V), "The best rate for it."),
+)
 taylor, chord = (
     explicit.generalise(rho, explicit.check(relation, why), "Everywhere.")
     for relation, why in [
@@ -170,11 +175,6 @@ earlier, size, P, own = Determined(A, X, Y, 1, i - 1), norm(Z[i]), Prob(A > 0), 
 excess, moment = (
     on(A > 0, sp.exp(size**2 / (4 * scale[i] ** 2)) - 1),
     on(A > 0, sp.exp(rate * size) - rate * size),
-)
-reach = sp.Symbol("R", positive=True)
-names = (
-    explicit.define(reach, radius, "The radius."),
-    explicit.define(rate, reach / (8 * V), "The best rate for it."),
 )
 with explicit.suppose(in_range):
     tails = explicit.specialise(light, i, "At time $i$.", using=Only())
@@ -353,8 +353,9 @@ with weighted.suppose(in_range):
             for side in (along, A * along)
         ]
         sides = [flips[1], *(afresh(weighted, A, sign * along, 0, [zero, *flips]) for sign in (1, -1))]
+        nil = weighted.apply("constant", {a: 0}, "The mean of 0.", using=Only())
         level = weighted.derive(
-            Integrable(A * along) & sp.Eq(E(A * along), 0), "Also given the past.", using=Only(*sides, zero)
+            Integrable(A * along) & sp.Eq(E(A * along), 0), "Also given the past.", using=Only(*sides, nil)
         )
     level = weighted.derive(
         MartingaleDifference(along, X, Y, i),
@@ -555,7 +556,9 @@ at = {"alpha": lambda _: 1, f: lambda point: sigma.slope(dot(v + centres[k], poi
 event, at_centre = with_noise_as_labels(smooth, at, [monotone]), error(v + centres[k])
 with smooth.at_an_outcome(event):
     one = smooth.derive(
-        norm(at_centre) <= on_net, "That is the error there.", using=Only(smooth.unfold(at_centre), sure)
+        norm(at_centre) <= on_net,
+        "That is the error there.",
+        using=Only(smooth.unfold(at_centre, using=Only()), sure),
     )
 one = smooth.likely(
     WithProbability(1 - delta / (2 * N), norm(at_centre) <= on_net),
@@ -1029,7 +1032,9 @@ def defeat(witness, part, stalls, chance, tiny, defined, facts):
 def trivial_control(witness, part, excess, facts):
     origin = CleanLoss(0, v, sigma, x)
     mean = witness.lift((sigma(0) - sigma(dot(v, x))) ** 2 <= B**2, "At the origin.", using=Only(*facts))
-    known = Only(mean, witness.unfold(origin), witness.specialise(excess, 0, "Claim 3.4."))
+    known = Only(
+        mean, witness.unfold(origin, using=Only()), witness.specialise(excess, 0, "Claim 3.4.", using=Only())
+    )
     part.control("Already $w_0$ obeys the trivial bound.", conclusion=above_opt(0) <= B**2 / 2, using=known)
 
 
@@ -1081,7 +1086,7 @@ with witness.suppose(norm(w) <= sp.Rational(1, 3)):
     poor = witness.derive(
         above_opt(w) >= floor,
         "So a short $w$ is poor.",
-        using=Only(mean, witness.unfold(G), witness.specialise(excess, w, "At $w$.")),
+        using=Only(mean, witness.unfold(G, using=Only()), witness.specialise(excess, w, "At $w$.")),
     )
 poor = witness.generalise(w, poor, "Each of them.")
 with witness.suppose(i >= 1):
@@ -1317,7 +1322,7 @@ def repair(name, kind, lemma, noise_bound, bound, uniform, links, slope=L):
         hit = part.use(recall("fcg20/lemma-d.1#corrected"), {L: slope}, "Lemma D.1.", using=Only())
         hit = part.obtain(tau, hit, "Name that time.")
         chain = links(part, part.derive(norm(best - v) <= norm(v), "It is near $v$.", using=Only(hit)))
-        chain.append(part.specialise(excess, best, "Claim 3.4."))
+        chain.append(part.specialise(excess, best, "Claim 3.4.", using=Only()))
         reached = part.derive(
             above_opt(best) <= bound, "Put the links together.", using=Only(hit, *chain, sure)
         )
