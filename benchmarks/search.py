@@ -1,4 +1,4 @@
-"""How much the search for a counterexample finds: `python -m benchmarks.search [slips|false|true] [NAME...]`.
+"""How much the search for a counterexample finds: `python benchmarks/search.py [slips|false|true]`.
 
 It reads the book's statements from the stored records, and never their witnesses.
 """
@@ -14,10 +14,10 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+import slips
 import sympy as sp
 
 import verify.neuron  # noqa: F401  (it decides the papers' definitions in models)
-from benchmarks import slips
 from verify import prove
 from verify.ledger.notebooks import find_notebooks
 from verify.ledger.record import MIME
@@ -39,7 +39,7 @@ def parts() -> Iterator[dict[str, Any]]:
 
 def choices(part: dict[str, Any], names: set[Name]) -> list[dict[Name, Any]]:
     """For each constant: 10 and 1000, their reciprocals, or all four if no side is declared."""
-    pools = {}
+    pools: dict[Name, list[sp.Expr]] = {}
     for entry in part["constants"]:
         shown = re.split(r" \\text| = ", entry)[0]
         pool = _LARGE if "large" in entry else _SMALL if "small" in entry else _LARGE + _SMALL

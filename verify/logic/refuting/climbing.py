@@ -73,7 +73,7 @@ class Climber:
             margin = np.ravel(floats.value(fact))
             violation += np.where(margin > 0, 0, np.fmin(0.01 - margin, 1.5))
         goal = sketch.problem.goal
-        margin = np.float64(-1) if goal is None else np.ravel(floats.value(goal))
+        margin = np.array([-1.0]) if goal is None else np.ravel(floats.value(goal))
         if sketch.rough and goal is not None:
             margin = margin + (FINE if fine else ROUGH)
         # Cases of equality are many, and lead nowhere.

@@ -330,7 +330,7 @@ class Floats:
         size = abs(total)
         for law, axis in axes:
             if total.ndim > axis + tail:
-                weights = _placed(self.weights[law], axis) if len(total) > 1 else np.float64(1)
+                weights = _placed(self.weights[law], axis) if len(total) > 1 else np.array(1.0)
                 weights = weights[..., None] if tail else weights
                 total, size = (weights * total).sum(axis=0), (weights * size).sum(axis=0)
         return _flushed(total, size)

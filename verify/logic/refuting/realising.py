@@ -74,9 +74,10 @@ def realised(climber: Climber, numbers: Sequence[Fraction]) -> dict[Any, Any]:
         candidate.weights[tuple(group)] = tuple(exact[rows] / exact[rows].sum())
     for name, rows in sketch.rows.items():
         value = _nested(_plain(exact[rows]))
-        (candidate.columns if name.random else candidate.fixed)[name] = (
-            Table(value) if isinstance(name.sort, tuple) else value
-        )
+        if name.random:
+            candidate.columns[name] = value
+        else:
+            candidate.fixed[name] = Table(value) if isinstance(name.sort, tuple) else value
     candidate.fixed.update({name: Copies(written(term)) for name, term in sketch.copied.items()})
     for move in climber.moves:
         candidate = _made(candidate, move)

@@ -113,7 +113,7 @@ class Sketch:
             elif fact.op in ("gaussian", "density") or (fact.op == "defined" and fact.data in EXAMPLES):
                 proposer = Proposer([], [fact])
                 proposer.rng = self._rng
-                found = {**proposer.demanded(self.dimension)}
+                found = dict(proposer.demanded(self.dimension).items())
             else:
                 continue
             self.facts.remove(fact)
