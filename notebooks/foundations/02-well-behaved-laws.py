@@ -3,7 +3,7 @@
 #
 # With no assumption on the examples, learning a neuron under adversarial noise is computationally hard, under cryptographic assumptions. What does dktz22
 # assume, and which laws qualify? It asks for a floor under the density near the origin, and an exponential envelope over it.
-# **The Gaussian qualifies**, fully checked. **So does the uniform law on a disc**, with its projected densities taken on trust. Remark 11, which lets all the
+# **The Gaussian qualifies, and so does the uniform law on a disc.** Remark 11, which lets all the
 # constants be normalised, holds.
 
 # %% tags=["hide-input"]
@@ -15,16 +15,22 @@ from IPython.display import display
 from verify import (
     COLORS,
     Claim,
+    Converges,
     Disk,
+    E,
     Exists,
     ForAll,
     Gaussian,
     HasDensity,
+    Integrable,
+    Only,
     RandomVector,
     Vector,
     WithSlope,
+    axis,
     card,
     closed_form,
+    dimension,
     dot,
     equation,
     expect,
@@ -176,8 +182,8 @@ display(*bases)
 # These two functions are the densities that Definition 2 asks for. First take the line along any unit vector $u$.
 
 # %%
-def marginal(directions, point):
-    density = HasDensity(*(dot(direction, z) for direction in directions), gamma)
+def marginal(directions, point, law=z):
+    density = HasDensity(*(dot(direction, law) for direction in directions), gamma)
     return Exists(gamma, density & ForAll(point, floor_and_envelope(gamma(*point), point)))
 
 
@@ -233,31 +239,107 @@ equation(r"\gamma(t)", flat[1])
 
 
 # %% [markdown]
-# The square fits inside the disc as long as $R \le \sqrt2$, and then the floor can be the density itself. The kernel has no
-# theorem about the projections of a disc, so this part states less than the Gaussian's: that the two formulas above obey the
-# floor and the envelope. That they are the densities is a step on trust, and isotropy rests on the integrals below.
+# The square fits inside the disc as long as $R \le \sqrt2$, and then the floor can be the density itself. First, the two
+# formulas obey the floor and the envelope.
 
-# %%
-def marginals(plane, line, floor, reach):
-    return floor_and_envelope(plane, [x1, x2], floor, reach) & floor_and_envelope(line, [t], floor, reach)
+# %% tags=["hide-input"]
+X, Y = dot(axis(1), x), dot(axis(2), x)
+on_plane, on_line = sp.Lambda((x1, x2), flat[0]), sp.Lambda(t, flat[1])
+planar, law = sp.Eq(dimension, 2), HasDensity(X, Y, on_plane)
+low, short = L <= 1 / (4 * sp.pi), R <= sp.sqrt(2)
+uniform = remark.supplement("disc", hypotheses=[planar, law, low, short], conclusion=WellBehaved(x, L, R))
+reasons = ("The square lies in the disc.", r"For $|t| \le \sqrt2$ the chord is longer than 1.")
+bounds = [
+    uniform.derive(ForAll(point, floor_and_envelope(density, point)), why, Only(low, short))
+    for point, density, why in zip(points, flat, reasons, strict=True)
+]
+display(*bounds)
+
+# %% [markdown]
+# It remains to see that they are the densities in *every* basis. In coordinates, a change of orthonormal basis is an orthogonal
+# matrix with rows $(a, b)$ and $(c, h)$. It keeps the distance from the origin, which is all that the density sees.
+
+# %% tags=["hide-input"]
+a, b, c, h = sp.symbols("a b c h", real=True)
+i = sp.Symbol("i", integer=True)
 
 
-meaning = (
-    "The formula is Definition 2 at a point $(x_1, x_2)$ of any plane and a point $t$ of any line, "
-    "in any orthonormal basis."
+def coordinates(vector):
+    return dot(vector, axis(1)), dot(vector, axis(2))
+
+
+def in_coordinates(first, second):
+    products = dot(first, axis(i)) * dot(second, axis(i))
+    return sp.Sum(products, (i, 1, dimension)), products.subs(i, 1) + products.subs(i, 2)
+
+
+def spelled(first, second):
+    total, both = in_coordinates(first, second)
+    basis = uniform.apply("coordinates", {u: first, v: second}, "In the standard basis.", Only())
+    two = uniform.rewrite(sp.Eq(total, both), [planar], "There are two axes.", Only())
+    return uniform.derive(sp.Eq(dot(first, second), both), "In coordinates.", Only(basis, two))
+
+
+with uniform.at_an_outcome():
+    along = {each: spelled(each, x) for each in (u, v)}
+lengths, angle = {each: spelled(each, each) for each in (u, v)}, spelled(u, v)
+
+orthogonal = sp.Eq(a**2 + b**2, 1) & sp.Eq(c**2 + h**2, 1) & sp.Eq(a * c + b * h, 0)
+image = (a * s + c * t, b * s + h * t)
+with uniform.suppose(orthogonal):
+    distance = uniform.derive(sp.Eq(image[0] ** 2 + image[1] ** 2, s**2 + t**2), "Expand.", [])
+    same = uniform.rewrite(sp.Eq(on_plane(s, t), on_plane(*image)), [distance], "So the density is kept.", Only())
+invariant = uniform.generalise([a, b, c, h, s, t], same, "For every such matrix, and at every point.")
+
+section = sp.Integral(on_plane(s, t), (t, -sp.oo, sp.oo))
+chord = uniform.derive(Converges(section) & sp.Eq(on_line(s), section), "Integrate along a chord.", Only())
+chords = uniform.generalise(s, chord, "For every chord.")
+display(along[u], distance, same, chord)
+
+# %% [markdown]
+# So every orthonormal pair has the same density as the axes, and its first member has the marginal. A unit vector $(a, b)$ is the
+# first of such a pair, with $(-b, a)$.
+
+# %% tags=["hide-input"]
+def rotated(first, row, second, facts):
+    """The densities of first·x and of its pair with `second`, which has the coefficients `row`."""
+    matrix = dict(zip((a, b, c, h), (*coordinates(first), *row), strict=True))
+    rows = uniform.derive(orthogonal.subs(matrix), "The matrix is orthogonal.", facts)
+    kept = uniform.specialise(invariant, [*matrix.values(), s, t], "It keeps the density.", Only(rows))
+    kept = uniform.generalise([s, t], kept, "At every point.")
+    values = {"X": X, "Y": Y, "U": dot(first, x), "V": second, "p": on_plane, "q": on_plane, "g": on_line}
+    return uniform.apply("rotation", matrix | values, "Change the basis.", Only(law, rows, kept, *along.values()))
+
+
+u1, u2 = coordinates(u)
+with uniform.suppose(unit):
+    turned = rotated(u, (-u2, u1), u1 * Y - u2 * X, [lengths[u]])
+    density = uniform.derive(HasDensity(dot(u, x), on_line), "Take the marginal.", Only(turned, chords))
+    found = uniform.exhibit(marginal([u], [t], x), on_line, take, Only(bounds[1], density))
+lines = uniform.derive(sp.Implies(unit, marginal([u], [t], x)), "This holds for every $u$.", Only(found))
+with uniform.suppose(frame):
+    turned = rotated(v, (u1, u2), dot(u, x), [angle, *lengths.values()])
+    pair = uniform.derive(HasDensity(dot(v, x), dot(u, x), on_plane), "The pair's density.", Only(turned))
+    found = uniform.exhibit(marginal([v, u], [x1, x2], x), on_plane, take, Only(bounds[0], pair))
+planes = uniform.derive(
+    sp.Implies(frame, marginal([v, u], [x1, x2], x)), "This holds for every $u$ and $v$.", Only(found)
 )
-uniform = remark.supplement(
-    "disc",
-    setting=["The law is uniform on the disc of radius 2.", meaning],
-    hypotheses=[L <= 1 / (4 * sp.pi), R <= sp.sqrt(2)],
-    conclusion=marginals(*flat, L, R),
-)
-uniform.conclude()
-uniform.cite(
-    "marginal",
-    sp.Eq(sp.Symbol(r"\gamma(t)", real=True), flat[1]),
-    "The two formulas are the disc's densities in every basis: on a line, a chord over the area.",
-)
+display(density, lines, pair, planes)
+
+# %% [markdown]
+# Isotropy takes two integrals over the disc, where $x_1$, $x_2$ and $x_1x_2$ have mean 0, and $x_1^2$ and $x_2^2$ have mean 1.
+
+# %% tags=["hide-input"]
+form, moments = u1 * X + u2 * Y, []
+for power, value in ((1, 0), (2, u1**2 + u2**2)):
+    own, spelt = dot(u, x) ** power, form**power
+    mean = uniform.derive(Integrable(spelt) & sp.Eq(E(spelt), value), "Against the density.", Only(law))
+    exists = uniform.apply("domination", {"X": own, "Y": spelt}, "The two are equal.", Only(mean, along[u]))
+    equal = uniform.lift(sp.Eq(own, spelt), "In coordinates.", Only(mean, exists, along[u]))
+    moments += [mean, exists, equal]
+    display(equal, mean)
+isotropic = uniform.derive(Isotropic(x), "These are the two moments.", Only(*moments, lengths[u]))
+display(isotropic, uniform.conclude("This is Definition 2.", Only(lines, planes, isotropic)))
 
 # %% tags=["hide-input"]
 floors = {"Gaussian": gaussian_floor.subs(R, 1), "disc": 1 / (4 * sp.pi)}
@@ -330,17 +412,17 @@ table(["Law", "Mass", "Variance", r"$\Pr[|x_1| \le 1]$"], rows)
 
 # %%
 nudge = 1 + sp.Rational(1, 10**6)
-corner = {R: 1, x1: 1, x2: 1, t: 1}
 half = sp.Rational(1, 2)
 normal.instance("$R = 1$", {L: floors["Gaussian"], R: 1})
 normal.instance("$R = 1/2$, in three dimensions", {L: gaussian_floor.subs(R, half), R: half, u: [1, 0, 0]})
 normal.control("No larger $L$ will do.", drop=normal.hypotheses[0], at={L: nudge * floors["Gaussian"], R: 1})
-uniform.instance("a corner, $R = 1$", corner | {L: floors["disc"]})
-uniform.control("No larger $L$ will do.", drop=uniform.hypotheses[0], at=corner | {L: nudge * floors["disc"]})
-too_far = dict.fromkeys(corner, nudge * sp.sqrt(2)) | {L: floors["disc"]}
-uniform.control("No larger $R$ will do.", drop=uniform.hypotheses[1], at=too_far)
+best = {x: disc, L: floors["disc"], R: sp.sqrt(2)}
+uniform.instance("the best constants", best)
+uniform.instance("smaller constants", best | {L: floors["disc"] / 2, R: half})
+uniform.control("No larger $L$ will do.", drop=low, at=best | {L: nudge * floors["disc"]})
+uniform.control("No larger $R$ will do.", drop=short, at=best | {R: nudge * sp.sqrt(2)})
 
-laws.instance("the disc", {x: disc, L: floors["disc"], R: sp.sqrt(2), L_new: floors["disc"] / 3, R_new: half})
+laws.instance("the disc", best | {L_new: floors["disc"] / 3, R_new: half})
 model = {x: gaussian, L: floors["Gaussian"], R: 1, R_new: 1}
 laws.instance("the Gaussian", model | {L_new: floors["Gaussian"] / 2})
 display(laws.control("$L$ may not grow.", drop=L_new <= L, at=model | {L_new: 2 * floors["Gaussian"]}))
@@ -385,6 +467,8 @@ my_L, my_R = 0.07, 1.4
 with exploring():
     require(densities in (flat, bell), "the densities must be `flat` or `bell`.")
     require(my_L > 0 and my_R > 0, "L and R must be positive.")
-    answer = prove(marginals(*densities, sp.Rational(str(my_L)), sp.Rational(str(my_R))), seconds=20)
+    constants = sp.Rational(str(my_L)), sp.Rational(str(my_R))
+    asked = [floor_and_envelope(*each, *constants) for each in zip(densities, points, strict=True)]
+    answer = prove(sp.And(*asked), seconds=20)
     detail = {"proved": "at every point", "refuted": f"at {answer.witness}", "undecided": answer.reason}
     print(f"{answer.outcome}: {detail[answer.outcome]}")

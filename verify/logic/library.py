@@ -9,7 +9,18 @@ import sympy as sp
 from verify.logic import kernel
 from verify.logic.kernel import Term, Theorem, read, read_statement
 from verify.logic.kernel.terms import implies
-from verify.logic.language import E, Exists, ForAll, HasDensity, Integrable, Prob, RandomVector, dot, norm
+from verify.logic.language import (
+    Determined,
+    E,
+    Exists,
+    ForAll,
+    HasDensity,
+    Integrable,
+    Prob,
+    RandomVector,
+    dot,
+    norm,
+)
 from verify.logic.tactics import densities, existence, expectations, lemmas, sums
 from verify.logic.tactics.forms import NIL, ONE, function_of
 from verify.logic.tactics.lemmas import X, Y, c, t, u, v
@@ -102,6 +113,12 @@ def _marginal_bounds(place: str, directions: list[sp.Symbol], point: list[sp.Sym
     )
 
 
+def _example() -> Lemma:
+    points, i = RandomVector("X"), sp.Symbol("i", integer=True)
+    both = Determined(points[i], points, Y, _m, _n) & Determined(Y[i], points, Y, _m, _n)
+    return Lemma("Each example is a function of the examples", [_m <= i, i <= _n], both)
+
+
 LEMMAS = {
     "monotonicity": Lemma(
         "Monotonicity of expectation",
@@ -173,6 +190,7 @@ LEMMAS = {
         [],
         lambda n: norm(sums.total(sums.z[_k], n)) <= sums.total(norm(sums.z[_k]), n),
     ),
+    "example": _example(),
     "marginal-bounds": _marginal_bounds("lines", [u], [t]),
     "marginal-bounds-plane": _marginal_bounds("planes", [u, v], [sp.Symbol("s", real=True), t]),
 }

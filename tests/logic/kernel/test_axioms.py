@@ -243,7 +243,7 @@ WITHOUT = {
 
 
 def test_every_axiom_and_lemma_has_its_models():
-    apart = [*of_examples(), *of_learning()]  # These have test_copies.py and test_learning.py.
+    apart = [*of_examples(), "example", *of_learning(), "rotation"]  # These have files of their own.
     assert (
         sorted([*MODELS, *MARGINALS, "net", *apart]) == sorted([*WITHOUT, *apart]) == sorted(library.names())
     )

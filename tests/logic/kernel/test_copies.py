@@ -1,4 +1,4 @@
-"""The axioms about a sample are true in small models, and false without their hypotheses."""
+"""The named theorems about a sample are true in small models, and false without their hypotheses."""
 
 from itertools import chain, product
 from random import Random as Seeded
@@ -8,6 +8,7 @@ import sympy as sp
 
 from verify import Copies, E, Finite, Random, RandomVector, Vector, axis, dot
 from verify.logic import kernel as k
+from verify.logic import library
 from verify.logic.kernel.terms import call
 from verify.logic.kernel.textbook.copies import of_examples
 from verify.logic.models import Model
@@ -100,13 +101,13 @@ WITHOUT = {
 
 
 def test_each_has_its_models():
-    assert sorted([*MODELS, "relabelled"]) == sorted(WITHOUT) == sorted(of_examples())
+    assert sorted([*MODELS, "relabelled"]) == sorted(WITHOUT) == sorted([*of_examples(), "example"])
 
 
 @pytest.mark.parametrize("name", MODELS)
 def test_it_is_true(name):
     (draw, count, at_least), rng = MODELS[name], Seeded(name)
-    assert_sound(((k.axiom(name), Model(draw(rng), junk=-1)) for _ in range(count)), at_least)
+    assert_sound(((library.theorem(name), Model(draw(rng), junk=-1)) for _ in range(count)), at_least)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -129,4 +130,4 @@ def test_two_relabelled_examples_have_the_law_of_two_copies(seed):
 
 @pytest.mark.parametrize("name", WITHOUT)
 def test_it_is_false_without_any_one_hypothesis(name):
-    assert_each_is_needed(k.axioms()[name], WITHOUT[name])
+    assert_each_is_needed(library.statement(name), WITHOUT[name])

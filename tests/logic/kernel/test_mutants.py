@@ -366,7 +366,33 @@ REWRITES = {
         "dependence.composed",
         "[Term('determined', (part, *examples))]",
         "[]",
+        lambda: first_determines(add(label(2), 1)),
+    ),
+    "an example comes no earlier than the first": (
+        "dependence.composed",
+        "compare(first, '<=', index), ",
+        "",
+        lambda: k.composed(determined(label(1), 2, 2)),
+    ),
+    "an example comes no later than the last": (
+        "dependence.composed",
+        ", compare(index, '<=', last)",
+        "",
         lambda: first_determines(label(2)),
+    ),
+    "an entry of another sequence is no example": (
+        "dependence.composed",
+        "term in (call(points, index), call(labels, index))",
+        "True",
+        lambda: k.composed(
+            op("determined", label(1), bind(n, op("apply", POINTS, n)), bind(n, label(2)), 1, 1)
+        ),
+    ),
+    "the index of an example is not random": (
+        "dependence.composed",
+        " and _is_entry(term)",
+        "",
+        lambda: k.composed(determined(label(N), 1, 1)),
     ),
     "hypotheses are instantiated too": (
         "theorem.instantiate",

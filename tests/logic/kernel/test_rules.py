@@ -198,6 +198,7 @@ def composed(terms):
         lambda: terms.defined(REAL),
         lambda: bind(u, terms.real(1)),
         terms.guarded,
+        lambda: label(terms.integer(0)),
     )()
     return k.composed(determined(subject, terms.pick(-1, 0, 1), terms.pick(0, 1, 2)))
 

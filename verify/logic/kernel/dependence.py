@@ -5,6 +5,7 @@ from verify.logic.kernel.terms import (
     Term,
     bind,
     both,
+    call,
     compare,
     implies,
     number,
@@ -17,9 +18,16 @@ from verify.logic.kernel.theorem import Theorem, _conclude, rule, shaped
 
 @rule
 def composed(statement: Term) -> Theorem:
-    """A term is determined by some examples if each random variable in it is. Of a random sequence, only
-    the entries count that a sum, a recursion or a guarded quantifier reaches. No index may be random."""
+    """Example i is determined by the examples m to n if m ≤ i ≤ n. Any other term is determined by them if
+    each random variable in it is. Of a random sequence, only the entries count that a sum, a recursion or a
+    guarded quantifier reaches. No index may be random."""
     term, *examples = shaped(statement, "determined")
+    if term.random and term.op == "apply" and _is_entry(term):
+        index, (points, labels, first, last) = term.args[1], examples
+        if term in (call(points, index), call(labels, index)):
+            return _conclude(
+                implies(both(compare(first, "<=", index), compare(index, "<=", last)), statement)
+            )
 
     def under(guards: list[Term], conditions: list[Term]) -> list[Term]:
         fixed = [guard for guard in guards if not guard.random]

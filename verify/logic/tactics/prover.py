@@ -23,7 +23,7 @@ from verify.logic.tactics.forms import (
     negation,
 )
 from verify.logic.tactics.matching import digested, instances, released, rewritten
-from verify.logic.tactics.steps import at, part, restated
+from verify.logic.tactics.steps import part, restated
 
 # The effort of an attempt that may be given up for another.
 BRIEF = 2
@@ -168,10 +168,6 @@ class Prover:
         rule = kernel.composed(goal)
         if rule.conclusion.args[0] != goal:
             return kernel.detach(rule, self.prove(rule.conclusion.args[0]))
-        entry, points, labels, first, last = goal.args
-        if entry.op == "apply" and entry in (call(each, entry.args[1]) for each in (points, labels)):
-            rule = at(kernel.axiom("example"), X=points, Y=labels, i=entry.args[1], m=first, n=last)
-            return restated(goal, kernel.detach(rule, self.prove(rule.conclusion.args[0])))
         raise Unproved(goal, self.facts, "it is not one of the examples, and no fact says so")
 
     def _example(self, goal: Term) -> Theorem:

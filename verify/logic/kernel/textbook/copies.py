@@ -25,12 +25,6 @@ def of_examples() -> dict[str, Axiom]:
     sample, Z, copy = Sample(X, Y, x, y), f(x, y), f(X[i], Y[i])
     excess = sp.Sum(copy, (i, 1, n)) / n - E(Z)
     return {
-        "example": stated(
-            "Each example is a function of the examples",
-            f"{DURRETT}, section 1.3",
-            [m <= i, i <= n],
-            Determined(X[i], X, Y, m, n) & Determined(Y[i], X, Y, m, n),
-        ),
         "copy": stated(
             "Each example has the law of the population",
             f"{DURRETT}, section 1.6",

@@ -23,7 +23,7 @@ from verify.logic.language import (
 
 
 def of_probability() -> dict[str, Axiom]:
-    return _of_means() | _of_densities()
+    return _of_means() | _of_densities() | {"rotation": _rotation()}
 
 
 def _countable() -> Axiom:
@@ -124,3 +124,23 @@ def _of_densities() -> dict[str, Axiom]:
             HasDensity(dot(u, z), dot(v, z), sp.Lambda((s, t), sp.exp(-(s**2 + t**2) / 2) / (2 * sp.pi))),
         ),
     }
+
+
+def _rotation() -> Axiom:
+    X, Y, U, V = map(Random, "XYUV")
+    a, b, c, h, s, t = sp.symbols("a b c h s t", real=True)
+    g, p, q = (sp.Function(name, real=True) for name in "gpq")
+    section = sp.Integral(q(s, t), (t, -sp.oo, sp.oo))
+    return stated(
+        "The density of an orthogonal image of a pair, and its marginal",
+        f"{FOLLAND}, theorem 2.44 for the image, and Tonelli's theorem 2.37 for the marginal",
+        [
+            HasDensity(X, Y, p),
+            *(sp.Eq(a**2 + b**2, 1), sp.Eq(c**2 + h**2, 1), sp.Eq(a * c + b * h, 0)),
+            *(sp.Eq(U, a * X + b * Y), sp.Eq(V, c * X + h * Y)),
+            ForAll([s, t], sp.Eq(q(s, t), p(a * s + c * t, b * s + h * t))),
+        ],
+        # A section may diverge on a null set, and its value is then unknown: so each has to converge.
+        HasDensity(U, V, q)
+        & sp.Implies(ForAll(s, Converges(section) & sp.Eq(g(s), section)), HasDensity(U, g)),
+    )
