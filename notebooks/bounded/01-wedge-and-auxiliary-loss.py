@@ -287,7 +287,8 @@ table(["$G$", "$H$"], [measured(leaky, G, H)])
 # For ReLU and $\|v\|=1$ the supplement uses: if $\|w-v\|\le1$ and $H(w)\le\nu\varepsilon$, then
 # $G(w)\le\varepsilon$.
 # Stretch $x$ by a factor $R$. Both losses grow by $R^2$, so their ratio is unchanged; but $\nu$ grows by
-# $R^2$ too. No bound $G\le H/\nu$ can survive that. A disc of radius 6 is wide enough.
+# $R^2$ too. No bound $G\le H/\nu$ can survive that. A disc of radius 6 is wide enough. We take 10, since this
+# part of Appendix B writes $H$ without its $\frac12$, and the witness should meet either reading.
 
 # %% tags=["hide-input"]
 is_relu, spread = IsReLU(sigma), Spread(x, alpha, beta)
@@ -298,10 +299,11 @@ relu = lemma.part(
     hypotheses=[is_relu, spread, named, sp.Eq(norm(v), 1), D <= 1, moment, epsilon < 1, H <= nu * epsilon],
     conclusion=G <= epsilon,
 )
-wide = on_disc(6, [half, 0])
+wide = on_disc(10, [sp.Rational(3, 4), 0]) | {epsilon: sp.Rational(3, 10)}
+assert evaluate(2 * H <= nu * epsilon, wide) is True
 witness = relu.witness(
-    r"$x$ is uniform on the disc of radius 6, $w=v/2$ and $\varepsilon=0.56$.",
-    values=wide | {epsilon: sp.Rational(56, 100)},
+    r"$x$ is uniform on the disc of radius 10, $w=3v/4$ and $\varepsilon=0.3$.",
+    values=wide,
 )
 relu.control("The witness obeys the bound with the factor $B^2$.", conclusion=G <= B**2 * epsilon)
 relu.fault(
@@ -323,7 +325,7 @@ relu.faulty_step(
     sp.Eq(nu, nu * B**2),
     r"The last display equates $\zeta$ with $\zeta B^2$.",
     page="Appendix B",
-    at={nu: wide[nu], B: 6},
+    at={nu: wide[nu], B: wide[B]},
 )
 relu.fault(
     "corner",
@@ -345,8 +347,8 @@ relu.faulty_step(
 # $w\cdot x\ge0$.
 #
 # Let $\theta$ be the angle between $w$ and $v$, and $r=\|w\|/\|v\|$. The condition $\|w-v\|\le\|v\|$ says that $r\le2\cos\theta$, and keeps the angle acute.
-# The integral over a half disc will be $\pi$ times the squared distance, less a deficit that is cubic in $\theta$. We first show that the deficit leaves $7/5$ of that
-# $\pi$, so that a quadratic in $r$ is not negative. Up to $\theta=1.3$ it has no root at all. After that it falls on the
+# The integral over a half disc will be $\pi$ times the squared distance, less a deficit that is cubic in $\theta$. We first show that the deficit lowers the
+# factor $\pi$ to no less than $7/5$. That is, a certain quadratic in $r$ is not negative. Up to $\theta=1.3$ it has no root at all. After that it falls on the
 # whole of $[0,2\cos\theta]$, so the end point decides. Each case is an inequality in $\theta$ alone.
 
 # %% tags=["hide-input"]
@@ -546,7 +548,7 @@ for label, values in ("The unit disc, at the worst $w$", worst), ("The witness a
         part.instance(label, values)
 ratio.instance("The unit disc and a speck", mixture)
 room.instance("Near the worst angle", {theta: sp.Rational(1393, 1000), r: 2 * cos})
-plane.instance("The witness above", wide | {e: [1, 0], u: [0, 1], ell: half, a: 1, b: 0})
+plane.instance("The witness above", wide | {e: [1, 0], u: [0, 1], ell: wide[w][0], a: 1, b: 0})
 completed.instance("In space", {e: [0, 1, 0], v: [0, 2, 3]})
 room.control(
     "The constant 0.1751 fails.", conclusion=deficit <= (sp.pi - 8 * sp.Rational(1751, 10**4)) * distance

@@ -152,6 +152,13 @@ display(
 one_sided.control(
     "The witness obeys the bound with both ends.", conclusion=within(radius.subs(a, (2 + BY) ** 2))
 )
+one_sided.faulty_step(
+    abs(sigma(dot(v, p)) - t) <= abs(sigma(B)) + BY,
+    r"The proof bounds the residual by $|\sigma(B)|+B_Y$; here $\sigma(z)=z-1$ and $x=y=0$.",
+    page="Appendix F",
+    given=[rising, norm(v) <= 1, norm(p) <= B, abs(t) <= BY],
+    at={sigma: line(1, -1), v: [1], p: [0], t: 0, B: 1, BY: tenth},
+)
 one_sided.fault(
     "corner",
     "σ(−B) is left out of the range of the loss",
@@ -322,6 +329,7 @@ cubed.fault(
     "a power of L too many",
     "The bound holds with L² in place of 2L³, so the lemma stands for L ≥ 1/2.",
 )
+cubed.fault("corner", "a factor ‖x‖ dropped in (F.1)", "The lemma has the right power of B all the same.")
 for part in at_points, squared:
     part.instance("The witness", one_point(tenth / 2, 3))
     part.instance("Slope 3, at $x=2$", one_point(3, 1, 2))
@@ -457,28 +465,30 @@ for part in gated_points, corrected:
 # some $w$ has $w\cdot v=1$ and $w\cdot X_i=\epsilon_i$. A tiny multiple of it lies within 1 of $v$, and switches each
 # example on or off as the signs say.
 #
-# No model that a machine can evaluate has 401 dimensions and a density, so these two facts are on trust. The
-# rest is checked.
+# No model that a machine can evaluate has 401 dimensions and a density, so two things are on trust: that
+# there is such a law, and that those multiples can be chosen measurably. The rest is checked.
+#
+# (C.5) stands inside the proof of Theorem 3.3, so we grant it that theorem's hypotheses. The labels $y=\sigma(v\cdot x)$ meet them.
 
 # %% tags=["hide-input"]
-printed = jump.part(
-    hypotheses=[relu, Spread(x, alpha, beta), *drawn], conclusion=mean_gated <= 2 * B**2 / sp.sqrt(n)
-)
+granted = [relu, Spread(x, alpha, beta), abs(y) <= BY, Minimiser(v, sigma, x, y)]
+printed = jump.part(hypotheses=[*granted, *drawn], conclusion=mean_gated <= 2 * B**2 / sp.sqrt(n))
 wanted, large, heavy = sp.IndexedBase("b", real=True), n >= 400, E(sigma(dot(v, x)) ** 2) >= sp.Rational(4, 5)
 free = ForAll(wanted, Exists(w, sp.Eq(dot(w, v), 1) & each(i, n, sp.Eq(dot(w, X[i]), wanted[i]))))
 unit = sp.Eq(B, 1)
 witness = printed.witness(
     "A law with a density, in more dimensions than there are examples.",
     values={},
-    given=[relu, Spread(x, alpha, beta), *sample, unit, large, sp.Eq(norm(v), 1), heavy, AlmostSurely(free)],
+    given=[*granted, *sample, unit, large, sp.Eq(norm(v), 1), heavy, AlmostSurely(free)],
     model=r"For $d>n$, $x$ is uniform on the ball of radius 0.01 around $0.99\,v$ with probability 0.9, and "
-    "otherwise on the unit ball.",
+    r"otherwise on the unit ball. The label is $\sigma(v\cdot x)$.",
 )
 switches = (norm(W[j]) <= tenth**2) & each(i, n, Sign(j, i) * dot(W[j], X[i]) > 0)
 chosen = witness.cite(
     "coordinates",
     Exists(W, answers(W) & each(j, patterns, switches)),
-    r"For $b_i=\epsilon_{j,i}$ let $w$ be the shortest solution, and $W_j=w/(100\|w\|^2)$.",
+    r"For $b_i=\epsilon_{j,i}$ let $w$ be the shortest solution, which Gram–Schmidt on $v$ and the examples "
+    r"gives as a measurable function of them. Take $W_j=w/(100\|w\|^2)$.",
 )
 chosen = witness.obtain(W, chosen, "Name the answers.")
 chosen

@@ -399,7 +399,7 @@ with increasing.at_an_outcome(*events, ball):
     chain = increasing.derive(F(best) <= written, "Each link in turn.", using=Only(hit, *links, sure))
     reached, done = finish(increasing, [hit], C1 * OPT + C2 / sp.sqrt(n), [chain, *chosen])
 last = increasing.likely(increasing.conclusion, "The two chances add up.", using=Only(*events, done, sure))
-increasing.conclude(using=Only(last))
+increasing.conclude("With our choice of $C_1$, $C_2$, the step and the count.", using=Only(last))
 display(*events, hit, *links, chain, last)
 
 # %% [markdown]

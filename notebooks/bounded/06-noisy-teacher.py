@@ -6,8 +6,9 @@
 # Appendix D hold, and we give their constant. But the proof of Theorem 4.1 applies them to slopes
 # $\sigma'(w_t\cdot x_i)$ that depend on the noise. In high dimension that matters: for one fixed activation
 # with two slopes, descent can stall far from $v$, with a probability that the bound of Appendix D does not
-# allow. The theorem itself is in the main text, so its form here is reconstructed. For activations with two
-# slopes or a Lipschitz slope, we prove the rate $\sqrt{d\log n/n}$, for every target in the unit ball.
+# allow. The theorem itself is in the main text, so its form here is reconstructed. For activations with a
+# Lipschitz slope we prove the rate $\sqrt{d\log n/n}$, for every target in the unit ball. So we do for two linear pieces, if the
+# noise is sub-Gaussian given $x$, with one step on trust.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -438,12 +439,13 @@ display(
 
 # %% [markdown]
 # The slopes of a run are not constants. If, given the $X_i$, they can form only $N$ patterns, a union bound
-# covers them all. An activation with two slopes, such as ReLU or leaky ReLU, has $N\le(n+1)^{d+1}$ by Sauer's
-# lemma, since a halfspace decides the pattern. Because we condition on the $X_i$, this bound asks
+# covers them all. An activation with two linear pieces, such as ReLU or leaky ReLU, has $N\le(n+1)^{d+1}$ by Sauer's
+# lemma, since a halfspace decides the pattern. Our statements take $N$ as a hypothesis, so no machine has checked that count. Because we condition on the $X_i$, this bound asks
 # the noise to be sub-Gaussian *given* $x$, which is a little more than Lemma D.4 asks. Bounded noise, and
 # sub-Gaussian noise independent of $x$, qualify.
 #
 # The kernel can condition on earlier examples, but not on all the points without their labels. So that one step is on trust.
+# It is more than the tower rule under which it is listed: it repeats the proof of Lemma D.4 with the points held fixed.
 
 # %% tags=["hide-input"]
 def error(at, points=X, labels=Y):
@@ -966,7 +968,7 @@ display(forces, kept, always, short)
 # %% [markdown]
 # An exactly balanced sample is rare, but only polynomially so, and the bound pays just
 # $\sqrt{\log(1/\delta)}$ for a small $\delta$. Take $\delta=1/(4n)$. Whatever $c_0$ is, for a large even $n$ some $s\ge7/5$ makes $K=1/1000$. The
-# run then has 8000 steps, and the bound is below $1/30$. So larger absolute constants would not help.
+# run then has 8000 steps, and the bound is below $1/30$. Larger absolute constants in the bound would not help: the same argument works with a smaller $K$ and a larger $n$.
 #
 # The dimension $n^2+1$ grows with $c_0$, and no model that a machine evaluates can do that. Two things are therefore on trust: that
 # there is such a law, and the chance of a balanced sample.
@@ -1133,7 +1135,7 @@ trivial_control(witness, increasing, excess, [on_target, numbers[1]])
 increasing.fault(
     "breaks-a-result",
     "a bound for fixed slopes is used on the run",
-    "With two slopes or a Lipschitz slope the rate survives with a factor √(d log n); without d it fails.",
+    "For two linear pieces or a Lipschitz slope the rate survives with √(d log n); without d it fails.",
 )
 
 # %% [markdown]
@@ -1253,7 +1255,7 @@ relu.fault("constant", "a missing factor B²", "The explicit bound needs the fac
 # ## What can be proved
 #
 # Choose $K$ to cover every pattern of slopes. The printed argument then goes through, with the corrected
-# links of the earlier chapters. For two slopes, or for a Lipschitz $\sigma'$ and a net of spacing
+# links of the earlier chapters. For two linear pieces, or for a Lipschitz $\sigma'$ and a net of spacing
 # $h=\delta/n$, the excess risk is $O(\sqrt{d\log n/n})$. For ReLU, Assumption 3.2 gives $d\le B^2/(8\nu)$, so
 # the paper's dimension-free rate survives up to $\sqrt{\log n}$. These corrections do not cover every activation of Assumption 3.1.
 

@@ -23,6 +23,7 @@ from verify import (
     Exists,
     Finite,
     ForAll,
+    Integrable,
     Only,
     Prob,
     Random,
@@ -85,24 +86,31 @@ def marks(event):
     return sp.Piecewise((1, event), (0, True))
 
 
-def tail_bounds(name):
-    hypotheses, later = [*tails[name], a >= a0], bounds[name].subs(s, sp.Max(s, 0) + a)
-    part = above[name] = moments.supplement(
-        f"{name}-excess", hypotheses=hypotheses, conclusion=excess <= areas[name]
-    )
+def layers(part, name, cut):
+    """The excess over `cut` has a mean, which is at most the area under the tail bound."""
+    hypotheses, over, later = part.hypotheses, sp.Max(X - cut, 0), bounds[name].subs(s, sp.Max(s, 0) + cut)
     with part.suppose(s > 0):
         inside = part.lift(
-            marks(excess.args[0] > s) <= marks(X >= s + a), "One event implies the other.", using=Only()
+            marks(over > s) <= marks(X >= s + cut), "One event implies the other.", using=Only()
         )
-        there = part.specialise(hypotheses[0], s + a, "The tail bound.", using=[])
-        rare = part.derive(Prob(excess.args[0] > s) <= later, "Together.", using=Only(inside, there))
+        there = part.specialise(hypotheses[0], s + cut, "The tail bound.", using=[])
+        rare = part.derive(Prob(over > s) <= later, "Together.", using=Only(inside, there))
     every = part.generalise(s, rare, "At each level.")
     cake = part.apply(
         "layer-cake",
-        {"X": excess.args[0], "g": sp.Lambda(s, later)},
+        {"X": over, "g": sp.Lambda(s, later)},
         "Add up the layers.",
         using=Only(every, *hypotheses[1:]),
     )
+    return inside, there, cake
+
+
+def tail_bounds(name):
+    hypotheses = [*tails[name], a >= a0]
+    part = above[name] = moments.supplement(
+        f"{name}-excess", hypotheses=hypotheses, conclusion=excess <= areas[name]
+    )
+    inside, there, cake = layers(part, name, a)
     display(inside, there, cake, part.conclude("Integrate.", using=Only(cake, *hypotheses[1:])))
 
     whole = beyond[name] = theorem.supplement(
@@ -133,7 +141,21 @@ table([r"$\Pr[X>s]$", "our bound", "$M$, by quadrature", "the integral in (E.10)
 # %% [markdown]
 # ## The second moment
 #
-# After Assumption E.3 the paper offers $B^2=2\max(a_0,C)$ as a bound on $\mathbb EX$ in case (b). It follows from $X\le a+(X-a)_+$.
+# After Assumption E.3 the paper says that $\mathbb EX$ is finite in each case. A statement that mentions an expectation
+# takes it to exist, so we prove this first. It follows from $X\le a_0+(X-a_0)_+$.
+
+# %% tags=["hide-input"]
+finite_mean = {}
+for name in bounds:
+    part = finite_mean[name] = moments.supplement(
+        f"{name}-finite", hypotheses=tails[name], conclusion=Integrable(X)
+    )
+    cake = layers(part, name, a0)[-1]
+    split = part.lift(X <= a0 + sp.Max(X - a0, 0), "Cut at $a_0$.", using=Only(cake))
+    display(cake, part.conclude("So the mean exists.", using=Only(split)))
+
+# %% [markdown]
+# In case (b) the paper offers the bound $B^2=2\max(a_0,C)$. The same cut gives it.
 
 
 # %% tags=["hide-input"]
@@ -186,7 +208,7 @@ laws = {
     "One point": {x: [half], beta: 2, C: 3 * half, a0: half**3, a: half**3},
 }
 for label, values in laws.items():
-    for part in light, *above.values(), *beyond.values():
+    for part in light, *finite_mean.values(), *above.values(), *beyond.values():
         part.instance(label, values)
 mean.instance("Two points", two_points | {a: 1})
 doubled.instance("Two points", two_points | {a: sp.Rational(4, 5)})
@@ -194,6 +216,7 @@ light.control("A quarter of the bound fails.", conclusion=m2 <= sp.Max(a0, C) / 
 for part in mean, doubled:
     part.control("The excess matters.", conclusion=m2 <= a)
 for name in bounds:
+    finite_mean[name].control("The mean can exceed $a_0$.", conclusion=m2 <= a0)
     for part in above[name], beyond[name]:
         part.control(
             "A twentieth of the bound fails.", conclusion=20 * part.conclusion.lhs <= part.conclusion.rhs

@@ -75,6 +75,7 @@ confidence = sp.log(1 / delta)
 # most $R$, with conditional variances that add up to $V_t$. It says that $Y_t\le R\log(1/\delta)+(e-2)V_t/R$
 # with probability above $1-\delta$. The past $\mathcal F_k$ is what any sequence $(X_i,U_i)$ determines up to $k$.
 # As everywhere in this book, the expectations in the statement are taken to exist, so the steps have second moments.
+# That $V_k\ge0$, and that $Y_T$ and $V_T$ have means, then follows; we list these as hypotheses to shorten the proof.
 
 
 # %% tags=["hide-input"]
@@ -676,6 +677,8 @@ display(
 # %% [markdown]
 # As $\delta\to1$ the printed count falls to 0. With $\sigma(z)=z$ and $x=v=1$ nothing is random, and five
 # small steps are surely too few. This corner is of no practical weight, but the theorem says "any $\delta>0$".
+#
+# The printed proof ends with a different count, which pays only for the second term of its bound on $H$. The card shows it falling short when $LB<1$.
 
 # %% tags=["hide-input"]
 rounded = sp.Eq(N, sp.ceiling(6 * T * confidence))
@@ -702,9 +705,9 @@ sgd_a.faulty_step(
     at=line | {B: tenth**2, eta: 1, epsilon: tenth**5, delta: tenth, N: 47},
 )
 sgd_a.fault(
-    "constant",
+    "corner",
     "the proof of Theorem E.1 ends with another count",
-    "The count in the statement is the right one.",
+    "The same argument gives the count in the statement, unless δ is near 1.",
 )
 witness.refute()
 

@@ -3,7 +3,7 @@
 import pytest
 import sympy as sp
 
-from verify import Copies, Finite, Random, RandomVector, Vector, WithSlope, evaluate
+from verify import Copies, Finite, Gaussian, Random, RandomVector, Vector, WithSlope, evaluate
 from verify.engine.errors import Undecided
 from verify.neuron import activation
 from verify.neuron.conditional import Centred, FewPatterns, MartingaleDifference, SubGaussian
@@ -17,6 +17,12 @@ COIN = {x: [1], y: Finite({-1: sp.S.Half, 1: sp.S.Half}), X: Copies(x), Y: Copie
 )
 def test_a_martingale_difference(step, answer):
     assert evaluate(MartingaleDifference(step, X, Y, 2), COIN) is answer
+
+
+def test_a_continuous_step_is_not_taken_for_its_own_mean():
+    fair_sign = sp.Piecewise((1, Y[2] > 0), (-1, True))
+    with pytest.raises(Undecided):
+        evaluate(MartingaleDifference(fair_sign, X, Y, 2), COIN | {y: Gaussian(sp.Symbol("t", real=True))})
 
 
 @pytest.mark.parametrize(
