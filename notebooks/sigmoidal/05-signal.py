@@ -207,7 +207,7 @@ display(
 # Write $w = We$ for a unit vector $e$, and $w^* = pe + u$ with $u$ orthogonal to $e$. The cross term *does* vanish on the whole box
 # $|e \cdot x| \le c$, $|u \cdot x| \le R\|u\|_2$. Take its height $c \le R$ so small that
 # $|w \cdot x| \le 1/2$ on it, and let $m = |W - p|\,c + R\|u\|_2$ be the largest value of the error $|(w - w^*) \cdot x|$ there.
-# The signal is quadratic in $m$ while that is small, and linear once the ramp saturates. From here on $R \le 1$, as in Remark 11 (p. 8).
+# The signal is quadratic in $m$ while that is small, and linear once the ramp saturates. From here on $R \le 1$, as in Remark 11 (p. 8); the box uses that only when $u = 0$.
 
 # %%
 c, lam = sp.symbols("c lambda", positive=True)

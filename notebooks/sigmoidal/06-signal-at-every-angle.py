@@ -139,8 +139,8 @@ def weaken(part, better, *premises):
 display(weaken(close_far, better_far, K >= 1), weaken(close_near, better_near, K >= 1))
 
 # %% [markdown]
-# The printed proof does need the repair. It applies Claim 39 to half of that claim's rectangle,
-# where the resulting bound is three times too large at $w = (0, 2)$, $w^* = (-1/2, 1)$. It also shrinks the range $0 \le x_2 \le 1/(4W)$ to
+# The printed proof does need the repair. It draws on Claim 39, and so [drops the same cross term](05-signal.ipynb):
+# the resulting bound is three times too large at $w = (0, 2)$, $w^* = (-1/2, 1)$. For the second bullet it also shrinks the range $0 \le x_2 \le 1/(4W)$ to
 # $R/8 \le x_2 \le R/4$, which is a subset only for $W \le 1/R$.
 #
 # Our test case, here and below, is the ramp on the uniform disc of radius 2, which has no slope and no density to spare.
@@ -172,12 +172,10 @@ display(
         given=[W < 2 / R],
     ),
 )
-for part in (close_far, close_near):
-    part.fault(
-        "corner",
-        "Lemma 38's proof integrates over more than its rectangle",
-        "A symmetric box gives the bound, with a better constant.",
-    )
+CROSS_TERM = "Pythagoras applied to an inner product, which drops a cross term"
+SHORT = "a vector shorter than 2/R is treated as if its length were 1/R"
+close_far.fault("corner", CROSS_TERM, "A symmetric box gives Lemma 38, with a better constant.")
+close_near.fault("corner", SHORT, "Lemma 38's proof integrates over too large a rectangle; its bound stands.")
 
 # %% [markdown]
 # **Lemma 18** (p. 11) is the main text's version: for the ramp, $W > 2/R$ and $K = 1$ it says $I_2 \gtrsim \|q\|_w^2$.
@@ -279,8 +277,8 @@ display(weaken(distant_far, better_distant), weaken(obtuse_far, better_obtuse))
 apart = [R <= 1, p > 0, b > 0, K >= 1, (b >= 2 * K / R) | (p >= 2 * W)]
 distant_far.fault(
     "corner",
-    "Pythagoras applied to an inner product, which drops a cross term",
-    "A symmetric box gives the bound, with 12 in place of 72.",
+    CROSS_TERM,
+    "A symmetric box gives Lemma 40's first bound, with 12 in place of 72.",
 )
 distant_far.faulty_step(
     abs(b * x1 + (W - p) * x2) >= (abs(b * x1) + abs((W - p) * x2)) / 2,
@@ -296,6 +294,7 @@ distant_far.faulty_step(
 #
 # The conditions $p \ge 2W$ and $\theta > \pi/2$ do not change when both vectors shrink. But once they are shorter than $1/2$, the ramp is
 # linear on the whole disc, and $I_2 = \mathbb E (q \cdot x)^2 = \|q\|_2^2$. No multiple of $\|q\|_2$ stays below that, so no other constant would rescue the second bullets.
+# Nor would the hypotheses of Proposition 15, in whose proof the lemmas stand: with clean labels and a small enough $\epsilon$, the same vectors meet them all.
 
 # %% tags=["hide-input"]
 tiny = sp.Rational(1, 10**4)
@@ -305,8 +304,9 @@ for part, values, where in ((distant_near, tiny_acute, "-1, 3"), (obtuse_near, t
     display(part.witness(why, values=values).refute())
     part.fault(
         "corner",
-        "the signal of two short vectors is quadratic in their distance, not linear",
-        "It fails only if both vectors are short, and a bound that is quadratic there serves as well.",
+        SHORT,
+        "For two short vectors the signal is quadratic in their distance, not linear; such a bound serves "
+        "as well.",
     )
 
 # %% [markdown]

@@ -3,7 +3,7 @@
 #
 # Inside a ball of radius of order $1/\epsilon$, can an adversary turn the gradient of $F$ away from the target? Not unless $w$ is already close to it.
 # **Proposition 15 holds as stated**, with $10^{-4}$ for its constant $c'$. Its proof needs repair: it leans on two bounds that fail for short vectors, and in the second case
-# it assumes a distance $8192\sqrt8$ times the stated one. The appendix restates it as Proposition 33 with one hypothesis changed, and that wording is false.
+# it assumes a distance $8192\sqrt8$ times the stated one. The appendix restates it as Proposition 33 with one hypothesis changed; read to the letter, its first case is then false.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -700,6 +700,7 @@ display(*as_printed(second, literal))
 #
 # The appendix restates the proposition as Proposition 33 (p. 22), and there asks that $F(w^*)$, not $\epsilon$, be below a small multiple of $L^2R^6\tau^4/\xi^2$.
 # This is surely a slip of the pen: the text announces a restatement, and its proof uses that $\epsilon$ is small (pp. 29 and 30).
+# The paper also writes $F(w^*)$ for $\epsilon$ elsewhere (pp. 19 and 31), and if the two are equal, so are the two wordings.
 # Case 2 holds in either wording. **Case 1 does not, so cite the wording of p. 9.**
 #
 # With clean labels $F(w^*) = 0$, so the wording allows $\epsilon = 1/4$, and promises $G \ge c'\|q\|_2/2$ however flat the activation.
@@ -743,8 +744,8 @@ forward = flat.lift((sigma(guess) - y) * lever >= 0, "The ramp is odd.", using=[
 restated_first.control("The gradient still points at the target.", conclusion=G >= 0, using=[slope, forward])
 restated_first.fault(
     "reading",
-    "Proposition 33 asks for a small F(w*) in place of a small ε",
-    r"With $\epsilon$ small, as in Proposition 15 and in the printed proof, the case holds.",
+    "a statement omits that ε has to be small",
+    r"Proposition 33 asks only for a small $F(w^*)$. With $\epsilon$ small, as in Proposition 15, it holds.",
 )
 
 # %% [markdown]

@@ -2,7 +2,7 @@
 # # What the regulariser does (Claims 27, 29 and 30)
 #
 # The penalty $\frac\rho2\|w\|_2^2$ has two jobs: to pull a very long $w$ back, and to do no harm to a shorter one. **It does both.** Claim 27 holds, with a repaired proof.
-# Claims 29 and 30 each lack a condition that the paper has elsewhere: a ceiling on $\epsilon$, and a distance from the target. With those, one pair of constants,
+# Claims 29 and 30 each lack a condition that the paper has elsewhere: a ceiling on $\epsilon$, and a distance from the target. With those, and a constant factor in the distance, one pair of constants,
 # $c' = 10^{-4}$ and $C = 2\cdot10^{11}$, serves all three claims and [Proposition 14](08b-regularised-gradient.ipynb).
 
 # %% tags=["hide-input"]
@@ -243,20 +243,24 @@ wins = pulled.use(outside, why="The bound for long vectors.", using=[enough])
 display(*chosen, enough, wins, pulled.conclude(r"$\|w\|_w = 1/\sqrt W$.", Only(wins, away)))
 
 # %% [markdown]
-# The printed proof bounds $|\sigma(w \cdot x) - y|$ by Fact 28, which is about two values of $\sigma$; a label need not be one. In the same line $\sigma'$ turns into $\sigma'^2$.
+# The printed proof bounds $|\sigma(w \cdot x) - y|$ by Fact 28, which is about two values of $\sigma$; a label need not be one.
+# For a long $w$ the band $|w \cdot x| \le 1$ is thin, so labels can be far off there while $F(w^*)$ stays small. In the same line $\sigma'$ turns into $\sigma'^2$.
 
 # %% tags=["hide-input"]
 x1, x2 = sp.symbols("x_1 x_2", real=True)
 ramp, logistic, line, plane = activation("ramp"), activation("logistic"), Gaussian(x1), Gaussian(x1, x2)
+weight = sigma.slope(guess) * abs(guess)
 unbounded = pulled.faulty_step(
-    abs(sigma(guess) - y) <= 2 * xi / mu,
-    r"Fact 28 is applied to $\sigma(w \cdot x) - y$, but labels are unbounded.",
+    E(abs(sigma(guess) - y) * weight) <= 2 * xi / mu * E(weight),
+    r"Fact 28 is applied to $\sigma(w \cdot x) - y$, but labels are unbounded. Here they are off by 8 on a "
+    "thin band.",
     19,
-    given=[sigmoidal],
-    at={sigma: ramp, tau: 1, mu: 1, xi: 3, x: line, w: [1], y: 8},
+    given=[sigmoidal, F_star <= epsilon, epsilon < 1],
+    at={sigma: ramp, tau: 1, mu: 1, xi: 3, x: line, w: [100], target: [100], epsilon: half}
+    | {y: sigma(guess) + 8 * sigma.slope(guess)},
 )
 squared = pulled.faulty_step(
-    E(sigma.slope(guess) * abs(guess)) <= E(sigma.slope(guess) ** 2 * abs(guess)),
+    E(weight) <= E(sigma.slope(guess) * weight),
     r"$\sigma'$ is replaced by its square, which is smaller for the logistic function.",
     19,
     at={sigma: logistic, x: line, w: [10]},
@@ -331,8 +335,8 @@ more = flat.derive(
 display(*steps, reverse, more, flat.refute(using=[reverse, steps[2]]))
 short.fault(
     "corner",
-    "Proposition 14 has no ceiling on ε",
-    r"The claim holds once $\epsilon$ is polynomially small, as the proof of Theorem 12 assumes.",
+    "a statement omits that ε has to be small",
+    r"Claim 29 holds once $\epsilon$ is polynomially small, as the proof of Theorem 12 assumes.",
 )
 
 # %% [markdown]
@@ -372,6 +376,7 @@ display(
 # the proposition's common hypotheses and the case of its own paragraph, which is the range of $W$. We read [Claim 31](08b-regularised-gradient.ipynb) in the same way.
 #
 # With the labels $y = r(w\cdot x)$ the plain gradient vanishes, and the regulariser points away from any longer target. The witness also meets the distance condition of Proposition 14, case 2, since its $U$ is tiny.
+# The left side is negative, so it makes no difference whether the factor is $\sqrt{c'}/2$, as in the claim, or $c'/2$, as in its proof.
 
 # %% tags=["hide-input"]
 claim30 = Claim(
@@ -408,9 +413,9 @@ reverse = close.derive(G_rho < 0, "Only the regulariser is left.", Only(*steps[-
 display(*steps, fits, reverse, close.refute(using=[fits, reverse]))
 middle.fault(
     "reading",
-    "Claim 30 omits the distance that its proof assumes",
-    r"With its proof's condition $\|w - w^*\|_w \ge \sqrt{\epsilon/\kappa}$, the claim holds for every $C$ "
-    r"and a small enough $c'$.",
+    "case 2 of Proposition 14 lets w come too close to the target",
+    r"Claim 30 omits its proof's condition $\|w - w^*\|_w \ge \sqrt{\epsilon/\kappa}$. With that, it holds "
+    r"for every $C$ and a small enough $c'$.",
 )
 
 # %% [markdown]

@@ -119,12 +119,15 @@ display(
 
 x1, x2, t = sp.symbols("x_1 x_2 t", real=True)
 ramp, line, plane, guess = activation("ramp"), Gaussian(x1), Gaussian(x1, x2), dot(w, x)
+weight = sigma.slope(guess) * abs(guess)
 third.faulty_step(
-    abs(sigma(guess) - y) <= 2 * xi / mu,
-    r"In Claim 27, Fact 28 is applied to $\sigma(w \cdot x) - y$, but labels are unbounded.",
+    E(abs(sigma(guess) - y) * weight) <= 2 * xi / mu * E(weight),
+    r"In Claim 27, Fact 28 is applied to $\sigma(w \cdot x) - y$, but labels are unbounded. Here they are "
+    "off by 8 on a thin band.",
     19,
-    given=[sigmoidal],
-    at={sigma: ramp, tau: 1, mu: 1, xi: 3, x: line, w: [1], y: 8},
+    given=[sigmoidal, F_star <= epsilon, epsilon < 1],
+    at={sigma: ramp, tau: 1, mu: 1, xi: 3, x: line, w: [100], target: [100], epsilon: half}
+    | {y: sigma(guess) + 8 * sigma.slope(guess)},
 )
 third.fault(
     "corner",
@@ -138,6 +141,7 @@ third.fault(
 # Take the Gaussian, the ramp $r$, and the labels $y = r(w \cdot x)$. Then $\nabla F(w) = 0$, and the regulariser points away from any longer target. For case 1 take $\epsilon = 1/2$, at which every
 # positive multiple of $w$ is a legitimate target. Borrowing Proposition 15's ceiling on $\epsilon$ would not help:
 # [the witness for Claim 29](08a-regulariser.ipynb) lies under it, and has the distance of case 1 too. Both witnesses have a very large $U$.
+# We take any $c' \le 1 \le C$; with a larger $c'$ the two cases would only claim more.
 
 # %% tags=["hide-input"]
 GAUSSIAN = {L: sp.Rational(1, 18), R: 1, mu: 1}
@@ -186,9 +190,9 @@ fitted(
 )
 first.fault(
     "corner",
-    "Proposition 14 has no ceiling on ε",
-    r"Case 1 holds for $\epsilon \le \kappa^2R/20000$, and the proof of Theorem 12 assumes a polynomially "
-    r"small $\epsilon$.",
+    "a statement omits that ε has to be small",
+    r"Case 1 of Proposition 14 holds for $\epsilon \le \kappa^2R/20000$, and the proof of Theorem 12 assumes "
+    r"a polynomially small $\epsilon$.",
 )
 
 # %% [markdown]
@@ -205,8 +209,9 @@ fitted(
 )
 second.fault(
     "corner",
-    "Proposition 14 allows a tiny U",
-    r"Case 2 holds for $U \ge \kappa^4$, and the proof of Theorem 12 takes $U \ge 1$.",
+    "case 2 of Proposition 14 lets w come too close to the target",
+    r"Its distance shrinks with $U$. The case holds for $U \ge \kappa^4$, and the proof of Theorem 12 takes "
+    r"$U \ge 1$.",
 )
 
 # %% [markdown]
@@ -425,7 +430,7 @@ sideways.fault(
 )
 
 # %% [markdown]
-# With $12K/\tau^2$ in place of $K$ the claim is true for $C = 10^{10}$, and for a larger $C$ the threshold grows in proportion. The signal is then at its cap. Half of it beats the noise, and the other half beats the regulariser.
+# Assume $U \ge 1$ and $W \ge 2/R$, as the witness has. With $12K/\tau^2$ in place of $K$ the claim is then true for $C = 10^{10}$, and for a larger $C$ the threshold grows in proportion. The signal is then at its cap. Half of it beats the noise, and the other half beats the regulariser.
 
 # %% tags=["hide-input"]
 (broad,), large = fixed(b >= 24 * C * K_is / (10**10 * tau**2 * R)), C >= 10**10

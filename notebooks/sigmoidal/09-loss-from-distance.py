@@ -180,13 +180,13 @@ display(
 )
 second.fault(
     "corner",
-    "A slope between two points is bounded by its values at other points",
-    "Two displays underrate the slope near a change of sign; the lemma stands, by another proof.",
+    "Lemma 43's proof underrates the slope where an input changes sign",
+    "Two of its displays fail; the lemma stands, by another proof.",
 )
 second.fault(
     "corner",
     "Pythagoras applied to an inner product, which drops a cross term",
-    "The second display drops a cross term; the lemma stands, by another proof.",
+    "Lemma 43 stands, by another proof.",
 )
 
 # %% [markdown]

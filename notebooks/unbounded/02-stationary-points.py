@@ -427,8 +427,8 @@ search = restarts.part(
 clean = on_line | {y: 3 * x1, found: [[1], [0]]}
 search.fault(
     "corner",
-    "linear constraints do add stationary points",
-    "This happens only after a good point has been found, so it is enough to keep the best one.",
+    "the constraints of a restart can add stationary points",
+    "The first point found in the target's half-space is still nearly optimal, so keep the best point.",
 )
 search.faulty_step(
     sp.Eq(Gradient(found[1], sigma, x, y), 0),
