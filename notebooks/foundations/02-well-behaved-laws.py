@@ -288,7 +288,9 @@ orthogonal = sp.Eq(a**2 + b**2, 1) & sp.Eq(c**2 + h**2, 1) & sp.Eq(a * c + b * h
 image = (a * s + c * t, b * s + h * t)
 with uniform.suppose(orthogonal):
     distance = uniform.derive(sp.Eq(image[0] ** 2 + image[1] ** 2, s**2 + t**2), "Expand.", [])
-    same = uniform.rewrite(sp.Eq(on_plane(s, t), on_plane(*image)), [distance], "So the density is kept.", Only())
+    same = uniform.rewrite(
+        sp.Eq(on_plane(s, t), on_plane(*image)), [distance], "So the density is kept.", Only()
+    )
 invariant = uniform.generalise([a, b, c, h, s, t], same, "For every such matrix, and at every point.")
 
 section = sp.Integral(on_plane(s, t), (t, -sp.oo, sp.oo))
@@ -308,7 +310,9 @@ def rotated(first, row, second, facts):
     kept = uniform.specialise(invariant, [*matrix.values(), s, t], "It keeps the density.", Only(rows))
     kept = uniform.generalise([s, t], kept, "At every point.")
     values = {"X": X, "Y": Y, "U": dot(first, x), "V": second, "p": on_plane, "q": on_plane, "g": on_line}
-    return uniform.apply("rotation", matrix | values, "Change the basis.", Only(law, rows, kept, *along.values()))
+    return uniform.apply(
+        "rotation", matrix | values, "Change the basis.", Only(law, rows, kept, *along.values())
+    )
 
 
 u1, u2 = coordinates(u)
