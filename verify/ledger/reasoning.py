@@ -18,17 +18,27 @@ from verify.logic import kernel, library
 from verify.logic.kernel import Term, Theorem, read
 from verify.logic.kernel.terms import INTEGER, REAL, VECTOR, Name, both, call, variable
 from verify.logic.language import IllFormed, Random, RandomVector
+from verify.logic.routine import by_routine
 from verify.logic.statement import name_of
 from verify.logic.tactics import densities, expectations, rewriting, sums
 from verify.logic.tactics.forms import almost
 from verify.logic.tactics.matching import digested
-from verify.logic.tactics.prover import Prover
+from verify.logic.tactics.prover import BRIEF, Prover
 from verify.logic.tactics.steps import closed_over, part, parts
 from verify.logic.writing import latex
 
 
 class Reasoning(Argument):
     """Each step here writes its own conclusion, and has its hypotheses proved."""
+
+    def routine(self, relation: Relation, why: str = "", using: Sequence[Any] | None = None) -> Step:
+        """Prove a new fact by the routine ideas of `prove`, such as Markov or a Gaussian closed form."""
+        goal, facts = self._statement(formulas.relation(relation)), self._theorems(using)
+        with self._proving(facts, goal):
+            self._proof.require_defined(goal, facts)
+            with self._proof.prover(facts, [goal]) as prover:
+                theorem = prover.attempt(goal, BRIEF) or by_routine(prover, goal)
+        return self._add(Step("machine", why, relation, ""), theorem, using)
 
     def lift(
         self, relation: Relation, why: str = "", using: Sequence[Any] | None = None, alone: bool = False
