@@ -950,7 +950,7 @@ show(
 # %% [markdown]
 # ## The card
 #
-# The correction is enough for [Corollaries 63 and 64](07-unknown-noise-and-halfspaces.ipynb), even for the ramp,
+# The correction is enough for the loss and the sample size in [Corollaries 63 and 64](07-unknown-noise-and-halfspaces.ipynb), even for the ramp,
 # because they may smooth the activation first. [Lemma 66](08-lower-bound.ipynb) shows that $d/\epsilon$ cannot be
 # improved.
 

@@ -283,9 +283,10 @@ met = [
     witness.derive(unbounded, "The identity.", Only(*ones)),
 ]
 printed.fault(
-    "breaks-a-result",
+    "constant",
     "the step size of Theorem 23 shrinks with ε",
-    r"The theorem holds with a step that is free of $\epsilon$, which is the one that its proof uses.",
+    r"The printed step has a stray factor $\epsilon$. Without it, as in the paper's own proof, descent "
+    r"reaches a loss of the order of $\epsilon$ in logarithmically many steps.",
 )
 why = r"The witness obeys a bound that does not shrink with $\epsilon$."
 printed.control(why, conclusion=ForAll(w, sp.Implies(norm(w) <= 1, loss(w) <= 5)), using=Only(stuck))
@@ -617,7 +618,8 @@ display(moved, last, corrected.conclude("As claimed.", Only(likely)))
 #
 # ## Theorem 8
 #
-# Theorem 8 leaves the parameters to us, and treats $L$, $R$, $\alpha$ and $\lambda$ as constants, so we may hide any power of $P = \lambda^2/m$. We read its "$\mathrm{polylog}(1/\epsilon)$ iterations" for a fixed $W$, as page 39 does.
+# Theorem 8 leaves the parameters to us, and treats $L$, $R$, $\alpha$ and $\lambda$ as constants, so we may hide any power of $P = \lambda^2/m$. We read its "$\mathrm{polylog}(1/\epsilon)$ iterations" for a fixed $W$, as page 39 does,
+# and its sample size for $W \ge 1$, as page 38 does.
 # The logarithms are $B$ and $D$ below. We choose round parameters, and bound each logarithm of $P$ or $B$ by the number itself.
 
 # %% tags=["hide-input"]
@@ -809,7 +811,7 @@ show(
 # ## The card
 #
 # This is the paper's main algorithmic result for unbounded activations. The verdict concerns the step size in
-# Theorems 23 and 52 alone.
+# Theorems 23 and 52 alone. We rate that as a wrong factor: the proof does not have it, and the result keeps its form.
 
 # %%
 claim.misprint(

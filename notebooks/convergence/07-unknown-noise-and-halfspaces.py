@@ -27,7 +27,9 @@ from verify import (
     Gaussian,
     HasSlope,
     Integrable,
+    Iterate,
     Only,
+    Prob,
     Random,
     RandomVector,
     Sample,
@@ -58,6 +60,7 @@ from verify.neuron import (
     WellBehaved,
     activation,
 )
+from verify.neuron.medians import indicator
 
 # %% [markdown]
 # ## Corollary 63: the statement
@@ -164,7 +167,7 @@ display(*choices, sigmoid.conclusion)
 
 # %% [markdown]
 # So at most $k\kappa/a$ runs of $T = 4\cdot10^{12}\,d\,(1 + \xi^2/a)/(\kappa^2a^5)$ steps suffice. We have no model of cost, and count steps: each evaluates $\phi$ and $\phi'$ at $n$ examples.
-# The printed time has no $d$. As a count of operations it could not even read the sample, so we read it as in Theorem 22, as a number of steps. That is the open part.
+# Page 47 says that the algorithm "runs in time $T = \mathrm{poly}(1/(\epsilon\kappa))$", with no $d$. As a count of operations it could not even read the sample, so we read it as in Theorem 22, as a number of steps. That is the open part.
 
 # %%
 def leave_steps_open(claim, part):
@@ -377,7 +380,7 @@ is_smooth = smoothing.derive(shape[0], "By definition.", Only(*slopes, described
 display(roof, *slopes)
 
 # %% [markdown]
-# When the window moves, each of its ends raises $\sigma$ by at most $\xi$ times the move. And a mean lies between the values at the ends, so $\phi + \sigma(0)$ is within $2a$ of $\sigma$.
+# When the window moves, each of its ends raises $\sigma$ by at most $\xi$ times the move.
 
 
 # %% tags=["hide-input"]
@@ -388,19 +391,106 @@ def rise(first, second):
 ends = [rise(s + h, t + h), rise(s - h, t - h)]
 steep = abs(phi.slope(s) - phi.slope(t)) <= xi**2 / a * abs(s - t)
 steep = smoothing.derive(steep, "The two ends.", Only(*ends, *slope_at.values()))
-lipschitz = smoothing.derive(shape[1], "By definition.", Only(smoothing.generalise([s, t], steep)))
-sandwich = smoothing.cite(
-    "fundamental-theorem",
-    ForAll(t, (phi(t) >= sigma(t - h) - sigma(h)) & (phi(t) <= sigma(t + h) - sigma(-h))),
-    r"$\phi(t)$ is the mean of $\sigma$ over the window at $t$, less that at 0: both vanish at 0 and have "
-    r"the same slope. And $\sigma$ is non-decreasing.",
+steep = smoothing.generalise([s, t], steep, "For any two points.")
+lipschitz = smoothing.derive(shape[1], "By definition.", Only(steep))
+display(steep, lipschitz)
+
+# %% [markdown]
+# It remains to see that $\phi + \sigma(0)$ is within $2a$ of $\sigma$. Walk from $s$ in strides of $g = 2h/n$, and let $P_p$ add up $\sigma$ at the first $p$ points of
+# the grid that starts at $s - h$. Then $(P_{p+n} - P_p)/n$ is the mean of $\sigma$ over $n$ points of the window at $s + pg$. Each of them is within $a$ of $\sigma(s + pg)$, and so is their mean.
+
+# %% tags=["hide-input"]
+p, P, stride = sp.Symbol("p", integer=True), sp.IndexedBase("P", real=True), 2 * h / n
+here = s + p * stride
+adds = sp.Eq(P[j + 1], P[j] + sigma(s - h + j * stride))
+grid = ForAll(j, sp.Implies(j >= 0, adds))
+with smoothing.suppose(grid), smoothing.suppose(p >= 0):
+    sums = smoothing.derive(grid, "For any such sums.", Only())
+    within = sp.Implies(i <= n, abs(P[p + i] - P[p] - i * sigma(here)) <= i * a)
+    with smoothing.suppose((i >= 0) & (i < n)):
+        added = smoothing.specialise(sums, p + i, "One more point.", Only())
+        near = smoothing.derive(
+            abs(P[p + i + 1] - P[p + i] - sigma(here)) <= a,
+            "It lies in the window.",
+            Only(added, rise(here - h + i * stride, here)),
+        )
+    step = smoothing.derive(
+        sp.Implies(i >= 0, sp.Implies(within, within.subs(i, i + 1))), "The step.", Only(near)
+    )
+    window = smoothing.specialise(smoothing.induct(i, within, using=Only(step)), n, "All $n$.", Only())
+window = smoothing.generalise(p, window, "For every window.")
+display(grid, near, window)
+
+# %% [markdown]
+# A stride drops one point from the window and adds another, which changes the mean by exactly $g\phi'(s + pg)$. It changes $\phi$ by the same, up to $Sg^2$.
+# So $\phi$ follows the mean, with an error of $pSg^2$ after $p$ strides.
+
+# %% tags=["hide-input"]
+bend = xi**2 / a * stride
+with smoothing.suppose((r > here) & (r < here + stride)):
+    there = smoothing.specialise(steep, [r, here], "Along a stride.", Only())
+    there = smoothing.derive(abs(phi.slope(r) - phi.slope(here)) <= bend, "The slope barely moves.", Only(there))
+there, has_slope = smoothing.generalise(r, there), described[0]
+sides = [
+    compare(line(phi.slope(here) - bend), phi, here, here + stride, "From below.", there, has_slope),
+    compare(phi, line(phi.slope(here) + bend), here, here + stride, "From above.", there, has_slope),
+]
+gain = phi(here + stride) - phi(here) - (sigma(here + h) - sigma(here - h)) / n
+gain = smoothing.derive(
+    abs(gain) <= bend * stride,
+    "One stride.",
+    Only(*sides, smoothing.specialise(described[2], here, "The slope.", Only())),
 )
-ends = [rise(centre + side * h, centre) for centre in (t, sp.S.Zero) for side in (1, -1)]
-near = smoothing.derive(
-    close.args[1], "Four increments.", Only(smoothing.specialise(sandwich, t, "At $t$.", Only()), *ends)
-)
+follows = abs(phi(here) - phi(s) - (P[p + n] - P[p] - P[n] + P[0]) / n) <= p * bend * stride
+with smoothing.suppose(grid):
+    sums = smoothing.derive(grid, "For any such sums.", Only())
+    with smoothing.suppose((p >= 0) & follows):
+        ends = [smoothing.specialise(sums, end, "An end of the window.", Only()) for end in (p, p + n)]
+        step = smoothing.derive(follows.subs(p, p + 1), "The errors add up.", Only(gain, *ends))
+    walk = smoothing.induct(p, follows, using=Only(step))
+display(gain, walk)
+
+
+# %% [markdown]
+# Walk as far as $t$. The two windows cost $a$ each, and the rest vanishes as $n$ grows. Now take 0 for $s$ or for $t$.
+
+# %% tags=["hide-input"]
+def drift(end):
+    return abs(phi(end) - phi(s) - sigma(end) + sigma(s))
+
+
+Q, p0 = sp.IndexedBase("Q", real=True), sp.Symbol("p_0", integer=True)
+rest = 2 * xi * (t - s) + 8 * a
+with smoothing.suppose(s <= t):
+    total = sp.Lambda(j, sp.Sum(sigma(s - h + i * stride), (i, 0, j - 1)))
+    sums = smoothing.exhibit(Exists(P, grid), total, "There are such sums.", Only())
+    sums = smoothing.obtain(Q, sums, "Name them.")
+    last = Exists(p, (p >= 0) & (here <= t) & (t <= here + stride))
+    last = smoothing.exhibit(last, sp.floor((t - s) / stride), "The last stride before $t$.", Only())
+    last, end = smoothing.obtain(p0, last, "Its number."), here.subs(p, p0)
+    steps = [
+        smoothing.specialise(smoothing.generalise(P, fact), [Q, place], why, Only(sums, last))
+        for fact, place, why in [(window, 0, "The start."), (window, p0, "The end."), (walk, p0, "The walk.")]
+    ]
+    walked = smoothing.derive(drift(end) <= 2 * a + p0 * bend * stride, "Add the three.", Only(*steps))
+    at = {sigma: phi, tau: tau / 2, xi: 3 * xi, s: t, t: end}
+    steps = [rise(t, end), smoothing.use(recall("dktz22/claim-51#increment"), at, "Likewise.", Only(is_smooth))]
+    nearly = smoothing.derive(drift(t) <= 2 * a + rest / n, "Less than a stride is left.", Only(walked, last, *steps))
+nearly = smoothing.generalise(n, nearly, "For every $n$.")
+with smoothing.suppose((s <= t) & (r > 0)):
+    fine = smoothing.specialise(nearly, sp.floor(rest / r) + 1, "A fine grid.", Only())
+    fine = smoothing.derive(drift(t) < 2 * a + r, "So the rest is below any $r$.", Only(fine))
+fine = smoothing.generalise(r, fine)
+with smoothing.suppose((s <= t) & (drift(t) > 2 * a)):
+    absurd = smoothing.specialise(fine, drift(t) - 2 * a, "Also below the excess, if there were one.", Only())
+apart = smoothing.derive(sp.Implies(s <= t, drift(t) <= 2 * a), "So there is none.", Only(absurd))
+apart, cases = smoothing.generalise([s, t], apart, "For any two points."), []
+for pair in ([0, t], [t, 0]):
+    with smoothing.suppose(sp.Le(*pair)):
+        cases.append(smoothing.specialise(apart, pair, "On one side of 0.", Only()))
+near = smoothing.derive(close.args[1], r"As $\phi(0) = 0$.", Only(*cases, described[1]))
 smoothing.conclude(using=Only(is_smooth, lipschitz, smoothing.generalise(t, near)))
-display(steep, sandwich, near)
+display(walked, nearly, apart, near)
 
 
 # %% [markdown]
@@ -467,8 +557,7 @@ enough = sigmoid.generalise(w, enough, "This is all that the output needs.")
 display(index, there, noisy, undone, enough)
 
 # %% [markdown]
-# If $t > \kappa$, the noise is so large that every $w$ will do. Otherwise each batch succeeds with probability $1/2$, and all $k$ fail with probability at most
-# $\delta/2$. The selection loses a factor 3 and $2a$.
+# If $t > \kappa$, the noise is so large that every $w$ will do. Otherwise each batch succeeds with probability at least $1/2$.
 
 # %% tags=["hide-input"]
 relabel, candidate, m0 = (
@@ -517,14 +606,93 @@ with sigmoid.suppose(level <= kappa):
                 good, [sigmoid.unfold(candidate, using=Only())], "By name.", Only(choices[4])
             )
         one = sigmoid.likely(WithProbability(half, good), "It succeeds half of the time.", Only(event, there))
-    each, some = sigmoid.generalise(m, one, "For every batch."), Exists(m, (m >= 0) & (m < k) & good)
-    boosted = WithProbability(1 - sp.exp(-k * sp.log(2)), some)
-    independent = sigmoid.cite(
-        "independence",
-        sp.Implies(each.relation, boosted),
-        "For the failures of the $k$ runs, which read disjoint batches.",
+display(accurate, *cases, one)
+
+# %% [markdown]
+# The runs read disjoint batches. To show that, we write a run out as a recursion in which only the examples of its own batch occur.
+
+# %% tags=["hide-input"]
+def written_out(time):
+    point, label = X[m * n + i], labels(m * n + i)
+    gradient = sp.Sum((phi(dot(w, point)) - label) * phi.slope(dot(w, point)) * point, (i, 1, n)) / n
+    return Iterate(sp.Lambda((j, w), w - eta * (gradient + 10**10 * level**3 / kappa**5 * w)), 0, time)
+
+
+batch = sp.Lambda(i, X[m * n + i]), sp.Lambda(i, labels(m * n + i))
+now = descent(phi, level, *batch, n, p), written_out(p)
+with sigmoid.at_an_outcome():
+    starts = [sigmoid.unfold(each.subs(p, 0), using=Only()) for each in now]
+    base = sigmoid.rewrite(sp.Eq(*now).subs(p, 0), starts, "Both start at 0.", Only())
+    with sigmoid.suppose((p >= 0) & sp.Eq(*now)):
+        steps = [sigmoid.unfold(each.subs(p, p + 1), using=Only()) for each in now]
+        steps += [sigmoid.unfold(EmpiricalGradient(now[0], phi, *batch, n), using=Only())]
+        steps += [sigmoid.derive(sp.Eq(*now), "So far they agree.", Only())]
+        step = sigmoid.rewrite(sp.Eq(*now).subs(p, p + 1), steps, "They take the same step.", Only())
+    same = sigmoid.specialise(sigmoid.induct(p, sp.Eq(*now), using=Only(base, step)), T, "At the end.", Only())
+    same = sigmoid.rewrite(
+        sp.Eq(candidate, written_out(T)), [sigmoid.unfold(candidate, using=Only())], "That is the run.", Only(same)
     )
-    boosted = sigmoid.derive(boosted, "So some run succeeds.", Only(independent, each))
+    works = good.xreplace({candidate: written_out(T)})
+    alike = sigmoid.rewrite(sp.Implies(good, works) & sp.Implies(works, good), [same], "So they succeed together.", Only())
+each = sigmoid.generalise(m, alike, "For every batch.")
+same
+
+
+# %% [markdown]
+# Let $B_m$ be 1 if run $m$ succeeds, and otherwise 0. A fresh batch at least halves the chance that all runs so far have failed.
+
+# %% tags=["hide-input"]
+def all_fail(count):
+    return sp.Sum(won[m], (m, 0, count - 1)) <= 0
+
+
+def halves(count):
+    return Prob(all_fail(count)) <= sp.exp(-count * sp.log(2))
+
+
+won, some = Random("B"), Exists(m, (m >= 0) & (m < k) & good)
+with sigmoid.suppose(level <= kappa):
+    sigmoid.define(won, sp.Lambda(m, indicator(works)), "Whether run $m$ succeeds.")
+    base = sigmoid.derive(halves(0), "The base.", Only())
+    with sigmoid.at_an_outcome(), sigmoid.suppose(p >= 0):
+        most = sigmoid.add_up(won[m] >= 0, (m, 0, p - 1), "A count is not negative.", Only())
+    with sigmoid.suppose(m >= 0):
+        one = sigmoid.derive(one.relation, "As above.", Only(one))
+        even = sigmoid.likely(Prob(works) >= half, "So does the recursion.", Only(one, alike))
+    even = sigmoid.generalise(m, even, "For every batch.")
+    with sigmoid.suppose(p >= 0):
+        even = sigmoid.specialise(even, p, "The next run.", Only())
+        even = sigmoid.derive(E(1 - won[p]) <= half, "It fails at most half of the time.", Only(even))
+        at = {"G": indicator(all_fail(p)), "z": axis(1), "Phi": lambda _: 1 - won[p], "g": lambda _: half}
+        fresh = sigmoid.apply("fresh", at | {"m": p * n, "n": (p + 1) * n}, "Its batch is fresh.", Only(even))
+        longer = indicator(all_fail(p + 1)) <= indicator(all_fail(p)) * (1 - won[p])
+        longer = sigmoid.lift(longer, "It has to fail too.", Only(most))
+        longer = sigmoid.derive(
+            Prob(all_fail(p + 1)) <= Prob(all_fail(p)) / 2, "The fresh batch has to fail too.", Only(fresh, longer)
+        )
+        power = sp.exp(-(p + 1) * sp.log(2)) >= sp.exp(-p * sp.log(2)) / 2
+        power = sigmoid.derive(power, "So does the bound.", Only())
+        step = sigmoid.derive(sp.Implies(halves(p), halves(p + 1)), "The step.", Only(longer, power))
+    unlikely = sigmoid.specialise(sigmoid.induct(p, halves(p), using=Only(base, step)), k, "All $k$.", Only())
+    with sigmoid.at_an_outcome(unlikely, each):
+        either = sigmoid.derive(ForAll(m, alike.relation), "At this outcome.", Only())
+        with sigmoid.suppose(~some):
+            with sigmoid.suppose((m >= 0) & (m < k)):
+                with sigmoid.suppose(works):
+                    there = sigmoid.specialise(either, m, "A success is a good run.", Only())
+                    there = sigmoid.exhibit(some, m, "So there would be one.", Only(there))
+                there = sigmoid.derive(won[m] <= 0, "So this run fails.", Only(there))
+            none = sigmoid.add_up(won[m] <= 0, (m, 0, k - 1), "If no run is good, all fail.", Only(there))
+        there = sigmoid.derive(some, "So one is good.", Only(none))
+    boosted = WithProbability(1 - sp.exp(-k * sp.log(2)), some)
+    boosted = sigmoid.likely(boosted, "So some run succeeds.", Only(unlikely, there))
+display(longer, unlikely, boosted)
+
+# %% [markdown]
+# The selection loses a factor 3 and $2a$ against that run.
+
+# %% tags=["hide-input"]
+with sigmoid.suppose(level <= kappa):
     with sigmoid.at_an_outcome(boosted, accurate):
         found = sigmoid.obtain(m0, sigmoid.derive(some, "The first event.", Only()), "That run.")
         values = sigmoid.derive(accurate.relation.args[2], "The second event.", Only())
@@ -549,7 +717,7 @@ with sigmoid.suppose(level <= kappa):
             sigmoid.conclusion, "Add the two chances of failure.", Only(boosted, accurate, there, seldom)
         )
     )
-display(accurate, one, independent, nearly, sigmoid.conclude("In both cases.", Only(*cases)))
+display(nearly, sigmoid.conclude("In both cases.", Only(*cases)))
 
 
 # %% [markdown]

@@ -3,7 +3,8 @@
 #
 # Lemma 66 of dktz22 says that the sample size of Theorem 22 cannot be improved beyond logarithms, even for the
 # logistic function and Gaussian data. It is right, for $d \ge 2$ and small $\epsilon$. The printed proof has a harmless constant 1/2 where its argument
-# gives 1/4, and then appeals to a known bound for halfspaces. We derive that bound too, as $N \ge d/(410\,C\epsilon)$, from four textbook theorems that are taken on trust.
+# gives 1/4, and then appeals to a known bound for halfspaces. We derive that bound too, as $N \ge d/(410\,C\epsilon)$. Three textbook theorems are taken on trust: the area of a spherical cap,
+# Fubini's theorem, and the count of the cells between hyperplanes.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -224,11 +225,17 @@ named = [
 ]
 narrow = bound.derive(theta <= sp.pi / 2, "The cap is small.", Only(theta_is, 410 * C * epsilon <= 1))
 differ = ((dot(u, x) >= 0) & (dot(v, x) < 0)) | ((dot(u, x) < 0) & (dot(v, x) >= 0))
-sheppard = bound.cite(
-    "sheppard",
-    ForAll([u, v], sp.Eq(dot(u, v), norm(u) * norm(v) * sp.cos(sp.pi * Prob(differ)))),
-    "For any two vectors, through the cosine of their angle.",
-)
+lengths = norm(u) * norm(v)
+with bound.suppose((norm(u) > 0) & (norm(v) > 0)):
+    schwarz = bound.apply("vector-cauchy-schwarz", why="So they have an angle.", using=Only())
+    sheppard = bound.routine(
+        sp.Eq(Prob(differ), sp.acos(dot(u, v) / lengths) / sp.pi),
+        "Sheppard's formula: integrate the Gaussian over two wedges of their plane.",
+        Only(normal, schwarz),
+    )
+    cosine = bound.rewrite(
+        sp.Eq(dot(u, v), lengths * sp.cos(sp.pi * Prob(differ))), [sheppard], "Take cosines.", Only(schwarz)
+    )
 with bound.suppose(serves(s, u) & serves(s, v)):
     errs = [wrong.xreplace({H(x): h(s, x), v: target}) for target in (u, v)]
     either = bound.lift(
@@ -237,11 +244,7 @@ with bound.suppose(serves(s, u) & serves(s, v)):
     angle = sp.pi * Prob(differ)
     near = bound.derive((angle >= 0) & (angle <= theta), "Their angle.", Only(either, theta_is))
     cosines = bound.derive(sp.cos(angle) >= sp.cos(theta), "The cosine decreases.", Only(near, narrow))
-    near = bound.derive(
-        in_cap(v),
-        "So $v$ is in the cap around $u$.",
-        Only(cosines, bound.specialise(sheppard, [u, v], "For these.", Only())),
-    )
+    near = bound.derive(in_cap(v), "So $v$ is in the cap around $u$.", Only(cosines, cosine))
 near = bound.generalise([s, u, v], near, "For every state.")
 display(theta_is, sheppard, either, near)
 
