@@ -639,7 +639,7 @@ same
 
 
 # %% [markdown]
-# Let $B_m$ be 1 if run $m$ succeeds, and otherwise 0. A fresh batch at least halves the chance that all runs so far have failed.
+# Let $B_m$ be 1 if run $m$ succeeds, and otherwise 0. A fresh batch at least halves the chance $q_p$ that the first $p$ runs all fail.
 
 # %% tags=["hide-input"]
 def all_fail(count):
@@ -647,13 +647,20 @@ def all_fail(count):
 
 
 def halves(count):
-    return Prob(all_fail(count)) <= sp.exp(-count * sp.log(2))
+    return chance[count] <= sp.exp(-count * sp.log(2))
 
 
-won, some = Random("B"), Exists(m, (m >= 0) & (m < k) & good)
+won, chance = Random("B"), sp.IndexedBase("q", real=True)
+some = Exists(m, (m >= 0) & (m < k) & good)
 with sigmoid.suppose(level <= kappa):
     sigmoid.define(won, sp.Lambda(m, indicator(works)), "Whether run $m$ succeeds.")
-    base = sigmoid.derive(halves(0), "The base.", Only())
+    named = Exists(P, ForAll(j, sp.Eq(P[j], Prob(all_fail(j)))))
+    named = sigmoid.exhibit(named, sp.Lambda(j, Prob(all_fail(j))), "The chances that all fail.", Only())
+    named = sigmoid.obtain(chance, named, "Name them.")
+    first, this, following, final = (
+        sigmoid.specialise(named, count, "By name.", Only()) for count in (0, p, p + 1, k)
+    )
+    base = sigmoid.derive(halves(0), "The base.", Only(first))
     with sigmoid.at_an_outcome(), sigmoid.suppose(p >= 0):
         most = sigmoid.add_up(won[m] >= 0, (m, 0, p - 1), "A count is not negative.", Only())
     with sigmoid.suppose(m >= 0):
@@ -668,12 +675,13 @@ with sigmoid.suppose(level <= kappa):
         longer = indicator(all_fail(p + 1)) <= indicator(all_fail(p)) * (1 - won[p])
         longer = sigmoid.lift(longer, "It has to fail too.", Only(most))
         longer = sigmoid.derive(
-            Prob(all_fail(p + 1)) <= Prob(all_fail(p)) / 2, "The fresh batch has to fail too.", Only(fresh, longer)
+            chance[p + 1] <= chance[p] / 2, "The fresh batch has to fail too.", Only(fresh, longer, this, following)
         )
         power = sp.exp(-(p + 1) * sp.log(2)) >= sp.exp(-p * sp.log(2)) / 2
         power = sigmoid.derive(power, "So does the bound.", Only())
         step = sigmoid.derive(sp.Implies(halves(p), halves(p + 1)), "The step.", Only(longer, power))
     unlikely = sigmoid.specialise(sigmoid.induct(p, halves(p), using=Only(base, step)), k, "All $k$.", Only())
+    unlikely = sigmoid.derive(Prob(all_fail(k)) <= halves(k).rhs, "By induction.", Only(unlikely, final))
     with sigmoid.at_an_outcome(unlikely, each):
         either = sigmoid.derive(ForAll(m, alike.relation), "At this outcome.", Only())
         with sigmoid.suppose(~some):
@@ -686,10 +694,10 @@ with sigmoid.suppose(level <= kappa):
         there = sigmoid.derive(some, "So one is good.", Only(none))
     boosted = WithProbability(1 - sp.exp(-k * sp.log(2)), some)
     boosted = sigmoid.likely(boosted, "So some run succeeds.", Only(unlikely, there))
-display(longer, unlikely, boosted)
+display(named, longer, unlikely, boosted)
 
 # %% [markdown]
-# The selection loses a factor 3 and $2a$ against that run.
+# So all $k$ fail with probability at most $\delta/2$. Against a run that succeeds, the selection loses a factor 3 and $2a$.
 
 # %% tags=["hide-input"]
 with sigmoid.suppose(level <= kappa):
