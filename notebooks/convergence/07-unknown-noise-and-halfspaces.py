@@ -429,7 +429,9 @@ display(grid, near, window)
 bend = xi**2 / a * stride
 with smoothing.suppose((r > here) & (r < here + stride)):
     there = smoothing.specialise(steep, [r, here], "Along a stride.", Only())
-    there = smoothing.derive(abs(phi.slope(r) - phi.slope(here)) <= bend, "The slope barely moves.", Only(there))
+    there = smoothing.derive(
+        abs(phi.slope(r) - phi.slope(here)) <= bend, "The slope barely moves.", Only(there)
+    )
 there, has_slope = smoothing.generalise(r, there), described[0]
 sides = [
     compare(line(phi.slope(here) - bend), phi, here, here + stride, "From below.", there, has_slope),
@@ -474,8 +476,13 @@ with smoothing.suppose(s <= t):
     ]
     walked = smoothing.derive(drift(end) <= 2 * a + p0 * bend * stride, "Add the three.", Only(*steps))
     at = {sigma: phi, tau: tau / 2, xi: 3 * xi, s: t, t: end}
-    steps = [rise(t, end), smoothing.use(recall("dktz22/claim-51#increment"), at, "Likewise.", Only(is_smooth))]
-    nearly = smoothing.derive(drift(t) <= 2 * a + rest / n, "Less than a stride is left.", Only(walked, last, *steps))
+    steps = [
+        rise(t, end),
+        smoothing.use(recall("dktz22/claim-51#increment"), at, "Likewise.", Only(is_smooth)),
+    ]
+    nearly = smoothing.derive(
+        drift(t) <= 2 * a + rest / n, "Less than a stride is left.", Only(walked, last, *steps)
+    )
 nearly = smoothing.generalise(n, nearly, "For every $n$.")
 with smoothing.suppose((s <= t) & (r > 0)):
     fine = smoothing.specialise(nearly, sp.floor(rest / r) + 1, "A fine grid.", Only())
@@ -595,17 +602,14 @@ with sigmoid.suppose(level > kappa):
         )
         there = sigmoid.generalise(w, there)
     cases.append(sigmoid.likely(sigmoid.conclusion, "Surely.", Only(there)))
-with sigmoid.suppose(level <= kappa):
-    with sigmoid.suppose(m >= 0):
-        batch = sigmoid.apply("relabelled", relabel | {"m": m * n}, "So is each batch.", Only())
-        at = for_phi | {y: cut, X: lambda index: X[m * n + index], Y: lambda index: labels(m * n + index)}
-        at |= {N: n, "t": level, S: xi**2 / a}
-        event = sigmoid.use(one_guess, at, "One run.", Only(smooth, truncation, batch, index, *normalised))
-        with sigmoid.at_an_outcome(event):
-            there = sigmoid.rewrite(
-                good, [sigmoid.unfold(candidate, using=Only())], "By name.", Only(choices[4])
-            )
-        one = sigmoid.likely(WithProbability(half, good), "It succeeds half of the time.", Only(event, there))
+with sigmoid.suppose(level <= kappa), sigmoid.suppose(m >= 0):
+    batch = sigmoid.apply("relabelled", relabel | {"m": m * n}, "So is each batch.", Only())
+    at = for_phi | {y: cut, X: lambda index: X[m * n + index], Y: lambda index: labels(m * n + index)}
+    at |= {N: n, "t": level, S: xi**2 / a}
+    event = sigmoid.use(one_guess, at, "One run.", Only(smooth, truncation, batch, index, *normalised))
+    with sigmoid.at_an_outcome(event):
+        there = sigmoid.rewrite(good, [sigmoid.unfold(candidate, using=Only())], "By name.", Only(choices[4]))
+    one = sigmoid.likely(WithProbability(half, good), "It succeeds half of the time.", Only(event, there))
 display(accurate, *cases, one)
 
 # %% [markdown]
@@ -628,12 +632,19 @@ with sigmoid.at_an_outcome():
         steps += [sigmoid.unfold(EmpiricalGradient(now[0], phi, *batch, n), using=Only())]
         steps += [sigmoid.derive(sp.Eq(*now), "So far they agree.", Only())]
         step = sigmoid.rewrite(sp.Eq(*now).subs(p, p + 1), steps, "They take the same step.", Only())
-    same = sigmoid.specialise(sigmoid.induct(p, sp.Eq(*now), using=Only(base, step)), T, "At the end.", Only())
+    same = sigmoid.specialise(
+        sigmoid.induct(p, sp.Eq(*now), using=Only(base, step)), T, "At the end.", Only()
+    )
     same = sigmoid.rewrite(
-        sp.Eq(candidate, written_out(T)), [sigmoid.unfold(candidate, using=Only())], "That is the run.", Only(same)
+        sp.Eq(candidate, written_out(T)),
+        [sigmoid.unfold(candidate, using=Only())],
+        "That is the run.",
+        Only(same),
     )
     works = good.xreplace({candidate: written_out(T)})
-    alike = sigmoid.rewrite(sp.Implies(good, works) & sp.Implies(works, good), [same], "So they succeed together.", Only())
+    alike = sigmoid.rewrite(
+        sp.Implies(good, works) & sp.Implies(works, good), [same], "So they succeed together.", Only()
+    )
 each = sigmoid.generalise(m, alike, "For every batch.")
 same
 
@@ -675,7 +686,9 @@ with sigmoid.suppose(level <= kappa):
         longer = indicator(all_fail(p + 1)) <= indicator(all_fail(p)) * (1 - won[p])
         longer = sigmoid.lift(longer, "It has to fail too.", Only(most))
         longer = sigmoid.derive(
-            chance[p + 1] <= chance[p] / 2, "The fresh batch has to fail too.", Only(fresh, longer, this, following)
+            chance[p + 1] <= chance[p] / 2,
+            "The fresh batch has to fail too.",
+            Only(fresh, longer, this, following),
         )
         power = sp.exp(-(p + 1) * sp.log(2)) >= sp.exp(-p * sp.log(2)) / 2
         power = sigmoid.derive(power, "So does the bound.", Only())
