@@ -3,6 +3,7 @@
 #
 # How do the rates of fcg20 compare with what its algorithms do? We run them, with the printed step sizes and
 # counts, in each of the three settings. On a disc they beat most of the stated rates, as upper bounds allow.
+# The plane cannot show [the fault of Theorem 4.1](06-noisy-teacher.ipynb), which needs a high dimension.
 # The rate $1/\varepsilon$ of the noiseless case is attained by a family of ill-conditioned laws.
 #
 # These are seeded floating-point experiments. They illustrate the theorems and decide nothing. Each measured
@@ -111,7 +112,8 @@ table(["activation", "stated exponent of OPT", "measured", "mean risk over OPT"]
 # ## Centred noise
 #
 # [Theorem 4.1](06-noisy-teacher.ipynb) states an excess risk of $O(n^{-1/2})$. We add Gaussian noise of deviation $s=0.05$, and use the
-# printed schedule with $c_0=\sqrt{20}$. The excess risk has two sources. One is statistical: at the minimiser
+# printed schedule with $c_0=\sqrt{20}$; the paper leaves $c_0$ open, and Lemma D.4 holds from 4 on.
+# The excess risk has two sources. One is statistical: at the minimiser
 # of the empirical risk it tends in law to $s^2\chi^2_d/(2n)$, as in any regular least-squares problem. Its
 # mean is $s^2d/(2n)$. The other is that the printed count, of order $\sqrt n$, stops short
 # of that minimiser when $n$ is small.

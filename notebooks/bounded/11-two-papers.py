@@ -226,11 +226,11 @@ with exploring():
 #
 # | Your problem | Use | Watch for |
 # |---|---|---|
-# | Arbitrary labels, a sigmoid, large or unknown weights, a well-behaved law | dktz22, [Theorem 22](../convergence/03-learning-a-sigmoid.ipynb), corrected | Proved here for a Lipschitz $\sigma'$, with a smaller step that depends on $d$; open as printed. The ridge term, and very many steps |
-# | The same, with the ramp or an unknown noise level | dktz22, [Corollary 63](../convergence/07-unknown-noise-and-halfspaces.ipynb) | Our proof smooths $\sigma$ first, and selects among many runs |
+# | Arbitrary labels, a sigmoid, large or unknown weights, a well-behaved law | dktz22, [Theorem 22](../convergence/03-learning-a-sigmoid.ipynb), corrected | Open as printed. Proved here for a Lipschitz $\sigma'$, with a smaller step that depends on $d$, and very many steps |
+# | The same, with the ramp or an unknown noise level | dktz22, [Corollary 63](../convergence/07-unknown-noise-and-halfspaces.ipynb) | The loss and the sample size hold. Our algorithm smooths $\sigma$ first, and its number of steps grows with $d$; the printed number is open |
 # | Arbitrary labels, ReLU or a relative, a well-behaved law | dktz22, [Theorem 23](../convergence/06-learning-an-unbounded-neuron.ipynb), corrected | The step must not shrink with $\epsilon$, as the printed one does. Our loss has $1/(L^2R^8)$ for the printed $1/(LR^4)$. A bound $W$ on the weights |
 # | Arbitrary labels, a strictly increasing activation, any bounded law, even a discrete one | fcg20, [Theorem 3.3](05-agnostic.ipynb) | $1/\gamma$, which is constant for leaky ReLU and exponential in $B$ for a sigmoid |
-# | Arbitrary labels, ReLU, a bounded law with spread that is not isotropic | fcg20, [Theorem 3.3](05-agnostic.ipynb), corrected | Only $O(\sqrt{\mathrm{OPT}})$; the factor $B^2/\nu$ |
-# | Centred noise, and you need $\mathrm{OPT}+\varepsilon$ | fcg20, [Theorem 4.1](06-noisy-teacher.ipynb), corrected | Proved here for ReLU, and for activations with few slopes or a Lipschitz slope, at the cost of a factor $\sqrt d$ and a logarithm |
-# | No noise, bounded $x$ | fcg20, [Theorem E.1](08-realizable.ipynb), corrected | For ReLU, a factor $B^2$ in the count, and [return the last iterate](09-which-iterate.ipynb) of SGD |
+# | Arbitrary labels, ReLU, a bounded law with spread that is not isotropic | fcg20, [Theorem 3.3](05-agnostic.ipynb), corrected | Only $O(\sqrt{\mathrm{OPT}})$; the factor $B^2/\nu$, and a logarithm of $n$ |
+# | Centred noise, and you need $\mathrm{OPT}+\varepsilon$ | fcg20, [Theorem 4.1](06-noisy-teacher.ipynb), corrected | A factor $\sqrt{d\log n}$. It needs a Lipschitz slope; or two linear pieces, as ReLU has, and noise that is sub-Gaussian given $x$ |
+# | No noise, bounded $x$ | fcg20, [Theorem E.1](08-realizable.ipynb), corrected | For ReLU, a factor $B^2$ in the count. For SGD, keep $\delta$ away from 1, and [return the last iterate](09-which-iterate.ipynb) |
 # | No noise, heavy tails, exact gradients | fcg20, [Theorem E.4](07-tails.ipynb), corrected | The radius at which $\gamma$ is taken grows with the Lipschitz constant |

@@ -131,8 +131,8 @@ for integrand, limits in [
 #
 # ## Try it
 #
-# The loss of a steep neuron against a mild teacher. Change the activation, the norm or the digits. The manual's page
-# on certified integration lists what is supported and what has to be trusted.
+# The loss of a steep neuron against a mild teacher. Change the activation, the norm or the digits. The manual lists
+# [what is supported](../../book/manual/integration.md), and [what has to be trusted](../../book/manual/trust.md#software).
 
 # %% tags=["parameters"]
 sigma, norm, digits = sp.tanh, 1000, 30

@@ -2,7 +2,8 @@
 # # How many examples?
 #
 # dktz22 gives $\tilde O(d/\epsilon)$ examples for sigmoids (Theorem 22) and only $d\,\mathrm{polylog}(1/\epsilon)$
-# for ReLU (Theorem 23), and Lemma 66 says that the first cannot be improved. Does the gap show at ordinary sizes?
+# for ReLU (Theorem 23), and Lemma 66 says that the first cannot be improved beyond logarithms.
+# Does the gap show at ordinary sizes?
 # It does. Its cause is the steepness of the teacher: a gentle sigmoid needs logarithmically many, as ReLU does.
 #
 # These experiments are illustrations. They use practical parameters, and one learner's needs prove no lower bound.

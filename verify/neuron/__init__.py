@@ -50,6 +50,8 @@ from verify.neuron.definitions import (
 )
 from verify.neuron.empirical import Descent, EmpiricalGradient, EmpiricalLoss
 from verify.neuron.losses import square_loss
+from verify.neuron.martingales import ConditionalMean
+from verify.neuron.medians import Algorithm2, GroupGradient, MeanAtMost, Median, MedianGradient, VectorMedian
 from verify.neuron.noise import ADVERSARIES
 from verify.neuron.norms import dual_norm, weighted_norm
 from verify.neuron.signal_term import Signal
@@ -60,11 +62,13 @@ __all__ = [
     "SIGMOIDAL",
     "UNBOUNDED",
     "Activation",
+    "Algorithm2",
     "AuxiliaryLoss",
     "AuxiliaryLossAt",
     "Centred",
     "CleanLoss",
     "Clipped",
+    "ConditionalMean",
     "Corrupted",
     "Descent",
     "DualNorm",
@@ -76,11 +80,15 @@ __all__ = [
     "FewPatterns",
     "Gradient",
     "GradientError",
+    "GroupGradient",
     "IsReLU",
     "Isotropic",
     "LipschitzSlope",
     "Loss",
     "MartingaleDifference",
+    "MeanAtMost",
+    "Median",
+    "MedianGradient",
     "Minimiser",
     "Monotone",
     "OnlineSGD",
@@ -96,6 +104,7 @@ __all__ = [
     "SubGaussianGiven",
     "SubGaussianStep",
     "Unbounded",
+    "VectorMedian",
     "WeightedNorm",
     "WellBehaved",
     "across",
