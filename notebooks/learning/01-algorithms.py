@@ -1,5 +1,5 @@
 # %% [markdown]
-# # The two algorithms
+# # Algorithms 1 and 2
 #
 # Do the algorithms of dktz22 work when they are typed in as printed? They do, given a practical step size and
 # three conventions that the pseudocode leaves to the surrounding text: the factor $\tfrac12$ in the loss, the
@@ -11,6 +11,7 @@
 
 # %% tags=["hide-input"]
 import inspect
+from functools import partial
 
 import mpmath
 import numpy as np
@@ -21,7 +22,8 @@ from verify.learn import algorithm_1, algorithm_2, median_of_means_gradient, swe
 from verify.neuron import activation, square_loss
 from verify.neuron.instances import Instance
 
-BANDS = ["Quantity", "Asserted", "Result"]
+BANDS = ["Quantity", "Asserted", "Measured"]
+measured = partial(within, digits=2)
 STYLES = dict(zip(["band", "tail", "tilt", "huge"], ["o-", "s--", "^-.", "d:"], strict=True))
 
 # %% [markdown]
@@ -92,10 +94,10 @@ X, labels = Instance(lifted, norm=2, d=5).sample(2000, np.random.default_rng(0))
 table(
     BANDS,
     [
-        within(
+        measured(
             r"Loss, truncating about $\sigma(0)$", square_loss(about_sigma_0, X, labels, lifted), high=1e-6
         ),
-        within("Loss, truncating about 0", square_loss(about_0, X, labels, lifted), low=0.1),
+        measured("Loss, truncating about 0", square_loss(about_0, X, labels, lifted), low=0.1),
     ],
 )
 
@@ -160,7 +162,7 @@ def draw(n):
 
 sampled = np.ravel(list(algorithm_2(draw, 1, "relu", T=10, eta=1, M=5, N=50_000)))
 exact = [float(iterate.subs({k: n, eta: 1, m_: m})) for n in range(11)]
-table(BANDS, [within("Distance from the recurrence, over ten steps", abs(sampled - exact), high=0.02)])
+table(BANDS, [measured("Distance from the recurrence, over ten steps", abs(sampled - exact), high=0.02)])
 
 # %% [markdown]
 # ## On corrupted labels
@@ -188,7 +190,7 @@ runs = sweep(convergence, {"name": ["tanh", "relu"], "adversary": list(STYLES)},
 table(
     BANDS,
     [
-        within(
+        measured(
             rf"Algorithm {number}, last $F/\epsilon$ of every run",
             runs.where(name=name)["loss"][:, -1],
             high=1.5,
@@ -238,8 +240,8 @@ typical, bad = np.percentile(errors[1], [50, 99]) / np.percentile(errors[5], [50
 table(
     BANDS,
     [
-        within("Error of the mean over that of the median of means, typically", typical, 0.6, 1.2),
-        within("The same at the 99th percentile", bad, low=4),
+        measured("Error of the mean over that of the median of means, typically", typical, 0.6, 1.2),
+        measured("The same at the 99th percentile", bad, low=4),
     ],
 )
 
@@ -252,7 +254,7 @@ table(
 # %% tags=["parameters"]
 name, law, adversary, budget, norm, step_size, T = "softplus", "laplace", "tail", 0.02, 3, 1.0, 60
 
-with exploring():
+with exploring(), np.errstate(over="ignore", invalid="ignore"):
     require(budget >= 1e-4, "a budget below 1e-4 needs more examples than this cell should draw.")
     require(T <= 2000, "more than 2000 steps would take too long for this cell.")
     instance, rng = Instance(name, law, adversary, budget, norm, d=10), np.random.default_rng(0)
@@ -264,4 +266,7 @@ with exploring():
         *_, last = algorithm_2(
             lambda n: instance.sample(n, rng), 10, name, T=T, eta=step_size, M=10 * norm, N=1000
         )
-    print(f"F/ε after {T} steps is about {instance.loss(last) / budget:.1f}.")
+    if np.linalg.norm(last) < 1000 * norm:
+        print(f"F/ε after {T} steps is about {instance.loss(last) / budget:.1f}.")
+    else:
+        print(f"Diverged: after {T} steps w is over 1000 times as long as w*. Try a shorter step.")

@@ -10,10 +10,13 @@ from verify.learn.sweeps import Results
 from verify.neuron.activations import Array
 
 
-def within(what: str, values: ArrayLike, low: float = -np.inf, high: float = np.inf) -> tuple[str, str, str]:
+def within(
+    what: str, values: ArrayLike, low: float = -np.inf, high: float = np.inf, *, digits: int | None = None
+) -> tuple[str, str, str]:
     """A table row saying that every value lies in a band, or an error if one does not.
 
-    The row leaves the values out: they differ in their last digits between machines.
+    The row gives the range of the values to `digits` significant digits, or else just "held". Ask for few:
+    the last digits differ between machines.
     """
     array = np.asarray(values, dtype=float)
     band = (
@@ -25,7 +28,14 @@ def within(what: str, values: ArrayLike, low: float = -np.inf, high: float = np.
     )
     if array.size == 0 or not ((low <= array) & (array <= high)).all():
         raise AssertionError(f"{what}: expected {band}, measured {array}.")
-    return what, band, "held"
+    if digits is None:
+        return what, band, "held"
+    # What is this small is rounding error, with no stable digit.
+    ends = (
+        "0 (to 12 decimals)" if abs(end) < 5e-13 else f"{end:#.{digits}g}".rstrip(".")
+        for end in (array.min(), array.max())
+    )
+    return what, band, " to ".join(dict.fromkeys(ends))
 
 
 def fitted_slope(results: Results, x: str, y: str) -> tuple[float, float]:

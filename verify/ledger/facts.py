@@ -12,6 +12,7 @@ from verify.ledger.failures import explained
 from verify.ledger.formulas import Relation
 from verify.ledger.readonly import ReadOnly
 from verify.ledger.record import Record
+from verify.ledger.reruns import Reruns
 from verify.ledger.step import Step
 from verify.ledger.values import EvidenceError
 from verify.logic import kernel
@@ -50,6 +51,7 @@ class Facts:
     def __init__(self, proof: Proof, in_language: bool) -> None:
         self._proof, self._in_language = proof, in_language
         self._steps: list[Step] = []
+        self._reruns = Reruns()
         self._facts: list[Fact] = []
         self._supports: dict[Support, None] = {}
         self._substitution: dict[sp.Symbol, sp.Expr] = {}
@@ -160,12 +162,14 @@ class Facts:
         shown = (
             rf"\text{{If }} {', '.join(cases)}\colon \quad " if cases and step.latex else ""
         ) + step.latex
-        number = len(self._steps) + 1 if numbered else None
-        self._steps.append(
-            replace(step, premises=tuple(premises), in_language=numbered, number=number, latex=shown)
-        )
+        place = self._reruns.place((step.kind, step.why, shown, step.relation, step.uses), len(self._steps))
+        if place == len(self._steps):
+            number = place + 1 if numbered else None
+            self._steps.append(
+                replace(step, premises=tuple(premises), in_language=numbered, number=number, latex=shown)
+            )
         self._supports |= dict.fromkeys(theorem.rests_on if theorem else ())
-        return self._steps[-1]
+        return self._steps[place]
 
     def _add(
         self, step: Step, theorem: Theorem, using: Iterable[Any] | None = None, premise: bool = False

@@ -75,7 +75,8 @@ def _stage(book: Path, pages: Pages, stage: Path) -> None:
         shutil.copytree(
             book, stage / "book", ignore=shutil.ignore_patterns("_build", ".*"), copy_function=shutil.copyfile
         )
-    (stage / "_static").mkdir(parents=True)
+    shutil.copytree(Path(__file__).with_name("scripts"), stage / "_static", copy_function=shutil.copyfile)
+    (stage / "_static").chmod(0o755)  # the package's folder may be read-only
     shutil.copyfile(Path(__file__).with_name("verify.css"), stage / "_static/verify.css")
     index, conf = stage / "book/index.md", stage / "book/conf.py"
     (stage / "index.md").write_bytes(index.read_bytes() if index.exists() else _PLAIN_INDEX.encode())

@@ -16,6 +16,11 @@ from verify.render.sliders import PLOTLY_MIME
 
 PLOTLY_SCRIPT = "_static/plotly.min.js"
 
+_HOW_TO_RUN = (
+    'It needs the package: run <code>pip install ".[lab]"</code> in a clone of single-neuron-verify, and '
+    "then <code>jupyter lab</code>. Keep it among the book's notebooks, whose results it may use."
+)
+
 
 def chapter_text(path: Path, page: str, pages: Pages) -> str:
     """The notebook with effective grades on its cards, alt text, live figures and a link to itself."""
@@ -39,7 +44,8 @@ def chapter_text(path: Path, page: str, pages: Pages) -> str:
     _, notebook = nbformat.validator.normalize(nbformat.v4.upgrade(notebook))
     name = quote(path.name)
     download = (
-        f'<p><a class="notebook-download" href="{name}" download>Download this chapter as a notebook</a></p>'
+        f'<p class="verify-download"><a class="notebook-download" href="{name}" download>'
+        f"Download this chapter as a notebook</a>. {_HOW_TO_RUN}</p>"
     )
     first = notebook.cells[0] if notebook.cells else None
     if first is None or first.cell_type != "markdown" or not first.source.lstrip().startswith("# "):
@@ -55,5 +61,5 @@ def _plot_html(data: dict[str, Any], number: int, page: str) -> str:
     return (
         (f'<script src="{script}"></script>' if number == 1 else "")
         + f'<div id="plot-{number}" role="figure" aria-label="{escape(data.get("text/plain", ""))}"></div>'
-        + f'<script>Plotly.newPlot("plot-{number}", {figure});</script>'
+        + f'<script>verifyPlot("plot-{number}", {figure});</script>'
     )

@@ -1,7 +1,9 @@
 """The dependency graph, as an SVG whose nodes are links."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from html import escape
+from itertools import pairwise
 from statistics import mean
 
 import networkx as nx
@@ -11,8 +13,12 @@ from verify.ledger.record import Record
 from verify.render import words
 from verify.render.cards import VERDICT_COLORS
 
-_WIDTH, _ROW_HEIGHT, _PER_ROW = 1040, 92, 8
+_WIDTH, _ROW_HEIGHT, _PER_ROW = 1040, 96, 7
 _NODE_WIDTH, _NODE_HEIGHT = 122, 42
+# Arrows cross a row in lanes this far apart, and this far from every box.
+_LANE, _CLEARANCE = 4, 7
+
+Point = tuple[float, float]
 
 
 def dependency_graph(statements: Sequence[Record], ledger: Ledger) -> nx.DiGraph:
@@ -67,39 +73,66 @@ def _positions(graph: nx.DiGraph) -> dict[str, tuple[float, float]]:
     return positions
 
 
+def _route(start: Point, end: Point, boxes: Sequence[Point], taken: Counter[Point]) -> str:
+    """A path that bends only between rows, and crosses each row on its way in a free lane."""
+    (x0, y0), (x1, y1) = start, end
+    half = _NODE_HEIGHT / 2 if y1 >= y0 else -_NODE_HEIGHT / 2
+    if y0 == y1:
+        x0, x1 = (x0 + 20, x1 - 20) if x0 < x1 else (x0 - 20, x1 + 20)
+        low = y0 + _ROW_HEIGHT / 2
+        return f"M{x0:.0f},{y0 + half:.0f} C{x0:.0f},{low:.0f} {x1:.0f},{low:.0f} {x1:.0f},{y1 + half:.0f}"
+    points = [(x0, y0 + half)]
+    for row in sorted({y for _, y in boxes if min(y0, y1) < y < max(y0, y1)}, reverse=y1 < y0):
+        x, y = points[-1]
+        straight = x + (x1 - x) * (row - y) / (y1 - y)
+        centres = [centre for centre, level in boxes if level == row]
+        costs = {
+            lane: abs(lane - straight) + 30 * taken[lane, row]
+            for lane in range(_LANE, _WIDTH, _LANE)
+            if all(abs(lane - centre) >= _NODE_WIDTH / 2 + _CLEARANCE for centre in centres)
+        }
+        lane = min(costs, key=costs.__getitem__)
+        taken[lane, row] += 1
+        points += [(lane, row - half), (lane, row + half)]
+    points.append((x1 + max(-45, min(45, (points[-1][0] - x1) * 0.12)), y1 - half))
+    curves = (
+        f"C{xa:.0f},{(ya + yb) / 2:.0f} {xb:.0f},{(ya + yb) / 2:.0f} {xb:.0f},{yb:.0f}"
+        for (xa, ya), (xb, yb) in pairwise(points)
+    )
+    return f"M{x0:.0f},{y0 + half:.0f} {' '.join(curves)}"
+
+
 def graph_svg(statements: Sequence[Record], ledger: Ledger, href: Callable[[str], str]) -> str:
     graph = dependency_graph(statements, ledger)
     positions = _positions(graph)
-    key = {name: words.anchor(name) for name in graph}
-    shapes = []
-    for start, end, printed in graph.edges(data="printed"):
-        (x0, y0), (x1, y1) = positions[start], positions[end]
-        y0, y1 = y0 + _NODE_HEIGHT / 2, y1 - _NODE_HEIGHT / 2
-        x1 += (x0 - x1) * 0.07
-        bend = max(abs(y1 - y0) / 2, 20)
-        shapes.append(
-            f'<path class="edge at-{key[start]} at-{key[end]}{" printed" if printed else ""}" '
-            f'marker-end="url(#arrow)" d="M{x0:.0f},{y0:.0f} '
-            f'C{x0:.0f},{y0 + bend:.0f} {x1:.0f},{y1 - bend:.0f} {x1:.0f},{y1:.0f}"/>'
-        )
+    boxes, taken = list(positions.values()), Counter[Point]()
+    shapes = [
+        f'<path class="edge{" printed" if printed else ""}" data-start="{escape(start)}" '
+        f'data-end="{escape(end)}" marker-end="url(#arrow)" '
+        f'd="{_route(positions[start], positions[end], boxes, taken)}"/>'
+        for start, end, printed in graph.edges(data="printed")
+    ]
     for statement in statements:
         name, (x, y) = statement["id"], positions[statement["id"]]
         verdict = words.verdict_of(statement)
         shapes.append(
-            f'<a id="node-{key[name]}" href="{escape(href(name))}">'
+            f'<a id="node-{words.anchor(name)}" href="{escape(href(name))}" data-name="{escape(name)}" '
+            f'data-label="{escape(words.label(name))}">'
             f"<title>{escape(statement['title'])}</title>"
             f'<rect x="{x - _NODE_WIDTH / 2:.0f}" y="{y - _NODE_HEIGHT / 2:.0f}" width="{_NODE_WIDTH}" '
             f'height="{_NODE_HEIGHT}" rx="6" fill="{VERDICT_COLORS[statement["verdict"]]}"/>'
             f'<text x="{x:.0f}" y="{y - 2:.0f}">{escape(words.label(name))}</text>'
             f'<text class="verdict" x="{x:.0f}" y="{y + 14:.0f}">{verdict}</text></a>'
         )
-    hovered = ",".join(f"svg:has(#node-{name}:is(:hover,:focus)) .at-{name}" for name in key.values())
+    options = "".join(f'<option value="{escape(name)}">{escape(words.label(name))}</option>' for name in graph)
     height = max(y for _, y in positions.values()) + _NODE_HEIGHT
     return (
-        f"<style>{hovered}{{opacity:1;stroke-width:2.5}}</style>"
+        '<div class="verify-ancestry">'
         f'<div class="verify-graph"><svg viewBox="0 0 {_WIDTH} {height:.0f}" role="group" '
         'aria-label="Dependency graph. The page of each claim lists the same links as text.">'
         '<marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="8" markerHeight="8" '
         'markerUnits="userSpaceOnUse" orient="auto"><path d="M0,0 L8,4 L0,8 z"/></marker>'
         f"{''.join(shapes)}</svg></div>"
+        '<div class="verify-listing"><label>Statement <select><option value="">none chosen</option>'
+        f'{options}</select></label><div role="status"></div></div></div>'
     )

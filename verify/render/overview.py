@@ -38,7 +38,8 @@ def findings_table(
                 "<br>".join(theorems) or "none",
             ]
         )
-    return markup.table(["No.", "Severity", "Root cause", "Statements and pages", "Theorems reached"], rows)
+    table = markup.table(["No.", "Severity", "Root cause", "Statements and pages", "Theorems reached"], rows)
+    return f'<div class="verify-findings">{table}</div>'
 
 
 def lead_html(statements: Sequence[Record], ledger: Ledger, refer: cards.Linker, errata: str) -> str:

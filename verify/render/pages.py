@@ -1,5 +1,6 @@
 """The pages that are generated from the ledger."""
 
+import json
 import posixpath
 from collections.abc import Sequence
 from html import escape
@@ -15,7 +16,8 @@ from verify.render.glossary import definitions_page
 from verify.render.graph import graph_svg
 from verify.render.markup import Html
 from verify.render.overview import lead_html
-from verify.render.status import counts, severity_of
+from verify.render.status import counts
+from verify.render.status_table import status_table
 
 GENERATED = "book/generated"
 
@@ -52,6 +54,8 @@ class Pages:
             path.write_text("\n\n".join(lines) + "\n", encoding="utf-8")
         (stage / GENERATED / "summary.html").write_text(self._summary(), encoding="utf-8")
         (stage / GENERATED / "findings.html").write_text(self._lead("index"), encoding="utf-8")
+        entries = json.dumps([self._search_entry(each) for each in numbered])
+        (stage / "_static/cards.js").write_text(f"const verifyCards = {entries};\n", encoding="utf-8")
 
     def card(self, statement: Record, page: str) -> str:
         """A card with effective grades, and with links that work from `page`."""
@@ -72,6 +76,19 @@ class Pages:
             footer += f"<p>It restates {refer(whole['id'])} {cards.verdict_badge(whole)}</p>"
         footer = f'<div class="verify-part">{footer}<p>{" · ".join(links)}</p></div>'
         return cards.card_html(statement, refer, footer, self._href(f"{GENERATED}/definitions", page))
+
+    def _search_entry(self, statement: Record) -> Record:
+        name, paper = statement["id"], words.paper(statement)
+        kind, _, number = name.partition("/")[2].lower().partition("-")
+        return {
+            "paper": paper.lower(),
+            "kinds": [kind, words.label(name).lower().partition(" ")[0]],
+            "number": number,
+            "label": f"{words.label(name)} of {paper}",
+            "title": statement["title"],
+            "verdict": words.verdict_of(statement),
+            "href": self._href(f"claims/{name}", "search"),
+        }
 
     def _href(self, target: str, page: str) -> str:
         return quote(posixpath.relpath(f"{target}.html", posixpath.dirname(page) or "."))
@@ -97,8 +114,7 @@ class Pages:
         return markup.table(["Paper", *map(str.capitalize, counts([]))], rows)
 
     def _status(self) -> list[str]:
-        refer = self._linker()
-        blocks = [
+        return [
             "# Status",
             Html(self._lead(f"{GENERATED}/status")),
             "A statement's verdict is that of its worst printed case, so another case may stand; its card "
@@ -106,26 +122,9 @@ class Pages:
             "weakest among the parts, corrections included, and among all that they use. A proved statement "
             "is fully checked if none of those has a step on trust.",
             Html(self._summary()),
+            "## Every statement",
+            Html(status_table(self.statements, self._linker())),
         ]
-        for paper, statements in words.by_paper(self.statements).items():
-            rows = [
-                [
-                    refer(each["id"]),
-                    cards.verdict_badge(each),
-                    severity_of(each),
-                    words.standing(each),
-                    markup.plain(each["title"])
-                    if each is statement
-                    else f"<small>Restates {refer(statement['id'])}</small>",
-                ]
-                for statement in statements
-                for each in (statement, *restatements(statement))
-            ]
-            blocks += [
-                f"## {words.literal(paper)}",
-                Html(markup.table(["Statement", "Verdict", "Fault", "Grade", "About"], rows)),
-            ]
-        return blocks
 
     def _constants(self) -> list[str]:
         refer = self._linker()
@@ -147,7 +146,8 @@ class Pages:
             "An arrow runs from a statement to one that uses it. A solid arrow is a use in this book's "
             "evidence, where only the correction of a false part may be used. A dashed arrow is a use in the "
             "printed proof alone. An arrow that a chain of others implies is left out. "
-            "Point at a statement to pick out its arrows, and click it for its card.",
+            "Point at a statement, or choose it from the list, to see all that it rests on and all that it "
+            "supports. Click it for its card.",
         ]
         for paper, statements in words.by_paper(self.statements).items():
             svg = graph_svg(

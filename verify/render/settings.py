@@ -29,6 +29,9 @@ html_theme_options = {
 }
 html_static_path = ["_static"]
 html_css_files = ["verify.css"]
+html_js_files = [
+    f"{name}.js" for name in ("breaking", "fitting", "tables", "cards", "numbers", "ancestry", "plots")
+]
 html_copy_source = False
 html_use_index = False
 html_domain_indices = False

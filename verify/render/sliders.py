@@ -57,12 +57,14 @@ def sliders(
         "paper_bgcolor": "white",
         "plot_bgcolor": "white",
         "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom"},
+        "dragmode": False,  # or a swipe over the figure would zoom it, and not scroll the page
         "sliders": controls,
     }
     figure = {
         "data": traces,
         "layout": style | dict(layout),
-        "config": {"responsive": True, "displayModeBar": False},
+        # Not "responsive": in JupyterLab that makes a figure drawn out of sight collapse when it is redrawn.
+        "config": {"displayModeBar": False},
     }
     display({PLOTLY_MIME: figure, "text/plain": alt}, raw=True)
 

@@ -1,0 +1,36 @@
+"""Evidence that a notebook's cell adds once, however often the cell is run."""
+
+import sys
+from collections import Counter
+from collections.abc import Hashable
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+
+def _running_cell() -> tuple[str, str] | None:
+    """The code that a Jupyter kernel is running, and the id of this run of it."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    request = getattr(shell, "parent_header", None) or {}
+    code = request.get("content", {}).get("code")
+    return None if code is None else (code, request["header"]["msg_id"])
+
+
+class Reruns:
+    """Recognises what a cell said in an earlier run. What one run says twice is kept twice."""
+
+    def __init__(self) -> None:
+        self._places: dict[Hashable, int] = {}
+        self._said: Counter[Hashable] = Counter()
+
+    def place(self, key: Hashable, end: int) -> int:
+        """The position that an earlier run of this cell gave to `key`, or else `end`."""
+        if (cell := _running_cell()) is None:
+            return end
+        self._said[cell, key] += 1
+        return self._places.setdefault((cell[0], key, self._said[cell, key]), end)
+
+    def put(self, items: list[Item], item: Item, *key: Hashable) -> None:
+        """Append `item`, or replace the one that an earlier run of this cell put under `key`."""
+        place = self.place(key, len(items))
+        items[place : place + 1] = [item]
