@@ -1,5 +1,5 @@
 # %% [markdown]
-# # The setting: one neuron, noisy labels
+# # The setting, the ramp and other activations: Figure 1, Fact 28 and Remark 48
 #
 # What is being learned, and from which activations? This chapter sets up the problem and the notation of dktz22
 # (Diakonikolas, Kontonis, Tzamos and Zarifis, COLT 2022), and finds the best constants for eight common activations (at $\mu = 1$ for the sigmoidal ones).

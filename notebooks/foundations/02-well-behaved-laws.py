@@ -1,5 +1,5 @@
 # %% [markdown]
-# # Well-behaved laws
+# # Well-behaved laws: Remark 11
 #
 # With no assumption on the examples, learning a neuron under adversarial noise is computationally hard, under cryptographic assumptions. What does dktz22
 # assume, and which laws qualify? It asks for a floor under the density near the origin, and an exponential envelope over it.

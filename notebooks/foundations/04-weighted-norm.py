@@ -1,5 +1,5 @@
 # %% [markdown]
-# # The weighted norm
+# # The weighted norm: Definition 10, Claim 58 and Lemma 59
 #
 # When $w$ is long, a sigmoidal neuron is almost a step function. Stretching $w$ then changes it very little, and
 # turning $w$ changes it rather more. Which notion of distance sees this? dktz22 measures it by a norm that depends on

@@ -1,5 +1,5 @@
 # %% [markdown]
-# # The landscape around the bad minimum
+# # The ramp's landscape around the bad minimum
 #
 # What does the loss of [Proposition 9](01-bad-minimum.ipynb) look like away from the trap? Along the whole axis its gradient and Hessian have closed forms. The ramp's
 # kinks put Dirac terms into the Hessian. They vanish at the trap $u$, as the paper says (dktz22, p. 17), but **beyond it they matter**: at $1.5u$ they cancel nearly all the

@@ -9,6 +9,7 @@ import sympy as sp
 from verify.ledger import assumptions, formulas
 from verify.ledger.facts import Facts
 from verify.ledger.formulas import Relation
+from verify.ledger.reruns import names_once
 from verify.ledger.step import Step
 from verify.ledger.targets import Targets
 from verify.ledger.theorems import THEOREMS
@@ -70,6 +71,7 @@ class Deriving(Facts):
         theorem = self._asserted(step, why)
         return self._record_step(step) if relation is None else self._add(step, theorem)
 
+    @names_once
     def define(self, symbol: Any, value: Any, why: str = "") -> Step:
         """Name a number, a vector, a random term, a function or a sequence by a new symbol."""
         if isinstance(symbol, WithSlope):

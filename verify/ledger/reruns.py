@@ -2,10 +2,14 @@
 
 import sys
 from collections import Counter
-from collections.abc import Hashable
-from typing import TypeVar
+from collections.abc import Callable, Hashable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from verify.ledger.values import EvidenceError
 
 Item = TypeVar("Item")
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 def _running_cell() -> tuple[str, str] | None:
@@ -22,6 +26,7 @@ class Reruns:
     def __init__(self) -> None:
         self._places: dict[Hashable, int] = {}
         self._said: Counter[Hashable] = Counter()
+        self.namings: list[Any] = []
 
     def place(self, key: Hashable, end: int) -> int:
         """The position that an earlier run of this cell gave to `key`, or else `end`."""
@@ -34,3 +39,25 @@ class Reruns:
         """Append `item`, or replace the one that an earlier run of this cell put under `key`."""
         place = self.place(key, len(items))
         items[place : place + 1] = [item]
+
+
+def names_once(method: Method) -> Method:
+    """For a step that needs a new name. Its cell, run again, gets the same step where it would be refused."""
+
+    @wraps(method)
+    def step(self: Any, *arguments: Any, **options: Any) -> Any:
+        reruns: Reruns = self._reruns
+        if (cell := _running_cell()) is None:
+            return method(self, *arguments, **options)
+        said = (arguments, options)
+        try:
+            result = method(self, *arguments, **options)
+        except EvidenceError:
+            for (code, run), earlier, result in reruns.namings:
+                if code == cell[0] and run != cell[1] and earlier == said:
+                    return result
+            raise
+        reruns.namings.append((cell, said, result))
+        return result
+
+    return cast(Method, step)

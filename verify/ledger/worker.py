@@ -21,6 +21,7 @@ from verify.ledger.forks import own_kernel
 from verify.ledger.notebooks import ROUGH_FIGURES, describe_cell
 from verify.ledger.record import MIME, validate
 
+_PLOTLY = "application/vnd.plotly.v1+json"
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _RAISED = re.compile(r"[A-Za-z_][\w.]*: ")
 _LINES_SHOWN, _LINE_WIDTH = 14, 300
@@ -77,6 +78,11 @@ def _is_card(output: Any) -> bool:
 
 def _blanked(output: Any) -> Any:
     """A card keeps its place among the outputs, and any other data that it has."""
+    if _PLOTLY in output.get("data", {}):
+        # How a figure takes the mouse is a matter of looks too, and differs in released notebooks.
+        figure = output["data"][_PLOTLY]
+        figure = {**figure, "config": None, "layout": {**figure.get("layout", {}), "dragmode": None}}
+        return nbformat.from_dict({**output, "data": {**output["data"], _PLOTLY: figure}})
     if not _is_card(output):
         return output
     blanks = dict.fromkeys((MIME, "text/html", "text/plain"), "a card")
