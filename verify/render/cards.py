@@ -11,7 +11,7 @@ from verify.render import words
 from verify.render.citing import citable_latex
 from verify.render.glossary import definitions_html, definitions_of
 from verify.render.markup import bullets, display_math, folded, math, maths, plain, text
-from verify.render.reliance import trust_html, trust_lines
+from verify.render.reliance import grounds_html, trust_html, trust_lines
 
 # Each carries white text at a contrast above 4.5, and none relies on hue alone: a badge has its words.
 VERDICT_COLORS = {
@@ -155,6 +155,7 @@ def _part_html(part: Record, before: Record | None, statement: Record, refer: Li
     source = words.origin(statement)
     notes = escape("".join(f" · {note}" for note in _notes(part, statement)))
     repeats = before is not None and len(part["setting"]) > 1 and part["setting"] == before["setting"]
+    repeats = repeats and part["role"] != "supplement"
     name = part["id"].partition("#")[2]
     missing = f"<p><strong>What is missing.</strong> {text(part['missing'])}</p>" if part["missing"] else ""
     uses = f"<p>Uses {', '.join(map(refer, part['uses']))}.</p>" if part["uses"] else ""
@@ -162,21 +163,30 @@ def _part_html(part: Record, before: Record | None, statement: Record, refer: Li
     latex = (
         f'<div class="highlight"><pre>{escape(citable_latex(part, statement) if citable else "")}</pre></div>'
     )
-    return (
-        f'<div class="verify-part" id="{words.part_anchor(part["id"])}">'
-        f"<p><strong>{words.role_words(part['role'], source)}</strong> "
-        f"<code>#{name}</code> {badge(part['verdict'], source)} {words.standing(part)}{notes}</p>"
+    heading = (
+        f"<strong>{words.role_words(part['role'], source)}</strong> "
+        f"<code>#{name}</code> {badge(part['verdict'], source)} {words.standing(part)}{notes}"
+    )
+    body = (
+        statement_html(part | {"setting": ["The setting is the same as above."]} if repeats else part)
         + "".join(map(_rating_html, _ratings(part, statement)))
-        + statement_html(part | {"setting": ["The setting is the same as above."]} if repeats else part)
         + "".join(map(witness_html, part["witnesses"]))
         + "".join(map(fault_html, part["faults"]))
         + missing
-        + uses
         + trust_html(part, refer)
-        + folded(f"Evidence. Steps: {words.step_counts(part)}", _evidence_html(part, refer))
+        + folded(
+            f"Evidence. Steps: {words.step_counts(part)}",
+            uses + grounds_html(part) + _evidence_html(part, refer),
+        )
         + (folded("LaTeX to cite", latex) if citable else "")
-        + "</div>"
     )
+    # A supplement is no part of the paper's statement, and a proof may have a dozen.
+    content = (
+        f'<details class="verify-supplement"><summary>{heading}</summary>{body}</details>'
+        if part["role"] == "supplement"
+        else f"<p>{heading}</p>{body}"
+    )
+    return f'<div class="verify-part" id="{words.part_anchor(part["id"])}">{content}</div>'
 
 
 def _evidence_html(part: Record, refer: Linker) -> str:

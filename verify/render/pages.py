@@ -20,6 +20,7 @@ from verify.render.status import counts
 from verify.render.status_table import status_table
 
 GENERATED = "book/generated"
+_WIDE = "---\nhtml_theme.sidebar_secondary.remove: true\n---"
 
 
 class Pages:
@@ -110,20 +111,23 @@ class Pages:
 
     def _summary(self) -> str:
         papers = words.by_paper(self.statements)
-        rows = [[f"<code>{paper}</code>", *map(str, counts(each).values())] for paper, each in papers.items()]
-        return markup.table(["Paper", *map(str.capitalize, counts([]))], rows)
+        counted = [counts(each) for each in papers.values()]
+        rows = [[name.capitalize(), *(str(each[name]) for each in counted)] for name in counts([])]
+        return markup.table(["Paper", *(f"<code>{paper}</code>" for paper in papers)], rows)
 
     def _status(self) -> list[str]:
         return [
+            _WIDE,
             "# Status",
             Html(self._lead(f"{GENERATED}/status")),
+            "## Every statement",
             "A statement's verdict is that of its worst printed case, so another case may stand; its card "
             "says which. A restatement under another number has a verdict of its own. A grade is the "
             "weakest among the parts, corrections included, and among all that they use. A proved statement "
             "is fully checked if none of those has a step on trust.",
-            Html(self._summary()),
-            "## Every statement",
             Html(status_table(self.statements, self._linker())),
+            "## Counts",
+            Html(self._summary()),
         ]
 
     def _constants(self) -> list[str]:
@@ -142,6 +146,7 @@ class Pages:
 
     def _graph(self) -> list[str]:
         blocks = [
+            _WIDE,
             "# Dependency graph",
             "An arrow runs from a statement to one that uses it. A solid arrow is a use in this book's "
             "evidence, where only the correction of a false part may be used. A dashed arrow is a use in the "

@@ -34,8 +34,11 @@ def trust_html(part: Record, refer: Callable[[str], str]) -> str:
     count = len(part["on_trust"])
     summary = f"On trust: {words.steps(count)}"
     summary += f" ({len(own)} its own, {count - len(own)} inherited)" if inherited else ""
-    grounds = "".join(f"<p><small>{escape(line)}.</small></p>" for line in _checked_grounds(part))
-    return (folded(summary, html) if html else "") + grounds
+    return folded(summary, html) if html else ""
+
+
+def grounds_html(part: Record) -> str:
+    return "".join(f"<p><small>{escape(line)}.</small></p>" for line in _checked_grounds(part))
 
 
 def _reason(item: Record) -> str:

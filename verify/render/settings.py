@@ -15,6 +15,8 @@ autodoc_member_order = "bysource"
 myst_enable_extensions = ["amsmath", "dollarmath"]
 myst_dmath_double_inline = True
 myst_heading_anchors = 3
+# fitting.js typesets a fold when it is opened.
+mathjax3_config = {"options": {"skipHtmlTags": {"[+]": ["details"]}}}
 nb_execution_mode = "off"
 nb_merge_streams = True
 nb_code_prompt_show = "Show the supporting code"

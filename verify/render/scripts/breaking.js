@@ -8,7 +8,7 @@ const verifyBreaking = (() => {
   // The cost of a break before a sign, or after punctuation. Each enclosing bracket adds DEPTH.
   const BEFORE = [["⇒⟹⇔⟺", 0], ["∧∨", 2], ["=<>≤≥≠≈∈", 4], ["+−±", 7], ["⋅×/", 11]];
   const AFTER = [[":;", 1], [",", 3], ["  ", 6]];
-  const DEPTH = 6, FACTOR = 16, LAST_RESORT = 60, LINE = 12, TOO_WIDE = 1000;
+  const DEPTH = 10, FACTOR = 16, LAST_RESORT = 60, LINE = 7, TOO_WIDE = 1000;
 
   const width = (node) => node.getBoundingClientRect().width;
   const costIn = (table, sign) => table.find(([signs]) => sign && signs.includes(sign))?.[1];
@@ -38,14 +38,18 @@ const verifyBreaking = (() => {
     return atoms;
   }
 
-  function costBetween(last, next, em) {
+  function costBetween(earlier, last, next, em) {
     const opens = (atom) => isFence(atom.node) && (/[([{⟨⌈⌊]/.test(atom.sign) || !atom.node.previousSibling);
     if (next.node.matches("mjx-script") || /[,.;:!]/.test(next.sign)) return Infinity;
     if (isFence(next.node) && !opens(next)) return Infinity;
+    if (next.node.matches("mjx-mtable") && isFence(last.node)) return Infinity;
     if (next.node.matches("mjx-c") && last.node.matches("mjx-c") && !costIn(AFTER, last.sign)) return Infinity;
     const nesting = DEPTH * Math.min(last.depth, next.depth);
-    if (opens(last) || costIn(BEFORE, last.sign) !== undefined) return LAST_RESORT + nesting;
-    if (last.node.matches("mjx-mspace") && last.right - last.left > 0.9 * em) return nesting;
+    const space = last.node.matches("mjx-mspace");
+    if (opens(last) || costIn(BEFORE, (space ? earlier : last)?.sign) !== undefined) return LAST_RESORT + nesting;
+    if (next.node.matches("mjx-mspace") && costIn(AFTER, last.sign) === undefined) return LAST_RESORT + nesting;
+    if (space && costIn(AFTER, earlier?.sign) !== undefined) return nesting + costIn(AFTER, earlier.sign);
+    if (space && last.right - last.left > 0.9 * em) return nesting;
     // A bracket right after a name holds its arguments.
     const applied = opens(next) && !isFence(last.node);
     return nesting + (costIn(BEFORE, next.sign) ?? costIn(AFTER, last.sign) ?? (applied ? LAST_RESORT : FACTOR));
@@ -55,7 +59,7 @@ const verifyBreaking = (() => {
   function cheapest(atoms, room, indent, em) {
     const best = [{ cost: 0, starts: [], widest: 0 }];
     for (let end = 1; end <= atoms.length; end++) {
-      const joint = end < atoms.length ? costBetween(atoms[end - 1], atoms[end], em) : 0;
+      const joint = end < atoms.length ? costBetween(atoms[end - 2], atoms[end - 1], atoms[end], em) : 0;
       best[end] = { cost: Infinity };
       for (let start = end - 1; start >= 0 && joint < Infinity; start--) {
         if (best[start].cost === Infinity) continue;
@@ -97,6 +101,7 @@ const verifyBreaking = (() => {
     if (columns > 2 || isFence(table.nextSibling)) return width(table);
     const first = columns === 2 ? width(rows[0][0]) : 0, stacked = first > room / 4;
     let widest = 0;
+    edits.push(styled(table, { minWidth: "0" }));
     for (const [index, row] of rows.entries()) {
       for (const [column, cell] of row.entries()) {
         const indent = (stacked ? column : columns === 1 && index > 0) ? em / 2 : 0;
@@ -149,7 +154,7 @@ const verifyBreaking = (() => {
 
   // The edits that fit an <mjx-math> into `room` pixels. Those in `last` measure, so they come after the rest.
   function plan(math, room) {
-    const edits = Object.assign([], { last: [] });
+    const edits = Object.assign([styled(math, { textAlign: "left" })], { last: [] });
     planLine(math, room, parseFloat(getComputedStyle(math).fontSize), edits);
     return edits;
   }

@@ -4,7 +4,7 @@
 
 const verifyFitted = (() => {
   const SCROLLERS = "div.math, span.math, .verify-table, .verify-graph, .pst-scrollable-table-container";
-  const fits = new WeakMap(), notes = new WeakMap();
+  const fits = new WeakMap(), notes = new WeakMap(), opened = new WeakSet();
   const isShown = (node) => !node.closest("details:not([open]) > :not(summary)");
 
   function roomFor(math) {
@@ -17,8 +17,27 @@ const verifyFitted = (() => {
     if (table && getComputedStyle(table).display !== "block") {
       return Math.max(table.parentElement.clientWidth * 0.45, 200);
     }
+    const beside = math.getAttribute("display") ? 4 : 10; // for the punctuation after it
     const number = block.querySelector(":scope > .eqno")?.offsetWidth ?? 0;
-    return block.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight) - number - 4;
+    return block.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight) - number - beside;
+  }
+
+  // A browser would start a line with the comma after a formula.
+  function keepPunctuation(article) {
+    for (const formula of article.querySelectorAll("span.math:has(mjx-container)")) {
+      const next = formula.nextSibling, marks = next?.nodeType === Node.TEXT_NODE && /^[.,;:)?]+/.exec(next.data);
+      if (!marks) continue;
+      formula.append(marks[0]);
+      next.data = next.data.slice(marks[0].length);
+    }
+  }
+
+  // MathJax passes over folds, which hold most formulas of a page, until they are opened.
+  async function typesetFolds(article) {
+    const folds = [...article.querySelectorAll("details[open]")].filter((fold) => !opened.has(fold));
+    folds.forEach((fold) => opened.add(fold));
+    const contents = folds.flatMap((fold) => [...fold.querySelectorAll(":scope > :not(details)")]);
+    if (contents.length) await window.MathJax?.typesetPromise?.(contents);
   }
 
   // Reads and writes go in separate passes, since each change between them lays the page out.
@@ -67,17 +86,31 @@ const verifyFitted = (() => {
   }
 
   // The browser went there before the formulas above had their heights.
-  function showTarget() {
+  async function showTarget() {
+    const node = target();
     document.querySelector(".verify-target")?.classList.remove("verify-target");
-    target()?.classList.add("verify-target");
-    target()?.scrollIntoView({ behavior: "instant" });
+    if (!node) return;
+    node.classList.add("verify-target");
+    node.querySelector(":scope > .verify-supplement")?.setAttribute("open", "");
+    await fit();
+    node.scrollIntoView({ behavior: "instant" });
   }
 
+  let queue = new Promise((resolve) => addEventListener("load", resolve))
+    .then(() => window.MathJax?.startup?.promise)
+    .then(() => document.fonts.ready);
+
   function fit() {
-    const article = document.querySelector("article.bd-article");
-    if (!article) return;
-    fitFormulas(article);
-    markScrollers(article);
+    const done = queue.then(async () => {
+      const article = document.querySelector("article.bd-article");
+      if (!article) return;
+      await typesetFolds(article);
+      keepPunctuation(article);
+      fitFormulas(article);
+      markScrollers(article);
+    });
+    queue = done.catch(reportError);
+    return done;
   }
 
   let moved = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
@@ -86,11 +119,8 @@ const verifyFitted = (() => {
   }
   addEventListener("hashchange", showTarget);
 
-  const ready = new Promise((resolve) => addEventListener("load", resolve)).then(async () => {
-    await window.MathJax?.startup?.promise;
-    await document.fonts.ready;
-    fit();
-    if (!moved) showTarget();
+  const ready = fit().then(async () => {
+    if (!moved) await showTarget();
     // A new width, an opened fold and a new result of a live cell all change the article's size.
     const observer = new ResizeObserver(() => requestAnimationFrame(fit));
     document.querySelectorAll("article.bd-article").forEach((article) => observer.observe(article));
