@@ -10,6 +10,19 @@ def test_a_band_hides_its_values():
     assert within("ratio", [1.01, 1.2], 1, 1.5) == ("ratio", "1 to 1.5", "held")
 
 
+@pytest.mark.parametrize(
+    ("values", "shown"),
+    [
+        ([0.376, 1.004], "0.38 to 1.0"),
+        ([12.1, 12.2], "12"),
+        ([1e-17, 0.5], "0 to 0.50"),
+        (3e-30, "below 1e-12"),
+    ],
+)
+def test_a_band_shows_its_values_when_asked(values, shown):
+    assert within("ratio", values, high=20, digits=2)[2] == shown
+
+
 @pytest.mark.parametrize("values", [[1, 2], np.nan, []])
 def test_a_missed_band_is_an_error(values):
     with pytest.raises(AssertionError, match="expected at most 1.5"):

@@ -128,7 +128,9 @@ class Firefox(Reader):
 
     def run(self, function, argument=None):
         call = f"(async () => JSON.stringify(await ({function})({json.dumps(argument)}) ?? null))()"
-        answer = self._send("script.evaluate", expression=call, target={"context": self._tab}, awaitPromise=True)
+        answer = self._send(
+            "script.evaluate", expression=call, target={"context": self._tab}, awaitPromise=True
+        )
         assert answer["type"] == "success", answer["exceptionDetails"]["text"]
         return json.loads(answer["result"]["value"])
 

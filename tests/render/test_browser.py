@@ -105,7 +105,12 @@ def test_every_page(book, project, chromium_reader):
 
 
 def test_a_page_of_each_kind_in_firefox(book, firefox):
-    names = ["index", "claims/dktz22/lemma-40", "notebooks/start/01-explore", "notebooks/bounded/08-realizable"]
+    names = [
+        "index",
+        "claims/dktz22/lemma-40",
+        "notebooks/start/01-explore",
+        "notebooks/bounded/08-realizable",
+    ]
     names += [f"book/generated/{name}" for name in ("status", "definitions", "graph")]
     firefox.faults.clear()
     inspect(firefox, {book / f"{name}.html": "article details:not(.verify-card details)" for name in names})
@@ -119,7 +124,16 @@ def test_the_inspection_finds_planted_faults(book, chromium_reader):
         r'<div style="width:30px;overflow:hidden"><p style="width:300px" class="math">\(a + b + c\)</p></div>'
     )
     inspect(chromium_reader, {planted(book, "planted", faults): "details"})
-    for kind in ("broken", "untypeset", "no alt", "sideways", "dead link", "network", "script error", "a cut"):
+    for kind in (
+        "broken",
+        "untypeset",
+        "no alt",
+        "sideways",
+        "dead link",
+        "network",
+        "script error",
+        "a cut",
+    ):
         assert any(kind in fault for fault in chromium_reader.faults), kind
 
 
@@ -302,4 +316,6 @@ def test_a_chapter_says_how_to_run_it_and_the_sidebar_has_numbers(book, chromium
     chromium_reader.open(book / "notebooks/start/01-explore.html")
     assert "pip install" in chromium_reader.texts(".verify-download")[0]
     titles = " ".join(chromium_reader.texts(".bd-sidebar-primary a.reference"))
-    assert [name for name in ("Claim 36", "ramp", "Fact 28", "Lemma 59", "Remark 11") if name not in titles] == []
+    assert [
+        name for name in ("Claim 36", "ramp", "Fact 28", "Lemma 59", "Remark 11") if name not in titles
+    ] == []

@@ -49,7 +49,9 @@ def lab(chromium, repository, tmp_path_factory):
     offline = ["--LabApp.news_url=", "--LabApp.extension_manager=readonly"]
     offline.append("--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate")
     environment = os.environ | folders | {"JUPYTER_TOKEN": token}
-    with subprocess.Popen([sys.executable, "-m", "jupyterlab", *options, *offline], cwd=home, env=environment) as server:
+    with subprocess.Popen(
+        [sys.executable, "-m", "jupyterlab", *options, *offline], cwd=home, env=environment
+    ) as server:
         try:
             # The page that leads to the server is written after the file with its address.
             while not [*home.glob("RUNTIME/jpserver-*.html")]:

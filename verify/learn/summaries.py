@@ -31,9 +31,10 @@ def within(
     if digits is None:
         return what, band, "held"
     # What is this small is rounding error, with no stable digit.
+    if np.abs(array).max() < 1e-12:
+        return what, band, "below 1e-12"
     ends = (
-        "0 (to 12 decimals)" if abs(end) < 5e-13 else f"{end:#.{digits}g}".rstrip(".")
-        for end in (array.min(), array.max())
+        "0" if abs(end) < 1e-12 else f"{end:#.{digits}g}".rstrip(".") for end in (array.min(), array.max())
     )
     return what, band, " to ".join(dict.fromkeys(ends))
 

@@ -162,14 +162,12 @@ class Facts:
         shown = (
             rf"\text{{If }} {', '.join(cases)}\colon \quad " if cases and step.latex else ""
         ) + step.latex
-        place = self._reruns.place((step.kind, step.why, shown, step.relation, step.uses), len(self._steps))
-        if place == len(self._steps):
-            number = place + 1 if numbered else None
-            self._steps.append(
-                replace(step, premises=tuple(premises), in_language=numbered, number=number, latex=shown)
-            )
+        number = len(self._steps) + 1 if numbered else None
+        new = replace(step, premises=tuple(premises), in_language=numbered, number=number, latex=shown)
+        step = self._reruns.first(new, step.kind, step.why, shown, step.relation, step.uses, step.on_trust)
+        self._steps += [new] if step is new else []
         self._supports |= dict.fromkeys(theorem.rests_on if theorem else ())
-        return self._steps[place]
+        return step
 
     def _add(
         self, step: Step, theorem: Theorem, using: Iterable[Any] | None = None, premise: bool = False

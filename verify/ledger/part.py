@@ -137,13 +137,14 @@ class Part(Claimed):
         elif not rigorous and not (answer := valuation.truth(self.conclusion, overlap=True)):
             raise EvidenceError(f"{label}: {self.conclusion} is {_failure(answer)} at {valuation.given}")
         self._test_facts(label, valuation)
-        self._instances.append((label, valuation, rigorous))
+        self._reruns.put(self._instances, (label, valuation, rigorous), "instance", label, *valuation.latex())
         return _outcome(valuation, self.conclusion, "holds")
 
     def attainable(self, label: str, values: Values) -> Step:
         """Show that the hypotheses can be met, for a proved part whose conclusion no model can evaluate."""
         valuation = self._admissible(values)
-        self._attained.append((f"{label} (the hypotheses only)", valuation))
+        attained = (f"{label} (the hypotheses only)", valuation)
+        self._reruns.put(self._attained, attained, "attained", label, *valuation.latex())
         shown = r"\text{The hypotheses hold at}\quad " + r",\; ".join(valuation.latex())
         return Step("machine", label, None, shown, in_language=True)
 
@@ -173,7 +174,8 @@ class Part(Claimed):
             how, values = self._reject(mutant, drop, at)
         latex = formulas.as_latex(mutant)
         latex += "" if drop is None else rf" \quad\text{{without}}\quad {formulas.as_latex(drop)}"
-        self._controls.append({"why": why, "latex": latex, "how": how, "values": values})
+        control = {"why": why, "latex": latex, "how": how, "values": values}
+        self._reruns.put(self._controls, control, "control", why, latex)
         shown = rf"\text{{Control: }} {latex} \quad\text{{{how}}}"
         return Step("machine", why, None, shown, in_language=self._in_language)
 
@@ -193,7 +195,8 @@ class Part(Claimed):
         else:
             witness = Disproof(self, why, values, given, model)
         # A rerun cell replaces its earlier attempt.
-        self._witnesses = [earlier for earlier in self._witnesses if earlier.complete] + [witness]
+        self._witnesses = [earlier for earlier in self._witnesses if earlier.complete]
+        self._reruns.put(self._witnesses, witness, "witness", why)
         return witness
 
     def faulty_step(
@@ -211,7 +214,8 @@ class Part(Claimed):
             raise EvidenceError(f"the step {relation} is not shown to fail at {at}")
         latex = formulas.implication(given, relation)
         self._points.append(Exhibit("the point of a faulty step", valuation))
-        self._faults.append({"why": why, "page": page, "latex": latex, "values": valuation.latex()})
+        fault = {"why": why, "page": page, "latex": latex, "values": valuation.latex()}
+        self._reruns.put(self._faults, fault, "fault", why, latex)
         return _outcome(valuation, relation, "fails")
 
     def fault(self, severity: str, cause: str, summary: str) -> None:

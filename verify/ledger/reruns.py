@@ -24,21 +24,28 @@ class Reruns:
     """Recognises what a cell said in an earlier run. What one run says twice is kept twice."""
 
     def __init__(self) -> None:
-        self._places: dict[Hashable, int] = {}
+        self._items: dict[Hashable, Any] = {}
         self._said: Counter[Hashable] = Counter()
         self.namings: list[Any] = []
 
-    def place(self, key: Hashable, end: int) -> int:
-        """The position that an earlier run of this cell gave to `key`, or else `end`."""
+    def _slot(self, key: Hashable) -> Hashable | None:
         if (cell := _running_cell()) is None:
-            return end
+            return None
         self._said[cell, key] += 1
-        return self._places.setdefault((cell[0], key, self._said[cell, key]), end)
+        return cell[0], key, self._said[cell, key]
+
+    def first(self, item: Item, *key: Hashable) -> Item:
+        """What an earlier run of this cell gave under `key`, or else `item`."""
+        slot = self._slot(key)
+        return item if slot is None else cast(Item, self._items.setdefault(slot, item))
 
     def put(self, items: list[Item], item: Item, *key: Hashable) -> None:
         """Append `item`, or replace the one that an earlier run of this cell put under `key`."""
-        place = self.place(key, len(items))
+        slot = self._slot(key)
+        place = next((n for n, each in enumerate(items) if each is self._items.get(slot)), len(items))
         items[place : place + 1] = [item]
+        if slot is not None:
+            self._items[slot] = item
 
 
 def names_once(method: Method) -> Method:

@@ -124,7 +124,9 @@ def graph_svg(statements: Sequence[Record], ledger: Ledger, href: Callable[[str]
             f'<text x="{x:.0f}" y="{y - 2:.0f}">{escape(words.label(name))}</text>'
             f'<text class="verdict" x="{x:.0f}" y="{y + 14:.0f}">{verdict}</text></a>'
         )
-    options = "".join(f'<option value="{escape(name)}">{escape(words.label(name))}</option>' for name in graph)
+    options = "".join(
+        f'<option value="{escape(name)}">{escape(words.label(name))}</option>' for name in graph
+    )
     height = max(y for _, y in positions.values()) + _NODE_HEIGHT
     return (
         '<div class="verify-ancestry">'

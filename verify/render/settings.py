@@ -34,6 +34,8 @@ html_css_files = ["verify.css"]
 html_js_files = [
     f"{name}.js" for name in ("breaking", "fitting", "tables", "cards", "numbers", "ancestry", "plots")
 ]
+# An excerpt has to be fetched, which fails from file://.
+html_show_search_summary = False
 html_copy_source = False
 html_use_index = False
 html_domain_indices = False

@@ -66,5 +66,7 @@ def _facets(statement: Record) -> dict[str, str]:
 
 
 def _select(name: str, options: dict[str, str]) -> str:
-    listed = "".join(f'<option value="{escape(key)}">{escape(text)}</option>' for key, text in options.items())
+    listed = "".join(
+        f'<option value="{escape(key)}">{escape(text)}</option>' for key, text in options.items()
+    )
     return f'<label>{name.capitalize()} <select name="{name}">{listed}</select></label>'
