@@ -83,3 +83,8 @@ def test_with_deps_adds_what_a_claim_rests_on():
 
 def test_the_clone_itself_names_the_book(project, repository):
     assert Project([str(repository)]).selected == project.selected
+
+
+def test_a_false_statement_shows_the_severity_of_its_false_part(cli):
+    row = next(line for line in cli("status").out.splitlines() if line.startswith("dktz22/prop-33 "))
+    assert "false as printed" in row and "depends on the reading" in row

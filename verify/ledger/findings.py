@@ -30,7 +30,10 @@ def ratings_of(part: Record) -> list[Record]:
 
 
 def worst_rating(parts: Iterable[Record]) -> Record:
-    ratings = [rating for part in parts for rating in ratings_of(part)]
+    """Beside the verdict "false", only a false part's severity would be understood rightly."""
+    parts = list(parts)
+    false = [part for part in parts if part["verdict"] == "false-as-printed"]
+    ratings = [rating for part in false or parts for rating in ratings_of(part)]
     return min(ratings, key=lambda rating: rank(rating["severity"]), default=_UNRATED)
 
 
