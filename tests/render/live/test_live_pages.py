@@ -27,7 +27,7 @@ def site(repository, tmp_path_factory):
     chapter["cells"] = [cell for cell in chapter["cells"] if cell["cell_type"] == "code"]
     (folder / "notebooks/03-tail-bounds.ipynb").write_text(json.dumps(chapter))
     chapter["cells"] = [chapter["cells"][-1] | {"source": "import scipy  # </textarea>", "outputs": []}]
-    (folder / "notebooks/04 it's local.ipynb").write_text(json.dumps(chapter))
+    (folder / "notebooks/04 only local.ipynb").write_text(json.dumps(chapter))
     return build_book(folder, live=True).parent
 
 
@@ -109,6 +109,10 @@ def test_a_lemma_is_proved_refuted_and_stopped(tab, url):
     assert tab.output.locator("mjx-container").count() == 3
     assert tab.run("print(1)\n1 / 0").endswith("----> 2 1 / 0\n\nZeroDivisionError: division by zero")
 
+    assert not tab.page.locator(".live-wide").count()
+    tab.run("sp.Integer(7) ** 400")
+    assert tab.page.locator(".live-wide").count()
+
     markup = '<img src="missing.png" onerror="document.title = 1"><a href="index.html">$x$</a>'
     assert tab.run(f"print({markup!r})") == markup + "\n"
     tab.run(f"from IPython.display import HTML\nequation(r'\\href{{index.html}}{{x}}')\nHTML({markup!r})")
@@ -140,7 +144,7 @@ def test_a_link_carries_its_input_and_does_not_run_it(tab, url):
 
 
 def test_a_page_says_why_it_cannot_run(tab, url, site):
-    tab.page.goto(url + quote("notebooks/04 it's local.html"))
+    tab.page.goto(url + quote("notebooks/04 only local.html"))
     assert "It needs SciPy" in tab.page.locator(".live-local").inner_text()
     assert tab.editor.count() == 0
     tab.page.goto((site / CLAIM_36).as_uri())

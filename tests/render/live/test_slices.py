@@ -157,3 +157,19 @@ def test_each_example_answers_as_its_label_says(session):
         kind, text = outputs[-1]
         verdict = {"True": "Proved", "False": "Refuted"}.get(label.partition(":")[0])
         assert verdict in text if verdict else kind == "latex", label
+
+
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        ("prove(x < 0, given=[Eq(x**2, 2)])", r"x = \sqrt{2}"),
+        ("prove(x < 0, given=[Eq(x**5 - x, 1)])", "x = "),
+        ("n = sp.Symbol('n', integer=True)\nprove(n**2 > 0)", "n = 0"),
+        ("prove(sp.Symbol('p') ** 2 > 0)", "p = 0"),
+        ("f = sp.Function('f', real=True)\nprove(f(0) <= f(1))", "f"),
+        ("prove(pi < 3)", "Refuted"),
+    ],
+)
+def test_a_witness_of_any_kind_is_shown(session, source, shown):
+    [[(kind, text)]] = session(None, source)["runs"]
+    assert kind == "html" and "Refuted" in text and shown in text

@@ -24,19 +24,22 @@ def pack(notebooks: Path, out: Path) -> None:
     """Write into `out` all that the worker needs to run the chapters below `notebooks`."""
     shutil.copytree(_HERE / "static", out, copy_function=shutil.copyfile, dirs_exist_ok=True)
     runtime = fetching.pyodide()
-    shutil.copytree(runtime, out / runtime.name)
+    shutil.copytree(runtime, out / runtime.name, ignore=shutil.ignore_patterns("python_stdlib.zip"))
     code = [_named(out, path.stem, path.read_bytes()) for path in sorted(_libraries().iterdir())]
     code.append(_named(out, "verify", _zipped(_package())))
-    code.append(_named(out, "bytecode", _bytecode(runtime, code)))
+    compiled = _compiled(runtime, code)
+    code.append(_named(out, "bytecode", (compiled / "bytecode.zip").read_bytes()))
+    stdlib = _named(out, "stdlib", (compiled / "stdlib.zip").read_bytes())
     chapters = _chapters(notebooks)
     archives = dict.fromkeys(code, _LIBRARIES) | {_named(out, "chapters", _zipped(chapters)): _COMPANION}
     if notebooks != OUR_BOOK / "notebooks" and any(b"recall(" in each for each in chapters.values()):
         ours = _named(out, "book", _zipped(_chapters(OUR_BOOK / "notebooks")))
         archives[ours] = f"{_LIBRARIES}/verify/bundled/notebooks"
     # The worker can count only what is fetched, and not the scripts that it imports.
-    fetched = [*archives, *(path for path in runtime.iterdir() if path.suffix != ".mjs")]
+    fetched = [stdlib, *archives, *(path for path in (out / runtime.name).iterdir() if path.suffix != ".mjs")]
     manifest = {
         "pyodide": runtime.name,
+        "stdlib": stdlib.name,
         "archives": {path.name: folder for path, folder in archives.items()},
         "companion": _COMPANION,
         "bytes": sum(path.stat().st_size for path in fetched),
@@ -86,16 +89,16 @@ def _package() -> dict[str, bytes]:
     }
 
 
-def _bytecode(runtime: Path, archives: Iterable[Path]) -> bytes:
+def _compiled(runtime: Path, archives: Iterable[Path]) -> Path:
     """Compiling SymPy would take most of a reader's wait. Only Pyodide's own Python can do it beforehand."""
     script, archives = _HERE / "compile.mjs", list(archives)
 
     def fill(folder: Path) -> None:
-        command: list[str | Path] = ["node", script, runtime, _LIBRARIES, "bytecode.zip", *archives]
+        command: list[str | Path] = ["node", script, runtime, _LIBRARIES, *archives]
         fetching.call("compile the engine under Pyodide", command, folder)
 
     key = fetching.digest(script.read_bytes(), *(path.name.encode() for path in (runtime, *archives)))
-    return (fetching.cached(f"bytecode-{key}", fill) / "bytecode.zip").read_bytes()
+    return fetching.cached(f"bytecode-{key}", fill)
 
 
 def _chapters(notebooks: Path) -> dict[str, bytes]:

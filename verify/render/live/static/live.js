@@ -34,7 +34,14 @@
       .then(() => window.MathJax.startup.promise)
       .then(() => window.MathJax.typesetPromise([node]))
       .catch((error) => console.error(error))
-      .then(() => node.querySelectorAll("[href]").forEach((anchor) => anchor.removeAttribute("href")));
+      .then(() => node.querySelectorAll("[href]").forEach((anchor) => anchor.removeAttribute("href")))
+      .then(markWide);
+  }
+
+  // A number that is cut off at the edge would still look whole.
+  function markWide() {
+    const isCut = (box) => box.scrollWidth > box.clientWidth + 1 && getComputedStyle(box).overflowX !== "visible";
+    output.classList.toggle("live-wide", [...output.querySelectorAll("div, span, mjx-container")].some(isCut));
   }
 
   function say(text) {
@@ -103,6 +110,7 @@
   function clear() {
     window.MathJax?.typesetClear?.([output]);
     output.replaceChildren();
+    markWide();
   }
 
   function start() {
@@ -132,7 +140,7 @@
     clear();
     if (stored) stored.hidden = false;
     setState("ready");
-    say(note ?? (worker ? "" : "Edit the code and press Run. The first run downloads Python, about 40 MB."));
+    say(note ?? (worker ? "" : "Edit the code and press Run. The first run downloads Python, about 43 MB."));
     if (location.protocol === "file:") {
       run.disabled = true;
       say("A browser runs Python only from a web server: use verify book --live --serve 8000.");
@@ -177,6 +185,7 @@
     if (document.execCommand("insertText", false, `\n${indent}`)) event.preventDefault();
   };
   addEventListener("resize", fit);
+  addEventListener("resize", markWide);
   addEventListener("load", fit);
   addEventListener("hashchange", loadLink);
   load(editor.defaultValue);

@@ -30,8 +30,9 @@ function countDownloads(total) {
 async function start(chapter) {
   const manifest = await (await fetched("manifest.json", { cache: "no-cache" })).json();
   countDownloads(manifest.bytes);
+  const stdLibURL = new URL(manifest.stdlib, location).href;
   const [python, ...archives] = await Promise.all([
-    import(`./${manifest.pyodide}/pyodide.mjs`).then(({ loadPyodide }) => loadPyodide()),
+    import(`./${manifest.pyodide}/pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ stdLibURL })),
     ...Object.keys(manifest.archives).map(async (name) => (await fetch(name)).arrayBuffer()),
   ]);
   self.fetch = plainFetch;
