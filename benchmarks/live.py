@@ -23,23 +23,31 @@ SAME = """() => {
 }"""
 
 
+def cpu_seconds(browser: Browser) -> float:
+    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+    return float(sum(each["cpuTime"] for each in processes))
+
+
 def measure(browser: Browser, url: str) -> str:
     with browser.new_context() as context:
         page = context.new_page()
         page.set_default_timeout(600_000)
-        page.goto(url, wait_until="networkidle")
+        page.goto(url)
+        page.evaluate("async () => { await MathJax.startup.promise }")
         responses: list[Any] = []
         context.on("response", lambda response: responses.append(response))
-        seconds = []
+        times = []
         for _ in range(2):
-            started = time.perf_counter()
+            cpu, started = cpu_seconds(browser), time.perf_counter()
             page.click(".live-run")
             page.wait_for_selector(".verify-live:not([data-state=running])")
-            seconds.append(time.perf_counter() - started)
+            times.append(
+                f"{time.perf_counter() - started:5.1f} s ({cpu_seconds(browser) - cpu:.1f} s of CPU)"
+            )
         megabytes = sum(int(each.headers.get("content-length", 0)) for each in responses) / 1e6
         stored, live = page.evaluate(SAME)
         note = "" if stored in ("", live) else f"  differs from the stored output: {live[:300]}"
-        return f"{megabytes:5.1f} MB  first {seconds[0]:5.1f} s  second {seconds[1]:5.2f} s{note}"
+        return f"{megabytes:5.1f} MB  first {times[0]}  second {times[1]}{note}"
 
 
 def main() -> None:
@@ -54,7 +62,7 @@ def main() -> None:
         threading.Thread(target=server.serve, args=[site], daemon=True).start()
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for name in pages:
-            print(f"{name:70} {measure(browser, server.url + quote(name))}", flush=True)
+            print(f"{name:45} {measure(browser, server.url + quote(name))}", flush=True)
         server.shutdown()
 
 
