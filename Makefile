@@ -1,12 +1,16 @@
 PYTHON ?= python3
+PORT ?= 8000
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: book test lint lab refresh lock
+.PHONY: book live test lint lab refresh lock
 
 book: $(READY)  ## Rerun every notebook, render the book and print its path
 	$(BIN)/verify check
 	$(BIN)/verify book
+
+live: $(READY)  ## Render the book with cells that run in the browser, and serve it; needs Node.js
+	$(BIN)/verify book --live --serve $(PORT)
 
 test: lint  ## Every check
 	$(BIN)/verify check --second-solver
