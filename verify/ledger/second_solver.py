@@ -4,11 +4,14 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from verify.engine.proving.algebra.second_opinion import second_opinions
 from verify.engine.proving.algebra.solver import PROOFS_FOLDER, SolverMissing
 from verify.ledger.project import UsageError
+
+_BATCH = 100
 
 
 def with_second_solver(run: Callable[[], list[str]]) -> list[str]:
@@ -24,7 +27,9 @@ def with_second_solver(run: Callable[[], list[str]]) -> list[str]:
         finally:
             del os.environ[PROOFS_FOLDER]
         scripts = sorted(Path(folder).glob("*.smt2"))
-        answers = second_opinions(scripts)
+        batches = [scripts[start : start + _BATCH] for start in range(0, len(scripts), _BATCH)]
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            answers = [answer for batch in pool.map(second_opinions, batches) for answer in batch]
         disputed = [(s, a) for s, a in zip(scripts, answers, strict=True) if a not in ("unsat", "unknown")]
         kept = tempfile.mkdtemp(prefix="verify-disputed-") if disputed else ""
         problems += [f"z3 answers unsat, but cvc5 {a}, to {shutil.copy(s, kept)}" for s, a in disputed]
