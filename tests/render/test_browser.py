@@ -80,9 +80,9 @@ def inspect(reader, pages):
 
 
 def planted(book, name, html):
-    path = book / f"_static/{name}.html"
+    path = book / f"_{name}.html"
     text = (book / "index.html").read_text(encoding="utf-8").replace("</h1>", f"</h1>{html}")
-    path.write_text(text.replace('="_static/', '="'), encoding="utf-8")
+    path.write_text(text, encoding="utf-8")
     return path
 
 
@@ -97,7 +97,7 @@ def test_every_page(book, project, chromium_reader):
     pages = {
         path: "article details" if path in own else "article details:not(.verify-card details)"
         for path in sorted(book.rglob("*.html"))
-        if "_static" not in path.parts
+        if not path.relative_to(book).as_posix().startswith("_")
     }
     assert len(pages) > 100
     inspect(chromium_reader, pages)

@@ -2,6 +2,8 @@
 
 import html
 
+from verify.ledger.typesetting import displayed
+from verify.render.markup import display_math, unbroken
 from verify.render.words import label
 
 HOSTILE = "<script>alert(1)</script> **bold** $x$ {eval}`1`\n```\n# no"
@@ -58,3 +60,13 @@ def test_an_unknown_id_or_a_cycle_fails_the_build(cli, companion):
 def test_labels():
     names = ["p/thm-12", "p/lemma-b.1", "p/eq-c.5", "p/sgd-output"]
     assert [label(name) for name in names] == ["Theorem 12", "Lemma B.1", "Equation C.5", "SGD output"]
+
+
+def test_a_page_joins_the_lines_that_were_broken_at_a_guess_and_no_others():
+    rows = r"\begin{gathered}a = 1 \\ b = 2\end{gathered}"
+    wide = " + ".join(f"x_{{{n}}}" for n in range(40)) + f" + {rows}"
+    for output in (display_math(wide), rf"$\displaystyle {displayed(wide)}$"):
+        assert output.count("gathered") == 4
+        assert wide.replace(" ", "") in unbroken(output).replace(" ", "")
+        assert unbroken(output).count("gathered") == 2
+    assert unbroken(display_math(rows)) == display_math(rows)

@@ -137,7 +137,7 @@ def statement_html(part: Record) -> str:
 
 def witness_html(witness: Record) -> str:
     values = maths(witness["values"])
-    given = f" For all {maths(witness['given'])}." if witness["given"] else ""
+    given = f" It applies whenever {maths(witness['given'])}." if witness["given"] else ""
     sides = f" The two sides are {' and '.join(map(math, witness['sides']))}." if witness["sides"] else ""
     details = f"{values}{'.' if values else ''}{given}{sides}"
     return f"<p><strong>Witness.</strong> {text(witness['why'])} {details}</p>"

@@ -10,7 +10,7 @@ from urllib.parse import quote
 import nbformat
 
 from verify.ledger.record import MIME
-from verify.render import words
+from verify.render import markup, words
 from verify.render.pages import Pages
 from verify.render.sliders import PLOTLY_MIME
 
@@ -41,6 +41,8 @@ def chapter_text(path: Path, page: str, pages: Pages) -> str:
                 cell.metadata.setdefault("mystnb", {}).setdefault(
                     "image", {"alt": data.get("text/plain", "")}
                 )
+            for kind in {"text/html", "text/latex"} & output.get("data", {}).keys():
+                output.data[kind] = markup.unbroken(output.data[kind])
     _, notebook = nbformat.validator.normalize(nbformat.v4.upgrade(notebook))
     name = quote(path.name)
     download = (

@@ -1,11 +1,18 @@
 """HTML fragments. Whatever an author wrote is escaped, and stays text."""
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
 from verify.ledger.inline import display_math, math, maths, text
 
 __all__ = ["Html", "bullets", "display_math", "folded", "link", "math", "maths", "plain", "table", "text"]
+
+# What `typesetting.displayed` makes of a wide formula, in HTML and as a LaTeX output.
+_JOINT = r" \\ {} "
+_BROKEN = re.compile(
+    r'(overflow-x:auto">\\\[|^\$\\displaystyle )\\begin\{gathered\}([^<$]*)\\end\{gathered\}(\\\]</div>|\$$)'
+)
 
 
 class Html(str):
@@ -36,4 +43,12 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return (
         '<div class="verify-table" style="overflow-x:auto"><table class="table">'
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+    )
+
+
+def unbroken(output: str) -> str:
+    """Join the lines that were broken at a guessed width, for a page that measures its formulas."""
+    return _BROKEN.sub(
+        lambda match: match[1] + match[2].replace(_JOINT, " ") + match[3] if _JOINT in match[2] else match[0],
+        output,
     )

@@ -49,7 +49,7 @@ class Pages:
                 if isinstance(block, Html):
                     # From a file, so that no text of an author's can close the fence.
                     fragment = path.with_name(f"{path.stem}.{index}.html")
-                    fragment.write_text(block, encoding="utf-8")
+                    fragment.write_text(markup.unbroken(block), encoding="utf-8")
                     block = f"```{{raw}} html\n:file: {fragment.name}\n```"
                 lines.append(block)
             path.write_text("\n\n".join(lines) + "\n", encoding="utf-8")

@@ -6,8 +6,8 @@ const verifyBreaking = (() => {
   const GROUPS = "mjx-mrow, mjx-texatom, mjx-mstyle, mjx-mtext, mjx-msub, mjx-msup, mjx-msubsup";
   const INNER = "mjx-num, mjx-den, mjx-box, mjx-script";
   // The cost of a break before a sign, or after punctuation. Each enclosing bracket adds DEPTH.
-  const BEFORE = [["⇒⟹⇔⟺", 0], ["∧∨", 2], ["=<>≤≥≠≈∈", 4], ["+−±", 7], ["⋅×/", 11]];
-  const AFTER = [[":;", 1], [",", 3], ["  ", 6]];
+  const BEFORE = [["⟹⟺", 0], ["⇒⇔∧∨", 2], ["=<>≤≥≠≈∈", 4], ["+−±", 7], ["⋅×/", 11]];
+  const AFTER = [[":;", 0], [",", 3], ["  ", 6]];
   const DEPTH = 10, FACTOR = 16, LAST_RESORT = 60, LINE = 7, TOO_WIDE = 1000;
 
   const width = (node) => node.getBoundingClientRect().width;
@@ -104,7 +104,8 @@ const verifyBreaking = (() => {
     edits.push(styled(table, { minWidth: "0" }));
     for (const [index, row] of rows.entries()) {
       for (const [column, cell] of row.entries()) {
-        const indent = (stacked ? column : columns === 1 && index > 0) ? em / 2 : 0;
+        const further = isFence(table.previousSibling) ? 2.5 * em : em / 2; // a case's condition stands apart
+        const indent = stacked ? column * further : columns === 1 && index > 0 ? em / 2 : 0;
         const left = indent + (column && !stacked ? first + em : 0);
         const style = stacked ? { display: "block", padding: `${column ? 0.2 : 0.5}em 0 0 ${indent}px` } : {};
         if (columns === 1) style.paddingLeft = `${indent}px`;
@@ -154,7 +155,9 @@ const verifyBreaking = (() => {
 
   // The edits that fit an <mjx-math> into `room` pixels. Those in `last` measure, so they come after the rest.
   function plan(math, room) {
-    const edits = Object.assign([styled(math, { textAlign: "left" })], { last: [] });
+    // In running text it starts a line, or its last line alone would seem to follow the words before it.
+    const minWidth = math.getAttribute("display") ? "0" : `${0.8 * room}px`;
+    const edits = Object.assign([styled(math, { textAlign: "left", minWidth })], { last: [] });
     planLine(math, room, parseFloat(getComputedStyle(math).fontSize), edits);
     return edits;
   }
