@@ -99,6 +99,7 @@ def test_every_page(book, project, chromium_reader):
         for path in sorted(book.rglob("*.html"))
         if not path.relative_to(book).as_posix().startswith("_")
     }
+    pages[book / "book/generated/errata.html"] = "article details:not(details details)"
     assert len(pages) > 100
     inspect(chromium_reader, pages)
     assert not chromium_reader.faults, "\n".join(chromium_reader.faults)

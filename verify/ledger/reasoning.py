@@ -12,6 +12,7 @@ from verify.ledger.argument import Argument
 from verify.ledger.facts import Fact
 from verify.ledger.formulas import Relation
 from verify.ledger.own_axioms import Axiom
+from verify.ledger.reruns import names_once
 from verify.ledger.step import Step
 from verify.ledger.values import EvidenceError
 from verify.logic import kernel, library
@@ -205,6 +206,7 @@ class Reasoning(Argument):
         term = self._function(name, value) if isinstance(name.sort, tuple) else self._value(value, name.sort)
         return self._proof.fitted(name, term, facts)
 
+    @names_once
     def obtain(self, symbol: Any, source: Any, why: str = "") -> Step:
         """Give a new name to what the step or hypothesis `source` says to exist."""
         found = (each for theorem in self._fact(source).theorems for each in digested(theorem))

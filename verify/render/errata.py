@@ -113,8 +113,9 @@ def _boxed(
 ) -> str:
     badge = cards.badge(part["verdict"], words.origin(statement))
     definitions = definitions_html({"parts": [part]}, "definitions.html") if stated else ""
-    return (
-        f'<div class="verify-card" style="{cards.edge_style(part["verdict"])}">'
-        f"<p><strong>{heading}</strong> {refer(part['id'])} {badge} {words.standing(part)}</p>"
-        f"{cards.statement_html(part) if stated else ''}{evidence}{definitions}</div>"
+    # Folded, since a browser is slow to typeset every finding's formulas at once.
+    fold = markup.folded(
+        f"<strong>{heading}</strong> {refer(part['id'])} {badge} {words.standing(part)}",
+        f"{cards.statement_html(part) if stated else ''}{evidence}{definitions}",
     )
+    return f'<div class="verify-card" style="{cards.edge_style(part["verdict"])}">{fold}</div>'
