@@ -1,9 +1,12 @@
 """Floating point proposes, the exact evaluator decides, and the model is small."""
 
+from operator import itemgetter
+from pathlib import Path
+from runpy import run_path
+
 import pytest
 import sympy as sp
 
-from benchmarks.slips import ADAPTIVE, CENTRED, FIRST, FURTHER, X, a, always, e, k, n, t, total, u, v
 from verify import E, ForAll, Prob, Table, best_constant, evaluate, norm, prove
 from verify.engine.errors import Undecided
 from verify.logic import deciding
@@ -11,6 +14,10 @@ from verify.logic.models import Model
 from verify.logic.refuting import attack
 from verify.logic.statement import Statement
 
+SLIPS = run_path(Path(__file__).parents[2] / "benchmarks" / "slips.py")
+ADAPTIVE, CENTRED, always, total = itemgetter("ADAPTIVE", "CENTRED", "always", "total")(SLIPS)
+X, a, e, k, n, t, u, v = itemgetter(*"Xaekntuv")(SLIPS)
+FALSE = SLIPS["FIRST"] | SLIPS["FURTHER"]
 C, half = sp.Symbol("C", positive=True), sp.S.Half
 
 
@@ -19,9 +26,9 @@ def searched(conclusion, given, work):
     return statement, attack(statement.given, statement.conclusion, work)
 
 
-@pytest.mark.parametrize("name", [*FIRST, *FURTHER])
+@pytest.mark.parametrize("name", FALSE)
 def test_a_slip_is_refuted_by_a_model_that_can_be_checked_afresh(name):
-    statement, found = searched(*(FIRST | FURTHER)[name], 6000)
+    statement, found = searched(*FALSE[name], 6000)
     again = Model(found.model.values)
     assert all(map(again.truth, statement.given)) and again.truth(statement.conclusion) is False
     assert again.latex()
@@ -41,7 +48,7 @@ def test_a_sharp_bound_does_not_even_seem_false(conclusion, given):
 
 
 def test_the_search_is_seeded_and_its_model_small():
-    first, second = (searched(*FIRST["adaptive steps, 3/2"], 1000)[1].model.values for _ in range(2))
+    first, second = (searched(*FALSE["adaptive steps, 3/2"], 1000)[1].model.values for _ in range(2))
     assert first == second and first[n] <= 10
 
 

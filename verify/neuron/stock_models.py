@@ -30,7 +30,7 @@ def _well_behaved(rng: Random, dimension: int, p: Any) -> Sequence[Any]:
 
 def _spread(rng: Random, dimension: int, p: Any) -> Sequence[Any]:
     if dimension == 2 and rng.random() < 0.8:
-        radius = sp.Rational(rng.choice(["1/4", "1", "2", "6", "20"]))
+        radius = sp.Rational(rng.choice(["1/10", "1", "3", "10", "100"]))
         return [Disk(_PLANE[0], _PLANE[1], radius), _up_to(radius, p.A), _up_to(1 / (sp.pi * radius**2), p.B)]
     return [GAUSSIAN, _up_to(1, p.A), _up_to(sp.Rational(1, 11), p.B)] if dimension >= 2 else []
 

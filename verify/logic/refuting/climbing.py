@@ -102,7 +102,7 @@ class Climber:
         for _, rows in sketch.groups:
             batch[rows] = np.where(rng.random(count) < 0.2, 1, batch[rows])
         for name, rows in sketch.rows.items():
-            if name.random:
+            if name.random and not isinstance(name.sort, tuple):
                 signs = np.resize([1.0, -1.0], rows.shape)[..., None]
                 batch[rows] = np.where(rng.random(count) < 0.1, signs, batch[rows])
         vectors = [rows for name, rows in sketch.rows.items() if name.sort == VECTOR and not name.random]
@@ -186,7 +186,10 @@ class Climber:
         self, rounds: int, start: np.ndarray | None = None, to_the_top: bool = False
     ) -> np.ndarray | None:
         """The candidates that seem to be models, the best first."""
-        batch = self.clipped(self.drawn(self.count))
+        batch = self.drawn(self.count)
+        # Meeting one inequality may break another.
+        for _ in range(min(1 + len(self.clips) // 4, rounds)):
+            batch = self.clipped(batch)
         if start is not None:
             batch[:, : start.shape[1]] = self.tidied(start)
         scores, greedy = self.scores(batch), to_the_top or self._choices.random() < 0.5

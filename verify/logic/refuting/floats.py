@@ -28,6 +28,7 @@ _NAMED: dict[str, Callable[..., Any]] = {
     "Max": lambda *x: reduce(np.maximum, x),
     "Min": lambda *x: reduce(np.minimum, x),
     "log": lambda x: np.log(np.where(x > 0, x, np.nan)),
+    "acos": lambda x: np.arccos(np.round(x, 14)),
     "Heaviside": np.heaviside,
     "cot": lambda x: 1 / np.tan(x),
     "sec": lambda x: 1 / np.cos(x),

@@ -103,9 +103,9 @@ def _moves(sketch: Sketch, fact: Term, rng: Random) -> Iterator[Move]:
         scalings = [] if number(0) in fact.args else [Move(fact, name, "scale", p) for p in (1, 2, -1, -2, 4)]
         shifts = [] if vector else [Move(fact, name, "shift", "linear")]
         yield from scalings + shifts if signed or vector else shifts + scalings
-        for other in names if vector or name.random else ():
+        for other in names if vector or name in laws else ():
             alike = other != name and other.sort == name.sort in (REAL, VECTOR)
             if alike and (not other.random or laws.get(other) == laws.get(name)):
                 yield Move(fact, name, "along", "linear", other)
     for name in names:
-        yield Move(fact, name, "spread" if name.random else "scale", "quadratic")
+        yield Move(fact, name, "spread" if name in laws else "scale", "quadratic")

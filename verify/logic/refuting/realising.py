@@ -74,7 +74,7 @@ def realised(climber: Climber, numbers: Sequence[Fraction]) -> dict[Any, Any]:
         candidate.weights[tuple(group)] = tuple(exact[rows] / exact[rows].sum())
     for name, rows in sketch.rows.items():
         value = _nested(_plain(exact[rows]))
-        if name.random:
+        if name.random and not isinstance(name.sort, tuple):
             candidate.columns[name] = value
         else:
             candidate.fixed[name] = Table(value) if isinstance(name.sort, tuple) else value

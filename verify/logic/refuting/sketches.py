@@ -20,7 +20,7 @@ from verify.logic.refuting.posing import Problem, Recursion
 from verify.logic.writing import written
 
 _HORIZONS = (2, 3, 5, 10, 3, 30, 6, 100, 16, 400)
-_MAX_LISTED, _MAX_COPIES, _LARGEST = 30, 5, 1e40
+_MAX_LISTED, _MAX_COPIES, _LARGEST = 30, 5, 1e100
 # What a followed inequality is kept below its bound by, so that its terms can be rounded.
 _SLACK = 1e-6
 
@@ -155,7 +155,8 @@ class Sketch:
     def _choose_laws(self) -> None:
         problem, rng = self.problem, self._rng
         for name in problem.names:
-            if name.random and name.sort[:1] == (INTEGER,) and self._is_open(name):
+            # A random sequence is independent copies of one variable, or else not random at all.
+            if name.random and name.sort[:1] == (INTEGER,) and self._is_open(name) and rng.random() < 0.6:
                 self.copied[name] = variable(Name(f"{name.name}_*", name.sort[1], True))
         hidden = [term.data for term in self.copied.values() if term.op == "var"]
         names = dict.fromkeys([*problem.names, *hidden])
