@@ -8,7 +8,7 @@ from random import Random
 
 import numpy as np
 
-from verify.engine.budget import Deadline, work_budget
+from verify.engine.budget import Deadline, time_budget, work_budget
 from verify.engine.errors import Undecided
 from verify.logic.kernel.terms import Term
 from verify.logic.models.model import Model
@@ -25,6 +25,8 @@ _WORK_OF_A_CHECK, _WORK_OF_A_PROOF, _MAX_ROUNDS = 40, 400, 60
 _WORK_OF_A_MISFIT, _MAX_MISFITS = 5, 40
 # A hit is worth finishing, even if the budget ends meanwhile.
 _GRACE = 3000
+# The evaluator counts no work, and may take minutes over nested integrals. Most checks take milliseconds.
+_GLANCE_SECONDS, _CHECK_SECONDS = 1.0, 8.0
 
 
 @dataclass
@@ -55,7 +57,7 @@ class Attack:
             "outcomes of a finite law": self.outcomes,
             "terms of a sequence": self.horizon,
         }
-        reach = " and ".join(f"{size} {what}" for what, size in sizes.items() if size)
+        reach = " and ".join(f"{size} {what}" for what, size in sizes.items() if size > 1)
         doubt = f"; {self.unconfirmed} seemed to refute it in floating point, but not exactly"
         return f"{self.shapes} shapes of model were searched{f', with up to {reach}' * bool(reach)}" + (
             doubt * bool(self.unconfirmed)
@@ -89,20 +91,24 @@ def confirmed(climber: Climber, found: np.ndarray) -> Model | None:
     """A small exact model near these candidates, if the evaluator accepts it."""
     problem, deadline = climber.sketch.problem, climber.deadline
     wanted = [*([] if problem.failing is None else [Term("not", (problem.failing,))]), *problem.given]
+    seconds = _GLANCE_SECONDS if deadline.work <= GLANCE else _CHECK_SECONDS
     deadline.work += _GRACE
     try:
         numbers = shrunk(climber, found)
+    finally:
+        deadline.work -= _GRACE
+    deadline.spent += _WORK_OF_A_CHECK
+    try:
         # An exact move may divide by zero, or give an integer a fractional value.
-        with suppress(Undecided, TypeError, ValueError, ArithmeticError):
-            deadline.spent += _WORK_OF_A_CHECK
+        with time_budget(seconds), suppress(Undecided, TypeError, ValueError, ArithmeticError):
             model = Model(realised(climber, numbers))
             if not any(map(model.refutes, wanted)):
                 deadline.spent += _WORK_OF_A_PROOF
                 if all(map(model.truth, wanted)) and not model.trusted:
                     return model
-        return None
-    finally:
-        deadline.work -= _GRACE
+    except Undecided:
+        deadline.spent += _GRACE
+    return None
 
 
 def attack(
