@@ -105,8 +105,8 @@ def test_a_lemma_is_proved_refuted_and_stopped(tab, url):
     tab.page.goto(url + "check-a-lemma.html")
     assert "Proved" in tab.run()
     tab.press("False: a cross term")
-    assert "Refuted: it fails at" in tab.run()
-    assert tab.output.locator("mjx-container").count() == 3
+    assert "Refuted" in tab.run()
+    assert tab.output.locator("mjx-container").count() == 2
     assert tab.run("print(1)\n1 / 0").endswith("----> 2 1 / 0\n\nZeroDivisionError: division by zero")
 
     assert not tab.page.locator(".live-wide").count()

@@ -172,4 +172,4 @@ def test_each_example_answers_as_its_label_says(session):
 )
 def test_a_witness_of_any_kind_is_shown(session, source, shown):
     [[(kind, text)]] = session(None, source)["runs"]
-    assert kind == "html" and "Refuted" in text and shown in text
+    assert kind == "latex" and "Refuted" in text and shown in text

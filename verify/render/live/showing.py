@@ -94,23 +94,14 @@ def richest(bundle: Mapping[str, Any]) -> tuple[str, str]:
 
 
 def _bundle(value: Any) -> dict[str, str]:
-    if type(value).__module__ == "verify.engine.proving.decision":
-        return {"text/html": _decision_html(value)}
     for mime, method in (("text/html", "_repr_html_"), ("text/latex", "_repr_latex_")):
         if hasattr(type(value), method) and (text := getattr(value, method)()):
             return {mime: text}
+    # By name, so that a cell without a proof does not load the prover.
+    if type(value).__module__ == "verify.engine.proving.decision":
+        verdict = f"<strong>{value.outcome.capitalize()}</strong>"
+        return {"text/html": f"<p>{verdict}: {escape(value.reason)}</p>"}
     return {"text/plain": repr(value)}
-
-
-def _decision_html(decision: Any) -> str:
-    from verify.ledger.inline import display_math
-    from verify.ledger.modelled import Example
-
-    verdict = f'<strong class="live-{decision.outcome}">{decision.outcome.capitalize()}</strong>'
-    if decision.witness:
-        values = "".join(map(display_math, Example(decision.witness).latex()))
-        return f"<p>{verdict}: it fails at</p>{values}"
-    return f"<p>{verdict}: {escape(decision.reason)}</p>"
 
 
 def error_text(error: BaseException, source: str) -> str:
