@@ -80,7 +80,12 @@ const verifyFitted = (() => {
 
   // On a claim's page `#corrected` names a part, as it does in the part's id.
   function target() {
-    const name = decodeURIComponent(location.hash.slice(1));
+    let name;
+    try {
+      name = decodeURIComponent(location.hash.slice(1));
+    } catch {
+      return null; // A damaged link names nothing.
+    }
     const parts = [...document.querySelectorAll(".verify-part[id]")].filter(({ id }) => id.endsWith(`--${name}`));
     return document.getElementById(name) ?? (parts.length === 1 ? parts[0] : null);
   }
