@@ -23,6 +23,7 @@ from verify import (
     Gaussian,
     HasSlope,
     Integrable,
+    Iterate,
     Only,
     Prob,
     Random,
@@ -63,8 +64,7 @@ from verify.neuron import (
 # %% [markdown]
 # ## The statement
 #
-# Claim 51 is on page 37. Its restatement, Claim 60 on page 43, says only that "we can compute" such a field, and
-# its proof takes the plain empirical gradient; we read the two alike. As everywhere in Appendix C.1,
+# Claim 51 is on page 37. As everywhere in Appendix C.1,
 # $\sigma(0) = 0$ and the labels are truncated at $\xi/\mu$. Write $\Delta(w) = \nabla\hat F_N(w) - \nabla F(w)$.
 #
 # The printed sample size is $\tilde O((d/\epsilon'^2)\,\mathrm{poly}(\xi/(L\mu))\log(B/\delta))$. One constant $C$ stands for the
@@ -104,8 +104,32 @@ printed = claim.part(
     hypotheses=[*standing, accuracy <= 1 / sp.sqrt(B), sp.Eq(N, sp.ceiling(printed_size))],
     conclusion=WithProbability(1 - delta, accurate),
     constants=[C],
+    under=["dktz22/claim-51"],
 )
 printed
+
+# %% [markdown]
+# Its restatement, Claim 60 on page 43, says only that "we can compute" an accurate field. Its proof takes the plain mean, but Claim 55 has the same words for a median
+# of means. So we allow it any estimator: one that reads the examples into a state $s \gets A(s, x, y)$, and answers with the coordinates $H(s, w, j)$.
+# It may depend on the activation, but not on the law. In that form the claim is open.
+
+# %%
+reads, answers = sp.Function("A", real=True), sp.Function("H", real=True)
+state = Iterate(sp.Lambda((k, s), reads(s, X[k + 1], Y[k + 1])), 0, N)
+estimate = sp.Sum(answers(state, w, j) * axis(j), (j, 1, d))
+serves = ForAll(w, sp.Implies(norm(w) <= B, small(estimate - Gradient(w, sigma, x, y))))
+serves = ForAll([x, y, X, Y], sp.Implies(law & truncated & sample, WithProbability(1 - delta, serves)))
+claim.part(
+    "any-estimator",
+    hypotheses=[*sigmoid, *printed.hypotheses[-2:]],
+    conclusion=Exists([reads, answers], serves),
+    constants=[C],
+    under=["dktz22/claim-60"],
+    page=43,
+).leave_open(
+    "An estimator for every slope, or a family that defeats all estimators. The plain mean, which the "
+    "printed proof takes, fails as in Claim 51, and works for a Lipschitz slope."
+)
 
 # %% [markdown]
 # ## Three facts about one example, and one about the sample
@@ -888,7 +912,7 @@ show(
 #
 # [Theorem 22](03-learning-a-sigmoid.ipynb) uses the claim to replace $\nabla F$ by its empirical version. The correction leaves out the ramp,
 # whose slope jumps: that would need a counting argument in place of the net, and the witness does not refute it.
-# Nor does the witness say anything about estimators other than the plain mean, which the wording of Claim 60 allows.
+# Nor does it say anything about estimators other than the plain mean, so Claim 60 stays open.
 
 # %%
 claim.misprint(r"$\hat F(w) = \sum_i(\sigma(w\cdot x_i) - y_i)^2$", "the same sum divided by $2N$", page=37)

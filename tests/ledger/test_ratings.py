@@ -94,6 +94,16 @@ def test_each_number_has_its_own_verdict(false, true):
     assert [part.get("page") for part in statement["parts"]] == [7, None]
 
 
+def test_an_open_restatement_leaves_the_grade_of_the_first_number():
+    claim = new_claim(aliases=[ALIAS])
+    refuted(claim, under=[MAIN])
+    claim.part("wider", conclusion=a <= a**3 + 1, under=[ALIAS]).leave_open("A proof.")
+    statement = graded(claim)
+    assert (statement["verdict"], statement["grade"]) == ("false-as-printed", "proved")
+    restated = as_numbered(statement, ALIAS)
+    assert (restated["verdict"], restated["grade"]) == ("open", None)
+
+
 @pytest.mark.parametrize("under", [[], MAIN, ["demo/thm-9"]])
 def test_under_names_the_numbers_of_the_claim(under):
     with pytest.raises(ValueError, match="`under` is a list"):

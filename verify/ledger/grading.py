@@ -180,7 +180,9 @@ def summarise(statement: Record) -> Record:
     statement["verdict"] = worst(
         part["verdict"] for part in parts_under(statement, statement["id"]) if part["role"] == "printed"
     )
-    statement["grade"] = weakest(part["grade"] for part in parts)
+    # A restatement that is left open takes nothing from the evidence for the first number.
+    graded = [part for part in parts if part["verdict"] != "open" or statement["id"] in part["under"]]
+    statement["grade"] = weakest(part["grade"] for part in graded)
     uses = {used for part in parts for used in part["uses"]}
     statement["uses"] = sorted(used for used in uses if statement_id(used) != statement["id"])
     statement |= pooled(parts)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from verify.engine.proving.decision import MAX_EFFORT
 from verify.logic import kernel
+from verify.logic.chance import LIKELY
 from verify.logic.kernel import NotShown, Refused, Term, Theorem
 from verify.logic.kernel.terms import FALSE, call, fits, opened, subterms, variable
 from verify.logic.kernel.translation import Translation
@@ -136,7 +137,9 @@ class Prover:
             return restated(goal, self.prove(Term("implies", (others, last))))
         if op == "defined":
             meaning = kernel.unfold(goal)
-            return rewritten(self.prove(meaning.conclusion.args[1]), meaning)
+            body = meaning.conclusion.args[1]
+            # The mark of a failure is for `likely` to build, unless nothing fails.
+            return rewritten(self._example(body, [NIL]) if goal.data == LIKELY else self.prove(body), meaning)
         if op == "exists":
             return self._example(goal)
         if op == "surely":
@@ -170,11 +173,11 @@ class Prover:
             return kernel.detach(rule, self.prove(rule.conclusion.args[0]))
         raise Unproved(goal, self.facts, "it is not one of the examples, and no fact says so")
 
-    def _example(self, goal: Term) -> Theorem:
+    def _example(self, goal: Term, values: Sequence[Term] = ()) -> Theorem:
         (function,) = goal.args
         near = [variable(name) for name in in_order(free_in([goal, *(f.conclusion for f in self.facts)]))]
         sides = [side for each in subterms(goal) if each.op == "compare" for side in each.args]
-        for value in dict.fromkeys([NIL, ONE, *sides, *near]):
+        for value in values or dict.fromkeys([NIL, ONE, *sides, *near]):
             if fits(value.sort, function.data.sort) and value.free <= free_in(near):
                 with suppress(Refused, IllFormed):
                     if proof := self.attempt(call(function, value)):
