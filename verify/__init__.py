@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 # Imported on first use: SymPy, Arb and z3 together take longer than `verify status` does.
 _PUBLIC = {
-    "engine.errors": ["Undecided"],
+    "engine.errors": ["HypothesisFails", "Undecided"],
     "engine.enclosure": ["Enclosure"],
     "engine.laws": ["Density", "Disk", "Gaussian", "Laplace", "Square"],
     "engine.quadrature": ["expect", "integrate"],
@@ -28,6 +28,7 @@ _PUBLIC = {
     "ledger.facts": ["Only"],
     "ledger.links": ["recall"],
     "ledger.values": ["EvidenceError", "Measured"],
+    "guarantees": ["guarantee"],
     "render.figures": ["COLORS", "figure", "show"],
     "render.notebook": ["card", "equation", "exploring", "require", "table"],
     "render.sliders": ["sliders"],
@@ -38,6 +39,7 @@ _MODULE_OF = {name: module for module, names in _PUBLIC.items() for name in name
 if TYPE_CHECKING:
     from verify.engine.closed import closed_form as closed_form
     from verify.engine.enclosure import Enclosure as Enclosure
+    from verify.engine.errors import HypothesisFails as HypothesisFails
     from verify.engine.errors import Undecided as Undecided
     from verify.engine.laws import Density as Density
     from verify.engine.laws import Disk as Disk
@@ -47,6 +49,7 @@ if TYPE_CHECKING:
     from verify.engine.quadrature import expect as expect
     from verify.engine.quadrature import integrate as integrate
     from verify.engine.search import worst_case as worst_case
+    from verify.guarantees import guarantee as guarantee
     from verify.ledger.claim import Claim as Claim
     from verify.ledger.claim import Recalled as Recalled
     from verify.ledger.facts import Only as Only

@@ -12,8 +12,8 @@ import numpy as np
 import sympy as sp
 
 from verify.engine.budget import DEFAULT_SECONDS
-from verify.engine.errors import Undecided
-from verify.engine.quadrature import integrate
+from verify.engine.errors import HypothesisFails, Undecided
+from verify.engine.quadrature import expect, integrate
 from verify.engine.quadrature.integrand.coefficients import sign
 from verify.engine.quadrature.integrand.nodes import BadIntegral, Magnitude, Switch, indicator, involves
 from verify.engine.quadrature.integrand.rewrite import as_expression, guarded, normalise
@@ -76,7 +76,7 @@ class _BuiltIn(Law):
         """
         _check_count("d", d, 1)
         if not self.isotropic:
-            raise ValueError(f"{self} is not isotropic, so it is not well-behaved")
+            raise HypothesisFails(f"{self} is not isotropic, so it is not well-behaved", "isotropy")
         return self._constants(int(d))
 
     def sample(self, n: int, d: int, rng: Seed) -> np.ndarray:
@@ -242,6 +242,20 @@ class Density(Law):
         ordered = all((high - low).is_nonnegative for _, low, high in map(sp.sympify, self.limits))
         if not (ordered or integrate(self.density, *self.limits, seconds=seconds).contains(1)):
             raise BadIntegral("not a density: a range runs from its upper end to its lower end")
+
+    def well_behaved(self, d: int | None = None) -> tuple[sp.Expr, sp.Expr]:
+        """Certified (L, R), as for a built-in law. They are not the best ones.
+
+        A hypothesis that fails raises `HypothesisFails`, and one that is not certified raises `Undecided`.
+        """
+        if d is not None and d != len(self.variables):
+            raise ValueError(
+                f"this density has {len(self.variables)} variables, and no version with d = {d!r}"
+            )
+        # The prover and the closed forms are slow to import, and nothing else here needs them.
+        from verify.engine.marginals import well_behaved
+
+        return well_behaved(self.density, self.variables, lambda moment: expect(moment, self))
 
     def _check_sign(self, seconds: float) -> None:
         try:

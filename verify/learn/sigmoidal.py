@@ -24,7 +24,7 @@ from verify.learn.base import (
 )
 from verify.learn.features import Features
 from verify.learn.solvers import Objective, Solution, coarse_to_fine
-from verify.neuron.activations import ACTIVATIONS, Activation, ActivationLike, Array
+from verify.neuron.activations import ACTIVATIONS, Activation, ActivationLike, Array, OwnActivation
 
 _GRID_RATIO = 2.0
 _PATIENCE = 3
@@ -38,7 +38,7 @@ _CONSTRAINTS: dict[str, list[Any]] = SHARED_CONSTRAINTS | {
 
 def truncation_threshold(sigma: Activation) -> float:
     """Theorem 22's M = ξ/μ. For a user's activation, the bound on |σ − σ(0)| that ξ/μ stands for."""
-    if sigma.xi is not None and sigma.mu is not None:
+    if not isinstance(sigma, OwnActivation) and sigma.xi is not None and sigma.mu is not None:
         return float(sigma.xi / sigma.mu)
     return max(abs(limit - float(sigma(0.0))) for limit in sigma.limits)
 

@@ -53,6 +53,7 @@ from verify.neuron.losses import square_loss
 from verify.neuron.noise import ADVERSARIES
 from verify.neuron.norms import dual_norm, weighted_norm
 from verify.neuron.signal_term import Signal
+from verify.neuron.stationary import WorstStationary, worst_stationary
 
 __all__ = [
     "ACTIVATIONS",
@@ -98,6 +99,7 @@ __all__ = [
     "Unbounded",
     "WeightedNorm",
     "WellBehaved",
+    "WorstStationary",
     "across",
     "activation",
     "along",
@@ -105,4 +107,5 @@ __all__ = [
     "dual_norm",
     "square_loss",
     "weighted_norm",
+    "worst_stationary",
 ]

@@ -10,6 +10,7 @@ import sympy as sp
 from flint import arb
 from numpy.typing import ArrayLike
 
+from verify.engine.errors import HypothesisFails
 from verify.neuron.custom import Array, T, described
 from verify.neuron.floating import erf, expit
 
@@ -26,7 +27,7 @@ class Activation:
 
     At a kink the slope is the larger one-sided slope: 1 at 0 for ReLU, and 1 at ±1 for the ramp.
     `tau`, `mu` and `xi` are the sharp constants of dktz22's Definition 3 at μ = 1, `alpha` and `lam` those of
-    its Definition 6. They are None for the other class, and for a user's own activation.
+    its Definition 6. They are None for the other class.
     """
 
     name: str
@@ -74,6 +75,28 @@ class Activation:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return activation, (self.name if ACTIVATIONS.get(self.name) is self else self.expression,)
+
+
+class OwnActivation(Activation):
+    """One that is made from a formula. Its constants are certified when they are first read.
+
+    They need not be sharp, and μ may be below 1. They are None if a hypothesis fails, which
+    `verify.guarantee` then names, and raise `Undecided` if that is not known.
+    """
+
+    def __getattribute__(self, name: str) -> Any:
+        if name not in ("tau", "mu", "xi", "alpha", "lam"):
+            return super().__getattribute__(name)
+        if self.bounded == (name in ("alpha", "lam")):
+            return None
+        from verify.neuron.slope_bounds import certified_constants  # The prover is slow to import.
+
+        try:
+            return dict(certified_constants(self.expression, self.bounded))[
+                "lambda" if name == "lam" else name
+            ]
+        except HypothesisFails:
+            return None
 
 
 ActivationLike: TypeAlias = Activation | str | sp.Expr
@@ -285,7 +308,7 @@ UNBOUNDED = tuple(sigma.name for sigma in _BOOK if not sigma.bounded)
 
 @lru_cache(maxsize=64)
 def _from_expression(expression: sp.Expr) -> Activation:
-    return Activation(*described(expression))
+    return OwnActivation(*described(expression))
 
 
 def activation(which: ActivationLike) -> Activation:

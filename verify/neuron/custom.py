@@ -9,6 +9,7 @@ import sympy as sp
 from flint import arb
 from numpy.typing import NDArray
 
+from verify.engine.errors import HypothesisFails
 from verify.neuron.floating import MODULES
 
 Array = NDArray[np.floating[Any]]
@@ -25,8 +26,7 @@ def described(expression: sp.Expr) -> tuple[Any, ...]:
     if len(expression.free_symbols) != 1:
         raise ValueError(f"An activation is an expression in exactly one symbol; {expression} is not.")
     value = expression.xreplace({next(iter(expression.free_symbols)): T})
-    pieces = sp.piecewise_fold(value.rewrite(sp.Piecewise))
-    kinks = _kinks(pieces)
+    pieces, kinks = pieces_and_kinks(value)
     derivative = pieces.diff(T)
     at_kinks = [(_larger_slope(derivative, kink, kinks), sp.Eq(T, kink)) for kink in kinks]
     slope = sp.piecewise_fold(sp.Piecewise(*at_kinks, (derivative, True)))
@@ -41,31 +41,36 @@ def described(expression: sp.Expr) -> tuple[Any, ...]:
     falling = (slopes[1:] < -_TOLERANCE) | (np.diff(values) < -_TOLERANCE * (1 + np.abs(values[1:])))
     if falling.any():
         where = min(grid[1:][falling], key=abs)
-        raise ValueError(f"An activation must not decrease, and {value} does near t = {where:.3g}.")
+        message = f"An activation must not decrease, and {value} does near t = {where:.3g}."
+        raise HypothesisFails(message, "σ′ ≥ 0", {T: sp.Float(where)})
     limits = (_limit(value_of, -1), _limit(value_of, 1))
     point = _at_exact_ball(value)
     return str(value), value, slope, value_of, slope_of, point, limits, tuple(map(float, kinks))
 
 
-def _kinks(pieces: sp.Expr) -> list[sp.Expr]:
+def pieces_and_kinks(value: sp.Expr) -> tuple[sp.Expr, list[sp.Expr]]:
+    pieces = sp.piecewise_fold(value.rewrite(sp.Piecewise))
     points: set[sp.Expr] = set()
     for relation in pieces.atoms(sp.core.relational.Relational):
         roots = sp.solveset(relation.lhs - relation.rhs, T, sp.S.Reals)
         if not (isinstance(roots, sp.FiniteSet) or roots.is_empty):
             raise ValueError(f"Cannot locate the kinks at which {relation} changes; write them as numbers.")
         points |= set(roots)
-    return sorted(points, key=float)
+    return pieces, sorted(points, key=float)
+
+
+def branch_at(pieces: sp.Expr, point: sp.Expr) -> sp.Expr:
+    return pieces.replace(
+        lambda node: isinstance(node, sp.Piecewise),
+        lambda node: next((e for e, holds in node.args if holds.subs(T, point)), sp.S.Zero),
+    )
 
 
 def _larger_slope(derivative: sp.Expr, kink: sp.Expr, kinks: list[sp.Expr]) -> sp.Expr:
     gap = min([abs(kink - other) for other in kinks if other != kink], default=sp.S.One) / 2
 
     def one_sided(side: int) -> sp.Expr:
-        branch = derivative.replace(
-            lambda node: isinstance(node, sp.Piecewise),
-            lambda node: next((e for e, holds in node.args if holds.subs(T, kink + side * gap)), sp.S.Zero),
-        )
-        return sp.limit(branch, T, kink, "+" if side > 0 else "-")
+        return sp.limit(branch_at(derivative, kink + side * gap), T, kink, "+" if side > 0 else "-")
 
     return sp.Max(one_sided(-1), one_sided(1))
 
