@@ -15,6 +15,8 @@ autodoc_member_order = "bysource"
 myst_enable_extensions = ["amsmath", "dollarmath"]
 myst_dmath_double_inline = True
 myst_heading_anchors = 3
+# fitting.js typesets a fold when it is opened.
+mathjax3_config = {"options": {"skipHtmlTags": {"[+]": ["details"]}}}
 nb_execution_mode = "off"
 nb_merge_streams = True
 nb_code_prompt_show = "Show the supporting code"
@@ -29,6 +31,11 @@ html_theme_options = {
 }
 html_static_path = ["_static"]
 html_css_files = ["verify.css"]
+html_js_files = [
+    f"{name}.js" for name in ("breaking", "fitting", "tables", "cards", "numbers", "ancestry", "plots")
+]
+# An excerpt has to be fetched, which fails from file://.
+html_show_search_summary = False
 html_copy_source = False
 html_use_index = False
 html_domain_indices = False
