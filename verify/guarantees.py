@@ -27,7 +27,7 @@ class Guarantee:
     """F(w) ≤ `bound` = `factor`·ε, at each w that meets all `conditions` of one of the stored parts.
 
     `constants` are those of the activation and the law. `used` are those that were put into the theorem,
-    which may ask for weaker ones, and the κ that it defines. `rho` is None for Theorem 19, which has no ridge.
+    which may ask for weaker ones, and the κ that it defines. Theorem 19 has no `rho`.
     """
 
     constants: dict[str, sp.Expr]
