@@ -106,9 +106,8 @@ class _Search:
             raise ValueError(f"The activation {sigma.name} has no positive slope.")
         shortest = min(min(self.noise, 1) / (steepest + rho / steepest), radius) / 30
         longest = self._longest(shortest, steepest) if self.bounded else radius
-        self.lengths = np.linspace(
-            *np.log([shortest, longest]), 2 + int(math.log(longest / shortest) / _STEP)
-        )
+        low, high = math.log(shortest), math.log(longest)
+        self.lengths = np.linspace(low, high, 2 + int((high - low) / _STEP))
         self.log_ratio = math.log(
             1e6 * max(1, longest * steepest) if self.bounded else 1e6 + rho / steepest**2
         )

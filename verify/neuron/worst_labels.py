@@ -100,6 +100,7 @@ def labels_at(x: Array, sigma: Activation, w: Array, target: Array, split: Split
     slope, clean = sigma.slope(w[0] * s), sigma(x @ target)
     first = slope * s / split.along_unit
     forced = split.along * first + split.across * slope * z / split.across_unit
+    harmful: Array
     if split.rest > 1e-7 * epsilon**0.5:
         harmful = (forced - split.ridge * first - (sigma(w[0] * s) - clean)) / split.rest
     else:
