@@ -149,7 +149,7 @@ def test_a_page_of_each_kind_in_firefox(book, firefox):
 
 def test_the_inspection_finds_planted_faults(book, chromium_reader):
     faults = (
-        r'<span class="math">\(\frac{1\)</span><p>$x$</p><a href="index.html#nowhere.html"></a>'
+        r'<span class="math">\(\frac{1\)</span><p>$x$</p><a href="#nowhere"></a>'
         '<p style="width:3000px">wide</p><img src="http://127.0.0.1:9/pixel.png"><script>missing()</script>'
         r'<div style="width:30px;overflow:hidden"><p style="width:300px" class="math">\(a + b + c\)</p></div>'
     )
