@@ -55,6 +55,7 @@ from verify.neuron.medians import Algorithm2, GroupGradient, MeanAtMost, Median,
 from verify.neuron.noise import ADVERSARIES
 from verify.neuron.norms import dual_norm, weighted_norm
 from verify.neuron.signal_term import Signal
+from verify.neuron.stationary import WorstStationary, worst_stationary
 
 __all__ = [
     "ACTIVATIONS",
@@ -107,6 +108,7 @@ __all__ = [
     "VectorMedian",
     "WeightedNorm",
     "WellBehaved",
+    "WorstStationary",
     "across",
     "activation",
     "along",
@@ -114,4 +116,5 @@ __all__ = [
     "dual_norm",
     "square_loss",
     "weighted_norm",
+    "worst_stationary",
 ]
