@@ -1,5 +1,5 @@
 # %% [markdown]
-# # Two tail bounds
+# # Two tail bounds: Claim 36
 #
 # A sigmoidal neuron with a long weight vector reacts only to examples in a thin band around its decision
 # boundary. How large can a second moment be inside such a band? Claim 36 of dktz22 answers: of order $1/b$

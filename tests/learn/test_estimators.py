@@ -230,7 +230,8 @@ def test_a_long_step_is_an_error_in_a_stream(step):
     with pytest.raises(DivergenceError, match="too large"):
         for _ in range(30):
             stream.partial_fit(*data)
-    assert np.isfinite(stream.coef_).all()
+    # A first call that fails leaves no model at all.
+    assert np.isfinite(stream.coef_).all() if step < 100 else not hasattr(stream, "coef_")
 
 
 @pytest.mark.parametrize(("height", "steepness"), [(1e-3, 1), (1, 1e-4), (100, 100)])

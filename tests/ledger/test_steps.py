@@ -184,7 +184,9 @@ def test_a_symbol_of_a_step_is_any_value():
     assert proof.on_trust == []
 
 
-def test_trust_is_listed_and_carried_through_every_use():
+def test_trust_is_listed_and_carried_through_every_use(monkeypatch):
+    # As for a false step that the search does not find.
+    monkeypatch.setattr("verify.ledger.part.require_unrefuted", lambda *_: None)
     false = part(E(X**2) <= 2 * E(X) ** 2, id="demo/lemma-0")
     false.cite("jensen", false.conclusion, "Wrongly.")
     false.conclude()

@@ -158,6 +158,7 @@ class Facts:
         premises = [n for n, earlier in enumerate(self._steps, 1) if any(earlier is each for each in listed)]
         numbered = self._in_language or not (step.relation is None or is_plain_sympy(step.relation))
         cases = [self._latex(self._written(case)) for case in self._proof.cases if not case.random]
+        cases = [rf"\bigl({each}\bigr)" if r"\Rightarrow" in each else each for each in cases]
         cases += [r"\omega \text{ is such an outcome}"] * any(case.random for case in self._proof.cases)
         shown = (
             rf"\text{{If }} {', '.join(cases)}\colon \quad " if cases and step.latex else ""

@@ -71,7 +71,8 @@ def _table(name: str, table: Table) -> str:
 
 
 def _name(key: Any) -> str:
-    return str(sp.latex(sp.Symbol(name_of(key))))
+    stem = name_of(key).rstrip("'")
+    return str(sp.latex(sp.Symbol(stem))) + name_of(key)[len(stem) :]
 
 
 def _tuple(parts: list[str]) -> str:

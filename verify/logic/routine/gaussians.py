@@ -223,7 +223,7 @@ def _in_a_plane(case: Prover, goal: Term, term: Term, law: Theorem, vectors: dic
         step = kernel.detach(step, restated(compare(form, "==", new), *map(assume, spellings)))
         same, partly = rewritten(restated(step.conclusion.args[0], same), step), replaced(partly, {form: new})
     same = kernel.almost_surely(same, *events)
-    means = expectations.lift(inner.with_facts(same, exact), compare(term, "==", simpler))
+    means = existence.equal_means(inner.with_facts(same), term, part(exact, "integrable"))
     value = restated(compare(mean(term), "==", part(exact, "compare").conclusion.args[1]), means, exact)
     angle = next(each for each in facts if each.conclusion.data == "==")
     context = rewriting.context_of(case, value.conclusion, names[0])
