@@ -2,12 +2,13 @@
 
 import math
 import re
+import subprocess
+import sys
 
 import pytest
 
 from verify.engine.proving import Decision
 from verify.logic import kernel
-from verify.render.kernel_page import page
 
 
 def examples(repository, name):
@@ -17,7 +18,10 @@ def examples(repository, name):
 
 def test_the_page_on_the_kernel_is_generated_and_complete(repository):
     stored = (repository / "book/manual/kernel.md").read_text(encoding="utf-8")
-    assert stored == page(), "run `make refresh`"
+    # In a process of its own, since SymPy's cache holds other tests' functions of the same names.
+    command = [sys.executable, "-X", "utf8", "-m", "verify.render.kernel_page"]
+    page = subprocess.run(command, cwd=repository, capture_output=True, encoding="utf-8", check=True).stdout
+    assert stored == page, "run `make refresh`"
     assert [name for name in (*kernel.RULES, *kernel.axioms()) if f"`{name}`" not in stored] == []
 
 

@@ -8,7 +8,9 @@ from verify.ledger.record import MIME
 
 
 def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    """All but the memory of `check --changed`, which git ignores."""
+    files = (path for path in folder.rglob("*") if path.is_file() and ".verify-cache" not in path.parts)
+    return {path: path.read_bytes() for path in files}
 
 
 @pytest.mark.parametrize(

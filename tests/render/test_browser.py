@@ -346,4 +346,6 @@ def test_a_chapter_says_how_to_run_it_and_the_sidebar_has_numbers(book, chromium
     chromium_reader.open(book / "notebooks/start/01-explore.html")
     assert "pip install" in chromium_reader.texts(".verify-download")[0]
     titles = " ".join(chromium_reader.texts(".bd-sidebar-primary a.reference"))
-    assert [name for name in ("ramp", "Claim 36", "Fact 28", "Lemma 59", "Remark 11") if name not in titles] == []
+    assert [
+        name for name in ("ramp", "Claim 36", "Fact 28", "Lemma 59", "Remark 11") if name not in titles
+    ] == []
