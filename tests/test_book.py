@@ -8,6 +8,7 @@ import pytest
 
 from verify.ledger.project import Project
 from verify.render.status import counts
+from verify.render.words import is_ours
 
 # Every statement of each paper, with the numbers under which it is restated.
 INVENTORY = {
@@ -38,7 +39,8 @@ def test_every_statement_has_an_entry_under_all_its_numbers(project):
         for paper, entries in INVENTORY.items()
         for name, *aliases in (entry.split("=") for entry in entries.split())
     }
-    assert {statement["id"]: set(statement["aliases"]) for statement in project.statements} == expected
+    of_papers = [statement for statement in project.statements if not is_ours(statement)]
+    assert {statement["id"]: set(statement["aliases"]) for statement in of_papers} == expected
 
 
 def test_the_ledger_is_sound_fresh_and_accepted(project):

@@ -5,7 +5,10 @@ import re
 
 import pytest
 
+from verify.ledger.project import Project
 from verify.ledger.record import MIME
+from verify.render.citing import citable_latex
+from verify.render.survival import checked
 
 FALSE = {"verdict": "false-as-printed"}
 STEP = {"why": "A slip.", "page": 9, "latex": "1 = 2", "values": []}
@@ -130,3 +133,17 @@ def test_the_pages_lead_with_what_survives_and_what_matters(cli, folder):
     assert re.search(r'verify-badge"[^>]*>([^<]*)', page("claims/p/thm-8"))[1] == "holds"
     assert 'id="p-lemma-2--2"' in page("claims/p/lemma-2")
     assert "lemma-2.html#p-lemma-2--2" in errata
+
+
+def test_a_result_of_no_paper_is_counted_apart_and_cites_none(store, tmp_path):
+    store(tmp_path, "p/lemma-1")
+    path = store(tmp_path, "ours/threshold")
+    content = json.loads(path.read_bytes())
+    content["cells"][0]["outputs"][0]["data"][MIME]["own_question"] = True
+    path.write_text(json.dumps(content))
+    project = Project([str(tmp_path)])
+    ours = project.ledger.statements["ours/threshold"]
+    assert re.fullmatch(
+        r".* of 1 statement\..* of 1 further result of our own\.", checked(project.statements)
+    )
+    assert r"\cite" not in citable_latex(ours["parts"][0], ours)

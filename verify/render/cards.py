@@ -93,6 +93,9 @@ def card_html(
     own = parts_under(statement, statement["id"])
     mixed = len({part["verdict"] for part in own if part["role"] == "printed"}) > 1
     others = " &nbsp;".join(f"{refer(each['id'])} {verdict_badge(each)}" for each in restatements(statement))
+    source = (
+        "" if words.is_ours(statement) else f" · {escape(_where(statement))} · source: {statement['source']}"
+    )
     misprints = [
         f"{text(slip['printed'])}: read {text(slip['read'])} ({escape(words.place(slip['page']))})"
         for slip in statement["misprints"]
@@ -102,7 +105,7 @@ def card_html(
         f"<p><strong>{escape(words.labels(statement))}. {plain(statement['title'])}</strong></p>"
         f"<p>{verdict_badge(statement)} &nbsp;"
         f"<strong>{words.standing(statement)}</strong> · <code>{statement['id']}</code>"
-        f" · {escape(_where(statement))} · source: {statement['source']}</p>"
+        f"{source}</p>"
         + (f"<p>{_OWN_QUESTION}</p>" if statement["own_question"] else "")
         + ("<p>That is the verdict of its worst case; each has its own below.</p>" if mixed else "")
         + (f"<p>Restated as {others}</p>" if others else "")

@@ -63,6 +63,8 @@ def citable_latex(part: Record, statement: Record | None = None) -> str:
 
 def _name(part: Record, statement: Record) -> str:
     title, paper = tex.plain(statement["title"].rstrip(".")), words.paper(statement)
+    if words.is_ours(statement):
+        return title
     if statement["own_question"]:
         return rf"{title} (a question that \cite{{{paper}}} does not settle)"
     number = statement["id"] if statement["id"] in part["under"] else part["under"][0]

@@ -110,7 +110,7 @@ class Pages:
         return lead_html(self.statements, self.ledger, self._linker(page), errata_page)
 
     def _summary(self) -> str:
-        papers = words.by_paper(self.statements)
+        papers = words.by_paper(each for each in self.statements if not words.is_ours(each))
         counted = [counts(each) for each in papers.values()]
         rows = [[name.capitalize(), *(str(each[name]) for each in counted)] for name in counts([])]
         return markup.table(["Paper", *(f"<code>{paper}</code>" for paper in papers)], rows)

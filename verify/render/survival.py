@@ -54,7 +54,9 @@ def tally(statements: Sequence[Record]) -> str:
     return f"{sentence}; {listed}." if listed else f"{sentence}."
 
 
-def checked(statements: Sequence[Record]) -> str:
+def checked(everything: Sequence[Record]) -> str:
+    ours = [each for each in everything if words.is_ours(each)]
+    statements = [each for each in everything if not words.is_ours(each)]
     full = sum(map(is_fully_checked, statements))
     items = {
         (item["part"], item["kind"], item["why"], item["latex"]) for s in statements for item in s["on_trust"]
@@ -62,7 +64,9 @@ def checked(statements: Sequence[Record]) -> str:
     sentence = f"Fully checked by the kernel: {full} of {words.counted(len(statements), 'statement')}"
     asked = len(statements) - len(of_the_paper(statements))
     sentence += f", counting {words.counted(asked, 'question')} of our own." if asked else "."
-    return sentence + (f" The others take {words.steps(len(items))} on trust in all." if items else "")
+    sentence += f" The others take {words.steps(len(items))} on trust in all." if items else ""
+    further = f"{sum(map(is_fully_checked, ours))} of {words.counted(len(ours), 'further result')}"
+    return sentence + (f" Also fully checked: {further} of our own." if ours else "")
 
 
 def what_stands(statement: Record) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from verify.ledger.record import Record
 
+# The prefix of the results that belong to no paper.
+OURS = "ours"
 STALE = " (stale: the code has changed since this record was stored)"
 
 _KINDS = {
@@ -50,6 +52,10 @@ def labels(statement: Record) -> str:
 
 def paper(statement: Record) -> str:
     return str(statement["id"].partition("/")[0])
+
+
+def is_ours(statement: Record) -> bool:
+    return bool(statement["own_question"] and paper(statement) == OURS)
 
 
 def by_paper(statements: Iterable[Record]) -> dict[str, list[Record]]:
