@@ -175,11 +175,34 @@ def test_random_polygons_agree_with_quadrature_to_30_digits(seed):
         (sp.Piecewise((x, x > 0)), LINE, "undefined"),
         (ramp(2 * x) * ramp(x + y), PLANE, "Owen"),
         (exp(x), Disk(x, y), "round edge"),
+        (erf(x) * Heaviside(x), LINE, "whole line"),
+        (erf(x + 1), LINE, "vanish at 0"),
+        (erf(x) ** 2 * erf(y) ** 2, PLANE, "one or two erf"),
+        (1 / (2 + erf(x)), LINE, "one or two erf"),
+        (erf(x) * exp(x), LINE, "centred"),
+        (erf(x) * exp(x * y), PLANE, "diverges"),
     ],
 )
 def test_refusals_name_their_cause(expression, law, cause):
     with pytest.raises(Undecided, match=cause):
         closed_form(expression, law)
+
+
+def test_the_arcsine_kernel():
+    kernel = 2 * sp.asin(2 * a * c / sqrt(2 * a**2 + 1) / sqrt(2 * b**2 + 2 * c**2 + 1)) / pi
+    assert closed_form(erf(a * x) * erf(c * x + b * y), PLANE) == kernel
+
+
+@pytest.mark.parametrize(
+    ("expression", "law"),
+    [
+        (x**4 * erf(-3 * x) * erf(x / 2) + x**3 * erf(x) * exp(1 - x**2) + erf(x) + x**2, LINE),
+        (x * y * erf(x - 2 * y) ** 2 + y**3 * erf(x) * exp(-((x + y) ** 2)), PLANE),
+    ],
+)
+def test_error_functions_agree_with_quadrature(expression, law):
+    value, enclosure = closed_form(expression, law).evalf(40), expect(expression, law, digits=20)
+    assert Rational(enclosure.lower) <= value <= Rational(enclosure.upper)
 
 
 def test_a_wrong_derivation_is_caught_by_quadrature(monkeypatch):

@@ -5,6 +5,7 @@ In more variables it is the mean under the standard Gaussian.
 
 import sympy as sp
 
+from verify.engine.closed.error_functions import with_error_functions
 from verify.engine.closed.line import interval, over_interval, over_tail
 from verify.engine.closed.polygons import over_polygon
 from verify.engine.closed.sectors import over_round_cell
@@ -60,6 +61,8 @@ def _gaussian_mean(expression: sp.Expr, variables: Variables, signs: Signs) -> s
 def _smooth(expression: sp.Expr, variables: Variables, signs: Signs, cell: Cell) -> sp.Expr:
     if len(variables) == 1 and (tail := over_tail(expression, variables[0], cell.walls, signs)) is not None:
         return tail
+    if any(each.has(*variables) for each in expression.atoms(sp.erf)):
+        return with_error_functions(expression, variables, cell, signs)
     total = sp.S.Zero
     for exponent, factor in by_exponent(expression, variables).items():
         has_norm = any(
