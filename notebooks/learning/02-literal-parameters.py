@@ -18,7 +18,7 @@ from verify.learn import DivergenceError, algorithm_1, within
 from verify.neuron import SIGMOIDAL, activation
 from verify.neuron.instances import Instance
 
-BANDS = ["Quantity", "Asserted", "Result"]
+BANDS = ["Quantity", "Asserted", "Measured"]
 
 # %% [markdown]
 # ## The prescription
@@ -104,6 +104,7 @@ table(
 # Each step multiplies the iterate by about $\eta\rho$, and double precision ends at $10^{308}$. The control is the
 # same code on the same data with $\eta=1$ and $\rho=\epsilon^3$.
 
+
 # %%
 def sizes(name, noise, literal=True, constant=1, T=40):
     """The largest coordinate of each iterate, until the run ends or overflows."""
@@ -128,11 +129,14 @@ table(
     [
         *(
             within(
-                f"Step at which {name} overflows", [len(literal[name, noise]) for noise in NOISE], high=most
+                f"Step at which {name} overflows",
+                [len(literal[name, noise]) for noise in NOISE],
+                high=most,
+                digits=2,
             )
             for name, most in [("logistic", 13), ("tanh", 13), ("erf", 13), ("ramp", 15)]
         ),
-        within("Largest coordinate after 40 practical steps", practical[40], 1, 3),
+        within("Largest coordinate after 40 practical steps", practical[40], 1, 3, digits=2),
     ],
 )
 

@@ -19,7 +19,7 @@ from verify.learn.trials import FULL_GRID, robustness
 from verify.neuron import ACTIVATIONS, ADVERSARIES
 from verify.neuron.instances import Instance
 
-BANDS = ["Quantity", "Asserted", "Result"]
+BANDS = ["Quantity", "Asserted", "Measured"]
 STYLES = ["o-", "s--", "^-.", "d:"]
 
 # %% [markdown]
@@ -90,8 +90,13 @@ def medians(results, measure):
 table(
     BANDS,
     [
-        within(r"Median $F/\epsilon$, at every point of the grid", medians(falling, "over_eps"), high=1.5),
-        within(r"Median $F/\mathrm{opt}$", medians(falling, "over_opt"), 0.99, 2),
+        within(
+            r"Median $F/\epsilon$, at every point of the grid",
+            medians(falling, "over_eps"),
+            high=1.5,
+            digits=2,
+        ),
+        within(r"Median $F/\mathrm{opt}$", medians(falling, "over_opt"), 0.99, 2, digits=2),
     ],
 )
 
@@ -121,7 +126,14 @@ small = {"adversary": ["tilt"], "norm": ["1/eps"], "eps": [0.05]}
 everything = falling if LARGE else sweep(robustness, FULL_GRID | small, repeats=3)
 table(
     BANDS,
-    [within(r"Median $F/\epsilon$, for every activation and law", medians(everything, "over_eps"), high=1.5)],
+    [
+        within(
+            r"Median $F/\epsilon$, for every activation and law",
+            medians(everything, "over_eps"),
+            high=1.5,
+            digits=2,
+        )
+    ],
 )
 
 # %% tags=["hide-input"]
@@ -145,6 +157,7 @@ show(
 # a truly huge one. What if a sample is unlucky? We plant one label of $10^3$, $10^6$ or $10^{12}$ among 2000 clean ones,
 # on the example farthest along $x_2$ of those with a positive margin, and measure the loss on the clean labels.
 
+
 # %%
 def planted(rng, name, norm):
     clean = Instance(name, norm=norm)
@@ -165,10 +178,12 @@ relu = unlucky.where(name="relu")
 table(
     BANDS,
     [
-        within("Largest loss over least, across the three sizes", unlucky["spread"], high=1.001),
-        within("Loss of tanh", unlucky.where(name="tanh")["loss"], high=1e-3),
-        within(r"Loss of ReLU, over $\lVert w^*\rVert^2$", relu["loss"] / relu["norm"] ** 2, 2e-4, 1e-2),
-        within("The control: ReLU without truncation", relu["untruncated"], low=1e12),
+        within("Largest loss over least, across the three sizes", unlucky["spread"], high=1.001, digits=2),
+        within("Loss of tanh", unlucky.where(name="tanh")["loss"], high=1e-3, digits=1),
+        within(
+            r"Loss of ReLU, over $\lVert w^*\rVert^2$", relu["loss"] / relu["norm"] ** 2, 2e-4, 1e-2, digits=2
+        ),
+        within("The control: ReLU without truncation", relu["untruncated"], low=1e12, digits=2),
     ],
 )
 

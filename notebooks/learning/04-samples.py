@@ -16,7 +16,7 @@ from verify import COLORS, equation, exploring, figure, require, show, table
 from verify.learn import SigmoidalNeuron, algorithm_2, fitted_slope, steps_to, sweep, within
 from verify.neuron.instances import Instance
 
-BANDS = ["Quantity", "Asserted", "Result"]
+BANDS = ["Quantity", "Asserted", "Measured"]
 
 # %%
 LARGE = False
@@ -43,6 +43,7 @@ equation("F", r"\tfrac12\cdot 2" + sp.latex(wedge), wedge.doit())
 # We fit `SigmoidalNeuron` with its defaults. Since the labels do not depend on $\epsilon$, one curve of $F$ against
 # $N$ gives the examples needed for every $\epsilon$.
 
+
 # %%
 def steep(rng, d, per_dimension):
     instance = Instance("logistic", norm=1e12, d=d)
@@ -57,8 +58,8 @@ constants = [np.median(runs["loss"] * runs["per_dimension"]) for runs in halfspa
 table(
     BANDS,
     [
-        within(r"Slope of $\log N$ against $\log(1/\epsilon)$", -1 / slope, 0.85, 1.15),
-        within(r"Median $NF/d$, in each dimension", constants, 0.1, 0.4),
+        within(r"Slope of $\log N$ against $\log(1/\epsilon)$", -1 / slope, 0.85, 1.15, digits=2),
+        within(r"Median $NF/d$, in each dimension", constants, 0.1, 0.4, digits=2),
     ],
 )
 
@@ -79,6 +80,7 @@ equation("T", batches)
 # We run Algorithm 2 with $\eta=1$ and batches of $20d$, against the tilt adversary, and count all the examples
 # that it draws until $F\le1.5\epsilon$. The teacher has norm 1. The control is tanh, with the same teacher.
 
+
 # %%
 def gentle(rng, name, eps, d=10):
     instance = Instance(name, "gaussian", "tilt", eps, norm=1, d=d)
@@ -93,11 +95,21 @@ table(
     BANDS,
     [
         *(
-            within(f"The same slope, for {name}", -fitted_slope(runs, "eps", "per_dimension")[0], 0, 0.4)
+            within(
+                f"The same slope, for {name}",
+                -fitted_slope(runs, "eps", "per_dimension")[0],
+                0,
+                0.4,
+                digits=2,
+            )
             for (name,), runs in streams.by("name").items()
         ),
         within(
-            r"Median $N/(d\ln(1/\epsilon))$ for ReLU, at each $\epsilon$", median / np.log(1 / levels), 6, 20
+            r"Median $N/(d\ln(1/\epsilon))$ for ReLU, at each $\epsilon$",
+            median / np.log(1 / levels),
+            6,
+            20,
+            digits=2,
         ),
     ],
 )

@@ -19,7 +19,7 @@ from verify.learn.solvers import Objective, lbfgs, weighted_descent
 from verify.neuron import ADVERSARIES, SIGMOIDAL
 from verify.neuron.instances import Instance
 
-BANDS = ["Quantity", "Asserted", "Result"]
+BANDS = ["Quantity", "Asserted", "Measured"]
 
 # %%
 LARGE = False
@@ -76,14 +76,15 @@ levels, median, _ = slow.curve("eps", "gradients")
 table(
     BANDS,
     [
-        within(r"Plain descent: slope of $\log T$ against $\log(1/\epsilon)$", -slope, 2.7, 3.3),
-        within("Its median steps over the formula's", median / predicted(levels), 0.7, 1.4),
+        within(r"Plain descent: slope of $\log T$ against $\log(1/\epsilon)$", -slope, 2.7, 3.3, digits=2),
+        within("Its median steps over the formula's", median / predicted(levels), 0.7, 1.4, digits=2),
         within(
             r"Gradients of either adaptive solver, down to $\epsilon=0.001$",
             [fast["lbfgs"], fast["weighted"]],
             high=60,
+            digits=2,
         ),
-        within(r"Their $F/\epsilon$", fast["over_eps"], high=1),
+        within(r"Their $F/\epsilon$", fast["over_eps"], high=1, digits=2),
     ],
 )
 
@@ -119,6 +120,7 @@ show(
 # variables that are scaled by the weighted norm at its starting point, so it has the benefit of both ideas. We count
 # the gradients of whole fits, for every sigmoid and adversary.
 
+
 # %%
 def whole_fit(rng, name, adversary, norm):
     sample = Instance(name, "gaussian", adversary, 0.05, norm).sample(4000, rng)
@@ -138,6 +140,7 @@ table(
             np.exp(np.log(ratios).mean()),
             1,
             1.3,
+            digits=2,
         )
     ],
 )
@@ -181,9 +184,13 @@ table(
     BANDS,
     [
         within(
-            r"Steps over the formula's, with $\eta=\epsilon$", short["steps"] / short["formula"], 0.9, 1.1
+            r"Steps over the formula's, with $\eta=\epsilon$",
+            short["steps"] / short["formula"],
+            0.9,
+            1.1,
+            digits=2,
         ),
-        within(r"Steps less the formula's, with $\eta=1$", long["steps"] - long["formula"], -1, 1),
+        within(r"Steps less the formula's, with $\eta=1$", long["steps"] - long["formula"], -1, 1, digits=1),
     ],
 )
 

@@ -29,7 +29,7 @@ from verify.learn import (
 from verify.neuron import ADVERSARIES
 from verify.neuron.instances import Instance
 
-BANDS = ["Quantity", "Asserted", "Result"]
+BANDS = ["Quantity", "Asserted", "Measured"]
 LOOKS = {
     "ours": ("o", COLORS[0]),
     "ours, not whitened": ("P", COLORS[5]),
@@ -79,6 +79,7 @@ options = {"repeats": 15, "workers": -1, "progress": True} if LARGE else {"repea
 # Gaussian $x$, $d=10$, $\epsilon=0.03$ and $N=10d/\epsilon$. The teacher has norm 3 for ReLU and $1/\epsilon$ for tanh.
 # All learners get the same truncated labels.
 
+
 # %%
 def regression(rng, name, adversary, eps=0.03):
     instance = Instance(name, "gaussian", adversary, eps, 3 if name == "relu" else 1 / eps, d=10)
@@ -96,9 +97,23 @@ relu, tanh = synthetic.where(name="relu"), synthetic.where(name="tanh")
 table(
     BANDS,
     [
-        within("ReLU: GLMtron's loss over ours", ratios(relu, "GLMtron", "ours", "adversary"), 0.97, 1.08),
-        within("ReLU: the surrogate's over ours", ratios(relu, "surrogate", "ours", "adversary"), 0.97, 1.08),
-        within("Steep tanh: GLMtron's over ours", ratios(tanh, "GLMtron", "ours", "adversary"), low=1.1),
+        within(
+            "ReLU: GLMtron's loss over ours",
+            ratios(relu, "GLMtron", "ours", "adversary"),
+            0.97,
+            1.08,
+            digits=2,
+        ),
+        within(
+            "ReLU: the surrogate's over ours",
+            ratios(relu, "surrogate", "ours", "adversary"),
+            0.97,
+            1.08,
+            digits=2,
+        ),
+        within(
+            "Steep tanh: GLMtron's over ours", ratios(tanh, "GLMtron", "ours", "adversary"), low=1.1, digits=2
+        ),
     ],
 )
 
@@ -113,6 +128,7 @@ show(fig, "On ReLU the three learners are within a few per cent. On a steep tanh
 # Part of GLMtron's deficit on tanh is its budget of steps, since its iterate too grows slowly. Logistic regression,
 # which is solved to the end, is the fairer comparison. We flip 5% of a halfspace's labels, and measure how often each
 # classifier disagrees with the teacher, which under the Gaussian is their angle over $\pi$.
+
 
 # %%
 def classification(rng, flips):
@@ -133,8 +149,8 @@ near, *elsewhere = ratios(halfspaces, "logistic regression", "ours", "flips")
 table(
     BANDS,
     [
-        within("Logistic regression's disagreement over ours, flips in a band", near, 0.8, 1.25),
-        within("The same, flips in the tail or at random", elsewhere, low=2),
+        within("Logistic regression's disagreement over ours, flips in a band", near, 0.8, 1.25, digits=2),
+        within("The same, flips in the tail or at random", elsewhere, low=2, digits=2),
     ],
 )
 
@@ -163,6 +179,7 @@ show(
 # In **breast cancer** (569 rows, 30 strongly correlated features) the adversary flips the examples of largest norm.
 # In **diabetes** (442 rows, 10 features) it multiplies random labels by 10. There we add Huber regression, as the tool
 # that a practitioner would reach for.
+
 
 # %%
 def split(load, rng):
@@ -210,21 +227,23 @@ against_huber = ratios(patients, "ours", "Huber", "share")
 table(
     BANDS,
     [
-        within("Cancer, clean: our error over logistic regression's", whitened[0], 1.1, 3),
-        within("Cancer, corrupted: the same", whitened[1:], 0.6, 1.5),
-        within("Cancer, corrupted: the same without whitening", unwhitened[1:], high=0.8),
+        within("Cancer, clean: our error over logistic regression's", whitened[0], 1.1, 3, digits=2),
+        within("Cancer, corrupted: the same", whitened[1:], 0.6, 1.5, digits=2),
+        within("Cancer, corrupted: the same without whitening", unwhitened[1:], high=0.8, digits=2),
         within(
             "Diabetes: our error over the surrogate's",
             ratios(patients, "ours", "surrogate", "share"),
             0.9,
             1.1,
+            digits=2,
         ),
-        within("Diabetes, clean: our error over Huber's", against_huber[0], 0.97, 1.03),
-        within("Diabetes, 10% corrupted: the same", against_huber[2], low=2),
+        within("Diabetes, clean: our error over Huber's", against_huber[0], 0.97, 1.03, digits=2),
+        within("Diabetes, 10% corrupted: the same", against_huber[2], low=2, digits=2),
         within(
             "Diabetes, 10% corrupted: ours over GLMtron's",
             ratios(patients, "ours", "GLMtron", "share")[2],
             low=1.1,
+            digits=2,
         ),
     ],
 )

@@ -30,6 +30,8 @@ def within(
         raise AssertionError(f"{what}: expected {band}, measured {array}.")
     if digits is None:
         return what, band, "held"
+    if np.asarray(values).dtype.kind in "iu" and np.abs(array).max() < 10**digits:
+        return what, band, " to ".join(dict.fromkeys(f"{end:.0f}" for end in (array.min(), array.max())))
     # What is this small is rounding error, with no stable digit.
     if np.abs(array).max() < 1e-12:
         return what, band, "below 1e-12"
