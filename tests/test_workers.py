@@ -96,6 +96,22 @@ def test_cleared_outputs_are_not_compared_and_the_rest_are(cli, tmp_path):
     assert "cell 3 (`for k in range(3):`) gives an output that differs" in cli("check", notebook).err
 
 
+def test_a_final_semicolon_hides_a_result_from_the_check_too(cli, tmp_path):
+    notebook = write_notebook(tmp_path / "a.ipynb", "%pwd\nprint('kept')\n1 + 1;  # quiet", "", "2 + 2")
+    assert cli("refresh", notebook).code == 0
+    result = cli("check", notebook)
+    assert result.code == 0, result.err
+    notebook.write_text(notebook.read_text().replace("1 + 1;", "1 + 1"))
+    assert "cell 1 (`%pwd`) gives an output that differs" in cli("check", notebook).err
+
+
+def test_a_difference_is_shown_however_many_lines_agree_before_it(cli, tmp_path):
+    notebook = write_notebook(tmp_path / "a.ipynb", "display(*range(40), 6 * 7)")
+    assert cli("refresh", notebook).code == 0
+    notebook.write_text(notebook.read_text().replace("6 * 7)", "6 * 7, 111 * 11)"))
+    assert "1221" in cli("check", notebook).err
+
+
 def state_and_parent(pid):
     try:
         state, parent = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[:2]

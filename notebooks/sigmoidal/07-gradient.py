@@ -391,8 +391,8 @@ paid = point.derive(
 )
 shrunk_error = point.derive(sp.Eq(values[z], z), "The name.", using=named[:1], alone=True)
 whole = point.rewrite(point.conclusion, [shrunk_error], "Insert the names.", using=[paid])
+point.conclude("This is the statement.", using=[whole], alone=True)
 display(factored, on_box, cubic, on_band, on_tail, paid)
-point.conclude("This is the statement.", using=[whole], alone=True);
 
 # %% [markdown]
 # ### The three moments

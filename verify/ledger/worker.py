@@ -9,11 +9,14 @@ import os
 import re
 import signal
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
 import nbformat
+from IPython.core.displayhook import DisplayHook
+from IPython.core.inputtransformer2 import TransformerManager
 
 from verify.ledger.comparison import difference
 from verify.ledger.files import replace_text
@@ -59,6 +62,9 @@ def _compare_records(item: Any) -> None:
     strictly = item.compare_outputs
 
     def compare(fresh: list[Any], stored: list[Any]) -> bool:
+        # IPython looks for a final semicolon in the history, which nbval's kernel does not keep.
+        if DisplayHook.semicolon_at_end_of_expression(TransformerManager().transform_cell(item.cell.source)):
+            fresh = [each for each in fresh if each["output_type"] != "execute_result"]
         old, new = ([each["data"][MIME] for each in side if _is_card(each)] for side in (stored, fresh))
         if len(old) != len(new):
             found: str | None = f"the cell has {len(old)} stored claim record(s), and now gives {len(new)}"
@@ -121,11 +127,14 @@ class _Verdicts:
             return
         error = call.excinfo.value
         detail = _COLOUR.sub("", getattr(error, "inner_traceback", None) or "")
-        lines = [line[:_LINE_WIDTH] for line in detail.splitlines() if line.strip()]
+        whole = [line for line in detail.splitlines() if line.strip()]
+        lines = [line[:_LINE_WIDTH] for line in whole]
         if "Timeout of" in str(error):
             cause, lines = _never_ends(self.seconds), []
         elif "outputs differ" in str(error):
-            cause, lines = "gives an output that differs from the stored one", lines[:_LINES_SHOWN]
+            # The lines that both sides have would crowd out the difference.
+            differing = [line[:_LINE_WIDTH] for line, times in Counter(whole).items() if times % 2]
+            cause, lines = "gives an output that differs from the stored one", differing[:_LINES_SHOWN]
         else:
             # A message of several lines says more than the traceback above it.
             start = max((n for n, line in enumerate(lines) if _RAISED.match(line)), default=len(lines) - 1)
