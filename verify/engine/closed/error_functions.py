@@ -9,8 +9,6 @@ from verify.engine.closed.tidying import Variables, by_exponent, coefficients, r
 from verify.engine.closed.walls import Cell, grouped, linear
 from verify.engine.errors import Undecided
 
-_Matrix = sp.ImmutableMatrix
-
 
 def with_error_functions(expression: sp.Expr, variables: Variables, cell: Cell, signs: Signs) -> sp.Expr:
     if cell != Cell():
@@ -25,31 +23,33 @@ def with_error_functions(expression: sp.Expr, variables: Variables, cell: Cell, 
     return total
 
 
-def _normals(product: sp.Expr, variables: Variables) -> tuple[_Matrix, ...]:
+def _normals(product: sp.Expr, variables: Variables) -> tuple[sp.ImmutableMatrix, ...]:
     """The vector a of each factor erf(a·x)."""
-    normals: list[_Matrix] = []
+    normals: list[sp.ImmutableMatrix] = []
     for factor in () if product == 1 else sp.Mul.make_args(product):
         base, power = factor.as_base_exp()
         wall = linear(base.args[0], variables) if isinstance(base, sp.erf) and power in (1, 2) else None
         if wall is None or wall.offset != 0 or len(normals) + power > 2:
             raise Undecided(f"no closed form: {product} is not one or two erf of forms that vanish at 0")
-        normals += [_Matrix(wall.normal)] * int(power)
+        normals += [sp.ImmutableMatrix(wall.normal)] * int(power)
     return tuple(normals)
 
 
-def _bell(exponent: sp.Expr, variables: Variables, signs: Signs) -> tuple[_Matrix, sp.Expr]:
+def _bell(exponent: sp.Expr, variables: Variables, signs: Signs) -> tuple[sp.ImmutableMatrix, sp.Expr]:
     """M and h with exp(exponent) = h·exp(−x·Mx), for a positive definite M."""
     terms = {powers: tidy(c) for powers, c in coefficients(exponent, variables).items()}
     if exponent.has(sp.I) or any(sum(powers) not in (0, 2) and c != 0 for powers, c in terms.items()):
         raise Undecided(f"no closed form: beside erf, the exponent {exponent} has to be a centred quadratic")
-    precision = _Matrix(-sp.hessian(exponent, variables) / 2).applyfunc(tidy)
+    precision = sp.ImmutableMatrix(-sp.hessian(exponent, variables) / 2).applyfunc(tidy)
     if signs.sign(precision[0, 0]) <= 0 or signs.sign(precision.det()) <= 0:
         raise Undecided("the integral diverges: the integrand does not decay at infinity")
     return precision, sp.exp(terms.get((0,) * len(variables), sp.S.Zero))
 
 
 @cache
-def _moment(powers: tuple[int, ...], normals: tuple[_Matrix, ...], precision: _Matrix) -> sp.Expr:
+def _moment(
+    powers: tuple[int, ...], normals: tuple[sp.ImmutableMatrix, ...], precision: sp.ImmutableMatrix
+) -> sp.Expr:
     """The integral of x^powers · ∏ erf(a·x) · exp(−x·Mx)."""
     if (sum(powers) + len(normals)) % 2:
         return sp.S.Zero
