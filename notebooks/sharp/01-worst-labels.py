@@ -57,7 +57,7 @@ from verify import (
     show,
     table,
 )
-from verify.neuron import Loss, RegularisedGradient, activation, worst_stationary
+from verify.neuron import Loss, RegularisedGradient, Trap, activation, worst_stationary
 
 claim = Claim(
     "ours/worst-labels", "The worst labels have a closed form", source="pdf", page=8, own_question=True
@@ -354,6 +354,7 @@ display(named, cases[0], parts, zero)
 #
 # $$A = \int \sigma'(at)^2t^2\varphi, \quad B = \int \Delta\,\sigma'(at)\,t\,\varphi, \quad C = \int \Delta^2\varphi, \qquad p = \frac BA\,e, \quad q = \frac{\rho a}A\,e.$$
 #
+# We write $\operatorname{Trap}(w, w^*;\, \epsilon, \rho, \ell)$ if some labels with $F(w^*) \le \epsilon$ make $w$ stationary for $F_\rho$, with $F(w) \ge \ell$.
 # [The next chapter](02-threshold.ipynb) makes its certificates from this form.
 
 # %% tags=["hide-input"]
@@ -372,9 +373,7 @@ on_line, steep = {w: a * e, target: b * e}, ForAll(t, abs(sigma.slope(t)) <= M)
 price, remainder = (B + rho * a) ** 2 / A, C - B**2 / A
 largest = rho**2 * a**2 / A + (sp.sqrt(remainder) + sp.sqrt(2 * eps - price)) ** 2
 numbers = [price <= 2 * eps, remainder > 0, 2 * level <= largest]
-reached = Exists(
-    y, (F(b * e) <= eps) & sp.Eq(RegularisedGradient(a * e, rho, sigma, x, y), 0) & (F(a * e) >= level)
-)
+reached = Trap(a * e, b * e, eps, rho, level, sigma, x)
 line = claim.supplement(
     "gaussian-line",
     hypotheses=[gaussian, direction, steep, *integrals.values(), *numbers],
@@ -445,7 +444,7 @@ made = line.obtain(
     y, line.use(possible, why="The theorem.", using=Only(usable, *normal, *existing)), "Its labels."
 )
 high = line.derive(F(w) >= level, "Insert the norms.", Only(made, *norms, *numbers))
-line.conclude("That is the statement.", Only(line.exhibit(reached, y, "These labels.", Only(made, high))))
+line.conclude("That is the statement.", Only(line.exhibit(Trap.body, y, "These labels.", Only(made, high))))
 display(*normal, *norms, high)
 
 # %% [markdown]
@@ -492,7 +491,7 @@ axial.control("It need not vanish.", conclusion=sp.Eq(E(field), 0), at=cubic)
 step = {x: Gaussian(z1), e: [1], sigma: ramp, M: 1, a: 2, b: 0, rho: 0, eps: half, level: half**2}
 step |= {each.lhs: each.rhs for each in integrals.values()}
 line.attainable("The ramp, with the target 0", step)
-line.control("Clean labels leave a gradient.", conclusion=reached.args[1], at=step | {y: 0})
+line.control("Clean labels leave a gradient.", conclusion=stationary.subs(on_line), at=step | {y: 0})
 
 # %% [markdown]
 # Under the Gaussian the formula depends on two lengths and an angle, in any dimension. [`worst_stationary`](../../book/manual/guarantees.md#the-worst-stationary-point) maximises it over those, in floating point.

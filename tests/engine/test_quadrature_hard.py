@@ -198,3 +198,12 @@ def test_threads_leave_the_precision_alone():
     assert ctx.prec == before and len(results) == 3
     for digits, values in results.items():
         assert all(value.contains(2 * sqrt(2 / pi)) and value.width < 10.0**-digits for value in values)
+
+
+@pytest.mark.parametrize("step", [sp.tanh, sp.erf])
+@pytest.mark.parametrize(("a", "b"), [(200, 10**6), (10**6, 200)])
+def test_the_gap_of_two_saturated_steps_has_a_sign(step, a, b):
+    gap = step(a * x) - step(b * x)
+    size = expect(sp.Abs(gap * x, evaluate=False), Gaussian(x), digits=8)
+    assert size > 0 and size.overlaps(abs(expect(gap * x, Gaussian(x), digits=8)))
+    assert expect(sp.Abs(gap**2, evaluate=False), Gaussian(x), digits=8).overlaps(expect(gap**2, Gaussian(x)))

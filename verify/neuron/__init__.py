@@ -56,6 +56,7 @@ from verify.neuron.noise import ADVERSARIES
 from verify.neuron.norms import dual_norm, weighted_norm
 from verify.neuron.signal_term import Signal
 from verify.neuron.stationary import WorstStationary, worst_stationary
+from verify.neuron.traps import Trap
 
 __all__ = [
     "ACTIVATIONS",
@@ -104,6 +105,7 @@ __all__ = [
     "SubGaussian",
     "SubGaussianGiven",
     "SubGaussianStep",
+    "Trap",
     "Unbounded",
     "VectorMedian",
     "WeightedNorm",

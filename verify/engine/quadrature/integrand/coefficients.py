@@ -1,5 +1,6 @@
 """The constants of a rewritten integrand: their balls, by the engine's evaluator, and their exact signs."""
 
+import math
 from functools import lru_cache
 
 import sympy as sp
@@ -14,6 +15,7 @@ from verify.engine.quadrature.integrand.nodes import (
     BadIntegral,
     Floor,
     Switch,
+    Tanh,
     Undefined,
     with_sympy_functions,
 )
@@ -96,7 +98,22 @@ def sign(constant: sp.Expr) -> int:
         raise BadIntegral(f"the constant {constant} is not a finite real number")
     if value.is_zero() or simplifies_to_zero(constant):
         return 0
+    if constant.is_Mul:
+        return math.prod(map(sign, constant.args))
+    if constant.is_Pow and constant.exp.is_Integer and constant.exp > 0:
+        return int(sign(constant.base) ** constant.exp)
+    if (gap := _gap_of_arguments(constant)) is not None:
+        return sign(gap)
     raise Undecided(f"cannot decide whether {constant} is zero")
+
+
+def _gap_of_arguments(constant: sp.Expr) -> sp.Expr | None:
+    """p − q for f(p) − f(q), where f increases but saturates beyond what a ball resolves."""
+    if constant.is_Add and len(constant.args) == 2:
+        for first, second in (constant.args, constant.args[::-1]):
+            if isinstance(first, Tanh | sp.erf) and (-second).func == first.func:
+                return first.args[0] - (-second).args[0]
+    return None
 
 
 def simplifies_to_zero(expr: sp.Expr) -> bool:
