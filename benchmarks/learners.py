@@ -86,10 +86,10 @@ def fits(X: Array, w: Array) -> None:
         # Mirrored labels at the rate that makes the teacher's loss about ε.
         rate = eps / np.mean((sigma(z) - sigma(-z)) ** 2 / 2)
         y = sigma(np.where(np.random.default_rng(1).random(N) < rate, -z, z))
-        learner: Any = SigmoidalNeuron(name, eps=eps) if sigma.bounded else UnboundedNeuron(name)
+        learner: Any = SigmoidalNeuron(name, rho=eps**3) if sigma.bounded else UnboundedNeuron(name)
         fit, tenth = partial(learner.fit, X, y), partial(learner.fit, X[: N // 10], y[: N // 10])
         memory = peak_megabytes(fit)
-        rho = eps**3 if sigma.bounded else 0.0
+        rho = learner.rho_ if sigma.bounded else 0.0
         labels = truncate(y, learner.truncation_, sigma)
         target = 1.001 * square_loss(learner.coef_, X, labels, sigma, rho)
         against = ratio(fit, partial(plain_lbfgs, X, labels, name, rho, target), 3)

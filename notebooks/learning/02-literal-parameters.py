@@ -153,8 +153,9 @@ ax.legend(loc=(0.64, 0.13))
 show(fig, "With the theorem's parameters the iterate grows by dozens of orders of magnitude at every step.")
 
 # %% [markdown]
-# What carries over to practice is the scaling $\rho\propto\epsilon^3$. The estimators take $\rho=\epsilon^3$, and
-# the [next chapter](03-robustness.ipynb) measures how well that does.
+# What carries over to practice is the scaling $\rho\propto\epsilon^3$. Told $\epsilon$, the estimators take
+# [$\rho=30\epsilon^3$](07-worst-labels.ipynb). Otherwise they choose $\rho$ on held-out rows, and the
+# [next chapter](03-robustness.ipynb) measures how well that does.
 #
 # ## Try it
 #

@@ -6,7 +6,7 @@
 # ratio does not grow as $\epsilon$ falls.
 #
 # These experiments are illustrations. They use practical parameters, outside the theorems' hypotheses, and four
-# adversaries are not all adversaries.
+# adversaries are not all adversaries: [a later chapter](07-worst-labels.ipynb) tries the worst one.
 
 # %% tags=["hide-input"]
 import inspect

@@ -58,13 +58,13 @@ def test_every_solver_is_stationary_for_the_objective_of_algorithm_1(solver):
     X, y = sample("tanh", adversary="huge", eps=0.2)
     w = SigmoidalNeuron(eps=0.2, solver=solver, whiten=False).fit(X, y).coef_
     labels = truncate(y, 3 * 3**0.5 / 4, "tanh")
-    assert np.linalg.norm(empirical_gradient(w, X, labels) + 0.2**3 * w) < 1e-4
+    assert np.linalg.norm(empirical_gradient(w, X, labels) + 30 * 0.2**3 * w) < 1e-4
 
 
 def test_gd_is_algorithm_1():
     X, y = sample("tanh")
     with pytest.warns(ConvergenceWarning):
-        fitted = SigmoidalNeuron(eps=0.1, solver="gd", whiten=False, step=0.5, max_iter=9).fit(X, y)
+        fitted = SigmoidalNeuron(rho=0.1**3, solver="gd", whiten=False, step=0.5, max_iter=9).fit(X, y)
     *_, w = algorithm_1(X, y, "tanh", T=9, eta=0.5, M=3 * 3**0.5 / 4, rho=0.1**3)
     np.testing.assert_array_equal(fitted.coef_, w)
 
@@ -80,7 +80,7 @@ def test_clean_relu_labels_are_recovered_at_any_scale(solver, scale):
 def test_held_out_choice_regularises_noise_more_than_signal():
     X, y = sample("tanh", n=300, adversary=None, eps=0)
     noise = np.random.default_rng(1).uniform(-1, 1, 300)
-    assert SigmoidalNeuron().fit(X, y).eps_ < 0.02 < 0.2 < SigmoidalNeuron().fit(X, noise).eps_
+    assert SigmoidalNeuron().fit(X, y).rho_ < 0.02**3 < 0.2**3 < SigmoidalNeuron().fit(X, noise).rho_
 
 
 @BOTH
@@ -272,6 +272,7 @@ def test_labels_on_another_scale_warn():
         (SigmoidalNeuron(eps=1e200), "'eps' parameter"),
         (SigmoidalNeuron("swish"), "'activation' parameter"),
         (SigmoidalNeuron(eps=0), "'eps' parameter"),
+        (SigmoidalNeuron(rho=-1), "'rho' parameter"),
         (HalfspaceClassifier(solver="adam"), "'solver' parameter"),
     ],
 )

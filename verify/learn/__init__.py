@@ -9,6 +9,8 @@ _PUBLIC = {
     "base": ["LabelRangeWarning"],
     "sigmoidal": ["HalfspaceClassifier", "SigmoidalNeuron"],
     "unbounded": ["UnboundedNeuron"],
+    "ridge": ["ridge_factor", "ridge_threshold"],
+    "worst_case": ["WorstInstance"],
     "summaries": ["fitted_slope", "steps_to", "within"],
     "sweeps": ["Results", "sweep"],
     "baselines": ["glmtron", "relu_surrogate"],
@@ -53,6 +55,8 @@ if TYPE_CHECKING:
     from verify.learn.bounded import realizable_schedule as realizable_schedule
     from verify.learn.gradient import empirical_gradient as empirical_gradient
     from verify.learn.gradient import median_of_means_gradient as median_of_means_gradient
+    from verify.learn.ridge import ridge_factor as ridge_factor
+    from verify.learn.ridge import ridge_threshold as ridge_threshold
     from verify.learn.sigmoidal import HalfspaceClassifier as HalfspaceClassifier
     from verify.learn.sigmoidal import SigmoidalNeuron as SigmoidalNeuron
     from verify.learn.summaries import fitted_slope as fitted_slope
@@ -61,6 +65,7 @@ if TYPE_CHECKING:
     from verify.learn.sweeps import Results as Results
     from verify.learn.sweeps import sweep as sweep
     from verify.learn.unbounded import UnboundedNeuron as UnboundedNeuron
+    from verify.learn.worst_case import WorstInstance as WorstInstance
 else:
     __all__ = sorted(_MODULE_OF)
 

@@ -48,6 +48,7 @@ class Neuron(BaseEstimator):
     tol: float
     max_iter: int
     random_state: Any
+    n_features_in_: int
 
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:
@@ -88,6 +89,24 @@ class Neuron(BaseEstimator):
             return Features(X, moments.whitening())
         d = X.shape[1]
         return Features(X, affine_basis(np.eye(d), np.zeros(d), True) if self.fit_intercept else None)
+
+    def _start(
+        self, moments: Moments | None, coef: ArrayLike | None, intercept: float | None
+    ) -> Array | None:
+        """The weights, in the coordinates of `_features`, of a start that is given in the units of X."""
+        if coef is None and intercept is None:
+            return None
+        if self.solver == "gd":
+            raise ValueError("solver='gd' is the paper's algorithm, which starts at 0. Use another solver.")
+        if intercept is not None and not self.fit_intercept:
+            raise ValueError("intercept_init needs fit_intercept=True.")
+        d = self.n_features_in_
+        weights, shift = np.zeros(d) if coef is None else np.array(coef, dtype=float), float(intercept or 0)
+        if weights.shape != (d,) or not np.isfinite([*weights, shift]).all():
+            raise ValueError(f"coef_init must hold {d} finite numbers, and intercept_init must be finite.")
+        if moments is not None:
+            return moments.whitened(weights, shift)
+        return np.append(weights, shift) if self.fit_intercept else weights
 
     def _stable_step(self, features: Features, sigma: Activation, rho: float = 0.0) -> float:
         """The reciprocal of a bound on the curvature, leaving out the term in σ″."""

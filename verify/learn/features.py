@@ -139,6 +139,16 @@ class Moments:
             (inverse / self.units)[:, None] * root, self.origin + mean * self.units, self.centred
         )
 
+    def whitened(self, coefficients: Array, intercept: float) -> Array:
+        """The weights in the basis `whitening` that give the rows the same margins as these coefficients."""
+        d, mean = len(coefficients), self.first / self.count
+        covariance = self.second / self.count - np.outer(mean, mean)
+        # Whitened features are orthonormal, so each weight is a covariance with the margin.
+        w = (self.units * coefficients) @ covariance @ (self.units[:, None] * self.whitening()[:d, :d])
+        return (
+            np.append(w, intercept + (self.origin + mean * self.units) @ coefficients) if self.centred else w
+        )
+
 
 def affine_basis(linear: Array, centre: Array, intercept: bool) -> Array:
     """The basis of the features linearᵀ (x − centre), and of a constant 1 if there is an intercept."""

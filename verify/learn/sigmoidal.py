@@ -23,78 +23,69 @@ from verify.learn.base import (
     warn_if_out_of_range,
 )
 from verify.learn.features import Features
+from verify.learn.ridge import ridge_factor, truncation_threshold, units
 from verify.learn.solvers import Objective, Solution, coarse_to_fine
-from verify.neuron.activations import ACTIVATIONS, Activation, ActivationLike, Array, OwnActivation
+from verify.neuron.activations import ACTIVATIONS, Activation, ActivationLike, Array
 
-_GRID_RATIO = 2.0
+_GRID_RATIO = 8.0  # Of ρ, so a factor 2 in ε.
 _PATIENCE = 3
 _PATH_TOLERANCE = 1e-2
 _STEPS_BETWEEN_CHECKS = 20
 _CONSTRAINTS: dict[str, list[Any]] = SHARED_CONSTRAINTS | {
     "eps": [Interval(Real, 0, 1e50, closed="right"), None],
+    "rho": [Interval(Real, 0, 1e150, closed="both"), None],
     "validation_fraction": [Interval(Real, 0, 1, closed="neither")],
 }
 
 
-def truncation_threshold(sigma: Activation) -> float:
-    """Theorem 22's M = ξ/μ. For a user's activation, the bound on |σ − σ(0)| that ξ/μ stands for."""
-    if not isinstance(sigma, OwnActivation) and sigma.xi is not None and sigma.mu is not None:
-        return float(sigma.xi / sigma.mu)
-    return max(abs(limit - float(sigma(0.0))) for limit in sigma.limits)
-
-
-def _units(sigma: Activation) -> tuple[float, float]:
-    """The units of ε and of ρ. A user's activation is measured as if its height and its slope at 0 were 1."""
-    if sigma.name in ACTIVATIONS:
-        return 1.0, 1.0
-    return truncation_threshold(sigma) ** 2, float(sigma.slope(0.0)) ** 2
-
-
-def _regulariser(eps: float, sigma: Activation) -> float:
-    loss_unit, rho_unit = _units(sigma)
-    return rho_unit * (eps / loss_unit) ** 3
-
-
 class _Regularised(Neuron):
-    """Minimises the truncated square loss plus (ρ/2)‖w‖², with ρ = ε³."""
+    """Minimises the truncated square loss plus (ρ/2)‖w‖²."""
 
     eps: float | None
+    rho: float | None
     validation_fraction: float
 
-    def _fit(self, X: Array, y: Array, sigma: Activation) -> tuple[Features, Solution]:
-        features = self._features(X, self._measure(X))
-        M = truncation_threshold(sigma)
-        objective = Objective(features, truncate(y, M, sigma), sigma)
-        eps, start, spent = (self.eps, None, 0) if self.eps else self._choose_eps(objective)
-        rho = _regulariser(eps, sigma)
+    def _fit(
+        self, X: Array, y: Array, sigma: Activation, coef: ArrayLike | None, intercept: float | None
+    ) -> tuple[Features, Solution]:
+        moments = self._measure(X)
+        features, start = self._features(X, moments), self._start(moments, coef, intercept)
+        M, factor = truncation_threshold(sigma), ridge_factor(sigma)
+        objective, spent = Objective(features, truncate(y, M, sigma), sigma), 0
+        if self.rho is not None:
+            rho = self.rho
+        elif self.eps is not None:
+            rho = factor * self.eps**3
+        else:
+            rho, start, spent = self._choose_rho(objective, start)
         solution = self._solve(replace(objective, rho=rho), start, self.tol)
-        self.eps_, self.rho_, self.truncation_ = eps, rho, M
+        self.eps_, self.rho_, self.truncation_ = self.eps or (rho / factor) ** (1 / 3), rho, M
         return features, replace(solution, gradients=spent + solution.gradients)
 
-    def _choose_eps(self, objective: Objective) -> tuple[float, Array | None, int]:
+    def _choose_rho(self, objective: Objective, w: Array | None) -> tuple[float, Array | None, int]:
         """Corollary 63's selection on held-out rows, down a geometric grid with warm starts."""
         n = len(objective.y)
         held_out = np.zeros(n, dtype=bool)
         size = min(max(round(self.validation_fraction * n), 1), n - 1)
         held_out[check_random_state(self.random_state).permutation(n)[:size]] = True
-        unit, _ = _units(objective.sigma)
-        eps, w, spent = unit / 2, None, 0
+        _, unit = units(objective.sigma)
+        rho, spent = unit / _GRID_RATIO, 0
         if n == 1:
-            return eps, w, spent
+            return rho, w, spent
         training, judge = (objective.features.only(rows) for rows in (~held_out, held_out))
         path: list[tuple[float, float, Array]] = []
         while True:
-            penalised = replace(objective, features=training, rho=_regulariser(eps, objective.sigma))
+            penalised = replace(objective, features=training, rho=rho)
             solution = self._solve(penalised, w, max(self.tol, _PATH_TOLERANCE))
             w, spent = solution.w, spent + solution.gradients
             loss = replace(objective, features=judge).at(w).value
-            path.append((loss, eps, w))
+            path.append((loss, rho, w))
             best = min(range(len(path)), key=lambda k: path[k][0])
             # A smaller ρ can gain no more than the penalty, and n rows cannot resolve a loss much below 1/n.
-            exhausted = penalised.rho * (w @ w) < 1e-4 * loss or eps < unit / n
+            exhausted = rho * (w @ w) < 1e-4 * loss or rho < unit / n**3
             if exhausted or len(path) - best > _PATIENCE or not solution.converged:
                 return path[best][1], path[best][2], spent
-            eps /= _GRID_RATIO
+            rho /= _GRID_RATIO
 
     def _solve(self, objective: Objective, start: Array | None, tol: float) -> Solution:
         if self.solver == "gd":
@@ -126,22 +117,26 @@ class _Regularised(Neuron):
 class SigmoidalNeuron(RegressorMixin, _Regularised):
     """Fits y ≈ σ(w·x) for a bounded σ, under adversarial label noise.
 
+    No theorem covers a fit. What is proved concerns the population objective, for standard Gaussian features,
+    no intercept and a known `eps`: see "What the theory covers" in the manual.
+
     Parameters
     ----------
     activation : "logistic", "tanh", "erf", "ramp", or a SymPy expression in one symbol.
-    eps : The loss of the best neuron, if known; then ρ = ε³. None chooses it on held-out rows.
+    eps : The loss of the best neuron, if known; then ρ = 30ε³. None chooses ρ on held-out rows.
+    rho : The ridge itself, in place of either choice.
     solver : "lbfgs", "weighted" (descent scaled by the weighted norm) or "gd" (Algorithm 1).
     fit_intercept : Adds a constant feature. The papers' guarantee does not cover one.
     whiten : Fits in coordinates where the features are isotropic, as the papers assume.
     step : The step size of "gd". None derives a stable one.
     tol : Stops when the gradient's dual norm is below `tol` times the root of the objective.
     max_iter : The most gradients for one value of ρ.
-    validation_fraction, random_state : The share of rows held out when `eps` is None, and their seed.
+    validation_fraction, random_state : The share of rows held out to choose ρ, and their seed.
 
     Attributes
     ----------
     coef_, intercept_ : In the units of X.
-    eps_, rho_, truncation_ : The values used.
+    eps_, rho_, truncation_ : The values used. Without `eps`, `eps_` is the ε to which `rho_` belongs.
     n_iter_ : Gradients taken on the whole sample.
     """
 
@@ -152,6 +147,7 @@ class SigmoidalNeuron(RegressorMixin, _Regularised):
         activation: ActivationLike = "tanh",
         *,
         eps: float | None = None,
+        rho: float | None = None,
         solver: str = "lbfgs",
         fit_intercept: bool = False,
         whiten: bool = True,
@@ -163,6 +159,7 @@ class SigmoidalNeuron(RegressorMixin, _Regularised):
     ) -> None:
         self.activation = activation
         self.eps = eps
+        self.rho = rho
         self.solver = solver
         self.fit_intercept = fit_intercept
         self.whiten = whiten
@@ -172,14 +169,21 @@ class SigmoidalNeuron(RegressorMixin, _Regularised):
         self.validation_fraction = validation_fraction
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        coef_init: ArrayLike | None = None,
+        intercept_init: float | None = None,
+    ) -> Self:
+        """Starts from `coef_init` and `intercept_init`, in the units of X, or else from 0."""
         self._validate_params()
         with self._all_or_nothing():
             sigma = usable_activation(self.activation, bounded=True)
             rows, labels = self._regression_data(X, y)
             warn_if_out_of_range(labels, sigma, slack=(sigma.limits[1] - sigma.limits[0]) / 2)
             self.activation_ = sigma
-            self._store(*self._fit(rows, labels, sigma))
+            self._store(*self._fit(rows, labels, sigma, coef_init, intercept_init))
         return self
 
     def predict(self, X: ArrayLike) -> Array:
@@ -192,6 +196,7 @@ class HalfspaceClassifier(ClassifierMixin, _Regularised):
 
     The parameters and attributes are those of `SigmoidalNeuron`, with `classes_` and without `activation`.
     `eps` is on the scale of the square loss: twice the error rate of the best halfspace.
+    No theorem covers a fit.
     """
 
     _parameter_constraints = _CONSTRAINTS
@@ -200,6 +205,7 @@ class HalfspaceClassifier(ClassifierMixin, _Regularised):
         self,
         *,
         eps: float | None = None,
+        rho: float | None = None,
         solver: str = "lbfgs",
         fit_intercept: bool = False,
         whiten: bool = True,
@@ -210,6 +216,7 @@ class HalfspaceClassifier(ClassifierMixin, _Regularised):
         random_state: Any = 0,
     ) -> None:
         self.eps = eps
+        self.rho = rho
         self.solver = solver
         self.fit_intercept = fit_intercept
         self.whiten = whiten
@@ -219,7 +226,14 @@ class HalfspaceClassifier(ClassifierMixin, _Regularised):
         self.validation_fraction = validation_fraction
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        coef_init: ArrayLike | None = None,
+        intercept_init: float | None = None,
+    ) -> Self:
+        """Starts from `coef_init` and `intercept_init`, in the units of X, or else from 0."""
         self._validate_params()
         with self._all_or_nothing():
             rows, labels = validate_data(self, X, y, dtype=FLOATS)
@@ -233,7 +247,8 @@ class HalfspaceClassifier(ClassifierMixin, _Regularised):
             if len(classes) < 2:
                 raise ValueError("y contains only one class, and a halfspace separates two.")
             self.classes_ = classes
-            self._store(*self._fit(rows, np.where(labels == classes[1], 1.0, -1.0), ACTIVATIONS["ramp"]))
+            signs = np.where(labels == classes[1], 1.0, -1.0)
+            self._store(*self._fit(rows, signs, ACTIVATIONS["ramp"], coef_init, intercept_init))
         return self
 
     def decision_function(self, X: ArrayLike) -> Array:

@@ -81,7 +81,19 @@ def _stalled(values: list[float], tol: float) -> bool:
 
 
 def lbfgs(objective: Objective, start: Array, tol: float, max_gradients: int) -> Solution:
-    """SciPy's L-BFGS, in variables scaled by the weighted norm at the starting point."""
+    """SciPy's L-BFGS, in variables scaled by the weighted norm at the starting point.
+
+    The scaling of a long start does not suit a much shorter vector, so a run that ends at one begins again.
+    """
+    run = _scaled_lbfgs(objective, start, tol, max_gradients)
+    shrank = objective.sigma.bounded and np.linalg.norm(start) > 2 * max(float(np.linalg.norm(run.w)), 1)
+    if not shrank or run.gradients >= max_gradients:
+        return run
+    again = lbfgs(objective, run.w, tol, max_gradients - run.gradients)
+    return replace(again, gradients=run.gradients + again.gradients)
+
+
+def _scaled_lbfgs(objective: Objective, start: Array, tol: float, max_gradients: int) -> Solution:
     first = objective.at(start)
     if objective.is_stationary(first, tol):
         return Solution(start, 1, True)

@@ -36,6 +36,8 @@ _RUNAWAY = 100.0
 class UnboundedNeuron(RegressorMixin, Neuron):
     """Fits y ≈ σ(w·x) for an unbounded σ, under adversarial label noise.
 
+    No theorem covers a fit. Theorem 19 concerns the population gradient, at points with w·w* ≥ 0.
+
     Parameters
     ----------
     activation : "relu", "leaky_relu", "elu", "softplus", or a SymPy expression in one symbol.
@@ -87,17 +89,24 @@ class UnboundedNeuron(RegressorMixin, Neuron):
         self.max_iter = max_iter
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        coef_init: ArrayLike | None = None,
+        intercept_init: float | None = None,
+    ) -> Self:
+        """Starts from `coef_init` and `intercept_init`, in the units of X, or else from 0."""
         self._validate_params()
         with self._all_or_nothing():
             sigma = usable_activation(self.activation, bounded=False)
             rows, labels = self._regression_data(X, y)
             moments = self._measure(rows)
-            features = self._features(rows, moments)
+            features, start = self._features(rows, moments), self._start(moments, coef_init, intercept_init)
             sizes = _sizes(labels, sigma)
             M = self._threshold(sizes, len(labels))
             for _ in range(_MOST_REFITS):
-                solution = self._solve(Objective(features, truncate(labels, M, sigma), sigma), M)
+                solution = self._solve(Objective(features, truncate(labels, M, sigma), sigma), M, start)
                 self.truncation_ = M
                 # Labels that the fit itself predicts are signal, however rare: heavy tails in x make them.
                 if self.truncation != "auto" or sizes.max(initial=0) <= M:
@@ -182,7 +191,9 @@ class UnboundedNeuron(RegressorMixin, Neuron):
         # A batch that is small for its dimension gives a noisy gradient, and a shorter step.
         return self.step or self._stable_step(features, sigma) * batch / (batch + 4 * features.shape[1])
 
-    def _solve(self, objective: Objective, M: float) -> Solution:
+    def _solve(self, objective: Objective, M: float, start: Array | None) -> Solution:
+        if start is not None:
+            return SOLVERS[self.solver](objective, start, self.tol, self.max_iter)
         if self.solver != "gd":
             return coarse_to_fine(SOLVERS[self.solver], objective, self.tol, self.max_iter)
         features, sigma = objective.features, objective.sigma
