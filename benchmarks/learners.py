@@ -1,8 +1,10 @@
 """Speed and memory of the gradient and the estimators at 10⁶ × 50, as ratios within one run.
 
 Usage: python benchmarks/learners.py. Needs about 1.5 GB. One thread is timed by CPU, two by the clock.
+`python benchmarks/learners.py ridge` measures instead what the ridge costs in loss.
 """
 
+import sys
 import time
 import tracemalloc
 from collections.abc import Callable
@@ -13,9 +15,10 @@ import numpy as np
 from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
-from verify.learn import SigmoidalNeuron, UnboundedNeuron, empirical_gradient, truncate
-from verify.neuron import ACTIVATIONS, activation, square_loss
+from verify.learn import SigmoidalNeuron, UnboundedNeuron, empirical_gradient, sweep, truncate
+from verify.neuron import ACTIVATIONS, ADVERSARIES, SIGMOIDAL, activation, square_loss
 from verify.neuron.activations import Array
+from verify.neuron.instances import Instance
 
 N, D = 10**6, 50
 Job = Callable[[], Any]
@@ -99,6 +102,29 @@ def fits(X: Array, w: Array) -> None:
         )
 
 
+def ridges(rng: np.random.Generator, name: str, adversary: str, eps: float, steep: bool) -> dict[str, float]:
+    instance = Instance(name, "gaussian", adversary, eps, 1 / eps if steep else 3, 10)
+    X, y = instance.sample(round(100 / eps), rng)
+    learners = {
+        "rho=eps**3": SigmoidalNeuron(name, rho=eps**3),
+        "rho=10 * eps**3": SigmoidalNeuron(name, rho=10 * eps**3),
+        "eps=eps": SigmoidalNeuron(name, eps=eps),
+    }
+    return {label: instance.loss(each.fit(X, y).coef_) / eps for label, each in learners.items()}
+
+
+def price_of_the_ridge() -> None:
+    grid: dict[str, list[Any]] = {
+        "name": list(SIGMOIDAL),
+        "adversary": list(ADVERSARIES),
+        "eps": [0.1, 0.01, 0.001],
+        "steep": [False, True],
+    }
+    for (steep,), runs in sweep(ridges, grid, repeats=1).by("steep").items():
+        largest = (f"{key}: {runs[key].max():.2f}" for key in runs.records[0] if "=" in key)
+        print(f"‖w*‖ = {'1/ε' if steep else 3}, largest F/ε:", *largest, sep="   ")
+
+
 def main() -> None:
     rng = np.random.default_rng(0)
     X, w = rng.standard_normal((N, D)), rng.standard_normal(D)
@@ -108,4 +134,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    if sys.argv[1:] == ["ridge"]:
+        price_of_the_ridge()
+    else:
+        main()

@@ -7,7 +7,7 @@ import pytest
 import sympy as sp
 
 from verify import Density, Gaussian, HypothesisFails, Laplace, Undecided, guarantee, guarantees
-from verify.learn.ridge import truncation_threshold
+from verify.learn.sigmoidal import truncation_threshold
 from verify.neuron import activation
 
 x, y, z = sp.symbols("x y z", real=True)

@@ -78,17 +78,16 @@ print(inspect.getsource(worst_labels))
 
 # %%
 below = sweep(worst_labels, grid | {"activation": ["ramp", "logistic"], "factor": [1]}, **options)
-rows = []
-for (name,), runs in below.by("activation").items():
-    stayed = runs.where(start="trap")["that_rho"].max()
-    rows.append(
-        within(
-            rf"{name}, $\rho=\epsilon^3$, from the trap: largest $F/\epsilon$",
-            stayed,
-            10,
-            digits=3 if name == "ramp" else 2,
-        )
+stayed = below.where(start="trap", eps=0.01).by("activation")
+rows = [
+    within(
+        rf"{name}, $\rho=\epsilon^3$, from the trap: largest $F$, at $\epsilon=0.01$",
+        runs["that_rho"].max() * 0.01,
+        0.1,
+        digits=2,
     )
+    for (name,), runs in stayed.items()
+]
 table(
     BANDS,
     [

@@ -80,7 +80,7 @@ def test_clean_relu_labels_are_recovered_at_any_scale(solver, scale):
 def test_held_out_choice_regularises_noise_more_than_signal():
     X, y = sample("tanh", n=300, adversary=None, eps=0)
     noise = np.random.default_rng(1).uniform(-1, 1, 300)
-    assert SigmoidalNeuron().fit(X, y).rho_ < 0.02**3 < 0.2**3 < SigmoidalNeuron().fit(X, noise).rho_
+    assert SigmoidalNeuron().fit(X, y).eps_ < 0.02 < 0.2 < SigmoidalNeuron().fit(X, noise).eps_
 
 
 @BOTH

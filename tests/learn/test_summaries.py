@@ -24,6 +24,10 @@ def test_a_band_shows_its_values_when_asked(values, shown):
     assert within("ratio", values, high=20, digits=2)[2] == shown
 
 
+def test_one_digit_has_no_decimal_point():
+    assert within("loss", [6e-10, 4], high=5, digits=1)[2] == "6e-10 to 4"
+
+
 @pytest.mark.parametrize("values", [[1, 2], np.nan, []])
 def test_a_missed_band_is_an_error(values):
     with pytest.raises(AssertionError, match="expected at most 1.5"):

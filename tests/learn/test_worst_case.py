@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 import sympy as sp
@@ -36,6 +38,20 @@ def test_every_ridge_clears_its_threshold(sigma):
     fitted = SigmoidalNeuron(sigma, eps=1e-3).fit(X, np.zeros(50))
     assert fitted.rho_ == pytest.approx(ridge_factor(sigma) * 1e-9)
     assert ridge_factor(sigma) > 3.9 * ridge_threshold(sigma)
+
+
+def test_the_chosen_ridge_can_be_used_again():
+    X, y = TRAPPING.sample(500, np.random.default_rng(0))
+    chosen = SigmoidalNeuron("logistic").fit(X, y)
+    again = SigmoidalNeuron("logistic", rho=chosen.rho_).fit(X, y)
+    assert again.eps_ == chosen.eps_ == pytest.approx(chosen.rho_ ** (1 / 3))
+    np.testing.assert_allclose(again.coef_, chosen.coef_, atol=1e-3)
+
+
+def test_a_pickle_without_rho_can_be_fitted_again():
+    stored = SigmoidalNeuron(eps=0.1)
+    del stored.rho
+    assert pickle.loads(pickle.dumps(stored)).fit(np.eye(2), [0, 1]).rho_ == pytest.approx(0.03)
 
 
 def test_an_unbounded_activation_has_no_threshold():

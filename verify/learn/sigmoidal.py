@@ -1,5 +1,6 @@
 """Estimators for bounded activations, built on Algorithm 1 and Corollaries 63 and 64 of dktz22."""
 
+import math
 from dataclasses import replace
 from numbers import Real
 from typing import Any, Self
@@ -42,7 +43,7 @@ class _Regularised(Neuron):
     """Minimises the truncated square loss plus (ρ/2)‖w‖²."""
 
     eps: float | None
-    rho: float | None
+    rho: float | None = None  # A subclass or a pickle may not set it.
     validation_fraction: float
 
     def _fit(
@@ -50,16 +51,18 @@ class _Regularised(Neuron):
     ) -> tuple[Features, Solution]:
         moments = self._measure(X)
         features, start = self._features(X, moments), self._start(moments, coef, intercept)
-        M, factor = truncation_threshold(sigma), ridge_factor(sigma)
+        M, (loss_unit, rho_unit) = truncation_threshold(sigma), units(sigma)
         objective, spent = Objective(features, truncate(y, M, sigma), sigma), 0
         if self.rho is not None:
             rho = self.rho
         elif self.eps is not None:
-            rho = factor * self.eps**3
+            rho = ridge_factor(sigma) * self.eps**3
         else:
             rho, start, spent = self._choose_rho(objective, start)
         solution = self._solve(replace(objective, rho=rho), start, self.tol)
-        self.eps_, self.rho_, self.truncation_ = self.eps or (rho / factor) ** (1 / 3), rho, M
+        # Unlike a cube root, the logarithm is exact on the grid.
+        self.eps_ = self.eps or (loss_unit * 2 ** (math.log2(rho / rho_unit) / 3) if rho else 0.0)
+        self.rho_, self.truncation_ = rho, M
         return features, replace(solution, gradients=spent + solution.gradients)
 
     def _choose_rho(self, objective: Objective, w: Array | None) -> tuple[float, Array | None, int]:
@@ -136,7 +139,7 @@ class SigmoidalNeuron(RegressorMixin, _Regularised):
     Attributes
     ----------
     coef_, intercept_ : In the units of X.
-    eps_, rho_, truncation_ : The values used. Without `eps`, `eps_` is the ε to which `rho_` belongs.
+    eps_, rho_, truncation_ : The values used. Without `eps`, `eps_` is the cube root of `rho_`.
     n_iter_ : Gradients taken on the whole sample.
     """
 

@@ -36,7 +36,8 @@ def within(
     if np.abs(array).max() < 1e-12:
         return what, band, "below 1e-12"
     ends = (
-        "0" if abs(end) < 1e-12 else f"{end:#.{digits}g}".rstrip(".") for end in (array.min(), array.max())
+        "0" if abs(end) < 1e-12 else f"{end:#.{digits}g}".rstrip(".").replace(".e", "e")
+        for end in (array.min(), array.max())
     )
     return what, band, " to ".join(dict.fromkeys(ends))
 
