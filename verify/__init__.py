@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 _PUBLIC = {
     "engine.errors": ["HypothesisFails", "Undecided"],
     "engine.enclosure": ["Enclosure"],
-    "engine.laws": ["Density", "Disk", "Gaussian", "Laplace", "Square"],
+    "engine.laws": ["Ball", "Density", "Disk", "Gaussian", "Laplace", "Square"],
     "engine.quadrature": ["expect", "integrate"],
     "engine.closed": ["closed_form"],
     "engine.search": ["worst_case"],
@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from verify.engine.enclosure import Enclosure as Enclosure
     from verify.engine.errors import HypothesisFails as HypothesisFails
     from verify.engine.errors import Undecided as Undecided
+    from verify.engine.laws import Ball as Ball
     from verify.engine.laws import Density as Density
     from verify.engine.laws import Disk as Disk
     from verify.engine.laws import Gaussian as Gaussian

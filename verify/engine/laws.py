@@ -149,6 +149,36 @@ class Disk(_BuiltIn):
         return points
 
 
+class Ball(Law):
+    """Uniform on a ball around the origin, for a random vector of a model. Its coordinates have no names."""
+
+    def __init__(self, dimension: int, radius: Any = 1) -> None:
+        _check_count("dimension", dimension, 1)
+        self.radius = _parameter("radius", radius, positive=True)
+        self.variables = tuple(sp.Symbol(f"%ball{place}", real=True) for place in range(dimension))
+        volume = (sp.sqrt(sp.pi) * self.radius) ** dimension / sp.gamma(sp.Rational(dimension + 2, 2))
+        inside = sp.Le(sp.Add(*(z**2 for z in self.variables)), self.radius**2, evaluate=False)
+        self.density = sp.Piecewise((1 / volume, inside), (0, True), evaluate=False)
+
+    def on_a_plane(self, distance: sp.Expr) -> sp.Expr:
+        """The density of the projection on any plane, at a `distance` from 0 of at most the radius."""
+        size = len(self.variables)
+        return size / (2 * sp.pi * self.radius**2) * (1 - (distance / self.radius) ** 2) ** sp.Rational(size - 2, 2)
+
+    def weighted(self, expr: Any, parameters: StandIns = _NONE) -> tuple[sp.Expr, list[Range]]:
+        inner = internal_variables(self.variables)
+        height = normalise(self.density.args[0].expr, {})
+        inside = normalise(self.radius, {}) ** 2 - sp.Add(*(z**2 for z in inner.values()))
+        value = guarded(normalise(expr, {**parameters, **inner}), inside)
+        return height * indicator(inside, value), [Range(z, -sp.oo, sp.oo) for z in inner.values()]
+
+    def _key(self) -> tuple[Any, ...]:
+        return Ball, len(self.variables), self.radius
+
+    def __repr__(self) -> str:
+        return f"Ball({len(self.variables)}, radius={self.radius})"
+
+
 class Square(_BuiltIn):
     """Uniform on a square turned anticlockwise by `angle`. In d dimensions: a cube, turned likewise."""
 

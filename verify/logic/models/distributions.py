@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 
 from verify.engine.errors import Undecided
+from verify.engine.laws import Ball
 from verify.logic.kernel.terms import Term, number
 from verify.logic.models.arithmetic import holds, indicator, inner, relation, undefined
 from verify.logic.models.means import LINE, NORMAL, Averaging, joint_density, slopes_of, whole_blocks
@@ -106,12 +107,23 @@ def surely(evaluator: "Evaluator", term: Term, scope: Scope) -> Verdict:
         return every(_almost_everywhere(evaluator, event, averaging) for _, _, event in events)
 
 
+def _is_support(condition: Any, found: list[Coordinate]) -> bool:
+    """Whether it says that one point of a ball lies in it. The prover cannot take so many coordinates."""
+    law = found[0].law
+    if not (isinstance(law, Ball) and isinstance(condition, sp.Le)):
+        return False
+    square = sp.Add(*(z**2 for z in found[0].partners()))
+    return bool(condition.lhs - condition.rhs == square - law.radius**2)
+
+
 def _almost_everywhere(evaluator: "Evaluator", event: Verdict, averaging: Averaging) -> Verdict:
     found = whole_blocks(coordinates(sp.Tuple(*event), averaging.level))
     if not found:
         return event
     if evaluator.quick:
         return evaluator.unknown("an almost sure statement on a continuous law is slow to decide")
+    if _is_support(event.sure, found):
+        return YES
     bounded = [z for z in found if z.law.density.has(sp.Piecewise)]
     support = [sp.Gt(joint_density(bounded), 0, evaluate=False)] if bounded else []
     if is_proved(evaluator, event.sure, *support):

@@ -29,7 +29,7 @@ from verify.logic.models.means import Averaging
 from verify.logic.models.registry import DECIDERS, Question
 from verify.logic.models.scopes import Outcome, Scope, Unpicked, Whole
 from verify.logic.models.tables import MAX_TERMS, is_unwieldy
-from verify.logic.models.unknowns import is_constant
+from verify.logic.models.unknowns import Coordinate, is_constant
 from verify.logic.models.variables import Variables
 from verify.logic.models.verdicts import UNKNOWN, Verdict, condition_of, every, exactly, some
 
@@ -154,6 +154,10 @@ class Evaluator(Variables):
 
     def _axis(self, term: Term, scope: Scope) -> tuple[sp.Expr, ...]:
         (index,) = self._operands(term, scope)
+        if index.has(Coordinate):
+            # SymPy would try to decide each case, which takes seconds in a thousand dimensions.
+            hits = (sp.Eq(index - place - 1, 0, evaluate=False) for place in range(self.dimension))
+            return tuple(sp.Piecewise((1, hit), (0, True), evaluate=False) for hit in hits)
         return tuple(indicator(relation(index - place - 1, "==")) for place in range(self.dimension))
 
     def _iterate(self, term: Term, scope: Scope) -> Any:

@@ -41,7 +41,8 @@ def drawn(source: str, law: Law, level: int) -> tuple[sp.Expr, ...]:
 
 def whole_blocks(found: Sequence[Coordinate]) -> list[Coordinate]:
     """These coordinates, and those that are drawn with them."""
-    return list(dict.fromkeys(partner for z in found for partner in z.partners()))
+    blocks = {(z.block, z.law): z for z in found}
+    return [partner for z in blocks.values() for partner in z.partners()]
 
 
 def joint_density(found: Sequence[Coordinate]) -> sp.Expr:

@@ -6,7 +6,7 @@ import sympy as sp
 
 from verify.engine.enclosure import Enclosure
 from verify.engine.errors import Undecided
-from verify.engine.laws import Disk, Gaussian, Laplace, Law, Square
+from verify.engine.laws import Ball, Disk, Gaussian, Laplace, Law, Square
 from verify.logic.kernel.terms import Name
 from verify.logic.language import Vector, WithSlope
 from verify.logic.language.objects import function_and_slope, is_vector
@@ -145,6 +145,8 @@ def _law(law: Any, of_vector: bool) -> str:
         )
     if isinstance(law, Disk):
         return rf"\text{{uniform on the disc of radius }} {typeset(law.radius)}"
+    if isinstance(law, Ball):
+        return rf"\text{{uniform on the ball of radius }} {typeset(law.radius)} \text{{ in }} \mathbb R^{{{size}}}"
     if isinstance(law, Square):
         side = typeset(law.half_side)
         turn = rf" \text{{ turned by }} {typeset(law.angle)}" * (law.angle != 0)
