@@ -163,7 +163,11 @@ class Ball(Law):
     def on_a_plane(self, distance: sp.Expr) -> sp.Expr:
         """The density of the projection on any plane, at a `distance` from 0 of at most the radius."""
         size = len(self.variables)
-        return size / (2 * sp.pi * self.radius**2) * (1 - (distance / self.radius) ** 2) ** sp.Rational(size - 2, 2)
+        return (
+            size
+            / (2 * sp.pi * self.radius**2)
+            * (1 - (distance / self.radius) ** 2) ** sp.Rational(size - 2, 2)
+        )
 
     def weighted(self, expr: Any, parameters: StandIns = _NONE) -> tuple[sp.Expr, list[Range]]:
         inner = internal_variables(self.variables)

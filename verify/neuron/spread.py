@@ -68,7 +68,9 @@ def _spread(question: Question) -> Verdict:
             return every([positive, floor])
     elif len(balls) == len(table):
         # An independent shift keeps a density on every plane, and the other parts only add to it.
-        floor = some(every(_above_floor(ball, share, alpha, beta)) for share, ball, centred in balls if centred)
+        floor = some(
+            every(_above_floor(ball, share, alpha, beta)) for share, ball, centred in balls if centred
+        )
         if floor.answer or (len(balls) == 1 and balls[0][2]):
             return every([positive, floor])
     elif evaluator.statement(Term("gaussian", (vector,)), scope).answer:
