@@ -104,14 +104,14 @@ def _general(name: Name, dimension: int) -> Any:
     return sp.Dummy("k", integer=True) if name.sort == INTEGER else sp.Dummy("t", real=True)
 
 
-def _guards(body: Term, negate: bool) -> Iterator[Term]:
+def guards(body: Term, negate: bool) -> Iterator[Term]:
     """Conditions outside which the body, or its negation, is true."""
     if not negate and body.op == "implies":
-        yield from _guards(body.args[0], True)
-        yield from _guards(body.args[1], False)
+        yield from guards(body.args[0], True)
+        yield from guards(body.args[1], False)
     elif negate and body.op == "and":
         for part in body.args:
-            yield from _guards(part, True)
+            yield from guards(part, True)
     elif negate:
         yield body
 
@@ -123,7 +123,7 @@ def _ranges(
     if any(name.sort != INTEGER or name.random for name in names):
         return None
     ends: dict[Name, tuple[list[int], list[int]]] = {name: ([], []) for name in names}
-    orders = [g for g in _guards(body, negate) if g.op == "compare" and g.data in ("<", "<=", ">", ">=")]
+    orders = [g for g in guards(body, negate) if g.op == "compare" and g.data in ("<", "<=", ">", ">=")]
     for guard in orders * len(names):
         small, large = guard.args if "<" in guard.data else guard.args[::-1]
         for side, own, other in ((0, large, small), (1, small, large)):
@@ -133,8 +133,11 @@ def _ranges(
                 ends[own.data][side].extend(list(ends[other.data][side]))
             elif other.free.isdisjoint(names):
                 with suppress(Undecided):
-                    end = applied(sp.floor, [evaluator.value(other, scope)], None, False)
-                    ends[own.data][side].extend([int(end)] if end.is_Integer else [])
+                    value = evaluator.value(other, scope)
+                    end = applied(sp.floor, [value], None, False)
+                    # The body may be dear at an end that the guard excludes.
+                    inwards = (-1) ** side if "=" not in guard.data and value == end else 0
+                    ends[own.data][side].extend([int(end) + inwards] if end.is_Integer else [])
     if not all(lows and highs for lows, highs in ends.values()):
         return None
     ranges = [range(max(lows), min(highs) + 1) for lows, highs in ends.values()]

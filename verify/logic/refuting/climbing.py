@@ -115,6 +115,9 @@ class Climber:
         common = np.exp(rng.normal(size=count) * 6 * (rng.random(count) < 0.3))
         for rows in vectors:
             batch[rows] *= common
+        # A probability has two extremes, and no choice of scale comes close to the upper one.
+        for rows in (rows for name, rows in sketch.rows.items() if name in sketch.problem.chances):
+            batch[rows] = np.where(rng.random(count) < 0.3, 1 - 0.1 ** rng.uniform(1, 8, count), batch[rows])
         if sketch.indexed:
             lengths = sketch.horizon * rng.uniform(-0.1, 1.3, shape)
             batch = np.where(sketch.whole[:, None] & (rng.random(shape) < 0.7), lengths, batch)

@@ -17,6 +17,7 @@ import sympy as sp
 
 from verify.logic.chance import LIKELY
 from verify.logic.kernel.terms import INTEGER, REAL, VECTOR, Name, Term, number
+from verify.logic.models.quantifiers import guards
 
 TIE = 1e-200
 _NOISE, _MAX_VOLUME, _MAX_AXES, _MAX_TERMS = 1e-13, 400_000, 30, 1000
@@ -119,6 +120,11 @@ def _least(margins: np.ndarray) -> Any:
 def _both(first: Any, second: Any) -> Any:
     known = np.fmin(first, second)
     return np.where(known < 0, known, np.minimum(first, second))
+
+
+def _bounds(name: Name, statement: Term) -> bool:
+    own = statement.op == "compare" and statement.data[0] in "<>" and statement.args[0]
+    return bool(own and own.op == "var" and own.data == name)
 
 
 class Floats:
@@ -408,7 +414,24 @@ class Floats:
         return sign * _least(sign * margins) if np.ndim(margins) > axis else margins
 
     def _exists(self, term: Term, place: Place) -> Any:
-        return self._forall(term, place, -1)
+        """An integer's range only selects, since its own margin would leave nothing to climb on."""
+        name, body = term.args[0].data, term.args[0].args[0]
+        parts = list(guards(body, True)) if name.sort == INTEGER else []
+        ends = Term("and", tuple(part for part in parts if _bounds(name, part)))
+        if not ends.args:
+            return self._forall(term, place, -1)
+        rest = Term("and", tuple(part for part in parts if part not in ends.args))
+
+        def at(part: Term, index: Any) -> Any:
+            return self.value(part, Place(place.bound | {name: index}, *place[1:]))
+
+        points = self._points(name, True)
+        with self._opened(len(points)) as axis:
+            inside, margins = (at(part, _placed(points, axis)) for part in (ends, rest))
+            found = -_least(-np.where(inside > 0, margins, _both(inside, -1.0)))
+        # A finite range that goes on past the points tried may hold an example, so shorter ones are sought.
+        following, far = at(ends, points[-1, 0] + 1), at(ends, np.float64(1e100))
+        return np.where((far < 0) & (following > 0), np.fmax(found, following), found)
 
     def _points(self, name: Name, few: bool) -> np.ndarray:
         if name.random or name.sort not in (INTEGER, REAL, VECTOR):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from verify.logic.chance import LIKELY
 from verify.logic.kernel.reading import assumed, surely
 from verify.logic.kernel.terms import (
     INTEGER,
@@ -68,6 +69,8 @@ class Problem:
         self.recursions = {name: each for clause in clauses for name, each in _recursion(clause)}
         self.parts = list(dict.fromkeys(_parts([*self.facts, *filter(None, [self.goal])])))
         self.ops = {part.op for part in self.parts}
+        levels = (part.args[0] for part in self.parts if part.op == "defined" and part.data == LIKELY)
+        self.chances = {name for level in levels for name in level.free if name.sort == REAL}
 
     def _instance(self, goal: Term) -> Term:
         """A universal statement fails if one case does, so its variables are chosen with the others."""
