@@ -7,7 +7,7 @@ from runpy import run_path
 import pytest
 import sympy as sp
 
-from verify import E, ForAll, Prob, Table, best_constant, evaluate, norm, prove
+from verify import E, Exists, ForAll, Prob, Table, WithProbability, best_constant, evaluate, norm, prove
 from verify.engine.errors import Undecided
 from verify.logic import deciding
 from verify.logic.models import Model
@@ -45,6 +45,21 @@ def test_a_slip_is_refuted_by_a_model_that_can_be_checked_afresh(name):
 def test_a_sharp_bound_does_not_even_seem_false(conclusion, given):
     _, found = searched(conclusion, given, 150)
     assert (found.model, found.unconfirmed) == (None, 0) and found.shapes > 1
+
+
+@pytest.mark.parametrize(("factor", "false"), [(1, True), (4, False)])
+def test_some_step_in_a_finite_range_is_refuted_by_a_short_range(factor, false):
+    step, gap = sp.Symbol("j", integer=True), sp.Symbol("g", positive=True)
+    some_step = Exists(step, (step >= 1) & (step < n + 1) & (2 / step <= gap))
+    _, found = searched(some_step, [n >= factor / gap, n >= 1], 300)
+    assert (found.model is not None) == false
+
+
+def test_a_bound_that_fails_only_for_a_chance_near_one():
+    delta = sp.Symbol("delta", positive=True)
+    bound = WithProbability(1 - delta, abs(X) <= 10**5 * sp.sqrt(E(X**2)) * (1 - delta) / delta)
+    _, found = searched(bound, [delta < 1], 300)
+    assert found.model.values[delta] > 1 - sp.Rational(1, 10**4)
 
 
 def test_the_search_is_seeded_and_its_model_small():

@@ -11,7 +11,7 @@ from verify.logic.kernel.reading import read
 from verify.logic.language import RandomVector, WithSlope
 from verify.logic.models.assignment import GAUSSIAN
 from verify.logic.models.registry import FAMILIES
-from verify.neuron.auxiliary import Spread
+from verify.neuron.auxiliary import Monotone, Spread
 from verify.neuron.definitions import Sigmoidal, Unbounded, WellBehaved
 
 _T, _PLANE = sp.Symbol("t", real=True), sp.symbols("x_1 x_2", real=True)
@@ -49,8 +49,19 @@ def _unbounded(rng: Random, dimension: int, p: Any) -> Sequence[Any]:
     return [sp.Lambda(_T, value), sp.Lambda(_T, slope), _up_to(p.H, p.A), p.H * sp.Max(p.L, 1)]
 
 
+def _monotone(rng: Random, dimension: int, p: Any) -> Sequence[Any]:
+    """A line, or a line that is flatter to the left of a knot or outside an interval."""
+    leak, kind = _up_to(p.H, p.K) * int(rng.random() < 0.8), rng.randrange(4)
+    line, reach = (_T, sp.true), 1 + p.A
+    hinge, ramp = (sp.Max(_T, p.x), _T >= p.x), (sp.Max(-reach, sp.Min(reach, _T)), abs(_T) <= reach)
+    steep, inside = [line, hinge, line, ramp][kind]
+    value, slope = leak * _T + (p.H - leak) * steep, sp.Piecewise((p.H, inside), (leak, True))
+    return [sp.Lambda(_T, sp.expand(value)), sp.Lambda(_T, slope), p.H * sp.Max(p.L, 1)]
+
+
 _x, _sigma = RandomVector("x"), WithSlope("sigma")
 FAMILIES[read(WellBehaved(_x, 1, 1)).data] = _well_behaved
 FAMILIES[read(Spread(_x, 1, 1)).data] = _spread
 FAMILIES[read(Sigmoidal(_sigma, 1, 1, 1)).data] = _sigmoidal
 FAMILIES[read(Unbounded(_sigma, 1, 1)).data] = _unbounded
+FAMILIES[read(Monotone(_sigma, 1)).data] = _monotone
