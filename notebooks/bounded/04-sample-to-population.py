@@ -18,26 +18,24 @@ from IPython.display import display
 
 from verify import (
     COLORS,
-    AlmostSurely,
     Ball,
     Claim,
-    HasDensity,
-    Prob,
-    axis,
     Copies,
     Definition,
     E,
-    Exists,
     Finite,
     ForAll,
+    HasDensity,
     Integrable,
     Only,
+    Prob,
     Random,
     RandomVector,
     Sample,
     Vector,
     WithProbability,
     WithSlope,
+    axis,
     card,
     dimension,
     dot,
@@ -289,7 +287,9 @@ display(added, slow, contracted, at_points.conclude("Halve it.", using=Only(cont
 # %% tags=["hide-input"]
 def in_ball(part, drawn=sample[0], bounded=sample[1]):
     with part.suppose(i >= 1):
-        copied = part.apply("copy", {"f": lambda point, _: B - norm(point)}, r"For $B-\|x\|$.", using=Only(drawn))
+        copied = part.apply(
+            "copy", {"f": lambda point, _: B - norm(point)}, r"For $B-\|x\|$.", using=Only(drawn)
+        )
         one = part.derive(norm(X[i]) <= B, "Each example lies in the ball.", using=Only(copied, bounded))
     return part.generalise(i, one, "All of them do.")
 
@@ -462,7 +462,7 @@ for part in gated_points, corrected:
 
 # %% [markdown]
 # The dimension cannot be left out. Take $n=144$, $d=1002$ and $v=\mathbf e_1$. Let $x=v+\mathbf e_J/100+h$, where $J$ is uniform among 1000 further axes and the blur $h$ is uniform
-# on a ball of radius $10^{-7}$. One time in a thousand a coin $c$ leaves only the blur. So the law has a density, and a floor around 0, as Assumption 3.2 asks.
+# on a ball of radius $10^{-7}$. One time in a thousand a coin $c$ leaves only the blur. So $\|x\|\le B=1.001$, and the law has a density, and a floor around 0, as Assumption 3.2 asks. We draw $J$ as $\lfloor\theta\rfloor+502$, for $\theta$ uniform on $[-500,500]$.
 #
 # (C.5) stands inside the proof of Theorem 3.3, so we grant it that theorem's hypotheses. The labels $y=\sigma(v\cdot x)$ meet them.
 
@@ -482,15 +482,28 @@ def point(toss, index, blur):
 
 granted = [relu, Spread(x, alpha, beta), abs(y) <= BY, Minimiser(v, sigma, x, y)]
 printed = jump.part(hypotheses=[*granted, *drawn], conclusion=mean_gated <= 2 * B**2 / sp.sqrt(n))
-(blur, blurs), (toss, tosses, spot, spots) = map(RandomVector, "hH"), map(Random, ("c", "C", "theta", "Theta"))
+(blur, blurs), (toss, tosses, spot, spots) = (
+    map(RandomVector, "hH"),
+    map(Random, ("c", "C", "theta", "Theta")),
+)
 (k, m, J), rare, faint = sp.symbols("k m J", integer=True), tenth**3, tenth**7
 law, examples = point(toss, place(spot), blur), sp.Lambda(i, point(tosses[i], place(spots[i]), blurs[i]))
-samples = [Sample(examples, spots, law, spot), Sample(blurs, spots, blur, spot), Sample(blurs, tosses, blur, toss)]
+samples = [
+    Sample(examples, spots, law, spot),
+    Sample(blurs, spots, blur, spot),
+    Sample(blurs, tosses, blur, toss),
+]
 level = HasDensity(spot, sp.Lambda(t, rare * on(abs(t) <= 500)))
 supports, seldom = [norm(blur) ** 2 <= faint**2, abs(spot) <= 500], Prob(toss <= 0) <= rare
 frame, numbers = sp.Eq(v, axis(1)) & sp.Eq(dimension, 1002), sp.Eq(n, 144) & sp.Eq(B, 1 + rare) & sp.Eq(BY, B)
 model = {blur: Ball(1002, faint), spot: Ball(1, 500), toss: Finite({0: rare, 1: 1 - rare})}
-model |= {blurs: Copies(blur), spots: Copies(spot), tosses: Copies(toss), v: axis(1), sigma: activation("relu")}
+model |= {
+    blurs: Copies(blur),
+    spots: Copies(spot),
+    tosses: Copies(toss),
+    v: axis(1),
+    sigma: activation("relu"),
+}
 witness = printed.witness(
     "A law with a density, in more dimensions than there are examples.",
     values={x: law, X: examples, y: sigma(dot(v, x)), Y: sp.Lambda(i, sigma(dot(v, X[i])))},
@@ -520,20 +533,26 @@ with witness.suppose(usual):
     own = witness.specialise(axes, [J, J], "Its axis.", using=Only())
     centre = witness.derive(norm(typical - p) <= 1 + rare / 2, "By Pythagoras.", Only(own, unit))
     triangle = witness.apply("triangle", {u: p, v: typical - p}, "Add the blur.", using=Only())
-    inside = witness.derive(norm(typical) <= B, "So the point is in the ball.", Only(centre, triangle, numbers))
+    inside = witness.derive(
+        norm(typical) <= B, "So the point is in the ball.", Only(centre, triangle, numbers)
+    )
 inside = witness.generalise([r, J, p], inside, "Each such point.")
 with witness.at_an_outcome():
     bounded = witness.specialise(inside, [toss, place(spot), blur], "So is $x$.", using=Only(*supports))
     schwarz = witness.apply("vector-cauchy-schwarz", {u: v, v: x}, "For the label.", using=Only())
     output = witness.derive(abs(dot(v, x)) <= B, "By Cauchy–Schwarz.", Only(bounded, schwarz, unit))
-    witness.derive(granted[2], "The label is bounded.", Only(output, IsReLU(sigma), numbers))
+    capped = witness.derive(granted[2], "The label is bounded.", Only(output, IsReLU(sigma), numbers))
 at = {Y: spots, y: spot, "f": lambda point, _: sigma(dot(v, point)), m: 0}
 labelled = witness.apply("relabelled", at, "The examples are a sample.", using=Only(samples[0]))
 exact = witness.lift(sp.Eq(square(x, y), 0, evaluate=False), "The target has no loss.", using=Only())
 with witness.suppose((norm(u) <= 1) & Integrable((sigma(dot(u, x)) - y) ** 2)):
-    least = witness.lift(sp.Ge((sigma(dot(u, x)) - y) ** 2, 0, evaluate=False), "No loss is negative.", using=Only())
+    least = witness.lift(
+        sp.Ge((sigma(dot(u, x)) - y) ** 2, 0, evaluate=False), "No loss is negative.", using=Only()
+    )
     least = witness.derive(OPT <= Loss(u, sigma, x, y), "So it is the best.", Only(least, exact))
-witness.derive(granted[3], "It is a minimiser.", Only(witness.generalise(u, least, "Of all."), exact, unit))
+best = witness.derive(
+    granted[3], "It is a minimiser.", Only(witness.generalise(u, least, "Of all."), exact, unit)
+)
 display(inside, least)
 
 # %% [markdown]
@@ -559,12 +578,20 @@ near = witness.generalise(z, near, "For each such $Z$.")
 count, outputs = sp.Symbol("N", real=True), (dot(answer(z), typical), dot(v, typical))
 crowd = (count >= 1) & (count + s * dot(z, axis(J)) >= 2) & (sp.Eq(s, 1) | sp.Eq(s, -1))
 with witness.suppose(short & usual & crowd):
-    own, tiny = witness.specialise(axes, [J, J], "Its axis.", using=Only()), witness.derive(norm(p) <= faint, "Its blur.", Only())
+    own, tiny = (
+        witness.specialise(axes, [J, J], "Its axis.", using=Only()),
+        witness.derive(norm(p) <= faint, "Its blur.", Only()),
+    )
     known = [
         witness.derive(
             abs(dot(one, other)) <= most,
             "By Cauchy–Schwarz.",
-            Only(witness.apply("vector-cauchy-schwarz", {u: one, v: other}, "For one product.", using=Only()), own, tiny, unit),
+            Only(
+                witness.apply("vector-cauchy-schwarz", {u: one, v: other}, "For one product.", using=Only()),
+                own,
+                tiny,
+                unit,
+            ),
         )
         for one, other, most in ((z, p, 144 * faint), (v, p, faint), (z, axis(J), 144))
     ]
@@ -572,7 +599,9 @@ with witness.suppose(short & usual & crowd):
     follows = sp.Implies((r > 0) & (count <= 2 - tenth**2), s * outputs[0] > 0)
     known = witness.derive(sizes & follows, "The two outputs.", Only(*known, own, unit))
     twice = gated(answer(z), typical)
-    pays = witness.derive(s * twice - share * s >= pay(count, r), "For either sign.", Only(known, IsReLU(sigma)))
+    pays = witness.derive(
+        s * twice - share * s >= pay(count, r), "For either sign.", Only(known, IsReLU(sigma))
+    )
 pays = witness.generalise([z, s, count, r, J, p], pays, "For each example.")
 display(near, known, pays)
 
@@ -580,22 +609,24 @@ display(near, known, pays)
 # Add this up over the examples and the patterns. The term that is linear in the signs averages out.
 
 # %% tags=["hide-input"]
-import verify.ledger.argument as _A, time as _t, sys as _s #PROF
-def _tr(fr, ev, arg, st=[0,0]): #PROF
-    if ev=="call": return _tr if fr.f_code.co_filename.endswith("04-sample-to-population.py") and fr.f_code.co_name=="<module>" else None #PROF
-    now=_t.process_time() #PROF
-    if now-st[0]>.35 and st[1]: print("slow", st[1], round(now-st[0],1)) #PROF
-    st[:]=now, fr.f_lineno; return _tr #PROF
-_s.settrace(_tr); _s._getframe().f_trace=_tr #PROF
 in_range, index = (i >= 1) & (i <= n), place(spots[i])
 shared, Z = on(sp.Eq(index, place(spots[k]))), sp.Sum(Sign(j, k) * axis(place(spots[k])), (k, 1, n))
 witness.define(W, sp.Lambda(j, answer(Z)), "The answers.")
 with witness.suppose(i >= 1):
     copied = [
-        witness.apply("copy", {X: blurs, Y: spots, x: blur, y: spot, "f": margin}, "Each example has the same law.", using=Only(samples[1]))
+        witness.apply(
+            "copy",
+            {X: blurs, Y: spots, x: blur, y: spot, "f": margin},
+            "Each example has the same law.",
+            using=Only(samples[1]),
+        )
         for margin in (lambda blur, _: faint**2 - norm(blur) ** 2, lambda _, spot: 500 - abs(spot))
     ]
-    ordinary = witness.derive((norm(blurs[i]) ** 2 <= faint**2) & (abs(spots[i]) <= 500), "So it is of that form.", Only(*copied, *supports))
+    ordinary = witness.derive(
+        (norm(blurs[i]) ** 2 <= faint**2) & (abs(spots[i]) <= 500),
+        "So it is of that form.",
+        Only(*copied, *supports),
+    )
 ordinary, ball = witness.generalise(i, ordinary, "All of them are."), in_ball(witness, labelled, bounded)
 crowded, correlation = sp.Sum(shared, (k, 1, n)), mean_gated.args[0]
 pays_at = Random("P")
@@ -603,27 +634,62 @@ witness.define(pays_at, sp.Lambda(i, pay(crowded, tosses[i])), "What example $i$
 paid, signed_axis = sp.Sum(pays_at[i], (i, 1, n)), Sign(j, k) * axis(place(spots[k]))
 with witness.at_an_outcome(ordinary, ball):
     with witness.suppose(i >= 1):
-        placed = witness.derive(further(index) & (norm(blurs[i]) ** 2 <= faint**2), "Its axis and blur.", Only())
+        placed = witness.derive(
+            further(index) & (norm(blurs[i]) ** 2 <= faint**2), "Its axis and blur.", Only()
+        )
     placed = witness.generalise(i, placed, "For each example.")
     with witness.suppose((k >= 1) & (k <= n)):
-        own = witness.specialise(axes, [place(spots[k])] * 2, "One axis.", using=Only(witness.specialise(placed, k, "Of example $k$.", using=Only())))
-        one = witness.derive(sp.Eq(dot(v, signed_axis), 0) & (norm(signed_axis) <= 1), "With its sign.", Only(own))
-    totals = [witness.add_up(each_term, (k, 1, n), "Add up.", using=Only(one)) for each_term in (sp.Eq(dot(v, signed_axis), 0), norm(signed_axis) <= 1)]
+        own = witness.specialise(
+            axes,
+            [place(spots[k])] * 2,
+            "One axis.",
+            using=Only(witness.specialise(placed, k, "Of example $k$.", using=Only())),
+        )
+        one = witness.derive(
+            sp.Eq(dot(v, signed_axis), 0) & (norm(signed_axis) <= 1), "With its sign.", Only(own)
+        )
+    totals = [
+        witness.add_up(each_term, (k, 1, n), "Add up.", using=Only(one))
+        for each_term in (sp.Eq(dot(v, signed_axis), 0), norm(signed_axis) <= 1)
+    ]
     triangle = witness.apply("sum-triangle", {z: sp.Lambda(k, signed_axis), m: 1}, "For $Z_j$.", using=Only())
-    fits = witness.derive(short.subs(z, Z), "So $Z_j$ is short, and across $v$.", Only(*totals, triangle, witness.unfold(Z, along=v, using=Only()), numbers))
-    allowed = witness.generalise(j, witness.specialise(near, Z, "So $W_j$ is allowed.", using=Only(fits)), "For each pattern.")
+    fits = witness.derive(
+        short.subs(z, Z),
+        "So $Z_j$ is short, and across $v$.",
+        Only(*totals, triangle, witness.unfold(Z, along=v, using=Only()), numbers),
+    )
+    allowed = witness.generalise(
+        j, witness.specialise(near, Z, "So $W_j$ is allowed.", using=Only(fits)), "For each pattern."
+    )
     allowed = witness.derive(answers(W), "As the statement asks.", Only(allowed))
     with witness.suppose(in_range):
         here = witness.specialise(placed, i, "Example $i$.", using=Only())
         with witness.suppose((k >= 1) & (k <= n)):
-            own = witness.specialise(axes, [place(spots[k]), index], "Two axes.", using=Only(here, witness.specialise(placed, k, "Example $k$.", using=Only())))
+            own = witness.specialise(
+                axes,
+                [place(spots[k]), index],
+                "Two axes.",
+                using=Only(here, witness.specialise(placed, k, "Example $k$.", using=Only())),
+            )
             agree = shared + Sign(j, i) * dot(axis(index), signed_axis)
             one = witness.derive(agree >= 0, "A shared axis costs at most 1.", Only(own))
-        one, own = witness.generalise(k, one, "For each $k$."), witness.specialise(axes, [index, index], "Its own axis.", using=Only(here))
-        terms = [witness.apply("one-term", {"a": sp.Lambda(k, term), m: 1, j: i}, "Keep its own term.", using=Only(one)) for term in (shared, agree)]
+        one, own = (
+            witness.generalise(k, one, "For each $k$."),
+            witness.specialise(axes, [index, index], "Its own axis.", using=Only(here)),
+        )
+        terms = [
+            witness.apply(
+                "one-term", {"a": sp.Lambda(k, term), m: 1, j: i}, "Keep its own term.", using=Only(one)
+            )
+            for term in (shared, agree)
+        ]
         either = witness.derive(sp.Eq(Sign(j, i), 1) | sp.Eq(Sign(j, i), -1), "A sign.", Only())
         at = {z: Z, s: Sign(j, i), count: crowded, r: tosses[i], J: index, p: blurs[i]}
-        alone = witness.derive(crowd.subs(at), "So the count bounds the cost.", Only(*terms, own, either, witness.unfold(Z, along=axis(index), using=Only())))
+        alone = witness.derive(
+            crowd.subs(at),
+            "So the count bounds the cost.",
+            Only(*terms, own, either, witness.unfold(Z, along=axis(index), using=Only())),
+        )
         one = witness.specialise(pays, list(at.values()), "What it pays.", using=Only(alone, fits, here))
     each_pays = Sign(j, i) * gated(W[j], X[i]) + Sign(j, i) * -share >= pays_at[i]
     rows = witness.add_up(each_pays, (i, 1, n), "Over the examples.", using=Only(one))
@@ -632,8 +698,14 @@ with witness.at_an_outcome(ordinary, ball):
     total = witness.add_up(each_row, (j, 1, patterns), "Over the patterns.", using=Only(rows))
     at = signs | {"phi": lambda _, __: -share, "rho": 0, "z": X, "u": lambda _: v}
     nothing = witness.apply("contraction", at, "A constant has no correlation with the signs.", using=Only())
-    low = witness.derive(correlation >= paid / (2 * n), "So each example pays.", Only(total, nothing, witness.unfold(correlation)))
-    high = witness.use(gated_points, {z: X, u: W}, "The corrected bound.", using=Only(IsReLU(sigma), unit, allowed))
+    low = witness.derive(
+        correlation >= paid / (2 * n),
+        "So each example pays.",
+        Only(total, nothing, witness.unfold(correlation)),
+    )
+    high = witness.use(
+        gated_points, {z: X, u: W}, "The corrected bound.", using=Only(IsReLU(sigma), unit, allowed)
+    )
 display(fits, alone, low)
 
 # %% [markdown]
@@ -646,40 +718,88 @@ def lands(spot):
 
 window = on((spot >= r) & (spot <= r + 1))
 narrow = witness.envelope(window, "The density is 1/1000.", [spot], sp.Lambda(t, rare), Only(level))
-narrow = witness.specialise(witness.generalise(r, narrow, "For each window."), sp.floor(dot(w, v)), "For one axis.", using=Only())
+narrow = witness.specialise(
+    witness.generalise(r, narrow, "For each window."), sp.floor(dot(w, v)), "For one axis.", using=Only()
+)
 chance = witness.lift(lands(spot) <= window.subs(r, sp.floor(dot(w, v))), "It has that window.", using=Only())
 second = {X: blurs, Y: spots, x: blur, y: spot}
 with witness.suppose((k >= 1) & (k < i)):
-    same = witness.apply("copy", second | {"f": lambda _, spot: lands(spot)}, "Example $i$ has that law.", using=Only(samples[1]))
-    one = witness.derive(Integrable(lands(spots[i])) & (E(lands(spots[i])) <= rare), "So it seldom hits a given axis.", Only(same, chance, narrow))
+    same = witness.apply(
+        "copy",
+        second | {"f": lambda _, spot: lands(spot)},
+        "Example $i$ has that law.",
+        using=Only(samples[1]),
+    )
+    one = witness.derive(
+        Integrable(lands(spots[i])) & (E(lands(spots[i])) <= rare),
+        "So it seldom hits a given axis.",
+        Only(same, chance, narrow),
+    )
     at = {"G": 1, "Phi": sp.Lambda(w, lands(spots[i])), "g": lambda _: rare, z: spots[k] * v, m: k, n: i}
-    later = witness.apply("fresh", second | at, "Nor that of an earlier one.", using=Only(samples[1], witness.generalise(w, one, "Any axis.")))
+    later = witness.apply(
+        "fresh",
+        second | at,
+        "Nor that of an earlier one.",
+        using=Only(samples[1], witness.generalise(w, one, "Any axis.")),
+    )
     back = witness.derive(sp.Eq(dot(spots[k] * v, v), spots[k]), "The target is a unit vector.", Only(unit))
     with witness.at_an_outcome(back):
-        there = witness.rewrite(shared <= lands(spots[i]).subs(w, spots[k] * v), [witness.derive(back.relation, "As said.", Only())], "That is the event.", Only())
+        there = witness.rewrite(
+            shared <= lands(spots[i]).subs(w, spots[k] * v),
+            [witness.derive(back.relation, "As said.", Only())],
+            "That is the event.",
+            Only(),
+        )
     there = witness.lift(shared <= lands(spots[i]).subs(w, spots[k] * v), "Take means.", using=Only(there))
     pair = witness.derive(E(shared) <= rare, "So they seldom share one.", Only(later, there))
 pair = witness.generalise([k, i], pair, "For each pair.")
+
+# %% tags=["hide-input"]
+coin_exists = witness.derive(Integrable(on(toss <= 0)), "An event has a chance.", Only())
 with witness.suppose(in_range):
     with witness.suppose((k >= 1) & (k <= n)):
         orders = witness.derive(E(shared) <= rare + on(sp.Eq(i, k)), "In either order.", Only(pair))
     total = witness.add_up(E(shared) <= rare + on(sp.Eq(i, k)), (k, 1, n), "Add up.", using=Only(orders))
-    once = witness.induct(m, sp.Eq(sp.Sum(on(sp.Eq(i, k)), (k, 1, m)), on(i <= m)), why="Only one $k$ is $i$.", using=Only())
+    once = witness.induct(
+        m, sp.Eq(sp.Sum(on(sp.Eq(i, k)), (k, 1, m)), on(i <= m)), why="Only one $k$ is $i$.", using=Only()
+    )
     linear = witness.apply("sum-linearity", {X: sp.Lambda(k, shared), m: 1}, "Linearity.", using=Only())
-    same = witness.apply("copy", second | {Y: tosses, y: toss, "f": lambda _, toss: on(toss <= 0)}, "Its coin.", using=Only(samples[2]))
+    same = witness.apply(
+        "copy",
+        second | {Y: tosses, y: toss, "f": lambda _, toss: on(toss <= 0)},
+        "Its coin.",
+        using=Only(samples[2]),
+    )
     each_mean = E(pays_at[i]) >= sp.Rational(347, 1000)
-    facts = Only(total, witness.specialise(once, n, "Up to $n$.", using=Only()), linear, same, seldom, numbers)
+    facts = Only(
+        total,
+        witness.specialise(once, n, "Up to $n$.", using=Only()),
+        linear,
+        same,
+        coin_exists,
+        seldom,
+        numbers,
+    )
     one = witness.derive(Integrable(pays_at[i]) & each_mean, "What an example pays on average.", facts)
 one = witness.generalise(i, one, "Each of them.")
 linear = witness.apply("sum-linearity", {X: sp.Lambda(i, pays_at[i]), m: 1}, "Linearity.", using=Only(one))
 total = witness.add_up(each_mean, (i, 1, n), "Add the means.", using=Only(one))
+
+# %% tags=["hide-input"]
 room = {X: correlation - paid / (2 * n), Y: counted - paid / (2 * n)}
-exists = witness.apply("domination", room, "The correlation lies between two bounds.", using=Only(low, high, linear))
-exists = witness.apply("linearity", {X: room[X], Y: paid, a: 1, "b": 1 / (2 * n)}, "So it has a mean.", using=Only(exists, linear))
+exists = witness.apply(
+    "domination", room, "The correlation lies between two bounds.", using=Only(low, high, linear)
+)
+exists = witness.apply(
+    "linearity",
+    {X: room[X], Y: paid, a: 1, "b": 1 / (2 * n)},
+    "So it has a mean.",
+    using=Only(exists, linear),
+)
 mean = witness.lift(correlation >= paid / (2 * n), "Take the mean.", using=Only(low, exists, linear))
 big = witness.derive(mean_gated >= sp.Rational(173, 1000), "Insert the means.", Only(mean, linear, total))
 fails = witness.derive(mean_gated > 2 * B**2 / sp.sqrt(n), "The bound is smaller.", Only(big, numbers))
-witness.refute(using=Only(fails))
+witness.refute(using=[fails, unit, labelled, bounded, allowed, capped, best])
 obeyed = witness.lift(correlation <= counted, "The corrected bound.", using=Only(high))
 printed.control(
     "The witness obeys the bound with the dimension.", conclusion=corrected.conclusion, using=Only(obeyed)
@@ -689,7 +809,7 @@ printed.fault(
     "the jump of the auxiliary loss is overlooked",
     "The bound gains a factor √(d log n); Assumption 3.2 limits d, so the theorems lose only a logarithm.",
 )
-display(pair, one, big, fails)
+display(pair, big, fails)
 
 
 # %% [markdown]

@@ -8,7 +8,8 @@
 # with two slopes, descent can stall far from $v$, with a probability that the bound of Appendix D does not
 # allow. The theorem itself is in the main text, so its form here is reconstructed. For activations with a
 # Lipschitz slope we prove the rate $\sqrt{d\log n/n}$, for every target in the unit ball. So we do for two linear pieces, if the
-# noise is sub-Gaussian given $x$, with one step on trust.
+# noise is sub-Gaussian given $x$, with one step on trust. Two later chapters settle the dimension: a Lipschitz slope
+# [needs no $d$ at all](../sharp/11b-smooth-slopes.ipynb), and with a kink the theorem [fails at every fixed $\delta$](../sharp/12-kinks.ipynb).
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -444,7 +445,7 @@ display(
 # the noise to be sub-Gaussian *given* $x$, which is a little more than Lemma D.4 asks. Bounded noise, and
 # sub-Gaussian noise independent of $x$, qualify.
 #
-# The kernel can condition on earlier examples, but not on all the points without their labels. So that one step is on trust.
+# The kernel can condition on earlier examples, but not on all the points without their labels. Nor can it turn "at any points there are $N$ vectors" into $N$ random vectors, which is a measurable selection. So that one step is on trust.
 # It is more than the tower rule under which it is listed: it repeats the proof of Lemma D.4 with the points held fixed.
 
 # %% tags=["hide-input"]
@@ -1135,7 +1136,7 @@ trivial_control(witness, increasing, excess, [on_target, numbers[1]])
 increasing.fault(
     "breaks-a-result",
     "a bound for fixed slopes is used on the run",
-    "For two linear pieces or a Lipschitz slope the rate survives with √(d log n); without d it fails.",
+    "For two linear pieces the rate holds with √(d log n), but not without d. A Lipschitz slope needs no d.",
 )
 
 # %% [markdown]
@@ -1171,8 +1172,9 @@ show(
 )
 
 # %% [markdown]
-# The witness uses a dimension that grows with $n$, a small $\delta$ and a kink. It leaves undecided whether
-# a dimension-free rate holds for a fixed $\delta$, or for a smooth activation such as the logistic function.
+# The witness uses a dimension that grows with $n$, a small $\delta$ and a kink. The small $\delta$ is not needed: with a shorter step, descent
+# [stalls on almost every sample](../sharp/12-kinks.ipynb). Some roughness is needed: for a Lipschitz slope, as the logistic function has, there is
+# [a rate free of the dimension](../sharp/11b-smooth-slopes.ipynb). Whether a fixed $\delta$ fails at the largest step, $\eta=1/(4L^2B^2)$, is not decided.
 #
 # ## ReLU
 #
@@ -1257,7 +1259,7 @@ relu.fault("constant", "a missing factor B²", "The explicit bound needs the fac
 # Choose $K$ to cover every pattern of slopes. The printed argument then goes through, with the corrected
 # links of the earlier chapters. For two linear pieces, or for a Lipschitz $\sigma'$ and a net of spacing
 # $h=\delta/n$, the excess risk is $O(\sqrt{d\log n/n})$. For ReLU, Assumption 3.2 gives $d\le B^2/(8\nu)$, so
-# the paper's dimension-free rate survives up to $\sqrt{\log n}$. These corrections do not cover every activation of Assumption 3.1.
+# the paper's dimension-free rate survives up to $\sqrt{\log n}$. For a Lipschitz $\sigma'$, [a finer argument](../sharp/11b-smooth-slopes.ipynb) removes $d$. These corrections do not cover every activation of Assumption 3.1.
 
 # %% tags=["hide-input"]
 best, short_target, long_run = iterate(tau), norm(v) <= 1, T >= 1 / (eta * K)

@@ -146,7 +146,8 @@ def _law(law: Any, of_vector: bool) -> str:
     if isinstance(law, Disk):
         return rf"\text{{uniform on the disc of radius }} {typeset(law.radius)}"
     if isinstance(law, Ball):
-        return rf"\text{{uniform on the ball of radius }} {typeset(law.radius)} \text{{ in }} \mathbb R^{{{size}}}"
+        space = rf"\mathbb R^{{{size}}}"
+        return rf"\text{{uniform on the ball of radius }} {typeset(law.radius)} \text{{ in }} {space}"
     if isinstance(law, Square):
         side = typeset(law.half_side)
         turn = rf" \text{{ turned by }} {typeset(law.angle)}" * (law.angle != 0)
