@@ -147,7 +147,9 @@ def released(facts: Sequence[Theorem]) -> list[Theorem]:
             guard = statement.args[0]
             with suppress(Refused):
                 stated = known.issuperset(conjuncts(guard))
-                if met := restated(guard, *facts) if stated else _at_once(guard, plain):
+                # An integral is seldom spelled as in the axiom that asks for it.
+                integrals = [f for f in facts if f.conclusion.op == guard.op == "converges"]
+                if met := restated(guard, *facts) if stated else _at_once(guard, plain + integrals):
                     found += digested(kernel.detach(fact, met))
     return found
 
