@@ -3,7 +3,7 @@
 #
 # The gradient at $w$ sees only a part of the error $\Delta = \sigma(w\cdot x) - \sigma(w^*\cdot x)$: its projection on the functions $\sigma'(w\cdot x)\,u\cdot x$.
 # How much can it miss? For $\sigma = \operatorname{erf}$ and a standard Gaussian $x$ **one short formula answers that**, in every dimension and at every length of $w$ and $w^*$.
-# [The next chapter](03b-erf-stationary-points.ipynb) turns it into Theorem 12 of dktz22 with small constants.
+# [The next chapter](03b-erf-budget.ipynb) adds the budget of the noise, and [the one after it](03c-erf-stationary-points.ipynb) obtains Theorem 12 of dktz22 with small constants.
 #
 # ## The statement
 #
@@ -27,10 +27,35 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import (COLORS, Claim, Converges, E, Enclosure, Exists, ForAll, Gaussian, Integrable, Only, RandomVector, StandardGaussian, Vector, card, closed_form, dot, evaluate, exploring, figure, norm, require, show, table)
-exec(open("/tmp/w/erf_timing.py").read())
+from verify import (
+    COLORS,
+    Claim,
+    Converges,
+    E,
+    Enclosure,
+    Integrable,
+    Only,
+    RandomVector,
+    StandardGaussian,
+    Vector,
+    card,
+    dot,
+    evaluate,
+    exploring,
+    figure,
+    norm,
+    require,
+    show,
+    table,
+)
 
-claim = Claim("ours/erf-geometry", "What the gradient sees of an erf neuron's error", source="pdf", page=8, own_question=True)
+claim = Claim(
+    "ours/erf-geometry",
+    "What the gradient sees of an erf neuron's error",
+    source="pdf",
+    page=8,
+    own_question=True,
+)
 (w, target, e, f, z, v), x = map(Vector, ["w", "w^*", "e", "f", "z", "v"]), RandomVector("x")
 a, p, q, X, Y, H, m, D, b, k, s, t, N = sp.symbols("a p q X Y H m D b k s t N", real=True)
 ell, n, S, Q, A, B = sp.symbols("ell n S Q A B", positive=True)
@@ -81,7 +106,11 @@ def integrated(axiom, density, forms, length, *equations):
     point = (s, t)[: len(forms)]
     bell = sp.exp(-sum(each**2 / 2 for each in point)) / sp.sqrt(2 * sp.pi) ** len(point)
     for term, value, goal in zip(terms(s, length * t), values, three, strict=True):
-        at = {"f": sp.Lambda(point, term), "p": sp.Lambda(point, bell), **dict(zip("XY", forms, strict=False))}
+        at = {
+            "f": sp.Lambda(point, term),
+            "p": sp.Lambda(point, bell),
+            **dict(zip("XY", forms, strict=False)),
+        }
         rule = means.apply(axiom, at, "A mean is an integral against the density.", Only(density))
         integral = sp.Integral(term * bell, *((each, -sp.oo, sp.oo) for each in point))
         value = value.subs(ROOTS).subs(q, length)
@@ -93,10 +122,11 @@ def integrated(axiom, density, forms, length, *equations):
 
 with means.suppose(q > 0):
     second = means.define(f, z / q, "The second axis.")
-    law = means.apply("gaussian-plane", {"z": x, "u": e, "v": f}, "Two coordinates.", Only(gaussian, second, *frame))
+    law = means.apply(
+        "gaussian-plane", {"z": x, "u": e, "v": f}, "Two coordinates.", Only(gaussian, second, *frame)
+    )
     spelled = so(sp.Eq(z, q * f), "By the definition of $f$.", second)
     plane = list(integrated("density-plane", law, [dot(e, x), dot(f, x)], q, spelled))
-# %%
 with means.suppose(sp.Eq(q, 0)):
     law = means.apply("gaussian-line", {"z": x, "u": e}, "One coordinate.", Only(gaussian, unit))
     law = means.apply("gaussian", {"X": dot(e, x)}, "Its density.", Only(law))
@@ -111,7 +141,9 @@ display(*plane, means.conclude("In the plane, or on the line.", Only(*plane, *li
 
 # %% tags=["hide-input"]
 given = [A >= 1, B >= 1, sp.Eq(S**2, 2 * A - 1), sp.Eq(Q**2, A * B - N**2), N <= S * Q]
-tangent = claim.supplement("arcsines", hypotheses=given, conclusion=arcsines * (Q + N * S) <= 2 * (S * Q - N - A))
+tangent = claim.supplement(
+    "arcsines", hypotheses=given, conclusion=arcsines * (Q + N * S) <= 2 * (S * Q - N - A)
+)
 so, (alpha, beta, theta) = steps_of(tangent), sp.symbols("alpha beta theta", real=True)
 
 
@@ -120,21 +152,40 @@ def half_angle(angle, size):
     acute = so((angle >= 0) & (angle <= sp.pi / 2), "The range of arccos.", named, size >= 1)
     double = so(sp.Eq(sp.cos(2 * angle), (size - 1) / size), "By definition.", named, size >= 1)
     formula = so(sp.Eq(1 - 2 * sp.sin(angle) ** 2, sp.cos(2 * angle)), "The double angle.")
-    square = tangent.rewrite(sp.Eq(1 - 2 * sp.sin(angle) ** 2, (size - 1) / size), [formula], "Compare the two.", Only(double))
-    sine = so(sp.Eq(sp.sin(angle), 1 / sp.sqrt(2 * size)), "Take roots.", square, so(sp.sin(angle) >= 0, "It is acute.", acute))
+    square = tangent.rewrite(
+        sp.Eq(1 - 2 * sp.sin(angle) ** 2, (size - 1) / size), [formula], "Compare the two.", Only(double)
+    )
+    sine = so(
+        sp.Eq(sp.sin(angle), 1 / sp.sqrt(2 * size)),
+        "Take roots.",
+        square,
+        so(sp.sin(angle) >= 0, "It is acute.", acute),
+    )
     arc = so(sp.Eq(sp.asin((size - 1) / size), sp.pi / 2 - 2 * angle), "The complement.", named, size >= 1)
     return acute, sine, arc
 
 
 (acute, sine, arc), (also_acute, other_sine, other_arc) = half_angle(alpha, A), half_angle(beta, B)
-# %%
-cosine = so(sp.Eq(sp.cos(alpha), S / sp.sqrt(2 * A)), "Pythagoras.", sine, so(sp.cos(alpha) >= 0, "It is acute.", acute), given[2])
+cosine = so(
+    sp.Eq(sp.cos(alpha), S / sp.sqrt(2 * A)),
+    "Pythagoras.",
+    sine,
+    so(sp.cos(alpha) >= 0, "It is acute.", acute),
+    given[2],
+)
 ratio = N / (sp.sqrt(A) * sp.sqrt(B))
 within = so((ratio >= -1) & (ratio <= 1), "$N^2 < AB$.", given[3])
 named = tangent.define(theta, sp.acos(ratio), "The angle between the neurons.")
-turn = so((theta >= 0) & (theta <= sp.pi) & sp.Eq(sp.asin(ratio), sp.pi / 2 - theta), "The complement.", named, within)
+turn = so(
+    (theta >= 0) & (theta <= sp.pi) & sp.Eq(sp.asin(ratio), sp.pi / 2 - theta),
+    "The complement.",
+    named,
+    within,
+)
 adjacent = so(sp.Eq(sp.cos(theta), ratio), "By definition.", named, within)
-upper = so(sp.sin(theta) >= 0, "The upper half-plane.", so((theta >= 0) & (theta <= sp.pi), "Its range.", turn))
+upper = so(
+    sp.sin(theta) >= 0, "The upper half-plane.", so((theta >= 0) & (theta <= sp.pi), "Its range.", turn)
+)
 opposite = so(sp.Eq(sp.sin(theta), Q / (sp.sqrt(A) * sp.sqrt(B))), "Pythagoras.", adjacent, upper, given[3])
 total = so(sp.Eq(arcsines, 2 * (theta - alpha - beta)), "Add up.", arc, other_arc, turn, within, *given[:2])
 display(sine, cosine, other_sine, adjacent, opposite, total)
@@ -147,14 +198,36 @@ display(sine, cosine, other_sine, adjacent, opposite, total)
 chi, scale = sp.Symbol("chi", real=True), A * sp.sqrt(2 * B)
 named = tangent.define(chi, theta - alpha, "The difference of two angles.")
 sines = [sine, cosine, adjacent, opposite]
-addition = [tangent.rewrite(sp.Eq(g(chi), sp.expand_trig(g(theta - alpha))), [named], "The addition theorem.", Only()) for g in (sp.sin, sp.cos)]
-rise = tangent.rewrite(sp.Eq(sp.sin(chi), (S * Q - N) / scale), [addition[0], *sines], "The addition theorem.", Only())
-run = tangent.rewrite(sp.Eq(sp.cos(chi), (Q + N * S) / scale), [addition[1], *sines], "The addition theorem.", Only())
+addition = [
+    tangent.rewrite(sp.Eq(g(chi), sp.expand_trig(g(theta - alpha))), [named], "The addition theorem.", Only())
+    for g in (sp.sin, sp.cos)
+]
+rise = tangent.rewrite(
+    sp.Eq(sp.sin(chi), (S * Q - N) / scale), [addition[0], *sines], "The addition theorem.", Only()
+)
+run = tangent.rewrite(
+    sp.Eq(sp.cos(chi), (Q + N * S) / scale), [addition[1], *sines], "The addition theorem.", Only()
+)
 wide = so((chi >= -sp.pi / 2) & (chi <= sp.pi), "From the two ranges.", named, acute, turn)
-inside = so((chi >= 0) & (chi <= sp.pi), "Its sine is not negative.", wide, so(sp.sin(chi) >= 0, r"$N \le SQ$.", rise, given[4]))
-concave = so(sp.sin(beta) <= sp.sin(chi) + sp.cos(chi) * (beta - chi), "The sine is concave.", inside, also_acute)
-cleared = so((chi - beta) * (Q + N * S) <= S * Q - N - A, "Clear the denominators.", concave, rise, run, other_sine)
-display(rise, run, concave, cleared, tangent.conclude("Insert the sum of the angles.", Only(cleared, total, named, within, *given[:2])))
+inside = so(
+    (chi >= 0) & (chi <= sp.pi),
+    "Its sine is not negative.",
+    wide,
+    so(sp.sin(chi) >= 0, r"$N \le SQ$.", rise, given[4]),
+)
+concave = so(
+    sp.sin(beta) <= sp.sin(chi) + sp.cos(chi) * (beta - chi), "The sine is concave.", inside, also_acute
+)
+cleared = so(
+    (chi - beta) * (Q + N * S) <= S * Q - N - A, "Clear the denominators.", concave, rise, run, other_sine
+)
+display(
+    rise,
+    run,
+    concave,
+    cleared,
+    tangent.conclude("Insert the sum of the angles.", Only(cleared, total, named, within, *given[:2])),
+)
 
 # %% [markdown]
 # ## The ellipse
@@ -163,7 +236,12 @@ display(rise, run, concave, cleared, tangent.conclude("Insert the sum of the ang
 # Then $\ell + mX = \ell\,(S^2 - Nk)/A$ and $\ell - mX = \ell\,(1 + Nk)/A$, which are the two brackets in the bound on the arcsines.
 
 # %% tags=["hide-input"]
-scales = [sp.Eq(S**2, 1 + 4 * a**2), sp.Eq(sp.pi * S * ell**2, 2), sp.Eq(m, sp.sqrt(2) * a / S), sp.Eq(n, sp.sqrt(2) * ell / S)]
+scales = [
+    sp.Eq(S**2, 1 + 4 * a**2),
+    sp.Eq(sp.pi * S * ell**2, 2),
+    sp.Eq(m, sp.sqrt(2) * a / S),
+    sp.Eq(n, sp.sqrt(2) * ell / S),
+]
 VALUES = {X: sp.sqrt(2) * ell * S * (a - p * k) / LETTERS[A], Y: sp.sqrt(2) * ell * k * q, H: ell * k}
 chosen, pull, root = {each: sp.Eq(each, value) for each, value in VALUES.items()}, sp.Eq(k, S / Q), roots[1]
 gap, test = sp.erf(dot(w, x)) - sp.erf(dot(target, x)), slope(dot(w, x)) * dot(t * e / n - k * z, x)
@@ -174,7 +252,9 @@ spelled = [sp.Eq(w, a * e), sp.Eq(target, p * e + z)]
 lemma = claim.part(
     "1",
     hypotheses=[gaussian, *spelled, *frame, *scales, root, pull, *chosen.values()],
-    conclusion=sp.And(Integrable(gap**2), *tested, ellipse, H >= 0, H <= ell + m * X, missed.subs(D, E(gap**2))),
+    conclusion=sp.And(
+        Integrable(gap**2), *tested, ellipse, H >= 0, H <= ell + m * X, missed.subs(D, E(gap**2))
+    ),
 )
 so = steps_of(lemma)
 named = {each: lemma.define(each, value, "As above.") for each, value in (LETTERS | {D: values[0]}).items()}
@@ -182,7 +262,9 @@ first_root = so(roots[0], "It is positive.", scales[0])
 closed = lemma.use(means, {b: t / n}, "The three means.", Only(gaussian, *frame, root, first_root))
 weight = so(sp.Eq(sp.pi, 2 / (S * ell**2)), r"The definition of $\ell$.", scales[1])
 found = []
-for term, value, goal in zip([gap**2, gap * test, test**2], values, [D, t * X + Y**2, t**2 + Y**2], strict=True):
+for term, value, goal in zip(
+    [gap**2, gap * test, test**2], values, [D, t * X + Y**2, t**2 + Y**2], strict=True
+):
     value = value.subs(b, t / n)
     mean = lemma.rewrite(has_mean(term, value), spelled, "In the coordinates of $e$ and $z$.", Only(closed))
     by = [named[D]] if goal == D else [chosen[X], chosen[Y], scales[3], pull, weight]
@@ -193,25 +275,45 @@ display(*found)
 # %% tags=["hide-input"]
 letters = [chosen[X], chosen[Y], chosen[H], scales[2], named[A], named[N]]
 brackets = [
-    lemma.rewrite(sp.Eq(ell + sign * m * X, ell * (top - sign * N * k) / A), [*letters, first_root], "Insert the letters.", Only(scales[3]))
+    lemma.rewrite(
+        sp.Eq(ell + sign * m * X, ell * (top - sign * N * k) / A),
+        [*letters, first_root],
+        "Insert the letters.",
+        Only(scales[3]),
+    )
     for sign, top in [(1, S**2), (-1, 1)]
 ]
 on = lemma.rewrite(ellipse, [*letters, pull, root, first_root], "Insert the letters.", Only(scales[3]))
-squares = so(given[2] & given[3] & given[0] & given[1], "The two roots.", scales[0], root, named[A], named[B], named[N])
+squares = so(
+    given[2] & given[3] & given[0] & given[1], "The two roots.", scales[0], root, named[A], named[B], named[N]
+)
 small = so(N**2 <= Q**2 * S**2, r"$Q^2 \ge 2p^2$ and $S^2 \ge 2a^2$.", root, scales[0], named[N])
 small = so(given[4], "Take roots.", small)
 narrow = so(N * k <= S**2, r"$N \le SQ$.", small, pull)
 height = so(H >= 0, "$k > 0$.", chosen[H], pull)
-ahead = so(H <= ell + m * X, "Take roots in the ellipse.", on, so(ell + m * X >= 0, r"$Nk \le S^2$.", brackets[0], narrow))
-# %%
+ahead = so(
+    H <= ell + m * X,
+    "Take roots in the ellipse.",
+    on,
+    so(ell + m * X >= 0, r"$Nk \le S^2$.", brackets[0], narrow),
+)
 bound = lemma.use(tangent, why="The bound on the arcsines.", using=Only(squares, small))
 within = so((ratio >= -1) & (ratio <= 1), "$N^2 < AB$.", squares)
 G = sp.Symbol("G", real=True)
 summed = lemma.define(G, arcsines, "The sum of the arcsines.")
-bound = lemma.rewrite(G * (Q + N * S) <= 2 * (S * Q - N - A), [summed], "The bound on the arcsines.", Only(bound, within, squares))
-error = lemma.rewrite(sp.Eq(D, 2 * G / sp.pi), [named[D], summed, named[A], named[B], named[N]], "The first mean.", Only())
+bound = lemma.rewrite(
+    G * (Q + N * S) <= 2 * (S * Q - N - A),
+    [summed],
+    "The bound on the arcsines.",
+    Only(bound, within, squares),
+)
+error = lemma.rewrite(
+    sp.Eq(D, 2 * G / sp.pi), [named[D], summed, named[A], named[B], named[N]], "The first mean.", Only()
+)
 scaled = ell * (1 + N * k) * D / A <= 2 * ell**2 * (ell * (S**2 - N * k) / A - H)
-scaled = lemma.rewrite(scaled, [error, weight, chosen[H], pull], r"Multiply it by $\ell^3S/(AQ)$.", Only(bound))
+scaled = lemma.rewrite(
+    scaled, [error, weight, chosen[H], pull], r"Multiply it by $\ell^3S/(AQ)$.", Only(bound)
+)
 short = so(missed, "These are the two brackets.", scaled, *brackets)
 short = lemma.rewrite(missed.subs(D, E(gap**2)), [found[0]], "That is the mean square error.", Only(short))
 display(*brackets, on, ahead, short)
@@ -236,7 +338,9 @@ def in_numbers(term, length, along, across):
 
 def model(length, along, across):
     vectors = {x: "gaussian", e: [1, 0], w: [length, 0], target: [along, across], z: [0, across]}
-    letters = {each: in_numbers(each, length, along, across) for each in (a, p, q, A, B, N, Q, k, *SCALES, *VALUES)}
+    letters = {
+        each: in_numbers(each, length, along, across) for each in (a, p, q, A, B, N, Q, k, *SCALES, *VALUES)
+    }
     return vectors | letters
 
 
@@ -250,13 +354,13 @@ table([r"$\|w\|_2$", "$w^*$", "$D$", "Its bound", "$X^2 + Y^2$"], rows, digits=4
 # %% tags=["hide-input"]
 oblique = model(half, 1, 1)
 means.instance("Two oblique vectors.", oblique | {b: 2})
-means.control("The error is not half as large.", conclusion=sp.Eq(E(terms(dot(e, x), dot(z, x))[0]), values[0] / 2))
+means.control(
+    "The error is not half as large.", conclusion=sp.Eq(E(terms(dot(e, x), dot(z, x))[0]), values[0] / 2)
+)
 tangent.instance("Two oblique vectors.", {each: oblique[each] for each in (A, B, N, S, Q)})
 tangent.control("The factor 2 cannot be 1.", conclusion=arcsines * (Q + N * S) <= S * Q - N - A)
-# %%
 lemma.instance("Two oblique vectors.", oblique | {t: 2})
-# %%
-lemma.control("The projection is not the whole error.", conclusion=E(gap**2) <= X**2 + Y**2)
+lemma.control("The projection is not the whole error.", conclusion=E(gap**2) <= X**2 + Y**2);
 
 # %% [markdown]
 # ## The ellipse, drawn
@@ -277,7 +381,11 @@ fig.colorbar(bands, label="bound on $D/(X^2 + Y^2)$", format="%.2f")
 ax.plot(0, 0, "o", color=COLORS[1])
 ax.annotate("$w^* = w$", (0, 0), (5, 5), textcoords="offset points")
 ax.set(xlabel=r"$X/\ell$", ylabel=r"$Y/\ell$", aspect="equal")
-show(fig, "An ellipse of targets. The ratio is 1 at the origin and rises towards the rim. It exceeds 2.41 only on the far right.")
+show(
+    fig,
+    "An ellipse of targets. The ratio is 1 at the origin and rises towards the rim. "
+    "It exceeds 2.41 only on the far right.",
+)
 
 # %% [markdown]
 # ## The card
@@ -296,4 +404,8 @@ point = (3, 4, 1)  # a, p and q
 with exploring():
     require(point[0] >= 0 and point[2] >= 0, "a and q may not be negative.")
     shown = {"$X$": X, "$Y$": Y, "$H$": H, r"$\ell$": ell, "$D$": D}
-    table(list(shown), [[Enclosure.of(in_numbers(term, *map(sp.Rational, point))) for term in shown.values()]], digits=4)
+    table(
+        list(shown),
+        [[Enclosure.of(in_numbers(term, *map(sp.Rational, point))) for term in shown.values()]],
+        digits=4,
+    )
