@@ -345,7 +345,7 @@ def model(length, along, across):
 
 
 half, rows = sp.S.Half, []
-for point in [(half, 1, 1), (1, -half, 0), (2, 2, half), (5, 10, 1)]:
+for point in [(half, 1, 1), (1, 3, 0), (2, 2, half), (5, 10, 1)]:
     exact = evaluate(E(gap**2), model(*point))
     others = [Enclosure.of(in_numbers(term, *point)) for term in (bound_on_D, X**2 + Y**2)]
     rows.append([point[0], f"({point[1]}, {point[2]})", Enclosure.of(exact), *others])

@@ -37,7 +37,23 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import COLORS, Claim, Enclosure, Only, card, exploring, figure, require, show, table
+from verify import (
+    COLORS,
+    Claim,
+    Enclosure,
+    Only,
+    Vector,
+    card,
+    dot,
+    exploring,
+    figure,
+    norm,
+    recall,
+    require,
+    show,
+    table,
+)
+from verify.neuron import DualNorm, WeightedNorm
 
 claim = Claim(
     "ours/erf-budget", "What the noise can buy against an erf neuron", source="pdf", page=8, own_question=True
@@ -307,8 +323,119 @@ ax.set(
 ax.legend(loc="lower center")
 show(
     fig,
-    "Two curves. The one for 2.415 is lower on the left. The one for 1.7 peaks near s = 1, just under the lemma's 3.254.",
+    "Two curves. The one for 2.415 is lower on the left. "
+    "The one for 1.7 peaks near s = 1, just under the lemma's 3.254.",
 )
+
+# %% [markdown]
+# ## The gradient that is left
+#
+# Where do $7.43$ and $2.92$ come from? Let $w = ae$, and let $G$ be a vector of size at most $\lambda$: in the Euclidean norm if $a \le 2$, and in [the dual weighted norm](../foundations/04-weighted-norm.ipynb) if $a \ge 2$.
+# The last chapter's test vectors are $te/n + v$, with $v$ across $e$ and $Y^2 = 2\ell^2\|v\|_2^2$. Along them $G$ is at most $7.43\lambda\sqrt{t^2 + Y^2}$ in the first case, and $2.92\lambda\sqrt{t^2 + Y^2}$ in the second.
+# Both constants are rounded up from values at $a = 2$: the first of $1/n$, and the second of $\sqrt{1/(n^2a^3) + 1/(2\ell^2a)}$.
+
+# %% tags=["hide-input"]
+(G, v, e, w), SHORT, LONG = map(Vector, "Gvew"), R("7.43"), R("2.92")
+(t, Y, j, h), (ell, n) = sp.symbols("t Y j h", real=True), sp.symbols("ell n", positive=True)
+a = sp.Symbol("a", nonnegative=True)
+unit, aligned = sp.Eq(norm(e), 1), sp.Eq(w, a * e)
+size = sp.Symbol("lambda", nonnegative=True)
+basics = [sp.Eq(S**2, 1 + 4 * a**2), sp.Eq(sp.pi * S * ell**2, 2), sp.Eq(n, sp.sqrt(2) * ell / S)]
+short_size, long_size = (a <= 2) & (norm(G) <= size), (a >= 2) & (DualNorm(G, w) <= size)
+along, sideways = (
+    dot(G, t * e / n + v),
+    [unit, aligned, sp.Eq(dot(e, v), 0), sp.Eq(Y**2, 2 * ell**2 * norm(v) ** 2)],
+)
+leftover = claim.supplement(
+    "slack",
+    hypotheses=[*basics, *sideways],
+    conclusion=sp.And(
+        *(
+            sp.Implies(case, along**2 <= (factor * size) ** 2 * (t**2 + Y**2))
+            for case, factor in [(short_size, SHORT), (long_size, LONG)]
+        )
+    ),
+)
+so = steps_of(leftover)
+inverses = so(
+    sp.Eq(1 / n**2, sp.pi * S**3 / 4) & sp.Eq(1 / (2 * ell**2), sp.pi * S / 4), "The two norms.", *basics[1:]
+)
+U, V = sp.symbols("U V", nonnegative=True)
+with leftover.suppose(short_size):
+    weights = so(
+        (1 / n**2 <= SHORT**2) & (1 / (2 * ell**2) <= SHORT**2), r"$S \le \sqrt{17}$.", inverses, basics[0]
+    )
+    reach = so(
+        sp.Eq(norm(t * e / n + v) ** 2, t**2 / n**2 + Y**2 / (2 * ell**2)), "Pythagoras.", unit, *sideways[2:]
+    )
+    chosen = [
+        leftover.define(U, norm(t * e / n + v), "The length of the test vector."),
+        leftover.define(j, along, "The gradient along it."),
+    ]
+    schwarz = leftover.apply("vector-cauchy-schwarz", {"u": G, "v": t * e / n + v}, "Cauchy–Schwarz.", Only())
+    schwarz = leftover.rewrite(abs(j) <= norm(G) * U, chosen, "Cauchy–Schwarz.", Only(schwarz))
+    reach = leftover.rewrite(
+        sp.Eq(U**2, t**2 / n**2 + Y**2 / (2 * ell**2)), chosen, "Pythagoras.", Only(reach)
+    )
+    bounded = so(
+        j**2 <= (SHORT * size) ** 2 * (t**2 + Y**2),
+        "Insert the weights.",
+        schwarz,
+        so(U**2 <= SHORT**2 * (t**2 + Y**2), "Insert the weights.", reach, weights),
+    )
+    one = so(along**2 <= (SHORT * size) ** 2 * (t**2 + Y**2), "Cauchy–Schwarz.", bounded, chosen[1])
+with leftover.suppose(long_size):
+    long = so(sp.Eq(norm(w), a), "Its length.", unit, aligned)
+    away, pieces = so(sp.Ne(w, 0), "It is long.", long), []
+    for vector, value in [(e, 1 / (a * sp.sqrt(a))), (v, norm(v) / sp.sqrt(a))]:
+        for sign in (1, -1):
+            dual = leftover.use(
+                recall("dktz22/def-10#dual"), {"u": sign * vector, "v": G}, "Duality.", Only(away)
+            )
+            weighted = leftover.rewrite(
+                sp.Eq(WeightedNorm(sign * vector, w), value),
+                [aligned],
+                "The weighted norm.",
+                Only(unit, sideways[2], away),
+            )
+            pieces.append(so(sign * dot(G, vector) <= size * value, "Duality.", dual, weighted))
+    weights = so(
+        1 / (n**2 * a**3) + 1 / (2 * ell**2 * a) <= LONG**2, r"$S/a \le \sqrt{17}/2$.", inverses, basics[0]
+    )
+    shares = [
+        so(dot(G, e / n) ** 2 <= size**2 / (n**2 * a**3), "Along $w$.", *pieces[:2]),
+        so(dot(G, v) ** 2 <= size**2 * Y**2 / (2 * ell**2 * a), "Across $w$.", *pieces[2:], sideways[3]),
+    ]
+    chosen = [
+        leftover.define(U, size**2 / (n**2 * a**3), "The first share."),
+        leftover.define(V, size**2 / (2 * ell**2 * a), "The second."),
+    ]
+    chosen += [
+        leftover.define(j, dot(G, e / n), "The gradient along $w$."),
+        leftover.define(h, dot(G, v), "And across it."),
+    ]
+    shares = leftover.rewrite((j**2 <= U) & (h**2 <= V * Y**2), chosen, "The two shares.", Only(*shares))
+    total = so(U + V <= (LONG * size) ** 2, "Add them.", weights, *chosen[:2])
+    schwarz = so((t * j + h) ** 2 <= (U + V) * (t**2 + Y**2), "Cauchy–Schwarz in the plane.", shares)
+    bounded = so((t * j + h) ** 2 <= (LONG * size) ** 2 * (t**2 + Y**2), "Insert the sum.", schwarz, total)
+    other = so(
+        along**2 <= (LONG * size) ** 2 * (t**2 + Y**2),
+        "Duality, along $w$ and across it.",
+        bounded,
+        *chosen[2:],
+    )
+display(one, other)
+leftover.conclude("The two cases.", Only(one, other));
+
+# %% tags=["hide-input"]
+steepest = {a: 2, e: [1, 0], w: [2, 0], v: [0, 0], G: [1, 0], size: 1, Y: 0, t: 1}
+steepest |= {S: sp.sqrt(17), ell: sp.sqrt(2 / (sp.pi * S)), n: basics[2].rhs}
+leftover.instance("At length 2.", steepest)
+leftover.control(
+    "The factor 7.43 cannot be 7.4.",
+    conclusion=along**2 <= (R("7.4") * size) ** 2 * (t**2 + Y**2),
+    at=steepest,
+);
 
 # %% [markdown]
 # ## The card

@@ -27,11 +27,53 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import (COLORS, Claim, E, Enclosure, Exists, Gaussian, Integrable, Only, Random, RandomVector, StandardGaussian, Vector, axis, card, dot, evaluate, exploring, figure, norm, recall, require, show, table)
-from verify.neuron import Corrupted, DualNorm, Loss, RegularisedGradient, WeightedNorm, activation, worst_stationary
+from verify import (
+    COLORS,
+    Claim,
+    E,
+    Enclosure,
+    Exists,
+    Gaussian,
+    Integrable,
+    Only,
+    Random,
+    RandomVector,
+    StandardGaussian,
+    Vector,
+    axis,
+    card,
+    dot,
+    evaluate,
+    exploring,
+    figure,
+    norm,
+    recall,
+    require,
+    show,
+    table,
+)
+from verify.neuron import (
+    Corrupted,
+    DualNorm,
+    Loss,
+    RegularisedGradient,
+    activation,
+    worst_stationary,
+)
 
-claim = Claim("ours/gaussian-erf", "Theorem 12 for erf and the Gaussian, with small constants", source="pdf", page=8, own_question=True)
-(w, target, e, v), x, y, erf = map(Vector, ["w", "w^*", "e", "v"]), RandomVector("x"), Random("y"), activation("erf")
+claim = Claim(
+    "ours/gaussian-erf",
+    "Theorem 12 for erf and the Gaussian, with small constants",
+    source="pdf",
+    page=8,
+    own_question=True,
+)
+(w, target, e), x, y, erf = (
+    map(Vector, ["w", "w^*", "e"]),
+    RandomVector("x"),
+    Random("y"),
+    activation("erf"),
+)
 epsilon, rho, c, ell, n, S, delta = sp.symbols("epsilon rho c ell n S delta", positive=True)
 eta, gamma, a, r, m = sp.symbols("eta gamma a r m", nonnegative=True)
 X, Y, H, D, k, t, j, h = sp.symbols("X Y H D k t j h", real=True)
@@ -43,8 +85,14 @@ far = (norm(w) >= 2) & (DualNorm(gradient, w) <= eta * sp.sqrt(epsilon))
 gaussian, corrupted, ridge = StandardGaussian(x), Corrupted(y, epsilon, erf, x), sp.Eq(rho, c * epsilon**3)
 ranges = [epsilon <= R(1, 100), eta <= R(1, 10), c >= 8 + 100 * eta, c <= 100]
 K = R("1.7") + sp.cbrt(c) / 2 + 18 * eta
-thirty = claim.part("1", hypotheses=[gaussian, corrupted, ridge.subs(c, 30), *ranges[:2], near | far], conclusion=F <= (R("3.26") + 18 * eta) * epsilon)
-theorem = claim.part("any-ridge", hypotheses=[gaussian, corrupted, ridge, *ranges, near | far], conclusion=F <= K * epsilon)
+thirty = claim.part(
+    "1",
+    hypotheses=[gaussian, corrupted, ridge.subs(c, 30), *ranges[:2], near | far],
+    conclusion=F <= (R("3.26") + 18 * eta) * epsilon,
+)
+theorem = claim.part(
+    "any-ridge", hypotheses=[gaussian, corrupted, ridge, *ranges, near | far], conclusion=F <= K * epsilon
+)
 
 
 def steps_of(part):
@@ -73,12 +121,23 @@ def tested(allowed, loss, error, overlap, size, pull):
 pays, loses = tested(epsilon, E(xi**2) / 2, E(Delta**2), E(Delta * psi), E(psi**2), E(xi * psi))
 test = claim.supplement("test", hypotheses=[*squares, budget, k > 1], conclusion=pays & loses)
 so = steps_of(test)
-schwarz = test.apply("cauchy-schwarz", {"X": Delta - xi, "Y": psi}, "The noise against $\\psi$.", Only(*squares))
+schwarz = test.apply(
+    "cauchy-schwarz", {"X": Delta - xi, "Y": psi}, "The noise against $\\psi$.", Only(*squares)
+)
 spread = test.lift(sp.Eq((Delta - xi) * psi, Delta * psi - xi * psi), "Linearity.", Only(*squares))
-first = so(pays, "Insert the budget.", schwarz, spread, budget, test.lift(sp.Ge(psi**2, 0, evaluate=False), "A square.", Only(*squares)))
+first = so(
+    pays,
+    "Insert the budget.",
+    schwarz,
+    spread,
+    budget,
+    test.lift(sp.Ge(psi**2, 0, evaluate=False), "A square.", Only(*squares)),
+)
 rest = k * (Delta**2 - 2 * Delta * psi + psi**2) - (k - 1) * Delta**2
 why = r"The difference of the sides is the square of $(k - 1)\xi - k(\Delta - \psi)$."
-square = test.lift((k - 1) * xi**2 <= k * (k - 1) * ((Delta - xi) ** 2 + 2 * xi * psi) + k * rest, why, Only(*squares))
+square = test.lift(
+    (k - 1) * xi**2 <= k * (k - 1) * ((Delta - xi) ** 2 + 2 * xi * psi) + k * rest, why, Only(*squares)
+)
 second = so(loses, "Insert the budget.", square, budget, k > 1)
 display(first, square, second)
 test.conclude("Both.", Only(first, second, k > 1));
@@ -92,14 +151,22 @@ test.conclude("Both.", Only(first, second, k > 1));
 # %% tags=["hide-input"]
 so, unit, aligned = steps_of(theorem), sp.Eq(norm(e), 1), sp.Eq(w, a * e)
 allowed = R("1.001") * epsilon
-good = so(Exists(target, Integrable((erf.symbolic(dot(target, x)) - y) ** 2) & (Loss(target, erf, x, y) <= allowed)), "The infimum is smaller.", theorem.specialise(corrupted, allowed, "The labels are corrupted.", Only()))
+good = so(
+    Exists(
+        target, Integrable((erf.symbolic(dot(target, x)) - y) ** 2) & (Loss(target, erf, x, y) <= allowed)
+    ),
+    "The infimum is smaller.",
+    theorem.specialise(corrupted, allowed, "The labels are corrupted.", Only()),
+)
 fits = theorem.obtain(target, good, "The target.")
 length = theorem.define(a, norm(w), "The length of $w$.")
 direction, cases = Exists(e, unit & aligned), []
 for case, example in [(sp.Ne(w, 0), w / norm(w)), (sp.Eq(w, 0), axis(1))]:
     with theorem.suppose(case):
         cases.append(theorem.exhibit(direction, example, "A direction.", Only(length)))
-framed = theorem.obtain(e, so(direction, "At the origin any direction serves.", *cases), "The direction of $w$.")
+framed = theorem.obtain(
+    e, so(direction, "At the origin any direction serves.", *cases), "The direction of $w$."
+)
 p, q, Q, b = sp.symbols("p q Q b", real=True)
 LETTERS = {
     S: sp.sqrt(1 + 4 * a**2),
@@ -113,91 +180,89 @@ LETTERS = {
 }
 named = {each: theorem.define(each, value, "As in the geometry.") for each, value in LETTERS.items()}
 so(Q > 0, "A root.", named[Q])
-LATER = {b: S / Q, X: sp.sqrt(2) * ell * S * (a - p * b) / (1 + 2 * a**2), Y: sp.sqrt(2) * ell * b * q, H: ell * b}
+LATER = {
+    b: S / Q,
+    X: sp.sqrt(2) * ell * S * (a - p * b) / (1 + 2 * a**2),
+    Y: sp.sqrt(2) * ell * b * q,
+    H: ell * b,
+}
 named |= {each: theorem.define(each, value, "As in the geometry.") for each, value in LATER.items()}
-scales = [so(sp.Eq(S**2, 1 + 4 * a**2), "Square it.", named[S]), so(sp.Eq(sp.pi * S * ell**2, 2), "Square it.", named[ell])]
+scales = [
+    so(sp.Eq(S**2, 1 + 4 * a**2), "Square it.", named[S]),
+    so(sp.Eq(sp.pi * S * ell**2, 2), "Square it.", named[ell]),
+]
 right_angle = so(sp.Eq(dot(e, z), 0), "By the choice of $p$.", named[p], framed)
-geometry = theorem.use(recall("ours/erf-geometry#1"), {"z": z, "k": b}, "The geometry.", Only(gaussian, framed, right_angle, *scales, *named.values()))
+geometry = theorem.use(
+    recall("ours/erf-geometry#1"),
+    {"z": z, "k": b},
+    "The geometry.",
+    Only(gaussian, framed, right_angle, *scales, *named.values()),
+)
 gap, u = erf.symbolic(dot(w, x)) - erf.symbolic(dot(target, x)), t * e / n - b * z
 error = theorem.define(D, E(gap**2), "The mean square error.")
-ellipse = [sp.Eq(X**2 + Y**2 + H**2, (ell + m * X) ** 2), H >= 0, H <= ell + m * X, (ell - m * X) * D <= 2 * ell**2 * (ell + m * X - H)]
+ellipse = [
+    sp.Eq(X**2 + Y**2 + H**2, (ell + m * X) ** 2),
+    H >= 0,
+    H <= ell + m * X,
+    (ell - m * X) * D <= 2 * ell**2 * (ell + m * X - H),
+]
 on_ellipse = theorem.rewrite(sp.And(*ellipse), [error], "The geometry.", Only(geometry))
 on_ellipse
 
 # %% [markdown]
-# **The gradient that is left** acts like a little more noise. Along the test vector it is at most $\gamma\sqrt{t^2 + Y^2}$, where $\gamma = 7.43\,\eta\sqrt\epsilon$ in the first case and $2.92\,\eta\sqrt\epsilon$ in the second.
-# Both constants are rounded up from values at $a = 2$: the first of $1/n$, and the second of $\sqrt{1/(n^2a^3) + 1/(2\ell^2a)}$.
-
-# %% tags=["hide-input"]
-g, v, SHORT, LONG = Vector("g"), Vector("v"), R("7.43"), R("2.92")
-size = sp.Symbol("lambda", nonnegative=True)
-basics = [sp.Eq(S**2, 1 + 4 * a**2), sp.Eq(sp.pi * S * ell**2, 2), sp.Eq(n, LETTERS[n]), sp.Eq(m, LETTERS[m])]
-short_size, long_size = (a <= 2) & (norm(g) <= size), (a >= 2) & (DualNorm(g, w) <= size)
-along, sideways = dot(g, t * e / n + v), [unit, aligned, sp.Eq(dot(e, v), 0), sp.Eq(Y**2, 2 * ell**2 * norm(v) ** 2)]
-left = claim.supplement(
-    "slack",
-    hypotheses=[*basics[:3], *sideways],
-    conclusion=sp.And(*(sp.Implies(case, along**2 <= (factor * size) ** 2 * (t**2 + Y**2)) for case, factor in [(short_size, SHORT), (long_size, LONG)])),
-)
-so = steps_of(left)
-inverses = so(sp.Eq(1 / n**2, sp.pi * S**3 / 4) & sp.Eq(1 / (2 * ell**2), sp.pi * S / 4), "The two norms.", *basics[1:3])
-U, V = sp.symbols("U V", nonnegative=True)
-with left.suppose(short_size):
-    weights = so((1 / n**2 <= SHORT**2) & (1 / (2 * ell**2) <= SHORT**2), r"$S \le \sqrt{17}$.", inverses, basics[0])
-    reach = so(sp.Eq(norm(t * e / n + v) ** 2, t**2 / n**2 + Y**2 / (2 * ell**2)), "Pythagoras.", unit, *sideways[2:])
-    chosen = [left.define(U, norm(t * e / n + v), "The length of the test vector."), left.define(j, along, "The gradient along it.")]
-    schwarz = left.apply("vector-cauchy-schwarz", {"u": g, "v": t * e / n + v}, "Cauchy–Schwarz.", Only())
-    schwarz = left.rewrite(abs(j) <= norm(g) * U, chosen, "Cauchy–Schwarz.", Only(schwarz))
-    reach = left.rewrite(sp.Eq(U**2, t**2 / n**2 + Y**2 / (2 * ell**2)), chosen, "Pythagoras.", Only(reach))
-    bounded = so(j**2 <= (SHORT * size) ** 2 * (t**2 + Y**2), "Insert the weights.", schwarz, so(U**2 <= SHORT**2 * (t**2 + Y**2), "Insert the weights.", reach, weights))
-    one = so(along**2 <= (SHORT * size) ** 2 * (t**2 + Y**2), "Cauchy–Schwarz.", bounded, chosen[1])
-with left.suppose(long_size):
-    long = so(sp.Eq(norm(w), a), "Its length.", unit, aligned)
-    away, pieces = so(sp.Ne(w, 0), "It is long.", long), []
-    for vector, value in [(e, 1 / (a * sp.sqrt(a))), (v, norm(v) / sp.sqrt(a))]:
-        for sign in (1, -1):
-            dual = left.use(recall("dktz22/def-10#dual"), {"u": sign * vector, "v": g}, "Duality.", Only(away))
-            weighted = left.rewrite(sp.Eq(WeightedNorm(sign * vector, w), value), [aligned], "The weighted norm.", Only(unit, sideways[2], away))
-            pieces.append(so(sign * dot(g, vector) <= size * value, "Duality.", dual, weighted))
-    weights = so(1 / (n**2 * a**3) + 1 / (2 * ell**2 * a) <= LONG**2, r"$S/a \le \sqrt{17}/2$.", inverses, basics[0])
-    shares = [
-        so(dot(g, e / n) ** 2 <= size**2 / (n**2 * a**3), "Along $w$.", *pieces[:2]),
-        so(dot(g, v) ** 2 <= size**2 * Y**2 / (2 * ell**2 * a), "Across $w$.", *pieces[2:], sideways[3]),
-    ]
-    chosen = [left.define(U, size**2 / (n**2 * a**3), "The first share."), left.define(V, size**2 / (2 * ell**2 * a), "The second.")]
-    chosen += [left.define(j, dot(g, e / n), "The gradient along $w$."), left.define(h, dot(g, v), "And across it.")]
-    shares = left.rewrite((j**2 <= U) & (h**2 <= V * Y**2), chosen, "The two shares.", Only(*shares))
-    total = so(U + V <= (LONG * size) ** 2, "Add them.", weights, *chosen[:2])
-    schwarz = so((t * j + h) ** 2 <= (U + V) * (t**2 + Y**2), "Cauchy–Schwarz in the plane.", shares)
-    bounded = so((t * j + h) ** 2 <= (LONG * size) ** 2 * (t**2 + Y**2), "Insert the sum.", schwarz, total)
-    other = so(along**2 <= (LONG * size) ** 2 * (t**2 + Y**2), "Duality, along $w$ and across it.", bounded, *chosen[2:])
-display(one, other)
-left.conclude("The two cases.", Only(one, other));
-
-# %% [markdown]
-# **One test function, in numbers.** The gradient's formula gives $\mathbb E\xi\psi_t = tj + h - rt$, where $tj + h$ is the gradient of $F_\rho$ along the test vector. Every mean in the two inequalities now has a value.
+# **One test function, in numbers.** The gradient's formula gives $\mathbb E\xi\psi_t = tj + h - rt$, where $tj + h$ is the gradient of $F_\rho$ along the test vector. By [the last chapter](03b-erf-budget.ipynb) it is at most $\gamma\sqrt{t^2 + Y^2}$, where $\gamma = 7.43\,\eta\sqrt\epsilon$ in the first case and $2.92\,\eta\sqrt\epsilon$ in the second.
+# So it acts like a little more noise. Every mean in the two inequalities now has a value.
 
 # %% tags=["hide-input"]
 so, loss = steps_of(theorem), sp.Symbol("F", real=True)
+SHORT, LONG = R("7.43"), R("2.92")
 root = theorem.define(delta, sp.sqrt(epsilon), "The unit of noise.")
-slack = theorem.define(gamma, sp.Piecewise((SHORT, near), (LONG, True)) * eta * delta, "The gradient, as noise.")
+slack = theorem.define(
+    gamma, sp.Piecewise((SHORT, near), (LONG, True)) * eta * delta, "The gradient, as noise."
+)
 width = so(sp.Eq(Y**2, 2 * ell**2 * norm(b * z) ** 2), "By definition.", named[Y], named[q])
-at = {"g": gradient, "v": -b * z, size: eta * delta}
-either = theorem.use(left, at, "The gradient that is left.", Only(framed, *scales, named[n], right_angle, width))
-shares = [theorem.define(j, dot(gradient, e) / n, "The gradient along $w$."), theorem.define(h, -b * dot(gradient, z), "And across it.")]
-small = so(dot(gradient, u) ** 2 <= gamma**2 * (t**2 + Y**2), "In either case.", either, slack, near | far, length, root)
+at = {"G": gradient, "v": -b * z, "lambda": eta * delta}
+either = theorem.use(
+    left, at, "The gradient that is left.", Only(framed, *scales, named[n], right_angle, width)
+)
+shares = [
+    theorem.define(j, dot(gradient, e) / n, "The gradient along $w$."),
+    theorem.define(h, -b * dot(gradient, z), "And across it."),
+]
+small = so(
+    dot(gradient, u) ** 2 <= gamma**2 * (t**2 + Y**2),
+    "In either case.",
+    either,
+    slack,
+    near | far,
+    length,
+    root,
+)
 small = theorem.rewrite((t * j + h) ** 2 <= gamma**2 * (t**2 + Y**2), shares, "In either case.", Only(small))
 residual, probe = erf.symbolic(dot(w, x)) - y, erf.symbolic_slope(dot(w, x)) * dot(u, x)
 pulled = so(sp.Eq(rho * dot(w, u), r * t), "The ridge along the test vector.", framed, right_angle, named[r])
 formula = theorem.unfold(gradient, along=u, using=Only())
-formula = so(sp.Eq(E(residual * probe), t * j + h - r * t), "The gradient's formula.", formula, pulled, *shares)
+formula = so(
+    sp.Eq(E(residual * probe), t * j + h - r * t), "The gradient's formula.", formula, pulled, *shares
+)
 value = theorem.define(loss, F, "The loss at $w$.")
 N, W, G = sp.symbols("N W G", real=True)
 P, total = X**2 + Y**2, theorem.define(N, R("1.415") * delta + gamma, "The noise, with the gradient.")
-letters = [theorem.define(W, (X + r) ** 2 + Y**2, "What has to be paid for."), theorem.define(G, (X + r) * j + h, "The gradient's share.")]
+letters = [
+    theorem.define(W, (X + r) ** 2 + Y**2, "What has to be paid for."),
+    theorem.define(G, (X + r) * j + h, "The gradient's share."),
+]
 with theorem.suppose(k > 1):
-    raw = theorem.use(test, {Delta: gap, xi: residual, psi: probe, epsilon: allowed}, "One test function.", Only(geometry, fits))
-    means = [so(sp.Eq(E(term), mean), "The geometry.", geometry) for term, mean in [(gap * probe, t * X + Y**2), (probe**2, t**2 + Y**2)]]
+    raw = theorem.use(
+        test,
+        {Delta: gap, xi: residual, psi: probe, epsilon: allowed},
+        "One test function.",
+        Only(geometry, fits),
+    )
+    means = [
+        so(sp.Eq(E(term), mean), "The geometry.", geometry)
+        for term, mean in [(gap * probe, t * X + Y**2), (probe**2, t**2 + Y**2)]
+    ]
     pays, loses = tested(allowed, loss, D, t * X + Y**2, t**2 + Y**2, t * j + h - r * t)
     both = so(pays & loses, "Insert the means.", raw, *means, formula, error, value)
 display(small, both)
@@ -218,7 +283,12 @@ def chosen_at(place, multiplier):
     return [theorem.specialise(fact, choice, "This choice.", Only()) for fact, choice in choices]
 
 
-paid = theorem.rewrite(((W - G) ** 2 <= 2 * allowed * W) & (G**2 <= gamma**2 * W), letters, "The first inequality.", Only(*chosen_at(X + r, 2)))
+paid = theorem.rewrite(
+    ((W - G) ** 2 <= 2 * allowed * W) & (G**2 <= gamma**2 * W),
+    letters,
+    "The first inequality.",
+    Only(*chosen_at(X + r, 2)),
+)
 paid = so(W <= N**2, "Take roots, and add.", paid, total, squared)
 paid = so((X + r) ** 2 + Y**2 <= N**2, "The budget.", paid, letters[0])
 positive = so(N > 0, "By definition.", total)
@@ -235,7 +305,12 @@ for multiplier in (R("1.7"), R("2.415")):
     reach = so(place**2 + Y**2 <= (N + r / multiplier) ** 2, "The triangle inequality.", paid, positive)
     share = so(place * j + h <= gamma * (N + r / multiplier), "Take roots.", share, reach, positive)
     most = multiplier * allowed + excess(multiplier, D, P, X, r) + gamma * (multiplier * N + r)
-    bounds[multiplier] = so(loss <= most, "The second inequality.", so(loses.subs({t: place, k: multiplier}), "As chosen.", chosen), share)
+    bounds[multiplier] = so(
+        loss <= most,
+        "The second inequality.",
+        so(loses.subs({t: place, k: multiplier}), "As chosen.", chosen),
+        share,
+    )
 display(paid, *bounds.values())
 
 # %% [markdown]
@@ -256,7 +331,12 @@ met = [
 ]
 weight = so(sp.Eq(sp.pi, 2 / (S * ell**2)), r"The definition of $\ell$.", scales[1])
 met += [
-    theorem.rewrite(sp.Eq(sp.pi**2 * tau * scale**6, 2 * c * m), [named[r], named[n], named[m], ridge, squared, weight], r"$\rho = c\epsilon^3$.", Only(named[n])),
+    theorem.rewrite(
+        sp.Eq(sp.pi**2 * tau * scale**6, 2 * c * m),
+        [named[r], named[n], named[m], ridge, squared, weight],
+        r"$\rho = c\epsilon^3$.",
+        Only(named[n]),
+    ),
     so((g <= SHORT * eta) & ((S**2 <= 17) | (g <= LONG * eta)), "The two cases.", slack, length, scales[0]),
     so(scale**2 * (Ph + 2 * tau * Xh + tau**2) <= room**2, "The budget.", paid, total),
 ]
@@ -278,23 +358,30 @@ result
 here, there, hundredth = R("19.4"), 10**5, R(1, 100)
 clean, guess = erf.symbolic(there * t), erf.symbolic(here * t)
 labels = clean - R("13.2236") * erf.symbolic_slope(here * t) * t - R("1.4846") * (guess - clean)
-worst = {x: Gaussian(t), y: labels, w: [here], target: [there], epsilon: hundredth, rho: 30 * hundredth**3, eta: R(1, 10**5)}
+worst = {
+    x: Gaussian(t),
+    y: labels,
+    w: [here],
+    target: [there],
+    epsilon: hundredth,
+    rho: 30 * hundredth**3,
+    eta: R(1, 10**5),
+}
 thirty.instance("Nearly the worst labels.", worst)
-thirty.control("The constant 3.26 cannot be 3.23.", conclusion=F <= (R("3.23") + 18 * eta) * epsilon, at=worst)
+thirty.control(
+    "The constant 3.26 cannot be 3.23.", conclusion=F <= (R("3.23") + 18 * eta) * epsilon, at=worst
+)
 theorem.instance("Nearly the worst labels.", worst | {c: 30})
-theorem.control("The ridge costs something.", conclusion=F <= (1 + sp.sqrt(2) + 18 * eta) * epsilon, at=worst | {c: 30})
+theorem.control(
+    "The ridge costs something.", conclusion=F <= (1 + sp.sqrt(2) + 18 * eta) * epsilon, at=worst | {c: 30}
+)
 shown = {r"$F(w^*)/\epsilon$": Loss(target, erf, x, y) / epsilon, r"$F(w)/\epsilon$": F / epsilon}
 table(list(shown), [[Enclosure.of(evaluate(term, worst)) for term in shown.values()]], digits=5)
 
 # %% tags=["hide-input"]
 bent = {Delta: Gaussian(t), xi: t + (t**2 - 1) / 4, psi: t / 2, epsilon: R(1, 16), k: 2}
 test.instance("Polynomials of a Gaussian.", bent)
-test.control("The noise adds to the loss.", conclusion=E(xi**2) <= E(Delta**2), at=bent)
-steepest = {a: 2, e: [1, 0], w: [2, 0], v: [0, 0], Vector("g"): [1, 0], size: 1, Y: 0, t: 1}
-for each in (S, ell, n):
-    steepest[each] = LETTERS[each].subs({old: steepest[old] for old in (a, S, ell) if old in steepest})
-left.instance("At length 2.", steepest)
-left.control("The factor 7.43 cannot be 7.4.", conclusion=along**2 <= (R("7.4") * size) ** 2 * (t**2 + Y**2), at=steepest);
+test.control("The noise adds to the loss.", conclusion=E(xi**2) <= E(Delta**2), at=bent);
 
 # %% [markdown]
 # The figure sets the bound for exactly stationary points against [the search](../../book/manual/guarantees.md#the-worst-stationary-point) for the worst one, in floating point, at $\epsilon = 1/100$.
@@ -303,13 +390,19 @@ left.control("The factor 7.43 cannot be 7.4.", conclusion=along**2 <= (R("7.4") 
 ratios, tried = np.geomspace(8, 100, 60), [8, 30, 100]
 found = [100 * worst_stationary(erf, epsilon=0.01, rho=each * 1e-6).loss for each in tried]
 bound = sp.lambdify(c, K.subs(eta, 0))
-assert all(0.97 * bound(each) < loss_found < bound(each) for each, loss_found in zip(tried, found, strict=True))
+assert all(
+    0.97 * bound(each) < loss_found < bound(each) for each, loss_found in zip(tried, found, strict=True)
+)
 fig, ax = figure()
 ax.plot(ratios, bound(ratios), color=COLORS[0], label="proved: $1.7 + c^{1/3}/2$")
 ax.plot(tried, found, "o", color=COLORS[1], label="the worst point found")
 ax.set(xlabel=r"$c = \rho/\epsilon^3$", ylabel=r"$F(w)/\epsilon$")
 ax.legend()
-show(fig, "The proved bound rises from 2.7 at c = 8 to 4.0 at c = 100. The worst points found lie within 3 per cent below it.")
+show(
+    fig,
+    "The proved bound rises from 2.7 at c = 8 to 4.0 at c = 100. "
+    "The worst points found lie within 3 per cent below it.",
+)
 
 # %% [markdown]
 # ## The card
