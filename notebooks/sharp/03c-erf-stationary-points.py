@@ -223,7 +223,10 @@ slack = theorem.define(
 width = so(sp.Eq(Y**2, 2 * ell**2 * norm(b * z) ** 2), "By definition.", named[Y], named[q])
 at = {"G": gradient, "v": -b * z, "lambda": eta * delta}
 either = theorem.use(
-    left, at, "The gradient that is left.", Only(framed, *scales, named[n], right_angle, width)
+    recall("ours/erf-budget#slack"),
+    at,
+    "The gradient that is left.",
+    Only(framed, *scales, named[n], right_angle, width),
 )
 shares = [
     theorem.define(j, dot(gradient, e) / n, "The gradient along $w$."),
