@@ -2,7 +2,8 @@
 
 import sympy as sp
 
-from verify import Claim, Converges, E, Integrable, Only, Random, StandardGaussian
+from verify import Claim, Converges, Integrable, Only, Random, StandardGaussian
+from verify.logic.tactics.matching import digested, released
 
 
 def test_a_product_that_sympy_has_regrouped():
@@ -16,5 +17,11 @@ def test_a_product_that_sympy_has_regrouped():
     law = part.apply("gaussian", {"X": X}, "Its density.")
     rule = part.apply("density", {"f": sp.Lambda(t, term), "p": sp.Lambda(t, bell)}, "Integrate.", Only(law))
     exists = part.derive(Converges(integral), "A closed form.", Only())
-    mean = Integrable(term.subs(t, X)) & sp.Eq(E(term.subs(t, X)), integral, evaluate=False)
-    assert part.derive(mean, "It converges.", Only(rule, exists)).relation == mean
+    facts = [
+        each
+        for step in (rule, exists)
+        for fact in part._theorems(Only(step), False)
+        for each in digested(fact)
+    ]
+    assert released(facts)
+    assert not released([fact for fact in facts if fact.conclusion.op != "converges"])
