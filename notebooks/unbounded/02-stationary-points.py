@@ -39,6 +39,7 @@ from verify import (
     Only,
     Random,
     RandomVector,
+    StandardGaussian,
     Vector,
     WithSlope,
     axis,
@@ -376,6 +377,28 @@ show(
 )
 
 # %% [markdown]
+# ## The sharp constant for the Gaussian and the ReLU
+#
+# For this law and activation $L = 1/18$ serves, so $z = 18$ and the theorem gives $F(w) \le 81000\,\epsilon$. [A direct proof](../sharp/07a-relu.ipynb) gives $30.19\,\epsilon$ from the same bound on the gradient,
+# in every dimension. [Some labels](../sharp/07b-relu-labels.ipynb) exceed $30.18\,\epsilon$.
+
+# %%
+rectified = theorem.supplement(
+    "gaussian-relu",
+    hypotheses=[
+        StandardGaussian(x),
+        Loss(target, relu, x, y) <= eps,
+        acute,
+        norm(Gradient(w, relu, x, y)) <= 2 * sp.sqrt(eps),
+    ],
+    conclusion=Loss(w, relu, x, y) <= sp.Rational(3019, 100) * eps,
+)
+bound = rectified.use(recall("ours/gaussian-relu#1"), {gamma: 2}, r"The sharp bound, for $\gamma = 2$.", [])
+display(rectified, bound, rectified.conclude("Round up.", Only(bound)))
+rectified.instance("The test case, close to $w^*$", at["close"])
+rectified.control("The stationary point that fits the noise.", drop=acute, at=at["bad"]);
+
+# %% [markdown]
 # ## Finding the right half-space
 #
 # We do not know $w^*$. After Proposition 21 (p. 12) the paper proposes restarts: find a stationary point $w_0$, then one in $\{w\cdot w_0 \le 0\}$, and so on, each time adding a constraint. It says that the
@@ -689,6 +712,7 @@ card(proposition)
 
 # %%
 theorem.constant("The constant in the loss bound", printed=C, proved=sp.Integer(250))
+theorem.constant(r"$F(w)/\epsilon$ for the Gaussian and the ReLU", proved=sp.Rational(3019, 100))
 card(theorem)
 
 # %%
