@@ -24,7 +24,7 @@ import sympy as sp
 from IPython.display import display
 
 from verify import Claim, Converges, E, Enclosure, ForAll, Gaussian, Integrable, Only, RandomVector, StandardGaussian, Vector, WithSlope, card, dot, evaluate, exploring, figure, norm, recall, require, show, table
-exec(open("/tmp/w/work/tanh/tm.py").read())
+exec(open("/tmp/w/tanh-old-scratch/tm.py").read())
 
 claim = Claim("ours/tanh-signal", "What the gradient sees of a tanh neuron's error", source="pdf", page=8, own_question=True)
 (e, n, z), x, R, tanh, exp = map(Vector, "enz"), RandomVector("x"), sp.Rational, sp.tanh, sp.exp

@@ -27,7 +27,7 @@ import sympy as sp
 from IPython.display import display
 
 from verify import Claim, ForAll, Only, card, exploring, figure, require, show, table
-exec(open("/tmp/w/work/tanh/tm.py").read())
+exec(open("/tmp/w/tanh-old-scratch/tm.py").read())
 
 claim = Claim("ours/tanh-ratio", "How much of a tanh neuron's error the gradient can miss", source="pdf", page=8, own_question=True)
 X, u, T, t, W, D, F, f, g, h, k, K, c, V, z, d = sp.symbols("X u T t W D F f g h k K c V z d", real=True)
@@ -118,8 +118,9 @@ display(wide, radial)
 # %% tags=["hide-input"]
 def enough(m, kappa, side, f, g):
     """What suffices at μ = m, with the weights f and g."""
-    across, along = floors(m, H - u)
-    spare = f * (H - u) <= kappa * m * (along / (H - u)) if side else f * (u - H) ** 2 <= (kappa * m - g) * across
+    s = m**2 / (1 - m**2)
+    across, along = floors(m, 0)[0], s * (2 - 2 * u - (H - u) / (1 + s))
+    spare = f * (H - u) <= kappa * m * along if side else f * (u - H) ** 2 <= (kappa * m - g) * across
     return [f >= 0, *heavy(m, f, g, *SIDES[side][1:]), g <= kappa * m, spare]
 
 
@@ -173,7 +174,7 @@ display(wider, more, band.conclude("On either side of $u = H$.", Only(proper, wi
 
 # %% tags=["hide-input"]
 BANDS = {  # the ratio D/W, the cuts for X ≥ 0, the cuts for X ≤ 0, and the line of the last band
-    "tanh": ("5.6", ["0.48", "0.55", "0.68"], ["0.555", "0.59", "0.66", "0.7"], ("2.2", "2.26")),
+    "tanh": ("5.6", ["0.48", "0.55", "0.68"], ["0.555", "0.59", "0.66", "0.7"], ("2.2", "2.25")),
     "logistic": ("13", ["0.43", "0.47", "0.56", "0.68"], ["0.59", "0.64", "0.685", "0.695"], ("3.24", "2.55")),
 }
 LAST, STEEP = R("0.7072"), R("4.9")

@@ -22,7 +22,7 @@ import sympy as sp
 from IPython.display import display
 
 from verify import Claim, E, ForAll, Gaussian, Integrable, Only, Random, RandomVector, StandardGaussian, Vector, card, dot, norm, recall
-exec(open("/tmp/w/work/tanh/tm.py").read())
+exec(open("/tmp/w/tanh-old-scratch/tm.py").read())
 
 claim = Claim("ours/tanh-test", "From a tanh neuron's gradient to its loss", source="pdf", page=8, own_question=True)
 (target, e, gradient), x, y = map(Vector, ["w^*", "e", "g"]), RandomVector("x"), Random("y")
