@@ -23,7 +23,7 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import Claim, Converges, E, Enclosure, ForAll, Gaussian, Integrable, Only, RandomVector, StandardGaussian, Vector, WithSlope, card, dot, evaluate, exploring, figure, norm, recall, require, show, table
+from verify import Claim, Converges, E, Enclosure, ForAll, Gaussian, Integrable, Only, RandomVector, StandardGaussian, Vector, WithSlope, card, closed_form, dot, evaluate, exploring, figure, norm, recall, require, show, table
 exec(open("/tmp/w/tanh-old-scratch/tm.py").read())
 
 claim = Claim("ours/tanh-signal", "What the gradient sees of a tanh neuron's error", source="pdf", page=8, own_question=True)
@@ -195,7 +195,7 @@ for sign in (1, -1):
         here = inwards.specialise(right, sign * s, "At $|s|$.", Only())
         bound = by_algebra(inwards, sign * excess(s, t, s) <= worst.subs(s, sign * s), "The largest target.", *ranges)
         bound = so(sign * excess(s, t, s) <= R("0.18") * exp(-2 * sign * s), "Combine the two.", bound, here)
-        sides.append(by_algebra(inwards, s * excess(s, t, s) <= R("0.18") * sign * s * exp(-2 * sign * s), "Multiply.", bound, sign * s >= 0))
+        sides.append(by_algebra(inwards, s * excess(s, t, s) <= R("0.18") * sign * s * exp(-2 * sign * s), "Multiply.", bound, so(sign * s >= 0, "This case.")))
 pushed = inwards.generalise([s, t], so(s * excess(s, t, s) <= peak(s), "On both sides.", *sides), "Everywhere.")
 # %% tags=["hide-input"]
 law = inwards.apply("gaussian-line", {"z": x, "u": e}, "One coordinate.", Only(*frame[:2]))
@@ -222,7 +222,6 @@ def roof(t):
     return 3 * exp(-2 * t**2) / 4 + exp(-(t**2)) / 5 + 3 * exp(-2 * abs(t)) / 40
 
 
-from verify import closed_form
 so, M = steps_of(noise), sp.symbols("M_2 M_0", real=True)
 named = [noise.define(name, closed_form(roof(a * t) * t**power, Gaussian(t)), "A mean of the roof.") for name, power in zip(M, (2, 0), strict=True)]
 # %% tags=["hide-input"]

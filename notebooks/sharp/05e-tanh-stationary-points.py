@@ -1,0 +1,166 @@
+# %% [markdown]
+# # Theorem 12 for tanh and the logistic function
+#
+# [Theorem 12](../sigmoidal/10-stationary-points.ipynb) of dktz22 bounds the loss at stationary points by a multiple of $\epsilon$ that is too large to use. [For erf](03c-erf-stationary-points.ipynb) and a Gaussian, closed forms bring it down to 3.26.
+# The activations used in practice have no closed forms. Still, **the multiple is at most 6 for tanh, and at most 15 for the logistic function,** in every dimension and for every $\epsilon \le 1/100$.
+#
+# ## The statement
+#
+# **Theorem.** Let $x$ be a standard Gaussian in any dimension, and let the labels be $\epsilon$-corrupted, with $\epsilon \le 1/100$. Let $\rho = 30\epsilon^3$ and $0 \le \eta \le 1/200$. If
+#
+# 1. $\|w\|_2 \le 2$ and $\|\nabla F_\rho(w)\|_2 \le \eta\sqrt\epsilon$, or
+# 2. $\|w\|_2 \ge 2$ and $\|\nabla F_\rho(w)\|_{*,w} \le \eta\sqrt\epsilon$,
+#
+# then $F(w) \le K\epsilon$.
+#
+# | $\sigma$ | $K$ | No $K$ can be below |
+# |---|--:|--:|
+# | $\tanh t$ | 6 | LOWT |
+# | $1/(1 + e^{-t})$ | 15 | LOWL |
+#
+# These are the two cases of Theorem 12 at $R = 1$. The labels need only $\inf F \le \epsilon$, and neither $\|w\|_2$ nor the target's length is bounded. The second case uses [the dual weighted norm](../foundations/04-weighted-norm.ipynb), as the paper does.
+#
+# **The idea** is that of erf, with bounds in place of closed forms: on [the error](05a-tanh-error.ipynb), on [the part of it that the gradient sees](05b-tanh-signal.ipynb), and on [their ratio](05c-tanh-ratio.ipynb).
+# [The last chapter](05d-tanh-test.ipynb) joined them in one lemma. What is left is to meet its hypotheses.
+
+# %% tags=["hide-input"]
+import sympy as sp
+from IPython.display import display
+
+from verify import Claim, E, Enclosure, Exists, ForAll, Gaussian, Integrable, Only, Random, RandomVector, StandardGaussian, Vector, axis, card, dot, evaluate, exploring, norm, recall, require, table
+from verify.neuron import Corrupted, DualNorm, Loss, RegularisedGradient, activation, worst_stationary
+exec(open("/tmp/w/tanh-old-scratch/tm.py").read())
+
+(w, target, e, G), x, y = map(Vector, ["w", "w^*", "e", "G"]), RandomVector("x"), Random("y")
+epsilon, rho, S = sp.symbols("epsilon rho S", positive=True)
+(eta, b, s, N), (t, j) = sp.symbols("eta b s N", nonnegative=True), sp.symbols("t j", real=True)
+R, tanh = sp.Rational, sp.tanh  # R("1.001") is exact.
+gaussian, ridge, ranges = StandardGaussian(x), sp.Eq(rho, 30 * epsilon**3), [epsilon <= R(1, 100), eta <= R(1, 200)]
+FACTORS, claims, theorems = {"tanh": 6, "logistic": 15}, {}, {}
+
+
+def small(gradient, size):
+    return ((norm(w) <= 2) & (norm(gradient) <= size)) | ((norm(w) >= 2) & (DualNorm(gradient, w) <= size))
+
+
+def steps_of(part):
+    """A step that rests on the facts that it lists, and on no others."""
+    return lambda relation, why, *using: part.derive(relation, why, Only(*using))
+
+
+for name, words in [("tanh", "tanh"), ("logistic", "the logistic function")]:
+    sigma, title = activation(name), f"Theorem 12 for {words} and the Gaussian, with small constants"
+    claims[name] = Claim(f"ours/gaussian-{name}", title, source="pdf", page=8, own_question=True)
+    stationary = small(RegularisedGradient(w, rho, sigma, x, y), eta * sp.sqrt(epsilon))
+    theorems[name] = claims[name].part(
+        "1",
+        hypotheses=[gaussian, Corrupted(y, epsilon, sigma, x), ridge, *ranges, stationary],
+        conclusion=Loss(w, sigma, x, y) <= FACTORS[name] * epsilon,
+    )
+display(*theorems.values())
+
+# %% [markdown]
+# ## A small gradient, in two numbers
+#
+# Write $w = be$ with a unit vector $e$. A vector $G$ has the coordinate $j$ along $e$, and the rest of it has length $N$. Both cases of the theorem bound these two numbers.
+
+# %% tags=["hide-input"]
+unit, aligned = sp.Eq(norm(e), 1), sp.Eq(w, b * e)
+shares = [sp.Eq(j, dot(G, e)), sp.Eq(N, norm(G - dot(G, e) * e))]
+either = ((b <= 2) & (j**2 + N**2 <= s**2)) | ((b >= 2) & (b**3 * j**2 <= s**2) & (b * N**2 <= s**2))
+pythagoras = sp.Eq(norm(G) ** 2, j**2 + N**2)
+split = claims["tanh"].supplement("split", hypotheses=[unit, aligned, *shares, small(G, s)], conclusion=either & pythagoras)
+so = steps_of(split)
+length, whole = so(sp.Eq(norm(w), b), "The length of $w$.", unit, aligned), so(pythagoras, "Pythagoras.", unit, *shares)
+with split.suppose((b <= 2) & (norm(G) <= s)):
+    near = so(j**2 + N**2 <= s**2, "Square it.", whole)
+with split.suppose((b >= 2) & (DualNorm(G, w) <= s)):
+    away = so(sp.Ne(w, 0), "It is long.", length)
+    larger = sp.Max(abs(dot(G, e)) * b ** R(3, 2), shares[1].rhs * sp.sqrt(b))
+    dual = split.rewrite(sp.Eq(DualNorm(G, w), larger), [aligned], "The dual norm.", Only(unit, away))
+    dual = so((abs(j) * b ** R(3, 2) <= s) & (N * sp.sqrt(b) <= s), "Both terms are small.", dual, *shares)
+    far = so((b**3 * j**2 <= s**2) & (b * N**2 <= s**2), "Square them.", dual)
+display(split, split.conclude("In either case.", Only(near, far, length, whole, small(G, s))))
+
+# %% [markdown]
+# ## Both activations are a tanh
+#
+# The logistic function is $\frac12 + \frac12\tanh(t/2)$. So it is a tanh neuron with the vector $w/2$ and the labels $2y - 1$. With $k = 1$ for tanh and $k = 2$ for the logistic function, the lemma is used at
+#
+# | Vector | Labels | Loss and $\epsilon$ | Gradient | $\rho$ |
+# |---|---|---|---|---|
+# | $w/k$ | $ky - k + 1$ | times $k^2$ | times $k^3$ | times $k^4$ |
+#
+# For $k = 2$ that allows noise up to $1/25$, and turns the ridge's factor 30 into 7.5. More noise and a weaker ridge are why the second constant is the larger.
+
+
+# %% tags=["hide-input"]
+def prepared(name, k, gamma):
+    """The facts that the lemma needs, and the values at which it is used."""
+    part, sigma = theorems[name], activation(name)
+    so, gradient, allowed = steps_of(part), RegularisedGradient(w, rho, sigma, x, y), R("1.001") * epsilon
+    good = Integrable((sigma.symbolic(dot(target, x)) - y) ** 2) & (Loss(target, sigma, x, y) <= allowed)
+    corrupted = part.specialise(part.hypotheses[1], allowed, "The labels are corrupted.", Only())
+    fits = part.obtain(target, so(Exists(target, good), "The infimum is smaller.", corrupted), "The target.")
+    length, direction, cases = part.define(b, norm(w), "The length of $w$."), Exists(e, unit & aligned), []
+    for case, example in [(sp.Ne(w, 0), w / norm(w)), (sp.Eq(w, 0), axis(1))]:
+        with part.suppose(case):
+            cases.append(part.exhibit(direction, example, "A direction.", Only(length)))
+    framed = part.obtain(e, so(direction, "At the origin any direction serves.", *cases), "The direction of $w$.")
+    named = [part.define(G, gradient, "The gradient."), *(part.define(*each.args, "Its two parts.") for each in shares)]
+    size = part.define(s, eta * sp.sqrt(epsilon), "Its size.")
+    tiny = part.rewrite(small(G, s), [named[0], size], "The gradient is small.", Only(part.hypotheses[-1]))
+    numbers = part.use(split, why="In two numbers.", using=Only(framed, tiny, *named[1:]))
+
+    scale = part.define(S, sp.sqrt(1 + 25 * (b / k) ** 2 / 8), "The scale of the lemma.")
+    square, most = so(sp.Eq(S**2, 1 + 25 * (b / k) ** 2 / 8), "Square it.", scale), (200 * gamma / k**2) ** 2
+    with part.suppose((b <= 2) & (j**2 + N**2 <= s**2)):
+        weights = so((S**3 <= most) & (S <= most), "$w$ is short.", square)
+        near = so(S**3 * j**2 + S * N**2 <= most * s**2, "The first case.", weights)
+    with part.suppose((b >= 2) & (b**3 * j**2 <= s**2) & (b * N**2 <= s**2)):
+        weights = so(S <= 2 * b, "$w$ is long.", square)
+        terms = so(S**3 * j**2 <= 8 * s**2 / k**2, "Along $w$.", so(S**3 <= 8 * b**3 / k**2, "$w$ is long.", square)), so(S * N**2 <= 2 * s**2, "Across $w$.", weights)
+    weighted = so(S**3 * j**2 + S * N**2 <= most * s**2, "In either case.", numbers, near, *terms)
+    weighted = so(S**3 * j**2 + S * N**2 <= most * epsilon / 200**2, r"$\eta \le 1/200$.", weighted, so(s**2 <= epsilon / 200**2, "Square it.", size, ranges[1]))
+    rest = so(sp.Eq(norm(G) ** 2, j**2 + N**2), "Pythagoras.", numbers)
+    weighted = so(S**3 * dot(G, e) ** 2 + S * (norm(G) ** 2 - dot(G, e) ** 2) <= most * epsilon / 200**2, "In terms of $G$.", weighted, rest, named[1])
+
+    labels, rule = k * y - k + 1, ForAll(t, sp.Eq(k * sigma.symbolic(t) - k + 1, tanh(t / k), evaluate=False) & sp.Eq(k**2 * sigma.symbolic_slope(t), 1 - tanh(t / k) ** 2, evaluate=False))
+    rule = [so(rule, "The activation is a tanh.")] if k > 1 else []
+
+    def converted(vector, term, why, *using):
+        """The mean of a term in the residual and the slope of the tanh neuron, by that in the activation's."""
+        inner = dot(vector, x)
+        new = term(tanh(inner / k) - labels, 1 - tanh(inner / k) ** 2)
+        old = term(k * (sigma.symbolic(inner) - y), k**2 * sigma.symbolic_slope(inner))
+        if k == 1:
+            return new, list(using)
+        with part.at_an_outcome():
+            here = part.specialise(rule[0], inner, "At each outcome.", Only())
+            here = so(sp.Eq(new, old), why, here)
+        return new, [part.lift(sp.Eq(new, old), why, Only(here, *using)), *using]
+
+    noise, known = converted(target, lambda residual, _: residual**2, "The noise.", fits)
+    facts = [so(Integrable(noise) & (E(noise) <= 2 * k**2 * allowed), "The target fits.", *known)]
+    equation = so(aligned, "The direction.", framed)
+    for u in (e, target / k):
+        formula = part.unfold(gradient, along=u, using=Only())
+        pull, known = converted(w, lambda residual, slope, u=u: residual * slope * dot(u, x), "The gradient.", formula)
+        goal = Integrable(pull) & sp.Eq(E(pull), k**3 * (dot(G, u) - rho * dot(w, u)))
+        formula = so(goal, "The gradient's formula.", *known, part.rewrite(sp.Eq(dot(G, u), dot(gradient, u)), named[:1], "By definition.", Only()))
+        facts.append(part.rewrite(goal.subs(w, b * e), [equation], "Insert $w = be$.", Only(formula)))
+    loss, known = converted(w, lambda residual, _: residual**2, "The loss.")
+    goal = Integrable(loss) & sp.Eq(E(loss), 2 * k**2 * Loss(w, sigma, x, y))
+    loss = part.rewrite(goal.subs(loss, loss.subs(w, b * e)), [equation], "Insert $w = be$.", Only(so(goal, "The loss.", *known)))
+    at = {"a": b / k, target: target / k, "g": k**3 * G, y: labels, epsilon: k**2 * epsilon, rho: k**4 * rho}
+    at |= {"c": R(30, k**2), "gamma": gamma, "K": FACTORS[name]}
+    return at, [gaussian, ridge, ranges[0], framed, scale, weighted, *facts], loss
+
+
+ready = {"tanh": prepared("tanh", 1, R("0.0353")), "logistic": prepared("logistic", 2, R("0.058"))}
+
+# %% tags=["hide-input"]
+for name, (at, facts, loss) in ready.items():
+    part = theorems[name]
+    bound = part.use(recall("ours/tanh-test#1"), at, "The last chapter.", Only(*facts, loss))
+    display(bound, part.conclude("Undo the scaling.", Only(bound, loss)))
