@@ -22,11 +22,10 @@
 # All errors are in a unit in which $\epsilon$ becomes $n \le 2.297\,\epsilon/\sqrt{1 - 2\mu^2}$.
 
 # %% tags=["hide-input"]
-import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import Claim, ForAll, Only, card, exploring, figure, require, show, table
+from verify import Claim, Enclosure, ForAll, Only, card, exploring, require, table
 exec(open("/tmp/w/tanh-old-scratch/tm.py").read())
 
 claim = Claim("ours/tanh-ratio", "How much of a tanh neuron's error the gradient can miss", source="pdf", page=8, own_question=True)
@@ -225,18 +224,19 @@ def ahead_of_w(kappa, start, end, *caps):
     needs = [(start**2 * u * (u + 4 * H / 5), R("1.005")), (u * (2 * start**2 * u + (1 - 2 * start**2) * H), R("1.47"))]
     checks = [so(above * factor >= least * under, "Two variables.", *region) for factor, least in needs]
     sign = so((under > 0) & (above > 0), "$1 \\le u \\le 1/\\mu$.", *region[1:3])
-    named = main.define(h, above / under, "The weight that we can afford.")
-    afford, sign = so(sp.Eq(h * under, above), "By definition.", sign, named), so((h > 0) & (under > 0), "By definition.", sign, named)
-    checks = [by_rule(cancelled, [h, under, above, *need], "Cancel.", check, sign, afford) for need, check in zip(needs, checks, strict=True)]
-    _, bends, tilts = heavy(mu, h * start**2, h, u, H)
-    plus = so(h > 0, "Its sign.", sign)
-    checks[1:] = [so(bends, "This band.", plus), so(tilts, "This band.", checks[1], region[0], plus)]
-    bound = main.specialise(long[0], [h * start**2, h], "The long bound.", Only(*checks, *region[:2]))
-    bound = so(D * mu <= h * (T**2 + Y**2), "This band.", bound, so(start**2 * (u - H) ** 2 <= T**2, "This band.", ratio), plus)
-    smaller = so(2 - (1 - mu**2) * depth <= under, "This band.", high, deep, below, bounded)
-    smaller = so(T**2 + Y**2 <= depth * under, "Multiply by $E$.", smaller, size, below)
-    bound = by_rule(scaled, [D, mu, h, T**2 + Y**2, depth, under, kappa, start, G + H, W], "Cancel $E$.", bound, smaller, so(h * under <= kappa * start * (G + H), "This band.", afford, high), so(sp.Eq(W, depth * (G + H)), "$X \\ge 0$.", forward), plus, below)
-    return so(D <= kappa * W, "This band.", bound, positive)
+    with main.suppose(sp.Eq(h * under, above)):
+        afford, signs = so(sp.Eq(h * under, above), "The weight that we can afford."), so((h > 0) & (under > 0), "Its sign.", sign)
+        checks = [by_rule(cancelled, [h, under, above, *need], "Cancel.", check, signs, afford) for need, check in zip(needs, checks, strict=True)]
+        _, bends, tilts = heavy(mu, h * start**2, h, u, H)
+        plus = so(h > 0, "Its sign.", signs)
+        checks[1:] = [so(bends, "This band.", plus), so(tilts, "This band.", checks[1], region[0], plus)]
+        bound = main.specialise(long[0], [h * start**2, h], "The long bound.", Only(*checks, *region[:2]))
+        bound = so(D * mu <= h * (T**2 + Y**2), "This band.", bound, so(start**2 * (u - H) ** 2 <= T**2, "This band.", ratio), plus)
+        smaller = so(2 - (1 - mu**2) * depth <= under, "This band.", high, deep, below, bounded)
+        smaller = so(T**2 + Y**2 <= depth * under, "Multiply by $E$.", smaller, size, below)
+        bound = by_rule(scaled, [D, mu, h, T**2 + Y**2, depth, under, kappa, start, G + H, W], "Cancel $E$.", bound, smaller, so(h * under <= kappa * start * (G + H), "This band.", afford, high), so(sp.Eq(W, depth * (G + H)), "$X \\ge 0$.", forward), plus, below)
+        close = so(D <= kappa * W, "This band.", bound, positive)
+    return main.specialise(main.generalise(h, close, "For any such weight."), above / under, "There is one.", Only(sign))
 
 
 def scaled(D, mu, h, size, depth, under, kappa, start, total, W):
@@ -285,6 +285,16 @@ def last_band(name, start, line):
     return under, other, drop, limit
 
 
+def lowered(drop, least, W, limit):
+    return [drop >= 0, least <= W, drop * W**2 <= limit], (least <= 0) | (drop * least**2 <= limit)
+
+
+with main.suppose((X <= 0) & (mu > 0)):
+    with main.suppose((u > 0) & (m <= mu)):
+        lemma = main.use(band, why="The lemma.", using=Only(behind, wide, radial, *long, bounded))
+    lemma = main.generalise([m, kappa, *sp.flatten(pairs)], lemma, "For every band.")
+
+
 def behind_w(name, kappa, start, end, line):
     edge, (across, along) = start / (1 - start**2), floors(start, sp.Max(H - u, 0))
     if end < LAST:
@@ -297,23 +307,28 @@ def behind_w(name, kappa, start, end, line):
     acute = so(u > 0, "Otherwise $X$ is too far.", inward, so(X > -edge, "The cap or the line.", *facts))
     ahead, back = (R("1.005") / (u * (longer + 4 * shorter / 5)) for _, longer, shorter in SIDES)
     chosen = [(ahead, (1 / start**2 - 2) * ahead + R("1.47") / u**2), (back, kappa * start)]
-    at = {m: start, "kappa": kappa} | dict(zip(sp.flatten(pairs), sp.flatten(chosen), strict=True))
-    used = main.use(band, at, "The lemma.", Only(acute, behind, wide, radial, *long, bounded))
+    used = main.specialise(lemma, [start, kappa, *sp.flatten(chosen)], "The lemma.", Only(acute))
     floor = so((Y**2 >= across) & (W >= along + Y**2), "The floors.", used, acute)
     region = [so(H**2 <= 1 + min(1, up(end**2 / (1 - end**2))) * (1 - u**2), "$Y^2 \\ge 0$.", wide, acute, behind, bounded), acute, behind]
-    if end < LAST:
-        region.append(so((along <= cap) & (along + across <= cap), "The cap.", floor, small))
-    else:
+    if end == LAST:
         reach = line[0] + line[1] * edge * (u - 1)
-        region.append(so((reach >= 0) & (across <= reach), "The line.", floor, under, inward))
-        if name == "logistic":
-            seen_at_least = [so((each <= 0) | (u >= H) | (drop * each**2 <= limit), "The other test.", other, so(each <= W, "The floors.", floor)) for each in (along, along + across)]
-            region += seen_at_least
+        region += [so(each <= reach, "The line.", floor, under, inward) for each in (0, across)]
     checks = []
     for side_of, (case, *_) in enumerate(SIDES):
         with main.suppose(case):
-            wanted = [each for each in enough(start, kappa, side_of, *chosen[side_of]) if each != sp.true]
-            checks += [so(each, "Two variables.", *region) for each in wanted]
+            along, more = floors(start, side_of * (H - u))[1], []
+            if end < LAST or (side_of and name == "logistic"):
+                floors_of_w = so((along <= W) & (along + across <= W), "The floors.", floor)
+            if end < LAST:
+                more = [so((along <= cap) & (along + across <= cap), "The cap.", floors_of_w, small)]
+            elif side_of and name == "logistic":
+                paid = so(drop * W**2 <= limit, "The other test.", other)
+                more = [by_rule(lowered, [drop, each, W, limit], "The other test.", paid, floors_of_w) for each in (along, along + across)]
+            *weights, spare = enough(start, kappa, side_of, *chosen[side_of])
+            for wanted, needs in [*((each, region) for each in weights), (spare, region[:4] if side_of else region)]:
+                if wanted != sp.true:
+                    cleared = so(sp.Ge(sp.expand(sp.numer(sp.together(wanted.gts - wanted.lts))), 0, evaluate=False), "Two variables.", *needs, *more)
+                    checks.append(so(wanted, "Divide.", cleared, acute))
     return so(D <= kappa * W, "So the lemma applies.", used, acute, *checks)
 
 
@@ -330,6 +345,20 @@ def loss_at(multiplier, size, *facts):
     return so(F <= bound, "One multiplier.", main.specialise(loses[0], multiplier, "This multiplier.", Only()), positive, *facts)
 
 
+def held_back(size, factor, paid):
+    """F ≤ Kn for X ≥ 0 and μ ≥ 0.68."""
+    most_pull, most_seen = R("2.095") * X * n**3, (1 - R("0.68") * X) ** 2
+    pull = so(t * r <= most_pull, "The ridge.", forward, ridge, top_end)
+    rim = so((W <= most_seen) & (R("0.68") * X <= 1), "The ellipsoid.", forward, deep, side)
+    noisy, bounds = (R("2.064") + 34 * size**2) * n + 2 * most_pull, []
+    for multiplier, most in [(STEEP, noisy), (R(5, 2), most_seen)]:
+        bound = with_test.subs({k: multiplier, gamma: size, D: STEEP * W}).subs({r * t: most_pull, W: most})
+        bounds.append(so(F <= bound, "Insert the bounds.", loss_at(multiplier, size), pull, rim, paid, steep))
+    bounds.append(so(F <= R("2.002") * n + STEEP * most_seen, "No test.", loses[1], steep, rim))
+    one = sp.Or(*(each.relation.rhs <= factor * n for each in bounds))
+    return so(F <= factor * n, "One of the three.", so(one, "Two variables.", so(R("0.68") * X <= 1, "The ellipsoid.", rim)), *bounds)
+
+
 def settled(name, sign):
     """F ≤ Kn in one setting, for one sign of X."""
     (kappa, *cuts, line), (_, _, size, factor) = BANDS[name], ROWS[name]
@@ -339,12 +368,7 @@ def settled(name, sign):
     for start, end in zip(cuts, cuts[1:], strict=False):
         with main.suppose((mu >= start) & (mu <= end) if start else mu <= end):
             if sign > 0 and end == LAST:
-                pull = so((t * r <= R("2.095") * X * n**3) & (t * r >= 0), "The ridge.", forward, ridge, top_end)
-                rim = so((W <= (1 - start * X) ** 2) & (start * X <= 1), "The ellipsoid.", forward, deep, side)
-                bounds = [loss_at(each, size) for each in (STEEP, R(5, 2))]
-                named = main.define(V, t * r, "The pull.")
-                plain = so(sp.And(V <= R("2.095") * X * n**3, W <= (R("2.064") + 34 * size**2) * n + 2 * V, *(F <= with_test.subs(r * t, V).subs({k: each, gamma: size}) for each in (STEEP, R(5, 2)))), "In terms of the pull.", pull, paid, named, *bounds)
-                found.append(so(F <= factor * n, "One of the three.", plain, loses[1], steep, rim, positive))
+                found.append(held_back(size, factor, paid))
                 continue
             if start and sign < 0:
                 close, weak = behind_w(name, kappa, start, end, line), backward
@@ -360,12 +384,42 @@ def in_setting(name, sign):
         return settled(name, sign)
 
 
-found = [in_setting("tanh", 1)]
-# %% tags=["hide-input"]
-found.append(in_setting("tanh", -1))
-# %% tags=["hide-input"]
-found.append(in_setting("logistic", 1))
-# %% tags=["hide-input"]
-found.append(in_setting("logistic", -1))
-# %% tags=["hide-input"]
+found = [in_setting(name, sign) for name in ROWS for sign in (1, -1)]
 main.conclude("In both settings, for both signs.", Only(*found, main.hypotheses[-1]))
+
+# %% [markdown]
+# ## The numerical check
+#
+# The lemma is checked at $w = 0$, once with the target there too, and once with a target across. The lemma on a band is checked at $\mu = 0.6$.
+
+# %% tags=["hide-input"]
+origin = dict.fromkeys([mu, X, Y, T, t, W, D, r, gamma], 0) | dict.fromkeys([S, G, H, u], 1)
+origin |= {n: R(1, 50), F: R(1, 50), c: 30, K: 6}
+main.instance("At the target", origin)
+main.instance("A target across", origin | {Y: R(11, 61), H: R(60, 61), F: R(3, 1000)} | dict.fromkeys([W, D], R(11, 61) ** 2))
+main.control("Even at the target the loss may be $n$.", conclusion=F <= n / 2, at=origin)
+level = dict.fromkeys([mu, m, H], R(3, 5)) | {u: 1, Y: R(4, 5), W: R(16, 25), D: 1, kappa: 6}
+level |= dict(zip(sp.flatten(pairs), [1, 3, 1, 3], strict=True))
+band.instance("A target level with $w$", level)
+band.control("The test misses some of the error.", conclusion=D <= W, at=level)
+
+# %% [markdown]
+# ## The card
+
+# %%
+card(claim)
+
+# %% [markdown]
+# ## Try it
+#
+# Choose the length of $w$ and the noise. The table gives $\mu$, the largest $n$, and what the noise can pay for without help from the ridge or the gradient.
+
+# %% tags=["parameters"]
+length, epsilon = 2, 0.01
+
+with exploring():
+    require(length >= 0 and 0 < epsilon <= 0.04, "length cannot be negative, and epsilon has to lie in (0, 0.04].")
+    stretch = sp.sqrt(1 + 25 * R(str(length)) ** 2 / 8)
+    loudest = R("2.297") * R(str(epsilon)) * stretch
+    values = [5 * R(str(length)) / (4 * stretch), loudest, R("2.064") * loudest]
+    table([r"$\mu$", "$n$", "The cap on $W$"], [[Enclosure.of(each) for each in values]], digits=3)
