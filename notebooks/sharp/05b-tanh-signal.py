@@ -23,12 +23,44 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import Claim, Converges, E, Enclosure, ForAll, Gaussian, Integrable, Only, RandomVector, StandardGaussian, Vector, WithSlope, card, closed_form, dot, evaluate, exploring, figure, norm, recall, require, show, table
-exec(open("/tmp/w/tanh-old-scratch/tm.py").read())
+from verify import (
+    Claim,
+    Converges,
+    E,
+    Enclosure,
+    ForAll,
+    Gaussian,
+    Integrable,
+    Only,
+    RandomVector,
+    StandardGaussian,
+    Vector,
+    WithSlope,
+    card,
+    closed_form,
+    dot,
+    evaluate,
+    exploring,
+    figure,
+    norm,
+    recall,
+    require,
+    show,
+    table,
+)
 
-claim = Claim("ours/tanh-signal", "What the gradient sees of a tanh neuron's error", source="pdf", page=8, own_question=True)
+claim = Claim(
+    "ours/tanh-signal",
+    "What the gradient sees of a tanh neuron's error",
+    source="pdf",
+    page=8,
+    own_question=True,
+)
 (e, n, z), x, R, tanh, exp = map(Vector, "enz"), RandomVector("x"), sp.Rational, sp.tanh, sp.exp
-(r, s, t, p, j), (a, q, k, lam) = sp.symbols("r s t p j", real=True), sp.symbols("a q k lambda", nonnegative=True)
+(r, s, t, p, j), (a, q, k, lam) = (
+    sp.symbols("r s t p j", real=True),
+    sp.symbols("a q k lambda", nonnegative=True),
+)
 S, Q = sp.symbols("S Q", positive=True)
 gaussian, unit, width, height = StandardGaussian(x), sp.Eq(norm(e), 1), R(25, 32), R("0.915")
 U, V, Z, m = dot(e, x), dot(n, x), dot(z, x), 1 + 2 * width * a**2
@@ -52,13 +84,20 @@ def steps_of(part):
 
 
 frame, at_x = [gaussian, unit, sp.Eq(dot(e, z), 0), sp.Eq(q, norm(z))], {s: U, t: Z}
-roots = [sp.Eq(S, sp.sqrt(2 * m - 1)), sp.Eq(Q, sp.sqrt(sp.expand(m * (1 + 2 * width * q**2) + 2 * width * p**2)))]
+roots = [
+    sp.Eq(S, sp.sqrt(2 * m - 1)),
+    sp.Eq(Q, sp.sqrt(sp.expand(m * (1 + 2 * width * q**2) + 2 * width * p**2))),
+]
 true = (tanh(p * s + t) - tanh(a * s)) * slope(a * s) * (j * s + k * t)
 fitted = (rising(p * s + t) - rising(a * s)) * bell(a * s) * (j * s + k * t)
 signal, Sigma = E(true.subs(at_x)), height**2 * (j * (p / Q - a / S) / m + k * q**2 / Q)
 size, limit = E((slope(a * U) * (j * U + k * Z)) ** 2), R("1.03") * (j**2 / S**3 + k**2 * q**2 / S)
-towards = claim.part("1", hypotheses=[*frame, *roots, sp.Eq(j, lam * (p - a)), lam <= k], conclusion=signal >= Sigma)
-inwards = claim.part("2", hypotheses=[*frame, *roots, j <= 0, a > 0], conclusion=signal >= Sigma + R("0.036") * j / a**2)
+towards = claim.part(
+    "1", hypotheses=[*frame, *roots, sp.Eq(j, lam * (p - a)), lam <= k], conclusion=signal >= Sigma
+)
+inwards = claim.part(
+    "2", hypotheses=[*frame, *roots, j <= 0, a > 0], conclusion=signal >= Sigma + R("0.036") * j / a**2
+)
 noise = claim.part("3", hypotheses=[*frame, roots[0]], conclusion=size <= limit)
 display(towards, inwards, noise)
 
@@ -88,7 +127,9 @@ def integrate(part, formula, value, *names):
         with part.suppose(case):
             if length:
                 axis = part.define(n, z / q, "The second axis.")
-                law = part.apply("gaussian-plane", {"z": x, "u": e, "v": n}, "Two coordinates.", Only(axis, *frame))
+                law = part.apply(
+                    "gaussian-plane", {"z": x, "u": e, "v": n}, "Two coordinates.", Only(axis, *frame)
+                )
                 equations = [so(sp.Eq(z, q * n), "By definition.", axis)]
             else:
                 law = part.apply("gaussian-line", {"z": x, "u": e}, "One coordinate.", Only(*frame[:2]))
@@ -96,8 +137,12 @@ def integrate(part, formula, value, *names):
                 equations = [so(sp.Eq(each, 0), "This case.", frame[-1]) for each in (z, q)]
             density = exp(-sum(each**2 / 2 for each in point)) / sp.sqrt(2 * sp.pi) ** len(point)
             term, forms = formula.subs(t, length * t), (U, V)[: len(point)]
-            at = {"f": sp.Lambda(point, term), "p": sp.Lambda(point, density)} | dict(zip("XY", forms, strict=False))
-            rule = part.apply("density-plane" if length else "density", at, "A mean is an integral.", Only(law))
+            at = {"f": sp.Lambda(point, term), "p": sp.Lambda(point, density)} | dict(
+                zip("XY", forms, strict=False)
+            )
+            rule = part.apply(
+                "density-plane" if length else "density", at, "A mean is an integral.", Only(law)
+            )
             integral = sp.Integral(term * density, *((each, -sp.oo, sp.oo) for each in point))
             spelled = value.subs([each.args for each in names]).subs(q, length)
             exact = so(Converges(integral) & sp.Eq(spelled, integral, evaluate=False), "Integrate.")
@@ -145,8 +190,14 @@ rises = [
     for pair, using in [((rising(t), tanh(t)), [under]), ((sp.S.Zero, rising(t)), [])]
     for ends in [(s, t), (t, s)]
 ]
-slopes = below.specialise(under, r, "At $r$.", Only()), so(sp.Ge(bell(r), 0, evaluate=False), "It is positive.")
-display(under, below.conclude("Multiply.", Only(by_algebra(below, below.conclusion, "Multiply.", *slopes, *rises))))
+slopes = (
+    below.specialise(under, r, "At $r$.", Only()),
+    so(sp.Ge(bell(r), 0, evaluate=False), "It is positive."),
+)
+display(
+    under,
+    below.conclude("Multiply.", Only(by_algebra(below, below.conclusion, "Multiply.", *slopes, *rises))),
+)
 
 # %% [markdown]
 # Average over $t = z\cdot x$ and its [mirror image](05a-tanh-error.ipynb), with $s = e\cdot x$. The excess of the signal is then a sum of three such terms, between the inputs $ps + t$, $ps - t$ and $as$.
@@ -155,16 +206,31 @@ display(under, below.conclude("Multiply.", Only(by_algebra(below, below.conclusi
 
 # %% tags=["hide-input"]
 def mirrored(part, smaller, larger, total, *using):
-    at = {sp.Function(name, real=True): sp.Lambda((s, t), each) for name, each in zip("gf", (smaller, larger), strict=True)}
+    at = {
+        sp.Function(name, real=True): sp.Lambda((s, t), each)
+        for name, each in zip("gf", (smaller, larger), strict=True)
+    }
     total = part.generalise([s, t], total, "Everywhere.")
-    return part.use(recall("ours/tanh-error#mirror"), at | {"u": e, "v": z}, "The mirror.", Only(total, *frame[:3], *using))
+    return part.use(
+        recall("ours/tanh-error#mirror"),
+        at | {"u": e, "v": z},
+        "The mirror.",
+        Only(total, *frame[:3], *using),
+    )
 
 
 so, pairs = steps_of(towards), [(p * s + t, a * s), (p * s - t, a * s), (p * s + t, p * s - t)]
 mean = towards.use(exact, why="The erf neuron.", using=Only(*frame, *roots))
-uses = [towards.use(below, {r: a * s, s: one, t: other}, "One pair of inputs.", Only()) for one, other in pairs]
-names, terms = sp.symbols("y_1:4", nonnegative=True), [excess(a * s, one, other) * (one - other) for one, other in pairs]
-rule = so(ForAll(names, lam * (names[0] + names[1]) + (k - lam) * names[2] / 2 >= 0), "The weights.", lam <= k)
+uses = [
+    towards.use(below, {r: a * s, s: one, t: other}, "One pair of inputs.", Only()) for one, other in pairs
+]
+names, terms = (
+    sp.symbols("y_1:4", nonnegative=True),
+    [excess(a * s, one, other) * (one - other) for one, other in pairs],
+)
+rule = so(
+    ForAll(names, lam * (names[0] + names[1]) + (k - lam) * names[2] / 2 >= 0), "The weights.", lam <= k
+)
 total, weight = towards.specialise(rule, terms, "Add the three.", Only(*uses)), towards.hypotheses[-2]
 gain = (true - fitted) + (true - fitted).subs(t, -t)
 total = towards.rewrite(gain >= 0, [weight], "That is the excess.", Only(total))
@@ -185,26 +251,45 @@ def peak(t):
 
 so, top, rest = steps_of(inwards), R("0.9175"), R("0.0827")
 worst = (slope(s) - bell(s)) * top + slope(s) * rest - slope(s) * tanh(s) + bell(s) * rising(s)
-ranges = [so(abs(rising(t)) <= top, "The range of erf."), so(abs(tanh(t) - rising(t)) <= rest, "The rest of tanh.")]
+ranges = [
+    so(abs(rising(t)) <= top, "The range of erf."),
+    so(abs(tanh(t) - rising(t)) <= rest, "The rest of tanh."),
+]
 ranges += [so(slope(s) >= bell(s), "One variable."), so(sp.Ge(bell(s), 0, evaluate=False), "It is positive.")]
 right = so(ForAll(s, sp.Implies(s >= 0, worst <= R("0.18") * exp(-2 * s))), "One variable.")
-# %% tags=["hide-input"]
+
 sides = []
 for sign in (1, -1):
     with inwards.suppose(sign * s >= 0):
         here = inwards.specialise(right, sign * s, "At $|s|$.", Only())
-        bound = by_algebra(inwards, sign * excess(s, t, s) <= worst.subs(s, sign * s), "The largest target.", *ranges)
+        bound = by_algebra(
+            inwards, sign * excess(s, t, s) <= worst.subs(s, sign * s), "The largest target.", *ranges
+        )
         bound = so(sign * excess(s, t, s) <= R("0.18") * exp(-2 * sign * s), "Combine the two.", bound, here)
-        sides.append(by_algebra(inwards, s * excess(s, t, s) <= R("0.18") * sign * s * exp(-2 * sign * s), "Multiply.", bound, so(sign * s >= 0, "This case.")))
-pushed = inwards.generalise([s, t], so(s * excess(s, t, s) <= peak(s), "On both sides.", *sides), "Everywhere.")
-# %% tags=["hide-input"]
+        sides.append(
+            by_algebra(
+                inwards,
+                s * excess(s, t, s) <= R("0.18") * sign * s * exp(-2 * sign * s),
+                "Multiply.",
+                bound,
+                so(sign * s >= 0, "This case."),
+            )
+        )
+pushed = inwards.generalise(
+    [s, t], so(s * excess(s, t, s) <= peak(s), "On both sides.", *sides), "Everywhere."
+)
+
 law = inwards.apply("gaussian-line", {"z": x, "u": e}, "One coordinate.", Only(*frame[:2]))
 law = inwards.apply("gaussian", {"X": U}, "Its density.", Only(law))
-flat = inwards.envelope(peak(a * U), "Against the peak.", below=lambda _: R(399, 1000), using=Only(law, a > 0))
+flat = inwards.envelope(
+    peak(a * U), "Against the peak.", below=lambda _: R(399, 1000), using=Only(law, a > 0)
+)
 uses = [inwards.specialise(pushed, [a * s, p * s + each], "At the inputs.", Only()) for each in (t, -t)]
 uses.append(inwards.use(below, {r: a * s, s: p * s + t, t: p * s - t}, "Across $w$.", Only()))
 terms = [*(peak(a * s) - a * s * excess(a * s, p * s + each, a * s) for each in (t, -t)), terms[2]]
-rule = so(ForAll(names, -j * (names[0] + names[1]) / a + k * names[2] / 2 >= 0), "The weights.", j <= 0, a > 0)
+rule = so(
+    ForAll(names, -j * (names[0] + names[1]) / a + k * names[2] / 2 >= 0), "The weights.", j <= 0, a > 0
+)
 total = inwards.specialise(rule, terms, "Add the three.", Only(*uses))
 mean = inwards.use(exact, why="The erf neuron.", using=Only(*frame, *roots))
 compared = mirrored(inwards, fitted + j * peak(a * s) / a, true, total, mean, flat, a > 0)
@@ -223,15 +308,34 @@ def roof(t):
 
 
 so, M = steps_of(noise), sp.symbols("M_2 M_0", real=True)
-named = [noise.define(name, closed_form(roof(a * t) * t**power, Gaussian(t)), "A mean of the roof.") for name, power in zip(M, (2, 0), strict=True)]
-# %% tags=["hide-input"]
-bounds = [so(each.relation.rhs <= R("1.03") / roots[0].rhs**power, "One variable.") for each, power in zip(named, (3, 1), strict=True)]
-bounds = [noise.rewrite(name <= R("1.03") / S**power, [each, roots[0]], "By definition.", Only(bound)) for name, power, each, bound in zip(M, (3, 1), named, bounds, strict=True)]
-# %% tags=["hide-input"]
-mean = integrate(noise, roof(a * s) * (j * s + k * t) ** 2, M[0] * j**2 + M[1] * k**2 * q**2, *(each.relation for each in named))
-# %% tags=["hide-input"]
+named = [
+    noise.define(name, closed_form(roof(a * t) * t**power, Gaussian(t)), "A mean of the roof.")
+    for name, power in zip(M, (2, 0), strict=True)
+]
+
+bounds = [
+    so(each.relation.rhs <= R("1.03") / roots[0].rhs ** power, "One variable.")
+    for each, power in zip(named, (3, 1), strict=True)
+]
+bounds = [
+    noise.rewrite(name <= R("1.03") / S**power, [each, roots[0]], "By definition.", Only(bound))
+    for name, power, each, bound in zip(M, (3, 1), named, bounds, strict=True)
+]
+
+mean = integrate(
+    noise,
+    roof(a * s) * (j * s + k * t) ** 2,
+    M[0] * j**2 + M[1] * k**2 * q**2,
+    *(each.relation for each in named),
+)
+
 over = so(ForAll(t, slope(t) ** 2 <= roof(t)), "One variable.")
-scaled = by_algebra(noise, (slope(a * s) * t) ** 2 <= roof(a * s) * t**2, "Multiply.", noise.specialise(over, a * s, "At $as$.", Only()))
+scaled = by_algebra(
+    noise,
+    (slope(a * s) * t) ** 2 <= roof(a * s) * t**2,
+    "Multiply.",
+    noise.specialise(over, a * s, "At $as$.", Only()),
+)
 scaled, test = noise.generalise([s, t], scaled, "Everywhere."), j * U + k * Z
 with noise.at_an_outcome():
     scaled = noise.specialise(scaled, [U, test], "At each outcome.", Only())
@@ -261,7 +365,10 @@ below.control("The excess is not negative.", conclusion=excess(r, s, t) * (s - t
 
 
 def ratios(*pairs):
-    rows = [[*pair, *(Enclosure.of(evaluate(each, model(*pair))) for each in (Sigma / signal, limit / size))] for pair in pairs]
+    rows = [
+        [*pair, *(Enclosure.of(evaluate(each, model(*pair))) for each in (Sigma / signal, limit / size))]
+        for pair in pairs
+    ]
     table(["$a$", "$p$", r"$\Sigma/\mathbb E\Delta\psi$", r"Bound $/\,\mathbb E\psi^2$"], rows, digits=3)
 
 
@@ -282,6 +389,8 @@ card(claim)
 length, target = 3, 4  # a and p
 
 with exploring():
-    require(0 < length <= 100 and abs(target) <= 100, "length has to lie in (0, 100], and target in [-100, 100].")
+    require(
+        0 < length <= 100 and abs(target) <= 100, "length has to lie in (0, 100], and target in [-100, 100]."
+    )
     require(length != target, "The two neurons have to differ.")
     ratios((R(str(length)), R(str(target))))

@@ -309,10 +309,10 @@ def behind_w(name, kappa, start, end, line):
     chosen = [(ahead, (1 / start**2 - 2) * ahead + R("1.47") / u**2), (back, kappa * start)]
     used = main.specialise(lemma, [start, kappa, *sp.flatten(chosen)], "The lemma.", Only(acute))
     floor = so((Y**2 >= across) & (W >= along + Y**2), "The floors.", used, acute)
-    region = [so(H**2 <= 1 + min(1, up(end**2 / (1 - end**2))) * (1 - u**2), "$Y^2 \\ge 0$.", wide, acute, behind, bounded), acute, behind]
+    region = [so(H**2 <= 1 + min(1, up(end**2 / (1 - end**2))) * (1 - u**2), "$Y^2 \\ge 0$.", wide, acute, behind, bounded), acute, so(u <= 1, "$X \\le 0$.", behind)]
     if end == LAST:
         reach = line[0] + line[1] * edge * (u - 1)
-        region += [so(each <= reach, "The line.", floor, under, inward) for each in (0, across)]
+        region.append(so((reach >= 0) & (across <= reach), "The line.", floor, under, inward))
     checks = []
     for side_of, (case, *_) in enumerate(SIDES):
         with main.suppose(case):
@@ -324,10 +324,12 @@ def behind_w(name, kappa, start, end, line):
             elif side_of and name == "logistic":
                 paid = so(drop * W**2 <= limit, "The other test.", other)
                 more = [by_rule(lowered, [drop, each, W, limit], "The other test.", paid, floors_of_w) for each in (along, along + across)]
-            *weights, spare = enough(start, kappa, side_of, *chosen[side_of])
-            for wanted, needs in [*((each, region) for each in weights), (spare, region[:4] if side_of else region)]:
+            within = sp.And(case, *(each.relation for each in [*region, *more]))
+            for wanted in enough(start, kappa, side_of, *chosen[side_of]):
                 if wanted != sp.true:
-                    cleared = so(sp.Ge(sp.expand(sp.numer(sp.together(wanted.gts - wanted.lts))), 0, evaluate=False), "Two variables.", *needs, *more)
+                    cleared = sp.Ge(sp.expand(sp.numer(sp.together(wanted.gts - wanted.lts))), 0, evaluate=False)
+                    rule = main.check(sp.Implies(within, cleared), "Two variables.")
+                    cleared = so(cleared, "This region.", rule, *region, *more)
                     checks.append(so(wanted, "Divide.", cleared, acute))
     return so(D <= kappa * W, "So the lemma applies.", used, acute, *checks)
 

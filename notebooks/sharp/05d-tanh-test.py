@@ -21,7 +21,7 @@
 import sympy as sp
 from IPython.display import display
 
-from verify import Claim, E, ForAll, Gaussian, Integrable, Only, Random, RandomVector, StandardGaussian, Vector, card, dot, norm, recall
+from verify import Claim, E, Enclosure, ForAll, Gaussian, Integrable, Only, Random, RandomVector, StandardGaussian, Vector, card, dot, exploring, norm, recall, require, table
 exec(open("/tmp/w/tanh-old-scratch/tm.py").read())
 
 claim = Claim("ours/tanh-test", "From a tanh neuron's gradient to its loss", source="pdf", page=8, own_question=True)
@@ -321,3 +321,16 @@ main.control("The labels have to fit the target.", drop=fits, at=model(0, 0) | {
 
 # %%
 card(claim)
+
+# %% [markdown]
+# ## Try it
+#
+# Choose the length of $w$ and the noise. The table gives the largest gradient that the first setting allows, if it points along $w$ and if it points across.
+
+# %% tags=["parameters"]
+length, level = 5, 0.01  # a and epsilon
+
+with exploring():
+    require(length >= 0 and 0 < level <= 0.01, "length cannot be negative, and level has to lie in (0, 0.01].")
+    allowed, stretch = ROWS[0][2] ** 2 * R(str(level)), scale.rhs.subs(a, R(str(length)))
+    table(["Along $w$", "Across $w$"], [[Enclosure.of(sp.sqrt(allowed / stretch**power)) for power in (3, 1)]], digits=3)

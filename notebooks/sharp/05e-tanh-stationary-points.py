@@ -13,10 +13,10 @@
 #
 # then $F(w) \le K\epsilon$.
 #
-# | $\sigma$ | $K$ | No $K$ can be below |
+# | $\sigma$ | $K$ | Explicit labels exceed |
 # |---|--:|--:|
-# | $\tanh t$ | 6 | LOWT |
-# | $1/(1 + e^{-t})$ | 15 | LOWL |
+# | $\tanh t$ | 6 | 3.39 |
+# | $1/(1 + e^{-t})$ | 15 | 2.73 |
 #
 # These are the two cases of Theorem 12 at $R = 1$. The labels need only $\inf F \le \epsilon$, and neither $\|w\|_2$ nor the target's length is bounded. The second case uses [the dual weighted norm](../foundations/04-weighted-norm.ipynb), as the paper does.
 #
@@ -164,3 +164,49 @@ for name, (at, facts, loss) in ready.items():
     part = theorems[name]
     bound = part.use(recall("ours/tanh-test#1"), at, "The last chapter.", Only(*facts, loss))
     display(bound, part.conclude("Undo the scaling.", Only(bound, loss)))
+
+# %% [markdown]
+# ## The numerical check, and the lower bounds
+#
+# Take $\epsilon = 1/100$, one dimension and $w^* = 10^5$. [The worst labels](01-worst-labels.ipynb) for a point $w$ are $\sigma(w^*x) - \alpha\,\sigma'(wx)\,x - \beta\,(\sigma(wx) - \sigma(w^*x))$.
+# With the rounded values in the table, certified quadrature confirms every hypothesis with $\eta = 10^{-4}$, and the loss. So **the best constant lies between 3.39 and 6 for tanh, and between 2.73 and 15 for the logistic function.**
+
+# %% tags=["hide-input"]
+WORST = {"tanh": ("20.5", "13.83798", "1.42914", "3.39"), "logistic": ("16.8", "14.88899", "1.83674", "2.73")}
+rows, hundredth, there = [], R(1, 100), 10**5
+for name, numbers in WORST.items():
+    (here, alpha, beta, least), sigma, part = map(R, numbers), activation(name), theorems[name]
+    clean, guess = sigma.symbolic(there * t), sigma.symbolic(here * t)
+    labels = clean - alpha * sigma.symbolic_slope(here * t) * t - beta * (guess - clean)
+    worst = {x: Gaussian(t), y: labels, w: [here], target: [there], epsilon: hundredth, rho: 30 * hundredth**3, eta: R(1, 10**4)}
+    part.instance("Nearly the worst labels.", worst)
+    part.control(f"The constant cannot be {numbers[3]}.", conclusion=Loss(w, sigma, x, y) <= least * epsilon, at=worst)
+    rows.append([name, *numbers[:3], *(Enclosure.of(evaluate(Loss(each, sigma, x, y) / epsilon, worst)) for each in (target, w))])
+table([r"$\sigma$", "$w$", r"$\alpha$", r"$\beta$", r"$F(w^*)/\epsilon$", r"$F(w)/\epsilon$"], rows, digits=5)
+
+plane = {w: [4, 0], e: [1, 0], G: [R(1, 8), R(1, 2)], b: 4, j: R(1, 8), N: R(1, 2), s: 1}
+split.instance("In the plane.", plane)
+split.control("Across $w$ the weight is smaller.", conclusion=b**3 * N**2 <= s**2, at=plane);
+
+# %% [markdown]
+# ## The cards
+
+# %%
+card(claims["tanh"])
+
+# %%
+card(claims["logistic"])
+
+# %% [markdown]
+# ## Try it
+#
+# Set the proved constant against [the search](../../book/manual/guarantees.md#the-worst-stationary-point) for the worst stationary point. The search is in floating point, and can miss a worse one.
+
+# %% tags=["parameters"]
+chosen, noise = "logistic", 0.001  # the activation, and epsilon
+
+with exploring():
+    require(chosen in FACTORS, 'chosen has to be "tanh" or "logistic".')
+    require(1e-6 <= noise <= 0.01, "noise has to lie between 1e-6 and 0.01.")
+    found = worst_stationary(chosen, epsilon=noise, rho=30 * noise**3).loss / noise
+    table([r"Proved bound on $F/\epsilon$", "The worst point found"], [[FACTORS[chosen], f"{found:.2f}"]])
