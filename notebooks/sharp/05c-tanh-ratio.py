@@ -26,9 +26,14 @@ import sympy as sp
 from IPython.display import display
 
 from verify import Claim, Enclosure, ForAll, Only, card, exploring, require, table
-exec(open("/tmp/w/tanh-old-scratch/tm.py").read())
 
-claim = Claim("ours/tanh-ratio", "How much of a tanh neuron's error the gradient can miss", source="pdf", page=8, own_question=True)
+claim = Claim(
+    "ours/tanh-ratio",
+    "How much of a tanh neuron's error the gradient can miss",
+    source="pdf",
+    page=8,
+    own_question=True,
+)
 X, u, T, t, W, D, F, f, g, h, k, K, c, V, z, d = sp.symbols("X u T t W D F f g h k K c V z d", real=True)
 mu, Y, r, gamma, s, b = sp.symbols("mu Y r gamma s b", nonnegative=True)
 H, n, G, m, kappa, S = sp.symbols("H n G m kappa S", positive=True)
@@ -43,7 +48,9 @@ def steps_of(part):
 def heavy(mu, f, g, longer, shorter):
     """The weights f of (u − H)² and g of Y² are large enough for the long bound."""
     bend = (1 - 2 * mu**2) * f
-    tilt = bend * (u - H) * u + R("1.47") * mu**2 <= g * mu**2 * u**2 if longer == u else g * u * H >= R("1.47")
+    tilt = (
+        bend * (u - H) * u + R("1.47") * mu**2 <= g * mu**2 * u**2 if longer == u else g * u * H >= R("1.47")
+    )
     return [f * u * (longer + 4 * shorter / 5) >= R("1.005"), bend <= g * mu**2, tilt]
 
 
@@ -57,9 +64,15 @@ step, ratio = sp.Eq(T, mu * (1 - H) + (1 - mu**2) * X), sp.Implies(mu > 0, sp.Eq
 tested = [sp.Eq(t, sp.Max(X, sp.Min(T, 0))), sp.Eq(W, 2 * t * X - t**2 + Y**2)]
 place = [scale, side, ellipsoid, step, ratio, *tested]
 short = D * H**2 * nu * sp.sqrt(1 - mu**2) <= R("1.47") * (T**2 + Y**2)
-long = [ForAll([f, g], sp.Implies(sp.And(mu > 0, u > 0, case, *heavy(mu, f, g, *ends)), weighted(f, g))) for case, *ends in SIDES]
+long = [
+    ForAll([f, g], sp.Implies(sp.And(mu > 0, u > 0, case, *heavy(mu, f, g, *ends)), weighted(f, g)))
+    for case, *ends in SIDES
+]
 noise, beyond = (R("2.064") + 34 * gamma**2) * n, -X - R("0.084") / mu**2
-pays, pushed = W <= noise + 2 * t * r, sp.Implies(mu > 0, sp.Implies(beyond > 0, beyond**2 + Y**2 <= noise - 2 * beyond * r))
+pays, pushed = (
+    W <= noise + 2 * t * r,
+    sp.Implies(mu > 0, sp.Implies(beyond > 0, beyond**2 + Y**2 <= noise - 2 * beyond * r)),
+)
 ridge = (r >= R("0.0986") * c * mu * n**3) & (r <= R("0.0987") * c * mu * n**3)
 with_test = k * (R("1.001") * n + r * t + gamma * (3 * n / 4 + W / 3)) + k * (D - k * W) / (2 * (k - 1))
 loses = [ForAll(k, sp.Implies(k > 1, F <= with_test)), F <= R("2.002") * n + D]
@@ -87,7 +100,9 @@ missed = so((t >= X) & (t <= X + mu * depth), "$t$ lies between $X$ and $T$.", t
 seen = so(W >= depth * (G + H - mu**2 * depth), "Complete the square.", missed, whole, tested[1])
 size = so(sp.Eq(T**2 + Y**2, depth * (2 - (1 - mu**2) * depth)), "Expand.", moved, whole, side, deep)
 positive = so(W >= 0, "$E \\le G$.", seen, deep, below, bounded)
-forward = so(sp.Implies(X >= 0, sp.Eq(t, X) & sp.Eq(W, depth * (G + H))), "$T \\ge X$.", *tested, moved, below, whole)
+forward = so(
+    sp.Implies(X >= 0, sp.Eq(t, X) & sp.Eq(W, depth * (G + H))), "$T \\ge X$.", *tested, moved, below, whole
+)
 backward = so(sp.Implies(X <= 0, t <= 0), "By its definition.", tested[0])
 lengthwise = so(X**2 <= G**2, "The ellipsoid.", ellipsoid)
 display(moved, seen, size)
@@ -124,13 +139,19 @@ def enough(m, kappa, side, f, g):
 
 
 def suffices(m, kappa, pairs):
-    return [sp.Implies(SIDES[side][0], sp.And(*enough(m, kappa, side, *pair))) for side, pair in enumerate(pairs)]
+    return [
+        sp.Implies(SIDES[side][0], sp.And(*enough(m, kappa, side, *pair))) for side, pair in enumerate(pairs)
+    ]
 
 
 at_m, pairs = floors(m, sp.Max(H - u, 0)), [sp.symbols(f"f_{side} g_{side}", real=True) for side in (0, 1)]
 given = [m <= mu, nu > 0, u > 0, u <= 1, sp.Eq(Y**2, spread), sp.Eq(W, score + Y**2)]
 floored = (Y**2 >= at_m[0]) & (W >= at_m[1] + Y**2)
-band = claim.supplement("band", hypotheses=[*given, *long], conclusion=floored & sp.Implies(sp.And(*suffices(m, kappa, pairs)), D <= kappa * W))
+band = claim.supplement(
+    "band",
+    hypotheses=[*given, *long],
+    conclusion=floored & sp.Implies(sp.And(*suffices(m, kappa, pairs)), D <= kappa * W),
+)
 small = given[:2]
 proper = band.derive(m < 1, "$2\\mu^2 < 1$.", Only(*small))
 
@@ -152,9 +173,16 @@ for side_of, ((case, *ends), pair) in enumerate(zip(SIDES, pairs, strict=True)):
     (along, across), (_, bends, tilts) = pair, heavy(mu, *pair, *ends)
     still = [then(sp.Implies(wanted[0] & wanted[2], bends), "The weights fall as $\\mu$ grows.", *small)]
     if not side_of:
-        still.append(then(sp.Implies(sp.And(wanted[0], case, wanted[3]), tilts), "So does the other.", *small, u > 0))
+        still.append(
+            then(sp.Implies(sp.And(wanted[0], case, wanted[3]), tilts), "So does the other.", *small, u > 0)
+        )
     with band.suppose(case & sp.And(*wanted[4:])):
-        rest = then(along * (u - H) ** 2 + across * Y**2 <= kappa * m * W, "Insert the floors.", *((more,) if side_of else (wider, sign)), *small)
+        rest = then(
+            along * (u - H) ** 2 + across * Y**2 <= kappa * m * W,
+            "Insert the floors.",
+            *((more,) if side_of else (wider, sign)),
+            *small,
+        )
     with band.suppose(sp.And(case, *wanted)):
         bound = band.specialise(long[side_of], pair, "The long bound.", Only(*still, proper, m <= mu, u > 0))
         bound = then(D * mu <= kappa * m * W, "Combine the two.", bound, rest)
@@ -174,7 +202,12 @@ display(wider, more, band.conclude("On either side of $u = H$.", Only(proper, wi
 # %% tags=["hide-input"]
 BANDS = {  # the ratio D/W, the cuts for X ≥ 0, the cuts for X ≤ 0, and the line of the last band
     "tanh": ("5.6", ["0.48", "0.55", "0.68"], ["0.555", "0.59", "0.66", "0.7"], ("2.2", "2.25")),
-    "logistic": ("13", ["0.43", "0.47", "0.56", "0.68"], ["0.59", "0.64", "0.685", "0.695"], ("3.24", "2.55")),
+    "logistic": (
+        "13",
+        ["0.43", "0.47", "0.56", "0.68"],
+        ["0.59", "0.64", "0.685", "0.695"],
+        ("3.24", "2.55"),
+    ),
 }
 LAST, STEEP = R("0.7072"), R("4.9")
 top_end = so(mu <= LAST, "$2\\mu^2 < 1$.", bounded)
@@ -191,7 +224,15 @@ def capped(name, end, sign):
     most = R("2.297") * top * up(1 / sp.sqrt(1 - 2 * end**2))
     pull = R("0.0987") * multiple * end * most**2 if sign > 0 else 0
     quiet = so(n <= most, "The noise is small.", scale)
-    weak = so(t * r <= pull * n, "So is the ridge.", *((quiet, ridge, so((t >= 0) & (t <= 1), "$X \\le G$.", forward, lengthwise, side)) if pull else (backward,)))
+    weak = so(
+        t * r <= pull * n,
+        "So is the ridge.",
+        *(
+            (quiet, ridge, so((t >= 0) & (t <= 1), "$X \\le G$.", forward, lengthwise, side))
+            if pull
+            else (backward,)
+        ),
+    )
     cap = up((R("2.064") + 34 * size**2 + 2 * pull) * most)
     return cap, so(W <= cap, "The noise pays.", pays, quiet, weak), weak
 
@@ -202,10 +243,18 @@ def first_band(kappa, end, sign, cap, small):
     flat = R(int(1000 * (1 - 2 * end**2) * sp.sqrt(1 - end**2)), 1000)
     share = G + H - end**2 * depth
     visible = so(W >= depth * share, "This band.", seen)
-    room = so(R("2.94") <= kappa * flat * H**2 * share, "$H$ is not small.", visible, small, high, deep, below)
+    room = so(
+        R("2.94") <= kappa * flat * H**2 * share, "$H$ is not small.", visible, small, high, deep, below
+    )
     twice = so(T**2 + Y**2 <= 2 * depth, "Drop a square.", size, bounded)
     with main.suppose(D > 0):
-        crude = so(D * H**2 * flat <= R("2.94") * depth, "The short bound.", short, twice, so(nu * sp.sqrt(1 - mu**2) >= flat, "This band."))
+        crude = so(
+            D * H**2 * flat <= R("2.94") * depth,
+            "The short bound.",
+            short,
+            twice,
+            so(nu * sp.sqrt(1 - mu**2) >= flat, "This band."),
+        )
     return so(D <= kappa * W, "Cancel $E$.", crude, room, visible, below, positive)
 
 
@@ -214,33 +263,75 @@ def ahead_of_w(kappa, start, end, *caps):
     above, under = kappa * start * (rim + H), 2 - R(int(1000 * (1 - end**2)), 1000) * (rim - H)
     u_is = so(sp.Eq(X * (1 - mu**2), mu * (u - 1)), "Solve for $X$.", step, ratio)
     region = [so(u >= H, "$T \\ge 0$.", ratio, moved, below), so(u >= 1, "$X \\ge 0$.", u_is, bounded)]
-    region.append(so(start * u <= 1, "$X \\le G$.", u_is, so(X <= 1 - mu * X, "$X \\le G$.", lengthwise, side), bounded))
+    region.append(
+        so(start * u <= 1, "$X \\le G$.", u_is, so(X <= 1 - mu * X, "$X \\le G$.", lengthwise, side), bounded)
+    )
     high = so(G >= rim, "This band.", u_is, side, bounded)
     for bound, fact in caps:
         flat = so(G**2 - H**2 <= bound, "The cap.", fact, forward, deep)
         region.append(so(rim**2 - H**2 <= bound, "The cap.", flat, high, *region[1:3]))
         least = start / (1 - start**2) * (u - 1)
-        region.append(so(least**2 <= bound, "The cap.", so(X >= least, "This band.", u_is, bounded), so(X**2 <= bound, "The cap.", flat, ellipsoid), region[1]))
-    needs = [(start**2 * u * (u + 4 * H / 5), R("1.005")), (u * (2 * start**2 * u + (1 - 2 * start**2) * H), R("1.47"))]
+        region.append(
+            so(
+                least**2 <= bound,
+                "The cap.",
+                so(X >= least, "This band.", u_is, bounded),
+                so(X**2 <= bound, "The cap.", flat, ellipsoid),
+                region[1],
+            )
+        )
+    needs = [
+        (start**2 * u * (u + 4 * H / 5), R("1.005")),
+        (u * (2 * start**2 * u + (1 - 2 * start**2) * H), R("1.47")),
+    ]
     checks = [so(above * factor >= least * under, "Two variables.", *region) for factor, least in needs]
     sign = so((under > 0) & (above > 0), "$1 \\le u \\le 1/\\mu$.", *region[1:3])
     with main.suppose(sp.Eq(h * under, above)):
-        afford, signs = so(sp.Eq(h * under, above), "The weight that we can afford."), so((h > 0) & (under > 0), "Its sign.", sign)
-        checks = [by_rule(cancelled, [h, under, above, *need], "Cancel.", check, signs, afford) for need, check in zip(needs, checks, strict=True)]
+        afford, signs = (
+            so(sp.Eq(h * under, above), "The weight that we can afford."),
+            so((h > 0) & (under > 0), "Its sign.", sign),
+        )
+        checks = [
+            by_rule(cancelled, [h, under, above, *need], "Cancel.", check, signs, afford)
+            for need, check in zip(needs, checks, strict=True)
+        ]
         _, bends, tilts = heavy(mu, h * start**2, h, u, H)
         plus = so(h > 0, "Its sign.", signs)
         checks[1:] = [so(bends, "This band.", plus), so(tilts, "This band.", checks[1], region[0], plus)]
         bound = main.specialise(long[0], [h * start**2, h], "The long bound.", Only(*checks, *region[:2]))
-        bound = so(D * mu <= h * (T**2 + Y**2), "This band.", bound, so(start**2 * (u - H) ** 2 <= T**2, "This band.", ratio), plus)
+        bound = so(
+            D * mu <= h * (T**2 + Y**2),
+            "This band.",
+            bound,
+            so(start**2 * (u - H) ** 2 <= T**2, "This band.", ratio),
+            plus,
+        )
         smaller = so(2 - (1 - mu**2) * depth <= under, "This band.", high, deep, below, bounded)
         smaller = so(T**2 + Y**2 <= depth * under, "Multiply by $E$.", smaller, size, below)
-        bound = by_rule(scaled, [D, mu, h, T**2 + Y**2, depth, under, kappa, start, G + H, W], "Cancel $E$.", bound, smaller, so(h * under <= kappa * start * (G + H), "This band.", afford, high), so(sp.Eq(W, depth * (G + H)), "$X \\ge 0$.", forward), plus, below)
+        bound = by_rule(
+            scaled,
+            [D, mu, h, T**2 + Y**2, depth, under, kappa, start, G + H, W],
+            "Cancel $E$.",
+            bound,
+            smaller,
+            so(h * under <= kappa * start * (G + H), "This band.", afford, high),
+            so(sp.Eq(W, depth * (G + H)), "$X \\ge 0$.", forward),
+            plus,
+            below,
+        )
         close = so(D <= kappa * W, "This band.", bound, positive)
-    return main.specialise(main.generalise(h, close, "For any such weight."), above / under, "There is one.", Only(sign))
+    return main.specialise(
+        main.generalise(h, close, "For any such weight."), above / under, "There is one.", Only(sign)
+    )
 
 
 def scaled(D, mu, h, size, depth, under, kappa, start, total, W):
-    sizes = [D * mu <= h * size, size <= depth * under, h * under <= kappa * start * total, sp.Eq(W, depth * total)]
+    sizes = [
+        D * mu <= h * size,
+        size <= depth * under,
+        h * under <= kappa * start * total,
+        sp.Eq(W, depth * total),
+    ]
     return [*sizes, h > 0, depth >= 0], D * mu <= kappa * start * W
 
 
@@ -251,7 +342,9 @@ def cancelled(g, under, above, factor, least):
 def by_rule(rule, values, why, *using):
     """Prove that the rule's conditions imply its conclusion, in plain letters, and put in the values."""
     conditions, conclusion = rule(*(names := sp.symbols(f"y_:{len(values)}", real=True)))
-    return main.specialise(so(ForAll(names, sp.Implies(sp.And(*conditions), conclusion)), why), values, why, Only(*using))
+    return main.specialise(
+        so(ForAll(names, sp.Implies(sp.And(*conditions), conclusion)), why), values, why, Only(*using)
+    )
 
 
 with main.suppose((X >= 0) & (mu >= R("0.68"))):
@@ -269,19 +362,39 @@ def last_band(name, start, line):
     _, multiple, size, _ = ROWS[name]
     N, beta = R("2.064") + 34 * size**2, R("0.0986") * multiple * start
     limit, strong = up(2 * N**3 / (27 * beta)), so(r >= beta * n**3, "The ridge.", ridge)
-    rule = so(ForAll([z, d], sp.Implies((z > 0) & (d >= 0) & (d <= N * n - 2 * z * beta * n**3), z * d**2 <= limit)), "The worst $n$.")
+    rule = so(
+        ForAll(
+            [z, d], sp.Implies((z > 0) & (d >= 0) & (d <= N * n - 2 * z * beta * n**3), z * d**2 <= limit)
+        ),
+        "The worst $n$.",
+    )
     loud = so(noise <= N * n, "The noise.")
     Z = -X - up(R("0.084") / start**2)
     with main.suppose(Z > 0):
         longer = so(beyond >= Z, "This band.")
         paid = so(Z**2 + Y**2 <= N * n - 2 * Z * beta * n**3, "It is paid for.", pushed, longer, strong, loud)
-        cut = so(Z * (Z**2 + Y**2) ** 2 <= limit, "The worst $n$.", main.specialise(rule, [Z, Z**2 + Y**2], "For this test.", Only(paid)))
+        cut = so(
+            Z * (Z**2 + Y**2) ** 2 <= limit,
+            "The worst $n$.",
+            main.specialise(rule, [Z, Z**2 + Y**2], "For this test.", Only(paid)),
+        )
     rim = so(X**2 + Y**2 <= (1 - LAST * X) ** 2, "The ellipsoid.", ellipsoid, side, top_end)
     under = so(Y**2 <= line[0] + line[1] * X, "Two variables.", cut, rim)
     drop = start * (H - u)
     with main.suppose(u < H):
-        paid = so(W <= N * n - 2 * drop * beta * n**3, "The other test.", pays, so(t <= -drop, "This band.", weight), strong, loud)
-        other = so(drop * W**2 <= limit, "The worst $n$.", main.specialise(rule, [drop, W], "For this test.", Only(paid, positive)))
+        paid = so(
+            W <= N * n - 2 * drop * beta * n**3,
+            "The other test.",
+            pays,
+            so(t <= -drop, "This band.", weight),
+            strong,
+            loud,
+        )
+        other = so(
+            drop * W**2 <= limit,
+            "The worst $n$.",
+            main.specialise(rule, [drop, W], "For this test.", Only(paid, positive)),
+        )
     return under, other, drop, limit
 
 
@@ -309,7 +422,18 @@ def behind_w(name, kappa, start, end, line):
     chosen = [(ahead, (1 / start**2 - 2) * ahead + R("1.47") / u**2), (back, kappa * start)]
     used = main.specialise(lemma, [start, kappa, *sp.flatten(chosen)], "The lemma.", Only(acute))
     floor = so((Y**2 >= across) & (W >= along + Y**2), "The floors.", used, acute)
-    region = [so(H**2 <= 1 + min(1, up(end**2 / (1 - end**2))) * (1 - u**2), "$Y^2 \\ge 0$.", wide, acute, behind, bounded), acute, so(u <= 1, "$X \\le 0$.", behind)]
+    region = [
+        so(
+            H**2 <= 1 + min(1, up(end**2 / (1 - end**2))) * (1 - u**2),
+            "$Y^2 \\ge 0$.",
+            wide,
+            acute,
+            behind,
+            bounded,
+        ),
+        acute,
+        so(u <= 1, "$X \\le 0$.", behind),
+    ]
     if end == LAST:
         reach = line[0] + line[1] * edge * (u - 1)
         region.append(so((reach >= 0) & (across <= reach), "The line.", floor, under, inward))
@@ -323,11 +447,16 @@ def behind_w(name, kappa, start, end, line):
                 more = [so((along <= cap) & (along + across <= cap), "The cap.", floors_of_w, small)]
             elif side_of and name == "logistic":
                 paid = so(drop * W**2 <= limit, "The other test.", other)
-                more = [by_rule(lowered, [drop, each, W, limit], "The other test.", paid, floors_of_w) for each in (along, along + across)]
+                more = [
+                    by_rule(lowered, [drop, each, W, limit], "The other test.", paid, floors_of_w)
+                    for each in (along, along + across)
+                ]
             within = sp.And(case, *(each.relation for each in [*region, *more]))
             for wanted in enough(start, kappa, side_of, *chosen[side_of]):
                 if wanted != sp.true:
-                    cleared = sp.Ge(sp.expand(sp.numer(sp.together(wanted.gts - wanted.lts))), 0, evaluate=False)
+                    cleared = sp.Ge(
+                        sp.expand(sp.numer(sp.together(wanted.gts - wanted.lts))), 0, evaluate=False
+                    )
                     rule = main.check(sp.Implies(within, cleared), "Two variables.")
                     cleared = so(cleared, "This region.", rule, *region, *more)
                     checks.append(so(wanted, "Divide.", cleared, acute))
@@ -344,7 +473,13 @@ def behind_w(name, kappa, start, end, line):
 # %% tags=["hide-input"]
 def loss_at(multiplier, size, *facts):
     bound = with_test.subs({k: multiplier, gamma: size})
-    return so(F <= bound, "One multiplier.", main.specialise(loses[0], multiplier, "This multiplier.", Only()), positive, *facts)
+    return so(
+        F <= bound,
+        "One multiplier.",
+        main.specialise(loses[0], multiplier, "This multiplier.", Only()),
+        positive,
+        *facts,
+    )
 
 
 def held_back(size, factor, paid):
@@ -358,7 +493,12 @@ def held_back(size, factor, paid):
         bounds.append(so(F <= bound, "Insert the bounds.", loss_at(multiplier, size), pull, rim, paid, steep))
     bounds.append(so(F <= R("2.002") * n + STEEP * most_seen, "No test.", loses[1], steep, rim))
     one = sp.Or(*(each.relation.rhs <= factor * n for each in bounds))
-    return so(F <= factor * n, "One of the three.", so(one, "Two variables.", so(R("0.68") * X <= 1, "The ellipsoid.", rim)), *bounds)
+    return so(
+        F <= factor * n,
+        "One of the three.",
+        so(one, "Two variables.", so(R("0.68") * X <= 1, "The ellipsoid.", rim)),
+        *bounds,
+    )
 
 
 def settled(name, sign):
@@ -376,7 +516,11 @@ def settled(name, sign):
                 close, weak = behind_w(name, kappa, start, end, line), backward
             else:
                 cap, small, weak = capped(name, end, sign)
-                close = ahead_of_w(kappa, start, end, (cap, small)) if start else first_band(kappa, end, sign, cap, small)
+                close = (
+                    ahead_of_w(kappa, start, end, (cap, small))
+                    if start
+                    else first_band(kappa, end, sign, cap, small)
+                )
             found.append(so(F <= factor * n, "The multiplier $\\kappa$.", usual, close, weak, paid))
     return so(F <= K * n, "In every band.", *found, top_end)
 
@@ -398,7 +542,10 @@ main.conclude("In both settings, for both signs.", Only(*found, main.hypotheses[
 origin = dict.fromkeys([mu, X, Y, T, t, W, D, r, gamma], 0) | dict.fromkeys([S, G, H, u], 1)
 origin |= {n: R(1, 50), F: R(1, 50), c: 30, K: 6}
 main.instance("At the target", origin)
-main.instance("A target across", origin | {Y: R(11, 61), H: R(60, 61), F: R(3, 1000)} | dict.fromkeys([W, D], R(11, 61) ** 2))
+main.instance(
+    "A target across",
+    origin | {Y: R(11, 61), H: R(60, 61), F: R(3, 1000)} | dict.fromkeys([W, D], R(11, 61) ** 2),
+)
 main.control("Even at the target the loss may be $n$.", conclusion=F <= n / 2, at=origin)
 level = dict.fromkeys([mu, m, H], R(3, 5)) | {u: 1, Y: R(4, 5), W: R(16, 25), D: 1, kappa: 6}
 level |= dict(zip(sp.flatten(pairs), [1, 3, 1, 3], strict=True))
@@ -420,7 +567,9 @@ card(claim)
 length, epsilon = 2, 0.01
 
 with exploring():
-    require(length >= 0 and 0 < epsilon <= 0.04, "length cannot be negative, and epsilon has to lie in (0, 0.04].")
+    require(
+        length >= 0 and 0 < epsilon <= 0.04, "length cannot be negative, and epsilon has to lie in (0, 0.04]."
+    )
     stretch = sp.sqrt(1 + 25 * R(str(length)) ** 2 / 8)
     loudest = R("2.297") * R(str(epsilon)) * stretch
     values = [5 * R(str(length)) / (4 * stretch), loudest, R("2.064") * loudest]

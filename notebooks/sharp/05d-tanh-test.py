@@ -95,14 +95,38 @@ place = [
 display(*(is_[each] for each in (H, mu, X, Y, T, r)), *place)
 
 # %% [markdown]
-# ## The error
-#
-# [The bound on the error](05a-tanh-error.ipynb) serves twice. With $A = B = \sqrt m$ it gives the short bound. With $B = 1.25\max(a, p)$ it gives the long one, for any weights that are large enough. The constants are $0.64/L < 1.47$ and $0.4375/L < 1.005$.
+# In the same unit, $D$ is the mean square error and $F$ the loss. The means that belong to the two test functions below get their names here too.
 
 # %% tags=["hide-input"]
 U, Z = dot(e, x), dot(z, x)
 gap, frame = tanh(p * U + Z) - tanh(a * U), [gaussian, unit, so(sp.Eq(dot(e, z), 0), "By the choice of $p$.", is_[p], unit), is_[q]]
 is_[D], nu = main.define(D, E(gap**2) / ell, "The error."), 1 - 2 * mu**2
+j, weight = gain * S * tau, 5 * gain * H / 4
+xi, psi, V = y - tanh(a * U), (1 - tanh(a * U) ** 2) * (j * U + weight * Z), tau**2 + Y**2
+is_[F] = main.define(F, E(residual**2) / (2 * ell), "The loss.")
+ge, gz = sp.symbols("g_e g_z", real=True)
+shares = [main.define(ge, dot(gradient, e), "The gradient along $w$."), main.define(gz, dot(gradient, z), "And across it.")]
+N = sp.Symbol("N", nonnegative=True)
+sideways = main.define(N, norm(gradient - ge * e), "The size of the gradient across $w$.")
+squares = so(Integrable(gap**2) & Integrable(psi**2), "Both are bounded by a Gaussian coordinate.", gaussian)
+left_over, toll = -gain * (S * ge * tau + 5 * H * gz / 4) * S / L, R("2.064") + 34 * gamma**2
+beyond = -X - R("0.084") / mu**2
+fraction = sp.Symbol("phi", real=True)
+is_[fraction] = main.define(fraction, sp.Piecewise((t / T, sp.Ne(T, 0)), (0, True)), "The share of $T$ that $t$ is.")
+is_[theta] = main.define(theta, sp.Piecewise((-beyond, mu > 0), (0, True)), "The inward weight.")
+means = {}
+for each, index in [(t, 1), (theta, 2)]:
+    terms = [*(E(term.subs(tau, each)) / ell for term in (gap * psi, psi**2, xi * psi)), left_over.subs(tau, each)]
+    names = sp.symbols([f"{letter}_{index}" for letter in ("sigma", "v", "b", "beta")], real=True)
+    means[each] = names, terms, [main.define(*pair, "In the new unit.") for pair in zip(names, terms, strict=True)]
+display(is_[D], is_[F])
+
+# %% [markdown]
+# ## The error
+#
+# [The bound on the error](05a-tanh-error.ipynb) serves twice. With $A = B = \sqrt m$ it gives the short bound. With $B = 1.25\max(a, p)$ it gives the long one, for any weights that are large enough. The constants are $0.64/L < 1.47$ and $0.4375/L < 1.005$.
+
+# %% tags=["hide-input"]
 
 
 def error_at(along, turn, across, *using):
@@ -148,18 +172,11 @@ display(short, *long)
 # [What one test function shows](03c-erf-stationary-points.ipynb) does not depend on the activation. The gradient that is left, $\beta$ in our unit, has $\beta^2 \le \gamma^2n\,(\tau^2 + Y^2)$.
 
 # %% tags=["hide-input"]
-j, weight = gain * S * tau, 5 * gain * H / 4
-xi, psi, V = y - tanh(a * U), (1 - tanh(a * U) ** 2) * (j * U + weight * Z), tau**2 + Y**2
-is_[F] = main.define(F, E(residual**2) / (2 * ell), "The loss.")
 sizes = main.use(recall("ours/tanh-signal#3"), {"z": z, "j": j, "k": weight}, "The size.", Only(*frame, scale))
 sizes = so(E(psi**2) <= ell * V, "In the coordinates.", sizes, is_[ell], is_[Y])
-ge, gz = sp.symbols("g_e g_z", real=True)
-shares = [main.define(ge, dot(gradient, e), "The gradient along $w$."), main.define(gz, dot(gradient, z), "And across it.")]
 linear = main.lift(sp.Eq(xi * psi, -(j - weight * p) * agrees[0].lhs.args[0] - weight * agrees[1].lhs.args[0]), "Linearity.", Only(*agrees))
 pull = so(sp.Eq(E(xi * psi), rho * a * j - j * ge - weight * gz), "The gradient's formula.", linear, *agrees, *shares, is_[p], unit)
 pull = so(sp.Eq(E(xi * psi), ell * r * tau - j * ge - weight * gz), "In the coordinates.", pull, is_[r])
-N = sp.Symbol("N", nonnegative=True)
-sideways = main.define(N, norm(gradient - ge * e), "The size of the gradient across $w$.")
 schwarz = main.apply("vector-cauchy-schwarz", {"u": gradient - ge * e, "v": z}, "Cauchy–Schwarz.", Only())
 schwarz = main.rewrite(abs(dot(gradient - ge * e, z)) <= N * q, [sideways, is_[q]], "Cauchy–Schwarz.", Only(schwarz))
 schwarz = so(abs(gz) <= N * q, "$z$ is across $e$.", schwarz, so(sp.Eq(dot(gradient - ge * e, z), gz), "$z$ is across $e$.", frame[2], shares[1]))
@@ -196,13 +213,11 @@ display(sizes, pull, left)
 # In both cases the noise pays for what is seen, and $2.064 > 2.002/0.97$ and $34 > 1/0.03$ come from splitting a product in two squares.
 
 # %% tags=["hide-input"]
-squares = so(Integrable(gap**2) & Integrable(psi**2), "Both are bounded by a Gaussian coordinate.", gaussian)
 with main.suppose(k > 1):
     at = {Random("Delta"): gap, Random("xi"): xi, Random("psi"): psi, epsilon: R("1.001") * epsilon}
     raw = main.use(recall("ours/gaussian-erf#test"), at, "One test function.", Only(squares, fits))
 always = [main.generalise(tau, each, "For every weight.") for each in (sizes, pull, left)]
 raw, signed = main.generalise([tau, k], raw, "For every choice."), main.generalise(tau, so(E(psi**2) >= 0, "A square.", squares), "For every weight.")
-left_over, toll = -gain * (S * ge * tau + 5 * H * gz / 4) * S / L, R("2.064") + 34 * gamma**2
 
 
 def by_squares(product, size, factor, share, *using):
@@ -214,11 +229,9 @@ def by_squares(product, size, factor, share, *using):
 
 def tested(along, weight, signal):
     """What the noise pays for, if the test with this weight sees `along` in place of X."""
-    here, size = {tau: weight}, weight**2 + Y**2
+    size = weight**2 + Y**2
     small, formula, rest, sign = (main.specialise(each, weight, "This weight.", Only()) for each in [*always, signed])
-    names = sp.symbols("sigma v b beta", real=True)
-    terms = [*(E(each.subs(here)) / ell for each in (gap * psi, psi**2, xi * psi)), left_over.subs(here)]
-    named = [main.define(name, term, "In the new unit.") for name, term in zip(names, terms, strict=True)]
+    names, terms, named = means[weight]
     seen, spread, pulled, beta = names
     signal = so(seen >= weight * along + Y**2, "In the new unit.", signal, named[0])
     small = so((spread >= 0) & (spread <= size), "In the new unit.", small, sign, named[1])
@@ -243,9 +256,8 @@ def exact_signal(weight):
 
 
 # %% tags=["hide-input"]
-beyond = -X - R("0.084") / mu**2
 with main.suppose((mu > 0) & (beyond > 0)):
-    named, away = main.define(theta, -beyond, "The inward weight."), so(a > 0, "This case.", is_[mu])
+    named, away = so(sp.Eq(theta, -beyond), "The inward weight.", is_[theta]), so(a > 0, "This case.", is_[mu])
     negative = so(theta < 0, "This case.", named)
     used = signal_at(2, theta, negative, away)
     lost = so(R("0.036") * gain * S / a**2 <= ell * R("0.084") / mu**2, "In the coordinates.", is_[ell], is_[mu], away)
@@ -256,8 +268,7 @@ with main.suppose((mu > 0) & (beyond > 0)):
     pushed = main.rewrite(beyond**2 + Y**2 <= toll * n - 2 * beyond * r, [so(sp.Eq(X, theta - R("0.084") / mu**2), "By definition.", named)], "By definition.", Only(paid))
 # %% tags=["hide-input"]
 ahead = so(T >= X, "$H \\le G$.", place[2], is_[G], so(H <= G, "The ellipsoid.", place[1]))
-fraction = sp.Symbol("phi", real=True)
-named = main.define(fraction, sp.Piecewise((t / T, sp.Ne(T, 0)), (0, True)), "The share of $T$ that $t$ is.")
+named = is_[fraction]
 between = so((fraction >= 0) & (fraction <= 1), "$t$ lies between 0 and $T$.", named, is_[t], ahead)
 product = so(sp.Eq(t, fraction * T), "By definition.", named, is_[t], ahead)
 product = so(sp.Eq(gain * S * t, fraction * weight * (p - a)), "Insert $T$.", product, is_[T])
@@ -280,10 +291,13 @@ share = by_rule(
 )
 share = so(pulled <= r * t + gamma * (3 * n / 4 + W / 3), "Add the ridge.", share, formula)
 explained = so(2 * seen - spread >= W, "What the test sees.", signal, size, is_[W])
+positive = so(sp.Gt(ell, 0, evaluate=False), "The unit.")
+same = so(sp.Eq(E(xi**2), E(residual**2)), "The residual.")
 with main.suppose(k > 1):
     second = main.specialise(raw, [t, k], "This weight.", Only())
     bound = k * (R("1.001") * n + pulled) + k * (D - k * (2 * seen - spread)) / (2 * (k - 1))
-    second = main.rewrite(F <= bound, [*named[:3], is_[F], is_[D], is_[n]], "In the new unit.", Only(second))
+    second = main.rewrite(ell * F <= ell * bound, [*named[:3], is_[F], is_[D], is_[n]], "In the new unit.", Only(second, positive, same))
+    second = so(F <= bound, "Divide by the unit.", second)
 
     def relaxed(F, k, noise, pull, most, D, seen, W):
         before, after = (F <= k * (noise + one) + k * (D - k * other) / (2 * (k - 1)) for one, other in [(pull, seen), (most, W)])
