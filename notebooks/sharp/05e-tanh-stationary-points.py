@@ -109,7 +109,7 @@ def prepared(name, k, gamma):
     framed = part.obtain(e, so(direction, "At the origin any direction serves.", *cases), "The direction of $w$.")
     named = [part.define(G, gradient, "The gradient."), *(part.define(*each.args, "Its two parts.") for each in shares)]
     size = part.define(s, eta * sp.sqrt(epsilon), "Its size.")
-    tiny = part.rewrite(small(G, s), [named[0], size], "The gradient is small.", Only(part.hypotheses[-1]))
+    tiny = part.rewrite(small(G, s), [size], "The gradient is small.", Only(part.hypotheses[-1]))
     numbers = part.use(split, why="In two numbers.", using=Only(framed, tiny, *named[1:]))
 
     scale = part.define(S, sp.sqrt(1 + 25 * (b / k) ** 2 / 8), "The scale of the lemma.")
@@ -125,33 +125,33 @@ def prepared(name, k, gamma):
     rest = so(sp.Eq(norm(G) ** 2, j**2 + N**2), "Pythagoras.", numbers)
     weighted = so(S**3 * dot(G, e) ** 2 + S * (norm(G) ** 2 - dot(G, e) ** 2) <= most * epsilon / 200**2, "In terms of $G$.", weighted, rest, named[1])
 
-    labels, rule = k * y - k + 1, ForAll(t, sp.Eq(k * sigma.symbolic(t) - k + 1, tanh(t / k), evaluate=False) & sp.Eq(k**2 * sigma.symbolic_slope(t), 1 - tanh(t / k) ** 2, evaluate=False))
-    rule = [so(rule, "The activation is a tanh.")] if k > 1 else []
+    labels, equation = k * y - k + 1, so(aligned, "The direction.", framed)
+    pairs = [(k * sigma.symbolic(t) - k + 1, tanh(t / k)), (k**2 * sigma.symbolic_slope(t), 1 - tanh(t / k) ** 2)]
+    rule = so(ForAll(t, sp.And(*(sp.Eq(*each, evaluate=False) for each in pairs))), "The activation is a tanh.")
 
-    def converted(vector, term, why, *using):
-        """The mean of a term in the residual and the slope of the tanh neuron, by that in the activation's."""
-        inner = dot(vector, x)
+    def converted(vector, spelled, term, why, *using):
+        """A term in the residual and the slope has one mean for the tanh neuron and for the activation."""
+        inner, other = dot(spelled, x), dot(vector, x)
         new = term(tanh(inner / k) - labels, 1 - tanh(inner / k) ** 2)
-        old = term(k * (sigma.symbolic(inner) - y), k**2 * sigma.symbolic_slope(inner))
-        if k == 1:
-            return new, list(using)
+        old = term(k * (sigma.symbolic(other) - y), k**2 * sigma.symbolic_slope(other))
+        same = sp.Eq(new, old, evaluate=False)
         with part.at_an_outcome():
-            here = part.specialise(rule[0], inner, "At each outcome.", Only())
-            here = so(sp.Eq(new, old), why, here)
-        return new, [part.lift(sp.Eq(new, old), why, Only(here, *using)), *using]
+            here = part.specialise(rule, inner, "At each outcome.", Only())
+            here = part.rewrite(same, [equation], why, Only(here))
+        return new, part.lift(same, why, Only(here, *using))
 
-    noise, known = converted(target, lambda residual, _: residual**2, "The noise.", fits)
-    facts = [so(Integrable(noise) & (E(noise) <= 2 * k**2 * allowed), "The target fits.", *known)]
-    equation = so(aligned, "The direction.", framed)
+    noise, same = converted(target, target, lambda residual, _: residual**2, "The noise.", fits)
+    facts = [so(Integrable(noise) & (E(noise) <= 2 * k**2 * allowed), "The target fits.", same, fits)]
+    loss, same = converted(w, b * e, lambda residual, _: residual**2, "The loss.")
+    loss = so(Integrable(loss) & sp.Eq(E(loss), 2 * k**2 * Loss(w, sigma, x, y)), "The loss.", same)
     for u in (e, target / k):
+        residual, probe = tanh(dot(b * e, x) / k) - labels, (1 - tanh(dot(b * e, x) / k) ** 2) * dot(u, x)
+        squares = so(Integrable(probe**2), "A Gaussian coordinate bounds it.", gaussian), loss
+        exists = so(Integrable(residual * probe), "Both factors have a mean square.", *squares)
+        pull, same = converted(w, b * e, lambda residual, slope, u=u: residual * slope * dot(u, x), "The gradient.", exists)
         formula = part.unfold(gradient, along=u, using=Only())
-        pull, known = converted(w, lambda residual, slope, u=u: residual * slope * dot(u, x), "The gradient.", formula)
-        goal = Integrable(pull) & sp.Eq(E(pull), k**3 * (dot(G, u) - rho * dot(w, u)))
-        formula = so(goal, "The gradient's formula.", *known, part.rewrite(sp.Eq(dot(G, u), dot(gradient, u)), named[:1], "By definition.", Only()))
-        facts.append(part.rewrite(goal.subs(w, b * e), [equation], "Insert $w = be$.", Only(formula)))
-    loss, known = converted(w, lambda residual, _: residual**2, "The loss.")
-    goal = Integrable(loss) & sp.Eq(E(loss), 2 * k**2 * Loss(w, sigma, x, y))
-    loss = part.rewrite(goal.subs(loss, loss.subs(w, b * e)), [equation], "Insert $w = be$.", Only(so(goal, "The loss.", *known)))
+        goal = Integrable(pull) & sp.Eq(E(pull), k**3 * (dot(G, u) - rho * dot(b * e, u)))
+        facts.append(so(goal, "The gradient's formula.", same, exists, formula, equation))
     at = {"a": b / k, target: target / k, "g": k**3 * G, y: labels, epsilon: k**2 * epsilon, rho: k**4 * rho}
     at |= {"c": R(30, k**2), "gamma": gamma, "K": FACTORS[name]}
     return at, [gaussian, ridge, ranges[0], framed, scale, weighted, *facts], loss
