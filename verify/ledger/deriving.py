@@ -7,7 +7,7 @@ from typing import Any
 import sympy as sp
 
 from verify.ledger import assumptions, formulas
-from verify.ledger.facts import Facts
+from verify.ledger.facts import Facts, Only
 from verify.ledger.formulas import Relation
 from verify.ledger.reruns import names_once
 from verify.ledger.step import Step
@@ -20,6 +20,7 @@ from verify.logic.kernel.terms import TRUE, VECTOR, Name, fits, substitute, vari
 from verify.logic.language import IllFormed, WithSlope
 from verify.logic.language.objects import Unsupported, as_lambda, function_and_slope
 from verify.logic.proof import Proof
+from verify.logic.tactics.weighted_sums import gap, weighted_sum
 
 
 class Deriving(Facts):
@@ -51,6 +52,38 @@ class Deriving(Facts):
         """Prove a new fact from the facts, or from those in `using` and, unless `alone`, the premises."""
         theorem = self._entail(formulas.relation(relation), using, alone)
         return self._add(Step("machine", why, relation, ""), theorem, using)
+
+    def combine(self, relation: Relation, why: str, *terms: Any, using: Sequence[Any] = ()) -> Step:
+        """Prove a comparison by adding up facts. A term is a fact, or a tuple of facts and weights to multiply.
+
+        The weights, and what is left of the comparison, are proved nonnegative from `using` alone.
+        """
+        goal, signs = formulas.relation(relation), self._theorems(using, alone=True)
+        rest, products, premises = gap(goal), [], list(using)
+        for term in terms:
+            factors, value = [], sp.S.One
+            for factor in term if isinstance(term, tuple) else [term]:
+                is_fact = isinstance(factor, Step | sp.Rel)
+                size = gap(self._fact(factor).relation) if is_fact else sp.sympify(factor, strict=True)
+                premises += [factor] * is_fact
+                factors.append(self._nonnegative(size, self._theorems([factor], True) if is_fact else signs))
+                value *= size
+            products.append(factors)
+            rest -= value
+        products.append([self._nonnegative(sp.expand(rest), signs)])
+        statement = self._statement(goal)
+        with self._proving(signs, statement):
+            self._proof.require_defined(statement, self._theorems(premises, alone=True))
+        theorem = self._at_once(statement, [weighted_sum(products), *signs])
+        return self._add(Step("machine", why, relation, ""), theorem, Only(*premises))
+
+    def _nonnegative(self, term: sp.Expr, facts: Sequence[Theorem]) -> Theorem:
+        goal = self._statement(sp.Ge(term, 0, evaluate=False))
+        return kernel.arithmetic(goal) if term.is_Rational and term >= 0 else self._at_once(goal, facts)
+
+    def _at_once(self, goal: Term, facts: Sequence[Theorem]) -> Theorem:
+        with self._proving(facts, goal), self._proof.prover(facts, [goal]) as prover:
+            return prover.known(goal) or prover.prove(goal)
 
     def cite(self, theorem: str, relation: Relation, why: str) -> Step:
         """A fact on trust, by one application of a textbook theorem."""
