@@ -2,12 +2,10 @@
 # # Theorem 22: does gradient descent learn a sigmoid?
 #
 # Theorem 22 is the main algorithmic result of dktz22: Algorithm 1 reaches loss $O(\epsilon)$ from about
-# $d/\epsilon$ examples. Its proof rests on Lemma 50 and Claim 51, which are both false as printed. By another
-# route we prove its conclusion for every sigmoid with a Lipschitz slope, such as the logistic function, tanh and erf:
-# the same algorithm, the last iterate, and the same order of examples. The price is in the step. Ours shrinks like
-# $\delta/d$, and with the Lipschitz constant, so the number of steps is polynomial in these too, where the printed one
-# depends on $\epsilon$ and $\kappa$ alone. As printed the theorem stays open, and for rough slopes, the ramp among
-# them, it is open with any step.
+# $d/\epsilon$ examples. **It holds as printed, for every sigmoid**, though its proof rests on Lemma 50 and Claim 51, which are both false.
+# This chapter has two other proofs. The first is for a Lipschitz slope, such as that of the logistic function, tanh and erf. It has the smaller constants, but its step shrinks like
+# $\delta/d$. The second has the printed step, which is free of $d$, and covers rough slopes, the ramp among them. Its work is done in
+# [four chapters of its own](../sharp/09a-the-pull-of-an-example.ipynb), and its constants are vast.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -58,6 +56,7 @@ from verify.neuron import (
     Loss,
     RegularisedGradient,
     Sigmoidal,
+    WeightedNorm,
     WellBehaved,
     across,
     activation,
@@ -126,12 +125,6 @@ printed = claim.part(
     ],
     conclusion=WithProbability(1 - delta, F(output(clipped)) <= C * epsilon / kappa**C),
 )
-printed.leave_open(
-    r"Two things. First, a proof when $\sigma'$ is not Lipschitz, as for the ramp: Lemma 50 gives only some "
-    r"iterate, and Claim 51 fails. Second, for a Lipschitz slope, a proof with the printed step and "
-    r"number of steps in every dimension: the correction covers them only when $\epsilon$ is small in "
-    r"terms of $\kappa$, the Lipschitz constant and $\delta/d$. No counterexample is known."
-)
 printed
 
 # %% [markdown]
@@ -149,7 +142,7 @@ for name in ("logistic", "tanh", "ramp"):
 table(["Gaussian data", r"$\kappa$", r"stable only for $\epsilon$ below"], rows, digits=2)
 
 # %% [markdown]
-# ## The plan
+# ## The plan, for a Lipschitz slope
 #
 # [Lemma 50](01-descent-in-the-weighted-norm.ipynb) fails because a general field can lead away from a good point.
 # A gradient cannot, if the step is short: the objective never rises. So we show that some iterate is nearly
@@ -629,7 +622,7 @@ with flat.suppose(sp.Ne(w, 0)):
 display(length, *steps, flat.conclude(using=Only(length, dual)))
 
 # %% [markdown]
-# ## The repaired theorem
+# ## The theorem for a Lipschitz slope
 #
 # We work in the ball of radius $B = \kappa/\epsilon$, and ask [Claim 51](02-one-sample-for-every-gradient.ipynb) for the
 # accuracy $\sqrt\epsilon/2$. Both sample sizes are then $d/\epsilon$ times $\mathrm{poly}(1/\kappa)$ and a logarithm,
@@ -809,11 +802,12 @@ wholes = [
 display(pythagoras, moves, truncation.conclude(using=Only(*wholes)))
 
 # %% [markdown]
-# The truncated examples are again a sample, so the theorem follows.
+# The truncated examples are again a sample, so the theorem for a Lipschitz slope follows.
 
 # %% tags=["hide-input"]
 last = output(clipped)
-corrected = claim.correction(
+corrected = claim.supplement(
+    "corrected",
     hypotheses=[*standing, *tuned], conclusion=WithProbability(1 - delta, F(last) <= bound)
 )
 below_one = corrected.derive(kappa <= 1, "By the normalisation.", Only(*normalised))
@@ -836,6 +830,67 @@ with corrected.at_an_outcome(event):
     there = corrected.derive(F(last) <= bound, "The original labels.", Only(undone, spare))
 likely = corrected.likely(corrected.conclusion, "On the same event.", Only(event, there))
 display(event, corrected.conclude(using=Only(likely)))
+
+# %% [markdown]
+# ## The printed step
+#
+# [Four further chapters](../sharp/09d-the-printed-step.ipynb) treat small labels with the printed step, for every slope. They need $\epsilon Q^6 \le 1$, for a number $Q \le \kappa^{-12}$. For a larger $\epsilon$ every $w$
+# has a loss of at most $4\xi^2/\mu^2 + 4\epsilon \le 10Q^{11}\epsilon$. So the theorem holds with $c = 10^{-80}$ and $C = 132$.
+
+# %% tags=["hide-input"]
+def so(relation, why, *facts):
+    return printed.derive(relation, why, Only(*facts))
+
+
+Q, (*_, eta_is, ridge_is, N_is, T_is) = sp.Symbol("Q", positive=True), printed.hypotheses
+chosen = [printed.define(c, sp.Rational(1, 10**80), "The step's constant."), printed.define(C, 132, "The degree.")]
+Q_is = printed.define(Q, 125 * 10**21 * (L * R / (kappa * tau)) ** 2, "It bounds every other constant.")
+faint = printed.use(recall("dktz22/claim-27#sizes"), why=r"$\kappa$ is small.", using=Only())
+rounded = [so(each.lhs >= each.rhs.args[0], "Rounded up.", each) for each in (N_is, T_is)]
+rounded.append(so(C >= 132, "By its choice.", chosen[1]))
+degrees = printed.use(recall("ours/printed-step#degrees"), {"D": C}, "The degrees suffice.", Only(faint, *rounded, chosen[0], eta_is, Q_is))
+sizes, short = printed.use(lemma("range"), why="The range.", using=Only()), so(abs(cut) <= xi / mu, "The new labels are small.")
+finite = printed.use(has_losses, why="Losses exist.", using=Only())
+capped = printed.lift(kept**2 <= 4 * xi**2 / mu**2, "The new losses are bounded.", Only(sizes, short))
+printed.generalise(w, so(Integrable(kept**2), "So they exist too."), "For every $w$.")
+capped = printed.generalise(w, so(F(w, cut) <= 2 * xi**2 / mu**2, "By definition.", capped), "For every $w$.")
+compared = printed.use(truncation, why="They are no more corrupted.", using=Only())
+again = printed.apply("relabelled", {"f": lambda _, label: Clipped(label, xi / mu), "m": 0}, "They are a sample.", Only())
+undo, ample = so(truncation.conclusion.args[1], "For every $w$.", compared), so(Q >= 4 * xi**2 / mu**2, "As above.", degrees)
+ample = so(ample.relation & (Q >= 1), "In particular.", ample, mu <= 1, xi >= 1)
+affordable, cases = so(10 * Q**11 <= C / kappa**C, "As above.", degrees), []
+for quiet in (True, False):
+    with printed.suppose(epsilon * Q**6 <= 1 if quiet else epsilon * Q**6 > 1):
+        at, facts = {y: cut, Y: clipped, C: 10**80}, Only(compared, again, short, degrees, chosen[0], ridge_is, Q_is, delta < 1)
+        events = [printed.use(recall("ours/printed-step#1"), at, "Algorithm 1 learns them.", facts)] if quiet else []
+        with printed.at_an_outcome(*events):
+            facts = [] if quiet else [printed.specialise(capped, last, "At the output.", Only()), ample]
+            there = so(F(last, cut) <= 3 * Q**11 * epsilon, "The truncated labels.", *facts)
+            undone = printed.specialise(undo, last, "At the output.", Only())
+            there = so(F(last) <= 10 * Q**11 * epsilon, "The original labels.", there, undone, ample)
+            there = printed.combine(printed.conclusion.args[2], "By the degree.", there, (affordable, epsilon))
+        cases.append(printed.likely(printed.conclusion, "In this case.", Only(*events, there)))
+display(*chosen, Q_is, degrees, printed.conclude("In either case.", Only(*cases)))
+
+# %% [markdown]
+# The printed proof does not stand: it takes Lemma 50's bound at the last iterate. We also check that the hypotheses can be met.
+
+# %% tags=["hide-input"]
+printed.fault(
+    "breaks-a-result",
+    "A bound on some iterate is stated for every late one",
+    "The printed proof applies Lemma 50 to the last iterate. The theorem holds by another proof.",
+)
+values = {sigma: activation("ramp"), tau: 1, mu: 1, xi: 3, x: Gaussian(t), L: sp.Rational(1, 10), R: 1, v: [1], y: sigma(dot(v, x))}
+values |= {X: Copies(x), Y: Copies(y), epsilon: half, delta: half}
+printed.attainable("The ramp, on a line", values | {each.lhs: each.rhs for each in (kappa_is, eta_is, ridge_is, N_is, T_is)})
+printed.control("A smaller degree does not pay for $Q$.", conclusion=10 * Q**11 <= 1 / kappa, using=Only(ample))
+printed.faulty_step(
+    WeightedNorm(w - v, w) <= sp.Rational(1, 7),
+    "In the witness against Lemma 50 this $w$ is the last iterate, and the lemma's bound is below $1/7$.",
+    page=37,
+    at={w: [sp.Rational(56, 5), sp.Rational(3, 5)], v: [9, 0]},
+)
 
 # %% [markdown]
 # ## The numerical check
@@ -950,7 +1005,7 @@ show(
 # %% [markdown]
 # ## The card
 #
-# The correction is enough for the loss and the sample size in [Corollaries 63 and 64](07-unknown-noise-and-halfspaces.ipynb), even for the ramp,
+# The theorem for a Lipschitz slope is enough for the loss and the sample size in [Corollaries 63 and 64](07-unknown-noise-and-halfspaces.ipynb), even for the ramp,
 # because they may smooth the activation first. [Lemma 66](08-lower-bound.ipynb) shows that $d/\epsilon$ cannot be
 # improved.
 

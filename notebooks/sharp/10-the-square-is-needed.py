@@ -38,8 +38,8 @@ def within(point, ends):
     return (point >= ends[0]) & (point <= ends[1])
 
 
-def density(point):
-    return sum(mass / sp.S(high - low) * indicator(within(point, (low, high))) for (low, high), mass in pieces)
+def density(point, chosen=pieces):
+    return sum(mass / sp.S(high - low) * indicator(within(point, (low, high))) for (low, high), mass in chosen)
 
 
 def moment(power, chosen=pieces):
@@ -129,13 +129,23 @@ def between(height):
 
 
 marginal, cases = Exists(gamma, HasDensity(dot(u, x), gamma) & ForAll(t, between(gamma(t)))), []
+heights, outside = [density(t, [piece]) for piece in pieces], abs(t) > 3 / h
+tops = [step(each <= top, "One piece.", small, sizes) for each, top in zip(heights, (h**2, h, h**2, 1 / h, 1 / (3 * h)), strict=True)]
+signed = [step(each >= 0, "It is not negative.", sizes) for each in heights[1:]]
+with behaved.suppose(abs(t) <= 1):
+    low = behaved.combine(density(t) >= h**2, "The floor.", step(heights[0] >= h**2, "The middle."), *signed)
+with behaved.suppose(outside):
+    zero = behaved.combine(density(t) <= 0, "Far out.", *(step(each <= 0, "One piece.", small) for each in heights))
+    zero = behaved.combine(density(t) <= roof, "Under the envelope.", zero)
+with behaved.suppose(~outside):
+    top = behaved.combine(density(t) <= roof, "Further in.", *tops, step(roof >= 2 / h, "Here.", roomy), using=[small])
+bounds = behaved.generalise(t, step(between(density(t)), "Floor and envelope.", low, zero, top), "Everywhere.")
 for sign, known in zip((1, -1), densities, strict=True):
-    height = density(sign * t)
-    bounds = sp.Implies(abs(t) <= 1, height >= h**2) & (height <= 2 / h) & sp.Implies(abs(t) > 3 / h, height <= 0)
-    bounds = behaved.generalise(t, step(between(height), "Floor and envelope.", step(bounds, "By the pieces.", small, sizes), roomy), "Everywhere.")
+    height = sp.Lambda(t, density(sign * t))
+    mirrored = behaved.generalise(t, behaved.specialise(bounds, sign * t, "In this direction.", Only()), "Everywhere.")
     with behaved.suppose(sp.Eq(u, sign * e)):
-        found = behaved.rewrite(known.xreplace({known.args[0]: dot(u, x)}), [sp.Eq(u, sign * e)], "Its density.", Only(known))
-        cases.append(behaved.exhibit(marginal, sp.Lambda(t, height), "It serves.", Only(found, bounds)))
+        found = behaved.rewrite(HasDensity(dot(u, x), height), [step(sp.Eq(u, sign * e), "In this case.")], "Its density.", Only(known))
+        cases.append(behaved.exhibit(marginal, height, "It serves.", Only(found, mirrored)))
 two = step(sp.Implies(sp.Eq(norm(u), 1), sp.Eq(u, e) | sp.Eq(u, -e)), "There are two directions.", pairs[0], unit)
 lines = behaved.generalise(u, step(sp.Implies(sp.Eq(norm(u), 1), marginal), "In both.", two, *cases), "On every line.")
 planes = step(~(sp.Eq(norm(u), 1) & sp.Eq(norm(v), 1) & sp.Eq(dot(u, v), 0)), "No two are orthogonal.", *pairs)
@@ -160,7 +170,7 @@ gradient = Gradient(w, sigma, x, y)
 facts = claim.supplement(
     "losses",
     hypotheses=[*law, *shape, labelled],
-    conclusion=setting & (abs(y) <= 1) & ForAll(w, sp.Implies(trapped(w), F(w) >= stuck)),
+    conclusion=setting & sp.Implies(trapped(w), F(w) >= stuck),
 )
 trap = claim.supplement(
     "trap",
@@ -171,21 +181,26 @@ display(facts.conclusion, trap.conclusion)
 
 
 # %% [markdown]
-# The target errs only on $A$, so $\epsilon = \frac12(16h^2)^2\cdot h^2/2$. In the trap the residual on $B$ is at least $1/2$, so the loss is at least $b/8$.
+# The labels are at most 1 in size, so every loss exists. The target errs only on $A$, so $\epsilon = \frac12(16h^2)^2\cdot h^2/2$. In the trap the residual on $B$ is at least $1/2$, so the loss is at least $b/8$.
 
 # %% tags=["hide-input"]
 def begin(part):
-    """The masses, the support, and the margins in terms of c."""
+    """The masses, and the support."""
     step, (products, unit) = steps_of(part), on_the_line(part)
     masses = [mean_of(part, indicator(within(t, ends)), mass) for ends, mass in pieces[1:3]]
     outside = indicator(sp.And(*((t < ends[0]) | (t > ends[1]) for ends in (A, B, middle))))
     none = mean_of(part, outside, 0)
     none = part.apply("positivity", {"X": outside.subs(t, x1)}, "So it is a null set.", Only(none)), none
     support = step(within(x1, A) | within(x1, B) | within(x1, middle), "The support.", step(sp.Eq(outside.subs(t, x1), 0), "Almost surely.", *none))
+    return step, products, unit, masses, support
+
+
+def position(part):
+    """The number c, and the margin in terms of it."""
     c_is = part.define(c, dot(w, e) / h, "The position.")
     with part.at_an_outcome():
         margin = step(sp.Eq(dot(w, x), c * h * x1), "The margin.", part.specialise(products, [w, x], "On a line.", Only()), c_is)
-    return step, products, unit, masses, support, c_is, margin
+    return c_is, margin
 
 
 def values(part):
@@ -194,34 +209,47 @@ def values(part):
 
 
 constants = {"w^*": target, "L": h**2, "R": 1, "alpha": 1, "lambda": 1, "epsilon": epsilon}
-step, products, unit, masses, support, c_is, margin = begin(facts)
 residual, on_A, on_B = sigma(dot(w, x)) - y, indicator(within(x1, A)), indicator(within(x1, B))
+squares = Integrable((sigma(dot(target, x)) - y) ** 2) & ForAll(w, Integrable(residual**2))
+finite = claim.supplement("finite", hypotheses=[*law, *shape, labelled], conclusion=(abs(y) <= 1) & squares)
+step, products, unit, masses, support = begin(finite)
+with finite.at_an_outcome(support):
+    here, there, _ = values(finite)
+    scaled = step(within(h * x1, (-2 - h, h)), "The target's margin.", small)
+    bounded = step(abs(y) <= 1, "The labels are small.", step(abs(sigma(h * x1)) <= 3 * half / 2, "Without the noise.", scaled, there, small), small)
+    grows = step(abs(sigma(dot(w, x))) <= abs(dot(w, x)), "The activation.", here, small)
+    grows = step(residual**2 <= 2 * dot(w, x) ** 2 + 2, "The residual.", grows, bounded)
+finite.lift(grows.relation, "On average.", Only(grows, finite.use(behaved, why="The law.", using=Only())))
+whole = finite.generalise(w, step(Integrable(residual**2), "So it exists."), "For every $w$.")
+finite.conclude(using=Only(bounded, whole, finite.specialise(whole, target, "At the target.", Only())))
+
+# %% tags=["hide-input"]
+step, products, unit, masses, support = begin(facts)
 met = [facts.use(behaved, why="The law.", using=Only()), step(Unbounded(sigma, 1, 1), "The slope is 0 or 1.", shape[0], shape[2])]
 met.append(step(sp.Eq(sigma(0), 0), "At the origin.", facts.specialise(shape[1], 0, "The formula.", Only())))
+exist = facts.use(finite, why="Losses exist.", using=Only())
 noise = facts.lift(sp.Eq((sigma(dot(target, x)) - y) ** 2, 4 * ledge**2 * on_A), "The noise.", Only(labelled))
 met.append(step(F(target) <= epsilon, "Its loss.", noise, masses[0]))
-exists = facts.use(recall("dktz22/prop-21#finite"), constants, "Every loss exists.", Only(*met))
-with facts.at_an_outcome(support, margin):
-    here, there, _ = values(facts)
-    scaled = step(within(h * x1, (-2 - h, h)), "The target's margin.", small)
-    met.append(step(abs(y) <= 1, "The labels are small.", step(abs(sigma(h * x1)) <= 3 * half / 2, "Without the noise.", scaled, there, small), small))
 with facts.suppose(trapped(w)):
+    c_is, margin = position(facts)
     with facts.at_an_outcome(margin):
         here, there, _ = values(facts)
         with facts.suppose(within(x1, B)):
             ends = step((dot(w, x) >= -3 * half) & (h * x1 <= -2) & ~within(x1, A), "On $B$.", small, c_is)
             apart = step(residual >= half, "Only the target has dropped.", ends, here, there)
-    large = step(F(w) >= stuck, "Its share of the loss.", facts.lift(residual**2 >= on_B / 4, "On average.", Only(apart)), masses[1], sizes)
-display(noise, apart, large, facts.conclude(using=Only(*met, facts.generalise(w, large, "In the whole trap."))))
+    large = step(F(w) >= stuck, "Its share of the loss.", facts.lift(residual**2 >= on_B / 4, "On average.", Only(apart, exist)), masses[1], sizes)
+display(noise, apart, large, facts.conclude(using=Only(*met, large)))
 
 # %% [markdown]
 # An example pulls with $\phi = (\sigma(w x) - y)\sigma'(wx)x$. The noise only pushes back, so the gradient is at least $-(1 - c)h$. For $c \ge 2/5$, $B$ has no slope and $A$ pulls no
 # further, which leaves the middle and its variance of at most $2h^2$. For $c \ge 1/2$, all of $A$ is on the ledge, and pushes back with $8h\cdot h^2/2$.
 
 # %% tags=["hide-input"]
-step, products, unit, masses, support, c_is, margin = begin(trap)
-known = trap.use(facts, why="The setting.", using=Only())
-exists = trap.use(recall("dktz22/prop-21#finite"), constants, "The gradient exists.", Only(known))
+step, products, unit, masses, support = begin(trap)
+c_is, margin = position(trap)
+exist = trap.use(finite, why="Losses exist.", using=Only())
+known = trap.use(facts, why="The setting.", using=Only(exist))
+exists = trap.use(recall("dktz22/prop-21#finite"), constants, "The gradient exists.", Only(known, exist))
 inside, G, steep = step(c <= half + 7 * h**2, "In the trap.", trapped(w), c_is), dot(e, gradient), sigma.slope(dot(w, x))
 central = t**2 * indicator(within(t, middle))
 means = [mean_of(trap, t**2, moment(2)), mean_of(trap, central, moment(2, [pieces[0], *pieces[3:]]))]
@@ -234,12 +262,15 @@ with trap.at_an_outcome(support, margin):
     rise = step((sigma(dot(w, x)) - sigma(h * x1)) * x1 >= -(1 - c) * h * x1**2, "Take the root.", rise, step(c <= 1, "Before the target.", inside, small))
     flat = step(within(steep, (0, 1)), "The slope.", sloped)
     crude = step(force >= -(1 - c) * h * x1**2, "The noise only pushes back.", step(residual * x1 >= -(1 - c) * h * x1**2, "With the noise.", rise), flat, inside, small)
-drives = step(G >= -(1 - c) * h, "Everywhere.", trap.lift(crude.relation, "On average.", Only(crude, means[0])), unfolded, means[0], balanced[2])
+    sides = {"X": force, "Y": residual**2 + x1**2}
+    under = step(sp.Le(*(sp.Abs(each, evaluate=False) for each in sides.values()), evaluate=False), r"$ab \le a^2 + b^2$.", flat)
+finite_force = trap.apply("domination", sides, "So the pull has a mean.", Only(under, exist, means[0]))
+drives = step(G >= -(1 - c) * h, "Everywhere.", trap.lift(crude.relation, "On average.", Only(crude, means[0], finite_force)), unfolded, means[0], balanced[2])
 bounds = []
 for start, push in ((sp.Rational(2, 5), 0), (half, 8 * h)):
     least = push * on_A - h * central.subs(t, x1)
     with trap.suppose(c >= start):
-        with trap.at_an_outcome(support, margin):
+        with trap.at_an_outcome(support, margin, crude):
             here, there, sloped = values(trap)
             with trap.suppose(within(x1, B)):
                 ends = step((dot(w, x) > -3 * half) & (dot(w, x) < -half - ledge) & (x1 < A[0]), "On $B$.", inside, small)
@@ -251,7 +282,7 @@ for start, push in ((sp.Rational(2, 5), 0), (half, 8 * h)):
             with trap.suppose(within(x1, middle)):
                 close = step(force >= least, "In the middle.", crude, small)
             one = step(force >= least, "On the whole support.", far, near, close)
-        lifted = trap.lift(force >= least, "On average.", Only(one, means[1], masses[0]))
+        lifted = trap.lift(force >= least, "On average.", Only(one, means[1], masses[0], finite_force))
         bounds.append(step(G >= push * h**2 / 2 - 2 * h**3, "The gradient.", lifted, unfolded, means[1], masses[0], sizes))
 display(drives, *bounds)
 
@@ -283,16 +314,17 @@ def misses(point):
     return norm(MedianGradient(point, sigma, *examples(j), n, k) - Gradient(point, sigma, x, cut)) > 2 * h**2 * reach(point)
 
 
-step, cut, known = steps_of(stalls), Clipped(y, M), stalls.use(facts, why="The setting.", using=Only())
-small_labels = step(abs(y) <= 1, "The labels.", known)
+step, cut, whole = steps_of(stalls), Clipped(y, M), stalls.use(finite, why="Losses exist.", using=Only())
+known, small_labels = stalls.use(facts, why="The setting.", using=Only(whole)), step(abs(y) <= 1, "The labels.", whole)
 same = step(sp.Eq(cut, labelled.rhs), "Truncation does nothing.", small_labels, labelled, M >= 1)
-again = stalls.use(facts, {y: cut}, "So the setting is the same.", Only(same))
-exists = stalls.use(recall("dktz22/prop-21#finite"), constants | {y: cut}, "The gradient exists.", Only(again))
+whole = stalls.use(finite, {y: cut}, "So losses still exist.", Only(same))
+again = stalls.use(facts, {y: cut}, "And the setting is the same.", Only(same, whole))
+exists = stalls.use(recall("dktz22/prop-21#finite"), constants | {y: cut}, "The gradient exists.", Only(again, whole))
 short = step(norm(target) <= 1, "The target is short.", small, step(sp.Eq(norm(e), 1), "Its axis."))
 with stalls.suppose(j >= 0):
     later = stalls.apply("relabelled", {"f": lambda _, label: Clipped(label, M), "m": j * k * n}, "Fresh examples.", Only())
     at = constants | {y: cut, "W": 1, delta: delta / T, "r": reach(w), r"\epsilon'": 2 * h**2 * reach(w)} | dict(zip((X, Y), examples(j), strict=True))
-    fixed = stalls.use(recall("dktz22/claim-55#explicit"), at, "Claim 55, at a fixed point.", Only(later, again, short, exists))
+    fixed = stalls.use(recall("dktz22/claim-55#explicit"), at, "Claim 55, at a fixed point.", Only(later, again, whole, short, exists, line, small, *sampling[1:]))
     at = {"G": 1, "z": run(j), "Phi": lambda point: indicator(misses(point)), "g": lambda _: delta / T}
     fresh = stalls.apply("fresh", at | {"m": j * k * n, "n": (j + 1) * k * n}, "At the iterate.", Only(fixed))
     constant = stalls.apply("constant", {"a": delta / T}, "The mean of a constant.", Only())
@@ -300,7 +332,8 @@ with stalls.suppose(j >= 0):
 every = stalls.union(one, (j, 0, T - 1), "No step misses.", Only())
 with stalls.suppose(sp.And(*trap.hypotheses[-2:]).xreplace({y: cut})):
     kept = stalls.use(trap, {y: cut}, "The trap holds.", Only(same, exists))
-kept, large = stalls.generalise([w, g], kept, "From every point."), step(ForAll(w, sp.Implies(trapped(w), F(w) >= stuck)), "Its loss.", known)
+kept, large = stalls.generalise([w, g], kept, "From every point."), step(sp.Implies(trapped(w), F(w) >= stuck), "Its loss.", known)
+large = stalls.generalise(w, large, "In the whole trap.")
 with stalls.at_an_outcome(every):
     invariant = sp.Implies(j <= T, trapped(run(j)))
     base = stalls.rewrite(invariant.subs(j, 0), [stalls.unfold(run(0), using=Only())], "The start.", Only())
@@ -312,3 +345,112 @@ with stalls.at_an_outcome(every):
     there = stalls.specialise(large, run(T), "So its loss is large.", Only(last))
 likely = stalls.likely(WithProbability(1 - delta, F(run(T)) >= stuck), r"The chance of failure is $T\cdot\delta/T$.", Only(every, there))
 display(fixed, every, there, stalls.conclude(using=Only(known, likely)))
+
+# %% [markdown]
+# ## No constant saves the printed factor
+#
+# With $R = \alpha = \lambda = 1$ the printed bound is $C\epsilon/L$. The run stalls above it once $L < 1/(4608C)$.
+
+# %%
+C = sp.Symbol("C", positive=True)
+beyond = claim.supplement("every-constant", hypotheses=[4608 * C * h**2 < 1], conclusion=stuck > C * epsilon / h**2)
+beyond.conclude(r"$72\cdot64 = 4608$.")
+
+# %% [markdown]
+# ## The numerical check
+#
+# Take $h = 1/100$. The evaluator confirms that the law, the activation and the labels exist as stated. The sample is too large to simulate.
+
+# %%
+numbers = {h: sp.Rational(1, 100)}
+numbers |= {key: each.subs(numbers) for key, each in solution.items()}
+branches = [(mass / sp.S(high - low), within(t, (low, high))) for (low, high), mass in pieces]
+plain = sum(sp.Piecewise(branch, (0, True)) for branch in branches).subs(numbers)
+model = numbers | {x: Density(plain, (t, -201, 1))}
+weights.instance("The largest $h$", {h: numbers[h]})
+weights.control("$B$ cannot be as heavy as $A$.", conclusion=solution[b] >= h**2 / 2)
+beyond.instance("The constant 2", {h: numbers[h], C: 2})
+beyond.control("A constant of 3 needs a smaller $L$.", drop=beyond.hypotheses[0], at={h: numbers[h], C: 3})
+
+# %%
+behaved.attainable("The largest $h$", model)
+behaved.control("The floor is no higher.", conclusion=density(-half) >= 2 * h**2, using=Only(small))
+
+# %%
+model |= {sigma: tuple(sp.Lambda(t, each.subs(numbers)) for each in (value, slope)), y: labelled.rhs}
+finite.attainable("The largest $h$", model)
+facts.attainable("At the origin", model | {w: [0]})
+finite.control("Other labels may be larger.", conclusion=abs(y) <= 1, using=Only(small))
+facts.control("The target is outside the trap, and better.", conclusion=F(target) >= stuck, using=Only(met[-1], small))
+
+# %%
+model |= {eta: sp.Rational(1, 6)}
+trap.attainable("At the origin", model | {w: [0], g: gradient})
+trap.control("A longer step may jump out.", conclusion=c * h + eta * (1 - c) * h <= h * (half + 7 * h**2), using=Only(inside, small))
+
+# %%
+stalls.attainable("The largest $h$", model | {X: Copies(x), Y: Copies(y), M: 1, ell: 50, T: 100, delta: half, k: 43, n: 10**23})
+stalls.control("A lower level would change some labels.", conclusion=abs(y) <= M / 4, using=Only(small_labels, M >= 1))
+
+
+# %% [markdown]
+# The figure is an illustration, with $h = 1/100$ and the population's gradient. The loss is nearly flat until $B$ reaches the drop, at $c = 3/4$. The ledge is too narrow to see, but descent cannot pass it.
+
+# %% tags=["hide-input"]
+def landscape(scale):
+    """The loss and its slope as functions of c, by the midpoint rule on each piece."""
+    at, grid = {h: scale} | {key: each.subs(h, scale) for key, each in solution.items()}, np.arange(0.5, 200) / 200
+    ends = [[float(sp.S(each).subs(at)) for each in (*piece, mass)] for piece, mass in pieces]
+    points = np.concatenate([low + (high - low) * grid for low, high, _ in ends])
+    mass, height = np.repeat([each[2] / 200 for each in ends], 200), 8 * scale**2
+
+    def neuron(margin):
+        return np.maximum(margin, 0) + np.clip(margin + 0.5, -height, 0) + np.minimum(margin + 1.5, 0)
+
+    labels = neuron(scale * points) + 2 * height * np.repeat([piece == A for piece, _ in pieces], 200)
+
+    def loss_and_slope(place):
+        margin = place * scale * points
+        rising = (margin >= 0) | (abs(margin + 0.5 + height / 2) <= height / 2) | (margin <= -1.5)
+        return mass @ (neuron(margin) - labels) ** 2 / 2, mass @ ((neuron(margin) - labels) * rising * points) / scale
+
+    return loss_and_slope
+
+
+def descend(scale, size, steps):
+    at, path = landscape(scale), [0.0]
+    for _ in range(steps):
+        path.append(path[-1] - size * at(path[-1])[1])
+    return path[-1], at(path[-1])[0] / (64 * scale**6)
+
+
+fig, ax = figure()
+places, at = np.linspace(0, 1.2, 241), landscape(0.01)
+ax.semilogy(places, [at(place)[0] / 64e-12 for place in places], label="the loss")
+ax.semilogy(*descend(0.01, 1 / 6, 5000), "o", label="after 5000 steps of 1/6")
+ax.axvspan(0, 0.5, color=COLORS[6], alpha=0.15, label="the trap")
+ax.set(xlabel="$c = w/w^*$", ylabel=r"$F(w)/\epsilon$")
+ax.legend()
+show(fig, "The loss is high for three quarters of the way to the target. Descent stays in the first half.")
+
+# %% [markdown]
+# ## The card
+#
+# Three things stay undecided: the power of $R$, steps above $1/6$, and whether the ReLU itself can stall so. The printed Theorem 23 is already false for its step, so its verdict does not change.
+
+# %%
+claim.constant(r"The loss over $\epsilon$, at least", proved=1 / (4608 * sp.Symbol("L", positive=True) ** 2))
+card(claim)
+
+# %% [markdown]
+# ## Try it
+#
+# Choose $h$, a step size and a number of steps.
+
+# %% tags=["parameters"]
+scale, size, steps = 0.005, 0.1, 2000
+
+with exploring():
+    require(1e-4 <= scale <= 0.01 and 0 < size <= 100 and 0 <= steps <= 10**5, "take h from 0.0001 to 0.01, a step up to 100, and at most 100000 steps.")
+    place, ratio = descend(scale, size, steps)
+    print(f"Descent ends at c = {place:.2f}, with a loss of {ratio * scale**4:.1e} ε/L².")
