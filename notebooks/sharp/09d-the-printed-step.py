@@ -6,14 +6,50 @@
 # Here we choose the constants, and turn the distances into a loss. The constants are for the record: the theorem says something only for $\epsilon$ far below $10^{-250}$.
 
 # %% tags=["hide-input"]
-exec(open("/tmp/w/o22/dev.py").read())
 import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import COLORS, Claim, Copies, E, Enclosure, Exists, ForAll, Gaussian, Integrable, Only, Random, RandomVector, Sample, Vector, WithProbability, WithSlope, card, dimension, dot, evaluate, exploring, figure, norm, recall, require, show, table
+from verify import (
+    Claim,
+    Copies,
+    E,
+    Enclosure,
+    Exists,
+    ForAll,
+    Gaussian,
+    Integrable,
+    Only,
+    Random,
+    RandomVector,
+    Sample,
+    Vector,
+    WithProbability,
+    WithSlope,
+    card,
+    dimension,
+    dot,
+    exploring,
+    figure,
+    norm,
+    recall,
+    require,
+    show,
+    table,
+)
 from verify.learn import algorithm_1
-from verify.neuron import Corrupted, Descent, EmpiricalGradient, Loss, Sigmoidal, WeightedNorm, WellBehaved, across, activation, along
+from verify.neuron import (
+    Corrupted,
+    Descent,
+    EmpiricalGradient,
+    Loss,
+    Sigmoidal,
+    WeightedNorm,
+    WellBehaved,
+    across,
+    activation,
+    along,
+)
 
 # %% [markdown]
 # ## The statement
