@@ -75,16 +75,34 @@ def iterate(time):
 
 
 law, sigmoid = WellBehaved(x, L, R), [Sigmoidal(sigma, tau, mu, xi), sp.Eq(sigma(0), 0)]
-normalised, kappa_is = [L <= 1, R <= 1, tau <= 1, mu <= 1, xi >= 1], sp.Eq(kappa, L**6 * R**6 * mu**3 * tau**4 / xi**2)
+normalised, kappa_is = (
+    [L <= 1, R <= 1, tau <= 1, mu <= 1, xi >= 1],
+    sp.Eq(kappa, L**6 * R**6 * mu**3 * tau**4 / xi**2),
+)
 truncated, corrupted = abs(y) <= xi / mu, Corrupted(y, epsilon, sigma, x)
-rho_is, Q_is = sp.Eq(rho, C * epsilon**3 / kappa**5), sp.Eq(Q, 1250 * C * (L * R / (kappa * tau)) ** 2 / 10**60)
-quiet, short, long_enough = epsilon * Q**6 <= 1, eta <= epsilon ** (5 * half), T * eta * epsilon**3 >= 2 * Q**3
+rho_is, Q_is = (
+    sp.Eq(rho, C * epsilon**3 / kappa**5),
+    sp.Eq(Q, 1250 * C * (L * R / (kappa * tau)) ** 2 / 10**60),
+)
+quiet, short, long_enough = (
+    epsilon * Q**6 <= 1,
+    eta <= epsilon ** (5 * half),
+    T * eta * epsilon**3 >= 2 * Q**3,
+)
 enough = N >= 8 * d * Q**4 / epsilon * sp.log(d / (epsilon * delta))
 tuned = [C >= 10**80, rho_is, Q_is, quiet, short, long_enough, enough, delta <= 1]
-claim = Claim("ours/printed-step", "Algorithm 1 learns every sigmoid with the printed step", source="pdf", page=13, own_question=True)
+claim = Claim(
+    "ours/printed-step",
+    "Algorithm 1 learns every sigmoid with the printed step",
+    source="pdf",
+    page=13,
+    own_question=True,
+)
 learns = claim.part(
     hypotheses=[law, *sigmoid, Sample(X, Y, x, y), corrupted, truncated, *normalised, kappa_is, *tuned],
-    conclusion=WithProbability(1 - delta, (norm(iterate(T)) <= 1 / epsilon) & (F(iterate(T)) <= 3 * Q**11 * epsilon)),
+    conclusion=WithProbability(
+        1 - delta, (norm(iterate(T)) <= 1 / epsilon) & (F(iterate(T)) <= 3 * Q**11 * epsilon)
+    ),
 )
 display(*tuned[1:-1], learns.conclusion)
 
@@ -107,14 +125,33 @@ def aim(point):
 
 def bounds(point, gone):
     across = norm(sideways(point)) ** 2 <= sp.Max(breadth + 1 / B, B**2 + V**2 - gone)
-    return [norm(point) ** 2 <= B**2 / 2, norm(point - v) ** 2 <= sp.Max(radius + 1 / B, V**2 - gone), sp.Implies(V >= 2, across)]
+    return [
+        norm(point) ** 2 <= B**2 / 2,
+        norm(point - v) ** 2 <= sp.Max(radius + 1 / B, V**2 - gone),
+        sp.Implies(V >= 2, across),
+    ]
 
 
-V, b, scales, ridge = norm(v), sp.Symbol("b", nonnegative=True), [Q >= 10**8, B >= Q], [sp.Eq(rho * B**3, 16 * Q * S), Q * S >= 128]
-M_is, K_is, long, capped, J = sp.Eq(M, sp.Max(V, 2)), sp.Eq(K, sp.Min(M, B)), sp.Eq(V, M), M <= Q * B, 64 * Q * M / B
+V, b, scales, ridge = (
+    norm(v),
+    sp.Symbol("b", nonnegative=True),
+    [Q >= 10**8, B >= Q],
+    [sp.Eq(rho * B**3, 16 * Q * S), Q * S >= 128],
+)
+M_is, K_is, long, capped, J = (
+    sp.Eq(M, sp.Max(V, 2)),
+    sp.Eq(K, sp.Min(M, B)),
+    sp.Eq(V, M),
+    M <= Q * B,
+    64 * Q * M / B,
+)
 radius, breadth, tiny, fall = J * M**2 / (1 + J), Q**8 * K / B, 1 / (Q**3 * B**2), eta / (Q * B)
 points, shares = [Vector(f"u_{index}") for index in range(3)], [lambda _: sp.S.Zero, lambda _: sp.S.One, aim]
-kept, region, before = recall("ours/three-distances#1"), recall("ours/three-distances#region"), bounds(w, gone)
+kept, region, before = (
+    recall("ours/three-distances#1"),
+    recall("ours/three-distances#region"),
+    bounds(w, gone),
+)
 display(*before)
 
 # %% [markdown]
@@ -123,29 +160,89 @@ display(*before)
 # Once both distances have settled, [Lemma 43](../sigmoidal/09-loss-from-distance.ipynb) bounds the mean square difference from the target. For a long target we measure in its own weighted norm.
 
 # %% tags=["hide-input"]
-apart, final = E((sigma(dot(w, x)) - sigma(dot(v, x))) ** 2), [norm(w - v) ** 2 <= radius + 1 / B, sp.Implies(V >= 2, norm(sideways(w)) ** 2 <= breadth + 1 / B)]
+apart, final = (
+    E((sigma(dot(w, x)) - sigma(dot(v, x))) ** 2),
+    [norm(w - v) ** 2 <= radius + 1 / B, sp.Implies(V >= 2, norm(sideways(w)) ** 2 <= breadth + 1 / B)],
+)
 vast = Q >= 10**4 * xi**2 / (L**4 * mu**3)
-loss = claim.supplement("loss", hypotheses=[law, sigmoid[0], L <= 1, mu <= 1, *scales, vast, M_is, capped, K_is, *final], conclusion=apart <= 2 * Q**10 / B)
+loss = claim.supplement(
+    "loss",
+    hypotheses=[law, sigmoid[0], L <= 1, mu <= 1, *scales, vast, M_is, capped, K_is, *final],
+    conclusion=apart <= 2 * Q**10 / B,
+)
 step = steps_of(loss)
 with loss.suppose(V <= 2):
-    close = step(norm(w - v) ** 2 <= 513 * Q / B, "$r^2 < 4J$.", final[0], step(sp.Eq(M, 2), "The target is short.", M_is), scales[0])
+    close = step(
+        norm(w - v) ** 2 <= 513 * Q / B,
+        "$r^2 < 4J$.",
+        final[0],
+        step(sp.Eq(M, 2), "The target is short.", M_is),
+        scales[0],
+    )
     known = loss.use(recall("dktz22/lemma-43#1"), why="Lemma 43.", using=Only())
-    first = step(loss.conclusion, "Multiply.", known, close, step(xi**2 <= Q, "By the normalisation.", vast, L <= 1, mu <= 1), scales[0])
-lam_is, b_is = loss.define(lam, dot(w, v) / M**2, "The foot."), loss.define(b, norm(sideways(w)), "The distance from it.")
+    first = step(
+        loss.conclusion,
+        "Multiply.",
+        known,
+        close,
+        step(xi**2 <= Q, "By the normalisation.", vast, L <= 1, mu <= 1),
+        scales[0],
+    )
+lam_is, b_is = (
+    loss.define(lam, dot(w, v) / M**2, "The foot."),
+    loss.define(b, norm(sideways(w)), "The distance from it."),
+)
 with loss.suppose(V >= 2):
     same = step(long & (M >= 2), "The target is long.", M_is)
     known = loss.use(region, {u: w}, "In the region.", Only(same, lam_is, final[0]))
-    signs = step(sp.Ne(v, 0) & (dot(v, w) > 0), "The angle is acute.", same, lam_is, step(lam > 0, "There.", known))
+    signs = step(
+        sp.Ne(v, 0) & (dot(v, w) > 0), "The angle is acute.", same, lam_is, step(lam > 0, "There.", known)
+    )
     acute = loss.use(recall("dktz22/lemma-43#acute"), {w: v, v: w}, "Lemma 43.", Only(signs))
-    parts = [step(sp.Eq(norm(side(v - w, v)), size), "One part.", same, lam_is, b_is, signs) for side, size in ((along, abs(1 - lam) * M), (across, b))]
-    weighted = step(WeightedNorm(v - w, v) ** 2 <= 2 * ((1 - lam) ** 2 + b**2) / M, "The weighted norm.", *parts, same)
-    narrow = step(b**2 <= 2 * Q**8 * K / B, "Across.", final[1], b_is, step(K >= 1, "Both are.", K_is, same, *scales), scales[0])
-    small = step((1 - lam) ** 2 + b**2 <= 2049 * Q**9 * lam * M / B, "Both parts.", narrow, step(((1 - lam) ** 2 <= 256 * Q * lam * M / B) & (1024 * Q * lam * M >= K) & (lam > 0), "There.", known), scales[0])
+    parts = [
+        step(sp.Eq(norm(side(v - w, v)), size), "One part.", same, lam_is, b_is, signs)
+        for side, size in ((along, abs(1 - lam) * M), (across, b))
+    ]
+    weighted = step(
+        WeightedNorm(v - w, v) ** 2 <= 2 * ((1 - lam) ** 2 + b**2) / M, "The weighted norm.", *parts, same
+    )
+    narrow = step(
+        b**2 <= 2 * Q**8 * K / B,
+        "Across.",
+        final[1],
+        b_is,
+        step(K >= 1, "Both are.", K_is, same, *scales),
+        scales[0],
+    )
+    small = step(
+        (1 - lam) ** 2 + b**2 <= 2049 * Q**9 * lam * M / B,
+        "Both parts.",
+        narrow,
+        step(
+            ((1 - lam) ** 2 <= 256 * Q * lam * M / B) & (1024 * Q * lam * M >= K) & (lam > 0), "There.", known
+        ),
+        scales[0],
+    )
     ratio = step(sp.Eq(V**2 / dot(v, w), 1 / lam), "Lemma 43's factor.", same, lam_is, signs)
     square, ahead = WeightedNorm(v - w, v) ** 2, step(lam > 0, "There.", known)
-    bound = loss.combine(square / lam <= 5000 * Q**9 / B, "Multiply.", (weighted, 1 / lam), (small, 2 / (M * lam)), using=[ahead, signs])
-    acute = step(apart <= 4 * xi**2 / (L**4 * mu**3) * square / lam, "With that factor.", acute, ratio, signs, ahead)
-    second = loss.combine(loss.conclusion, "With the constant.", acute, (bound, 4 * xi**2 / (L**4 * mu**3)), (vast, 2 * Q**9 / B), using=[signs])
+    bound = loss.combine(
+        square / lam <= 5000 * Q**9 / B,
+        "Multiply.",
+        (weighted, 1 / lam),
+        (small, 2 / (M * lam)),
+        using=[ahead, signs],
+    )
+    acute = step(
+        apart <= 4 * xi**2 / (L**4 * mu**3) * square / lam, "With that factor.", acute, ratio, signs, ahead
+    )
+    second = loss.combine(
+        loss.conclusion,
+        "With the constant.",
+        acute,
+        (bound, 4 * xi**2 / (L**4 * mu**3)),
+        (vast, 2 * Q**9 / B),
+        using=[signs],
+    )
 display(close, weighted, small, loss.conclude(using=Only(first, second)))
 
 # %% [markdown]
@@ -156,30 +253,79 @@ display(close, weighted, small, loss.conclude(using=Only(first, second)))
 
 # %% tags=["hide-input"]
 step, listed = steps_of(learns), [kappa_is, *normalised]
-target = learns.obtain(v, learns.use(recall("dktz22/lemma-13#three-epsilon"), why="Lemma 13.", using=Only()), "The target.")
-S_is, B_is = learns.define(S, tau**2 * L * R**4 / 20000, "The signal."), learns.define(B, kappa * L * R**2 / (10**20 * epsilon), "The radius.")
+target = learns.obtain(
+    v, learns.use(recall("dktz22/lemma-13#three-epsilon"), why="Lemma 13.", using=Only()), "The target."
+)
+S_is, B_is = (
+    learns.define(S, tau**2 * L * R**4 / 20000, "The signal."),
+    learns.define(B, kappa * L * R**2 / (10**20 * epsilon), "The radius."),
+)
 named = [learns.define(M, M_is.rhs, "The target's length."), learns.define(K, K_is.rhs, "Or the radius.")]
-h_is, least = learns.define(h, delta / (4 * d * Q**3 * B**2), "The mesh."), step(Q >= 10**23 * (L * R / (kappa * tau)) ** 2, "By the size of $C$.", Q_is, C >= 10**80)
+h_is, least = (
+    learns.define(h, delta / (4 * d * Q**3 * B**2), "The mesh."),
+    step(Q >= 10**23 * (L * R / (kappa * tau)) ** 2, "By the size of $C$.", Q_is, C >= 10**80),
+)
 sizes = [
     step(relation, "Compare the powers.", least, *listed, *facts)
-    for relation, *facts in [(scales[0],), (vast,), (Q * S >= 10**4 * xi**2 / (L**4 * mu**3), S_is), (Q * epsilon * B >= xi**2 / (L * mu**3), B_is), (10**11 * xi**2 * epsilon * B <= S**2 * L**5 * mu**3, B_is, S_is), (epsilon * B <= 1, B_is), (S <= 1, S_is), (ridge[1], S_is), (Q * epsilon * B >= 1, B_is)]
+    for relation, *facts in [
+        (scales[0],),
+        (vast,),
+        (Q * S >= 10**4 * xi**2 / (L**4 * mu**3), S_is),
+        (Q * epsilon * B >= xi**2 / (L * mu**3), B_is),
+        (10**11 * xi**2 * epsilon * B <= S**2 * L**5 * mu**3, B_is, S_is),
+        (epsilon * B <= 1, B_is),
+        (S <= 1, S_is),
+        (ridge[1], S_is),
+        (Q * epsilon * B >= 1, B_is),
+    ]
 ]
 big, wide = sizes[0], step(B >= Q**5, r"As $\epsilon Q^6 \le 1$.", sizes[-1], quiet)
-wide, balance = step(B >= Q, "In particular.", wide, big), step(ridge[0], "That is the choice of $Q$.", rho_is, B_is, S_is, Q_is)
-weak = step((rho <= 1) & (rho * B <= Q / 2) & (B >= 2), "The regulariser is weak.", balance, sizes[6], big, wide)
+wide, balance = (
+    step(B >= Q, "In particular.", wide, big),
+    step(ridge[0], "That is the choice of $Q$.", rho_is, B_is, S_is, Q_is),
+)
+weak = step(
+    (rho <= 1) & (rho * B <= Q / 2) & (B >= 2), "The regulariser is weak.", balance, sizes[6], big, wide
+)
 reach = step(V <= Q * B, "The target is not too long.", target, sizes[3])
-longest, brief = step(capped, "Nor is $M$.", reach, named[0], big, wide), step(eta <= tiny, "The printed step is short enough.", short, quiet, sizes[5])
+longest, brief = (
+    step(capped, "Nor is $M$.", reach, named[0], big, wide),
+    step(eta <= tiny, "The printed step is short enough.", short, quiet, sizes[5]),
+)
 fine = step((h <= tiny) & (h <= 1), "The mesh is fine.", h_is, delta <= 1, big, wide)
 ratio, small = d / (epsilon * delta), step(12 * Q**3 * epsilon <= 1, "The noise is small.", quiet, big)
-logs = [step(each <= ratio**4, "Under the logarithm.", h_is, small, sizes[5], delta <= 1, big) for each in (3 * B / h, 8 / delta)]
+logs = [
+    step(each <= ratio**4, "Under the logarithm.", h_is, small, sizes[5], delta <= 1, big)
+    for each in (3 * B / h, 8 / delta)
+]
 lesser, greater = sp.symbols("z_1 z_2", positive=True)
-rising = step(sp.Implies(lesser <= greater**4, sp.log(lesser) <= 4 * sp.log(greater)), "The logarithm increases.")
+rising = step(
+    sp.Implies(lesser <= greater**4, sp.log(lesser) <= 4 * sp.log(greater)), "The logarithm increases."
+)
 rising = learns.generalise([lesser, greater], rising, "For all positive numbers.")
-logs = [learns.specialise(rising, [each.relation.lhs, ratio], "Take logarithms.", Only(each)) for each in logs]
-signed = step(sp.log(ratio) >= 0, "It is not negative.", step(ratio >= 1, "Each factor is.", small, big, delta <= 1))
-sampled = learns.combine(N >= Q**4 * B * (d * logs[0].relation.lhs + logs[1].relation.lhs), "The sample is large enough.", enough, (logs[0], Q**4 * B * d), (logs[1], Q**4 * B), (sizes[5], signed, 8 * d * Q**4 / epsilon), (signed, 4 * Q**4 * B * (d - 1)))
-facts, quarter = Only(target, S_is, h_is, *sizes[2:5:2], reach, weak, fine, sampled, delta <= 1), {delta: delta / 4}
-events = [learns.use(recall("ours/sample-pull#1"), quarter | {"Lambda": share}, "The pull.", facts) for share in shares]
+logs = [
+    learns.specialise(rising, [each.relation.lhs, ratio], "Take logarithms.", Only(each)) for each in logs
+]
+signed = step(
+    sp.log(ratio) >= 0, "It is not negative.", step(ratio >= 1, "Each factor is.", small, big, delta <= 1)
+)
+sampled = learns.combine(
+    N >= Q**4 * B * (d * logs[0].relation.lhs + logs[1].relation.lhs),
+    "The sample is large enough.",
+    enough,
+    (logs[0], Q**4 * B * d),
+    (logs[1], Q**4 * B),
+    (sizes[5], signed, 8 * d * Q**4 / epsilon),
+    (signed, 4 * Q**4 * B * (d - 1)),
+)
+facts, quarter = (
+    Only(target, S_is, h_is, *sizes[2:5:2], reach, weak, fine, sampled, delta <= 1),
+    {delta: delta / 4},
+)
+events = [
+    learns.use(recall("ours/sample-pull#1"), quarter | {"Lambda": share}, "The pull.", facts)
+    for share in shares
+]
 events.append(learns.use(recall("ours/sample-pull#length"), quarter, "The length of the gradient.", facts))
 display(B_is, least, balance, brief, sampled)
 
@@ -188,17 +334,34 @@ display(B_is, least, balance, brief, sampled)
 
 # %% tags=["hide-input"]
 sizes_of = learns.use(recall("dktz22/claim-51#range"), why="The range.", using=Only())
-exist = learns.derive(ForAll(w, Integrable((sigma(dot(w, x)) - y) ** 2)), "Losses exist.", Only(sizes_of, truncated))
-time = step(T * fall >= B**2 + V**2, "The time suffices.", step(T * fall >= 2 * Q**2 * B**2, "By its bound.", long_enough, sizes[5]), reach, big)
+exist = learns.derive(
+    ForAll(w, Integrable((sigma(dot(w, x)) - y) ** 2)), "Losses exist.", Only(sizes_of, truncated)
+)
+time = step(
+    T * fall >= B**2 + V**2,
+    "The time suffices.",
+    step(T * fall >= 2 * Q**2 * B**2, "By its bound.", long_enough, sizes[5]),
+    reach,
+    big,
+)
 constants = [big, wide, *named, longest]
 spare = step(2 * Q**10 / B + 6 * epsilon <= 3 * Q**11 * epsilon, "Round up.", sizes[-1], big)
 with learns.suppose(sp.And(*bounds(w, T * fall))):
     ended = [step(each, "It has settled.", time) for each in final]
-    close = learns.use(loss, why="The difference from the target.", using=Only(*ended, *constants, sizes[1], sizes_of))
-    split = learns.use(recall("dktz22/thm-12#split"), {"w^*": v}, "Through the target.", Only(sizes_of, exist, target))
+    close = learns.use(
+        loss, why="The difference from the target.", using=Only(*ended, *constants, sizes[1], sizes_of)
+    )
+    split = learns.use(
+        recall("dktz22/thm-12#split"), {"w^*": v}, "Through the target.", Only(sizes_of, exist, target)
+    )
     good = step(F(w) <= 2 * Q**10 / B + 6 * epsilon, "The loss.", close, split, target)
     good = learns.combine(F(w) <= 3 * Q**11 * epsilon, "Round up.", good, spare)
-    good = step(good.relation & (norm(w) <= 1 / epsilon), "And the length.", good, step(norm(w) <= 1 / epsilon, "By the radius.", sizes[5]))
+    good = step(
+        good.relation & (norm(w) <= 1 / epsilon),
+        "And the length.",
+        good,
+        step(norm(w) <= 1 / epsilon, "By the radius.", sizes[5]),
+    )
 good = learns.generalise(w, good, "For every such point.")
 gradient = EmpiricalGradient(w, sigma, X, Y, N)
 field = gradient + rho * w
@@ -219,20 +382,38 @@ with learns.at_an_outcome(*events):
     with learns.suppose(sp.And(*before)):
         within, found = step(norm(w) <= 3 * B / 4, "It is in the ball."), []
         for index, event in enumerate(tested[:3]):
-            there = learns.obtain(points[index], learns.specialise(event, w, "Here.", Only(within)), "A net point.")
+            there = learns.obtain(
+                points[index], learns.specialise(event, w, "Here.", Only(within)), "A net point."
+            )
             for each in (m, n):
                 there = learns.obtain(sp.Symbol(f"{each}_{index}", real=True), there, "Its scale.")
                 found.append(there)
             found.append(step(norm(w - points[index]) <= tiny, "It is near.", found[-1], fine))
         side = learns.apply("triangle", {"u": gradient, "v": rho * w}, "For the field.", Only())
-        length = step(norm(field) <= Q, "Its length.", side, learns.specialise(tested[3], w, "Here.", Only()), within, weak)
-        onward = learns.use(kept, {g: field}, "One step.", Only(*found, length, brief, balance, sizes[7], *constants))
+        length = step(
+            norm(field) <= Q,
+            "Its length.",
+            side,
+            learns.specialise(tested[3], w, "Here.", Only()),
+            within,
+            weak,
+        )
+        onward = learns.use(
+            kept, {g: field}, "One step.", Only(*found, length, brief, balance, sizes[7], *constants)
+        )
     onward = learns.generalise([w, gone], onward, "From every such point.")
     invariant = sp.And(*bounds(iterate(k), k * fall))
-    base = learns.rewrite(invariant.subs(k, 0), [learns.unfold(iterate(0), using=Only())], "The start.", Only())
+    base = learns.rewrite(
+        invariant.subs(k, 0), [learns.unfold(iterate(0), using=Only())], "The start.", Only()
+    )
     with learns.suppose((k >= 0) & invariant):
         moved = learns.specialise(onward, [iterate(k), k * fall], "At the iterate.", Only())
-        moved = learns.rewrite(invariant.subs(k, k + 1), [learns.unfold(iterate(k + 1), using=Only())], "The next one.", Only(moved))
+        moved = learns.rewrite(
+            invariant.subs(k, k + 1),
+            [learns.unfold(iterate(k + 1), using=Only())],
+            "The next one.",
+            Only(moved),
+        )
     last = learns.specialise(learns.induct(k, invariant, using=Only(base, moved)), T, "At the end.", Only())
     there = learns.specialise(good, iterate(T), "It has settled, so the loss is small.", Only(last))
 likely = learns.likely(learns.conclusion, "Add the four chances of failure.", Only(*events, there))
@@ -272,12 +453,27 @@ ell = sp.Symbol("ell", positive=True)
 ell_is, above = degrees.define(ell, logarithm, "The logarithm."), step(logarithm >= 1, "$3 > e$.")
 above = step(ell >= 1, "So.", above, ell_is), step(ell >= sp.log(ratio), "It grows.", ell_is)
 many = step(ell * Q**4 <= (ell / kappa) ** 48, "The fourth power.", high, above[0])
-many = step(ell * Q**4 <= (ell / kappa) ** D, "A higher degree.", many, raised(ell / kappa, 48, faint, above[0]))
+many = step(
+    ell * Q**4 <= (ell / kappa) ** D, "A higher degree.", many, raised(ell / kappa, 48, faint, above[0])
+)
 given = degrees.rewrite(N >= D * d / epsilon * (ell / kappa) ** D, [ell_is], "The sample.", Only(printed[0]))
-many = degrees.combine(enough, "It suffices.", given, (many, D * d / epsilon), (D >= 132, ell * Q**4 * d / epsilon), (above[1], 8 * d * Q**4 / epsilon))
+many = degrees.combine(
+    enough,
+    "It suffices.",
+    given,
+    (many, D * d / epsilon),
+    (D >= 132, ell * Q**4 * d / epsilon),
+    (above[1], 8 * d * Q**4 / epsilon),
+)
 with degrees.suppose(quiet):
     small = step(epsilon <= 1, "The noise is small.", step(Q >= 1, "As above.", low, mu <= 1, xi >= 1))
-    steps = step(T >= 1 / (epsilon * kappa) ** 67, "The number of steps.", printed[1], D >= 132, raised(1 / (epsilon * kappa), 67, faint, small))
+    steps = step(
+        T >= 1 / (epsilon * kappa) ** 67,
+        "The number of steps.",
+        printed[1],
+        D >= 132,
+        raised(1 / (epsilon * kappa), 67, faint, small),
+    )
     steps = step(long_enough, r"$448^{31} > 2\cdot10^{80}$.", steps, high, faint, small, chosen[1])
     met = step(short & long_enough & enough, "All three.", steps, many, chosen[1])
 display(high, top, many, steps, degrees.conclude(using=Only(top, low, met)))
@@ -295,15 +491,27 @@ for each in (kappa_is, rho_is, Q_is):
 numbers |= {eta: tenth**1080, T: 10**2386, N: 10**545}
 model = {sigma: activation("ramp"), x: Gaussian(t), v: [1], y: sigma(dot(v, x)), X: Copies(x), Y: Copies(y)}
 learns.attainable("The ramp", model | numbers)
-learns.control("At a larger noise level the printed step is too long.", conclusion=eta <= tiny, using=Only(short, sizes[5]))
+learns.control(
+    "At a larger noise level the printed step is too long.",
+    conclusion=eta <= tiny,
+    using=Only(short, sizes[5]),
+)
 values = {key: value for key, value in (model | numbers).items() if key in (sigma, x, v, L, R, tau, mu, xi)}
 values |= {Q: 10**9, B: 10**100, M: 2, K: 2, w: [1 + tenth**46]}
 loss.instance("Next to a short target", values)
 loss.control("The origin is not near the target.", drop=final[0], at=values | {w: [0]})
-values = {key: numbers[key] for key in (L, R, tau, mu, xi, kappa, Q, delta)} | {epsilon: 1, eta: tenth**80, D: 132}
+values = {key: numbers[key] for key in (L, R, tau, mu, xi, kappa, Q, delta)} | {
+    epsilon: 1,
+    eta: tenth**80,
+    D: 132,
+}
 degrees.instance("The ramp's constants", values | {N: 10**1000, T: 10**1000, v: [1]})
 degrees.control("The degree 4 would not do.", conclusion=10 * Q**11 <= 4 / kappa**4)
-table([r"$\epsilon$", r"$\eta$", "$T$", "$N$", "bound on the loss"], [[Enclosure.of(each.subs(numbers)) for each in (epsilon, eta, T, N, 3 * Q**11 * epsilon)]], digits=2)
+table(
+    [r"$\epsilon$", r"$\eta$", "$T$", "$N$", "bound on the loss"],
+    [[Enclosure.of(each.subs(numbers)) for each in (epsilon, eta, T, N, 3 * Q**11 * epsilon)]],
+    digits=2,
+)
 
 
 # %% [markdown]
@@ -313,13 +521,19 @@ table([r"$\epsilon$", r"$\eta$", "$T$", "$N$", "bound on the loss"], [[Enclosure
 def distances(noise, steps):
     rng, target = np.random.default_rng(22), 30 * np.eye(5)[0]
     data = rng.standard_normal((round(50 / noise), 5))
-    labels = np.clip(data @ target, -1, 1) * np.where(data[:, 1] > np.quantile(data[:, 1], 1 - noise / 2), -1, 1)
+    labels = np.clip(data @ target, -1, 1) * np.where(
+        data[:, 1] > np.quantile(data[:, 1], 1 - noise / 2), -1, 1
+    )
     path = np.array(list(algorithm_1(data, labels, "ramp", T=steps, eta=0.5, M=3, rho=noise**3)))[1:]
-    return np.linalg.norm(path - target, axis=1) / 30, np.linalg.norm(path[:, 1:], axis=1) / np.linalg.norm(path, axis=1)
+    return np.linalg.norm(path - target, axis=1) / 30, np.linalg.norm(path[:, 1:], axis=1) / np.linalg.norm(
+        path, axis=1
+    )
 
 
 fig, ax = figure()
-for values, style, name in zip(distances(0.05, 2000), ("-", "--"), (r"to $v$, over $\|v\|$", r"to the line, over $\|w\|$"), strict=True):
+for values, style, name in zip(
+    distances(0.05, 2000), ("-", "--"), (r"to $v$, over $\|v\|$", r"to the line, over $\|w\|$"), strict=True
+):
     ax.loglog(np.arange(1, len(values) + 1), values, style, label=name)
 ax.set(xlabel="step", ylabel="distance", title=r"Algorithm 1, $\epsilon = 0.05$")
 ax.legend()
@@ -340,5 +554,7 @@ card(claim)
 noise, steps = 0.02, 500
 
 with exploring():
-    require(0.005 <= noise <= 1 and 1 <= steps <= 5000, "take a noise level from 0.005 to 1, and 1 to 5000 steps.")
+    require(
+        0.005 <= noise <= 1 and 1 <= steps <= 5000, "take a noise level from 0.005 to 1, and 1 to 5000 steps."
+    )
     print(f"The sine of the angle to the target ends at {distances(noise, steps)[1][-1]:.3f}.")
