@@ -2,7 +2,7 @@
 # # Theorem 22: does gradient descent learn a sigmoid?
 #
 # Theorem 22 is the main algorithmic result of dktz22: Algorithm 1 reaches loss $O(\epsilon)$ from about
-# $d/\epsilon$ examples. **It holds as printed, for every sigmoid**, though its proof rests on Lemma 50 and Claim 51, which are both false.
+# $d/\epsilon$ examples. **It holds as printed, for every sigmoid**, though its printed proof uses Lemma 50 and Claim 51, which are both false as printed.
 # This chapter has two other proofs. The first is for a Lipschitz slope, such as that of the logistic function, tanh and erf. It has the smaller constants, but its step shrinks like
 # $\delta/d$. The second has the printed step, which is free of $d$, and covers rough slopes, the ramp among them. Its work is done in
 # [four chapters of its own](../sharp/09a-the-pull-of-an-example.ipynb), and its constants are vast.
@@ -70,7 +70,8 @@ from verify.neuron import (
 # truncates the labels at $\xi/\mu$, and runs gradient descent from 0 on the regularised empirical loss
 # $\hat F_\rho = \hat F + \rho\|w\|^2/2$. Two conventions come from its proof: $\sigma(0) = 0$, without which the
 # truncation could erase the labels, and the factor $1/2$ in $\hat F$.
-# One constant $C$ stands for the factors and the degrees that $\tilde\Theta$ and "poly" leave open.
+# (Without the factor, it is the same run with $2c$ for $c$.)
+# One constant $C$ stands for the factors and the degrees that $\tilde\Theta$ and "poly" leave open. The sample size has a single logarithm, so it is linear in $\log(1/\delta)$, as printed.
 
 # %%
 L, R, tau, mu, xi, epsilon, kappa, rho = sp.symbols("L R tau mu xi epsilon kappa rho", positive=True)
@@ -120,7 +121,7 @@ printed = claim.part(
         delta < 1,
         sp.Eq(eta, c * epsilon ** (5 * half)),
         sp.Eq(rho, epsilon**3 / (c * kappa**5)),
-        sp.Eq(N, sp.ceiling(C * d / epsilon * (sp.log(3 + d / (epsilon * delta)) / kappa) ** C)),
+        sp.Eq(N, sp.ceiling(C * d / epsilon * sp.log(3 + d / (epsilon * delta)) / kappa**C)),
         sp.Eq(T, sp.ceiling(C / (epsilon * kappa) ** C)),
     ],
     conclusion=WithProbability(1 - delta, F(output(clipped)) <= C * epsilon / kappa**C),
@@ -807,8 +808,7 @@ display(pythagoras, moves, truncation.conclude(using=Only(*wholes)))
 # %% tags=["hide-input"]
 last = output(clipped)
 corrected = claim.supplement(
-    "corrected",
-    hypotheses=[*standing, *tuned], conclusion=WithProbability(1 - delta, F(last) <= bound)
+    "corrected", hypotheses=[*standing, *tuned], conclusion=WithProbability(1 - delta, F(last) <= bound)
 )
 below_one = corrected.derive(kappa <= 1, "By the normalisation.", Only(*normalised))
 spare = corrected.derive(8 * epsilon <= bound, "The constant is large.", Only(below_one, large))
@@ -836,44 +836,51 @@ display(event, corrected.conclude(using=Only(likely)))
 #
 # [Four further chapters](../sharp/09d-the-printed-step.ipynb) treat small labels with the printed step, for every slope. They need $\epsilon Q^6 \le 1$, for a number $Q \le \kappa^{-12}$. For a larger $\epsilon$ every $w$
 # has a loss of at most $4\xi^2/\mu^2 + 4\epsilon \le 10Q^{11}\epsilon$. So the theorem holds with $c = 10^{-80}$ and $C = 132$.
+# We prove it for every smaller $c = 10^{-80}/\gamma$ too: then $Q \le \gamma\kappa^{-12}$, and any $C \ge 132\gamma^{11}$ serves.
 
 # %% tags=["hide-input"]
+allowed = [c <= sp.Rational(1, 10**80), C >= 132 / (10**80 * c) ** 11]
+explicit = claim.supplement("explicit", hypotheses=[*allowed, *printed.hypotheses], conclusion=printed.conclusion)
+
+
 def so(relation, why, *facts):
-    return printed.derive(relation, why, Only(*facts))
+    return explicit.derive(relation, why, Only(*facts))
 
 
-Q, (*_, eta_is, ridge_is, N_is, T_is) = sp.Symbol("Q", positive=True), printed.hypotheses
-chosen = [printed.define(c, sp.Rational(1, 10**80), "The step's constant."), printed.define(C, 132, "The degree.")]
-Q_is = printed.define(Q, 125 * 10**21 * (L * R / (kappa * tau)) ** 2, "It bounds every other constant.")
-faint = printed.use(recall("dktz22/claim-27#sizes"), why=r"$\kappa$ is small.", using=Only())
+Q, (*_, eta_is, ridge_is, N_is, T_is) = sp.Symbol("Q", positive=True), explicit.hypotheses
+Q_is = explicit.define(Q, 1250 * (L * R / (kappa * tau)) ** 2 / (10**60 * c), "It bounds every other constant.")
+faint = explicit.use(recall("dktz22/claim-27#sizes"), why=r"$\kappa$ is small.", using=Only())
 rounded = [so(each.lhs >= each.rhs.args[0], "Rounded up.", each) for each in (N_is, T_is)]
-rounded.append(so(C >= 132, "By its choice.", chosen[1]))
-degrees = printed.use(recall("ours/printed-step#degrees"), {"D": C}, "The degrees suffice.", Only(faint, *rounded, chosen[0], eta_is, Q_is))
-sizes, short = printed.use(lemma("range"), why="The range.", using=Only()), so(abs(cut) <= xi / mu, "The new labels are small.")
-finite = printed.use(has_losses, why="Losses exist.", using=Only())
-capped = printed.lift(kept**2 <= 4 * xi**2 / mu**2, "The new losses are bounded.", Only(sizes, short))
-printed.generalise(w, so(Integrable(kept**2), "So they exist too."), "For every $w$.")
-capped = printed.generalise(w, so(F(w, cut) <= 2 * xi**2 / mu**2, "By definition.", capped), "For every $w$.")
-compared = printed.use(truncation, why="They are no more corrupted.", using=Only())
-again = printed.apply("relabelled", {"f": lambda _, label: Clipped(label, xi / mu), "m": 0}, "They are a sample.", Only())
+degrees = explicit.use(recall("ours/printed-step#degrees"), {"D": C, "gamma": 1 / (10**80 * c)}, "The degrees suffice.", Only(faint, *rounded, *allowed, eta_is, Q_is))
+sizes, short = explicit.use(lemma("range"), why="The range.", using=Only()), so(abs(cut) <= xi / mu, "The new labels are small.")
+finite = explicit.use(has_losses, why="Losses exist.", using=Only())
+capped = explicit.lift(kept**2 <= 4 * xi**2 / mu**2, "The new losses are bounded.", Only(sizes, short))
+explicit.generalise(w, so(Integrable(kept**2), "So they exist too."), "For every $w$.")
+capped = explicit.generalise(w, so(F(w, cut) <= 2 * xi**2 / mu**2, "By definition.", capped), "For every $w$.")
+compared = explicit.use(truncation, why="They are no more corrupted.", using=Only())
+again = explicit.apply("relabelled", {"f": lambda _, label: Clipped(label, xi / mu), "m": 0}, "They are a sample.", Only())
 undo, ample = so(truncation.conclusion.args[1], "For every $w$.", compared), so(Q >= 4 * xi**2 / mu**2, "As above.", degrees)
 ample = so(ample.relation & (Q >= 1), "In particular.", ample, mu <= 1, xi >= 1)
 affordable, cases = so(10 * Q**11 <= C / kappa**C, "As above.", degrees), []
 for quiet in (True, False):
-    with printed.suppose(epsilon * Q**6 <= 1 if quiet else epsilon * Q**6 > 1):
-        at, facts = {y: cut, Y: clipped, C: 10**80}, Only(compared, again, short, degrees, chosen[0], ridge_is, Q_is, delta < 1)
-        events = [printed.use(recall("ours/printed-step#1"), at, "Algorithm 1 learns them.", facts)] if quiet else []
-        with printed.at_an_outcome(*events):
-            facts = [] if quiet else [printed.specialise(capped, last, "At the output.", Only()), ample]
+    with explicit.suppose(epsilon * Q**6 <= 1 if quiet else epsilon * Q**6 > 1):
+        at, facts = {y: cut, Y: clipped, C: 1 / c}, Only(compared, again, short, degrees, allowed[0], ridge_is, Q_is, delta < 1)
+        events = [explicit.use(recall("ours/printed-step#1"), at, "Algorithm 1 learns them.", facts)] if quiet else []
+        with explicit.at_an_outcome(*events):
+            facts = [] if quiet else [explicit.specialise(capped, last, "At the output.", Only()), ample]
             there = so(F(last, cut) <= 3 * Q**11 * epsilon, "The truncated labels.", *facts)
-            undone = printed.specialise(undo, last, "At the output.", Only())
+            undone = explicit.specialise(undo, last, "At the output.", Only())
             there = so(F(last) <= 10 * Q**11 * epsilon, "The original labels.", there, undone, ample)
-            there = printed.combine(printed.conclusion.args[2], "By the degree.", there, (affordable, epsilon))
-        cases.append(printed.likely(printed.conclusion, "In this case.", Only(*events, there)))
-display(*chosen, Q_is, degrees, printed.conclude("In either case.", Only(*cases)))
+            there = explicit.combine(explicit.conclusion.args[2], "By the degree.", there, (affordable, epsilon))
+        cases.append(explicit.likely(explicit.conclusion, "In this case.", Only(*events, there)))
+display(*allowed, Q_is, degrees, explicit.conclude("In either case.", Only(*cases)))
+
+chosen = [printed.define(c, allowed[0].rhs, "The step's constant."), printed.define(C, 132, "The degree.")]
+display(*chosen, printed.conclude(using=Only(printed.use(explicit, why="They are allowed.", using=Only(*chosen)))))
 
 # %% [markdown]
-# The printed proof does not stand: it takes Lemma 50's bound at the last iterate. We also check that the hypotheses can be met.
+# One step of the printed proof needs this repair: it takes Lemma 50's bound at the last iterate, knowing of the gradient only what that lemma assumes.
+# [The witness there](01-descent-in-the-weighted-norm.ipynb) meets those assumptions and breaks the bound, though it is no neuron's gradient. We also check that our hypotheses can be met.
 
 # %% tags=["hide-input"]
 printed.fault(
@@ -883,8 +890,11 @@ printed.fault(
 )
 values = {sigma: activation("ramp"), tau: 1, mu: 1, xi: 3, x: Gaussian(t), L: sp.Rational(1, 10), R: 1, v: [1], y: sigma(dot(v, x))}
 values |= {X: Copies(x), Y: Copies(y), epsilon: half, delta: half}
-printed.attainable("The ramp, on a line", values | {each.lhs: each.rhs for each in (kappa_is, eta_is, ridge_is, N_is, T_is)})
-printed.control("A smaller degree does not pay for $Q$.", conclusion=10 * Q**11 <= 1 / kappa, using=Only(ample))
+values |= {each.lhs: each.rhs for each in (kappa_is, eta_is, ridge_is, N_is, T_is)}
+printed.attainable("The ramp, on a line", values)
+explicit.attainable("The ramp, on a line", values | {c: allowed[0].rhs, C: 132})
+explicit.control("A smaller degree does not pay for $Q$.", conclusion=10 * Q**11 <= 1 / kappa, using=Only(ample))
+printed.control("The degree 132 pays for no smaller $c$.", conclusion=allowed[1].subs(c, c / 2), using=Only(*chosen))
 printed.faulty_step(
     WeightedNorm(w - v, w) <= sp.Rational(1, 7),
     "In the witness against Lemma 50 this $w$ is the last iterate, and the lemma's bound is below $1/7$.",
@@ -1019,6 +1029,7 @@ claim.misprint(
 claim.misprint(r"$\rho\|w\|_2w$ as the gradient of the regulariser", r"$\rho w$", page=36)
 claim.misprint("Lemma 54, three times in the proof of Theorem 49", "Lemma 50", page=36)
 claim.misprint(r"$Z_1 = \mathrm{poly}(LR\tau\mu/\xi)$", r"the same, divided by $\epsilon$", page=37)
+claim.constant(r"Loss over $\epsilon$, with the printed step and $c = 10^{-80}$", proved=132 / kappa**132)
 claim.constant(r"Loss over $\epsilon$, for a Lipschitz slope and $C = 10^{10}$", proved=10**11 / kappa**10)
 card(claim)
 

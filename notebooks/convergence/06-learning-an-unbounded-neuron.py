@@ -7,7 +7,7 @@
 # $\epsilon$ (page 39), so the statement, not the idea, is at fault. The informal Theorem 8 names no step, and stands.
 #
 # Our version differs from the printed one in two more places. Its truncation level has a factor $\lambda$, and its
-# loss has $1/(L^2R^8)$ for $1/(LR^4)$. Neither matters when $L$, $R$ and $\lambda$ are constants. [The square of $L$ is needed](../sharp/10-the-square-is-needed.ipynb): the printed factor is false even with the step repaired.
+# loss has $1/(L^2R^8)$ for $1/(LR^4)$. Neither matters when $L$, $R$ and $\lambda$ are constants. [The square of $L$ is needed](../sharp/10-the-square-is-needed.ipynb): with a repaired step and a large sample, the printed factor can still fail.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -613,8 +613,8 @@ display(moved, last, corrected.conclude("As claimed.", Only(likely)))
 # %% [markdown]
 # The longest step, $\eta = m/(8\lambda^4)$, is free of $\epsilon$, $W$ and $d$, and needs
 # $T = \lceil 32\lambda^4m^{-2}\log(W/\sqrt\epsilon)\rceil$ steps. In all, that is $Tkn = d\,\mathrm{poly}(\lambda/(\alpha LR))\,\mathrm{polylog}(dW/(\epsilon\delta))$ examples: the printed factor
-# $W^2$ is not needed. The loss has $1/(L^2R^8)$, as in [Theorem 19](../unbounded/02-stationary-points.ipynb). The printed $1/(LR^4)$ cannot be reached:
-# [on one law](../sharp/10-the-square-is-needed.ipynb), with any step up to $1/6$ and any large sample, the loss stays above $\epsilon/(4608L^2)$. Whether the power of $R$ has to be 8, we do not know.
+# $W^2$ is not needed. The loss has $1/(L^2R^8)$, as in [Theorem 19](../unbounded/02-stationary-points.ipynb). Such steps do not reach the printed $1/(LR^4)$:
+# in [an example on a line](../sharp/10-the-square-is-needed.ipynb), with any step up to $1/6$ and any large sample, the loss stays at least $\epsilon/(4608L^2)$. The paper's proof itself ends with $\mathrm{poly}(1/(LR))$. Whether the power of $R$ has to be 8, we do not know.
 #
 # ## Theorem 8
 #

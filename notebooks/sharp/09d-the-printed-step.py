@@ -3,7 +3,7 @@
 #
 # Does the last iterate of Algorithm 1 have a small loss, with the printed step $c\epsilon^{5/2}$, in every dimension? **It does, for every sigmoid,**
 # the ramp among them. [The pull of a sample](09b-the-pull-of-a-sample.ipynb) does not depend on the slope's roughness, and under it [three distances settle](09c-where-descent-stalls.ipynb) and stay so.
-# Here we choose the constants, and turn the distances into a loss. The constants are for the record: the theorem says something only for $\epsilon$ far below $10^{-250}$.
+# Here we choose the constants, and turn the distances into a loss. The constants are for the record: our bound says something only for $\epsilon$ far below $10^{-250}$.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -422,60 +422,50 @@ display(time, good, there, learns.conclude(using=Only(likely)))
 # %% [markdown]
 # ## The printed parameters
 #
-# Theorem 22 leaves its constants open. Take $c = 10^{-80}$, and any degree $D \ge 132$. Since $\kappa \le 1/448$, powers of $1/\kappa$ absorb every number: $Q \le \kappa^{-12}$ and $2/c \le \kappa^{-31}$.
+# Theorem 22 leaves its constants open. Take any $c = 10^{-80}/\gamma$ with $\gamma \ge 1$, and any $D \ge 132\gamma^{11}$ for the factors and the degrees. Since $\kappa \le 1/448$, powers of $1/\kappa$ absorb the numbers: $Q \le \gamma\kappa^{-12}$ and $2/c \le \gamma\kappa^{-31}$.
 # The loss then asks for the degree $11\cdot12 = 132$, the number of steps for $3\cdot12 + 31 = 67$, and the sample for $4\cdot12 = 48$.
 
 # %% tags=["hide-input"]
-D, base, power, logarithm = *sp.symbols("D a p", positive=True), sp.log(3 + ratio)
-chosen = [Q_is.subs(C, 10**80), sp.Eq(eta, epsilon ** (5 * half) / 10**80)]
-printed = [N >= D * d / epsilon * (logarithm / kappa) ** D, T >= D / (epsilon * kappa) ** D]
-affordable = (10 * Q**11 <= D / kappa**D) & (Q >= 4 * xi**2 / mu**2)
+D, gamma, base, power, logarithm = *sp.symbols("D gamma a p", positive=True), sp.log(3 + ratio)
+chosen = [Q_is.subs(C, 10**80 * gamma), sp.Eq(eta, epsilon ** (5 * half) / (10**80 * gamma))]
+printed = [N >= D * d / epsilon * logarithm / kappa**D, T >= D / (epsilon * kappa) ** D]
+affordable, ample = (10 * Q**11 <= D / kappa**D) & (Q >= 4 * xi**2 / mu**2), D >= 132 * gamma**11
 degrees = claim.supplement(
     "degrees",
-    hypotheses=[*normalised, kappa_is, 448 * kappa <= 1, D >= 132, *chosen, *printed],
+    hypotheses=[*normalised, kappa_is, 448 * kappa <= 1, gamma >= 1, ample, *chosen, *printed],
     conclusion=affordable & sp.Implies(quiet, short & long_enough & enough),
 )
 step, faint = steps_of(degrees), 448 * kappa <= 1
+floor, fourth = (step(D >= each, "In particular.", ample, gamma >= 1) for each in (132, 8 * gamma**4))
 rises = step(sp.Implies((base >= 1) & (power <= D), base**power <= base**D), "A higher power is larger.")
 rises = degrees.generalise([base, power], rises, "For every base.")
-high = step(Q <= 2 * 10**23 / kappa**3, r"As $\kappa \le \tau^2$.", chosen[0], *listed)
-high = step(Q <= 1 / kappa**12, r"$448^9 > 2\cdot10^{23}$.", high, faint)
-low = step(Q >= 4 * xi**2 / mu**2, "Compare the powers.", chosen[0], *listed)
+high = step(Q <= 2 * 10**23 * gamma / kappa**3, r"As $\kappa \le \tau^2$.", chosen[0], *listed)
+high = step(Q <= gamma / kappa**12, r"$448^9 > 2\cdot10^{23}$.", high, faint)
+low = step(Q >= 4 * xi**2 / mu**2, "Compare the powers.", chosen[0], gamma >= 1, *listed)
 
 
 def raised(value, degree, *facts):
-    return degrees.specialise(rises, [value, degree], "For this base.", Only(D >= 132, *facts))
+    return degrees.specialise(rises, [value, degree], "For this base.", Only(floor, *facts))
 
 
-top = raised(1 / kappa, 132, faint), step(Q**11 <= 1 / kappa**132, "The eleventh power.", high)
-top = step(10 * Q**11 <= D / kappa**D, "The loss.", step(Q**11 <= 1 / kappa**D, "Together.", *top), D >= 132)
-ell = sp.Symbol("ell", positive=True)
-ell_is, above = degrees.define(ell, logarithm, "The logarithm."), step(logarithm >= 1, "$3 > e$.")
-above = step(ell >= 1, "So.", above, ell_is), step(ell >= sp.log(ratio), "It grows.", ell_is)
-many = step(ell * Q**4 <= (ell / kappa) ** 48, "The fourth power.", high, above[0])
-many = step(
-    ell * Q**4 <= (ell / kappa) ** D, "A higher degree.", many, raised(ell / kappa, 48, faint, above[0])
-)
-given = degrees.rewrite(N >= D * d / epsilon * (ell / kappa) ** D, [ell_is], "The sample.", Only(printed[0]))
-many = degrees.combine(
-    enough,
-    "It suffices.",
-    given,
-    (many, D * d / epsilon),
-    (D >= 132, ell * Q**4 * d / epsilon),
-    (above[1], 8 * d * Q**4 / epsilon),
-)
+def powered(degree):
+    roof = high.relation.rhs
+    between = sum(Q**index * roof ** (degree - 1 - index) for index in range(degree))
+    exact = degrees.combine(Q**degree <= roof**degree, "A power of $Q$.", (high, between))
+    higher = step(1 / kappa ** (12 * degree) <= 1 / kappa**D, "So.", raised(1 / kappa, 12 * degree, faint))
+    return degrees.combine(Q**degree <= gamma**degree / kappa**D, "Together.", exact, (higher, gamma**degree))
+
+
+top = degrees.combine(10 * Q**11 <= D / kappa**D, "The loss.", (powered(11), 10), (ample, 1 / kappa**D))
+above = step(logarithm >= 0, "It is not negative."), step(logarithm >= sp.log(ratio), "It grows.")
+many = degrees.combine(8 * Q**4 <= D / kappa**D, "The sample.", (powered(4), 8), (fourth, 1 / kappa**D))
+many = degrees.combine(enough, "It suffices.", printed[0], (many, above[0], d / epsilon), (above[1], 8 * d * Q**4 / epsilon))
 with degrees.suppose(quiet):
     small = step(epsilon <= 1, "The noise is small.", step(Q >= 1, "As above.", low, mu <= 1, xi >= 1))
-    steps = step(
-        T >= 1 / (epsilon * kappa) ** 67,
-        "The number of steps.",
-        printed[1],
-        D >= 132,
-        raised(1 / (epsilon * kappa), 67, faint, small),
-    )
+    higher = raised(1 / (epsilon * kappa), 67, faint, small)
+    steps = step(T >= gamma**4 / (epsilon * kappa) ** 67, "The number of steps.", printed[1], fourth, higher)
     steps = step(long_enough, r"$448^{31} > 2\cdot10^{80}$.", steps, high, faint, small, chosen[1])
-    met = step(short & long_enough & enough, "All three.", steps, many, chosen[1])
+    met = step(short & long_enough & enough, "All three.", steps, many, chosen[1], gamma >= 1)
 display(high, top, many, steps, degrees.conclude(using=Only(top, low, met)))
 
 # %% [markdown]
@@ -504,6 +494,7 @@ values = {key: numbers[key] for key in (L, R, tau, mu, xi, kappa, Q, delta)} | {
     epsilon: 1,
     eta: tenth**80,
     D: 132,
+    gamma: 1,
 }
 degrees.instance("The ramp's constants", values | {N: 10**1000, T: 10**1000, v: [1]})
 degrees.control("The degree 4 would not do.", conclusion=10 * Q**11 <= 4 / kappa**4)

@@ -2,11 +2,12 @@
 # # Theorem 23: the square is needed
 #
 # [Theorem 23](../convergence/06-learning-an-unbounded-neuron.ipynb) promises a loss of the order of $\epsilon/(LR^4)$, and with a repaired step we proved $\epsilon/(L^2R^8)$. Can the printed factor be reached?
-# **No: the power of $L$ is 2.** On a line, with $R = \alpha = \lambda = 1$ and any $L \le 10^{-4}$, Algorithm 2 stalls at a loss of $\epsilon/(4608L^2)$ or more. That holds for every step up to $1/6$,
+# **Not with a short step and a large sample: the power of $L$ is then 2.** For any $L \le 10^{-4}$ we give a law on a line, labels and an activation, with $R = \alpha = \lambda = 1$, on which Algorithm 2 stalls at a loss of $\epsilon/(4608L^2)$ or more. That holds for every step up to $1/6$,
 # every number of steps, every truncation level from 1 on, and every sufficiently large sample.
+#
+# The authors' own proof ends with $\mathrm{poly}(1/(LR))$ in place of $1/(LR^4)$ (page 39), which agrees with this. For a constant $L$ nothing changes.
 
 # %% tags=["hide-input"]
-exec(open("/tmp/w/o22/dev.py").read())
 import numpy as np
 import sympy as sp
 from IPython.display import display
@@ -359,7 +360,7 @@ beyond.conclude(r"$72\cdot64 = 4608$.")
 # %% [markdown]
 # ## The numerical check
 #
-# Take $h = 1/100$. The evaluator confirms that the law, the activation and the labels exist as stated. The sample is too large to simulate.
+# The density and the activation's slope are hypotheses, given by formulas. At $h = 1/100$ the evaluator confirms that they are met. The sample is too large to simulate.
 
 # %%
 numbers = {h: sp.Rational(1, 100)}
@@ -427,7 +428,7 @@ def descend(scale, size, steps):
 fig, ax = figure()
 places, at = np.linspace(0, 1.2, 241), landscape(0.01)
 ax.semilogy(places, [at(place)[0] / 64e-12 for place in places], label="the loss")
-ax.semilogy(*descend(0.01, 1 / 6, 5000), "o", label="after 5000 steps of 1/6")
+ax.semilogy(*descend(0.01, 1 / 6, 40000), "o", label="after 40,000 steps of 1/6")
 ax.axvspan(0, 0.5, color=COLORS[6], alpha=0.15, label="the trap")
 ax.set(xlabel="$c = w/w^*$", ylabel=r"$F(w)/\epsilon$")
 ax.legend()
@@ -436,7 +437,8 @@ show(fig, "The loss is high for three quarters of the way to the target. Descent
 # %% [markdown]
 # ## The card
 #
-# Three things stay undecided: the power of $R$, steps above $1/6$, and whether the ReLU itself can stall so. The printed Theorem 23 is already false for its step, so its verdict does not change.
+# The printed Theorem 23 is already false for its step, so its verdict does not change. This chapter does not decide the power of $R$, steps above $1/6$, or higher dimensions and the ReLU itself.
+# Nor does it cover small samples, whose noise might carry a run over the ledge: it takes groups of about $L^{-4}$ examples, up to logarithms, and the printed sample size is an unspecified polynomial in $1/L$.
 
 # %%
 claim.constant(r"The loss over $\epsilon$, at least", proved=1 / (4608 * sp.Symbol("L", positive=True) ** 2))
@@ -448,7 +450,7 @@ card(claim)
 # Choose $h$, a step size and a number of steps.
 
 # %% tags=["parameters"]
-scale, size, steps = 0.005, 0.1, 2000
+scale, size, steps = 0.01, 1, 10000
 
 with exploring():
     require(1e-4 <= scale <= 0.01 and 0 < size <= 100 and 0 <= steps <= 10**5, "take h from 0.0001 to 0.01, a step up to 100, and at most 100000 steps.")
