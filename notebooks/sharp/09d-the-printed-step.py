@@ -459,7 +459,9 @@ def powered(degree):
 top = degrees.combine(10 * Q**11 <= D / kappa**D, "The loss.", (powered(11), 10), (ample, 1 / kappa**D))
 above = step(logarithm >= 0, "It is not negative."), step(logarithm >= sp.log(ratio), "It grows.")
 many = degrees.combine(8 * Q**4 <= D / kappa**D, "The sample.", (powered(4), 8), (fourth, 1 / kappa**D))
-many = degrees.combine(enough, "It suffices.", printed[0], (many, above[0], d / epsilon), (above[1], 8 * d * Q**4 / epsilon))
+many = degrees.combine(
+    enough, "It suffices.", printed[0], (many, above[0], d / epsilon), (above[1], 8 * d * Q**4 / epsilon)
+)
 with degrees.suppose(quiet):
     small = step(epsilon <= 1, "The noise is small.", step(Q >= 1, "As above.", low, mu <= 1, xi >= 1))
     higher = raised(1 / (epsilon * kappa), 67, faint, small)
