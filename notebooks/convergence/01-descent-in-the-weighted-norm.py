@@ -407,7 +407,7 @@ show(fig, "An orbit runs along the thin close set, leaves it sideways, and cross
 #
 # The proof of Theorem 22 applies this lemma to the last iterate of Algorithm 1. The correction gives some
 # iterate only. But the field above is not a gradient, and the witness does not refute
-# [Theorem 22](03-learning-a-sigmoid.ipynb): for a Lipschitz slope we reach the last iterate by another route.
+# [Theorem 22](03-learning-a-sigmoid.ipynb): that holds, and we reach the last iterate by another route.
 
 # %%
 claim.misprint(

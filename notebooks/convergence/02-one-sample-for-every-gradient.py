@@ -910,7 +910,7 @@ show(
 # %% [markdown]
 # ## The card
 #
-# [Theorem 22](03-learning-a-sigmoid.ipynb) uses the claim to replace $\nabla F$ by its empirical version. The correction leaves out the ramp,
+# [Theorem 22](03-learning-a-sigmoid.ipynb) uses the claim to replace $\nabla F$ by its empirical version, though it can [do without](../sharp/09b-the-pull-of-a-sample.ipynb). The correction leaves out the ramp,
 # whose slope jumps: that would need a counting argument in place of the net, and the witness does not refute it.
 # Nor does it say anything about estimators other than the plain mean, so Claim 60 stays open.
 

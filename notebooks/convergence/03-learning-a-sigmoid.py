@@ -840,7 +840,9 @@ display(event, corrected.conclude(using=Only(likely)))
 
 # %% tags=["hide-input"]
 allowed = [c <= sp.Rational(1, 10**80), C >= 132 / (10**80 * c) ** 11]
-explicit = claim.supplement("explicit", hypotheses=[*allowed, *printed.hypotheses], conclusion=printed.conclusion)
+explicit = claim.supplement(
+    "explicit", hypotheses=[*allowed, *printed.hypotheses], conclusion=printed.conclusion
+)
 
 
 def so(relation, why, *facts):
@@ -848,35 +850,63 @@ def so(relation, why, *facts):
 
 
 Q, (*_, eta_is, ridge_is, N_is, T_is) = sp.Symbol("Q", positive=True), explicit.hypotheses
-Q_is = explicit.define(Q, 1250 * (L * R / (kappa * tau)) ** 2 / (10**60 * c), "It bounds every other constant.")
+Q_is = explicit.define(
+    Q, 1250 * (L * R / (kappa * tau)) ** 2 / (10**60 * c), "It bounds every other constant."
+)
 faint = explicit.use(recall("dktz22/claim-27#sizes"), why=r"$\kappa$ is small.", using=Only())
 rounded = [so(each.lhs >= each.rhs.args[0], "Rounded up.", each) for each in (N_is, T_is)]
-degrees = explicit.use(recall("ours/printed-step#degrees"), {"D": C, "gamma": 1 / (10**80 * c)}, "The degrees suffice.", Only(faint, *rounded, *allowed, eta_is, Q_is))
-sizes, short = explicit.use(lemma("range"), why="The range.", using=Only()), so(abs(cut) <= xi / mu, "The new labels are small.")
+degrees = explicit.use(
+    recall("ours/printed-step#degrees"),
+    {"D": C, "gamma": 1 / (10**80 * c)},
+    "The degrees suffice.",
+    Only(faint, *rounded, *allowed, eta_is, Q_is),
+)
+sizes, short = (
+    explicit.use(lemma("range"), why="The range.", using=Only()),
+    so(abs(cut) <= xi / mu, "The new labels are small."),
+)
 finite = explicit.use(has_losses, why="Losses exist.", using=Only())
 capped = explicit.lift(kept**2 <= 4 * xi**2 / mu**2, "The new losses are bounded.", Only(sizes, short))
 explicit.generalise(w, so(Integrable(kept**2), "So they exist too."), "For every $w$.")
-capped = explicit.generalise(w, so(F(w, cut) <= 2 * xi**2 / mu**2, "By definition.", capped), "For every $w$.")
+capped = explicit.generalise(
+    w, so(F(w, cut) <= 2 * xi**2 / mu**2, "By definition.", capped), "For every $w$."
+)
 compared = explicit.use(truncation, why="They are no more corrupted.", using=Only())
-again = explicit.apply("relabelled", {"f": lambda _, label: Clipped(label, xi / mu), "m": 0}, "They are a sample.", Only())
-undo, ample = so(truncation.conclusion.args[1], "For every $w$.", compared), so(Q >= 4 * xi**2 / mu**2, "As above.", degrees)
+again = explicit.apply(
+    "relabelled", {"f": lambda _, label: Clipped(label, xi / mu), "m": 0}, "They are a sample.", Only()
+)
+undo, ample = (
+    so(truncation.conclusion.args[1], "For every $w$.", compared),
+    so(Q >= 4 * xi**2 / mu**2, "As above.", degrees),
+)
 ample = so(ample.relation & (Q >= 1), "In particular.", ample, mu <= 1, xi >= 1)
 affordable, cases = so(10 * Q**11 <= C / kappa**C, "As above.", degrees), []
 for quiet in (True, False):
     with explicit.suppose(epsilon * Q**6 <= 1 if quiet else epsilon * Q**6 > 1):
-        at, facts = {y: cut, Y: clipped, C: 1 / c}, Only(compared, again, short, degrees, allowed[0], ridge_is, Q_is, delta < 1)
-        events = [explicit.use(recall("ours/printed-step#1"), at, "Algorithm 1 learns them.", facts)] if quiet else []
+        at, facts = (
+            {y: cut, Y: clipped, C: 1 / c},
+            Only(compared, again, short, degrees, allowed[0], ridge_is, Q_is, delta < 1),
+        )
+        events = (
+            [explicit.use(recall("ours/printed-step#1"), at, "Algorithm 1 learns them.", facts)]
+            if quiet
+            else []
+        )
         with explicit.at_an_outcome(*events):
             facts = [] if quiet else [explicit.specialise(capped, last, "At the output.", Only()), ample]
             there = so(F(last, cut) <= 3 * Q**11 * epsilon, "The truncated labels.", *facts)
             undone = explicit.specialise(undo, last, "At the output.", Only())
             there = so(F(last) <= 10 * Q**11 * epsilon, "The original labels.", there, undone, ample)
-            there = explicit.combine(explicit.conclusion.args[2], "By the degree.", there, (affordable, epsilon))
+            there = explicit.combine(
+                explicit.conclusion.args[2], "By the degree.", there, (affordable, epsilon)
+            )
         cases.append(explicit.likely(explicit.conclusion, "In this case.", Only(*events, there)))
 display(*allowed, Q_is, degrees, explicit.conclude("In either case.", Only(*cases)))
 
 chosen = [printed.define(c, allowed[0].rhs, "The step's constant."), printed.define(C, 132, "The degree.")]
-display(*chosen, printed.conclude(using=Only(printed.use(explicit, why="They are allowed.", using=Only(*chosen)))))
+display(
+    *chosen, printed.conclude(using=Only(printed.use(explicit, why="They are allowed.", using=Only(*chosen))))
+)
 
 # %% [markdown]
 # One step of the printed proof needs this repair: it takes Lemma 50's bound at the last iterate, knowing of the gradient only what that lemma assumes.
@@ -888,13 +918,27 @@ printed.fault(
     "A bound on some iterate is stated for every late one",
     "The printed proof applies Lemma 50 to the last iterate. The theorem holds by another proof.",
 )
-values = {sigma: activation("ramp"), tau: 1, mu: 1, xi: 3, x: Gaussian(t), L: sp.Rational(1, 10), R: 1, v: [1], y: sigma(dot(v, x))}
+values = {
+    sigma: activation("ramp"),
+    tau: 1,
+    mu: 1,
+    xi: 3,
+    x: Gaussian(t),
+    L: sp.Rational(1, 10),
+    R: 1,
+    v: [1],
+    y: sigma(dot(v, x)),
+}
 values |= {X: Copies(x), Y: Copies(y), epsilon: half, delta: half}
 values |= {each.lhs: each.rhs for each in (kappa_is, eta_is, ridge_is, N_is, T_is)}
 printed.attainable("The ramp, on a line", values)
 explicit.attainable("The ramp, on a line", values | {c: allowed[0].rhs, C: 132})
-explicit.control("A smaller degree does not pay for $Q$.", conclusion=10 * Q**11 <= 1 / kappa, using=Only(ample))
-printed.control("The degree 132 pays for no smaller $c$.", conclusion=allowed[1].subs(c, c / 2), using=Only(*chosen))
+explicit.control(
+    "A smaller degree does not pay for $Q$.", conclusion=10 * Q**11 <= 1 / kappa, using=Only(ample)
+)
+printed.control(
+    "The degree 132 pays for no smaller $c$.", conclusion=allowed[1].subs(c, c / 2), using=Only(*chosen)
+)
 printed.faulty_step(
     WeightedNorm(w - v, w) <= sp.Rational(1, 7),
     "In the witness against Lemma 50 this $w$ is the last iterate, and the lemma's bound is below $1/7$.",

@@ -4,9 +4,9 @@
 # If the noise level is unknown, dktz22 tries many regularisers and keeps the best. With the ramp
 # as a stand-in for the sign, the same method learns halfspaces. These are Corollaries 63 and 64. **Their bounds on the loss and on the sample size hold**, for every
 # sigmoid, with $d/\epsilon$ examples up to logarithms, though the proof of the second needs one constant mended.
-# The paper derives them from [Theorem 22](03-learning-a-sigmoid.ipynb), which
-# we can repair only for Lipschitz slopes. But they promise *some* algorithm, and ours smooths the activation first.
-# Its number of steps is an explicit polynomial, which is linear in $d$. **The printed one is free of $d$, and that stays open** with Theorem 22.
+# The paper derives them from [Theorem 22](03-learning-a-sigmoid.ipynb). We use its form
+# for Lipschitz slopes, which has the smaller constants: the corollaries promise *some* algorithm, and ours smooths the activation first.
+# Its number of steps is an explicit polynomial, which is linear in $d$. **The printed one is free of $d$, and that stays open here.** Theorem 22 has such a count for a known noise level, but with a stronger regulariser than this algorithm's.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -176,8 +176,9 @@ def leave_steps_open(claim, part):
         "steps", hypotheses=[*part.hypotheses[:-2], *few], conclusion=part.conclusion, constants=[C]
     ).leave_open(
         r"A proof, for this algorithm or any other, with a number of steps that is polynomial in "
-        r"$1/(\epsilon\kappa)$ alone. Ours is also linear in $d$, and the printed proof rests on Theorem 22, "
-        "which is open. No counterexample is known."
+        r"$1/(\epsilon\kappa)$ alone. Ours is also linear in $d$. Theorem 22 gives such a count for each guess "
+        "of the noise level, with a stronger regulariser; the selection among those runs is not yet checked. "
+        "No counterexample is known."
     )
 
 
@@ -186,7 +187,7 @@ leave_steps_open(unknown_noise, sigmoid)
 # %% [markdown]
 # ## One guess, for a Lipschitz slope
 #
-# We use the repaired Theorem 22 with the failure probability $1/2$ only, since its number of steps
+# We use Theorem 22 for a Lipschitz slope with the failure probability $1/2$ only, since its number of steps
 # grows like $1/\delta$. One step size, one number of steps and one batch size serve every guess $t$ from $a$ to $\kappa$.
 
 # %% tags=["hide-input"]

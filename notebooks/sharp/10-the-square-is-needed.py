@@ -12,7 +12,40 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import COLORS, Claim, Converges, Copies, Density, E, Enclosure, Exists, ForAll, HasDensity, HasSlope, Integrable, Only, Prob, Random, RandomVector, Sample, Vector, WithProbability, WithSlope, axis, card, dimension, dot, evaluate, exploring, figure, norm, recall, require, show, table
+from verify import (
+    COLORS,
+    Claim,
+    Converges,
+    Copies,
+    Density,
+    E,
+    Enclosure,
+    Exists,
+    ForAll,
+    HasDensity,
+    HasSlope,
+    Integrable,
+    Only,
+    Prob,
+    Random,
+    RandomVector,
+    Sample,
+    Vector,
+    WithProbability,
+    WithSlope,
+    axis,
+    card,
+    dimension,
+    dot,
+    evaluate,
+    exploring,
+    figure,
+    norm,
+    recall,
+    require,
+    show,
+    table,
+)
 from verify.neuron import Clipped, Gradient, Isotropic, Loss, Unbounded, WellBehaved
 from verify.neuron.medians import Algorithm2, MedianGradient, indicator
 
@@ -40,11 +73,15 @@ def within(point, ends):
 
 
 def density(point, chosen=pieces):
-    return sum(mass / sp.S(high - low) * indicator(within(point, (low, high))) for (low, high), mass in chosen)
+    return sum(
+        mass / sp.S(high - low) * indicator(within(point, (low, high))) for (low, high), mass in chosen
+    )
 
 
 def moment(power, chosen=pieces):
-    return sp.expand(sum(mass * sp.integrate(t**power, (t, *ends)) / (ends[1] - ends[0]) for ends, mass in chosen))
+    return sp.expand(
+        sum(mass * sp.integrate(t**power, (t, *ends)) / (ends[1] - ends[0]) for ends, mass in chosen)
+    )
 
 
 def F(point, labels=y):
@@ -53,15 +90,26 @@ def F(point, labels=y):
 
 value = sp.Max(t, 0) + sp.Max(-ledge, sp.Min(t + half, 0)) + sp.Min(t + 3 * half, 0)
 slope = indicator((t >= 0) | within(t, (-half - ledge, -half)) | (t <= -3 * half))
-small, balanced = h <= sp.Rational(1, 100), [sp.Eq(moment(power), total) for power, total in enumerate((1, 0, 1))]
+small, balanced = (
+    h <= sp.Rational(1, 100),
+    [sp.Eq(moment(power), total) for power, total in enumerate((1, 0, 1))],
+)
 sizes = (9 * b >= h**2) & (b <= h**2) & within(c1, (0, 1)) & within(c2, (0, sp.Rational(1, 3)))
-line, densities = sp.Eq(dimension, 1), [HasDensity(dot(sign * e, x), sp.Lambda(t, density(sign * t))) for sign in (1, -1)]
+line, densities = (
+    sp.Eq(dimension, 1),
+    [HasDensity(dot(sign * e, x), sp.Lambda(t, density(sign * t))) for sign in (1, -1)],
+)
 law = [small, *balanced, sizes, line, *densities]
 shape = [HasSlope(sigma), ForAll(t, sp.Eq(sigma(t), value)), ForAll(t, sp.Eq(sigma.slope(t), slope))]
 labelled = sp.Eq(y, sigma(h * x1) + 2 * ledge * indicator(within(x1, A)))
 
 epsilon, stuck = 64 * h**6, h**2 / 72
-sampling = [M >= 1, ell >= sp.log(38 * (1 + (M + 1) / (8 * h**3)) / h**6), k >= 8 * sp.log(T / delta), n >= 448 * ell**2 / h**8]
+sampling = [
+    M >= 1,
+    ell >= sp.log(38 * (1 + (M + 1) / (8 * h**3)) / h**6),
+    k >= 8 * sp.log(T / delta),
+    n >= 448 * ell**2 / h**8,
+]
 setting = WellBehaved(x, h**2, 1) & Unbounded(sigma, 1, 1) & sp.Eq(sigma(0), 0) & (F(target) <= epsilon)
 
 
@@ -69,7 +117,13 @@ def run(step):
     return Algorithm2(step, eta, M, sigma, X, Y, n, k)
 
 
-claim = Claim("ours/unbounded-factor", "Algorithm 2 can stall at a loss of the order of ε/L²", source="pdf", page=13, own_question=True)
+claim = Claim(
+    "ours/unbounded-factor",
+    "Algorithm 2 can stall at a loss of the order of ε/L²",
+    source="pdf",
+    page=13,
+    own_question=True,
+)
 stalls = claim.part(
     hypotheses=[*law, *shape, labelled, Sample(X, Y, x, y), 6 * eta <= 1, *sampling],
     conclusion=setting & WithProbability(1 - delta, F(run(T)) >= stuck),
@@ -87,9 +141,17 @@ def steps_of(part):
     return lambda relation, why, *facts: part.derive(relation, why, Only(*facts))
 
 
-weights = claim.supplement("weights", hypotheses=[small], conclusion=Exists([b, c1, c2], sp.And(*balanced, sizes)))
+weights = claim.supplement(
+    "weights", hypotheses=[small], conclusion=Exists([b, c1, c2], sp.And(*balanced, sizes))
+)
 solution = {key: sp.factor(each) for key, each in sp.solve(balanced, [b, c1, c2]).items()}
-weights.conclude(using=Only(weights.exhibit(weights.conclusion, [solution[each] for each in (b, c1, c2)], "Solve them.", Only(small))))
+weights.conclude(
+    using=Only(
+        weights.exhibit(
+            weights.conclusion, [solution[each] for each in (b, c1, c2)], "Solve them.", Only(small)
+        )
+    )
+)
 display(*balanced, sizes)
 
 
@@ -98,16 +160,32 @@ display(*balanced, sizes)
 
 # %% tags=["hide-input"]
 def mean_of(part, term, exact):
-    known = part.apply("density", {"X": x1, "p": sp.Lambda(t, density(t)), "f": sp.Lambda(t, term)}, "Against the density.", Only(densities[0]))
+    known = part.apply(
+        "density",
+        {"X": x1, "p": sp.Lambda(t, density(t)), "f": sp.Lambda(t, term)},
+        "Against the density.",
+        Only(densities[0]),
+    )
     integral = sp.Integral(term * density(t), (t, -sp.oo, sp.oo))
-    total = part.derive(Converges(integral) & sp.Eq(integral, exact, evaluate=False), "Piece by piece.", Only(small))
-    return part.derive(Integrable(term.subs(t, x1)) & sp.Eq(E(term.subs(t, x1)), exact), "That is the mean.", Only(known, total))
+    total = part.derive(
+        Converges(integral) & sp.Eq(integral, exact, evaluate=False), "Piece by piece.", Only(small)
+    )
+    return part.derive(
+        Integrable(term.subs(t, x1)) & sp.Eq(E(term.subs(t, x1)), exact),
+        "That is the mean.",
+        Only(known, total),
+    )
 
 
 def on_the_line(part):
     """Each inner product is a product of two numbers."""
     whole, last = part.apply("coordinates", {}, "For any two vectors.", Only()), dot(u, e) * dot(v, e)
-    one = part.rewrite(sp.Eq(sp.Sum(dot(u, axis(i)) * dot(v, axis(i)), (i, 1, dimension)), last), [line], "There is one coordinate.", Only())
+    one = part.rewrite(
+        sp.Eq(sp.Sum(dot(u, axis(i)) * dot(v, axis(i)), (i, 1, dimension)), last),
+        [line],
+        "There is one coordinate.",
+        Only(),
+    )
     one = part.derive(sp.Eq(dot(u, v), last), "So it is the product.", Only(whole, one))
     return part.generalise([u, v], one, "For any two."), part.derive(sp.Eq(norm(e), 1), "Its axis.", Only())
 
@@ -117,12 +195,22 @@ step, (products, unit) = steps_of(behaved), on_the_line(behaved)
 means = [mean_of(behaved, t**power, moment(power)) for power in (1, 2)]
 with behaved.at_an_outcome():
     there = behaved.specialise(products, [u, x], "At a random point.", Only())
-lifted = [behaved.lift(sp.Eq(dot(u, x) ** power, dot(u, e) ** power * x1**power), "A moment.", Only(there, *means)) for power in (1, 2)]
+lifted = [
+    behaved.lift(sp.Eq(dot(u, x) ** power, dot(u, e) ** power * x1**power), "A moment.", Only(there, *means))
+    for power in (1, 2)
+]
 pairs = [behaved.specialise(products, pair, "For these.", Only()) for pair in ([u, u], [v, v], [u, v])]
 moments = Integrable(dot(u, x) ** 2) & sp.Eq(E(dot(u, x)), 0) & sp.Eq(E(dot(u, x) ** 2), norm(u) ** 2)
-isotropic = behaved.generalise(u, step(moments, "By the equations.", *lifted, *means, *balanced[1:], pairs[0]), "Isotropy.")
+isotropic = behaved.generalise(
+    u, step(moments, "By the equations.", *lifted, *means, *balanced[1:], pairs[0]), "Isotropy."
+)
 gamma, roof = sp.Function("gamma", real=True), sp.exp(-(h**2) * abs(t)) / h**2
-roomy = step(sp.Implies(abs(t) <= 3 / h, roof >= 2 / h), "The envelope.", step(sp.Implies(abs(t) <= 3 / h, sp.exp(-(h**2) * abs(t)) >= half), "Its decay.", small), small)
+roomy = step(
+    sp.Implies(abs(t) <= 3 / h, roof >= 2 / h),
+    "The envelope.",
+    step(sp.Implies(abs(t) <= 3 / h, sp.exp(-(h**2) * abs(t)) >= half), "Its decay.", small),
+    small,
+)
 
 
 def between(height):
@@ -131,26 +219,50 @@ def between(height):
 
 marginal, cases = Exists(gamma, HasDensity(dot(u, x), gamma) & ForAll(t, between(gamma(t)))), []
 heights, outside = [density(t, [piece]) for piece in pieces], abs(t) > 3 / h
-tops = [step(each <= top, "One piece.", small, sizes) for each, top in zip(heights, (h**2, h, h**2, 1 / h, 1 / (3 * h)), strict=True)]
+tops = [
+    step(each <= top, "One piece.", small, sizes)
+    for each, top in zip(heights, (h**2, h, h**2, 1 / h, 1 / (3 * h)), strict=True)
+]
 signed = [step(each >= 0, "It is not negative.", sizes) for each in heights[1:]]
 with behaved.suppose(abs(t) <= 1):
     low = behaved.combine(density(t) >= h**2, "The floor.", step(heights[0] >= h**2, "The middle."), *signed)
 with behaved.suppose(outside):
-    zero = behaved.combine(density(t) <= 0, "Far out.", *(step(each <= 0, "One piece.", small) for each in heights))
+    zero = behaved.combine(
+        density(t) <= 0, "Far out.", *(step(each <= 0, "One piece.", small) for each in heights)
+    )
     zero = behaved.combine(density(t) <= roof, "Under the envelope.", zero)
 with behaved.suppose(~outside):
-    top = behaved.combine(density(t) <= roof, "Further in.", *tops, step(roof >= 2 / h, "Here.", roomy), using=[small])
-bounds = behaved.generalise(t, step(between(density(t)), "Floor and envelope.", low, zero, top), "Everywhere.")
+    top = behaved.combine(
+        density(t) <= roof, "Further in.", *tops, step(roof >= 2 / h, "Here.", roomy), using=[small]
+    )
+bounds = behaved.generalise(
+    t, step(between(density(t)), "Floor and envelope.", low, zero, top), "Everywhere."
+)
 for sign, known in zip((1, -1), densities, strict=True):
     height = sp.Lambda(t, density(sign * t))
-    mirrored = behaved.generalise(t, behaved.specialise(bounds, sign * t, "In this direction.", Only()), "Everywhere.")
+    mirrored = behaved.generalise(
+        t, behaved.specialise(bounds, sign * t, "In this direction.", Only()), "Everywhere."
+    )
     with behaved.suppose(sp.Eq(u, sign * e)):
-        found = behaved.rewrite(HasDensity(dot(u, x), height), [step(sp.Eq(u, sign * e), "In this case.")], "Its density.", Only(known))
+        found = behaved.rewrite(
+            HasDensity(dot(u, x), height),
+            [step(sp.Eq(u, sign * e), "In this case.")],
+            "Its density.",
+            Only(known),
+        )
         cases.append(behaved.exhibit(marginal, height, "It serves.", Only(found, mirrored)))
-two = step(sp.Implies(sp.Eq(norm(u), 1), sp.Eq(u, e) | sp.Eq(u, -e)), "There are two directions.", pairs[0], unit)
-lines = behaved.generalise(u, step(sp.Implies(sp.Eq(norm(u), 1), marginal), "In both.", two, *cases), "On every line.")
-planes = step(~(sp.Eq(norm(u), 1) & sp.Eq(norm(v), 1) & sp.Eq(dot(u, v), 0)), "No two are orthogonal.", *pairs)
-display(*means, behaved.conclude(using=Only(isotropic, lines, behaved.generalise([u, v], planes, "For any two."))))
+two = step(
+    sp.Implies(sp.Eq(norm(u), 1), sp.Eq(u, e) | sp.Eq(u, -e)), "There are two directions.", pairs[0], unit
+)
+lines = behaved.generalise(
+    u, step(sp.Implies(sp.Eq(norm(u), 1), marginal), "In both.", two, *cases), "On every line."
+)
+planes = step(
+    ~(sp.Eq(norm(u), 1) & sp.Eq(norm(v), 1) & sp.Eq(dot(u, v), 0)), "No two are orthogonal.", *pairs
+)
+display(
+    *means, behaved.conclude(using=Only(isotropic, lines, behaved.generalise([u, v], planes, "For any two.")))
+)
 
 # %% [markdown]
 # ## The trap
@@ -192,7 +304,11 @@ def begin(part):
     outside = indicator(sp.And(*((t < ends[0]) | (t > ends[1]) for ends in (A, B, middle))))
     none = mean_of(part, outside, 0)
     none = part.apply("positivity", {"X": outside.subs(t, x1)}, "So it is a null set.", Only(none)), none
-    support = step(within(x1, A) | within(x1, B) | within(x1, middle), "The support.", step(sp.Eq(outside.subs(t, x1), 0), "Almost surely.", *none))
+    support = step(
+        within(x1, A) | within(x1, B) | within(x1, middle),
+        "The support.",
+        step(sp.Eq(outside.subs(t, x1), 0), "Almost surely.", *none),
+    )
     return step, products, unit, masses, support
 
 
@@ -200,13 +316,21 @@ def position(part):
     """The number c, and the margin in terms of it."""
     c_is = part.define(c, dot(w, e) / h, "The position.")
     with part.at_an_outcome():
-        margin = step(sp.Eq(dot(w, x), c * h * x1), "The margin.", part.specialise(products, [w, x], "On a line.", Only()), c_is)
+        margin = step(
+            sp.Eq(dot(w, x), c * h * x1),
+            "The margin.",
+            part.specialise(products, [w, x], "On a line.", Only()),
+            c_is,
+        )
     return c_is, margin
 
 
 def values(part):
     """At an outcome: the activation at both margins, and its slope."""
-    return [part.specialise(each, at, "Here.", Only()) for each, at in ((shape[1], dot(w, x)), (shape[1], h * x1), (shape[2], dot(w, x)))]
+    return [
+        part.specialise(each, at, "Here.", Only())
+        for each, at in ((shape[1], dot(w, x)), (shape[1], h * x1), (shape[2], dot(w, x)))
+    ]
 
 
 constants = {"w^*": target, "L": h**2, "R": 1, "alpha": 1, "lambda": 1, "epsilon": epsilon}
@@ -217,7 +341,12 @@ step, products, unit, masses, support = begin(finite)
 with finite.at_an_outcome(support):
     here, there, _ = values(finite)
     scaled = step(within(h * x1, (-2 - h, h)), "The target's margin.", small)
-    bounded = step(abs(y) <= 1, "The labels are small.", step(abs(sigma(h * x1)) <= 3 * half / 2, "Without the noise.", scaled, there, small), small)
+    bounded = step(
+        abs(y) <= 1,
+        "The labels are small.",
+        step(abs(sigma(h * x1)) <= 3 * half / 2, "Without the noise.", scaled, there, small),
+        small,
+    )
     grows = step(abs(sigma(dot(w, x))) <= abs(dot(w, x)), "The activation.", here, small)
     grows = step(residual**2 <= 2 * dot(w, x) ** 2 + 2, "The residual.", grows, bounded)
 finite.lift(grows.relation, "On average.", Only(grows, finite.use(behaved, why="The law.", using=Only())))
@@ -226,7 +355,10 @@ finite.conclude(using=Only(bounded, whole, finite.specialise(whole, target, "At 
 
 # %% tags=["hide-input"]
 step, products, unit, masses, support = begin(facts)
-met = [facts.use(behaved, why="The law.", using=Only()), step(Unbounded(sigma, 1, 1), "The slope is 0 or 1.", shape[0], shape[2])]
+met = [
+    facts.use(behaved, why="The law.", using=Only()),
+    step(Unbounded(sigma, 1, 1), "The slope is 0 or 1.", shape[0], shape[2]),
+]
 met.append(step(sp.Eq(sigma(0), 0), "At the origin.", facts.specialise(shape[1], 0, "The formula.", Only())))
 exist = facts.use(finite, why="Losses exist.", using=Only())
 noise = facts.lift(sp.Eq((sigma(dot(target, x)) - y) ** 2, 4 * ledge**2 * on_A), "The noise.", Only(labelled))
@@ -238,7 +370,13 @@ with facts.suppose(trapped(w)):
         with facts.suppose(within(x1, B)):
             ends = step((dot(w, x) >= -3 * half) & (h * x1 <= -2) & ~within(x1, A), "On $B$.", small, c_is)
             apart = step(residual >= half, "Only the target has dropped.", ends, here, there)
-    large = step(F(w) >= stuck, "Its share of the loss.", facts.lift(residual**2 >= on_B / 4, "On average.", Only(apart, exist)), masses[1], sizes)
+    large = step(
+        F(w) >= stuck,
+        "Its share of the loss.",
+        facts.lift(residual**2 >= on_B / 4, "On average.", Only(apart, exist)),
+        masses[1],
+        sizes,
+    )
 display(noise, apart, large, facts.conclude(using=Only(*met, large)))
 
 # %% [markdown]
@@ -251,22 +389,55 @@ c_is, margin = position(trap)
 exist = trap.use(finite, why="Losses exist.", using=Only())
 known = trap.use(facts, why="The setting.", using=Only(exist))
 exists = trap.use(recall("dktz22/prop-21#finite"), constants, "The gradient exists.", Only(known, exist))
-inside, G, steep = step(c <= half + 7 * h**2, "In the trap.", trapped(w), c_is), dot(e, gradient), sigma.slope(dot(w, x))
+inside, G, steep = (
+    step(c <= half + 7 * h**2, "In the trap.", trapped(w), c_is),
+    dot(e, gradient),
+    sigma.slope(dot(w, x)),
+)
 central = t**2 * indicator(within(t, middle))
 means = [mean_of(trap, t**2, moment(2)), mean_of(trap, central, moment(2, [pieces[0], *pieces[3:]]))]
 force, unfolded = residual * steep * x1, trap.unfold(gradient, along=e, using=Only(exists))
-increments = trap.use(recall("dktz22/claim-46#pointwise"), {"alpha": 1, "lambda": 1}, "The increments.", Only(known))
+increments = trap.use(
+    recall("dktz22/claim-46#pointwise"), {"alpha": 1, "lambda": 1}, "The increments.", Only(known)
+)
 with trap.at_an_outcome(support, margin):
     here, there, sloped = values(trap)
     rise = trap.specialise(increments, [dot(w, x), h * x1], "Between the margins.", Only())
-    rise = step((sigma(dot(w, x)) - sigma(h * x1)) ** 2 <= (1 - c) ** 2 * h**2 * x1**2, r"$\sigma$ is Lipschitz.", rise)
-    rise = step((sigma(dot(w, x)) - sigma(h * x1)) * x1 >= -(1 - c) * h * x1**2, "Take the root.", rise, step(c <= 1, "Before the target.", inside, small))
+    rise = step(
+        (sigma(dot(w, x)) - sigma(h * x1)) ** 2 <= (1 - c) ** 2 * h**2 * x1**2,
+        r"$\sigma$ is Lipschitz.",
+        rise,
+    )
+    rise = step(
+        (sigma(dot(w, x)) - sigma(h * x1)) * x1 >= -(1 - c) * h * x1**2,
+        "Take the root.",
+        rise,
+        step(c <= 1, "Before the target.", inside, small),
+    )
     flat = step(within(steep, (0, 1)), "The slope.", sloped)
-    crude = step(force >= -(1 - c) * h * x1**2, "The noise only pushes back.", step(residual * x1 >= -(1 - c) * h * x1**2, "With the noise.", rise), flat, inside, small)
+    crude = step(
+        force >= -(1 - c) * h * x1**2,
+        "The noise only pushes back.",
+        step(residual * x1 >= -(1 - c) * h * x1**2, "With the noise.", rise),
+        flat,
+        inside,
+        small,
+    )
     sides = {"X": force, "Y": residual**2 + x1**2}
-    under = step(sp.Le(*(sp.Abs(each, evaluate=False) for each in sides.values()), evaluate=False), r"$ab \le a^2 + b^2$.", flat)
+    under = step(
+        sp.Le(*(sp.Abs(each, evaluate=False) for each in sides.values()), evaluate=False),
+        r"$ab \le a^2 + b^2$.",
+        flat,
+    )
 finite_force = trap.apply("domination", sides, "So the pull has a mean.", Only(under, exist, means[0]))
-drives = step(G >= -(1 - c) * h, "Everywhere.", trap.lift(crude.relation, "On average.", Only(crude, means[0], finite_force)), unfolded, means[0], balanced[2])
+drives = step(
+    G >= -(1 - c) * h,
+    "Everywhere.",
+    trap.lift(crude.relation, "On average.", Only(crude, means[0], finite_force)),
+    unfolded,
+    means[0],
+    balanced[2],
+)
 bounds = []
 for start, push in ((sp.Rational(2, 5), 0), (half, 8 * h)):
     least = push * on_A - h * central.subs(t, x1)
@@ -274,17 +445,39 @@ for start, push in ((sp.Rational(2, 5), 0), (half, 8 * h)):
         with trap.at_an_outcome(support, margin, crude):
             here, there, sloped = values(trap)
             with trap.suppose(within(x1, B)):
-                ends = step((dot(w, x) > -3 * half) & (dot(w, x) < -half - ledge) & (x1 < A[0]), "On $B$.", inside, small)
+                ends = step(
+                    (dot(w, x) > -3 * half) & (dot(w, x) < -half - ledge) & (x1 < A[0]),
+                    "On $B$.",
+                    inside,
+                    small,
+                )
                 far = step(sp.Eq(steep, 0) & (least <= 0), "It has no slope.", ends, sloped)
             with trap.suppose(within(x1, A)):
-                ends = step(within(dot(w, x), (-half - ledge, -start)) & within(h * x1, (-3 * half, -half - ledge)), "On $A$.", inside, small)
-                near = step((residual <= -ledge) & (steep >= int(push != 0)) & (x1 < -1), "The label is higher.", ends, here, there, sloped, small)
+                ends = step(
+                    within(dot(w, x), (-half - ledge, -start)) & within(h * x1, (-3 * half, -half - ledge)),
+                    "On $A$.",
+                    inside,
+                    small,
+                )
+                near = step(
+                    (residual <= -ledge) & (steep >= int(push != 0)) & (x1 < -1),
+                    "The label is higher.",
+                    ends,
+                    here,
+                    there,
+                    sloped,
+                    small,
+                )
                 near = step(force >= least, "So it pushes back.", near)
             with trap.suppose(within(x1, middle)):
                 close = step(force >= least, "In the middle.", crude, small)
             one = step(force >= least, "On the whole support.", far, near, close)
         lifted = trap.lift(force >= least, "On average.", Only(one, means[1], masses[0], finite_force))
-        bounds.append(step(G >= push * h**2 / 2 - 2 * h**3, "The gradient.", lifted, unfolded, means[1], masses[0], sizes))
+        bounds.append(
+            step(
+                G >= push * h**2 / 2 - 2 * h**3, "The gradient.", lifted, unfolded, means[1], masses[0], sizes
+            )
+        )
 display(drives, *bounds)
 
 # %% [markdown]
@@ -292,11 +485,33 @@ display(drives, *bounds)
 
 # %% tags=["hide-input"]
 side = trap.apply("vector-cauchy-schwarz", {"u": e, "v": g - gradient}, "For the error.", Only())
-length = step(sp.Eq(norm(w - target), (1 - c) * h), "The distance.", trap.specialise(products, [w, w], "On a line.", Only()), unit, c_is, inside, small)
-error = step(dot(e, g) >= G - 2 * h**3 * sp.Max(1, 1 - c), "The estimate.", side, unit, length, trap.hypotheses[-1])
+length = step(
+    sp.Eq(norm(w - target), (1 - c) * h),
+    "The distance.",
+    trap.specialise(products, [w, w], "On a line.", Only()),
+    unit,
+    c_is,
+    inside,
+    small,
+)
+error = step(
+    dot(e, g) >= G - 2 * h**3 * sp.Max(1, 1 - c), "The estimate.", side, unit, length, trap.hypotheses[-1]
+)
 moves = [
-    step(sp.Implies(case, c * h - eta * dot(e, g) <= h * (half + 7 * h**2)), "One range.", error, bound, inside, small, 6 * eta <= 1)
-    for case, bound in ((5 * c <= 2, drives), (within(c, (2 * sp.S.One / 5, half)), bounds[0]), (c >= half, bounds[1]))
+    step(
+        sp.Implies(case, c * h - eta * dot(e, g) <= h * (half + 7 * h**2)),
+        "One range.",
+        error,
+        bound,
+        inside,
+        small,
+        6 * eta <= 1,
+    )
+    for case, bound in (
+        (5 * c <= 2, drives),
+        (within(c, (2 * sp.S.One / 5, half)), bounds[0]),
+        (c >= half, bounds[1]),
+    )
 ]
 display(*moves, trap.conclude(using=Only(*moves, c_is)))
 
@@ -312,20 +527,38 @@ def examples(step):
 
 
 def misses(point):
-    return norm(MedianGradient(point, sigma, *examples(j), n, k) - Gradient(point, sigma, x, cut)) > 2 * h**2 * reach(point)
+    return norm(
+        MedianGradient(point, sigma, *examples(j), n, k) - Gradient(point, sigma, x, cut)
+    ) > 2 * h**2 * reach(point)
 
 
 step, cut, whole = steps_of(stalls), Clipped(y, M), stalls.use(finite, why="Losses exist.", using=Only())
-known, small_labels = stalls.use(facts, why="The setting.", using=Only(whole)), step(abs(y) <= 1, "The labels.", whole)
+known, small_labels = (
+    stalls.use(facts, why="The setting.", using=Only(whole)),
+    step(abs(y) <= 1, "The labels.", whole),
+)
 same = step(sp.Eq(cut, labelled.rhs), "Truncation does nothing.", small_labels, labelled, M >= 1)
 whole = stalls.use(finite, {y: cut}, "So losses still exist.", Only(same))
 again = stalls.use(facts, {y: cut}, "And the setting is the same.", Only(same, whole))
-exists = stalls.use(recall("dktz22/prop-21#finite"), constants | {y: cut}, "The gradient exists.", Only(again, whole))
+exists = stalls.use(
+    recall("dktz22/prop-21#finite"), constants | {y: cut}, "The gradient exists.", Only(again, whole)
+)
 short = step(norm(target) <= 1, "The target is short.", small, step(sp.Eq(norm(e), 1), "Its axis."))
 with stalls.suppose(j >= 0):
-    later = stalls.apply("relabelled", {"f": lambda _, label: Clipped(label, M), "m": j * k * n}, "Fresh examples.", Only())
-    at = constants | {y: cut, "W": 1, delta: delta / T, "r": reach(w), r"\epsilon'": 2 * h**2 * reach(w)} | dict(zip((X, Y), examples(j), strict=True))
-    fixed = stalls.use(recall("dktz22/claim-55#explicit"), at, "Claim 55, at a fixed point.", Only(later, again, whole, short, exists, line, small, *sampling[1:]))
+    later = stalls.apply(
+        "relabelled", {"f": lambda _, label: Clipped(label, M), "m": j * k * n}, "Fresh examples.", Only()
+    )
+    at = (
+        constants
+        | {y: cut, "W": 1, delta: delta / T, "r": reach(w), r"\epsilon'": 2 * h**2 * reach(w)}
+        | dict(zip((X, Y), examples(j), strict=True))
+    )
+    fixed = stalls.use(
+        recall("dktz22/claim-55#explicit"),
+        at,
+        "Claim 55, at a fixed point.",
+        Only(later, again, whole, short, exists, line, small, *sampling[1:]),
+    )
     at = {"G": 1, "z": run(j), "Phi": lambda point: indicator(misses(point)), "g": lambda _: delta / T}
     fresh = stalls.apply("fresh", at | {"m": j * k * n, "n": (j + 1) * k * n}, "At the iterate.", Only(fixed))
     constant = stalls.apply("constant", {"a": delta / T}, "The mean of a constant.", Only())
@@ -333,18 +566,31 @@ with stalls.suppose(j >= 0):
 every = stalls.union(one, (j, 0, T - 1), "No step misses.", Only())
 with stalls.suppose(sp.And(*trap.hypotheses[-2:]).xreplace({y: cut})):
     kept = stalls.use(trap, {y: cut}, "The trap holds.", Only(same, exists))
-kept, large = stalls.generalise([w, g], kept, "From every point."), step(sp.Implies(trapped(w), F(w) >= stuck), "Its loss.", known)
+kept, large = (
+    stalls.generalise([w, g], kept, "From every point."),
+    step(sp.Implies(trapped(w), F(w) >= stuck), "Its loss.", known),
+)
 large = stalls.generalise(w, large, "In the whole trap.")
 with stalls.at_an_outcome(every):
     invariant = sp.Implies(j <= T, trapped(run(j)))
     base = stalls.rewrite(invariant.subs(j, 0), [stalls.unfold(run(0), using=Only())], "The start.", Only())
     with stalls.suppose((j >= 0) & (j < T) & trapped(run(j))):
-        hit = stalls.specialise(step(every.relation.args[2], "The event."), j, "This step is accurate.", Only())
-        moved = stalls.specialise(kept, [run(j), MedianGradient(run(j), sigma, *examples(j), n, k)], "At the iterate.", Only(hit))
-        moved = stalls.rewrite(trapped(run(j + 1)), [stalls.unfold(run(j + 1), using=Only())], "The next one.", Only(moved))
+        hit = stalls.specialise(
+            step(every.relation.args[2], "The event."), j, "This step is accurate.", Only()
+        )
+        moved = stalls.specialise(
+            kept, [run(j), MedianGradient(run(j), sigma, *examples(j), n, k)], "At the iterate.", Only(hit)
+        )
+        moved = stalls.rewrite(
+            trapped(run(j + 1)), [stalls.unfold(run(j + 1), using=Only())], "The next one.", Only(moved)
+        )
     last = stalls.specialise(stalls.induct(j, invariant, using=Only(base, moved)), T, "At the end.", Only())
     there = stalls.specialise(large, run(T), "So its loss is large.", Only(last))
-likely = stalls.likely(WithProbability(1 - delta, F(run(T)) >= stuck), r"The chance of failure is $T\cdot\delta/T$.", Only(every, there))
+likely = stalls.likely(
+    WithProbability(1 - delta, F(run(T)) >= stuck),
+    r"The chance of failure is $T\cdot\delta/T$.",
+    Only(every, there),
+)
 display(fixed, every, there, stalls.conclude(using=Only(known, likely)))
 
 # %% [markdown]
@@ -354,7 +600,9 @@ display(fixed, every, there, stalls.conclude(using=Only(known, likely)))
 
 # %%
 C = sp.Symbol("C", positive=True)
-beyond = claim.supplement("every-constant", hypotheses=[4608 * C * h**2 < 1], conclusion=stuck > C * epsilon / h**2)
+beyond = claim.supplement(
+    "every-constant", hypotheses=[4608 * C * h**2 < 1], conclusion=stuck > C * epsilon / h**2
+)
 beyond.conclude(r"$72\cdot64 = 4608$.")
 
 # %% [markdown]
@@ -382,16 +630,27 @@ model |= {sigma: tuple(sp.Lambda(t, each.subs(numbers)) for each in (value, slop
 finite.attainable("The largest $h$", model)
 facts.attainable("At the origin", model | {w: [0]})
 finite.control("Other labels may be larger.", conclusion=abs(y) <= 1, using=Only(small))
-facts.control("The target is outside the trap, and better.", conclusion=F(target) >= stuck, using=Only(met[-1], small))
+facts.control(
+    "The target is outside the trap, and better.", conclusion=F(target) >= stuck, using=Only(met[-1], small)
+)
 
 # %%
 model |= {eta: sp.Rational(1, 6)}
 trap.attainable("At the origin", model | {w: [0], g: gradient})
-trap.control("A longer step may jump out.", conclusion=c * h + eta * (1 - c) * h <= h * (half + 7 * h**2), using=Only(inside, small))
+trap.control(
+    "A longer step may jump out.",
+    conclusion=c * h + eta * (1 - c) * h <= h * (half + 7 * h**2),
+    using=Only(inside, small),
+)
 
 # %%
-stalls.attainable("The largest $h$", model | {X: Copies(x), Y: Copies(y), M: 1, ell: 50, T: 100, delta: half, k: 43, n: 10**23})
-stalls.control("A lower level would change some labels.", conclusion=abs(y) <= M / 4, using=Only(small_labels, M >= 1))
+stalls.attainable(
+    "The largest $h$",
+    model | {X: Copies(x), Y: Copies(y), M: 1, ell: 50, T: 100, delta: half, k: 43, n: 10**23},
+)
+stalls.control(
+    "A lower level would change some labels.", conclusion=abs(y) <= M / 4, using=Only(small_labels, M >= 1)
+)
 
 
 # %% [markdown]
@@ -400,7 +659,10 @@ stalls.control("A lower level would change some labels.", conclusion=abs(y) <= M
 # %% tags=["hide-input"]
 def landscape(scale):
     """The loss and its slope as functions of c, by the midpoint rule on each piece."""
-    at, grid = {h: scale} | {key: each.subs(h, scale) for key, each in solution.items()}, np.arange(0.5, 200) / 200
+    at, grid = (
+        {h: scale} | {key: each.subs(h, scale) for key, each in solution.items()},
+        np.arange(0.5, 200) / 200,
+    )
     ends = [[float(sp.S(each).subs(at)) for each in (*piece, mass)] for piece, mass in pieces]
     points = np.concatenate([low + (high - low) * grid for low, high, _ in ends])
     mass, height = np.repeat([each[2] / 200 for each in ends], 200), 8 * scale**2
@@ -413,7 +675,9 @@ def landscape(scale):
     def loss_and_slope(place):
         margin = place * scale * points
         rising = (margin >= 0) | (abs(margin + 0.5 + height / 2) <= height / 2) | (margin <= -1.5)
-        return mass @ (neuron(margin) - labels) ** 2 / 2, mass @ ((neuron(margin) - labels) * rising * points) / scale
+        return mass @ (neuron(margin) - labels) ** 2 / 2, mass @ (
+            (neuron(margin) - labels) * rising * points
+        ) / scale
 
     return loss_and_slope
 
@@ -453,6 +717,9 @@ card(claim)
 scale, size, steps = 0.01, 1, 10000
 
 with exploring():
-    require(1e-4 <= scale <= 0.01 and 0 < size <= 100 and 0 <= steps <= 10**5, "take h from 0.0001 to 0.01, a step up to 100, and at most 100000 steps.")
+    require(
+        1e-4 <= scale <= 0.01 and 0 < size <= 100 and 0 <= steps <= 10**5,
+        "take h from 0.0001 to 0.01, a step up to 100, and at most 100000 steps.",
+    )
     place, ratio = descend(scale, size, steps)
     print(f"Descent ends at c = {place:.2f}, with a loss of {ratio * scale**4:.1e} ε/L².")
