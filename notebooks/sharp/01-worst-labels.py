@@ -6,8 +6,10 @@
 #
 # ## The statement
 #
+# The loss is $F(w) = \frac12\mathbb E(\sigma(w\cdot x) - y)^2$, and $F_\rho = F + \frac\rho2\|w\|^2$ has the gradient $\mathbb E[(\sigma(w\cdot x) - y)\,\sigma'(w\cdot x)\,x] + \rho w$.
+#
 # Fix a point $w$ and a target $w^*$. A random variable has the norm $\|Z\| = \sqrt{\mathbb E Z^2}$. The gradient at $w$ sees the labels only through their
-# inner products with the functions $\sigma'(w\cdot x)\,u\cdot x$, which we call *the span*. Three variables decide everything.
+# inner products with the functions $\sigma'(w\cdot x)\,u\cdot x$. These, for all vectors $u$, make up *the span*. Three variables decide everything.
 #
 # | Variable | Meaning | Its equation |
 # |---|---|---|
@@ -130,7 +132,8 @@ for v, element in spanned.items():
 display(*right_angles)
 
 # %% [markdown]
-# Their difference $m$ is then orthogonal to both too, and the noise $y - \sigma(w^*\cdot x)$ is $P\Delta + r + m$. The adversary has to pay for $P\Delta + r$, and is free only in $m$.
+# So the difference $m = (\Delta - P\Delta) - (\sigma(w\cdot x) - y + r)$ is orthogonal to $P\Delta$ and $r$ too. In its terms the noise $y - \sigma(w^*\cdot x)$ is $P\Delta + r + m$,
+# and the residual is $(\Delta - P\Delta) - m - r$. The adversary has to pay for $P\Delta + r$, and is free only in $m$.
 # Pythagoras' theorem splits the noise and the residual. The triangle inequality is the one step that loses anything.
 
 # %% tags=["hide-input"]
@@ -301,7 +304,7 @@ display(named, split, possible.conclude("That is the statement.", Only(found, af
 # ## Under the Gaussian, on one line
 #
 # Let $x$ be a standard Gaussian, $e$ a unit vector, $w = ae$ and $w^* = be$. Everything is then a function of $t = e\cdot x$. Such a function is
-# uncorrelated with each coordinate across $e$: reflecting that coordinate keeps the joint density, and changes the sign of the mean.
+# uncorrelated with each coordinate across $e$: reflecting that coordinate keeps the joint density, and changes the sign of the mean. So $\mathbb E[f(t)\,x] = \mathbb E[f(t)\,t]\,e$.
 
 # %% tags=["hide-input"]
 f, across, along = sp.Function("f", real=True), Vector(r"u_\perp"), dot(e, x)
@@ -355,7 +358,8 @@ display(named, cases[0], parts, zero)
 # $$A = \int \sigma'(at)^2t^2\varphi, \quad B = \int \Delta\,\sigma'(at)\,t\,\varphi, \quad C = \int \Delta^2\varphi, \qquad p = \frac BA\,e, \quad q = \frac{\rho a}A\,e.$$
 #
 # We write $\operatorname{Trap}(w, w^*;\, \epsilon, \rho, \ell)$ if some labels with $F(w^*) \le \epsilon$ make $w$ stationary for $F_\rho$, with $F(w) \ge \ell$.
-# [The next chapter](02-threshold.ipynb) makes its certificates from this form.
+# The closed form now reads $\|P\Delta + r\|^2 = (B + \rho a)^2/A$, $\|\Delta - P\Delta\|^2 = C - B^2/A$ and $\|r\|^2 = \rho^2a^2/A$. A bound $M$ on the slope makes the gradient exist.
+# [A later chapter](02b-certificates.ipynb) makes its certificates from this form.
 
 # %% tags=["hide-input"]
 a, b, B, C, level = sp.symbols("a b B C ell", real=True)
@@ -537,7 +541,7 @@ show(
 # %% [markdown]
 # ## The card
 #
-# [The next chapter](02-threshold.ipynb) uses the formula to find how strong the ridge has to be, and how small the constant of Theorem 12 can be.
+# [The next chapter](02-threshold.ipynb) uses the formula to find how strong the ridge has to be, and [the one after it](02b-certificates.ipynb) how small the constant of Theorem 12 can be.
 
 # %%
 card(claim)

@@ -200,7 +200,7 @@ def test_threads_leave_the_precision_alone():
         assert all(value.contains(2 * sqrt(2 / pi)) and value.width < 10.0**-digits for value in values)
 
 
-@pytest.mark.parametrize("step", [sp.tanh, sp.erf])
+@pytest.mark.parametrize("step", [sp.tanh, sp.erf, lambda z: 1 / (1 + sp.exp(-10 * z))])
 @pytest.mark.parametrize(("a", "b"), [(200, 10**6), (10**6, 200)])
 def test_the_gap_of_two_saturated_steps_has_a_sign(step, a, b):
     gap = step(a * x) - step(b * x)

@@ -13,7 +13,7 @@ from verify.logic.language import Random as RandomVariable
 from verify.logic.language import RandomVector, Vector, WithSlope
 from verify.logic.models.arithmetic import relation
 from verify.logic.models.assignment import GAUSSIAN
-from verify.logic.models.distributions import tabulated
+from verify.logic.models.distributions import Table, normal_forms, tabulated
 from verify.logic.models.registry import DECIDERS, EXAMPLES, Question
 from verify.logic.models.unknowns import Coordinate, coordinates
 from verify.logic.models.verdicts import NO, YES, Verdict, every, exactly
@@ -51,6 +51,38 @@ def _disc(L: sp.Expr, R: sp.Expr) -> Verdict:
     )
 
 
+def _mixture(table: Table, level: int, L: sp.Expr, R: sp.Expr) -> bool:
+    """A sufficient test, for an isotropic mixture of centred normal laws in the plane along its axes.
+
+    On any line a component's deviation s lies between those on the two axes. Its floor exp(-R²/2s²)/s has one
+    peak in s, and its height exp(L²s²/2)/s over the envelope has one trough, so each is worst at an end. The
+    components' worst values are added up.
+    """
+    line_floor = line_height = plane_floor = plane_height = sp.S.Zero
+    covariance = sp.zeros(2)
+    for weight, point in table:
+        normal = normal_forms([(weight, point)], level)
+        if normal is None or normal[0] != [0, 0] or not normal[1].is_diagonal():
+            return False
+        variances = list(normal[1].diagonal())
+        if not all(each.is_Rational and each > 0 for each in variances):
+            return False
+        covariance += weight * normal[1]
+        low, high = sorted(variances)
+        peaks = {each: weight / sp.sqrt(2 * sp.pi * each) for each in variances}
+        line_floor += sp.Min(
+            *(peak * sp.exp(-(R**2) / (2 * each)) for each, peak in peaks.items()), evaluate=False
+        )
+        line_height += sp.Max(
+            *(peak * sp.exp(L**2 * each / 2) for each, peak in peaks.items()), evaluate=False
+        )
+        peak = weight / (2 * sp.pi * sp.sqrt(low * high))
+        plane_floor += peak * sp.exp(-(R**2) / low)
+        plane_height += peak * sp.exp(L**2 * high / 2)
+    pairs = (line_floor, L), (plane_floor, L), (sp.S.One, L * line_height), (sp.S.One, L * plane_height)
+    return covariance == sp.eye(2) and _at_least(*pairs).answer is True
+
+
 def _named_law(point: Sequence[sp.Expr]) -> Disk | Square | Laplace | None:
     """The law of a vector, if it is drawn from one of these as it stands."""
     if not all(isinstance(z, Coordinate) for z in point) or len(set(point)) < len(point):
@@ -74,6 +106,8 @@ def _well_behaved(question: Question) -> Verdict:
     if law is None:
         if evaluator.statement(Term("gaussian", (vector,)), scope).answer:
             return every([positive, _gaussian(L, R, evaluator.dimension)])
+        if _mixture(table, averaging.level, L, R):
+            return positive
         if evaluator.statement(Term("defined", (vector,), _ISOTROPIC), scope).answer is False:
             return NO
         return evaluator.unknown("no constants are known for this law, so it is not shown to be well-behaved")

@@ -129,7 +129,7 @@ def _almost_everywhere(evaluator: "Evaluator", event: Verdict, averaging: Averag
     return Verdict(sp.Or(*(~inside for inside in support), event.sure).xreplace(anywhere), sp.true)
 
 
-def _normal_forms(table: Table, level: int) -> tuple[list[sp.Expr], sp.Matrix] | None:
+def normal_forms(table: Table, level: int) -> tuple[list[sp.Expr], sp.Matrix] | None:
     """The means and covariances, if the numbers are affine in normal coordinates."""
     row = table[0][1]
     found = coordinates(sp.Tuple(*row), level)
@@ -163,7 +163,7 @@ def independent(evaluator: "Evaluator", term: Term, scope: Scope) -> Verdict:
         if own.isdisjoint(others):
             return YES
         table, split = tabulated(evaluator, term.args, scope)[0], len(first[0][1])
-        if (normal := _normal_forms(table, averaging.level)) is not None:
+        if (normal := normal_forms(table, averaging.level)) is not None:
             return every(_zero(evaluator, covariance) for covariance in normal[1][:split, split:])
 
         def excess(events: list[tuple[Any, Any]]) -> sp.Expr:
@@ -201,7 +201,7 @@ def gaussian(evaluator: "Evaluator", term: Term, scope: Scope) -> Verdict:
         table, _ = tabulated(evaluator, term.args, scope)
         if _has_atom(table, averaging.level):
             return NO
-        parts = [_normal_forms([row], averaging.level) for row in table]
+        parts = [normal_forms([row], averaging.level) for row in table]
         gaps = [gap for part in parts if part for gap in (*part[0], *(part[1] - sp.eye(len(part[0]))))]
         if all(parts):
             standard = every(_zero(evaluator, gap) for gap in gaps)
@@ -217,7 +217,7 @@ def gaussian(evaluator: "Evaluator", term: Term, scope: Scope) -> Verdict:
 
 def _density_at(row: tuple[sp.Expr, ...], point: sp.Matrix, level: int) -> sp.Expr | None:
     """The density of affine forms. None if they lie on a null set."""
-    if (normal := _normal_forms([(sp.S.One, row)], level)) is not None:
+    if (normal := normal_forms([(sp.S.One, row)], level)) is not None:
         offset, determinant = point - sp.Matrix(normal[0]), normal[1].det()
         if _vanishes(determinant):
             return None

@@ -14,6 +14,7 @@ from verify.engine.quadrature.integrand.cancellation import cancels
 from verify.engine.quadrature.integrand.nodes import (
     BadIntegral,
     Floor,
+    Logistic,
     Switch,
     Tanh,
     Undefined,
@@ -111,7 +112,7 @@ def _gap_of_arguments(constant: sp.Expr) -> sp.Expr | None:
     """p − q for f(p) − f(q), where f increases but saturates beyond what a ball resolves."""
     if constant.is_Add and len(constant.args) == 2:
         for first, second in (constant.args, constant.args[::-1]):
-            if isinstance(first, Tanh | sp.erf) and (-second).func == first.func:
+            if isinstance(first, Tanh | Logistic | sp.erf) and (-second).func == first.func:
                 return first.args[0] - (-second).args[0]
     return None
 
