@@ -48,7 +48,7 @@ def on_a_grid(components, L, R):
         (ROUND, "0.4", "0.35", False),
         (CROSS, "0.25", "0.1", True),
         (CROSS, "0.45", "0.01", False),
-        (CROSS, "0.25", "0.2", False),
+        (CROSS, "0.25", "0.25", False),
     ],
 )
 def test_it_agrees_with_the_definition(components, L, R, holds):
