@@ -10,6 +10,8 @@
 #
 # Here $\kappa \le 1$ depends only on the law and the activation. The size is measured in the Euclidean norm near the origin, and in the dual weighted norm far from it.
 # The printed proof needs repair: it rests on [Lemma 13](03-radius.ipynb) and [Proposition 14](08b-regularised-gradient.ipynb), which both need correcting, and it overlooks angles near $\pi$. The proof below has the same plan, and the same $\rho$.
+#
+# That factor is vast. For the Gaussian and the usual activations, [other proofs](#constants-that-one-can-use) give a small one.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -23,8 +25,10 @@ from verify import (
     E,
     Enclosure,
     Gaussian,
+    Only,
     Random,
     RandomVector,
+    StandardGaussian,
     Vector,
     WithSlope,
     card,
@@ -462,6 +466,65 @@ table(
     [evaluated(trapped, F_star / epsilon, DualNorm(ridged, w) / root, F)],
     digits=4,
 )
+
+# %% [markdown]
+# ## Constants that one can use
+#
+# Most of the factor comes from the choice of $\rho$. [With a free ridge](../sharp/06-free-ridge.ipynb) the loss is at most a multiple of $\rho^{1/3}$, and the example's $10^{93}$ becomes $2.4\cdot10^{22}$.
+
+# %% tags=["hide-input"]
+def stationary(gradient, radius, size):
+    inside = (norm(w) <= radius) & (norm(gradient) <= size)
+    return inside | ((norm(w) >= radius) & (DualNorm(gradient, w) <= size))
+
+
+third, strong = sp.Rational(1, 3), rho >= 4 * 10**11 * A * epsilon**3 / kappa**3
+free = theorem.supplement(
+    "free-rho",
+    hypotheses=[*setting[:-1], strong, stationary(ridged, 2 / R, root)],
+    conclusion=F <= 70 * A ** (5 * third) * rho**third / (L**3 * R**3 * tau**2),
+)
+free.conclude(
+    "That is the statement.", Only(free.use(recall("ours/free-ridge#1"), {"A": A}, "Its proof.", []))
+)
+least = {rho: strong.rhs}
+free.instance("Clean labels, and the weakest ridge", model([1 + sp.sqrt(level), 0], [1, 0], least))
+free.control("With a weaker regulariser, a bad point is nearly stationary.", drop=strong, at=trapped)
+free
+
+# %% [markdown]
+# The rest comes from knowing the law only through $L$ and $R$. For a standard Gaussian in any dimension, take $\rho = 30\epsilon^3$ and $\epsilon \le 1/100$, and let the gradient have a size of at most $\eta\sqrt\epsilon$.
+#
+# | Activation | Proved: $F(w)/\epsilon\le$ | for $\eta\le$ | [Some labels](../sharp/02b-certificates.ipynb) reach, with $\eta = 0$ |
+# |---|--:|--:|--:|
+# | [erf](../sharp/03c-erf-stationary-points.ipynb) | $3.26 + 18\eta$ | $1/10$ | 3.233 |
+
+# %% tags=["hide-input"]
+eta, (x1, x2) = sp.Symbol("eta", nonnegative=True), sp.symbols("x_1 x_2", real=True)
+SMALL = {"erf": ("3.26", 18, "0.1")}
+for name, numbers in SMALL.items():
+    neuron, (exact, slack, most) = activation(name), map(sp.Rational, numbers)
+    flat = stationary(RegularisedGradient(w, rho, neuron, x, y), 2, eta * root)
+    noisy = [Corrupted(y, epsilon, neuron, x), sp.Eq(rho, 30 * epsilon**3), epsilon <= sp.Rational(1, 100)]
+    part = theorem.supplement(
+        f"gaussian-{name}",
+        hypotheses=[StandardGaussian(x), *noisy, eta <= most, flat],
+        conclusion=Loss(w, neuron, x, y) <= (exact + slack * eta) * epsilon,
+    )
+    used = part.use(recall(f"ours/gaussian-{name}#1"), why="Its proof.", using=[])
+    part.conclude("That is the statement.", Only(used))
+    values = {
+        x: Gaussian(x1, x2),
+        y: neuron.symbolic(x1) + sp.sign(x1 * x2) / 10,
+        w: [1, 0],
+        target: [1, 0],
+        eta: most,
+    }
+    values |= {epsilon: sp.Rational(1, 200), rho: 30 * epsilon**3}
+    part.instance("Noise that no neuron can fit", values)
+    part.control("The opposite of the target is not stationary.", drop=flat, at=values | {w: [-1, 0]})
+    theorem.constant(rf"$F(w)/\epsilon$ for the Gaussian and {name}", proved=sp.Float(exact, 3) + slack * eta)
+    display(part)
 
 # %% [markdown]
 # ## The landscape
