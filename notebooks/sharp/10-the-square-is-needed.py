@@ -19,7 +19,6 @@ from verify import (
     Copies,
     Density,
     E,
-    Enclosure,
     Exists,
     ForAll,
     HasDensity,
@@ -37,16 +36,14 @@ from verify import (
     card,
     dimension,
     dot,
-    evaluate,
     exploring,
     figure,
     norm,
     recall,
     require,
     show,
-    table,
 )
-from verify.neuron import Clipped, Gradient, Isotropic, Loss, Unbounded, WellBehaved
+from verify.neuron import Clipped, Gradient, Loss, Unbounded, WellBehaved
 from verify.neuron.medians import Algorithm2, MedianGradient, indicator
 
 # %% [markdown]
