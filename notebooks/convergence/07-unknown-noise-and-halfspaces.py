@@ -176,9 +176,9 @@ def leave_steps_open(claim, part):
         "steps", hypotheses=[*part.hypotheses[:-2], *few], conclusion=part.conclusion, constants=[C]
     ).leave_open(
         r"A proof, for this algorithm or any other, with a number of steps that is polynomial in "
-        r"$1/(\epsilon\kappa)$ alone. Ours is also linear in $d$. Theorem 22 gives such a count for each guess "
-        "of the noise level, with a stronger regulariser; the selection among those runs is not yet checked. "
-        "No counterexample is known."
+        r"$1/(\epsilon\kappa)$ alone. Ours is also linear in $d$. Theorem 22 gives such a count for each "
+        "guess of the noise level, with a stronger regulariser; the selection among those runs is not "
+        "yet checked. No counterexample is known."
     )
 
 

@@ -470,7 +470,7 @@ ax.set(
 ax.legend(loc="upper left")
 show(
     fig,
-    "A disc about the origin, one about the target, and a thin strip along the target inside both.",
+    "A disc about the origin, one about the target that misses the origin, and a thin strip inside both.",
 )
 
 # %% [markdown]

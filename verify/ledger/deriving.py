@@ -54,7 +54,7 @@ class Deriving(Facts):
         return self._add(Step("machine", why, relation, ""), theorem, using)
 
     def combine(self, relation: Relation, why: str, *terms: Any, using: Sequence[Any] = ()) -> Step:
-        """Prove a comparison by adding up facts. A term is a fact, or a tuple of facts and weights to multiply.
+        """Prove a comparison by adding up facts. A term is a fact, or a tuple of factors.
 
         The weights, and what is left of the comparison, are proved nonnegative from `using` alone.
         """
