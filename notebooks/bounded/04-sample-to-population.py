@@ -461,7 +461,7 @@ for part in gated_points, corrected:
     part.control("A seventh of the bound fails.", conclusion=part.conclusion.lhs <= counted / 7)
 
 # %% [markdown]
-# The dimension cannot be left out. Take $n=144$, $d=1002$ and $v=\mathbf e_1$. Let $x=v+\mathbf e_J/100+h$, where $J$ is uniform among 1000 further axes and the blur $h$ is uniform
+# In a high dimension the printed bound fails. Take $n=144$, $d=1002$ and $v=\mathbf e_1$. Let $x=v+\mathbf e_J/100+h$, where $J$ is uniform among 1000 further axes and the blur $h$ is uniform
 # on a ball of radius $10^{-7}$. One time in a thousand a coin $c$ leaves only the blur. So $\|x\|\le B=1.001$, and the law has a density, and a floor around 0, as Assumption 3.2 asks. We draw $J$ as $\lfloor\theta\rfloor+502$, for $\theta$ uniform on $[-500,500]$.
 #
 # (C.5) stands inside the proof of Theorem 3.3, so we grant it that theorem's hypotheses. The labels $y=\sigma(v\cdot x)$ meet them.

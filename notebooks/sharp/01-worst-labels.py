@@ -26,7 +26,7 @@
 # $$y = \sigma(w^*\cdot x) + P\Delta + r - s\,\frac{\Delta - P\Delta}{\|\Delta - P\Delta\|}.$$
 #
 # The question is ours. It is the exact form of the one that Theorem 12 of dktz22 (p. 8) answers up to a constant.
-# The vectors $p$ and $q$ solve linear equations with the matrix $\mathbb E[\sigma'(w\cdot x)^2xx^\top]$; the statement takes them as given.
+# The vectors $p$ and $q$ solve linear equations with the matrix $\mathbb E[\sigma'(w\cdot x)^2xx^\top]$; the statement takes them as given, with $\Delta$, $P\Delta$ and $r$ square-integrable.
 # The checked steps write $\Delta_P$ for $P\Delta$. As in the paper's Definition 1, labels are any real numbers, and may leave the range of $\sigma$.
 
 # %% tags=["hide-input"]

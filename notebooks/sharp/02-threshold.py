@@ -2,7 +2,7 @@
 # # The threshold for the ridge
 #
 # How strong does the ridge have to be, under the Gaussian, against the worst labels? **Below a threshold $c^*$ in $\rho/\epsilon^3$ a bad minimum survives**, with a loss
-# that does not shrink with $\epsilon$. For the ramp $c^* = 3125\pi/1296 = 7.575\ldots$, and we prove it. For erf, tanh and the logistic function a formula gives
+# that does not shrink with $\epsilon$. For the ramp $c^* = 3125\pi/1296 = 7.575\ldots$, and we prove that the minimum survives below it, and that for the target 0 it does not above. For erf, tanh and the logistic function a heuristic formula gives
 # 0.661, 0.268 and 1.07, and [the next chapter](02b-certificates.ipynb) certifies a bad point just below each.
 #
 # ## The statement
@@ -10,7 +10,7 @@
 # Let $x$ be a standard Gaussian in any dimension, $\sigma$ the ramp, and $F_\rho = F + \frac\rho2\|w\|^2$. The question is ours; it concerns the $\rho$ of dktz22's Theorem 12 (p. 8).
 #
 # 1. **A bad minimum.** For every $0 < \rho < c^*(1 - 14\epsilon^2)\,\epsilon^3$ there are labels with $F(0) \le \epsilon$ for which $F_\rho$ has a strict local minimum with $F(w) \ge \frac12 - \frac{25}{12}\epsilon$.
-# 2. **The threshold is exact for the target 0.** If $F(0) \le \epsilon$, and $w$ is stationary with $\|w\| = 1/h \ge 1$, then $\rho\,(1 - h^2/2)^2 \le c^*\epsilon^3$.
+# 2. **The threshold is exact for the target 0.** If $F(0) \le \epsilon$, and $w$ is stationary with $\|w\| = 1/h \ge 1$, then $h \le 16\epsilon$ and $\rho\,(1 - h^2/2)^2 \le c^*\epsilon^3$. So as $\epsilon \to 0$ the two bounds on $\rho/\epsilon^3$ meet.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -350,14 +350,13 @@ display(margin, width, thin, weak, heavy, share, values, local)
 # ## Beyond the threshold, no labels will do
 #
 # For any labels with $F(0) \le \epsilon$, the Cauchy–Schwarz inequality gives $(A + \rho)^2/h^2 \le 2\epsilon A$ at a stationary point. That is the budget under a flat density,
-# whose height $\varphi$ is now the true density's weighted mean in the band.
+# whose height $\varphi$ is now the true density's weighted mean in the band. The same budget keeps the band thin.
 
 # %% tags=["hide-input"]
 fits = F(0) <= eps
 hypotheses = [gaussian, unit, h <= 1, fits, stationary]
-exact = claim.part(
-    "ramp-converse", hypotheses=hypotheses, conclusion=rho * (1 - h**2 / 2) ** 2 <= critical * eps**3
-)
+limited, narrow = rho * (1 - h**2 / 2) ** 2 <= critical * eps**3, h <= 16 * eps
+exact = claim.part("ramp-converse", hypotheses=hypotheses, conclusion=limited & narrow)
 heavy = floored(exact, begun(exact), h <= 1)
 facts = [
     exact.lift(sp.Eq(lever**2, A.args[0], evaluate=False), "An indicator is its own square.", Only()),
@@ -376,7 +375,13 @@ paid = exact.derive(
 height = exact.define(phi, 3 * A / (2 * h**3), "The mean height of the density.")
 capped = exact.use(flat, {m1: R(2, 3), m2: R(2, 3)}, "The case of a flat density.", Only(paid, height))
 high = exact.derive(phi >= top * (1 - h**2 / 2), "By the floor.", Only(height, heavy))
-display(pulled, paid, height, capped, exact.conclude("Insert the floor.", Only(capped, high, h <= 1)))
+light = exact.derive(A <= 2 * eps * h**2, r"Drop $\rho$.", Only(paid, positive))
+ends = [
+    exact.derive(limited, "Insert the floor.", Only(capped, high, h <= 1)),
+    exact.derive(narrow, r"$A \ge h^3/(3\sqrt{2\pi})$.", Only(light, heavy, h <= 1)),
+]
+exact.conclude("Both.", Only(*ends))
+display(pulled, paid, height, capped, light, *ends)
 
 # %% [markdown]
 # ## The numerical check
@@ -399,9 +404,7 @@ basin.control(
 )
 spent = model | {delta: R(1, 10**4), eps: F(0)}
 exact.instance("The same labels, with a thin margin", spent)
-exact.control(
-    "A threshold 1% lower is too low.", conclusion=exact.conclusion.subs(eps, eps * R(299, 300)), at=spent
-)
+exact.control("A threshold 1% lower is too low.", conclusion=limited.subs(eps, eps * R(299, 300)), at=spent)
 inside = spent | {eps: R(1, 100)}
 survives.attainable("Noise of 1/100", inside)
 survives.control(
@@ -423,7 +426,8 @@ show(
 # %% [markdown]
 # ## The card
 #
-# The converse speaks of the target 0 only. For every target, the following chapters bound the loss from above at a safe $\rho$.
+# The converse speaks only of the target 0, and of $\|w\| \ge 1$. That no other target keeps a bad minimum above $c^*$ is what the figure suggests, and is not proved here.
+# The following chapters bound the loss from above, for every target, at a safe $\rho$.
 
 # %%
 card(claim)

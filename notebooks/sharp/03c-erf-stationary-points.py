@@ -1,8 +1,8 @@
 # %% [markdown]
 # # Theorem 12 for erf, with nearly the best constant
 #
-# [Theorem 12](../sigmoidal/10-stationary-points.ipynb) of dktz22 bounds the loss at stationary points by a multiple of $\epsilon$ that is too large to use. What is the multiple for $\sigma = \operatorname{erf}$ and a Gaussian?
-# With $\rho = 30\epsilon^3$ **it is at most 3.26**, in every dimension and for every $\epsilon \le 1/100$. Explicit labels reach 3.23, so the bound is within one per cent of the truth.
+# [Theorem 12](../sigmoidal/10-stationary-points.ipynb) of dktz22 bounds the loss at stationary points by a multiple of $\epsilon$, which it leaves open. The one that our proof of it gives is too large to use. What is the true multiple for $\sigma = \operatorname{erf}$ and a Gaussian?
+# With $\rho = 30\epsilon^3$ **it is at most 3.26** at an exactly stationary point, in every dimension and for every $\epsilon \le 1/100$. Explicit labels reach 3.23, so the bound is within one per cent of the truth.
 #
 # ## The statement
 #

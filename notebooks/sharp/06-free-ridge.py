@@ -1,8 +1,8 @@
 # %% [markdown]
 # # Theorem 12 with a free ridge
 #
-# [Theorem 12](../sigmoidal/10-stationary-points.ipynb) fixes $\rho = C\epsilon^3/\kappa^5$, and for the Gaussian and the ramp it gives $F(w) \le 10^{93}\epsilon$. What if $\rho$ is free?
-# **Every $\rho$ above a multiple of $\epsilon^3/\kappa^3$ works, for every law and activation, and the loss is at most a multiple of $\rho^{1/3}$.** At the best $\rho$ the example's factor is $2.4\cdot10^{22}$,
+# [Theorem 12](../sigmoidal/10-stationary-points.ipynb) fixes $\rho = C\epsilon^3/\kappa^5$, and leaves its polynomial open. For the Gaussian and the ramp, our proof by the paper's plan bounds $F(w)$ by about $10^{93}\epsilon$. What if $\rho$ is free?
+# **Every $\rho$ above a multiple of $\epsilon^3$ works, and the loss is at most a multiple of $\rho^{1/3}$.** Both multiples depend only on the constants of the law and the activation. At the best $\rho$ the example's factor is $2.4\cdot10^{22}$,
 # which recovers 70.8 of the 93.2 orders of magnitude. That is still a bound for the record, and the last section says where the rest goes.
 
 # %% tags=["hide-input"]
@@ -393,6 +393,7 @@ display(best, cube, best.conclude(r"$70\cdot7369 < 516000$.", Only(used, cube)))
 #
 # Take the Gaussian and the ramp, with Theorem 12's constants $L = 1/18$, $\xi = 3$ and $R = \tau = \mu = 1$, and $\epsilon = 10^{-30}$. The labels $y = \operatorname{sign}x$ on a line are $\epsilon$-corrupted for every $\epsilon$.
 # A long $w$ has a loss of about $c/W$, with $c = 1/(3\sqrt{2\pi})$, so it is stationary at $\rho W^3 \approx c$, where its loss is $0.26\,\rho^{1/3}$. **So the power $1/3$ cannot be improved.**
+# That is argued in words; the table confirms it by certified quadrature at two values of $\rho$.
 
 # %% tags=["hide-input"]
 x1, x2 = sp.symbols("x_1 x_2", real=True)

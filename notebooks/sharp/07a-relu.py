@@ -1,9 +1,10 @@
 # %% [markdown]
 # # Theorem 19 for the Gaussian and the ReLU: the sharp constant
 #
-# [Theorem 19](../unbounded/02-stationary-points.ipynb) has the constant 250, which for the Gaussian and the ReLU gives $F(w) \le 81000\,\epsilon$. What is the truth?
-# **An exactly stationary point has $F(w) \le (4 - 4/\pi^2)\,\epsilon < 3.595\,\epsilon$, and one with Theorem 19's gradient has $F(w) \le 30.19\,\epsilon$.** This holds in every dimension and for every $\epsilon$.
-# The bound is the best possible: [the next chapter](07b-relu-labels.ipynb) gives labels that attain it.
+# [Theorem 19](../unbounded/02-stationary-points.ipynb) leaves its constant open. Our proof of it has 250, which for the Gaussian and the ReLU gives $F(w) \le 81000\,\epsilon$. What is the truth?
+# **In the half-space $w\cdot w^* \ge 0$, an exactly stationary point has $F(w) \le (4 - 4/\pi^2)\,\epsilon < 3.595\,\epsilon$, and one with Theorem 19's gradient has $F(w) \le 30.19\,\epsilon$.** This holds in every dimension and for every $\epsilon$.
+# Here $w^*$ is any vector of loss at most $\epsilon$, and then the bound is the best possible: [the next chapter](07b-relu-labels.ipynb) gives labels in the plane that attain it.
+# The paper's $w^*$ is the best vector. The bound holds for that one too, but we have not shown that it is then attained.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -37,6 +38,7 @@ from verify.neuron import Gradient, Loss, activation, angle
 # ## The statement
 #
 # Let $x$ be a standard Gaussian vector in any dimension, $\sigma(t) = \max(t, 0)$ and $F(w) = \frac12\mathbb E(\sigma(w\cdot x) - y)^2$. Theorem 19 (dktz22, p. 12) needs a positive slope at 0, and we take $\sigma'(0) = 1$.
+# We keep the factor $\frac12$ of Definition 1, which Theorem 19 omits; its bound on the gradient is then $\gamma = 2$ below.
 #
 # **Theorem.** Let $F(w^*) \le \epsilon$, $w\cdot w^* \ge 0$ and $\|\nabla F(w)\|_2 \le \gamma\sqrt\epsilon$. Then $F(w) \le K\epsilon$, where
 #

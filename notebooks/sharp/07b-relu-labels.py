@@ -1,8 +1,8 @@
 # %% [markdown]
 # # The labels that attain the ReLU's constant
 #
-# [The previous chapter](07a-relu.ipynb) bounds the loss of a ReLU by $K\epsilon$, if $x$ is Gaussian, $w\cdot w^* \ge 0$ and the gradient is at most $\gamma\sqrt\epsilon$. Can $K$ be lowered?
-# **No: for every $\gamma$ and $\epsilon$, explicit labels in the plane give equality.** So the worst stationary point has exactly $F(w) = (4 - 4/\pi^2)\,\epsilon$.
+# [The previous chapter](07a-relu.ipynb) bounds the loss of a ReLU by $K\epsilon$, if $x$ is Gaussian, $F(w^*) \le \epsilon$, $w\cdot w^* \ge 0$ and the gradient is at most $\gamma\sqrt\epsilon$. Can $K$ be lowered?
+# **No: for every $\gamma$ and $\epsilon$, explicit labels in the plane give equality.** So the worst stationary point in that half-space has exactly $F(w) = (4 - 4/\pi^2)\,\epsilon$.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -47,6 +47,9 @@ from verify.neuron import Gradient, Loss, activation, worst_stationary
 # **Theorem.** Let $z = 2r\sqrt{\epsilon/k}$, $b = 2z + 4\gamma\sqrt\epsilon$ and $y = \sigma(w^*\cdot x) + z(A - B/r^2)$. Then $w\cdot w^* = 0$, $F(w^*) = \epsilon$, $\|\nabla F(w)\|_2 = \gamma\sqrt\epsilon$ and $F(w) = K\epsilon$.
 #
 # This $z$ spends the whole budget, and this $b$ leaves as much of $A$ unhidden as the gradient allows.
+#
+# The target $w^*$ is not the best vector for these labels. For $\gamma = 0$, floating point puts that near $(-0.94, 3.40)\sqrt\epsilon$, at an obtuse angle to $w$, with a loss of $0.78\epsilon$.
+# So if $w^*$ has to be the best vector, as in dktz22 (p. 5), these labels do not count, and a smaller $K$ may serve.
 
 # %%
 (epsilon, b, z, r), gamma = sp.symbols("epsilon b z r", positive=True), sp.Symbol("gamma", nonnegative=True)

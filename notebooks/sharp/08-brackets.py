@@ -2,7 +2,7 @@
 # # How sharp are the lemmas' constants?
 #
 # The lemmas behind dktz22's Theorem 12 each have a numerical factor. How far is it from the best one? **We bracket each: the bounds from above to within a factor 3.4, and those on the signal to within 12.**
-# Two are exact. So little can be won by better numbers in these lemmas, and a much better theorem has to use more about the law than $L$ and $R$.
+# Two are exact. So beyond the constants proved here, no lemma has much more than one order of magnitude to give.
 #
 # ## The statement
 #
@@ -274,13 +274,13 @@ display(aligned[1], ratio, part.conclude("Insert the ratio.", Only(used, ratio, 
 # | Origin | The Gaussian, and $w = 0$ | The slope is $\xi$ everywhere |
 # | Disc | The ramp on the uniform disc, with $L = 1/(4\pi)$, $R = K = 1$ and $W \approx 2$ | It has no slope and no density to spare |
 #
-# The first three use the activation with the slope $e^{-|t|}$, which is the ceiling itself. For Lemma 34 the noise is a multiple of $\sigma'(w\cdot x)\,q\cdot x$, which makes the Cauchy–Schwarz inequality an equality.
+# The first three use the activation with the slope $e^{-|t|}$, which is the ceiling itself. For Lemma 34 the noise is a multiple of $\sigma'(w\cdot x)\,q\cdot x$, which makes the Cauchy–Schwarz inequality an equality, with $I_1 < 0$: the side that the paper bounds.
 
 # %% tags=["hide-input"]
 z, deviations, tiny = RandomVector("z"), (Random("s_1"), Random("s_2")), Q(1, 1000)
 levelling = sp.Lambda(t, sp.sign(t) * (1 - sp.exp(-abs(t)))), sp.Lambda(t, sp.exp(-abs(t)))
 common = {sigma: levelling, tau: Q(1, 3), mu: 1, xi: 1, delta: 1, u: [1, 0], v: [0, 1], R: tiny}
-common |= {y: sigma(dot(target, x)) - lever, eps: M / 2}
+common |= {y: sigma(dot(target, x)) + lever, eps: M / 2}
 
 
 def mixture(*components):
@@ -358,7 +358,7 @@ for name, (lemma, form, printed, label, model) in bounds.items():
 #
 # The sharp constant lies between the proved one and the witness's. In the first eight rows a smaller constant is stronger, and in the last five a larger one. In Claim 36, $x_1$ and $x_2$ are two orthogonal coordinates.
 #
-# The paper has $K^3$ for $K$ in Lemma 38, and $\delta^3$ for $\delta$ in Lemma 43. The witnesses have $K = \delta = 1$, so the brackets hold for both forms. The second bullets of Lemmas 40 and 41 are false as printed, which makes their sharp constants 0.
+# The paper has $K^3$ for $K$ in Lemma 38, and $\delta^3$ for $\delta$ in Lemma 43. The witnesses have $K = \delta = 1$, so the brackets hold for both forms. The second bullets of Lemmas 40 and 41 fail for every positive constant: for short $w$ and $w^*$ they are linear in $\|q\|_2$, while $I_2 \le \xi^2\|q\|_2^2$.
 # The last row brackets their common correction, at any angle between 0 and $\pi$.
 
 # %% tags=["hide-input"]

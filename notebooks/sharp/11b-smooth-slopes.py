@@ -1,8 +1,8 @@
 # %% [markdown]
 # # Centred noise and a smooth slope: a rate free of the dimension
 #
-# [Theorem 4.1](../bounded/06-noisy-teacher.ipynb) of fcg20 says that, under centred noise, descent reaches $\mathrm{OPT}+O(n^{-1/2})$ in any
-# dimension. That [fails for an activation with a kink](12-kinks.ipynb). Does it hold for a smooth one, such as the logistic function? **It does, if the
+# [Theorem 4.1](../bounded/06-noisy-teacher.ipynb) of fcg20, as we reconstruct it from Appendix D, says that under centred noise descent reaches $\mathrm{OPT}+O(n^{-1/2})$ in any
+# dimension, up to a factor $\sqrt{\log d}$. That [fails for an activation with a kink](12-kinks.ipynb). Does it hold for a smooth one, such as the logistic function? **It does, if the
 # slope is Lipschitz, with the paper's step size and with no $d$ at all.** For bounded noise the rate is $n^{-1/2}$. For sub-Gaussian noise our bound has a further factor $\log(n/\delta)$.
 
 # %% tags=["hide-input"]
@@ -126,7 +126,7 @@ monotone, gentle, quiet = Monotone(sigma, L), LipschitzSlope(sigma, M), each(i, 
 # \frac{4LK}{3\gamma}+\frac{L^2B^2}{\sqrt n}\Bigl(2+\sqrt{\tfrac18\log\tfrac5\delta}\Bigr).
 # $$
 #
-# The formal statement also has the [spare axis](11a-centred-noise.ipynb) $q$, which any problem gets by appending a zero to its vectors. The proof needs only two bounds on the tail of the noise, so we begin with those as hypotheses.
+# The formal statement also has the [spare axis](11a-centred-noise.ipynb) $q$, which any problem gets by appending a zero to its vectors. That reduction is argued in words. The proof needs only two bounds on the tail of the noise, so we begin with those as hypotheses.
 
 # %%
 def iterate(step, points=X, labels=Y):

@@ -2,7 +2,7 @@
 # # Centred noise and a kink: descent stalls on almost every sample
 #
 # For a [smooth slope](11b-smooth-slopes.ipynb), descent under centred noise learns in any dimension, as Theorem 4.1 of fcg20 says. With a kink, is a stalled run
-# only a rare accident, which a fixed $\delta$ would hide? **No: with a small step, which the theorem allows, its chance tends to 1.** So the theorem fails at every fixed $\delta<1$, whatever its constants are.
+# only a rare accident, which a fixed $\delta$ would hide? **No: with a small step, which the theorem allows, the chance of a stall throughout the theorem's run tends to 1.** So the theorem, as we reconstruct it from Appendix D, fails at every fixed $\delta<1$, whatever its constants are.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -412,7 +412,7 @@ display(*events, poor, last)
 # ## What this means for Theorem 4.1
 #
 # The example meets the theorem's hypotheses with $L=1$, $\gamma=1/2$, $B=\sqrt2$, $s=2$ and $d=n^3+1$, and its excess risk is $G$. The theorem promises a good iterate with $\eta Kt<1$, where $K=c_0LBs\sqrt{\log(4d/\delta)/n}$. Fix $c_0$ and $\delta<1$, and let $n$ grow. Then $K\sqrt n$
-# passes 10, the promised risk $\varepsilon=O(\sqrt{\log n/n})$ falls below $1/30$, and the chance of a stall passes $\delta$. The kernel checks that these three facts break the promise.
+# passes 10, the promised risk $\varepsilon=O(\sqrt{\log n/n})$ falls below $1/30$, and the chance of a stall passes $\delta$. This much is argued in words. The kernel checks that these three facts break the promise.
 
 # %% tags=["hide-input"]
 K, delta, risk = sp.symbols("K delta varepsilon", positive=True)

@@ -380,7 +380,7 @@ show(
 # ## The sharp constant for the Gaussian and the ReLU
 #
 # For this law and activation $L = 1/18$ serves, so $z = 18$ and the theorem gives $F(w) \le 81000\,\epsilon$. [A direct proof](../sharp/07a-relu.ipynb) gives $30.19\,\epsilon$ from the same bound on the gradient,
-# in every dimension. [Some labels](../sharp/07b-relu-labels.ipynb) exceed $30.18\,\epsilon$.
+# in every dimension. [Some labels](../sharp/07b-relu-labels.ipynb) exceed $30.18\,\epsilon$, for a $w^*$ that has $F(w^*) = \epsilon$ but is not the best vector.
 
 # %%
 rectified = theorem.supplement(
