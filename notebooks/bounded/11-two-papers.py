@@ -227,7 +227,7 @@ with exploring():
 # | Your problem | Use | Watch for |
 # |---|---|---|
 # | Arbitrary labels, a sigmoid, large or unknown weights, a well-behaved law | dktz22, [Theorem 22](../convergence/03-learning-a-sigmoid.ipynb) | It holds as printed, by another proof, with vast constants and very many steps. For a Lipschitz $\sigma'$ the loss has a smaller constant, at a step that depends on $d$ |
-# | The same, with an unknown noise level | dktz22, [Corollary 63](../convergence/07-unknown-noise-and-halfspaces.ipynb) | The loss and the sample size hold. Our algorithm smooths $\sigma$ first, and its number of steps grows with $d$; the printed number is open |
+# | The same, with an unknown noise level | dktz22, [Corollary 63](../convergence/07-unknown-noise-and-halfspaces.ipynb) | It holds as printed, with vast constants. Our algorithm smooths $\sigma$ first. The loss has a smaller constant if the number of steps may grow with $d$ |
 # | Arbitrary labels, ReLU or a relative, a well-behaved law | dktz22, [Theorem 23](../convergence/06-learning-an-unbounded-neuron.ipynb), corrected | The step must not shrink with $\epsilon$, as the printed one does. Our loss has $1/(L^2R^8)$ for the printed $1/(LR^4)$, and [the square of $L$ is needed](../sharp/10-the-square-is-needed.ipynb). A bound $W$ on the weights |
 # | Arbitrary labels, a strictly increasing activation, any bounded law, even a discrete one | fcg20, [Theorem 3.3](05-agnostic.ipynb) | $1/\gamma$, which is constant for leaky ReLU and exponential in $B$ for a sigmoid |
 # | Arbitrary labels, ReLU, a bounded law with spread that is not isotropic | fcg20, [Theorem 3.3](05-agnostic.ipynb), corrected | Only $O(\sqrt{\mathrm{OPT}})$; the factor $B^2/\nu$, and a logarithm of $n$ |

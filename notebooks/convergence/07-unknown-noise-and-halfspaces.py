@@ -2,11 +2,10 @@
 # # Corollaries 63 and 64, Fact 65: unknown noise, and halfspaces
 #
 # If the noise level is unknown, dktz22 tries many regularisers and keeps the best. With the ramp
-# as a stand-in for the sign, the same method learns halfspaces. These are Corollaries 63 and 64. **Their bounds on the loss and on the sample size hold**, for every
-# sigmoid, with $d/\epsilon$ examples up to logarithms, though the proof of the second needs one constant mended.
-# The paper derives them from [Theorem 22](03-learning-a-sigmoid.ipynb). We use its form
-# for Lipschitz slopes, which has the smaller constants: the corollaries promise *some* algorithm, and ours smooths the activation first.
-# Its number of steps is an explicit polynomial, which is linear in $d$. **The printed one is free of $d$, and that stays open here.** Theorem 22 has such a count for a known noise level, but with a stronger regulariser than this algorithm's.
+# as a stand-in for the sign, the same method learns halfspaces. These are Corollaries 63 and 64. **Both hold**, for every
+# sigmoid, with $d/\epsilon$ examples up to logarithms and a number of steps that is free of $d$, though the proof of the second needs one constant mended.
+# The paper derives them from [Theorem 22](03-learning-a-sigmoid.ipynb), and so do we. The corollaries promise *some* algorithm, and we tune ours in two ways.
+# The theorem's form for Lipschitz slopes gives the smaller constants, with a number of steps that is linear in $d$. Its form with [the printed step](../sharp/09d-the-printed-step.ipynb) gives the printed number of steps, with far larger constants.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -128,7 +127,7 @@ def smoothed(neuron, roof):
     return [HasSlope(phi), sp.Eq(phi(0), 0), ForAll(t, sp.Eq(phi.slope(t), window))]
 
 
-def algorithm(neuron, floor, rate, roof, accuracy):
+def algorithm(neuron, floor, rate, roof, accuracy, scale=kappa):
     """Its parameters, and what is true of a vector that it may return."""
     entropy = d * sp.log(2160 * d * roof**2 / (a**2 * rate * delta)) + sp.log(8 / delta)
     choices = [kappa_is(floor / 2, rate, 3 * roof), sp.Eq(K, 6 * 10**12 / kappa**10), sp.Eq(a, accuracy / K)]
@@ -137,7 +136,7 @@ def algorithm(neuron, floor, rate, roof, accuracy):
     def labels(index):
         return Clipped(Y[index] - neuron(0), 3 * roof / rate)
 
-    run = Run(j * a, m * n, phi, X, labels, n, T, eta, kappa)
+    run = Run(j * a, m * n, phi, X, labels, n, T, eta, scale)
     listed = (j >= 1) & (j * a <= kappa) & (m >= 0) & (m < k) & (norm(run) <= 1 / a)
     beats = sp.Le(*(EmpiricalLoss(point, phi, X, labels, N) for point in (w, run)))
     selected = (norm(w) <= 1 / a) & ForAll([j, m], sp.Implies(listed, beats))
@@ -166,23 +165,38 @@ display(*choices, sigmoid.conclusion)
 
 
 # %% [markdown]
-# So at most $k\kappa/a$ runs of $T = 4\cdot10^{12}\,d\,(1 + \xi^2/a)/(\kappa^2a^5)$ steps suffice. We have no model of cost, and count steps: each evaluates $\phi$ and $\phi'$ at $n$ examples.
-# Page 47 says that the algorithm "runs in time $T = \mathrm{poly}(1/(\epsilon\kappa))$", with no $d$. As a count of operations it could not even read the sample, so we read it as in Theorem 22, as a number of steps. That is the open part.
+# So with this first tuning at most $k\kappa/a$ runs of $T = 4\cdot10^{12}\,d\,(1 + \xi^2/a)/(\kappa^2a^5)$ steps suffice. We have no model of cost, and count steps: each evaluates $\phi$ and $\phi'$ at $n$ examples.
+# Page 47 says that the algorithm "runs in time $T = \mathrm{poly}(1/(\epsilon\kappa))$", with no $d$. As a count of operations it could not even read the sample, so we read it as in Theorem 22, as a number of steps.
+#
+# A second tuning achieves that. It has the regulariser $10^{80}t^3/\kappa^5$ in place of $10^{10}t^3/\kappa^5$, the factor $K = 10^{260}/\kappa^{33}$, and batches of $n \ge 10^{95}d\log(2d/a)/(\kappa^{12}a)$ examples. Its step and its $T$ depend on $\epsilon\kappa$ alone, through a universal constant $C$.
+# One step on each of the $k$ batches reads the sample at most once, so all the runs together make at most $T\kappa/a$ passes over it, whatever $d$ and $\delta$ are.
 
 # %%
-def leave_steps_open(claim, part):
-    few = [sp.Eq(eta, (epsilon * kappa) ** C / C), sp.Eq(T, sp.ceiling(1 / eta**2))]
-    claim.part(
-        "steps", hypotheses=[*part.hypotheses[:-2], *few], conclusion=part.conclusion, constants=[C]
-    ).leave_open(
-        r"A proof, for this algorithm or any other, with a number of steps that is polynomial in "
-        r"$1/(\epsilon\kappa)$ alone. Ours is also linear in $d$. Theorem 22 gives such a count for each "
-        "guess of the noise level, with a stronger regulariser; the selection among those runs is not "
-        "yet checked. No counterexample is known."
-    )
+large_K, strong = sp.Eq(K, 10**260 / kappa**33), kappa / 10**14
+few = [sp.Eq(eta, (epsilon * kappa) ** C / C), sp.Eq(T, sp.ceiling(1 / eta**2))]
 
 
-leave_steps_open(unknown_noise, sigmoid)
+def free_of_d(size):
+    """The batch size, the step and the number of steps that the second tuning needs."""
+    batch = size >= 10**95 * d * sp.log(2 * d / a) / (kappa**12 * a)
+    return [batch, eta <= a**3, T * eta * a**3 >= 10**71 / kappa**9]
+
+
+def retuned(part):
+    """The hypotheses of a part, with the second tuning for the first."""
+    kept = [large_K if each == choices[4] else each for each in part.hypotheses[:-3]]
+    return [*kept, free_of_d(n)[0], *few]
+
+
+quick = unknown_noise.part(
+    "steps",
+    hypotheses=retuned(sigmoid),
+    conclusion=guarantee(
+        algorithm(sigma, tau, mu, xi, epsilon, strong)[1], Loss(w, sigma, x, y) <= K * opt + epsilon
+    ),
+    constants=[C],
+)
+display(*few)
 
 # %% [markdown]
 # ## One guess, for a Lipschitz slope
@@ -275,6 +289,57 @@ with one_guess.at_an_outcome(event):
     )
 likely = one_guess.likely(one_guess.conclusion, "On the same event.", Only(event, there))
 display(*limits[4:], one_guess.conclude(using=Only(likely)))
+
+
+# %% [markdown]
+# ## One guess, with the printed step
+#
+# [Theorem 22 with its printed step](../sharp/09d-the-printed-step.ipynb) asks nothing of the slope's roughness. Its constants are powers of one number $Q \le 2\cdot10^{23}/\kappa^3$, and it needs $tQ^6 \le 1$.
+# So the second tuning serves every guess from $a$ to $\kappa^{18}/10^{140}$. We write the regulariser of both tunings as $10^{10}t^3/\lambda^5$: here $\lambda = \kappa/10^{14}$, and above $\lambda = \kappa$.
+
+# %% tags=["hide-input"]
+(lam, top), faint = sp.symbols("lambda theta", positive=True), kappa**18 / 10**140
+output, needs, lam_is = descent(sigma, guess, X, Y, N, scale=lam), free_of_d(N), sp.Eq(lam, strong)
+setting = [law, sample, *smooth[:2], smooth[3], Corrupted(y, guess, sigma, x), *normalised, own_kappa]
+long_step = unknown_noise.supplement(
+    "one-guess-printed-step",
+    hypotheses=[*setting, large_K, lam_is, a <= guess, guess <= faint, *needs],
+    conclusion=WithProbability(
+        half, (norm(output) <= 1 / a) & (Loss(output, sigma, x, y) <= K * guess / 240)
+    ),
+)
+
+
+def so(relation, why, *facts):
+    return long_step.derive(relation, why, Only(*facts))
+
+
+Q = count
+Q_is = long_step.define(Q, 1250 * 10**20 * (L * R / (kappa * tau)) ** 2, "The theorem's number.")
+high = so(Q <= 2 * 10**23 / kappa**3, r"As $\kappa \le \tau^2$.", Q_is, own_kappa, *normalised)
+low = so(guess <= 1, "The guess is small.", guess <= faint, own_kappa, *normalised)
+logs = so(sp.log(2 * d / guess) <= sp.log(2 * d / a), "The logarithm increases.", a <= guess)
+signed = so(sp.log(2 * d / guess) >= 0, "It is not negative.", low)
+factor = so(8 * Q**4 / guess <= 10**95 / (kappa**12 * a), "Its factor.", high, a <= guess)
+met = [
+    so(guess * Q**6 <= 1, "The noise is small enough.", high, guess <= faint),
+    so(eta <= guess ** (5 * half), "The step.", needs[1], a <= guess, low),
+    so(T * eta * guess**3 >= 2 * Q**3, "The number of steps.", needs[2], high, a <= guess),
+    long_step.combine(
+        N >= 8 * d * Q**4 / guess * sp.log(2 * d / guess),
+        "The batch.",
+        needs[0],
+        (factor, signed, d),
+        (logs, 10**95 * d / (kappa**12 * a)),
+    ),
+]
+at = {epsilon: guess, delta: half, C: 10**80, "rho": 10**10 * guess**3 / lam**5}
+event = long_step.use(recall("ours/printed-step#1"), at, "Theorem 22.", Only(*met, Q_is, lam_is))
+paid = so(3 * Q**11 * guess <= K * guess / 240, "The loss.", high, large_K)
+with long_step.at_an_outcome(event):
+    there = so(long_step.conclusion.args[2], "Round up.", paid, a <= guess)
+likely = long_step.likely(long_step.conclusion, "On the same event.", Only(event, there))
+display(high, *met, long_step.conclude(using=Only(likely)))
 
 
 # %% [markdown]
@@ -504,6 +569,7 @@ display(walked, nearly, apart, near)
 # %% [markdown]
 # ## Putting it together
 #
+# One proof serves both tunings. Call $\theta$ the largest guess that a tuning serves.
 # Changing the activation, in either direction, at most doubles a loss and adds $4a^2$. So the shifted labels are $t$-corrupted for $\phi$, at a guess $t \le 2\,\mathrm{opt} + 2a$.
 # Truncation keeps that, and undoing it costs a factor 2 and $4t$.
 
@@ -512,60 +578,69 @@ def labels(index):
     return Clipped(Y[index] - sigma(0), 3 * xi / mu)
 
 
+tunings = [
+    sp.And(choices[4], sp.Eq(lam, kappa), sp.Eq(top, kappa), *choices[-3:]),
+    sp.And(large_K, lam_is, sp.Eq(top, faint), *free_of_d(n)),
+]
+_, selected, run = algorithm(sigma, tau, mu, xi, epsilon, lam)
+either = unknown_noise.supplement(
+    "either-tuning",
+    hypotheses=[*(each for each in sigmoid.hypotheses[:-3] if each != choices[4]), sp.Or(*tunings)],
+    conclusion=guarantee(selected, Loss(w, sigma, x, y) <= K * opt + epsilon),
+)
 shifted, cut, j0 = y - sigma(0), Clipped(y - sigma(0), 3 * xi / mu), sp.Symbol("j_0", integer=True)
 F, F_shifted, F_cut = Loss(w, sigma, x, y), Loss(w, phi, x, shifted), Loss(w, phi, x, cut)
 old, new, kept = (sigma(dot(w, x)) - y) ** 2, (phi(dot(w, x)) - shifted) ** 2, (phi(dot(w, x)) - cut) ** 2
 for_phi, level = {sigma: phi, tau: tau / 2, xi: 3 * xi}, j0 * a
-index = sigmoid.exhibit(
+index = either.exhibit(
     Exists(j, (j * a >= 2 * opt + a) & (j * a <= 2 * opt + 2 * a)),
     sp.floor(2 * opt / a) + 2,
     "A guess.",
     Only(),
 )
-index = sigmoid.obtain(j0, index, "Call it $t = j_0a$.")
-small = sigmoid.derive(
+index = either.obtain(j0, index, "Call it $t = j_0a$.")
+small = either.derive(
     (kappa <= 1) & (9 * xi**2 * kappa <= mu**2), "By the normalisation.", Only(*normalised, choices[3])
 )
-large = sigmoid.derive(K * kappa**2 >= 1000, "The factor is large.", Only(small, choices[4]))
-scales = sigmoid.derive(
+ample, cases = (K * kappa * top >= 1000) & (top <= kappa), []
+for each in tunings:
+    with either.suppose(each):
+        cases.append(either.derive(ample, "The factor is large.", Only(small)))
+large = either.derive(ample, "For either tuning.", Only(*cases, sp.Or(*tunings)))
+scales = either.derive(
     (K >= 1000) & (a <= sp.Rational(1, 1000)), "The scales.", Only(small, large, choices[5], epsilon <= 1)
 )
-smooth = sigmoid.use(smoothing, why="The smoothed activation.", using=Only(scales, xi >= 1))
-near = sigmoid.derive(close, "It is close.", Only(smooth))
-sizes = sigmoid.use(recall("dktz22/claim-51#range"), for_phi, "It is bounded.", Only(smooth))
-short = sigmoid.derive(abs(cut) <= 3 * xi / mu, "So are the truncated labels.", Only())
-capped = sigmoid.lift(kept <= 36 * xi**2 / mu**2, "So is their loss.", Only(sizes, short))
-there = sigmoid.lift(new <= 2 * old + 8 * a**2, r"From $\sigma$ to $\phi$.", Only(near))
-back = sigmoid.lift(old <= 2 * new + 8 * a**2, "And back.", Only(near))
+smooth = either.use(smoothing, why="The smoothed activation.", using=Only(scales, xi >= 1))
+near = either.derive(close, "It is close.", Only(smooth))
+sizes = either.use(recall("dktz22/claim-51#range"), for_phi, "It is bounded.", Only(smooth))
+short = either.derive(abs(cut) <= 3 * xi / mu, "So are the truncated labels.", Only())
+capped = either.lift(kept <= 36 * xi**2 / mu**2, "So is their loss.", Only(sizes, short))
+there = either.lift(new <= 2 * old + 8 * a**2, r"From $\sigma$ to $\phi$.", Only(near))
+back = either.lift(old <= 2 * new + 8 * a**2, "And back.", Only(near))
 finite = [
-    sigmoid.generalise(w, sigmoid.derive(Integrable(each), "The loss exists.", Only()))
-    for each in (new, kept)
+    either.generalise(w, either.derive(Integrable(each), "The loss exists.", Only())) for each in (new, kept)
 ]
-with sigmoid.suppose(t > level):
-    best = sigmoid.obtain(
-        v, sigmoid.specialise(corrupted, opt + a / 4, "A good vector.", Only()), "Call it $v$."
+with either.suppose(t > level):
+    best = either.obtain(
+        v, either.specialise(corrupted, opt + a / 4, "A good vector.", Only()), "Call it $v$."
     )
-    doubled, exists = (sigmoid.specialise(each, v, "At $v$.", Only()) for each in (there, finite[0]))
-    still = sigmoid.exhibit(
+    doubled, exists = (either.specialise(each, v, "At $v$.", Only()) for each in (there, finite[0]))
+    still = either.exhibit(
         Exists(w, F_shifted <= t), v, "It is still good.", Only(best, doubled, exists, index, scales)
     )
-noisy = sigmoid.derive(
-    Corrupted(shifted, level, phi, x), "By definition.", Only(sigmoid.generalise(t, still))
-)
+noisy = either.derive(Corrupted(shifted, level, phi, x), "By definition.", Only(either.generalise(t, still)))
 at = for_phi | {y: shifted, epsilon: level}
-truncation = sigmoid.use(recall("dktz22/thm-22#truncation"), at, "Truncate.", Only(smooth, index))
-undone = sigmoid.derive(F_shifted <= 2 * F_cut + 4 * level, "For any $w$.", Only(truncation))
-undone = sigmoid.derive(F <= 4 * F_cut + 9 * level, "Undo both changes.", Only(undone, back, index, scales))
-with sigmoid.suppose(F_cut <= K * level / 50):
-    enough = sigmoid.derive(F <= K * level / 2, "Since $K$ is large.", Only(undone, scales, index))
-    enough = sigmoid.derive(
-        F <= K * opt + epsilon, r"Since $Ka = \epsilon$.", Only(enough, index, choices[5])
-    )
-enough = sigmoid.generalise(w, enough, "This is all that the output needs.")
+truncation = either.use(recall("dktz22/thm-22#truncation"), at, "Truncate.", Only(smooth, index))
+undone = either.derive(F_shifted <= 2 * F_cut + 4 * level, "For any $w$.", Only(truncation))
+undone = either.derive(F <= 4 * F_cut + 9 * level, "Undo both changes.", Only(undone, back, index, scales))
+with either.suppose(F_cut <= K * level / 50):
+    enough = either.derive(F <= K * level / 2, "Since $K$ is large.", Only(undone, scales, index))
+    enough = either.derive(F <= K * opt + epsilon, r"Since $Ka = \epsilon$.", Only(enough, index, choices[5]))
+enough = either.generalise(w, enough, "This is all that the output needs.")
 display(index, there, noisy, undone, enough)
 
 # %% [markdown]
-# If $t > \kappa$, the noise is so large that every $w$ will do. Otherwise each batch succeeds with probability at least $1/2$.
+# If $t > \theta$, the noise is so large that every $w$ will do. Otherwise each batch succeeds with probability at least $1/2$.
 
 # %% tags=["hide-input"]
 relabel, candidate, m0 = (
@@ -575,42 +650,50 @@ relabel, candidate, m0 = (
 )
 good, promise = (
     (norm(candidate) <= 1 / a) & (F_cut.xreplace({w: candidate}) <= K * level / 240),
-    sigmoid.conclusion.args[2],
+    either.conclusion.args[2],
 )
-again = sigmoid.apply("relabelled", relabel | {"m": 0}, "The truncated examples are a sample.", Only())
-isotropic = sigmoid.derive(Isotropic(x), "By definition.", Only(law))
+again = either.apply("relabelled", relabel | {"m": 0}, "The truncated examples are a sample.", Only())
+isotropic = either.derive(Isotropic(x), "By definition.", Only(law))
 at = for_phi | {y: cut, Y: labels, "B": 1 / a, epsilon: a, delta: delta / 2}
-accurate = sigmoid.use(
+accurate = either.use(
     recall("dktz22/thm-22#losses"),
     at,
     "The losses are accurate.",
     Only(smooth, again, scales, xi >= 1, delta <= 1, choices[8]),
 )
-halved = sigmoid.derive(
+halved = either.derive(
     -k * sp.log(2) <= sp.log(delta / 2), "By the number of batches.", Only(choices[6], delta <= 1)
 )
-seldom = sigmoid.derive(sp.exp(-k * sp.log(2)) <= delta / 2, "Exponentiate.", Only(halved))
+seldom = either.derive(sp.exp(-k * sp.log(2)) <= delta / 2, "Exponentiate.", Only(halved))
 cases = []
-with sigmoid.suppose(level > kappa):
-    anything = sigmoid.derive(18 * xi**2 / mu**2 <= K * level / 50, "The guess is large.", Only(small, large))
-    anything = sigmoid.derive(
+with either.suppose(level > top):
+    anything = either.derive(18 * xi**2 / mu**2 <= K * level / 50, "The guess is large.", Only(small, large))
+    anything = either.derive(
         F_cut <= K * level / 50, "So every loss is small enough.", Only(anything, capped)
     )
-    anything = sigmoid.generalise(w, sigmoid.specialise(enough, w, "For any $w$.", Only(anything)))
-    with sigmoid.at_an_outcome():
-        there = sigmoid.derive(
+    anything = either.generalise(w, either.specialise(enough, w, "For any $w$.", Only(anything)))
+    with either.at_an_outcome():
+        there = either.derive(
             sp.Implies(selected, promise.args[1].args[1]), "Whatever is selected.", Only(anything)
         )
-        there = sigmoid.generalise(w, there)
-    cases.append(sigmoid.likely(sigmoid.conclusion, "Surely.", Only(there)))
-with sigmoid.suppose(level <= kappa), sigmoid.suppose(m >= 0):
-    batch = sigmoid.apply("relabelled", relabel | {"m": m * n}, "So is each batch.", Only())
+        there = either.generalise(w, there)
+    cases.append(either.likely(either.conclusion, "Surely.", Only(there)))
+with either.suppose(level <= top), either.suppose(m >= 0):
+    batch = either.apply("relabelled", relabel | {"m": m * n}, "So is each batch.", Only())
     at = for_phi | {y: cut, X: lambda index: X[m * n + index], Y: lambda index: labels(m * n + index)}
-    at |= {N: n, "t": level, S: xi**2 / a}
-    event = sigmoid.use(one_guess, at, "One run.", Only(smooth, truncation, batch, index, *normalised))
-    with sigmoid.at_an_outcome(event):
-        there = sigmoid.rewrite(good, [sigmoid.unfold(candidate, using=Only())], "By name.", Only(choices[4]))
-    one = sigmoid.likely(WithProbability(half, good), "It succeeds half of the time.", Only(event, there))
+    at |= {N: n, "t": level}
+    runs, facts = [], Only(smooth, truncation, batch, index, *normalised, choices[3])
+    for each, lemma, own in zip(
+        tunings, (one_guess, long_step), ({S: xi**2 / a, kappa: lam}, {}), strict=True
+    ):
+        with either.suppose(each):
+            event = either.use(lemma, at | own, "One run.", facts)
+            with either.at_an_outcome(event):
+                there = either.rewrite(good, [either.unfold(candidate, using=Only())], "By name.", Only())
+            runs.append(either.likely(WithProbability(half, good), "With this tuning.", Only(event, there)))
+    one = either.derive(
+        WithProbability(half, good), "It succeeds half of the time.", Only(*runs, sp.Or(*tunings))
+    )
 display(accurate, *cases, one)
 
 # %% [markdown]
@@ -620,33 +703,31 @@ display(accurate, *cases, one)
 def written_out(time):
     point, label = X[m * n + i], labels(m * n + i)
     gradient = sp.Sum((phi(dot(w, point)) - label) * phi.slope(dot(w, point)) * point, (i, 1, n)) / n
-    return Iterate(sp.Lambda((j, w), w - eta * (gradient + 10**10 * level**3 / kappa**5 * w)), 0, time)
+    return Iterate(sp.Lambda((j, w), w - eta * (gradient + 10**10 * level**3 / lam**5 * w)), 0, time)
 
 
 batch = sp.Lambda(i, X[m * n + i]), sp.Lambda(i, labels(m * n + i))
-now = descent(phi, level, *batch, n, p), written_out(p)
-with sigmoid.at_an_outcome():
-    starts = [sigmoid.unfold(each.subs(p, 0), using=Only()) for each in now]
-    base = sigmoid.rewrite(sp.Eq(*now).subs(p, 0), starts, "Both start at 0.", Only())
-    with sigmoid.suppose((p >= 0) & sp.Eq(*now)):
-        steps = [sigmoid.unfold(each.subs(p, p + 1), using=Only()) for each in now]
-        steps += [sigmoid.unfold(EmpiricalGradient(now[0], phi, *batch, n), using=Only())]
-        steps += [sigmoid.derive(sp.Eq(*now), "So far they agree.", Only())]
-        step = sigmoid.rewrite(sp.Eq(*now).subs(p, p + 1), steps, "They take the same step.", Only())
-    same = sigmoid.specialise(
-        sigmoid.induct(p, sp.Eq(*now), using=Only(base, step)), T, "At the end.", Only()
-    )
-    same = sigmoid.rewrite(
+now = descent(phi, level, *batch, n, p, scale=lam), written_out(p)
+with either.at_an_outcome():
+    starts = [either.unfold(each.subs(p, 0), using=Only()) for each in now]
+    base = either.rewrite(sp.Eq(*now).subs(p, 0), starts, "Both start at 0.", Only())
+    with either.suppose((p >= 0) & sp.Eq(*now)):
+        steps = [either.unfold(each.subs(p, p + 1), using=Only()) for each in now]
+        steps += [either.unfold(EmpiricalGradient(now[0], phi, *batch, n), using=Only())]
+        steps += [either.derive(sp.Eq(*now), "So far they agree.", Only())]
+        step = either.rewrite(sp.Eq(*now).subs(p, p + 1), steps, "They take the same step.", Only())
+    same = either.specialise(either.induct(p, sp.Eq(*now), using=Only(base, step)), T, "At the end.", Only())
+    same = either.rewrite(
         sp.Eq(candidate, written_out(T)),
-        [sigmoid.unfold(candidate, using=Only())],
+        [either.unfold(candidate, using=Only())],
         "That is the run.",
         Only(same),
     )
     works = good.xreplace({candidate: written_out(T)})
-    alike = sigmoid.rewrite(
+    alike = either.rewrite(
         sp.Implies(good, works) & sp.Implies(works, good), [same], "So they succeed together.", Only()
     )
-each = sigmoid.generalise(m, alike, "For every batch.")
+each = either.generalise(m, alike, "For every batch.")
 same
 
 
@@ -664,82 +745,104 @@ def halves(count):
 
 won, chance = Random("B"), sp.IndexedBase("q", real=True)
 some = Exists(m, (m >= 0) & (m < k) & good)
-with sigmoid.suppose(level <= kappa):
-    sigmoid.define(won, sp.Lambda(m, indicator(works)), "Whether run $m$ succeeds.")
+with either.suppose(level <= top):
+    either.define(won, sp.Lambda(m, indicator(works)), "Whether run $m$ succeeds.")
     named = Exists(P, ForAll(j, sp.Eq(P[j], Prob(all_fail(j)))))
-    named = sigmoid.exhibit(named, sp.Lambda(j, Prob(all_fail(j))), "The chances that all fail.", Only())
-    named = sigmoid.obtain(chance, named, "Name them.")
+    named = either.exhibit(named, sp.Lambda(j, Prob(all_fail(j))), "The chances that all fail.", Only())
+    named = either.obtain(chance, named, "Name them.")
     first, this, following, final = (
-        sigmoid.specialise(named, count, "By name.", Only()) for count in (0, p, p + 1, k)
+        either.specialise(named, count, "By name.", Only()) for count in (0, p, p + 1, k)
     )
-    base = sigmoid.derive(halves(0), "The base.", Only(first))
-    with sigmoid.at_an_outcome(), sigmoid.suppose(p >= 0):
-        most = sigmoid.add_up(won[m] >= 0, (m, 0, p - 1), "A count is not negative.", Only())
-    with sigmoid.suppose(m >= 0):
-        one = sigmoid.derive(one.relation, "As above.", Only(one))
-        even = sigmoid.likely(Prob(works) >= half, "So does the recursion.", Only(one, alike))
-    even = sigmoid.generalise(m, even, "For every batch.")
-    with sigmoid.suppose(p >= 0):
-        even = sigmoid.specialise(even, p, "The next run.", Only())
-        even = sigmoid.derive(E(1 - won[p]) <= half, "It fails at most half of the time.", Only(even))
+    base = either.derive(halves(0), "The base.", Only(first))
+    with either.at_an_outcome(), either.suppose(p >= 0):
+        most = either.add_up(won[m] >= 0, (m, 0, p - 1), "A count is not negative.", Only())
+    with either.suppose(m >= 0):
+        one = either.derive(one.relation, "As above.", Only(one))
+        even = either.likely(Prob(works) >= half, "So does the recursion.", Only(one, alike))
+    even = either.generalise(m, even, "For every batch.")
+    with either.suppose(p >= 0):
+        even = either.specialise(even, p, "The next run.", Only())
+        even = either.derive(E(1 - won[p]) <= half, "It fails at most half of the time.", Only(even))
         at = {"G": indicator(all_fail(p)), "z": axis(1), "Phi": lambda _: 1 - won[p], "g": lambda _: half}
-        fresh = sigmoid.apply("fresh", at | {"m": p * n, "n": (p + 1) * n}, "Its batch is fresh.", Only(even))
+        fresh = either.apply("fresh", at | {"m": p * n, "n": (p + 1) * n}, "Its batch is fresh.", Only(even))
         longer = indicator(all_fail(p + 1)) <= indicator(all_fail(p)) * (1 - won[p])
-        longer = sigmoid.lift(longer, "It has to fail too.", Only(most))
-        longer = sigmoid.derive(
+        longer = either.lift(longer, "It has to fail too.", Only(most))
+        longer = either.derive(
             chance[p + 1] <= chance[p] / 2,
             "The fresh batch has to fail too.",
             Only(fresh, longer, this, following),
         )
         power = sp.exp(-(p + 1) * sp.log(2)) >= sp.exp(-p * sp.log(2)) / 2
-        power = sigmoid.derive(power, "So does the bound.", Only())
-        step = sigmoid.derive(sp.Implies(halves(p), halves(p + 1)), "The step.", Only(longer, power))
-    unlikely = sigmoid.specialise(sigmoid.induct(p, halves(p), using=Only(base, step)), k, "All $k$.", Only())
-    unlikely = sigmoid.derive(Prob(all_fail(k)) <= halves(k).rhs, "By induction.", Only(unlikely, final))
-    with sigmoid.at_an_outcome(unlikely, each):
-        either = sigmoid.derive(ForAll(m, alike.relation), "At this outcome.", Only())
-        with sigmoid.suppose(~some):
-            with sigmoid.suppose((m >= 0) & (m < k)):
-                with sigmoid.suppose(works):
-                    there = sigmoid.specialise(either, m, "A success is a good run.", Only())
-                    there = sigmoid.exhibit(some, m, "So there would be one.", Only(there))
-                there = sigmoid.derive(won[m] <= 0, "So this run fails.", Only(there))
-            none = sigmoid.add_up(won[m] <= 0, (m, 0, k - 1), "If no run is good, all fail.", Only(there))
-        there = sigmoid.derive(some, "So one is good.", Only(none))
+        power = either.derive(power, "So does the bound.", Only())
+        step = either.derive(sp.Implies(halves(p), halves(p + 1)), "The step.", Only(longer, power))
+    unlikely = either.specialise(either.induct(p, halves(p), using=Only(base, step)), k, "All $k$.", Only())
+    unlikely = either.derive(Prob(all_fail(k)) <= halves(k).rhs, "By induction.", Only(unlikely, final))
+    with either.at_an_outcome(unlikely, each):
+        same = either.derive(ForAll(m, alike.relation), "At this outcome.", Only())
+        with either.suppose(~some):
+            with either.suppose((m >= 0) & (m < k)):
+                with either.suppose(works):
+                    there = either.specialise(same, m, "A success is a good run.", Only())
+                    there = either.exhibit(some, m, "So there would be one.", Only(there))
+                there = either.derive(won[m] <= 0, "So this run fails.", Only(there))
+            none = either.add_up(won[m] <= 0, (m, 0, k - 1), "If no run is good, all fail.", Only(there))
+        there = either.derive(some, "So one is good.", Only(none))
     boosted = WithProbability(1 - sp.exp(-k * sp.log(2)), some)
-    boosted = sigmoid.likely(boosted, "So some run succeeds.", Only(unlikely, there))
+    boosted = either.likely(boosted, "So some run succeeds.", Only(unlikely, there))
 display(named, longer, unlikely, boosted)
 
 # %% [markdown]
 # So all $k$ fail with probability at most $\delta/2$. Against a run that succeeds, the selection loses a factor 3 and $2a$.
 
 # %% tags=["hide-input"]
-with sigmoid.suppose(level <= kappa):
-    with sigmoid.at_an_outcome(boosted, accurate):
-        found = sigmoid.obtain(m0, sigmoid.derive(some, "The first event.", Only()), "That run.")
-        values = sigmoid.derive(accurate.relation.args[2], "The second event.", Only())
-        with sigmoid.suppose(selected):
-            wins = sigmoid.specialise(
-                sigmoid.derive(selected, "The selection.", Only()),
+with either.suppose(level <= top):
+    with either.at_an_outcome(boosted, accurate):
+        found = either.obtain(m0, either.derive(some, "The first event.", Only()), "That run.")
+        values = either.derive(accurate.relation.args[2], "The second event.", Only())
+        with either.suppose(selected):
+            wins = either.specialise(
+                either.derive(selected, "The selection.", Only()),
                 [j0, m0],
                 "It beats that run.",
-                Only(found, index),
+                Only(found, index, large),
             )
             both = [
-                sigmoid.specialise(values, point, "Its loss is accurate.", Only(found))
+                either.specialise(values, point, "Its loss is accurate.", Only(found))
                 for point in (w, candidate.subs(m, m0))
             ]
-            nearly = sigmoid.derive(
+            nearly = either.derive(
                 F_cut <= K * level / 50, "So it is nearly as good.", Only(wins, *both, found, scales, index)
             )
-            there = sigmoid.specialise(enough, w, "That is enough.", Only(nearly))
-        there = sigmoid.generalise(w, there, "For whatever is selected.")
+            there = either.specialise(enough, w, "That is enough.", Only(nearly))
+        there = either.generalise(w, there, "For whatever is selected.")
     cases.append(
-        sigmoid.likely(
-            sigmoid.conclusion, "Add the two chances of failure.", Only(boosted, accurate, there, seldom)
+        either.likely(
+            either.conclusion, "Add the two chances of failure.", Only(boosted, accurate, there, seldom)
         )
     )
-display(nearly, sigmoid.conclude("In both cases.", Only(*cases)))
+display(nearly, either.conclude("In both cases.", Only(*cases)))
+
+
+# %% [markdown]
+# The first tuning is the corollary's first part. For the second, $\kappa \le 1/144$, so powers of $\kappa$ absorb the numbers, and $C = 510$ will do.
+
+# %% tags=["hide-input"]
+def short_enough(part, *normalisation):
+    degree = part.define(C, 510, "The degree.")
+    small = part.derive(144 * kappa <= 1, "By the normalisation.", Only(*normalisation, choices[3]))
+    step = part.derive(sp.Eq(eta, (epsilon * kappa) ** 510 / 510), "The step.", Only(degree, few[0]))
+    facts = Only(step, small, large_K, choices[5], epsilon <= 1)
+    step = part.derive(eta <= a**3 * kappa**9 / 10**71, "$144^{402} > 10^{851}$.", facts)
+    steps = part.derive(T >= 1 / eta**2, "Rounded up.", Only(few[1]))
+    met = [part.derive(each, "It suffices.", Only(step, steps, small)) for each in needs[1:]]
+    return [large_K, free_of_d(n)[0], *met]
+
+
+tuned_as = [{lam: kappa, top: kappa}, {lam: strong, top: faint}]
+met = short_enough(quick, *normalised)
+for part, at, facts in zip((sigmoid, quick), tuned_as, ([choices[4], *choices[-3:]], met), strict=True):
+    part.conclude(using=Only(part.use(either, at, "This tuning.", Only(*facts))))
+display(*met[2:])
 
 
 # %% [markdown]
@@ -782,7 +885,24 @@ sizes = {
 }
 vast = solved(choices, plane | for_ramp | sizes)
 sigmoid.attainable("The ramp, in the plane", vast | {phi: smooth_ramp(vast[a] / 3)})
-sigmoid.control("The guess may exceed opt.", conclusion=level <= 2 * opt, using=Only(index))
+sigmoid.control(
+    "The step of this tuning shrinks with $d$.",
+    conclusion=eta >= a * kappa**2 / (10**12 * (1 + xi**2 / a)),
+    using=Only(choices[-2]),
+)
+first = {phi: smooth_ramp(vast[a] / 3), lam: vast[kappa], top: vast[kappa]}
+either.attainable("The ramp, in the plane", vast | first)
+either.control("The guess may exceed opt.", conclusion=level <= 2 * opt, using=Only(index))
+larger = {n: 10**870, N: 10**871}
+
+
+def second(part, values):
+    values = solved(part.hypotheses[:-2], values | larger)
+    return values | {each.lhs: each.rhs for each in few} | {phi: smooth_ramp(values[a] / 3)}
+
+
+quick.attainable("The ramp, in the plane", second(quick, plane | for_ramp | sizes))
+quick.control("One step is not enough.", conclusion=T <= 1, using=Only(*met[2:]))
 tanh = {
     sigma: activation("tanh"),
     tau: 4 * tenth,
@@ -798,6 +918,11 @@ tanh = {
 one_guess.attainable("tanh, in the plane", solved([own_kappa, *tuned], plane | tanh))
 one_guess.control(
     "The step needs its factor $a$.", conclusion=limits[1].relation, using=Only(tiny, between[0])
+)
+values = plane | tanh | larger | {a: tenth**360, guess: tenth**350, eta: tenth**1080, T: 10**2400}
+long_step.attainable("tanh, in the plane", solved([own_kappa, large_K, lam_is], values))
+long_step.control(
+    "A smaller $K$ does not pay for $Q$.", conclusion=3 * count**11 <= K / 10**4, using=Only(high, large_K)
 )
 smoothing.instance("The ramp", for_ramp | {a: 1, phi: smooth_ramp(sp.Rational(1, 3))})
 smoothing.control("The floor of the slope is halved.", conclusion=phi.slope(1) >= tau)
@@ -933,7 +1058,7 @@ card(fact)
 # ## Corollary 64: halfspaces
 #
 # Corollary 64, on page 48, is Corollary 63 with the sign as activation and labels $\pm1$. Its algorithm learns a
-# ramp $r(\hat v\cdot x)$ to the accuracy $\epsilon/4$, and keeps the direction. Its number of steps is open in the same way.
+# ramp $r(\hat v\cdot x)$ to the accuracy $\epsilon/4$, and keeps the direction. It has the same two tunings.
 
 # %%
 halfspaces = Claim(
@@ -950,7 +1075,13 @@ halfspace = halfspaces.part(
     hypotheses=[law, sample, binary, noisy, *normalised[:2], *ranges, *choices],
     conclusion=guarantee(selected, H <= 4 * K * opt + epsilon),
 )
-leave_steps_open(halfspaces, halfspace)
+quickly = algorithm(ramp.symbolic, sp.S.One, sp.S.One, sp.Integer(3), epsilon / 4, strong)[1]
+quick_halfspace = halfspaces.part(
+    "steps",
+    hypotheses=retuned(halfspace),
+    conclusion=guarantee(quickly, H <= 4 * K * opt + epsilon),
+    constants=[C],
+)
 halfspace.conclusion
 
 # %% [markdown]
@@ -977,58 +1108,88 @@ halfspace.faulty_step(
 # %% tags=["hide-input"]
 errors = [(function(dot(w, x)) - y) ** 2 for function in (sp.sign, ramp.symbolic)]
 e, width, steep_ramp = Vector("e"), L * (t - opt) / 2, Exists(w, F_ramp <= t)
-capped = halfspace.lift(errors[1] <= 4, "The ramp's loss is bounded.", Only(binary))
-finite = halfspace.generalise(w, halfspace.derive(Integrable(errors[1]), "So it exists.", Only()))
-rounded = halfspace.lift(errors[0] <= 4 * errors[1], "Rounding.", Only(binary))
+rounding = ForAll(w, H <= 4 * F_ramp)
+ramps = halfspaces.supplement(
+    "ramps", hypotheses=[law, binary, noisy], conclusion=Corrupted(y, opt, ramp, x) & rounding
+)
+
+
+def losses_exist(part):
+    for error in errors:
+        part.lift(error <= 4, "The loss is bounded.", Only(binary))
+        part.generalise(w, part.derive(Integrable(error), "So it exists.", Only()))
+
+
+losses_exist(ramps)
+rounded = ramps.lift(errors[0] <= 4 * errors[1], "Rounding.", Only(binary))
 b = sp.Symbol("b", real=True)
 band = sp.Piecewise((1, abs(dot(e, x)) <= b), (0, True))
-with halfspace.suppose(t > opt):
-    best = halfspace.obtain(
-        v, halfspace.specialise(noisy, (t + opt) / 2, "A good halfspace.", Only()), "Call it $v$."
-    )
+with ramps.suppose(t > opt):
+    best = ramps.obtain(v, ramps.specialise(noisy, (t + opt) / 2, "A good ramps.", Only()), "Call it $v$.")
     of_sign, cases = errors[0].subs(w, v), []
-    with halfspace.suppose(sp.Eq(v, 0)):
-        same = halfspace.lift(errors[1].subs(w, v) <= of_sign, "Both vanish.", Only())
-        cases.append(halfspace.exhibit(steep_ramp, v, "So $v$ will do.", Only(same, best)))
-    with halfspace.suppose(sp.Ne(v, 0)):
+    with ramps.suppose(sp.Eq(v, 0)):
+        same = ramps.lift(errors[1].subs(w, v) <= of_sign, "Both vanish.", Only())
+        cases.append(ramps.exhibit(steep_ramp, v, "So $v$ will do.", Only(same, best)))
+    with ramps.suppose(sp.Ne(v, 0)):
         frame = Exists([e, b], sp.Eq(norm(e), 1) & sp.Eq(v, norm(v) * e) & sp.Eq(b, width) & (b > 0))
-        frame = halfspace.exhibit(frame, [v / norm(v), width], "A direction and a width.", Only())
-        frame = halfspace.obtain(b, halfspace.obtain(e, frame, "The direction."), "The width.")
-        wide = halfspace.derive(b > 0, "It is positive.", Only(frame))
-        along = halfspace.derive(sp.Eq(dot(v, x), norm(v) * dot(e, x)), "Along $e$.", Only(frame))
-        along = halfspace.derive(sp.Eq(sp.sign(dot(v, x)), sp.sign(dot(e, x))), "The same sign.", Only(along))
-        thin = halfspace.envelope(
+        frame = ramps.exhibit(frame, [v / norm(v), width], "A direction and a width.", Only())
+        frame = ramps.obtain(b, ramps.obtain(e, frame, "The direction."), "The width.")
+        wide = ramps.derive(b > 0, "It is positive.", Only(frame))
+        along = ramps.derive(sp.Eq(dot(v, x), norm(v) * dot(e, x)), "Along $e$.", Only(frame))
+        along = ramps.derive(sp.Eq(sp.sign(dot(v, x)), sp.sign(dot(e, x))), "The same sign.", Only(along))
+        thin = ramps.envelope(
             band, "The density is at most $1/L$.", [dot(e, x)], sp.Lambda(r, 1 / L), Only(law, frame)
         )
-        near = halfspace.lift(
+        near = ramps.lift(
             errors[1].subs(w, e / b) <= of_sign + band,
             "In the band it loses at most 1.",
             Only(along, binary, wide),
         )
-        cases.append(halfspace.exhibit(steep_ramp, e / b, "So $e/b$ will do.", Only(near, thin, best, frame)))
-    steep = halfspace.derive(steep_ramp, "In both cases.", Only(*cases))
-noisy = halfspace.derive(
-    Corrupted(y, opt, ramp, x), "Ramps do as well as signs.", Only(halfspace.generalise(t, steep))
+        cases.append(ramps.exhibit(steep_ramp, e / b, "So $e/b$ will do.", Only(near, thin, best, frame)))
+    steep = ramps.derive(steep_ramp, "In both cases.", Only(*cases))
+noisy = ramps.derive(
+    Corrupted(y, opt, ramp, x), "Ramps do as well as signs.", Only(ramps.generalise(t, steep))
 )
-event = halfspace.use(
-    sigmoid, for_ramp | {epsilon: epsilon / 4}, "The ramp is $(1, 1, 3)$-sigmoidal.", Only(epsilon <= 1)
-)
-with halfspace.at_an_outcome(event):
-    promise = halfspace.derive(event.relation.args[2], "The event.", Only())
-    with halfspace.suppose(selected):
-        fitted = halfspace.specialise(promise, w, "The ramp fits.", Only())
-        there = halfspace.derive(H <= 4 * K * opt + epsilon, "So does its sign.", Only(fitted, rounded))
-    there = halfspace.generalise(w, there, "For whatever is selected.")
-likely = halfspace.likely(halfspace.conclusion, "On the same event.", Only(event, there))
-display(rounded, thin, near, noisy, halfspace.conclude(using=Only(likely)))
+rounds = ramps.generalise(w, ramps.derive(H <= 4 * F_ramp, "For the losses.", Only(rounded)))
+display(rounded, thin, near, ramps.conclude(using=Only(noisy, rounds)))
+
+# %% [markdown]
+# So Corollary 63 applies to the ramp, with either tuning.
+
+# %% tags=["hide-input"]
+met, fits = short_enough(quick_halfspace, *normalised[:2]), []
+for part, at, facts, chosen in zip(
+    (halfspace, quick_halfspace),
+    tuned_as,
+    ([choices[4], *choices[-3:]], met),
+    (selected, quickly),
+    strict=True,
+):
+    losses_exist(part)
+    known = part.use(ramps, why="Ramps do as well as signs.", using=Only())
+    at = at | for_ramp | {epsilon: epsilon / 4}
+    event = part.use(either, at, "The ramp is $(1, 1, 3)$-sigmoidal.", Only(known, epsilon <= 1, *facts))
+    fits.append(part.derive(H <= 4 * F_ramp, "Rounding.", Only(known)))
+    with part.at_an_outcome(event):
+        promise = part.derive(event.relation.args[2], "The event.", Only())
+        with part.suppose(chosen):
+            fitted = part.specialise(promise, w, "The ramp fits.", Only())
+            there = part.derive(H <= 4 * K * opt + epsilon, "So does its sign.", Only(fitted, fits[-1]))
+        there = part.generalise(w, there, "For whatever is selected.")
+    likely = part.likely(part.conclusion, "On the same event.", Only(event, there))
+    display(part.conclude(using=Only(likely)))
 
 # %% [markdown]
 # The hypotheses are met by a noiseless halfspace in the plane, in which $y = 1$ on the boundary.
 
 # %%
-vast = solved(choices, plane | sizes | {y: sp.Piecewise((1, dot(x, axis(1)) >= 0), (-1, True))})
+noiseless = plane | sizes | {y: sp.Piecewise((1, dot(x, axis(1)) >= 0), (-1, True))}
+vast = solved(choices, noiseless)
 halfspace.attainable("A halfspace in the plane", vast | {phi: smooth_ramp(vast[a] / 3)})
-halfspace.control("Rounding does not give the factor 3.", conclusion=H <= 3 * F_ramp, using=Only(rounded))
+quick_halfspace.attainable("A halfspace in the plane", second(quick_halfspace, noiseless))
+ramps.attainable("A halfspace in the plane", noiseless)
+for part, known in zip((halfspace, quick_halfspace, ramps), (*fits, rounded), strict=True):
+    part.control("Rounding does not give the factor 3.", conclusion=H <= 3 * F_ramp, using=Only(known))
 halfspaces.misprint("the ramp is $(1, e, 1)$-sigmoidal", "$(1, 1, e)$", page=48)
 quarter = sp.Rational(1, 4)
 halfspaces.constant(
