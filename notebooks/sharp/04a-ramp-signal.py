@@ -2,14 +2,14 @@
 # # The ramp under a Gaussian: what the gradient sees
 #
 # The gradient of a ramp neuron sees only the *band* of examples with $|w\cdot x| \le 1$. How much of the neuron's error shows there?
-# We bound the error from above, and its two correlations with the band from below, by polynomials that are exact to leading order when $w$ is long. [The next chapter](04b-ramp.ipynb) turns them into $F(w) \le 5\epsilon$.
+# We bound the error from above, and its two correlations with the band from below, by polynomials that are exact to leading order when $w$ is long. They are the first step towards [Theorem 12 with the constant 4.5](04d-ramp-stationary-points.ipynb).
 
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import COLORS, Claim, E, Enclosure, Gaussian, HasDensity, Integrable, Only, Random, StandardGaussian, card, evaluate, exploring, figure, require, show, table
+from verify import Claim, E, Gaussian, HasDensity, Integrable, Only, Random, StandardGaussian, card, exploring, require, table
 from verify.neuron import activation
 
 # %% [markdown]
@@ -41,7 +41,7 @@ D, A, B = E(error**2) / m, E(band * error * z) / m, -E(band * error * T) / m
 n0 = a * sp.erf(1 / (sp.sqrt(2) * a)) / peak
 n2 = a**2 * (n0 - sp.exp(-nu / 2))
 normal = HasDensity(T, S, sp.Lambda((t, s), sp.exp(-(s**2) / 2 - t**2 / 2) / (2 * sp.pi)))
-gaussian, unit, planar = StandardGaussian(S), sp.Eq(m, peak / a), sp.Implies(tau > 0, normal)
+gaussian, unit, planar = StandardGaussian(S), sp.Eq(m, peak / a), sp.Implies(tau > 0, normal & StandardGaussian(T))
 setting = [gaussian, planar, a >= Q(1, 2), unit, h <= tau, h <= Q(6, 5)]
 
 
@@ -54,7 +54,7 @@ radial = sp.exp(-nu / 4) * (1 - j**2) * (1 + nu / 10 - 3 * nu * j**2 / 20) / 6
 least = -Q(1, 6) + sp.exp(-nu / 2) * (21 * h - 4) / 100
 steep, flat = sp.Eq(V, (z + tau * T) / j), sp.Eq(V, signed * z + tau * T)
 claim = Claim("ours/ramp-signal", "What the gradient sees of a ramp neuron's error", source="pdf", page=8, own_question=True)
-steeper = claim.supplement("steeper", hypotheses=[*setting, j <= 1, steep], conclusion=sp.And(D <= apart(j), A <= tau**2 / 2 - radial, A >= least, across))
+steeper = claim.supplement("steeper", hypotheses=[*setting, j <= 1, steep], conclusion=sp.And(D <= apart(j), A <= tau**2 / 2 - radial, A >= -Q(1, 6), A >= least, across))
 flatter = claim.supplement("flatter", hypotheses=[*setting, signed <= 1, flat], conclusion=(A >= (1 - sp.Max(signed, 0)) * n2) & sp.Implies(signed > 0, (signed * D <= apart(signed)) & across))
 display(steeper, flatter)
 
@@ -134,16 +134,11 @@ display(stein, blur, dropped, along)
 v, lowest = z + h * T, band * (abs(z) - z**2)
 surplus = band * z * (on((z > 0) & (v < 0)) * (1 - sigma(v)) - on((z < 0) & (v > 0)) * (1 + sigma(v)))
 deepest = steeper.envelope(lowest, "A flat density.", **line, using=Only(density))
-with steeper.suppose(h <= Q(1, 6)):
-    plain = steeper.lift(band * error * z >= -lowest, r"$|\sigma| \le 1$.", Only(deepest))
-    plain = so(A >= least, "The line is still negative.", plain, deepest, unit)
-# %%
-with steeper.suppose(h > Q(1, 6)):
+plain = steeper.lift(band * error * z >= -lowest, r"$|\sigma| \le 1$.", Only(deepest))
+plain = so((A >= -Q(1, 6)) & ((h > Q(1, 6)) | (A >= least)), r"Up to $h = 1/6$ the line is negative.", plain, deepest, unit)
     law = so(normal & (h > Q(1, 6)), "There is a plane.", planar, h <= tau)
     edge = sp.Lambda((t, s), sp.exp(-nu / 2) * top)
     gain = steeper.floor(surplus, "The density at the edge of the band.", [T, S], edge, Only(law))
-# %%
-with steeper.suppose(h > Q(1, 6)):
     g, factor = sp.Symbol("g", real=True), peak / a * sp.exp(-nu / 2)
     share = steeper.define(g, sp.expand(gain.relation.rhs / factor), "The surplus of a long vector.")
     linear = so(g >= (21 * h - 4) / 100, "A line below it.", share, h <= Q(6, 5))
@@ -164,9 +159,6 @@ missed += T * (sigma(v / j) - sigma(v)) * on(abs(v) < h * abs(T) - 1)
 with steeper.suppose(h > 0):
     law = so(normal & (h > 0), "There is a plane.", planar, h <= tau)
     lost = steeper.envelope(missed, "A flat density.", **plane, using=Only(law, j <= 1))
-# %%
-exec(open("/tmp/w/ramp-x/dbg.py").read())
-with steeper.suppose(h > 0):
     stein = so(exists(whole, psi(r / j)) & sp.Eq(whole, h * psi(r / j) / r), "Closed forms.", law, gaussian)
     grows = steeper.lift(S * sigma(z) <= S * sigma(r * S / j), r"$\psi$ grows.", Only(gaussian, stein, j <= 1))
     mass = so(sp.Eq(psi(a), peak * n0), "A closed form.", gaussian)
@@ -174,21 +166,9 @@ with steeper.suppose(h > 0):
     odd = so(exists(E(T * sigma(z))) & sp.Eq(E(T * sigma(z)), 0), "$T$ is centred.", law)
     cosine = so(a / r >= 1 - nu * h**2 / 2, "A tangent.")
     total = so(whole >= psi(a) / a * h * (1 - nu * h**2 / 2), "Multiply.", stein, grows, positive, cosine)
-# %%
-exec(open("/tmp/w/ramp-x/dbg.py").read())
-with steeper.suppose(h > 0):
-    inside, halves = band * T * (sigma(v / j) - sigma(z)), T * on(S > 0) + T * on(S <= 0)
-    pieces = so(Integrable(halves), "A closed form.", law)
-    finite = steeper.lift(sp.Eq(T, halves), "So $T$ has a mean.", Only(pieces))
-    finite = so(Integrable(T), "", finite, pieces)
-# %%
-with steeper.suppose(h > 0):
+    inside, finite = band * T * (sigma(v / j) - sigma(z)), so(StandardGaussian(T), "So $T$ has a mean.", planar, h <= tau)
     less = steeper.lift(-band * error * T >= inside, "A smaller tilt.", Only(finite, steep, h <= tau))
-# %%
-with steeper.suppose(h > 0):
     seen = steeper.lift(inside >= T * sigma(v / j) - T * sigma(z) - missed, "By cases.", Only(finite, lost, j <= 1))
-# %%
-with steeper.suppose(h > 0):
     sideways = so(across.args[1], "Add up.", less, seen, total, mass, odd, lost, unit)
 display(lost, stein, total, seen, sideways)
 
@@ -197,8 +177,8 @@ display(lost, stein, total, seen, sideways)
 
 # %% tags=["hide-input"]
 with steeper.suppose(sp.Eq(tau, 0)):
-    roof = steeper.envelope((sigma(z) - sigma(z / j)) ** 2, "A flat density.", **line, using=Only(density, j <= 1))
-    same = steeper.lift(error**2 <= (sigma(z) - sigma(z / j)) ** 2, "$V = z/j$.", Only(steep, roof))
+    roof = steeper.envelope(band * (sigma(z) - sigma(z / j)) ** 2, "A flat density.", **line, using=Only(density, j <= 1))
+    same = steeper.lift(error**2 <= band * (sigma(z) - sigma(z / j)) ** 2, "$V = z/j$.", Only(steep, roof, j <= 1))
     opposite = steeper.lift(band * error * z <= -excess, "$V = z/j$.", Only(steep, j <= 1, gaussian))
     straight = so((D <= apart(j)) & (A <= tau**2 / 2 - radial), "As before.", roof, same, opposite, length, unit)
 display(straight, steeper.conclude("With a tilt or without.", Only(distance, along, plain, limited, sideways, straight)))
@@ -217,8 +197,8 @@ with flatter.suppose((j > 0) & (tau > 0)):
     under = flatter.lift(error**2 <= ceiling(j * z, sigma(z), u), "Region by region.", Only(roof, flat, j <= 1))
     distance = so(j * D <= apart(j), "Divide by $m$.", roof, under, unit)
 with flatter.suppose((j > 0) & sp.Eq(tau, 0)):
-    roof = flatter.envelope((sigma(z) - sigma(j * z)) ** 2, "A flat density.", **line, using=Only(density, j <= 1))
-    same = flatter.lift(error**2 <= (sigma(z) - sigma(j * z)) ** 2, "$V = jz$.", Only(flat, roof))
+    roof = flatter.envelope(on(abs(j * z) <= 1) * (sigma(z) - sigma(j * z)) ** 2, "A flat density.", **line, using=Only(density, j <= 1))
+    same = flatter.lift(error**2 <= on(abs(j * z) <= 1) * (sigma(z) - sigma(j * z)) ** 2, "$V = jz$.", Only(flat, roof, j <= 1))
     straight = so(j * D <= apart(j), "Without a tilt.", roof, same, unit)
 display(under, distance, straight)
 
@@ -226,13 +206,13 @@ display(under, distance, straight)
 # **Along $w$.** The ramp has a slope between 0 and 1, so $z\sigma(V) \le z\sigma(\tau T) + j_+z^2$. The first term has mean 0 in the band.
 
 # %% tags=["hide-input"]
-idle = E(band * z * sigma(tau * T))
-square = so(exists(E(band * z**2)) & sp.Eq(E(band * z**2), peak / a * n2), "A closed form.", gaussian)
+idle = E(band * S * sigma(tau * T))
+square = so(exists(E(band * S**2)) & sp.Eq(E(band * S**2), peak / a**3 * n2), "A closed form.", gaussian)
 with flatter.suppose(tau > 0):
     odd = so(exists(idle) & sp.Eq(idle, 0), "$S$ is symmetric.", so(normal, "There is a plane.", planar))
 with flatter.suppose(sp.Eq(tau, 0)):
     none = flatter.lift(sp.Eq(idle.args[0], 0), "There is no tilt.", Only(gaussian))
-pulled = flatter.lift(band * error * z >= (1 - plus(j)) * band * z**2 - idle.args[0], "The slope.", Only(flat, gaussian))
+pulled = flatter.lift(band * error * z >= (1 - plus(j)) * band * z**2 - a * idle.args[0], "The slope.", Only(flat, gaussian))
 along = so(A >= (1 - plus(j)) * n2, "Add up.", pulled, square, odd, none, unit)
 display(pulled, along)
 
@@ -244,12 +224,60 @@ clipped = j * T * (on(z <= 1) * plus(v - 1) - on(z >= -1) * plus(-v - 1)) + (1 -
 with flatter.suppose((j > 0) & (h > 0)):
     law = so(normal & (h > 0) & (j > 0), "There is a plane.", planar, h <= tau)
     lost = flatter.envelope(clipped, "A flat density.", **plane, using=Only(law, j <= 1))
-# %%
-with flatter.suppose((j > 0) & (h > 0)):
-    means = E(band * T**2), E(band * z * T)
+    means = E(band * T**2), E(band * S * T)
     moments = so(exists(*means) & sp.Eq(means[0], peak / a * n0) & sp.Eq(means[1], 0), "Closed forms.", law)
-    seen = flatter.lift(-band * error * T >= h * band * T**2 + (j - 1) * band * z * T - clipped, "By cases.", Only(lost, moments, flat, j <= 1, h <= tau))
-# %%
-with flatter.suppose((j > 0) & (h > 0)):
-    sideways = so(across.args[1], "Add up.", seen, moments, lost, unit)
+    finite, nearer = so(StandardGaussian(T), "So $T$ has a mean.", planar, h <= tau), band * T * (sigma(j * z + h * T) - z)
+    less = flatter.lift(-band * error * T >= nearer, "A smaller tilt.", Only(finite, flat, h <= tau))
+    square = flatter.lift(band * abs(T) * plus(h * abs(T) - 1) <= band * h**2 * abs(T) ** 3 / 4, "A tangent.", Only(finite))
+    mixture = j * T * (on(z <= 1) * plus(v - 1) - on(z >= -1) * plus(-v - 1)) + (1 - j) * band * abs(T) * plus(h * abs(T) - 1)
+    seen = flatter.lift(nearer >= h * band * T**2 + (j - 1) * band * z * T - mixture, "By cases.", Only(finite, gaussian, moments, j <= 1))
+    sideways = so(across.args[1], "Add up.", less, square, seen, moments, lost, unit, j <= 1)
 display(lost, seen, sideways, flatter.conclude("Collect the cases.", Only(distance, straight, along, sideways)))
+
+# %% [markdown]
+# ## The numerical check
+#
+# Both statements are evaluated on a line, by certified quadrature. For a tilted target the table sets the three means, summed over a fine grid in floating point, beside their bounds.
+
+# %% tags=["hide-input"]
+ratio, half = sp.Symbol("j", positive=True), sp.S.Half
+on_line = {S: Gaussian(s), T: 0, a: 2, m: peak / 2, signed: half, tau: 0, h: 0}
+steeper.instance("Twice as steep.", on_line | {V: 4 * S})
+flatter.instance("Half as steep.", on_line | {V: S})
+steeper.control("The bound on the error cannot be halved.", conclusion=D <= apart(ratio) / 2, at=on_line | {V: 4 * S})
+flatter.control("The signal is not twice as large.", conclusion=A >= 2 * (1 - signed) * n2, at=on_line | {V: S})
+
+
+def compared(length, share, tilt):
+    reach, nodes = 1 + 6 * tilt, (np.arange(1200) + 0.5) / 600 - 1
+    totals = np.zeros(3)
+    for centre, width in [(0, 1), (1 + reach / 2, reach / 2), (-1 - reach / 2, reach / 2)]:
+        zs, ts = np.meshgrid(centre + width * nodes, 6 * nodes[1::3], sparse=True)
+        gap = np.clip(zs, -1, 1) - np.clip((zs + tilt * ts) / share, -1, 1)
+        weight = np.exp(-((zs / length) ** 2 + ts**2) / 2) * width / 1200 * 0.03 / np.sqrt(2 * np.pi)
+        totals += [(weight * each).sum() for each in (gap**2, (centre == 0) * gap * zs, (centre == 0) * -gap * ts)]
+    at = {a: length, ratio: share, tau: tilt, h: min(tilt, 1.2)}
+    bounds = {"$D$, from above": apart(ratio), "$A$, from above": tau**2 / 2 - radial, "$B$, from below": across.args[1].rhs}
+    rows = [[name, f"{total + 1e-9:.3f}", f"{float(bound.subs(at)):.3f}"] for (name, bound), total in zip(bounds.items(), totals, strict=True)]
+    return table(["Mean", "Its value", "Its bound"], rows)
+
+
+compared(4, 0.5, 0.25)
+
+# %% [markdown]
+# ## The card
+
+# %%
+card(claim)
+
+# %% [markdown]
+# ## Try it
+#
+# Choose a steeper target. The bounds become exact as $w$ grows and the tilt shrinks.
+
+# %% tags=["parameters"]
+point = (10, 0.2, 0.1)  # a, j and the tilt
+
+with exploring():
+    require(point[0] >= 0.5 and 0 < point[1] <= 1 and 0 <= point[2] <= 3, "a must be at least 1/2, j in (0, 1], and the tilt in [0, 3].")
+    compared(*point)
