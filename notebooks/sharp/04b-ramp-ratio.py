@@ -21,7 +21,6 @@ import sympy as sp
 from IPython.display import display
 
 from verify import COLORS, Claim, Enclosure, Exists, Only, card, exploring, figure, require, show, table
-exec(open("/tmp/w/ramp-x/dbg.py").read())
 
 a, e, s0, s2, theta, k, nu, decay, edge = sp.symbols("a e s_0 s_2 theta k nu u v", positive=True)
 tau, h, r = sp.symbols("tau h r", nonnegative=True)

@@ -21,7 +21,6 @@ from IPython.display import display
 
 from verify import Claim, E, Enclosure, Finite, Gaussian, HasDensity, Integrable, Only, Random, StandardGaussian, card, evaluate, exploring, recall, require, table
 from verify.neuron import activation
-exec(open("/tmp/w/ramp-x/dbg.py").read())
 
 m, e, theta, alpha, beta, epsilon, s0, s2 = sp.symbols("m e theta alpha beta epsilon s_0 s_2", positive=True)
 X, Y, D, r, k, g1, g2, s, t, p, j = sp.symbols("X Y D r k g_1 g_2 s t p j", real=True)
@@ -222,7 +221,6 @@ there = so(sp.Implies(tau > 0, normal & StandardGaussian(T)), "A tilt needs a pl
 display(small, paid, named[j], named[tau])
 
 # %% tags=["hide-input"]
-exec(open("/tmp/w/ramp-x/stub.py").read())
 ratio, found, letters = recall("ours/ramp-ratio#1"), [], [named[D], named[X], named[Y], *norms]
 across, either = ratio.hypotheses[5:7]
 steeper, flatter = sorted(either.args, key=lambda each: not each.has(sp.exp))

@@ -29,7 +29,6 @@ from IPython.display import display
 
 from verify import COLORS, Claim, E, Enclosure, Exists, Gaussian, HasDensity, Integrable, Only, Random, RandomVector, StandardGaussian, Vector, axis, card, dot, evaluate, exploring, figure, norm, recall, require, show, table
 from verify.neuron import Corrupted, DualNorm, Loss, RegularisedGradient, WeightedNorm, activation, worst_stationary
-exec(open("/tmp/w/ramp-x/dbg.py").read())
 
 claim = Claim("ours/gaussian-ramp", "Theorem 12 for the ramp and the Gaussian, with small constants", source="pdf", page=8, own_question=True)
 (w, target, e, f, g, u), x, y, ramp = map(Vector, ["w", "w^*", "e", "f", "g", "u"]), RandomVector("x"), Random("y"), activation("ramp")
