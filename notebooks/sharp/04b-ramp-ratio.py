@@ -127,9 +127,15 @@ def uncapped(row, cubic, largest, small):
 
 
 def chosen(multiplier, share, bound):
-    fixed = so(sp.Eq(theta, share), "The range.", slack, level)
-    bound = insert(loss(multiplier, theta) <= K * e, "The range.", [fixed], bound)
-    return lemma.exhibit(lemma.conclusion, multiplier, "This multiplier.", Only(bound))
+    fixed = [so(sp.Eq(theta, share), "The range.", slack, level), so(sp.Eq(best, multiplier), "The range.", choice, level, slack)]
+    return insert(serves, "This multiplier.", fixed, bound)
+
+
+best = sp.Symbol("k^*", real=True)
+ratios = [(Q("4.35") * Q(61, 60), a <= 1), (Q("4.125") * Q(25, 24), a <= 2), (Q("4.22") * Q(61, 60), e <= Q(1, 18))]
+choice = lemma.define(best, sp.Piecewise(*ratios, (Q(7, 2), e <= Q(1, 8)), (Q(17, 5), e <= Q(1, 6)), (Q(10, 3), True)), "The multiplier.")
+serves = (best >= 2) & (loss(best, theta) <= K * e)
+choice
 
 
 # %% [markdown]
@@ -291,4 +297,7 @@ cases += [much(Q(1, 8), Q(1, 6), Q(17, 5))]
 # %%
 cases += [much(Q(1, 6), None, Q(10, 3))]
 # %%
-display(*cases[-3:], lemma.conclude("The ranges cover every case.", Only(*cases, level, a >= Q(1, 2))))
+# %%
+always = so(serves, "The ranges cover every case.", *cases, level, a >= Q(1, 2))
+found = lemma.exhibit(lemma.conclusion, best, "This multiplier.", Only(always))
+display(always, lemma.conclude("As claimed.", Only(found)))
