@@ -54,8 +54,8 @@ radial = sp.exp(-nu / 4) * (1 - j**2) * (1 + nu / 10 - 3 * nu * j**2 / 20) / 6
 least = -Q(1, 6) + sp.exp(-nu / 2) * (21 * h - 4) / 100
 steep, flat = sp.Eq(V, (z + tau * T) / j), sp.Eq(V, signed * z + tau * T)
 claim = Claim("ours/ramp-signal", "What the gradient sees of a ramp neuron's error", source="pdf", page=8, own_question=True)
-steeper = claim.supplement("steeper", hypotheses=[*setting, j <= 1, steep], conclusion=sp.And(D <= apart(j), A <= tau**2 / 2 - radial, A >= -Q(1, 6), A >= least, across))
-flatter = claim.supplement("flatter", hypotheses=[*setting, signed <= 1, flat], conclusion=(A >= (1 - sp.Max(signed, 0)) * n2) & sp.Implies(signed > 0, (signed * D <= apart(signed)) & across))
+steeper = claim.part("steeper", hypotheses=[*setting, j <= 1, steep], conclusion=sp.And(D <= apart(j), A <= tau**2 / 2 - radial, A >= -Q(1, 6), A >= least, across))
+flatter = claim.part("flatter", hypotheses=[*setting, signed <= 1, flat], conclusion=(A >= (1 - sp.Max(signed, 0)) * n2) & sp.Implies(signed > 0, (signed * D <= apart(signed)) & across))
 display(steeper, flatter)
 
 # %% [markdown]
@@ -136,6 +136,7 @@ surplus = band * z * (on((z > 0) & (v < 0)) * (1 - sigma(v)) - on((z < 0) & (v >
 deepest = steeper.envelope(lowest, "A flat density.", **line, using=Only(density))
 plain = steeper.lift(band * error * z >= -lowest, r"$|\sigma| \le 1$.", Only(deepest))
 plain = so((A >= -Q(1, 6)) & ((h > Q(1, 6)) | (A >= least)), r"Up to $h = 1/6$ the line is negative.", plain, deepest, unit)
+with steeper.suppose(h > Q(1, 6)):
     law = so(normal & (h > Q(1, 6)), "There is a plane.", planar, h <= tau)
     edge = sp.Lambda((t, s), sp.exp(-nu / 2) * top)
     gain = steeper.floor(surplus, "The density at the edge of the band.", [T, S], edge, Only(law))

@@ -264,12 +264,16 @@ def much(first, last, multiplier):
             added = so(sp.Implies(reached & (D <= apart), goal), "Add up.", core)
             steps.append(so(sp.Implies(row["steeper"], goal), "A steeper target.", reach, extreme, added))
         with lemma.suppose(tau > Q(3, 5)):
-            far = lemma.define(W, sp.Max(0, n * rise + (n - 1) * 33 * e**3), "The least distance of $Z$ from 0.")
-            least, afford = so(sp.Implies(turned, X >= rise), "The tilt raises $X$.", raised, same), sp.Max(0, rise + 33 * e**3) ** 2 + b**2 <= budget
+            touch = last or Q("0.18")
+            light = 33 * touch**2 * (3 * e - 2 * touch)
+            tangent = so(33 * e**3 >= light, "A tangent.")
+            lighter = so(sp.Max(0, X + light) ** 2 + b**2 <= budget, "A lighter ridge.", costly, so(sp.Max(0, X + light) ** 2 <= sp.Max(0, X + 33 * e**3) ** 2, "Square it.", tangent))
+            far = lemma.define(W, sp.Max(0, n * rise + (n - 1) * light), "The least distance of $Z$ from 0.")
+            least, afford = so(sp.Implies(turned, X >= rise), "The tilt raises $X$.", raised, same), sp.Max(0, rise + light) ** 2 + b**2 <= budget
             core = insert(sp.Implies(afford, worst), r"A claim about $e$ and $\tau$.", [far, value], within)
-            afford, reach = so(sp.Implies(X >= rise, afford), "Insert it.", costly), sp.Eq(W, 0) | ((W >= 0) & (W <= Z))
+            afford, reach = so(sp.Implies(X >= rise, afford), "Insert it.", lighter), sp.Eq(W, 0) | ((W >= 0) & (W <= Z))
             extreme = so(sp.Implies(reach, reached), "Square it.", j <= 1, ahead)
-            reach = so(sp.Implies(X >= rise, reach), "Insert the bounds.", far, scaled, strong)
+            reach = so(sp.Implies(X >= rise, reach), "Insert the bounds.", far, scaled, strong, tangent)
             added = so(sp.Implies(worst & reached & (D <= apart), goal), "Add up.")
             steps.append(so(sp.Implies(row["steeper"], goal), "A steeper target.", least, afford, core, reach, extreme, added))
         least, spread = (1 - j) * Q("0.57"), lemma.define(W, b**2, "A name.")

@@ -100,7 +100,7 @@ band, error, fits = slope(a * S), sigma(a * S) - sigma(V), 2 * Q("1.0001") * eps
 noisy, residual = E((error - xi) ** 2) <= fits, Integrable(xi**2)
 shared = [StandardGaussian(S), residual, noisy]
 given = [StandardGaussian(U), a <= Q(1, 2), sp.Eq(V, a * S - d * U), E(xi * band * U) ** 2 <= epsilon / 2500, epsilon <= Q(1, 100)]
-short = claim.supplement("short", hypotheses=[*shared, *given], conclusion=E(xi**2) / 2 <= Q("4.05") * epsilon)
+short = claim.part("short", hypotheses=[*shared, *given], conclusion=E(xi**2) / 2 <= Q("4.05") * epsilon)
 so, normal_u, near, apart, flat, quiet = steps_of(short), *given
 
 
@@ -148,7 +148,7 @@ target, noisy = sp.Eq(V, p * S + q * T), E((error - xi) ** 2) <= fits
 gradient = [sp.Eq(G1, E(xi * band * S) + 30 * epsilon**3 * a), sp.Eq(G2, E(xi * band * T))]
 flat = ((a <= 2) & (G1**2 + G2**2 <= epsilon / 10**4)) | ((a >= 2) & (a**3 * G1**2 <= epsilon / 10**4) & (a * G2**2 <= epsilon / 10**4))
 given = [gaussian, planar, linear, a >= Q(1, 2), target, residual, noisy, *gradient, flat, quiet]
-long = claim.supplement("long", hypotheses=given, conclusion=E(xi**2) / 2 <= Q(9, 2) * epsilon)
+long = claim.part("long", hypotheses=given, conclusion=E(xi**2) / 2 <= Q(9, 2) * epsilon)
 so, LETTERS = steps_of(long), {m: peak / a, e: epsilon * a / peak, theta: sp.Piecewise((Q(1, 24), (a > 1) & (a <= 2)), (Q(1, 60), True))}
 named = {each: long.define(each, value, "As in the last chapter.") for each, value in LETTERS.items()}
 signs = [so(sp.Gt(each, 0, evaluate=False), "It is a mean square.", a >= Q(1, 2)) for each in (n0, n2)]
