@@ -9,7 +9,20 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import Claim, E, Gaussian, HasDensity, Integrable, Only, Random, StandardGaussian, card, exploring, require, table
+from verify import (
+    Claim,
+    E,
+    Gaussian,
+    HasDensity,
+    Integrable,
+    Only,
+    Random,
+    StandardGaussian,
+    card,
+    exploring,
+    require,
+    table,
+)
 from verify.neuron import activation
 
 # %% [markdown]
@@ -41,7 +54,11 @@ D, A, B = E(error**2) / m, E(band * error * z) / m, -E(band * error * T) / m
 n0 = a * sp.erf(1 / (sp.sqrt(2) * a)) / peak
 n2 = a**2 * (n0 - sp.exp(-nu / 2))
 normal = HasDensity(T, S, sp.Lambda((t, s), sp.exp(-(s**2) / 2 - t**2 / 2) / (2 * sp.pi)))
-gaussian, unit, planar = StandardGaussian(S), sp.Eq(m, peak / a), sp.Implies(tau > 0, normal & StandardGaussian(T))
+gaussian, unit, planar = (
+    StandardGaussian(S),
+    sp.Eq(m, peak / a),
+    sp.Implies(tau > 0, normal & StandardGaussian(T)),
+)
 setting = [gaussian, planar, a >= Q(1, 2), unit, h <= tau, h <= Q(6, 5)]
 
 
@@ -53,9 +70,24 @@ across = sp.Implies(h > 0, B >= n0 * h * (1 - nu * h**2 / 2) - 2 * h**2 / 5)
 radial = sp.exp(-nu / 4) * (1 - j**2) * (1 + nu / 10 - 3 * nu * j**2 / 20) / 6
 least = -Q(1, 6) + sp.exp(-nu / 2) * (21 * h - 4) / 100
 steep, flat = sp.Eq(V, (z + tau * T) / j), sp.Eq(V, signed * z + tau * T)
-claim = Claim("ours/ramp-signal", "What the gradient sees of a ramp neuron's error", source="pdf", page=8, own_question=True)
-steeper = claim.part("steeper", hypotheses=[*setting, j <= 1, steep], conclusion=sp.And(D <= apart(j), A <= tau**2 / 2 - radial, A >= -Q(1, 6), A >= least, across))
-flatter = claim.part("flatter", hypotheses=[*setting, signed <= 1, flat], conclusion=(A >= (1 - sp.Max(signed, 0)) * n2) & sp.Implies(signed > 0, (signed * D <= apart(signed)) & across))
+claim = Claim(
+    "ours/ramp-signal",
+    "What the gradient sees of a ramp neuron's error",
+    source="pdf",
+    page=8,
+    own_question=True,
+)
+steeper = claim.part(
+    "steeper",
+    hypotheses=[*setting, j <= 1, steep],
+    conclusion=sp.And(D <= apart(j), A <= tau**2 / 2 - radial, A >= -Q(1, 6), A >= least, across),
+)
+flatter = claim.part(
+    "flatter",
+    hypotheses=[*setting, signed <= 1, flat],
+    conclusion=(A >= (1 - sp.Max(signed, 0)) * n2)
+    & sp.Implies(signed > 0, (signed * D <= apart(signed)) & across),
+)
 display(steeper, flatter)
 
 # %% [markdown]
@@ -75,7 +107,11 @@ def plus(term):
 
 def ceiling(base, sharp, other):
     """A bound on (sharp - sigma(other))**2, if `sharp` lies between sigma(base) and the sign of `base`."""
-    return on(abs(base) <= 1) * (other - sharp) ** 2 + on(base > 1) * plus(1 - other) ** 2 + on(base < -1) * plus(1 + other) ** 2
+    return (
+        on(abs(base) <= 1) * (other - sharp) ** 2
+        + on(base > 1) * plus(1 - other) ** 2
+        + on(base < -1) * plus(1 + other) ** 2
+    )
 
 
 so, u, top = steps_of(steeper), z + tau * T, sp.exp(-(t**2) / 2) / (2 * sp.pi)
@@ -84,7 +120,9 @@ density = steeper.apply("gaussian", {"X": S}, "The density of $S$.", Only(gaussi
 with steeper.suppose(tau > 0):
     law = so(normal & (tau > 0), "There is a plane.", planar)
     roof = steeper.envelope(ceiling(u, sigma(u / j), z), "A flat density.", **plane, using=Only(law, j <= 1))
-    under = steeper.lift(error**2 <= ceiling(u, sigma(u / j), z), "Region by region.", Only(roof, steep, j <= 1))
+    under = steeper.lift(
+        error**2 <= ceiling(u, sigma(u / j), z), "Region by region.", Only(roof, steep, j <= 1)
+    )
     distance = so(D <= apart(j), "Divide by $m$.", roof, under, unit)
 display(roof, under, distance)
 
@@ -118,11 +156,24 @@ def exists(*means):
 r, blurred = sp.sqrt(a**2 + tau**2), E(S * sigma(u / j))
 with steeper.suppose(tau > 0):
     law = so(normal & (tau > 0), "There is a plane.", planar)
-    stein = so(exists(blurred, psi(r / j)) & sp.Eq(blurred, a * psi(r / j) / r), "Closed forms.", law, gaussian)
+    stein = so(
+        exists(blurred, psi(r / j)) & sp.Eq(blurred, a * psi(r / j) / r), "Closed forms.", law, gaussian
+    )
     grows = steeper.lift(S * sigma(z / j) <= S * sigma(r * S / j), r"$\psi$ grows.", Only(gaussian, stein))
-    capped = so(psi(r / j) <= peak, r"$\psi \le \mathbb E|S|$.", steeper.lift(S * sigma(r * S / j) <= abs(S), "", Only(gaussian, stein)), so(sp.Eq(E(abs(S)), peak), "A closed form.", gaussian))
-    blur = so(a * (psi(a / j) - blurred) <= m * tau**2 / 2, "The cost of the blur.", stein, grows, capped, unit)
-    dropped = steeper.lift(band * error * z <= z * sigma(z / j) - z * sigma(u / j) - excess, "Add what lies outside the band.", Only(steep, gaussian, stein))
+    capped = so(
+        psi(r / j) <= peak,
+        r"$\psi \le \mathbb E|S|$.",
+        steeper.lift(S * sigma(r * S / j) <= abs(S), "", Only(gaussian, stein)),
+        so(sp.Eq(E(abs(S)), peak), "A closed form.", gaussian),
+    )
+    blur = so(
+        a * (psi(a / j) - blurred) <= m * tau**2 / 2, "The cost of the blur.", stein, grows, capped, unit
+    )
+    dropped = steeper.lift(
+        band * error * z <= z * sigma(z / j) - z * sigma(u / j) - excess,
+        "Add what lies outside the band.",
+        Only(steep, gaussian, stein),
+    )
     along = so(A <= tau**2 / 2 - radial, "Add up.", dropped, blur, length)
 display(stein, blur, dropped, along)
 
@@ -135,7 +186,13 @@ v, lowest = z + h * T, band * (abs(z) - z**2)
 surplus = band * z * (on((z > 0) & (v < 0)) * (1 - sigma(v)) - on((z < 0) & (v > 0)) * (1 + sigma(v)))
 deepest = steeper.envelope(lowest, "A flat density.", **line, using=Only(density))
 plain = steeper.lift(band * error * z >= -lowest, r"$|\sigma| \le 1$.", Only(deepest))
-plain = so((A >= -Q(1, 6)) & ((h > Q(1, 6)) | (A >= least)), r"Up to $h = 1/6$ the line is negative.", plain, deepest, unit)
+plain = so(
+    (A >= -Q(1, 6)) & ((h > Q(1, 6)) | (A >= least)),
+    r"Up to $h = 1/6$ the line is negative.",
+    plain,
+    deepest,
+    unit,
+)
 with steeper.suppose(h > Q(1, 6)):
     law = so(normal & (h > Q(1, 6)), "There is a plane.", planar, h <= tau)
     edge = sp.Lambda((t, s), sp.exp(-nu / 2) * top)
@@ -144,7 +201,9 @@ with steeper.suppose(h > Q(1, 6)):
     share = steeper.define(g, sp.expand(gain.relation.rhs / factor), "The surplus of a long vector.")
     linear = so(g >= (21 * h - 4) / 100, "A line below it.", share, h <= Q(6, 5))
     gain = so(E(surplus) >= factor * g, "Factor it.", gain, share)
-    turned = steeper.lift(band * error * z >= surplus - lowest, "By cases.", Only(steep, j <= 1, h <= tau, deepest))
+    turned = steeper.lift(
+        band * error * z >= surplus - lowest, "By cases.", Only(steep, j <= 1, h <= tau, deepest)
+    )
     limited = so(A >= least, "Add up.", turned, gain, linear, deepest, unit)
 display(deepest, turned, share, linear, limited)
 
@@ -161,15 +220,22 @@ with steeper.suppose(h > 0):
     law = so(normal & (h > 0), "There is a plane.", planar, h <= tau)
     lost = steeper.envelope(missed, "A flat density.", **plane, using=Only(law, j <= 1))
     stein = so(exists(whole, psi(r / j)) & sp.Eq(whole, h * psi(r / j) / r), "Closed forms.", law, gaussian)
-    grows = steeper.lift(S * sigma(z) <= S * sigma(r * S / j), r"$\psi$ grows.", Only(gaussian, stein, j <= 1))
+    grows = steeper.lift(
+        S * sigma(z) <= S * sigma(r * S / j), r"$\psi$ grows.", Only(gaussian, stein, j <= 1)
+    )
     mass = so(sp.Eq(psi(a), peak * n0), "A closed form.", gaussian)
     positive = steeper.lift(S * sigma(z) >= 0, "The signs agree.", Only(gaussian))
     odd = so(exists(E(T * sigma(z))) & sp.Eq(E(T * sigma(z)), 0), "$T$ is centred.", law)
     cosine = so(a / r >= 1 - nu * h**2 / 2, "A tangent.")
     total = so(whole >= psi(a) / a * h * (1 - nu * h**2 / 2), "Multiply.", stein, grows, positive, cosine)
-    inside, finite = band * T * (sigma(v / j) - sigma(z)), so(StandardGaussian(T), "So $T$ has a mean.", planar, h <= tau)
+    inside, finite = (
+        band * T * (sigma(v / j) - sigma(z)),
+        so(StandardGaussian(T), "So $T$ has a mean.", planar, h <= tau),
+    )
     less = steeper.lift(-band * error * T >= inside, "A smaller tilt.", Only(finite, steep, h <= tau))
-    seen = steeper.lift(inside >= T * sigma(v / j) - T * sigma(z) - missed, "By cases.", Only(finite, lost, j <= 1))
+    seen = steeper.lift(
+        inside >= T * sigma(v / j) - T * sigma(z) - missed, "By cases.", Only(finite, lost, j <= 1)
+    )
     sideways = so(across.args[1], "Add up.", less, seen, total, mass, odd, lost, unit)
 display(lost, stein, total, seen, sideways)
 
@@ -178,11 +244,20 @@ display(lost, stein, total, seen, sideways)
 
 # %% tags=["hide-input"]
 with steeper.suppose(sp.Eq(tau, 0)):
-    roof = steeper.envelope(band * (sigma(z) - sigma(z / j)) ** 2, "A flat density.", **line, using=Only(density, j <= 1))
-    same = steeper.lift(error**2 <= band * (sigma(z) - sigma(z / j)) ** 2, "$V = z/j$.", Only(steep, roof, j <= 1))
+    roof = steeper.envelope(
+        band * (sigma(z) - sigma(z / j)) ** 2, "A flat density.", **line, using=Only(density, j <= 1)
+    )
+    same = steeper.lift(
+        error**2 <= band * (sigma(z) - sigma(z / j)) ** 2, "$V = z/j$.", Only(steep, roof, j <= 1)
+    )
     opposite = steeper.lift(band * error * z <= -excess, "$V = z/j$.", Only(steep, j <= 1, gaussian))
-    straight = so((D <= apart(j)) & (A <= tau**2 / 2 - radial), "As before.", roof, same, opposite, length, unit)
-display(straight, steeper.conclude("With a tilt or without.", Only(distance, along, plain, limited, sideways, straight)))
+    straight = so(
+        (D <= apart(j)) & (A <= tau**2 / 2 - radial), "As before.", roof, same, opposite, length, unit
+    )
+display(
+    straight,
+    steeper.conclude("With a tilt or without.", Only(distance, along, plain, limited, sideways, straight)),
+)
 
 # %% [markdown]
 # ## A flatter target
@@ -195,11 +270,22 @@ density = flatter.apply("gaussian", {"X": S}, "The density of $S$.", Only(gaussi
 with flatter.suppose((j > 0) & (tau > 0)):
     law = so(normal & (tau > 0) & (j > 0), "There is a plane.", planar)
     roof = flatter.envelope(ceiling(j * z, sigma(z), u), "A flat density.", **plane, using=Only(law, j <= 1))
-    under = flatter.lift(error**2 <= ceiling(j * z, sigma(z), u), "Region by region.", Only(roof, flat, j <= 1))
+    under = flatter.lift(
+        error**2 <= ceiling(j * z, sigma(z), u), "Region by region.", Only(roof, flat, j <= 1)
+    )
     distance = so(j * D <= apart(j), "Divide by $m$.", roof, under, unit)
 with flatter.suppose((j > 0) & sp.Eq(tau, 0)):
-    roof = flatter.envelope(on(abs(j * z) <= 1) * (sigma(z) - sigma(j * z)) ** 2, "A flat density.", **line, using=Only(density, j <= 1))
-    same = flatter.lift(error**2 <= on(abs(j * z) <= 1) * (sigma(z) - sigma(j * z)) ** 2, "$V = jz$.", Only(flat, roof, j <= 1))
+    roof = flatter.envelope(
+        on(abs(j * z) <= 1) * (sigma(z) - sigma(j * z)) ** 2,
+        "A flat density.",
+        **line,
+        using=Only(density, j <= 1),
+    )
+    same = flatter.lift(
+        error**2 <= on(abs(j * z) <= 1) * (sigma(z) - sigma(j * z)) ** 2,
+        "$V = jz$.",
+        Only(flat, roof, j <= 1),
+    )
     straight = so(j * D <= apart(j), "Without a tilt.", roof, same, unit)
 display(under, distance, straight)
 
@@ -213,7 +299,9 @@ with flatter.suppose(tau > 0):
     odd = so(exists(idle) & sp.Eq(idle, 0), "$S$ is symmetric.", so(normal, "There is a plane.", planar))
 with flatter.suppose(sp.Eq(tau, 0)):
     none = flatter.lift(sp.Eq(idle.args[0], 0), "There is no tilt.", Only(gaussian))
-pulled = flatter.lift(band * error * z >= (1 - plus(j)) * band * z**2 - a * idle.args[0], "The slope.", Only(flat, gaussian))
+pulled = flatter.lift(
+    band * error * z >= (1 - plus(j)) * band * z**2 - a * idle.args[0], "The slope.", Only(flat, gaussian)
+)
 along = so(A >= (1 - plus(j)) * n2, "Add up.", pulled, square, odd, none, unit)
 display(pulled, along)
 
@@ -221,19 +309,34 @@ display(pulled, along)
 # **Across $w$.** Without the clipping of $V$ the signal would be $hn_0$. What is clipped is convex in $j$, so it is at most a mixture of its values at $j = 1$ and $j = 0$. Both have a flat mean of at most $\frac25mh^2$, as before.
 
 # %% tags=["hide-input"]
-clipped = j * T * (on(z <= 1) * plus(v - 1) - on(z >= -1) * plus(-v - 1)) + (1 - j) * band * h**2 * abs(T) ** 3 / 4
+clipped = (
+    j * T * (on(z <= 1) * plus(v - 1) - on(z >= -1) * plus(-v - 1)) + (1 - j) * band * h**2 * abs(T) ** 3 / 4
+)
 with flatter.suppose((j > 0) & (h > 0)):
     law = so(normal & (h > 0) & (j > 0), "There is a plane.", planar, h <= tau)
     lost = flatter.envelope(clipped, "A flat density.", **plane, using=Only(law, j <= 1))
     means = E(band * T**2), E(band * S * T)
     moments = so(exists(*means) & sp.Eq(means[0], peak / a * n0) & sp.Eq(means[1], 0), "Closed forms.", law)
-    finite, nearer = so(StandardGaussian(T), "So $T$ has a mean.", planar, h <= tau), band * T * (sigma(j * z + h * T) - z)
+    finite, nearer = (
+        so(StandardGaussian(T), "So $T$ has a mean.", planar, h <= tau),
+        band * T * (sigma(j * z + h * T) - z),
+    )
     less = flatter.lift(-band * error * T >= nearer, "A smaller tilt.", Only(finite, flat, h <= tau))
-    square = flatter.lift(band * abs(T) * plus(h * abs(T) - 1) <= band * h**2 * abs(T) ** 3 / 4, "A tangent.", Only(finite))
-    mixture = j * T * (on(z <= 1) * plus(v - 1) - on(z >= -1) * plus(-v - 1)) + (1 - j) * band * abs(T) * plus(h * abs(T) - 1)
-    seen = flatter.lift(nearer >= h * band * T**2 + (j - 1) * band * z * T - mixture, "By cases.", Only(finite, gaussian, moments, j <= 1))
+    square = flatter.lift(
+        band * abs(T) * plus(h * abs(T) - 1) <= band * h**2 * abs(T) ** 3 / 4, "A tangent.", Only(finite)
+    )
+    mixture = j * T * (on(z <= 1) * plus(v - 1) - on(z >= -1) * plus(-v - 1)) + (1 - j) * band * abs(
+        T
+    ) * plus(h * abs(T) - 1)
+    seen = flatter.lift(
+        nearer >= h * band * T**2 + (j - 1) * band * z * T - mixture,
+        "By cases.",
+        Only(finite, gaussian, moments, j <= 1),
+    )
     sideways = so(across.args[1], "Add up.", less, square, seen, moments, lost, unit, j <= 1)
-display(lost, seen, sideways, flatter.conclude("Collect the cases.", Only(distance, straight, along, sideways)))
+display(
+    lost, seen, sideways, flatter.conclude("Collect the cases.", Only(distance, straight, along, sideways))
+)
 
 # %% [markdown]
 # ## The numerical check
@@ -245,8 +348,12 @@ ratio, half = sp.Symbol("j", positive=True), sp.S.Half
 on_line = {S: Gaussian(s), T: 0, a: 2, m: peak / 2, signed: half, tau: 0, h: 0}
 steeper.instance("Twice as steep.", on_line | {V: 4 * S})
 flatter.instance("Half as steep.", on_line | {V: S})
-steeper.control("The bound on the error cannot be halved.", conclusion=D <= apart(ratio) / 2, at=on_line | {V: 4 * S})
-flatter.control("The signal is not twice as large.", conclusion=A >= 2 * (1 - signed) * n2, at=on_line | {V: S})
+steeper.control(
+    "The bound on the error cannot be halved.", conclusion=D <= apart(ratio) / 2, at=on_line | {V: 4 * S}
+)
+flatter.control(
+    "The signal is not twice as large.", conclusion=A >= 2 * (1 - signed) * n2, at=on_line | {V: S}
+)
 
 
 def compared(length, share, tilt):
@@ -256,10 +363,19 @@ def compared(length, share, tilt):
         zs, ts = np.meshgrid(centre + width * nodes, 6 * nodes[1::3], sparse=True)
         gap = np.clip(zs, -1, 1) - np.clip((zs + tilt * ts) / share, -1, 1)
         weight = np.exp(-((zs / length) ** 2 + ts**2) / 2) * width / 1200 * 0.03 / np.sqrt(2 * np.pi)
-        totals += [(weight * each).sum() for each in (gap**2, (centre == 0) * gap * zs, (centre == 0) * -gap * ts)]
+        totals += [
+            (weight * each).sum() for each in (gap**2, (centre == 0) * gap * zs, (centre == 0) * -gap * ts)
+        ]
     at = {a: length, ratio: share, tau: tilt, h: min(tilt, 1.2)}
-    bounds = {"$D$, from above": apart(ratio), "$A$, from above": tau**2 / 2 - radial, "$B$, from below": across.args[1].rhs}
-    rows = [[name, f"{total + 1e-9:.3f}", f"{float(bound.subs(at)):.3f}"] for (name, bound), total in zip(bounds.items(), totals, strict=True)]
+    bounds = {
+        "$D$, from above": apart(ratio),
+        "$A$, from above": tau**2 / 2 - radial,
+        "$B$, from below": across.args[1].rhs,
+    }
+    rows = [
+        [name, f"{total + 1e-9:.3f}", f"{float(bound.subs(at)):.3f}"]
+        for (name, bound), total in zip(bounds.items(), totals, strict=True)
+    ]
     return table(["Mean", "Its value", "Its bound"], rows)
 
 
@@ -280,5 +396,8 @@ card(claim)
 point = (10, 0.2, 0.1)  # a, j and the tilt
 
 with exploring():
-    require(point[0] >= 0.5 and 0 < point[1] <= 1 and 0 <= point[2] <= 3, "a must be at least 1/2, j in (0, 1], and the tilt in [0, 3].")
+    require(
+        point[0] >= 0.5 and 0 < point[1] <= 1 and 0 <= point[2] <= 3,
+        "a must be at least 1/2, j in (0, 1], and the tilt in [0, 3].",
+    )
     compared(*point)
