@@ -20,11 +20,11 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import COLORS, Claim, Enclosure, Exists, Only, card, exploring, figure, require, show, table
+from verify import COLORS, Claim, Enclosure, Only, card, exploring, figure, require, show, table
 
-a, e, s0, s2, theta, k, nu, decay, edge = sp.symbols("a e s_0 s_2 theta k nu u v", positive=True)
+a, e, s0, s2, theta, nu, decay, edge = sp.symbols("a e s_0 s_2 theta nu u v", positive=True)
 tau, h, r = sp.symbols("tau h r", nonnegative=True)
-j, X, Y, D, G, U, W, Z, b, g0, g1 = sp.symbols("j X Y D G U W Z b g_0 g_1", real=True)
+j, k, X, Y, D, G, U, W, Z, b, g0, g1 = sp.symbols("j k X Y D G U W Z b g_0 g_1", real=True)
 Q, peak = sp.Rational, sp.sqrt(2 / sp.pi)  # Q("1.7") is exact.
 n0 = a * sp.erf(1 / (sp.sqrt(2) * a)) / peak
 n2 = a**2 * (n0 - sp.exp(-1 / (2 * a**2)))
@@ -52,8 +52,10 @@ def loss(k, theta, D=D, Z=None, Y=Y):
 
 
 claim = Claim("ours/ramp-ratio", "A small signal means a small error, for the ramp", source="pdf", page=8, own_question=True)
-setting = [a >= Q(1, 2), *norms, j <= 1, tilt, *signals, ridge, slack, quiet, pays]
-lemma = claim.part("1", hypotheses=setting, conclusion=Exists(k, (k >= 2) & (loss(k, theta) <= K * e)))
+ratios = [(Q("4.35") * Q(61, 60), a <= 1), (Q("4.125") * Q(25, 24), a <= 2), (Q("4.22") * Q(61, 60), e <= Q(1, 18))]
+choice = sp.Eq(k, sp.Piecewise(*ratios, (Q(7, 2), e <= Q(1, 8)), (Q(17, 5), e <= Q(1, 6)), (Q(10, 3), True)))
+setting = [a >= Q(1, 2), *norms, j <= 1, tilt, *signals, ridge, slack, quiet, pays, choice]
+lemma = claim.part("1", hypotheses=setting, conclusion=(k >= 2) & (loss(k, theta) <= K * e))
 lemma
 
 # %% [markdown]
@@ -127,15 +129,8 @@ def uncapped(row, cubic, largest, small):
 
 
 def chosen(multiplier, share, bound):
-    fixed = [so(sp.Eq(theta, share), "The range.", slack, level), so(sp.Eq(best, multiplier), "The range.", choice, level, slack)]
-    return insert(serves, "This multiplier.", fixed, bound)
-
-
-best = sp.Symbol("k^*", real=True)
-ratios = [(Q("4.35") * Q(61, 60), a <= 1), (Q("4.125") * Q(25, 24), a <= 2), (Q("4.22") * Q(61, 60), e <= Q(1, 18))]
-choice = lemma.define(best, sp.Piecewise(*ratios, (Q(7, 2), e <= Q(1, 8)), (Q(17, 5), e <= Q(1, 6)), (Q(10, 3), True)), "The multiplier.")
-serves = (best >= 2) & (loss(best, theta) <= K * e)
-choice
+    fixed = [so(sp.Eq(theta, share), "The range.", slack, level), so(sp.Eq(k, multiplier), "The range.", choice, level, slack)]
+    return insert(lemma.conclusion, "This multiplier.", fixed, bound)
 
 
 # %% [markdown]
@@ -270,7 +265,13 @@ def much(first, last, multiplier):
             lighter = so(sp.Max(0, X + light) ** 2 + b**2 <= budget, "A lighter ridge.", costly, so(sp.Max(0, X + light) ** 2 <= sp.Max(0, X + 33 * e**3) ** 2, "Square it.", tangent))
             far = lemma.define(W, sp.Max(0, n * rise + (n - 1) * light), "The least distance of $Z$ from 0.")
             least, afford = so(sp.Implies(turned, X >= rise), "The tilt raises $X$.", raised, same), sp.Max(0, rise + light) ** 2 + b**2 <= budget
-            core = insert(sp.Implies(afford, worst), r"A claim about $e$ and $\tau$.", [far, value], within)
+            if last:
+                core = insert(sp.Implies(afford, worst), r"A claim about $e$ and $\tau$.", [far, value], within)
+            else:
+                line = tau <= Q("0.5125") + Q("2.4") * e
+                below = insert(sp.Implies(afford, line & (tau <= 1)), "The affordable tilts lie under a line.", [value], within)
+                core = insert(sp.Implies(line & (tau <= 1), worst), "Under it the loss is small.", [far, value])
+                core = so(sp.Implies(afford, worst), "Chain them.", below, core)
             afford, reach = so(sp.Implies(X >= rise, afford), "Insert it.", lighter), sp.Eq(W, 0) | ((W >= 0) & (W <= Z))
             extreme = so(sp.Implies(reach, reached), "Square it.", j <= 1, ahead)
             reach = so(sp.Implies(X >= rise, reach), "Insert the bounds.", far, scaled, strong, tangent)
@@ -302,6 +303,37 @@ cases += [much(Q(1, 8), Q(1, 6), Q(17, 5))]
 cases += [much(Q(1, 6), None, Q(10, 3))]
 # %%
 # %%
-always = so(serves, "The ranges cover every case.", *cases, level, a >= Q(1, 2))
-found = lemma.exhibit(lemma.conclusion, best, "This multiplier.", Only(always))
-display(always, lemma.conclude("As claimed.", Only(found)))
+display(*cases[-3:], lemma.conclude("The ranges cover every case.", Only(*cases, level, a >= Q(1, 2))))
+
+# %% [markdown]
+# ## The numerical check
+#
+# Take $a = 4$, $e = 1/25$ and a target that is a hundred times as steep, without a tilt. Its signal uses nearly all of the noise, and $L_k$ is nearly $4e$.
+
+# %% tags=["hide-input"]
+steep = {a: 4, e: Q(1, 25), j: Q(1, 100), tau: 0, h: 0, X: Q("-0.289"), Y: 0, D: Q("0.3267")}
+steep |= {s0: sp.sqrt(n0).subs(a, 4), s2: sp.sqrt(n2).subs(a, 4), theta: Q(1, 60), k: ratios[2][0]}
+steep[r] = (ridge.rhs / s2).subs(steep)
+lemma.instance("A steep target.", steep)
+lemma.control("The constant 4.5 cannot be 3.9.", conclusion=loss(k, theta) <= Q("3.9") * e, at=steep)
+table(["$r$", "$k$", "$L_k/e$"], [[Enclosure.of(term.subs(steep)) for term in (r, k, loss(k, theta) / e)]], digits=4)
+
+# %% [markdown]
+# ## The card
+
+# %%
+card(claim)
+
+# %% [markdown]
+# ## Try it
+#
+# Choose a length and a noise level. The ridge starts to count when $r$ nears the cap that the noise puts on the signal.
+
+# %% tags=["parameters"]
+length, noise = 12, 0.01  # a and epsilon
+
+with exploring():
+    require(0.5 <= length <= 1000 and 0 < noise <= 0.01, "a must be in [1/2, 1000], and ε in (0, 1/100].")
+    picked = {a: Q(str(length)), e: Q(str(noise)) * Q(str(length)) / peak}
+    shown = {"$e$": e, "The cap": (1 + slack.rhs) * sp.sqrt(2 * e), "$r$": ridge.rhs / sp.sqrt(n2), "$k$": choice.rhs}
+    table(list(shown), [[Enclosure.of(term.subs(picked)) for term in shown.values()]], digits=4)

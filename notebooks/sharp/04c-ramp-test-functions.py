@@ -19,7 +19,7 @@ import itertools
 import sympy as sp
 from IPython.display import display
 
-from verify import Claim, E, Enclosure, Finite, Gaussian, HasDensity, Integrable, Only, Random, StandardGaussian, card, evaluate, exploring, recall, require, table
+from verify import Claim, E, Enclosure, Gaussian, HasDensity, Integrable, Only, Random, StandardGaussian, card, evaluate, exploring, recall, require, table
 from verify.neuron import activation
 
 m, e, theta, alpha, beta, epsilon, s0, s2 = sp.symbols("m e theta alpha beta epsilon s_0 s_2", positive=True)
@@ -151,8 +151,18 @@ given = [gaussian, planar, linear, a >= Q(1, 2), target, residual, noisy, *gradi
 long = claim.part("long", hypotheses=given, conclusion=E(xi**2) / 2 <= Q(9, 2) * epsilon)
 so, LETTERS = steps_of(long), {m: peak / a, e: epsilon * a / peak, theta: sp.Piecewise((Q(1, 24), (a > 1) & (a <= 2)), (Q(1, 60), True))}
 named = {each: long.define(each, value, "As in the last chapter.") for each, value in LETTERS.items()}
+ratio, steep, best = recall("ours/ramp-ratio#1"), p >= a, sp.Symbol("k^*", real=True)
+named[best] = long.define(best, ratio.hypotheses[-1].rhs, "The multiplier.")
+named[j] = long.define(j, sp.Piecewise((a / p, steep), (p / a, True)), "The ratio of the lengths.")
+named[tau] = long.define(tau, sp.Piecewise((q * j, steep), (q, True)), "The tilt.")
+named[h] = long.define(h, sp.Min(tau, sp.Piecewise((Q(1, 3), a <= 2), (Q(6, 5), True))), "The tilt, capped.")
 signs = [so(sp.Gt(each, 0, evaluate=False), "It is a mean square.", a >= Q(1, 2)) for each in (n0, n2)]
 roots = [long.define(each, sp.sqrt(value), "As in the last chapter.") for each, value in [(s0, n0), (s2, n2)]]
+ridge = sp.Symbol("r", nonnegative=True)
+inside = sp.Piecewise((1, abs(a * S) <= 1), (0, True))
+LETTERS = {D: E(error**2) / m, X: E(inside * error * a * S) / (m * s2), Y: -E(inside * error * T) / (m * s0)}
+LETTERS |= {ridge: 60 * e**3 / (sp.pi * s2), g1: a * G1 / (m * s2), g2: -G2 / (m * s0)}
+named |= {each: long.define(each, value, "A coordinate.") for each, value in LETTERS.items()}
 norms = [so(sp.Eq(each**2, value), "Square it.", *facts) for each, value, *facts in zip((s0, s2), (n0, n2), roots, signs, strict=True)]
 floors = []
 for where, least in [(a >= 2, s2**2 >= Q("0.309")), (a >= 2, s0**2 >= Q("0.959")), (a <= 1, a**3 <= Q("4.1") * s2**2), (a <= 2, a**3 <= 26 * s2**2), (a <= 2, a <= Q("4.1") * s0**2)]:
@@ -180,11 +190,6 @@ display(*floors, sideways, lengthwise[1])
 # The floors on $s_0$ and $s_2$ turn the gradient's size into $\theta$. For $a \ge 2$, for example, $(1/0.309 + 1/0.959)\sqrt{\pi/2}/10^4$ is below $1.96/60^2$.
 
 # %% tags=["hide-input"]
-ridge = sp.Symbol("r", nonnegative=True)
-inside = sp.Piecewise((1, abs(a * S) <= 1), (0, True))
-LETTERS = {D: E(error**2) / m, X: E(inside * error * a * S) / (m * s2), Y: -E(inside * error * T) / (m * s0)}
-LETTERS |= {ridge: 60 * e**3 / (sp.pi * s2), g1: a * G1 / (m * s2), g2: -G2 / (m * s0)}
-named |= {each: long.define(each, value, "A coordinate.") for each, value in LETTERS.items()}
 level, weighted, cases = so(sp.Eq(epsilon, e * m), "By definition.", named[e], named[m]), a**3 * G1**2 / s2**2 + a * G2**2 / s0**2, []
 for where, share, factor, facts in [(a <= 1, 60, Q("4.1"), floors[2::2]), ((a > 1) & (a <= 2), 24, 26, floors[3:]), (a > 2, 60, Q("4.28"), floors[:2])]:
     with long.suppose(where):
@@ -212,16 +217,12 @@ with long.suppose(k >= 2):
 every = long.generalise(k, so(sp.Implies(k >= 2, test.conclusion.subs(r, ridge)), "For any $k$.", used))
 paid = so(pays.subs(r, ridge), "The noise pays.", long.specialise(every, 2, "Any $k$ will do.", Only()))
 # %%
-steep = p >= a
-named[j] = long.define(j, sp.Piecewise((a / p, steep), (p / a, True)), "The ratio of the lengths.")
-named[tau] = long.define(tau, sp.Piecewise((q * j, steep), (q, True)), "The tilt.")
-named[h] = long.define(h, sp.Min(tau, sp.Piecewise((Q(1, 3), a <= 2), (Q(6, 5), True))), "The tilt, capped.")
 sizes = so((j <= 1) & (h <= tau) & (h <= Q(6, 5)), "By definition.", named[j], named[h])
 there = so(sp.Implies(tau > 0, normal & StandardGaussian(T)), "A tilt needs a plane.", planar, so(sp.Implies(tau > 0, q > 0), "By definition.", named[tau]))
 display(small, paid, named[j], named[tau])
 
 # %% tags=["hide-input"]
-ratio, found, letters = recall("ours/ramp-ratio#1"), [], [named[D], named[X], named[Y], *norms]
+found, letters = [], [named[D], named[X], named[Y], *norms]
 across, either = ratio.hypotheses[5:7]
 steeper, flatter = sorted(either.args, key=lambda each: not each.has(sp.exp))
 base = [gaussian, there, a >= Q(1, 2), named[m], sizes]
@@ -245,13 +246,52 @@ with long.suppose(~steep):
     bounds.append(long.rewrite(peak * D <= a * ((1 - j) ** 2 * a**2 + tau**2), [named[D], named[m]], "In the unit $m$.", Only(steady)))
     found.append(so(across & either, "A flatter target.", *bounds))
 # %%
-found, best = so(across & either, "For either target.", *found), sp.Symbol("k^*", positive=True)
+found = so(across & either, "For either target.", *found)
 rest = [so(ratio.hypotheses[7], "By definition.", named[ridge]), so(ratio.hypotheses[9], r"$\epsilon \le 1/100$.", named[e], quiet)]
-used = long.use(ratio, why="The last chapter.", using=Only(a >= Q(1, 2), *norms, sizes, named[h], found, named[theta], paid, *rest))
-good = long.obtain(best, used, "A good multiplier.")
+good = long.use(ratio, {k: best}, "The last chapter.", Only(a >= Q(1, 2), named[best], *norms, sizes, named[h], found, named[theta], paid, *rest))
 lost, bound = long.specialise(every, best, "The square, with that multiplier.", Only(good)), sp.Symbol("L", real=True)
 value = L.subs({k: best, r: ridge})
 large = so(best >= 2, "It is admissible.", good)
-name = long.define(bound, value, "Its bound.")
-ends = [long.rewrite(each, [name], "By definition.", Only(fact, large)) for each, fact in [(E(xi**2) / 2 <= m * bound, lost), (bound <= Q(9, 2) * e, good)]]
-display(good, *ends, long.conclude(r"$em = \epsilon$.", Only(*ends, level)))
+chain = sp.Implies((E(xi**2) / 2 <= m * bound) & (bound <= Q(9, 2) * e), long.conclusion)
+chain = long.specialise(long.generalise(bound, so(chain, r"$em = \epsilon$.", level)), value, "At this bound.", Only(large))
+ends = [so(E(xi**2) / 2 <= m * value, "It is admissible.", lost, large), long.rewrite(value <= Q(9, 2) * e, [], "It is good.", Only(good))]
+display(good, long.conclude("Chain the two bounds.", Only(chain, *ends)))
+
+# %% [markdown]
+# ## The numerical check
+#
+# The lemma is evaluated on polynomials of a Gaussian. For the two results the target is a little steeper than $w$, and the residual is a constant, which the gradient does not see.
+
+# %% tags=["hide-input"]
+bent = {Delta: Gaussian(t), xi: (t**2 - 1) / 4, phi: t, chi: 0, m: 1, alpha: 1, beta: 1, e: Q(9, 16), theta: Q(1, 60), k: 2}
+bent |= {D: 1, X: 1, Y: 0, r: 0, g1: 0, g2: 0}
+test.instance("Polynomials of a Gaussian.", bent)
+test.control("The signal can use more than half of the noise.", conclusion=(X + r) ** 2 + Y**2 <= e, at=bent)
+common = {S: Gaussian(s), xi: Q(1, 8), epsilon: Q(1, 100)}
+for part, label, values in [
+    (short, "A short vector.", {a: Q(1, 4), U: -S, d: Q(1, 20), V: 3 * S / 10}),
+    (long, "A long vector.", {a: 2, T: 0, p: Q(9, 4), q: 0, V: 9 * S / 4, G1: Q(6, 10**5), G2: 0}),
+]:
+    part.instance(label, common | values)
+    part.control("The loss can exceed $\\epsilon/2$.", conclusion=E(xi**2) / 2 <= epsilon / 2, at=common | values)
+
+# %% [markdown]
+# ## The card
+
+# %%
+card(claim)
+
+# %% [markdown]
+# ## Try it
+#
+# Choose a short vector on a line, and a target at the distance $d$. The table sets the signal $\mathbb E\,I\Delta U$ beside the bound that holds for every correlation.
+
+# %% tags=["parameters"]
+length, distance = 0.5, 0.3  # a and d
+
+with exploring():
+    require(0 < length <= 0.5 and 0 < distance <= 10, "a must be in (0, 1/2], and d in (0, 10].")
+    here, step = Q(str(length)), Q(str(distance))
+    steeper_by = E(slope(here * S) * (sigma((here + step) * S) - sigma(here * S)) * S)
+    values = [evaluate(steeper_by, {S: Gaussian(s)}), Q("0.51") * min(step, Q("0.3"))]
+    table(["The signal", "Its bound"], [[Enclosure.of(each) for each in values]], digits=4)
