@@ -9,7 +9,7 @@
 # Keep the letters of the last chapter, and its unit $m$. The part of the error that the gradient sees has the coordinates $X = A/s_2$ and $Y = B/s_0$, where $s_i = \sqrt{n_i}$.
 # The noise level is $e = \epsilon/m$, and the ridge $\rho = 30\epsilon^3$ has the coordinate $r = 60e^3/(\pi s_2)$. A small gradient, instead of none, acts like a fraction $\theta$ more noise.
 #
-# **Lemma.** Let $a \ge 1/2$ and $\epsilon \le 1/100$, and let the noise pay for the signal and the ridge: $(X + r)^2 + Y^2 \le 2(1 + \theta)^2e$. Then for some $k \ge 2$
+# **Lemma.** Let $a \ge 1/2$ and $\epsilon \le 1/100$, and let the noise pay for the signal and the ridge: $(X + r)^2 + Y^2 \le 2(1 + \theta)^2e$. Then a multiplier $k = k^*(a, e) \ge 2$, which takes six values, has
 #
 # $$L_k = \bigl(k + (k - 1)\theta\bigr)e + \frac1{2(k - 1)}\left(kD - \frac{(kX + (k - 1)r)^2 + k^2Y^2}{1 + \theta}\right) \le 4.5\,e.$$
 #
@@ -20,7 +20,7 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import COLORS, Claim, Enclosure, Only, card, exploring, figure, require, show, table
+from verify import COLORS, Claim, Definition, Enclosure, Only, card, exploring, figure, require, show, table
 
 a, e, s0, s2, theta, nu, decay, edge = sp.symbols("a e s_0 s_2 theta nu u v", positive=True)
 tau, h, r = sp.symbols("tau h r", nonnegative=True)
@@ -52,8 +52,11 @@ def loss(k, theta, D=D, Z=None, Y=Y):
 
 
 claim = Claim("ours/ramp-ratio", "A small signal means a small error, for the ramp", source="pdf", page=8, own_question=True)
-ratios = [(Q("4.35") * Q(61, 60), a <= 1), (Q("4.125") * Q(25, 24), a <= 2), (Q("4.22") * Q(61, 60), e <= Q(1, 18))]
-choice = sp.Eq(k, sp.Piecewise(*ratios, (Q(7, 2), e <= Q(1, 8)), (Q(17, 5), e <= Q(1, 6)), (Q(10, 3), True)))
+length, level = sp.symbols("a e", real=True)
+ratios = [(Q("4.35") * Q(61, 60), length <= 1), (Q("4.125") * Q(25, 24), length <= 2), (Q("4.22") * Q(61, 60), level <= Q(1, 18))]
+by_range = sp.Piecewise(*ratios, (Q(7, 2), level <= Q(1, 8)), (Q(17, 5), level <= Q(1, 6)), (Q(10, 3), True))
+Multiplier = Definition("Multiplier", [length, level], by_range, r"k^*\left(#1, #2\right)", "The multiplier for a length and a noise level.")
+choice, by_range = sp.Eq(k, Multiplier(a, e)), by_range.subs({length: a, level: e})
 setting = [a >= Q(1, 2), *norms, j <= 1, tilt, *signals, ridge, slack, quiet, pays, choice]
 lemma = claim.part("1", hypotheses=setting, conclusion=(k >= 2) & (loss(k, theta) <= K * e))
 lemma
@@ -89,6 +92,7 @@ mixture = so(sp.Implies(along, s2 * X <= tau**2 / 2 - mixed(g0, g1)), "A mixture
 signs = so((g0 >= 0) & (g1 >= 0), r"$\nu \le 4$.", named[0], *named[3:], a >= Q(1, 2))
 floor = so(limited, "For either target.", either, j <= 1)
 cube = so((s2 * r <= Q("19.1") * e**3) & (s2 * r >= Q("19.09") * e**3), r"$60/\pi = 19.099$.", ridge)
+multipliers = so(sp.Eq(k, by_range), "By definition.", choice, lemma.unfold(choice.rhs))
 level = so(e <= a / Q("79.7"), r"$100\sqrt{2/\pi} = 79.79$.", quiet)
 
 
@@ -129,7 +133,7 @@ def uncapped(row, cubic, largest, small):
 
 
 def chosen(multiplier, share, bound):
-    fixed = [so(sp.Eq(theta, share), "The range.", slack, level), so(sp.Eq(k, multiplier), "The range.", choice, level, slack)]
+    fixed = [so(sp.Eq(theta, share), "The range.", slack, level), so(sp.Eq(k, multiplier), "The range.", multipliers, level, slack)]
     return insert(lemma.conclusion, "This multiplier.", fixed, bound)
 
 
@@ -335,5 +339,5 @@ length, noise = 12, 0.01  # a and epsilon
 with exploring():
     require(0.5 <= length <= 1000 and 0 < noise <= 0.01, "a must be in [1/2, 1000], and ε in (0, 1/100].")
     picked = {a: Q(str(length)), e: Q(str(noise)) * Q(str(length)) / peak}
-    shown = {"$e$": e, "The cap": (1 + slack.rhs) * sp.sqrt(2 * e), "$r$": ridge.rhs / sp.sqrt(n2), "$k$": choice.rhs}
+    shown = {"$e$": e, "The cap": (1 + slack.rhs) * sp.sqrt(2 * e), "$r$": ridge.rhs / sp.sqrt(n2), "$k$": by_range}
     table(list(shown), [[Enclosure.of(term.subs(picked)) for term in shown.values()]], digits=4)

@@ -95,18 +95,18 @@ every = so(every.relation.args[1] if isinstance(every.relation, sp.Equivalent) a
 fits = theorem.obtain(target, theorem.specialise(every, Q("1.0001") * epsilon, "A little above the infimum.", Only()), "A target.")
 
 
-def polar(vector, size, direction):
+def polar(vector, size, direction, equation):
     named = theorem.define(size, norm(vector), "A length.")
-    exists, cases = Exists(direction, sp.Eq(norm(direction), 1) & sp.Eq(vector, size * direction)), []
+    exists, cases = Exists(direction, sp.Eq(norm(direction), 1) & equation), []
     for case, example in [(size > 0, vector / size), (sp.Eq(size, 0), axis(1))]:
         with theorem.suppose(case):
             cases.append(theorem.exhibit(exists, example, "A direction.", Only(named)))
     framed = theorem.obtain(direction, so(exists, "In either case.", *cases), "A direction.")
     normal = theorem.apply("gaussian-line", {"z": x, "u": direction}, "A standard Gaussian.", Only(gaussian, framed))
-    return named, so(sp.Eq(norm(direction), 1), "A unit.", framed), so(sp.Eq(vector, size * direction), "Its direction.", framed), normal
+    return named, so(sp.Eq(norm(direction), 1), "A unit.", framed), so(equation, "Its direction.", framed), normal
 
 
-length, is_unit, along, normal = polar(w, a, e)
+length, is_unit, along, normal = polar(w, a, e, aligned)
 S, V, xi = dot(e, x), dot(target, x), sigma(a * dot(e, x)) - y
 loss = theorem.rewrite(Integrable(xi**2) & sp.Eq(F, E(xi**2) / 2), [along], "The loss.", Only(fits))
 noise = theorem.lift(sp.Eq((sigma(a * S) - sigma(V) - xi) ** 2, (sigma(V) - y) ** 2, evaluate=False), "The noise.", Only(fits))
@@ -127,7 +127,7 @@ display(fits, along, loss, noise)
 # **A short vector.** Write $w - w^* = du$. Along $u$ the ridge adds at most $\rho/2$ to the gradient, which is less than another $\sqrt\epsilon/100$.
 
 # %% tags=["hide-input"]
-_, also_unit, apart, also_normal = polar(w - target, d, u)
+_, also_unit, apart, also_normal = polar(w - target, d, u, sp.Eq(target, w - d * u))
 formula, U = towards(u), dot(u, x)
 schwarz = [theorem.apply("vector-cauchy-schwarz", {"u": each, "v": u}, "Cauchy–Schwarz.", Only()) for each in (gradient, w)]
 with theorem.suppose(a < Q(1, 2)):
@@ -135,7 +135,7 @@ with theorem.suppose(a < Q(1, 2)):
     sizes = [so(abs(dot(gradient, u)) <= size, "Along a unit vector.", schwarz[0], small, also_unit), so(abs(dot(w, u)) <= Q(1, 2), "Along a unit vector.", schwarz[1], length, also_unit)]
     light = so(rho <= size, r"$\epsilon \le 1/100$.", ridge, quiet)
     small = so(E(xi * slope(a * S) * U) ** 2 <= epsilon / 2500, "Add, and square.", so(abs(E(xi * slope(a * S) * U)) <= 2 * size, "Add.", formula, *sizes, light))
-    form = theorem.rewrite(sp.Eq(V, a * S - d * U), [so(sp.Eq(target, a * e - d * u), "Subtract.", along, apart)], "The target.", Only())
+    form = theorem.rewrite(sp.Eq(V, a * S - d * U), [apart, along], "The target.", Only())
     used = theorem.use(recall("ours/ramp-loss#short"), {"S": S, "U": U, "V": V, "xi": xi}, "The last chapter.", Only(normal, also_normal, loss, noise, small, form, quiet))
     short = so(theorem.conclusion, "That is less.", used, loss)
 display(formula, small, used)
@@ -164,7 +164,8 @@ small = theorem.use(plane, {g: gradient}, "They are small.", Only(is_unit, along
 pulls = [so(sp.Eq(dot(w, e), a), "The ridge is along $e$.", along, is_unit), so(sp.Eq(dot(w, f), 0), "The ridge is along $e$.", along, so(across[0], "The frame.", framed))]
 formulas = [so(sp.Eq(G1, E(xi * slope(a * S) * S) + 30 * epsilon**3 * a), "Along $w$.", towards(e), named[0], pulls[0], ridge)]
 formulas.append(so(sp.Eq(G2, E(xi * slope(a * S) * T)), "Across $w$.", towards(f), named[1], pulls[1]))
+finite = [so(Integrable(each**2), "A Gaussian form.", gaussian) for each in (S, T)]
 with theorem.suppose(a >= Q(1, 2)):
-    used = theorem.use(recall("ours/ramp-loss#long"), {"S": S, "T": T, "V": V, "xi": xi}, "The last chapter.", Only(normal, *laws, form, loss, noise, *formulas, small, quiet))
+    used = theorem.use(recall("ours/ramp-loss#long"), {"S": S, "T": T, "V": V, "xi": xi}, "The last chapter.", Only(normal, *finite, *laws, form, loss, noise, *formulas, small, quiet))
     long = so(theorem.conclusion, "That is the loss.", used, loss)
 display(framed, *formulas, used, theorem.conclude("For a short vector, or a long one.", Only(short, long)))
