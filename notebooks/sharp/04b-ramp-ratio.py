@@ -51,11 +51,27 @@ def loss(k, theta, D=D, Z=None, Y=Y):
     return (k + (k - 1) * theta) * e + (k * D - seen / (1 + theta)) / (2 * (k - 1))
 
 
-claim = Claim("ours/ramp-ratio", "A small signal means a small error, for the ramp", source="pdf", page=8, own_question=True)
+claim = Claim(
+    "ours/ramp-ratio",
+    "A small signal means a small error, for the ramp",
+    source="pdf",
+    page=8,
+    own_question=True,
+)
 length, level = sp.symbols("a e", real=True)
-ratios = [(Q("4.35") * Q(61, 60), length <= 1), (Q("4.125") * Q(25, 24), length <= 2), (Q("4.22") * Q(61, 60), level <= Q(1, 18))]
+ratios = [
+    (Q("4.35") * Q(61, 60), length <= 1),
+    (Q("4.125") * Q(25, 24), length <= 2),
+    (Q("4.22") * Q(61, 60), level <= Q(1, 18)),
+]
 by_range = sp.Piecewise(*ratios, (Q(7, 2), level <= Q(1, 8)), (Q(17, 5), level <= Q(1, 6)), (Q(10, 3), True))
-Multiplier = Definition("Multiplier", [length, level], by_range, r"k^*\left(#1, #2\right)", "The multiplier for a length and a noise level.")
+Multiplier = Definition(
+    "Multiplier",
+    [length, level],
+    by_range,
+    r"k^*\left(#1, #2\right)",
+    "The multiplier for a length and a noise level.",
+)
 choice, by_range = sp.Eq(k, Multiplier(a, e)), by_range.subs({length: a, level: e})
 setting = [a >= Q(1, 2), *norms, j <= 1, tilt, *signals, ridge, slack, quiet, pays, choice]
 lemma = claim.part("1", hypotheses=setting, conclusion=(k >= 2) & (loss(k, theta) <= K * e))
@@ -103,16 +119,29 @@ def freeze(low, largest):
     long, least, slopes = so(a >= low, "The range.", level), [], []
     for norm, value in zip(norms, (q, s), strict=True):
         grows = so(norm.rhs >= value**2, "It grows with $a$.", long)
-        least.append(so(norm.lhs.base >= value, "Take roots.", insert(norm.lhs >= value**2, "By definition.", [norm], grows)))
+        least.append(
+            so(
+                norm.lhs.base >= value,
+                "Take roots.",
+                insert(norm.lhs >= value**2, "By definition.", [norm], grows),
+            )
+        )
     for (end, term), value in zip(ENDS.items(), c, strict=True):
         grows = so(value**2 * n2 <= term.subs(LETTERS) ** 2, "The quotient grows with $a$.", long)
-        grows = insert(value**2 * s2**2 <= end**2, "By definition.", [norms[1], *named[3:], *named[:2]], grows)
+        grows = insert(
+            value**2 * s2**2 <= end**2, "By definition.", [norms[1], *named[3:], *named[:2]], grows
+        )
         slopes.append(so(value * s2 <= end, "Take roots.", grows, signs))
     cubic = q * h * (1 - h**2 / (2 * low**2)) - 2 * h**2 / (5 * q)
-    row = {each: lemma.define(each, value, "Frozen.") for each, value in {b: cubic, G: mixed(*c), U: tau**2 / (2 * s)}.items()}
+    row = {
+        each: lemma.define(each, value, "Frozen.")
+        for each, value in {b: cubic, G: mixed(*c), U: tau**2 / (2 * s)}.items()
+    }
     row |= {s2: least[1], h: so(sp.Eq(h, sp.Min(tau, largest)), "The range.", tilt, long)}
     within, narrow = so(h <= largest, "The cap.", row[h]), so(nu <= 1 / low**2, "The range.", named[0], long)
-    above = so(sp.Implies(across & (j > 0) & (h > 0), cubic <= Y), "Divide by $s_0$.", least[0], narrow, within)
+    above = so(
+        sp.Implies(across & (j > 0) & (h > 0), cubic <= Y), "Divide by $s_0$.", least[0], narrow, within
+    )
     above = so(sp.Implies((j > 0) & (h > 0), b <= Y), "By definition.", above, sideways, row[b])
     sign = so((b >= 0) & ((h > 0) | sp.Eq(b, 0)), "A cubic.", row[b], within)
     row[Y] = so(sp.Implies(j > 0, b**2 <= Y**2), "Square it.", above, sign)
@@ -129,11 +158,18 @@ def freeze(low, largest):
 def uncapped(row, cubic, largest, small):
     """If the signal across is too small for the cap on the tilt, then h is the tilt."""
     same = so(sp.Eq(h, tau) & (tau <= largest), "The cap is not reached.", small, row[h])
-    return so(sp.Eq(b, cubic.subs(h, tau)), "The cap is not reached.", same, row[b]), so(tau <= largest, "The cap is not reached.", same), same
+    return (
+        so(sp.Eq(b, cubic.subs(h, tau)), "The cap is not reached.", same, row[b]),
+        so(tau <= largest, "The cap is not reached.", same),
+        same,
+    )
 
 
 def chosen(multiplier, share, bound):
-    fixed = [so(sp.Eq(theta, share), "The range.", slack, level), so(sp.Eq(k, multiplier), "The range.", multipliers, level, slack)]
+    fixed = [
+        so(sp.Eq(theta, share), "The range.", slack, level),
+        so(sp.Eq(k, multiplier), "The range.", multipliers, level, slack),
+    ]
     return insert(lemma.conclusion, "This multiplier.", fixed, bound)
 
 
@@ -151,16 +187,33 @@ def separated(row, kappa, root, most, certificates, cap, facts):
     """A steeper target has D ≤ κ P."""
     hidden = so((U >= 0) & (U <= most - root), "The tilt is small.", *facts, row[U])
     size = so(abs(X) <= root, "The cap.", cap)
-    shown = so(sp.Implies(row["steeper"], (G >= 0) & (G <= most)), "So is $G$.", so(sp.Implies(j > 0, G >= 0), "A product.", row[G], j <= 1), hidden, size)
+    shown = so(
+        sp.Implies(row["steeper"], (G >= 0) & (G <= most)),
+        "So is $G$.",
+        so(sp.Implies(j > 0, G >= 0), "A product.", row[G], j <= 1),
+        hidden,
+        size,
+    )
     steps, rests = [], []
     for weight, alpha, beta in certificates:
         least = weight * G**2 - sp.Max(0, weight * G - alpha / 2) ** 2 / (weight + beta)
         rests.append(alpha * U + beta * U**2 + tilted + (weight - kappa) * (root**2 - b**2) <= kappa * b**2)
-        length = insert(sp.Implies((j > 0) & (G <= most), (1 - j) ** 2 / 3 <= least), "A claim about $j$.", [row[G]], j <= 1)
-        young = so(sp.Implies((G >= 0) & (X <= U - G), least <= weight * X**2 + alpha * U + beta * U**2), "Minimise over $U$.", hidden)
+        length = insert(
+            sp.Implies((j > 0) & (G <= most), (1 - j) ** 2 / 3 <= least),
+            "A claim about $j$.",
+            [row[G]],
+            j <= 1,
+        )
+        young = so(
+            sp.Implies((G >= 0) & (X <= U - G), least <= weight * X**2 + alpha * U + beta * U**2),
+            "Minimise over $U$.",
+            hidden,
+        )
         bound = D <= weight * X**2 + alpha * U + beta * U**2 + tilted
         bound = so(sp.Implies(row["steeper"], bound), "Add up.", length, young, shown)
-        steps.append(so(sp.Implies(row["steeper"] & rests[-1], D <= kappa * P), "Add up.", bound, cap, row[Y]))
+        steps.append(
+            so(sp.Implies(row["steeper"] & rests[-1], D <= kappa * P), "Add up.", bound, cap, row[Y])
+        )
     rest = so(sp.Or(*rests), r"A claim about $\tau$.", *facts, row[U])
     return so(sp.Implies(row["steeper"], D <= kappa * P), "One certificate serves.", rest, *steps)
 
@@ -170,28 +223,59 @@ def little(low, high, kappa, most, *certificates):
     share = Q(1, 24) if 1 <= low < 2 else Q(1, 60)
     with lemma.suppose((a > low if low > Q(1, 2) else a >= low) & (a <= high if high else e <= top)):
         s, _, cubic, row = freeze(low, largest)
-        known, weight = so((e <= top) & sp.Eq(theta, share), "The range.", level, slack), down(Q("19.1") * top**2 / s) + Q(1, 10**4)
+        known, weight = (
+            so((e <= top) & sp.Eq(theta, share), "The range.", level, slack),
+            down(Q("19.1") * top**2 / s) + Q(1, 10**4),
+        )
         light = so(r <= weight * e, "The ridge is light.", cube, known, row[s2])
         root = down((1 + share) * sp.sqrt(2 * top) + weight * top) + Q(1, 10**4)
-        paid = so(((X + r) ** 2 + Y**2 <= 2 * (1 + share) ** 2 * top) & (r <= weight * top), "The range.", pays, known, light)
+        paid = so(
+            ((X + r) ** 2 + Y**2 <= 2 * (1 + share) ** 2 * top) & (r <= weight * top),
+            "The range.",
+            pays,
+            known,
+            light,
+        )
         cap = so(P <= root**2, "The triangle inequality.", paid)
         ahead = so(j > 0, "Otherwise $X$ is too large.", row["either"], so(X <= root, "The cap.", cap))
         small = so(b**2 <= root**2, "The cap.", cap, row[Y], ahead)
         facts = [small, *uncapped(row, cubic, largest, so(sp.Ne(h, largest), "The cap.", small, row[b]))[:2]]
         steep = separated(row, kappa, root, most, certificates, cap, facts)
         least = ((1 - j) * s) ** 2 + b**2
-        names = [lemma.define(W, least, "The least signal of a flatter target."), lemma.define(Z, apart, "Its flat error.")]
-        below = insert(sp.Implies(X >= (1 - sp.Max(j, 0)) * s, W <= P), "Square it.", names, ahead, row[Y], j <= 1)
+        names = [
+            lemma.define(W, least, "The least signal of a flatter target."),
+            lemma.define(Z, apart, "Its flat error."),
+        ]
+        below = insert(
+            sp.Implies(X >= (1 - sp.Max(j, 0)) * s, W <= P), "Square it.", names, ahead, row[Y], j <= 1
+        )
         if low < Q("0.6"):
             crude = Q("0.797") * D <= high * ((1 - j) ** 2 * high**2 + tau**2)
-            flat = insert(sp.Implies(crude, D <= kappa * W), "Add up.", names, so(high * tau**2 <= Q("0.797") * kappa * b**2, r"A claim about $\tau$.", *facts))
-            flat = so(sp.Implies(lipschitz, D <= kappa * W), "The Lipschitz bound.", so(sp.Implies(lipschitz, crude), "The range."), flat)
+            flat = insert(
+                sp.Implies(crude, D <= kappa * W),
+                "Add up.",
+                names,
+                so(high * tau**2 <= Q("0.797") * kappa * b**2, r"A claim about $\tau$.", *facts),
+            )
+            flat = so(
+                sp.Implies(lipschitz, D <= kappa * W),
+                "The Lipschitz bound.",
+                so(sp.Implies(lipschitz, crude), "The range."),
+                flat,
+            )
         else:
             shortest = 1 - root / s + b**2 / (2 * root * s)
             rest = so(tilted <= kappa * shortest * b**2, r"A claim about $\tau$.", *facts)
             with lemma.suppose(W <= root**2):
                 wide = so(j >= shortest, "The cap, and a tangent.", names[0])
-                shares = so(tilted <= kappa * j * b**2, "Insert it.", rest, wide), so((1 - j) ** 2 / 3 <= kappa * j * ((1 - j) * s) ** 2, "Insert it.", so(j >= 1 - root / s, "Drop $b$.", wide))
+                shares = (
+                    so(tilted <= kappa * j * b**2, "Insert it.", rest, wide),
+                    so(
+                        (1 - j) ** 2 / 3 <= kappa * j * ((1 - j) * s) ** 2,
+                        "Insert it.",
+                        so(j >= 1 - root / s, "Drop $b$.", wide),
+                    ),
+                )
                 flat = insert(Z <= kappa * j * W, "Add up.", names, *shares)
                 flat = so(sp.Implies(j * D <= Z, D <= kappa * W), "Divide by $j$.", flat, ahead)
                 flat = so(sp.Implies(j * D <= apart, D <= kappa * W), "By definition.", flat, names[1])
@@ -199,7 +283,13 @@ def little(low, high, kappa, most, *certificates):
         ratio = so(D <= kappa * P, "For either target.", row["either"], steep, flat)
         pulled = so(r * X >= -weight * e / (6 * s), "Multiply.", row[X], light)
         bound = so(loss(kappa * (1 + share), share) <= K * e, "Expand.", ratio, pulled)
-        RANGES.append([f"{float(low):g} to {float(high or sp.oo):g}", *(f"{float(each):g}" for each in (root, kappa, most)), "; ".join(str(tuple(map(float, each))) for each in certificates)])
+        RANGES.append(
+            [
+                f"{float(low):g} to {float(high or sp.oo):g}",
+                *(f"{float(each):g}" for each in (root, kappa, most)),
+                "; ".join(str(tuple(map(float, each))) for each in certificates),
+            ]
+        )
         return chosen(kappa * (1 + share), share, bound)
 
 
@@ -210,11 +300,15 @@ def numbers(text):
 RANGES = []
 cases = [little(*numbers("0.5 0.53 4.35 0.18"), numbers("4.35 0.08 8"), numbers("8 0.02 5"))]
 # %%
-cases += [little(*numbers("0.53 0.64 4.35 0.19"), numbers("4.35 0.06 7"), numbers("8 0.04 4")),
-little(*numbers("0.64 1 4.35 0.24"), numbers("4.35 0.04 7"))]
+cases += [
+    little(*numbers("0.53 0.64 4.35 0.19"), numbers("4.35 0.06 7"), numbers("8 0.04 4")),
+    little(*numbers("0.64 1 4.35 0.24"), numbers("4.35 0.04 7")),
+]
 # %%
-cases += [little(*numbers("1 1.5 4.125 0.28"), numbers("4.125 0.05 13")),
-little(*numbers("1.5 2 4.125 0.31"), numbers("4.125 1.53 16"), numbers("5 0.4 14"))]
+cases += [
+    little(*numbers("1 1.5 4.125 0.28"), numbers("4.125 0.05 13")),
+    little(*numbers("1.5 2 4.125 0.31"), numbers("4.125 1.53 16"), numbers("5 0.4 14")),
+]
 # %%
 cases += [little(Q(2), None, *numbers("4.22 0.53"), numbers("4.22 2.15 -3"), numbers("8 0.05 8"))]
 table(["$a$", "$R$", r"$\kappa$", "Largest $G$", r"Certificates $(\lambda, \alpha, \beta)$"], RANGES)
@@ -238,22 +332,38 @@ def much(first, last, multiplier):
         chord = first**3 + (first**2 + first * last + last**2) * (e - first) if last else e**3
         weak = so(r <= heavy * chord, "A chord.", so(r <= heavy * e**3, "Divide.", cube, row[s2]))
         strong = so(r >= 33 * e**3, "Divide.", cube, roof)
-        paid = so(pays.subs(theta, share), "The range.", pays, so(sp.Eq(theta, share), "The range.", slack, long))
+        paid = so(
+            pays.subs(theta, share), "The range.", pays, so(sp.Eq(theta, share), "The range.", slack, long)
+        )
         costly = so(sp.Max(0, X + 33 * e**3) ** 2 + Y**2 <= budget, "The least ridge.", paid, strong)
-        ahead = so(j > 0, "Otherwise $X$ is too large.", row["either"], so(X < s, "It is too costly.", costly))
-        costly = so(sp.Max(0, X + 33 * e**3) ** 2 + b**2 <= budget, "The least signal.", costly, row[Y], ahead)
+        ahead = so(
+            j > 0, "Otherwise $X$ is too large.", row["either"], so(X < s, "It is too costly.", costly)
+        )
+        costly = so(
+            sp.Max(0, X + 33 * e**3) ** 2 + b**2 <= budget, "The least signal.", costly, row[Y], ahead
+        )
         rise = down(Q("1.732") * (1 - 1 / (2 * low**2))) * (21 * h - 4) / 100 - 1 / (6 * s)
         rim = so(edge >= 1 - 1 / (2 * low**2), "A tangent.", named[2], long)
         raised = so(sp.Implies(turned & (h >= Q(3, 5)), X >= rise), "Divide by $s_2$.", rim, roof, row[s2])
-        positive = so(sp.Implies(sp.Eq(h, largest), X >= 0), "For either target.", raised, row["either"], j <= 1)
+        positive = so(
+            sp.Implies(sp.Eq(h, largest), X >= 0), "For either target.", raised, row["either"], j <= 1
+        )
         room = Q("0.26") if last == Q(1, 8) else Q("0.345")
         small = so(sp.Implies(X >= 0, b**2 <= room), "The noise pays for the ridge too.", costly)
-        value, within, same = uncapped(row, cubic, largest, so(sp.Ne(h, largest), "It is too costly.", small, positive, row[b]))
-        scaled, goal, steps = lemma.define(Z, n * X + (n - 1) * r, "A name."), loss(n, share, Z=Z, Y=b) <= K * e, []
+        value, within, same = uncapped(
+            row, cubic, largest, so(sp.Ne(h, largest), "It is too costly.", small, positive, row[b])
+        )
+        scaled, goal, steps = (
+            lemma.define(Z, n * X + (n - 1) * r, "A name."),
+            loss(n, share, Z=Z, Y=b) <= K * e,
+            [],
+        )
         rise, worst = rise.subs(h, tau), loss(n, share, tilted + Q(1, 3), W, b) <= K * e
         reached = n * (1 - j) ** 2 / 3 - Z**2 / (1 + share) <= n / 3 - W**2 / (1 + share)
         with lemma.suppose(tau <= Q(3, 5)):
-            far = lemma.define(W, sp.Max(0, n * (c0 - U) - (n - 1) * heavy * chord), "The least distance of $Z$ from 0.")
+            far = lemma.define(
+                W, sp.Max(0, n * (c0 - U) - (n - 1) * heavy * chord), "The least distance of $Z$ from 0."
+            )
             core = insert(worst, r"A claim about $e$ and $\tau$.", [far, row[U], value])
             curved = so(G >= c0 - 3 * j**2 / 10, "A claim about $j$.", row[G], j <= 1, ahead)
             reach = sp.Eq(W, 0) | (Z <= 3 * n * j**2 / 10 - W)
@@ -266,37 +376,100 @@ def much(first, last, multiplier):
             touch = last or Q("0.18")
             light = 33 * touch**2 * (3 * e - 2 * touch)
             tangent = so(33 * e**3 >= light, "A tangent.")
-            lighter = so(sp.Max(0, X + light) ** 2 + b**2 <= budget, "A lighter ridge.", costly, so(sp.Max(0, X + light) ** 2 <= sp.Max(0, X + 33 * e**3) ** 2, "Square it.", tangent))
+            lighter = so(
+                sp.Max(0, X + light) ** 2 + b**2 <= budget,
+                "A lighter ridge.",
+                costly,
+                so(sp.Max(0, X + light) ** 2 <= sp.Max(0, X + 33 * e**3) ** 2, "Square it.", tangent),
+            )
             far = lemma.define(W, sp.Max(0, n * rise + (n - 1) * light), "The least distance of $Z$ from 0.")
-            least, afford = so(sp.Implies(turned, X >= rise), "The tilt raises $X$.", raised, same), sp.Max(0, rise + light) ** 2 + b**2 <= budget
+            least, afford = (
+                so(sp.Implies(turned, X >= rise), "The tilt raises $X$.", raised, same),
+                sp.Max(0, rise + light) ** 2 + b**2 <= budget,
+            )
             if last:
-                core = insert(sp.Implies(afford, worst), r"A claim about $e$ and $\tau$.", [far, value], within)
+                core = insert(
+                    sp.Implies(afford, worst), r"A claim about $e$ and $\tau$.", [far, value], within
+                )
             else:
                 line = tau <= Q("0.5125") + Q("2.4") * e
-                below = insert(sp.Implies(afford, line & (tau <= 1)), "The affordable tilts lie under a line.", [value], within)
-                core = insert(sp.Implies(line & (tau <= 1), worst), "Under it the loss is small.", [far, value])
+                below = insert(
+                    sp.Implies(afford, line & (tau <= 1)),
+                    "The affordable tilts lie under a line.",
+                    [value],
+                    within,
+                )
+                core = insert(
+                    sp.Implies(line & (tau <= 1), worst), "Under it the loss is small.", [far, value]
+                )
                 core = so(sp.Implies(afford, worst), "Chain them.", below, core)
-            afford, reach = so(sp.Implies(X >= rise, afford), "Insert it.", lighter), sp.Eq(W, 0) | ((W >= 0) & (W <= Z))
+            afford, reach = (
+                so(sp.Implies(X >= rise, afford), "Insert it.", lighter),
+                sp.Eq(W, 0) | ((W >= 0) & (W <= Z)),
+            )
             extreme = so(sp.Implies(reach, reached), "Square it.", j <= 1, ahead)
             reach = so(sp.Implies(X >= rise, reach), "Insert the bounds.", far, scaled, strong, tangent)
             added = so(sp.Implies(worst & reached & (D <= apart), goal), "Add up.")
-            steps.append(so(sp.Implies(row["steeper"], goal), "A steeper target.", least, afford, core, reach, extreme, added))
+            steps.append(
+                so(
+                    sp.Implies(row["steeper"], goal),
+                    "A steeper target.",
+                    least,
+                    afford,
+                    core,
+                    reach,
+                    extreme,
+                    added,
+                )
+            )
         least, spread = (1 - j) * Q("0.57"), lemma.define(W, b**2, "A name.")
         bound, reach = sp.symbols("D_1 Z_1", real=True)
-        names = [lemma.define(bound, ((1 - j) ** 2 / 3 + W * (Q("1.15") + 7 * W)) / j, "The largest error."), lemma.define(reach, n * least + (n - 1) * 33 * e**3, "The least $Z$.")]
-        afford, worst = ((least + 33 * e**3) ** 2 + W <= budget) & (W >= 0), loss(n, share, bound, reach).subs(Y**2, W) <= K * e
+        names = [
+            lemma.define(bound, ((1 - j) ** 2 / 3 + W * (Q("1.15") + 7 * W)) / j, "The largest error."),
+            lemma.define(reach, n * least + (n - 1) * 33 * e**3, "The least $Z$."),
+        ]
+        afford, worst = (
+            ((least + 33 * e**3) ** 2 + W <= budget) & (W >= 0),
+            loss(n, share, bound, reach).subs(Y**2, W) <= K * e,
+        )
         core = insert(sp.Implies(afford, worst), "A claim about $e$, $j$ and $b$.", names, ahead, j <= 1)
-        rest = insert(sp.Implies(W <= room, tilted <= W * (Q("1.15") + 7 * W)), r"A claim about $\tau$.", [spread, value], within)
+        rest = insert(
+            sp.Implies(W <= room, tilted <= W * (Q("1.15") + 7 * W)),
+            r"A claim about $\tau$.",
+            [spread, value],
+            within,
+        )
         with lemma.suppose(X >= least):
-            rest = so(tilted <= W * (Q("1.15") + 7 * W), "It is affordable.", rest, so(W <= room, "It is affordable.", small, spread, j <= 1))
+            rest = so(
+                tilted <= W * (Q("1.15") + 7 * W),
+                "It is affordable.",
+                rest,
+                so(W <= room, "It is affordable.", small, spread, j <= 1),
+            )
             error = insert(sp.Implies(j * D <= apart, D <= bound), "Divide by $j$.", names, rest, ahead)
             afford = so(afford, "Insert it.", costly, spread, j <= 1)
-            far = so(reach**2 <= Z**2, "Square it.", so((reach >= 0) & (reach <= Z), "Insert the bounds.", names[1], scaled, strong, j <= 1))
-            added = so(sp.Implies(D <= bound, goal), "Add up.", so(worst, "It is affordable.", core, afford), far, spread)
+            far = so(
+                reach**2 <= Z**2,
+                "Square it.",
+                so((reach >= 0) & (reach <= Z), "Insert the bounds.", names[1], scaled, strong, j <= 1),
+            )
+            added = so(
+                sp.Implies(D <= bound, goal),
+                "Add up.",
+                so(worst, "It is affordable.", core, afford),
+                far,
+                spread,
+            )
             flat = so(sp.Implies(j * D <= apart, goal), "A flatter target.", error, added, ahead)
         pushes = so(sp.Implies(X >= (1 - sp.Max(j, 0)) * s, X >= least), "$s > 0.57$.", ahead, j <= 1)
         steps += [flat, pushes, ahead]
-        bound = so(loss(n, share, Z=Z) <= K * e, "For either target.", so(goal, "For either target.", row["either"], *steps), row[Y], ahead)
+        bound = so(
+            loss(n, share, Z=Z) <= K * e,
+            "For either target.",
+            so(goal, "For either target.", row["either"], *steps),
+            row[Y],
+            ahead,
+        )
         return chosen(n, share, so(loss(n, share) <= K * e, "By definition.", bound, scaled))
 
 
@@ -320,7 +493,11 @@ steep |= {s0: sp.sqrt(n0).subs(a, 4), s2: sp.sqrt(n2).subs(a, 4), theta: Q(1, 60
 steep[r] = (ridge.rhs / s2).subs(steep)
 lemma.instance("A steep target.", steep)
 lemma.control("The constant 4.5 cannot be 3.9.", conclusion=loss(k, theta) <= Q("3.9") * e, at=steep)
-table(["$r$", "$k$", "$L_k/e$"], [[Enclosure.of(term.subs(steep)) for term in (r, k, loss(k, theta) / e)]], digits=4)
+table(
+    ["$r$", "$k$", "$L_k/e$"],
+    [[Enclosure.of(term.subs(steep)) for term in (r, k, loss(k, theta) / e)]],
+    digits=4,
+)
 
 # %% [markdown]
 # ## The card
@@ -339,5 +516,10 @@ length, noise = 12, 0.01  # a and epsilon
 with exploring():
     require(0.5 <= length <= 1000 and 0 < noise <= 0.01, "a must be in [1/2, 1000], and ε in (0, 1/100].")
     picked = {a: Q(str(length)), e: Q(str(noise)) * Q(str(length)) / peak}
-    shown = {"$e$": e, "The cap": (1 + slack.rhs) * sp.sqrt(2 * e), "$r$": ridge.rhs / sp.sqrt(n2), "$k$": by_range}
+    shown = {
+        "$e$": e,
+        "The cap": (1 + slack.rhs) * sp.sqrt(2 * e),
+        "$r$": ridge.rhs / sp.sqrt(n2),
+        "$k$": by_range,
+    }
     table(list(shown), [[Enclosure.of(term.subs(picked)) for term in shown.values()]], digits=4)
