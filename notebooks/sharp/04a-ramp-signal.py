@@ -28,7 +28,7 @@ from verify.neuron import activation
 # %% [markdown]
 # ## The statement
 #
-# Let $\sigma$ clip to $[-1, 1]$. In the plane of $w$ and a target $w^*$ take independent standard Gaussians $S$ and $T$, so that $z = w\cdot x = aS$ with $a = \|w\|_2$, and put $V = w^*\cdot x$.
+# Let $\sigma$ clip to $[-1, 1]$. In the plane of $w$ and a target $w^*$ take independent standard Gaussians $S$ and $T$, so that $z = w\cdot x = aS$ with $a = \|w\|_2 \ge 1/2$, and put $V = w^*\cdot x$.
 # Write $\Delta = \sigma(z) - \sigma(V)$ for the error, and $I$ for the indicator of the band $|z| \le 1$. If the density of $z$ were flat at its peak, the band would have the mass $m = \sqrt{2/\pi}/a$. In that unit, let
 #
 # $$
@@ -36,7 +36,7 @@ from verify.neuron import activation
 # $$
 #
 # The target is *steeper* than $w$ if $V = (z + \tau T)/j$, and *flatter* if $V = jz + \tau T$, with $j \le 1$ in both cases. So $1 - j$ measures the error in length, and the *tilt* $\tau$ that in direction.
-# A larger tilt only helps $B$, so its bound holds at any $h \le \tau$. If $\tau = 0$ nothing is asked of $T$, which lets the statement hold on a line.
+# A larger tilt only helps $B$, so its bound holds at any $h \le \min(\tau, 6/5)$. If $\tau = 0$ nothing is asked of $T$, which lets the statement hold on a line.
 
 # %%
 a, m, j = sp.symbols("a m j", positive=True)

@@ -1,7 +1,7 @@
 # %% [markdown]
 # # The ramp under a Gaussian: a small signal means a small error
 #
-# Can the error of a ramp neuron be large while the gradient sees little of it? **No:** while the part that it sees is small, that part is at least $1/4.35$ of the whole.
+# Can the error of a ramp neuron be large while the gradient sees little of it? **No:** while the part that it sees is small, that part has at least $1/4.35$ of the mean square.
 # For a very long $w$ the signal is always small, and the ridge has to help. This chapter proves both facts from [the bounds on the signal](04a-ramp-signal.ipynb). It is plain arithmetic, and [the next chapter](04c-ramp-test-functions.ipynb) makes a bound on the loss of it.
 #
 # ## The statement
@@ -16,11 +16,10 @@
 # The next chapter shows that each $L_k$ bounds the loss. Beside the last chapter's bounds we use one more, for a flatter target: $mD \le \|w - w^*\|_2^2$.
 
 # %% tags=["hide-input"]
-import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import COLORS, Claim, Definition, Enclosure, Only, card, exploring, figure, require, show, table
+from verify import Claim, Definition, Enclosure, Only, card, exploring, require, table
 
 a, e, s0, s2, theta, nu, decay, edge = sp.symbols("a e s_0 s_2 theta nu u v", positive=True)
 tau, h, r = sp.symbols("tau h r", nonnegative=True)
@@ -299,17 +298,14 @@ def numbers(text):
 
 RANGES = []
 cases = [little(*numbers("0.5 0.53 4.35 0.18"), numbers("4.35 0.08 8"), numbers("8 0.02 5"))]
-# %%
 cases += [
     little(*numbers("0.53 0.64 4.35 0.19"), numbers("4.35 0.06 7"), numbers("8 0.04 4")),
     little(*numbers("0.64 1 4.35 0.24"), numbers("4.35 0.04 7")),
 ]
-# %%
 cases += [
     little(*numbers("1 1.5 4.125 0.28"), numbers("4.125 0.05 13")),
     little(*numbers("1.5 2 4.125 0.31"), numbers("4.125 1.53 16"), numbers("5 0.4 14")),
 ]
-# %%
 cases += [little(Q(2), None, *numbers("4.22 0.53"), numbers("4.22 2.15 -3"), numbers("8 0.05 8"))]
 table(["$a$", "$R$", r"$\kappa$", "Largest $G$", r"Certificates $(\lambda, \alpha, \beta)$"], RANGES)
 
@@ -317,7 +313,7 @@ table(["$a$", "$R$", r"$\kappa$", "Largest $G$", r"Certificates $(\lambda, \alph
 # ## Much noise: $e > 1/18$
 #
 # Now $a \ge 79.7\,e$ is large, and $r \ge 33e^3$ counts. The noise can hide any error in length, so the worst steeper target has $j = 0$. Write $Z = kX + (k - 1)r$, which $L_k$ rewards for being far from 0.
-# Up to the tilt $3/5$ we use that $X \le U - G$ pushes $Z$ below 0. Beyond it we use that the tilt raises $X$, so that the noise has to pay for the ridge.
+# Up to the tilt $3/5$ we use that $X \le U - G$ pushes $Z$ below 0. Beyond it we use that the tilt raises $X$, so that the noise has to pay for the ridge. In the last range, a line in the plane of $e$ and $\tau$ separates the tilts that it can afford from those that would break the bound.
 #
 # For a flatter target there is room to spare. We bound the tilt's share of the error by $b^2(1.15 + 7b^2)$, which holds while $b^2$ is affordable.
 
@@ -474,12 +470,9 @@ def much(first, last, multiplier):
 
 
 cases += [much(Q(1, 18), Q(1, 8), Q(7, 2))]
-# %%
 cases += [much(Q(1, 8), Q(1, 6), Q(17, 5))]
-# %%
 cases += [much(Q(1, 6), None, Q(10, 3))]
-# %%
-# %%
+
 display(*cases[-3:], lemma.conclude("The ranges cover every case.", Only(*cases, level, a >= Q(1, 2))))
 
 # %% [markdown]
