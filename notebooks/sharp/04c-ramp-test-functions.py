@@ -100,7 +100,7 @@ def fresh(value, why):
 
 
 def squared(goal, i, n, weights):
-    """The room in the goal is a sum of nonnegative terms. `weights` has those of the goal and of the budget, and what is spare."""
+    """The goal's room is a sum of nonnegative terms. `weights`: of the goal, the budget and k ≥ 2."""
     (t, along), (v, across) = (
         fresh(each / (1 + theta), "The best choice.") for each in (n * X + i * r, n * Y)
     )

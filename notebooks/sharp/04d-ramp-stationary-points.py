@@ -374,7 +374,8 @@ ax.set(xlabel="$wx$", ylabel="output")
 ax.legend()
 show(
     fig,
-    "The target is a step, and the neuron a ramp. Inside the band the labels fall from 1.36 next to 0 to 0.33 at the edge; outside it all three agree.",
+    "The target is a step, and the neuron a ramp. "
+    "Inside the band the labels fall from 1.36 next to 0 to 0.33 at the edge; outside it all three agree.",
 )
 
 # %% [markdown]
