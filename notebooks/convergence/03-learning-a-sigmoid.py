@@ -2,7 +2,7 @@
 # # Theorem 22: does gradient descent learn a sigmoid?
 #
 # Theorem 22 is the main algorithmic result of dktz22: Algorithm 1 reaches loss $O(\epsilon)$ from about
-# $d/\epsilon$ examples. **It holds as printed, for every sigmoid**, though its printed proof uses Lemma 50 and Claim 51, which are both false as printed.
+# $d/\epsilon$ examples. **It holds as printed, for every sigmoid** that is shifted to $\sigma(0) = 0$ as in the paper, though its printed proof uses Lemma 50 and Claim 51, which are both false as printed.
 # This chapter has two other proofs. The first is for a Lipschitz slope, such as that of the logistic function, tanh and erf. It has the smaller constants, but its step shrinks like
 # $\delta/d$. The second has the printed step, which is free of $d$, and covers rough slopes, the ramp among them. Its work is done in
 # [four chapters of its own](../sharp/09a-the-pull-of-an-example.ipynb), and its constants are vast.
@@ -68,10 +68,14 @@ from verify.neuron import (
 #
 # Theorem 22 is on page 13, and again as Theorem 49 on page 35; Theorem 5 is its informal version. Algorithm 1
 # truncates the labels at $\xi/\mu$, and runs gradient descent from 0 on the regularised empirical loss
-# $\hat F_\rho = \hat F + \rho\|w\|^2/2$. Two conventions come from its proof: $\sigma(0) = 0$, without which the
-# truncation could erase the labels, and the factor $1/2$ in $\hat F$.
-# (Without the factor, it is the same run with $2c$ for $c$.)
-# One constant $C$ stands for the factors and the degrees that $\tilde\Theta$ and "poly" leave open. The sample size has a single logarithm, so it is linear in $\log(1/\delta)$, as printed.
+# $\hat F_\rho = \hat F + \rho\|w\|^2/2$. It returns $w^{(T)}$, and the loss is that on the original labels. We read it so:
+#
+# - $\sigma(0) = 0$, as page 35 assumes, since otherwise the truncation could erase the labels. For the logistic function, first subtract $1/2$ from $\sigma$ and from the labels.
+#   The other parameters are normalised as in Remark 11, and $\sigma$ is the integral of its slope.
+# - $\hat F$ has the factor $1/2$ of Definition 1. Without the factor, it is the same run with $2c$ for $c$.
+# - One absolute constant $C$ stands for the factors and the degrees that $\tilde\Theta$ and "poly" leave open. The statement asks for one pair $c$, $C$. Below we prove it for every smaller $c$ too, with a $C$ that depends on $c$.
+# - The tilde hides a logarithm of $d/\epsilon$. The sample size is linear in $\log(1/\delta)$, as printed.
+# - Theorem 5 is the case where $L$, $R$, $\tau$, $\mu$ and $\xi$ are constants, as page 4 explains. It does not mention the truncation, and we take its descent to be Algorithm 1.
 
 # %%
 L, R, tau, mu, xi, epsilon, kappa, rho = sp.symbols("L R tau mu xi epsilon kappa rho", positive=True)
@@ -909,7 +913,7 @@ display(
 )
 
 # %% [markdown]
-# One step of the printed proof needs this repair: it takes Lemma 50's bound at the last iterate, knowing of the gradient only what that lemma assumes.
+# The printed proof needs this repair in two places. It uses Claim 51 for every slope, though a rough one defeats that claim. And it takes Lemma 50's bound at the last iterate, knowing of the gradient only what that lemma assumes.
 # [The witness there](01-descent-in-the-weighted-norm.ipynb) meets those assumptions and breaks the bound, though it is no neuron's gradient. We also check that our hypotheses can be met.
 
 # %% tags=["hide-input"]
@@ -937,7 +941,7 @@ explicit.control(
     "A smaller degree does not pay for $Q$.", conclusion=10 * Q**11 <= 1 / kappa, using=Only(ample)
 )
 printed.control(
-    "The degree 132 pays for no smaller $c$.", conclusion=allowed[1].subs(c, c / 2), using=Only(*chosen)
+    "Our proof needs a larger $C$ for $c/2$.", conclusion=allowed[1].subs(c, c / 2), using=Only(*chosen)
 )
 printed.faulty_step(
     WeightedNorm(w - v, w) <= sp.Rational(1, 7),
@@ -1061,7 +1065,7 @@ show(
 #
 # The theorem for a Lipschitz slope is enough for the loss and the sample size in [Corollaries 63 and 64](07-unknown-noise-and-halfspaces.ipynb), even for the ramp,
 # because they may smooth the activation first. [Lemma 66](08-lower-bound.ipynb) shows that $d/\epsilon$ cannot be
-# improved.
+# improved beyond logarithms.
 
 # %%
 claim.misprint(r"$\rho = (1/c)\epsilon^3/k^5$", r"$\kappa^5$", page=13)

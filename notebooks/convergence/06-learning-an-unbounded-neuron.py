@@ -613,8 +613,8 @@ display(moved, last, corrected.conclude("As claimed.", Only(likely)))
 # %% [markdown]
 # The longest step, $\eta = m/(8\lambda^4)$, is free of $\epsilon$, $W$ and $d$, and needs
 # $T = \lceil 32\lambda^4m^{-2}\log(W/\sqrt\epsilon)\rceil$ steps. In all, that is $Tkn = d\,\mathrm{poly}(\lambda/(\alpha LR))\,\mathrm{polylog}(dW/(\epsilon\delta))$ examples: the printed factor
-# $W^2$ is not needed. The loss has $1/(L^2R^8)$, as in [Theorem 19](../unbounded/02-stationary-points.ipynb). Such steps do not reach the printed $1/(LR^4)$:
-# in [an example on a line](../sharp/10-the-square-is-needed.ipynb), with any step up to $1/6$ and any large sample, the loss stays at least $\epsilon/(4608L^2)$. The paper's proof itself ends with $\mathrm{poly}(1/(LR))$. Whether the power of $R$ has to be 8, we do not know.
+# $W^2$ is not needed. The loss has $1/(L^2R^8)$, as in [Theorem 19](../unbounded/02-stationary-points.ipynb). Such steps need not reach the printed $1/(LR^4)$:
+# in [an example on a line](../sharp/10-the-square-is-needed.ipynb), with $\epsilon = 64L^3$, any step up to $1/6$ and any large sample, the loss is at least $\epsilon/(4608L^2)$ with probability $1 - \delta$. The paper's proof itself ends with $\mathrm{poly}(1/(LR))$. Whether the power of $R$ has to be 8, we do not know.
 #
 # ## Theorem 8
 #

@@ -1,7 +1,7 @@
 # %% [markdown]
 # # Where descent stalls
 #
-# [Lemma 50](../convergence/01-descent-in-the-weighted-norm.ipynb) follows only the distance to the target $v$. That cannot tell a harmless error along $v$ from a harmful one across it, so it finds only *some* good iterate.
+# The proof of [Lemma 50](../convergence/01-descent-in-the-weighted-norm.ipynb) measures progress by the Euclidean distance to the target $v$. That cannot tell a harmless error along $v$ from a harmful one across it, so it finds only *some* good iterate.
 # What keeps the later ones good? **Three distances that do not grow once they have settled: to the origin, to $v$, and to the line through $v$.** This chapter is geometry: it uses only the bound on the pull from
 # [the last one](09b-the-pull-of-a-sample.ipynb). [The next](09d-the-printed-step.ipynb) draws the conclusion.
 

@@ -54,7 +54,7 @@ from verify.neuron import (
 # %% [markdown]
 # ## The statement
 #
-# The labels are already truncated, and $\rho = C\epsilon^3/\kappa^5$ for any $C \ge 10^{80}$. One number $Q \le C/(10^{56}\kappa^3)$ bounds every other constant.
+# As in the paper, $\sigma(0) = 0$. The labels are already truncated, and $\rho = C\epsilon^3/\kappa^5$ for any $C \ge 10^{80}$. One number $Q \le C/(10^{56}\kappa^3)$ bounds every other constant.
 # If $\epsilon > Q^{-6}$, every $w$ has a loss within the bound. [The chapter on Theorem 22](../convergence/03-learning-a-sigmoid.ipynb) adds that case and the truncation.
 
 # %%
@@ -248,7 +248,7 @@ display(close, weighted, small, loss.conclude(using=Only(first, second)))
 # %% [markdown]
 # ## The theorem
 #
-# [Lemma 13](../sigmoidal/03-radius.ipynb) gives the target. The radius $B = \kappa LR^2/(10^{20}\epsilon)$ is the largest at which the last chapter's signal beats its noise, as $10^{11}\cdot20000^2 < 10^{20}$.
+# [Lemma 13](../sigmoidal/03-radius.ipynb) gives the target. The radius $B = \kappa LR^2/(10^{20}\epsilon)$ is small enough for [the sample's signal](09b-the-pull-of-a-sample.ipynb) to beat its noise, as $10^{11}\cdot20000^2 < 10^{20}$.
 # Then $\rho B^3 = 16QS$ fixes $Q$, and $C \ge 10^{80}$ makes $Q \ge 10^{23}(LR/(\kappa\tau))^2$, which is more than any step needs.
 
 # %% tags=["hide-input"]

@@ -2,8 +2,8 @@
 # # Theorem 23: the square is needed
 #
 # [Theorem 23](../convergence/06-learning-an-unbounded-neuron.ipynb) promises a loss of the order of $\epsilon/(LR^4)$, and with a repaired step we proved $\epsilon/(L^2R^8)$. Can the printed factor be reached?
-# **Not with a short step and a large sample: the power of $L$ is then 2.** For any $L \le 10^{-4}$ we give a law on a line, labels and an activation, with $R = \alpha = \lambda = 1$, on which Algorithm 2 stalls at a loss of $\epsilon/(4608L^2)$ or more. That holds for every step up to $1/6$,
-# every number of steps, every truncation level from 1 on, and every sufficiently large sample.
+# **Not with a short step and a large sample: the power of $1/L$ is then at least 2.** For any $L \le 10^{-4}$ we give a law on a line, labels and an activation, with $R = \alpha = \lambda = 1$ and $\epsilon = 64L^3$. On them Algorithm 2 stalls, with probability $1 - \delta$, at a loss of $\epsilon/(4608L^2)$ or more. That holds for every step up to $1/6$,
+# every number of steps, every truncation level from 1 on, and every sample that is large enough for these and $\delta$.
 #
 # The authors' own proof ends with $\mathrm{poly}(1/(LR))$ in place of $1/(LR^4)$ (page 39), which agrees with this. For a constant $L$ nothing changes.
 
@@ -51,6 +51,7 @@ from verify.neuron.medians import Algorithm2, MedianGradient, indicator
 #
 # Put $L = h^2$, and let the target be $w^* = h$. Nearly all of the mass lies in $[0, 2h]$, and nearly all of the variance in two far clusters: $A$ at $-1/h$, and $B$ at $-2/h$.
 # The activation is the ReLU, but for a ledge of height $8h^2$ at $-1/2$ and a drop beyond $-3/2$. The labels are clean, but for $16h^2$ more on $A$.
+# The target has a loss of at most $\epsilon = 64h^6$, so they are $(\epsilon, W)$-corrupted for every $W \ge h$.
 #
 # Halfway to the target, $A$ sits on the ledge, where the noise pushes back. $B$ has not reached the drop: it carries a large loss, and no gradient.
 
@@ -153,7 +154,7 @@ display(*balanced, sizes)
 
 
 # %% [markdown]
-# It is $(h^2, 1)$-well-behaved. The density is at most $2/h$, and it is 0 beyond $3/h$, where the envelope is still above $1/(2h^2)$. A line has no planes.
+# It is $(h^2, 1)$-well-behaved. The density is at most $2/h$, and it is 0 beyond $3/h$. Up to there the envelope is above $1/(2h^2)$. Definition 2 speaks of subspaces of dimension at most two, and here the line is the only one with a density.
 
 # %% tags=["hide-input"]
 def mean_of(part, term, exact):
@@ -605,7 +606,8 @@ beyond.conclude(r"$72\cdot64 = 4608$.")
 # %% [markdown]
 # ## The numerical check
 #
-# The density and the activation's slope are hypotheses, given by formulas. At $h = 1/100$ the evaluator confirms that they are met. The sample is too large to simulate.
+# The density and the activation's slope are hypotheses, given by formulas. At $h = 1/100$ the evaluator confirms that they are met. For a smaller $h$ we argue in words: a nonnegative
+# function of mass 1 is the density of a law, and the activation is piecewise linear with that slope. The sample is too large to simulate.
 
 # %%
 numbers = {h: sp.Rational(1, 100)}
@@ -651,7 +653,7 @@ stalls.control(
 
 
 # %% [markdown]
-# The figure is an illustration, with $h = 1/100$ and the population's gradient. The loss is nearly flat until $B$ reaches the drop, at $c = 3/4$. The ledge is too narrow to see, but descent cannot pass it.
+# The figure is an illustration, with $h = 1/100$ and the population's gradient. The loss is nearly flat until $B$ reaches the drop, at $c = 3/4$. The ledge is too narrow to see, but descent with such a step cannot pass it.
 
 # %% tags=["hide-input"]
 def landscape(scale):
@@ -699,6 +701,7 @@ show(fig, "The loss is high for three quarters of the way to the target. Descent
 # ## The card
 #
 # The printed Theorem 23 is already false for its step, so its verdict does not change. This chapter does not decide the power of $R$, steps above $1/6$, or higher dimensions and the ReLU itself.
+# Its $\epsilon$ shrinks with $L$: it refutes a constant that serves all $L$ and $\epsilon$, and says nothing of the limit $\epsilon \to 0$ at a fixed $L$.
 # Nor does it cover small samples, whose noise might carry a run over the ledge: it takes groups of about $L^{-4}$ examples, up to logarithms, and the printed sample size is an unspecified polynomial in $1/L$.
 
 # %%
