@@ -27,15 +27,40 @@
 import sympy as sp
 from IPython.display import display
 
-from verify import Claim, E, Enclosure, Exists, ForAll, Gaussian, Integrable, Only, Random, RandomVector, StandardGaussian, Vector, axis, card, dot, evaluate, exploring, norm, recall, require, table
+from verify import (
+    Claim,
+    E,
+    Enclosure,
+    Exists,
+    ForAll,
+    Gaussian,
+    Integrable,
+    Only,
+    Random,
+    RandomVector,
+    StandardGaussian,
+    Vector,
+    axis,
+    card,
+    dot,
+    evaluate,
+    exploring,
+    norm,
+    recall,
+    require,
+    table,
+)
 from verify.neuron import Corrupted, DualNorm, Loss, RegularisedGradient, activation, worst_stationary
-exec(open("/tmp/w/tanh-old-scratch/tm.py").read())
 
 (w, target, e, G), x, y = map(Vector, ["w", "w^*", "e", "G"]), RandomVector("x"), Random("y")
 epsilon, rho, S = sp.symbols("epsilon rho S", positive=True)
 (eta, b, s, N), (t, j) = sp.symbols("eta b s N", nonnegative=True), sp.symbols("t j", real=True)
 R, tanh = sp.Rational, sp.tanh  # R("1.001") is exact.
-gaussian, ridge, ranges = StandardGaussian(x), sp.Eq(rho, 30 * epsilon**3), [epsilon <= R(1, 100), eta <= R(1, 200)]
+gaussian, ridge, ranges = (
+    StandardGaussian(x),
+    sp.Eq(rho, 30 * epsilon**3),
+    [epsilon <= R(1, 100), eta <= R(1, 200)],
+)
 FACTORS, claims, theorems = {"tanh": 6, "logistic": 15}, {}, {}
 
 
@@ -69,9 +94,14 @@ unit, aligned = sp.Eq(norm(e), 1), sp.Eq(w, b * e)
 shares = [sp.Eq(j, dot(G, e)), sp.Eq(N, norm(G - dot(G, e) * e))]
 either = ((b <= 2) & (j**2 + N**2 <= s**2)) | ((b >= 2) & (b**3 * j**2 <= s**2) & (b * N**2 <= s**2))
 pythagoras = sp.Eq(norm(G) ** 2, j**2 + N**2)
-split = claims["tanh"].supplement("split", hypotheses=[unit, aligned, *shares, small(G, s)], conclusion=either & pythagoras)
+split = claims["tanh"].supplement(
+    "split", hypotheses=[unit, aligned, *shares, small(G, s)], conclusion=either & pythagoras
+)
 so = steps_of(split)
-length, whole = so(sp.Eq(norm(w), b), "The length of $w$.", unit, aligned), so(pythagoras, "Pythagoras.", unit, *shares)
+length, whole = (
+    so(sp.Eq(norm(w), b), "The length of $w$.", unit, aligned),
+    so(pythagoras, "Pythagoras.", unit, *shares),
+)
 with split.suppose((b <= 2) & (norm(G) <= s)):
     near = so(j**2 + N**2 <= s**2, "Square it.", whole)
 with split.suppose((b >= 2) & (DualNorm(G, w) <= s)):
@@ -92,22 +122,43 @@ display(split, split.conclude("In either case.", Only(near, far, length, whole, 
 # | $w/k$ | $ky - k + 1$ | times $k^2$ | times $k^3$ | times $k^4$ |
 #
 # For $k = 2$ that allows noise up to $1/25$, and turns the ridge's factor 30 into 7.5. More noise and a weaker ridge are why the second constant is the larger.
+# Two one-line lemmas carry a mean from one neuron to the other.
 
 
 # %% tags=["hide-input"]
+X, Y = Random("X"), Random("Y")
+multiple = [sp.Eq(Y, S * X), Integrable(Y)]
+summable = claims["tanh"].supplement("summable", hypotheses=multiple, conclusion=Integrable(X))
+scaled = summable.derive(Integrable(Y / S), "Linearity.")
+summable.conclude(
+    "That is the statement.", Only(summable.apply("domination", {"X": X, "Y": Y / S}, "It is no larger."))
+)
+means = claims["tanh"].supplement(
+    "means", hypotheses=[*multiple, Integrable(X)], conclusion=sp.Eq(E(Y), S * E(X))
+)
+means.conclude("That is the statement.", Only(means.lift(multiple[0], "Take means.")))
+for each, other in [(summable, sp.exp(t**2)), (means, t + 1)]:
+    each.instance("A Gaussian.", {X: Gaussian(t), Y: 2 * t, S: 2})
+    each.control("Not for any variable.", drop=multiple[0], at={Y: Gaussian(t), X: other, S: 2})
+
+
 def prepared(name, k, gamma):
     """The facts that the lemma needs, and the values at which it is used."""
     part, sigma = theorems[name], activation(name)
     so, gradient, allowed = steps_of(part), RegularisedGradient(w, rho, sigma, x, y), R("1.001") * epsilon
-    good = Integrable((sigma.symbolic(dot(target, x)) - y) ** 2) & (Loss(target, sigma, x, y) <= allowed)
     corrupted = part.specialise(part.hypotheses[1], allowed, "The labels are corrupted.", Only())
-    fits = part.obtain(target, so(Exists(target, good), "The infimum is smaller.", corrupted), "The target.")
+    fits = part.obtain(target, corrupted, "The target.")
     length, direction, cases = part.define(b, norm(w), "The length of $w$."), Exists(e, unit & aligned), []
     for case, example in [(sp.Ne(w, 0), w / norm(w)), (sp.Eq(w, 0), axis(1))]:
         with part.suppose(case):
             cases.append(part.exhibit(direction, example, "A direction.", Only(length)))
-    framed = part.obtain(e, so(direction, "At the origin any direction serves.", *cases), "The direction of $w$.")
-    named = [part.define(G, gradient, "The gradient."), *(part.define(*each.args, "Its two parts.") for each in shares)]
+    framed = part.obtain(
+        e, so(direction, "At the origin any direction serves.", *cases), "The direction of $w$."
+    )
+    named = [
+        part.define(G, gradient, "The gradient."),
+        *(part.define(*each.args, "Its two parts.") for each in shares),
+    ]
     size = part.define(s, eta * sp.sqrt(epsilon), "Its size.")
     tiny = part.rewrite(small(G, s), [size], "The gradient is small.", Only(part.hypotheses[-1]))
     numbers = part.use(split, why="In two numbers.", using=Only(framed, tiny, *named[1:]))
@@ -119,36 +170,67 @@ def prepared(name, k, gamma):
         near = so(S**3 * j**2 + S * N**2 <= most * s**2, "The first case.", weights)
     with part.suppose((b >= 2) & (b**3 * j**2 <= s**2) & (b * N**2 <= s**2)):
         weights = so(S <= 2 * b, "$w$ is long.", square)
-        terms = so(S**3 * j**2 <= 8 * s**2 / k**2, "Along $w$.", so(S**3 <= 8 * b**3 / k**2, "$w$ is long.", square)), so(S * N**2 <= 2 * s**2, "Across $w$.", weights)
+        terms = (
+            so(
+                S**3 * j**2 <= 8 * s**2 / k**2,
+                "Along $w$.",
+                so(S**3 <= 8 * b**3 / k**2, "$w$ is long.", square),
+            ),
+            so(S * N**2 <= 2 * s**2, "Across $w$.", weights),
+        )
     weighted = so(S**3 * j**2 + S * N**2 <= most * s**2, "In either case.", numbers, near, *terms)
-    weighted = so(S**3 * j**2 + S * N**2 <= most * epsilon / 200**2, r"$\eta \le 1/200$.", weighted, so(s**2 <= epsilon / 200**2, "Square it.", size, ranges[1]))
+    weighted = so(
+        S**3 * j**2 + S * N**2 <= most * epsilon / 200**2,
+        r"$\eta \le 1/200$.",
+        weighted,
+        so(s**2 <= epsilon / 200**2, "Square it.", size, ranges[1]),
+    )
     rest = so(sp.Eq(norm(G) ** 2, j**2 + N**2), "Pythagoras.", numbers)
-    weighted = so(S**3 * dot(G, e) ** 2 + S * (norm(G) ** 2 - dot(G, e) ** 2) <= most * epsilon / 200**2, "In terms of $G$.", weighted, rest, named[1])
+    weighted = so(
+        S**3 * dot(G, e) ** 2 + S * (norm(G) ** 2 - dot(G, e) ** 2) <= most * epsilon / 200**2,
+        "In terms of $G$.",
+        weighted,
+        rest,
+        named[1],
+    )
 
     labels, equation = k * y - k + 1, so(aligned, "The direction.", framed)
-    pairs = [(k * sigma.symbolic(t) - k + 1, tanh(t / k)), (k**2 * sigma.symbolic_slope(t), 1 - tanh(t / k) ** 2)]
-    rule = so(ForAll(t, sp.And(*(sp.Eq(*each, evaluate=False) for each in pairs))), "The activation is a tanh.")
+    pairs = [
+        (k * sigma.symbolic(t) - k + 1, tanh(t / k)),
+        (k**2 * sigma.symbolic_slope(t), 1 - tanh(t / k) ** 2),
+    ]
+    rule = so(
+        ForAll(t, sp.And(*(sp.Eq(*each, evaluate=False) for each in pairs))), "The activation is a tanh."
+    )
 
-    def converted(vector, spelled, term, why, *using):
-        """A term in the residual and the slope has one mean for the tanh neuron and for the activation."""
+    def converted(vector, spelled, term, factor, why):
+        """At each outcome, a term in the residual and the slope of the tanh is a multiple of the activation's."""
         inner, other = dot(spelled, x), dot(vector, x)
         new = term(tanh(inner / k) - labels, 1 - tanh(inner / k) ** 2)
-        old = term(k * (sigma.symbolic(other) - y), k**2 * sigma.symbolic_slope(other))
-        same = sp.Eq(new, old, evaluate=False)
+        old = term(sigma.symbolic(other) - y, sigma.symbolic_slope(other))
         with part.at_an_outcome():
             here = part.specialise(rule, inner, "At each outcome.", Only())
-            here = part.rewrite(same, [equation], why, Only(here))
-        return new, part.lift(same, why, Only(here, *using))
+            here = part.rewrite(sp.Eq(new, factor * old, evaluate=False), [equation], why, Only(here))
+        return new, old, here
 
-    noise, same = converted(target, target, lambda residual, _: residual**2, "The noise.", fits)
+    def squared(vector, spelled, why, *using):
+        new, old, here = converted(vector, spelled, lambda residual, _: residual**2, k**2, why)
+        return new, part.lift(sp.Eq(new, k**2 * old, evaluate=False), why, Only(here, *using))
+
+    noise, same = squared(target, target, "The noise.", fits)
     facts = [so(Integrable(noise) & (E(noise) <= 2 * k**2 * allowed), "The target fits.", same, fits)]
-    loss, same = converted(w, b * e, lambda residual, _: residual**2, "The loss.")
+    loss, same = squared(w, b * e, "The loss.")
     loss = so(Integrable(loss) & sp.Eq(E(loss), 2 * k**2 * Loss(w, sigma, x, y)), "The loss.", same)
     for u in (e, target / k):
         residual, probe = tanh(dot(b * e, x) / k) - labels, (1 - tanh(dot(b * e, x) / k) ** 2) * dot(u, x)
         squares = so(Integrable(probe**2), "A Gaussian coordinate bounds it.", gaussian), loss
         exists = so(Integrable(residual * probe), "Both factors have a mean square.", *squares)
-        pull, same = converted(w, b * e, lambda residual, slope, u=u: residual * slope * dot(u, x), "The gradient.", exists)
+        pull, old, here = converted(
+            w, b * e, lambda residual, slope, u=u: residual * slope * dot(u, x), k**3, "The gradient."
+        )
+        pair = {X: old, Y: pull, S: k**3}
+        too = part.use(summable, pair, "So the activation's term has a mean.", Only(here, exists))
+        same = part.use(means, pair, "Take means.", Only(here, exists, too))
         formula = part.unfold(gradient, along=u, using=Only())
         goal = Integrable(pull) & sp.Eq(E(pull), k**3 * (dot(G, u) - rho * dot(b * e, u)))
         facts.append(so(goal, "The gradient's formula.", same, exists, formula, equation))
@@ -178,10 +260,26 @@ for name, numbers in WORST.items():
     (here, alpha, beta, least), sigma, part = map(R, numbers), activation(name), theorems[name]
     clean, guess = sigma.symbolic(there * t), sigma.symbolic(here * t)
     labels = clean - alpha * sigma.symbolic_slope(here * t) * t - beta * (guess - clean)
-    worst = {x: Gaussian(t), y: labels, w: [here], target: [there], epsilon: hundredth, rho: 30 * hundredth**3, eta: R(1, 10**4)}
+    worst = {
+        x: Gaussian(t),
+        y: labels,
+        w: [here],
+        target: [there],
+        epsilon: hundredth,
+        rho: 30 * hundredth**3,
+        eta: R(1, 10**4),
+    }
     part.instance("Nearly the worst labels.", worst)
-    part.control(f"The constant cannot be {numbers[3]}.", conclusion=Loss(w, sigma, x, y) <= least * epsilon, at=worst)
-    rows.append([name, *numbers[:3], *(Enclosure.of(evaluate(Loss(each, sigma, x, y) / epsilon, worst)) for each in (target, w))])
+    part.control(
+        f"The constant cannot be {numbers[3]}.", conclusion=Loss(w, sigma, x, y) <= least * epsilon, at=worst
+    )
+    rows.append(
+        [
+            name,
+            *numbers[:3],
+            *(Enclosure.of(evaluate(Loss(each, sigma, x, y) / epsilon, worst)) for each in (target, w)),
+        ]
+    )
 table([r"$\sigma$", "$w$", r"$\alpha$", r"$\beta$", r"$F(w^*)/\epsilon$", r"$F(w)/\epsilon$"], rows, digits=5)
 
 plane = {w: [4, 0], e: [1, 0], G: [R(1, 8), R(1, 2)], b: 4, j: R(1, 8), N: R(1, 2), s: 1}

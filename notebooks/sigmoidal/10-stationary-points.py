@@ -498,10 +498,13 @@ free
 # | Activation | Proved: $F(w)/\epsilon\le$ | for $\eta\le$ | [Some labels](../sharp/02b-certificates.ipynb) reach, with $\eta = 0$ |
 # |---|--:|--:|--:|
 # | [erf](../sharp/03c-erf-stationary-points.ipynb) | $3.26 + 18\eta$ | $1/10$ | 3.233 |
+# | [Ramp](../sharp/04d-ramp-stationary-points.ipynb) | 4.5 | $1/100$ | 4.114 |
+# | [tanh](../sharp/05e-tanh-stationary-points.ipynb) | 6 | $1/200$ | 3.392 |
+# | [Logistic](../sharp/05e-tanh-stationary-points.ipynb) | 15 | $1/200$ | 2.735 |
 
 # %% tags=["hide-input"]
 eta, (x1, x2) = sp.Symbol("eta", nonnegative=True), sp.symbols("x_1 x_2", real=True)
-SMALL = {"erf": ("3.26", 18, "0.1")}
+SMALL = {"erf": ("3.26", 18, "0.1"), "ramp": ("4.5", 0, "0.01"), "tanh": (6, 0, "0.005"), "logistic": (15, 0, "0.005")}
 for name, numbers in SMALL.items():
     neuron, (exact, slack, most) = activation(name), map(sp.Rational, numbers)
     flat = stationary(RegularisedGradient(w, rho, neuron, x, y), 2, eta * root)
