@@ -204,7 +204,7 @@ def prepared(name, k, gamma):
     )
 
     def converted(vector, spelled, term, factor, why):
-        """At each outcome, a term in the residual and the slope of the tanh is a multiple of the activation's."""
+        """At each outcome, a term of the tanh neuron is a multiple of the same term for the activation."""
         inner, other = dot(spelled, x), dot(vector, x)
         new = term(tanh(inner / k) - labels, 1 - tanh(inner / k) ** 2)
         old = term(sigma.symbolic(other) - y, sigma.symbolic_slope(other))

@@ -504,7 +504,12 @@ free
 
 # %% tags=["hide-input"]
 eta, (x1, x2) = sp.Symbol("eta", nonnegative=True), sp.symbols("x_1 x_2", real=True)
-SMALL = {"erf": ("3.26", 18, "0.1"), "ramp": ("4.5", 0, "0.01"), "tanh": (6, 0, "0.005"), "logistic": (15, 0, "0.005")}
+SMALL = {
+    "erf": ("3.26", 18, "0.1"),
+    "ramp": ("4.5", 0, "0.01"),
+    "tanh": (6, 0, "0.005"),
+    "logistic": (15, 0, "0.005"),
+}
 for name, numbers in SMALL.items():
     neuron, (exact, slack, most) = activation(name), map(sp.Rational, numbers)
     flat = stationary(RegularisedGradient(w, rho, neuron, x, y), 2, eta * root)
