@@ -75,7 +75,7 @@ from verify.neuron.medians import indicator
 # 3. Of $w = 0$ and the outputs of length at most $1/a$, return one with the least loss on all $N$ examples.
 #
 # The hypotheses are the normalisation of [Remark 11](../foundations/02-well-behaved-laws.ipynb), the ranges $\epsilon, \delta \le 1$, and our choices for the
-# polynomials that the corollary leaves free. The number $\mathrm{opt}$ is any bound on the infimum of the loss, such as that infimum.
+# polynomials that the corollary leaves free. They also describe $\phi$ by its slope. Such a $\phi$ exists for every sigmoid, as the integral of a continuous function; we say that in words, and check it for the ramp. The number $\mathrm{opt}$ is any bound on the infimum of the loss, such as that infimum.
 
 # %%
 L, R, tau, mu, xi, kappa, S, C = sp.symbols("L R tau mu xi kappa S C", positive=True)
@@ -1027,6 +1027,12 @@ unknown_noise.misprint(
     r"$\mathrm{poly}(1/\kappa)\,\mathrm{opt} + \epsilon$, as in the statement",
     page=48,
 )
+unknown_noise.misprint(r"$\Theta(\xi/\mu)$ as the largest loss", r"$\Theta(\xi^2/\mu^2)$", page=47)
+unknown_noise.misprint(
+    r"the deviation $F(w)/2$ in the last display, where $F(w)$ may be below $\epsilon$",
+    r"$\max(F(w), \epsilon)/2$, as the added $\epsilon$ on page 48 suggests",
+    page=47,
+)
 card(unknown_noise)
 
 # %% [markdown]
@@ -1125,7 +1131,9 @@ rounded = ramps.lift(errors[0] <= 4 * errors[1], "Rounding.", Only(binary))
 b = sp.Symbol("b", real=True)
 band = sp.Piecewise((1, abs(dot(e, x)) <= b), (0, True))
 with ramps.suppose(t > opt):
-    best = ramps.obtain(v, ramps.specialise(noisy, (t + opt) / 2, "A good ramps.", Only()), "Call it $v$.")
+    best = ramps.obtain(
+        v, ramps.specialise(noisy, (t + opt) / 2, "A good halfspace.", Only()), "Call it $v$."
+    )
     of_sign, cases = errors[0].subs(w, v), []
     with ramps.suppose(sp.Eq(v, 0)):
         same = ramps.lift(errors[1].subs(w, v) <= of_sign, "Both vanish.", Only())

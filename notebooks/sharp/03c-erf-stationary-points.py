@@ -17,7 +17,7 @@
 #
 # **Any ridge.** More generally, $\rho = c\epsilon^3$ with $8 + 100\eta \le c \le 100$ gives $F(w) \le (1.7 + \frac12c^{1/3} + 18\eta)\,\epsilon$.
 #
-# These are the two cases of Theorem 12 at $R = 1$. The labels need only $\inf F \le \epsilon$, and neither $\|w\|_2$ nor the target's length is bounded. The second case uses [the dual weighted norm](../foundations/04-weighted-norm.ipynb), as the paper does.
+# With our ridge in place of $C\epsilon^3/\kappa^5$, these are the two cases of Theorem 12 at $R = 1$. The labels need only $\inf F \le \epsilon$, and neither $\|w\|_2$ nor the target's length is bounded. The second case uses [the dual weighted norm](../foundations/04-weighted-norm.ipynb), as the paper does.
 #
 # **The idea.** The gradient reveals the projection of the error on a few test functions, and the noise has to pay for that projection. [The geometry](03a-erf-geometry.ipynb) says how much error the projection can miss.
 # That leaves an inequality between numbers, which is [the last chapter](03b-erf-budget.ipynb).

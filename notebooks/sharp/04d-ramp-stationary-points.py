@@ -13,7 +13,7 @@
 #
 # then $F(w) \le 4.5\,\epsilon$.
 #
-# These are the two cases of Theorem 12 at $R = 1$, with [its dual weighted norm](../foundations/04-weighted-norm.ipynb). The labels are arbitrary, the least loss need not be attained, and neither $w$ nor the target is bounded.
+# With our ridge in place of $C\epsilon^3/\kappa^5$, these are the two cases of Theorem 12 at $R = 1$, with [its dual weighted norm](../foundations/04-weighted-norm.ipynb). The labels are arbitrary, the least loss need not be attained, and neither $w$ nor the target is bounded.
 #
 # | Chapter | Shows |
 # |---|---|

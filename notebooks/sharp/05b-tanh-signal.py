@@ -345,7 +345,7 @@ display(over, *bounds, noise.conclude("Insert the means.", Only(lifted, mean, *b
 # %% [markdown]
 # ## The numerical check
 #
-# On a line, with $j = p - a$. The bound on the signal loses about a seventh, and that on the size a few per cent.
+# On a line, with $j = p - a$. The bound on the signal loses 12 to 18 per cent, and that on the size about a tenth.
 
 
 # %% tags=["hide-input"]

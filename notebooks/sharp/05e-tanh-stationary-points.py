@@ -18,7 +18,7 @@
 # | $\tanh t$ | 6 | 3.39 |
 # | $1/(1 + e^{-t})$ | 15 | 2.73 |
 #
-# These are the two cases of Theorem 12 at $R = 1$. The labels need only $\inf F \le \epsilon$, and neither $\|w\|_2$ nor the target's length is bounded. The second case uses [the dual weighted norm](../foundations/04-weighted-norm.ipynb), as the paper does.
+# With our ridge in place of $C\epsilon^3/\kappa^5$, these are the two cases of Theorem 12 at $R = 1$. The labels need only $\inf F \le \epsilon$, and neither $\|w\|_2$ nor the target's length is bounded. The second case uses [the dual weighted norm](../foundations/04-weighted-norm.ipynb), as the paper does.
 #
 # **The idea** is that of erf, with bounds in place of closed forms: on [the error](05a-tanh-error.ipynb), on [the part of it that the gradient sees](05b-tanh-signal.ipynb), and on [their ratio](05c-tanh-ratio.ipynb).
 # [The last chapter](05d-tanh-test.ipynb) joined them in one lemma. What is left is to meet its hypotheses.
@@ -121,7 +121,7 @@ display(split, split.conclude("In either case.", Only(near, far, length, whole, 
 # |---|---|---|---|---|
 # | $w/k$ | $ky - k + 1$ | times $k^2$ | times $k^3$ | times $k^4$ |
 #
-# For $k = 2$ that allows noise up to $1/25$, and turns the ridge's factor 30 into 7.5. More noise and a weaker ridge are why the second constant is the larger.
+# For $k = 2$ that allows noise up to $1/25$, and turns the ridge's factor 30 into 7.5. More noise and a weaker ridge are why our proof gives the larger constant there.
 # Two one-line lemmas carry a mean from one neuron to the other.
 
 

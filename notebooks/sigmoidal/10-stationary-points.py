@@ -470,7 +470,7 @@ table(
 # %% [markdown]
 # ## Constants that one can use
 #
-# Most of the factor comes from the choice of $\rho$. [With a free ridge](../sharp/06-free-ridge.ipynb) the loss is at most a multiple of $\rho^{1/3}$, and the example's $10^{93}$ becomes $2.4\cdot10^{22}$.
+# Most of the factor comes from the plan of the proof. [With another proof and a free ridge](../sharp/06-free-ridge.ipynb) the loss is at most a multiple of $\rho^{1/3}$, and the example's $10^{93}$ becomes $2.4\cdot10^{22}$.
 
 # %% tags=["hide-input"]
 def stationary(gradient, radius, size):
@@ -493,7 +493,7 @@ free.control("With a weaker regulariser, a bad point is nearly stationary.", dro
 free
 
 # %% [markdown]
-# The rest comes from knowing the law only through $L$ and $R$. For a standard Gaussian in any dimension, take $\rho = 30\epsilon^3$ and $\epsilon \le 1/100$, and let the gradient have a size of at most $\eta\sqrt\epsilon$.
+# Most of the rest comes from knowing the law only through $L$ and $R$. For a standard Gaussian in any dimension, take $\rho = 30\epsilon^3$ and $\epsilon \le 1/100$, and let the gradient have a size of at most $\eta\sqrt\epsilon$.
 #
 # | Activation | Proved: $F(w)/\epsilon\le$ | for $\eta\le$ | [Some labels](../sharp/02b-certificates.ipynb) reach, with $\eta = 0$ |
 # |---|--:|--:|--:|
