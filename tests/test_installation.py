@@ -31,7 +31,7 @@ def snapshot(folder):
 
 def assert_bundled(run, site):
     claims = json.loads(run("status", "--json").stdout)["claims"]
-    assert len(claims) == 64
+    assert sum(not claim["id"].startswith("ours/") for claim in claims) == 64
     assert (site / "verify/bundled/notebooks/released-forms.json").is_file()
     assert all(claim["notebook"].startswith(str(site)) for claim in claims)
 

@@ -42,7 +42,7 @@ from verify import (
     show,
     table,
 )
-from verify.neuron import RegularisedGradient, Trap, activation, worst_stationary
+from verify.neuron import RegularisedGradient, Trap, activation
 
 claim = Claim(
     "ours/certificates",
@@ -214,16 +214,18 @@ card(claim)
 # %% [markdown]
 # ## Try it
 #
-# Choose an activation, the noise and the ratio $\rho/\epsilon^3$. This is the search in floating point, over every angle; it certifies nothing.
+# Choose an activation, the noise, the ratio $\rho/\epsilon^3$ and the two vectors. The cell encloses the loss under the worst labels that hold $w$ stationary, or says that there are none.
+# [`worst_stationary`](../../book/manual/guarantees.md#the-worst-stationary-point) searches over the vectors for you.
 
 # %% tags=["parameters"]
-which, noise, ratio = "ramp", 0.001, 7
+which, noise, ratio, length, teacher = "ramp", 0.001, 7, 190, -0.25  # w = length·e, and w* = teacher·e
 
 with exploring():
     require(noise > 0 and ratio >= 0, "the noise must be positive, and the ratio at least 0.")
-    found = worst_stationary(which, epsilon=noise, rho=ratio * noise**3)
-    cosine = found.target[0] / max(np.linalg.norm(found.target), 1e-300)
-    table(
-        [r"$F(w)/\epsilon$", "Cosine of the angle to the target"],
-        [[f"{found.loss / noise:.3g}", f"{cosine:.2f}"]],
-    )
+    require(length > 0 and length != teacher, "the length must be positive, and differ from the teacher's.")
+    neuron, (eps, c, a, b) = activation(which), exactly([noise, ratio, length, teacher])
+    A, B, C = map(mean, integrands(neuron, a, b).values())
+    require(2 * eps * A > (B + c * eps**3 * a) ** 2, "so little noise cannot hold this point stationary.")
+    k, alpha = coefficients(neuron, eps, c, a, b, None)
+    loss = ((1 + k) ** 2 * C - 2 * (1 + k) * alpha * B + alpha**2 * A) / 2
+    table([r"$F(w)/\epsilon$", "$k$", r"$\alpha$"], [[loss / eps, k, alpha]], digits=4)

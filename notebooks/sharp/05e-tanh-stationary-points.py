@@ -50,7 +50,7 @@ from verify import (
     require,
     table,
 )
-from verify.neuron import Corrupted, DualNorm, Loss, RegularisedGradient, activation, worst_stationary
+from verify.neuron import Corrupted, DualNorm, Loss, RegularisedGradient, activation
 
 (w, target, e, G), x, y = map(Vector, ["w", "w^*", "e", "G"]), RandomVector("x"), Random("y")
 epsilon, rho, S = sp.symbols("epsilon rho S", positive=True)
@@ -255,20 +255,20 @@ for name, (at, facts, loss) in ready.items():
 
 # %% tags=["hide-input"]
 WORST = {"tanh": ("20.5", "13.83798", "1.42914", "3.39"), "logistic": ("16.8", "14.88899", "1.83674", "2.73")}
-rows, hundredth, there = [], R(1, 100), 10**5
-for name, numbers in WORST.items():
-    (here, alpha, beta, least), sigma, part = map(R, numbers), activation(name), theorems[name]
+
+
+def labelled(sigma, here, alpha, beta):
+    hundredth, there = R(1, 100), 10**5
     clean, guess = sigma.symbolic(there * t), sigma.symbolic(here * t)
     labels = clean - alpha * sigma.symbolic_slope(here * t) * t - beta * (guess - clean)
-    worst = {
-        x: Gaussian(t),
-        y: labels,
-        w: [here],
-        target: [there],
-        epsilon: hundredth,
-        rho: 30 * hundredth**3,
-        eta: R(1, 10**4),
-    }
+    numbers = {epsilon: hundredth, rho: 30 * hundredth**3, eta: R(1, 10**4)}
+    return {x: Gaussian(t), y: labels, w: [here], target: [there]} | numbers
+
+
+rows = []
+for name, numbers in WORST.items():
+    (*chosen, least), sigma, part = map(R, numbers), activation(name), theorems[name]
+    worst = labelled(sigma, *chosen)
     part.instance("Nearly the worst labels.", worst)
     part.control(
         f"The constant cannot be {numbers[3]}.", conclusion=Loss(w, sigma, x, y) <= least * epsilon, at=worst
@@ -298,13 +298,20 @@ card(claims["logistic"])
 # %% [markdown]
 # ## Try it
 #
-# Set the proved constant against [the search](../../book/manual/guarantees.md#the-worst-stationary-point) for the worst stationary point. The search is in floating point, and can miss a worse one.
+# Change the labels of the numerical check, at $\epsilon = 1/100$. The theorem applies while $F(w^*)/\epsilon \le 1$ and the gradient is small.
 
 # %% tags=["parameters"]
-chosen, noise = "logistic", 0.001  # the activation, and epsilon
+chosen, length, outwards, away = "logistic", 16.8, 14.88899, 1.83674  # the activation, w, α and β
 
 with exploring():
     require(chosen in FACTORS, 'chosen has to be "tanh" or "logistic".')
-    require(1e-6 <= noise <= 0.01, "noise has to lie between 1e-6 and 0.01.")
-    found = worst_stationary(chosen, epsilon=noise, rho=30 * noise**3).loss / noise
-    table([r"Proved bound on $F/\epsilon$", "The worst point found"], [[FACTORS[chosen], f"{found:.2f}"]])
+    require(length >= 2, "w has to be at least 2, as in the theorem's second case.")
+    neuron = activation(chosen)
+    model = labelled(neuron, *(R(str(each)) for each in (length, outwards, away)))
+    shown = [Loss(each, neuron, x, y) / epsilon for each in (target, w)]
+    shown.append(DualNorm(RegularisedGradient(w, rho, neuron, x, y), w) / sp.sqrt(epsilon))
+    table(
+        [r"$F(w^*)/\epsilon$", r"$F(w)/\epsilon$", r"$\|\nabla F_\rho(w)\|_{*,w}/\sqrt\epsilon$"],
+        [[Enclosure.of(evaluate(each, model)) for each in shown]],
+        digits=4,
+    )

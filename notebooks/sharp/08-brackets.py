@@ -410,14 +410,13 @@ card(claim)
 # %% [markdown]
 # ## Try it
 #
-# Look for a better witness on the disc. Choose a row of the last five, and $w = (0, W)$ and $w^* = (b, p)$. The sharp constant is at most the value shown.
+# Look for a better witness for Lemma 41 on the disc. Choose $w = (0, W)$ and $w^* = (b, p)$. The sharp constant is at least our $2/9$, and at most the value shown.
 
 # %% tags=["parameters"]
-row, length, forwards, sidewards = "lemma-41-far", 2, -1, 0.5
+length, forwards, sidewards = 2, -1, 0.5  # W, p and b
 
 with exploring():
-    require(row in list(bounds)[8:], f"the row must be one of {', '.join(list(bounds)[8:])}.")
-    part, left, _, proved, scale = brackets[row]
+    require(length >= 2, "W must be at least 2.")
+    require(forwards < 0 and sidewards != 0, "the angle must be obtuse: p < 0, and b is not 0.")
     model = disc(*map(str, (length, forwards, sidewards)))
-    part.require(model)
-    table(["Proved", "This witness"], [[proved, Enclosure.of(evaluate(left / scale, model))]], digits=4)
+    table(["This witness"], [[Enclosure.of(evaluate(I_2 / (tau**2 * L * linear), model))]], digits=4)
