@@ -7,12 +7,25 @@ from runpy import run_path
 import pytest
 import sympy as sp
 
-from verify import E, Exists, ForAll, Prob, Table, WithProbability, best_constant, evaluate, norm, prove
+from verify import (
+    E,
+    Exists,
+    ForAll,
+    Prob,
+    Table,
+    WithProbability,
+    WithSlope,
+    best_constant,
+    evaluate,
+    norm,
+    prove,
+)
 from verify.engine.errors import Undecided
 from verify.logic import deciding
 from verify.logic.models import Model
 from verify.logic.refuting import attack
 from verify.logic.statement import Statement
+from verify.neuron import Monotone
 
 SLIPS = run_path(Path(__file__).parents[2] / "benchmarks" / "slips.py")
 ADAPTIVE, CENTRED, always, total = itemgetter("ADAPTIVE", "CENTRED", "always", "total")(SLIPS)
@@ -52,6 +65,14 @@ def test_some_step_in_a_finite_range_is_refuted_by_a_short_range(factor, false):
     step, gap = sp.Symbol("j", integer=True), sp.Symbol("g", positive=True)
     some_step = Exists(step, (step >= 1) & (step < n + 1) & (2 / step <= gap))
     _, found = searched(some_step, [n >= factor / gap, n >= 1], 300)
+    assert (found.model is not None) == false
+
+
+@pytest.mark.parametrize(("bound", "false"), [(half, True), (1, False)])
+def test_a_function_that_is_given_outright_is_not_drawn_from_its_class(bound, false):
+    sigma, s = WithSlope("sigma"), sp.Symbol("s", real=True)
+    outright = [sp.Eq(sigma(s), sp.tanh(s)), sp.Eq(sigma.slope(s), 1 - sp.tanh(s) ** 2)]
+    _, found = searched(sigma(C) <= bound, [Monotone(sigma, 1), *(ForAll(s, each) for each in outright)], 300)
     assert (found.model is not None) == false
 
 

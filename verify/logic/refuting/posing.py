@@ -91,12 +91,15 @@ class Problem:
         for clause in (each for fact in self.facts for each in _clauses(fact) if each.relation == "=="):
             name, arguments = _head(clause.left)
             value = clause.right
-            if name is None or name in value.free or arguments != list(clause.bound) or name in demanded:
+            if name is None or name in value.free or arguments != list(clause.bound):
                 continue
             if clause.guards and name.sort[:1] != (INTEGER,):
                 continue
             for bound in reversed(clause.bound):
                 value = bind(bound, value)
+            # A demand proposes its own values, but chance would not hit a function that is given outright.
+            if name in demanded and (value.free or not clause.bound):
+                continue
             if fits(value.sort, name.sort) and (name.random or not value.random):
                 yield name, value
 
