@@ -18,6 +18,7 @@ from verify.render.live.serving import Server
 PAGES = ["check-a-lemma.html", "notebooks/foundations/03-tail-bounds.html"]
 # The stored output and the live one, as text.
 SAME = """() => {
+  document.querySelectorAll(".copybtn").forEach((button) => button.remove());
   const text = (css) => [...document.querySelectorAll(css)].map((node) => node.textContent).join("");
   return [".tag_live-stored .cell_output", ".live-output"].map((each) => text(each).replace(/\\s/g, ""));
 }"""
