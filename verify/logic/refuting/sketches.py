@@ -104,10 +104,7 @@ class Sketch:
                     if (name := variable_of(sequence)) is not None:
                         self.copied[name] = original
                 continue
-            if fact.op == "defined" and fact.data in FAMILIES and not fact.free:
-                # Other hypotheses have fixed its arguments, so only the exact evaluator need check it.
-                found = {}
-            elif fact.op == "defined" and fact.data in FAMILIES:
+            if fact.op == "defined" and fact.data in FAMILIES:
                 owner = stock.Parameters(f"{fact.data.name}{self.facts.index(fact)}.{len(self.formulas)}")
                 values = FAMILIES[fact.data](self._rng, self.dimension, owner)
                 if not values:
