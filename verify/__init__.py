@@ -25,6 +25,7 @@ _PUBLIC = {
     "logic.deciding": ["prove"],
     "logic.bracketing": ["best_constant"],
     "ledger.claim": ["Claim", "Recalled"],
+    "ledger.deriving": ["steps_of"],
     "ledger.facts": ["Only"],
     "ledger.links": ["recall"],
     "ledger.values": ["EvidenceError", "Measured"],
@@ -53,6 +54,7 @@ if TYPE_CHECKING:
     from verify.guarantees import guarantee as guarantee
     from verify.ledger.claim import Claim as Claim
     from verify.ledger.claim import Recalled as Recalled
+    from verify.ledger.deriving import steps_of as steps_of
     from verify.ledger.facts import Only as Only
     from verify.ledger.links import recall as recall
     from verify.ledger.own_axioms import Axiom as Axiom

@@ -46,6 +46,7 @@ from verify import (
     norm,
     require,
     show,
+    steps_of,
     table,
 )
 
@@ -64,10 +65,6 @@ gaussian, unit = StandardGaussian(x), sp.Eq(norm(e), 1)
 
 def slope(t):
     return 2 * sp.exp(-(t**2)) / sp.sqrt(sp.pi)
-
-
-def steps_of(part):
-    return lambda relation, why, *using: part.derive(relation, why, Only(*using))
 
 
 def has_mean(term, value):

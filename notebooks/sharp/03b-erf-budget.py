@@ -51,6 +51,7 @@ from verify import (
     recall,
     require,
     show,
+    steps_of,
     table,
 )
 from verify.neuron import DualNorm, WeightedNorm
@@ -63,10 +64,6 @@ c, scale, S = sp.symbols("c l S", positive=True)
 eta, g, m, tau, s, q, r = sp.symbols("eta g m tau s q r", nonnegative=True)
 R = sp.Rational  # R("1.7") is exact.
 LOW, HIGH, N = R("1.7"), R("2.415"), R("1.415") + g
-
-
-def steps_of(part):
-    return lambda relation, why, *using: part.derive(relation, why, Only(*using))
 
 
 def ellipse(tilted):

@@ -50,6 +50,7 @@ from verify import (
     recall,
     require,
     show,
+    steps_of,
     table,
 )
 from verify.neuron import (
@@ -93,10 +94,6 @@ thirty = claim.part(
 theorem = claim.part(
     "any-ridge", hypotheses=[gaussian, corrupted, ridge, *ranges, near | far], conclusion=F <= K * epsilon
 )
-
-
-def steps_of(part):
-    return lambda relation, why, *using: part.derive(relation, why, Only(*using))
 
 
 display(thirty, theorem)

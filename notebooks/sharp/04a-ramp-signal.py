@@ -21,6 +21,7 @@ from verify import (
     card,
     exploring,
     require,
+    steps_of,
     table,
 )
 from verify.neuron import activation
@@ -97,10 +98,6 @@ display(steeper, flatter)
 # Now replace the density of $z$ by its peak. Integrated over all $z$, the first region gives $(1 - j)^2/3 + \tau^2T^2$, and the others $\tau^3|T|^3/6$. The $4/15$ rounds $\mathbb E|T|^3/6 = 0.266$ up.
 
 # %% tags=["hide-input"]
-def steps_of(part):
-    return lambda relation, why, *using: part.derive(relation, why, Only(*using))
-
-
 def plus(term):
     return sp.Max(term, 0)
 

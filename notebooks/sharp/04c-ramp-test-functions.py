@@ -34,6 +34,7 @@ from verify import (
     exploring,
     recall,
     require,
+    steps_of,
     table,
 )
 from verify.logic.writing import written
@@ -47,10 +48,6 @@ sigma, slope = ramp.symbolic, ramp.symbolic_slope
 claim = Claim(
     "ours/ramp-loss", "From the signal to the loss, for the ramp", source="pdf", page=8, own_question=True
 )
-
-
-def steps_of(part):
-    return lambda relation, why, *using: part.derive(relation, why, Only(*using))
 
 
 squares = [Integrable(each**2) for each in (Delta, xi, phi, chi)]

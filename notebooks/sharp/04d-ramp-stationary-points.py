@@ -50,6 +50,7 @@ from verify import (
     recall,
     require,
     show,
+    steps_of,
     table,
 )
 from verify.neuron import Corrupted, DualNorm, Loss, RegularisedGradient, WeightedNorm, activation
@@ -75,10 +76,6 @@ Q, sigma, slope = sp.Rational, ramp.symbolic, ramp.symbolic_slope  # Q("1.7") is
 def flat(vector):
     size = sp.sqrt(epsilon) / 100
     return ((norm(w) <= 2) & (norm(vector) <= size)) | ((norm(w) >= 2) & (DualNorm(vector, w) <= size))
-
-
-def steps_of(part):
-    return lambda relation, why, *using: part.derive(relation, why, Only(*using))
 
 
 F, gradient = Loss(w, ramp, x, y), RegularisedGradient(w, rho, ramp, x, y)

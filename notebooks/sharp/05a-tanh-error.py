@@ -38,6 +38,7 @@ from verify import (
     exploring,
     norm,
     require,
+    steps_of,
     table,
 )
 
@@ -66,11 +67,6 @@ main = claim.part(
     hypotheses=[*frame, stretching, turning, *sideways],
     conclusion=error <= (p - a) ** 2 / A + Gamma * q**2,
 )
-
-
-def steps_of(part):
-    """A step that rests on the facts that it lists, and on no others."""
-    return lambda relation, why, *using: part.derive(relation, why, Only(*using))
 
 
 def increments(part, slower, faster, low, high, why, *using):

@@ -46,6 +46,7 @@ from verify import (
     recall,
     require,
     show,
+    steps_of,
     table,
 )
 
@@ -76,11 +77,6 @@ def bell(t):
 
 def rising(t):
     return height * sp.sqrt(sp.pi / width) / 2 * sp.erf(sp.sqrt(width) * t)
-
-
-def steps_of(part):
-    """A step that rests on the facts that it lists, and on no others."""
-    return lambda relation, why, *using: part.derive(relation, why, Only(*using))
 
 
 frame, at_x = [gaussian, unit, sp.Eq(dot(e, z), 0), sp.Eq(q, norm(z))], {s: U, t: Z}

@@ -25,7 +25,7 @@
 import sympy as sp
 from IPython.display import display
 
-from verify import Claim, Enclosure, ForAll, Only, card, exploring, require, table
+from verify import Claim, Enclosure, ForAll, Only, card, exploring, require, steps_of, table
 
 claim = Claim(
     "ours/tanh-ratio",
@@ -38,11 +38,6 @@ X, u, T, t, W, D, F, f, g, h, k, K, c, V, z, d = sp.symbols("X u T t W D F f g h
 mu, Y, r, gamma, s, b = sp.symbols("mu Y r gamma s b", nonnegative=True)
 H, n, G, m, kappa, S = sp.symbols("H n G m kappa S", positive=True)
 R, nu = sp.Rational, 1 - 2 * mu**2  # R("1.47") is exact.
-
-
-def steps_of(part):
-    """A step that rests on the facts that it lists, and on no others."""
-    return lambda relation, why, *using: part.derive(relation, why, Only(*using))
 
 
 def heavy(mu, f, g, longer, shorter):

@@ -48,6 +48,7 @@ from verify import (
     norm,
     recall,
     require,
+    steps_of,
     table,
 )
 from verify.neuron import Corrupted, DualNorm, Loss, RegularisedGradient, activation
@@ -66,11 +67,6 @@ FACTORS, claims, theorems = {"tanh": 6, "logistic": 15}, {}, {}
 
 def small(gradient, size):
     return ((norm(w) <= 2) & (norm(gradient) <= size)) | ((norm(w) >= 2) & (DualNorm(gradient, w) <= size))
-
-
-def steps_of(part):
-    """A step that rests on the facts that it lists, and on no others."""
-    return lambda relation, why, *using: part.derive(relation, why, Only(*using))
 
 
 for name, words in [("tanh", "tanh"), ("logistic", "the logistic function")]:
@@ -129,7 +125,7 @@ display(split, split.conclude("In either case.", Only(near, far, length, whole, 
 X, Y = Random("X"), Random("Y")
 multiple = [sp.Eq(Y, S * X), Integrable(Y)]
 summable = claims["tanh"].supplement("summable", hypotheses=multiple, conclusion=Integrable(X))
-scaled = summable.derive(Integrable(Y / S), "Linearity.")
+summable.derive(Integrable(Y / S), "Linearity.")
 summable.conclude(
     "That is the statement.", Only(summable.apply("domination", {"X": X, "Y": Y / S}, "It is no larger."))
 )
@@ -185,7 +181,7 @@ def prepared(name, k, gamma):
         weighted,
         so(s**2 <= epsilon / 200**2, "Square it.", size, ranges[1]),
     )
-    rest = so(sp.Eq(norm(G) ** 2, j**2 + N**2), "Pythagoras.", numbers)
+    rest = so(pythagoras, "Pythagoras.", numbers)
     weighted = so(
         S**3 * dot(G, e) ** 2 + S * (norm(G) ** 2 - dot(G, e) ** 2) <= most * epsilon / 200**2,
         "In terms of $G$.",

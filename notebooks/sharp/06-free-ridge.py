@@ -30,6 +30,7 @@ from verify import (
     recall,
     require,
     show,
+    steps_of,
     table,
 )
 from verify.neuron import (
@@ -102,11 +103,6 @@ measured, nonzero, unit = [*setting, good, r_is, floor], sp.Ne(w, 0), sp.sqrt(ep
 
 def apart(first, second):
     return E((sigma(dot(first, x)) - sigma(dot(second, x))) ** 2)
-
-
-def steps_of(part):
-    """A step that rests on the facts that it lists, and on no others."""
-    return lambda relation, why, *using: part.derive(relation, why, Only(*using))
 
 
 def bounded(part):

@@ -30,6 +30,7 @@ from verify import (
     norm,
     require,
     show,
+    steps_of,
     table,
 )
 from verify.neuron import Gradient, Loss, activation, angle
@@ -82,11 +83,6 @@ main
 
 # %% tags=["hide-input"]
 Delta, Z, A, z = Random("Delta"), Random("Z"), Random("A"), sp.Symbol("z", real=True)
-
-
-def steps_of(part):
-    """A step that rests on the facts that it lists, and on no others."""
-    return lambda relation, why, *using: part.derive(relation, why, Only(*using))
 
 
 def projects(A, Delta, k):

@@ -28,6 +28,7 @@ from verify import (
     recall,
     require,
     show,
+    steps_of,
 )
 from verify.neuron import Sigmoidal, WellBehaved, activation
 from verify.neuron.medians import MeanAtMost, indicator
@@ -100,10 +101,6 @@ example.conclusion
 # the right way, and strongly if $|t| \le 1/2$.
 
 # %% tags=["hide-input"]
-def steps_of(part):
-    return lambda relation, why, *facts: part.derive(relation, why, Only(*facts))
-
-
 def lemma(name):
     return recall(f"dktz22/claim-51#{name}")
 

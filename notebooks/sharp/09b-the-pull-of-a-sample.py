@@ -33,6 +33,7 @@ from verify import (
     norm,
     recall,
     require,
+    steps_of,
 )
 from verify.neuron import EmpiricalGradient, Loss, Sigmoidal, WellBehaved, activation
 
@@ -123,10 +124,6 @@ def Z(t, s, label, share=lam):
 
 def factor(t, label):
     return (sigma(t) - label) * sigma.slope(t)
-
-
-def steps_of(part):
-    return lambda relation, why, *facts: part.derive(relation, why, Only(*facts))
 
 
 def lemma(name):

@@ -23,6 +23,7 @@ from verify import (
     norm,
     require,
     show,
+    steps_of,
     table,
 )
 
@@ -50,10 +51,6 @@ claim = Claim(
 # For $\lambda = 0$ that needs $\|u\| \le B/2$: further out the regulariser wins.
 
 # %% tags=["hide-input"]
-def steps_of(part):
-    return lambda relation, why, *facts: part.derive(relation, why, Only(*facts))
-
-
 def measured(share):
     test = u - share * v
     return [sp.Eq(m**2, 1 + norm(u) ** 2), sp.Eq(m**2 * n**2, m**2 * norm(test) ** 2 - dot(u, test) ** 2)]

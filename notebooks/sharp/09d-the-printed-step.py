@@ -35,6 +35,7 @@ from verify import (
     recall,
     require,
     show,
+    steps_of,
     table,
 )
 from verify.learn import algorithm_1
@@ -111,10 +112,6 @@ display(*tuned[1:-1], learns.conclusion)
 # We recall the last chapter's three bounds, at a point $w$ and after a progress $G$.
 
 # %% tags=["hide-input"]
-def steps_of(part):
-    return lambda relation, why, *facts: part.derive(relation, why, Only(*facts))
-
-
 def sideways(point):
     return point - dot(point, v) / M**2 * v
 

@@ -42,6 +42,7 @@ from verify import (
     recall,
     require,
     show,
+    steps_of,
 )
 from verify.neuron import Clipped, Gradient, Loss, Unbounded, WellBehaved
 from verify.neuron.medians import Algorithm2, MedianGradient, indicator
@@ -135,10 +136,6 @@ stalls.conclusion
 # Three linear equations make the mass 1, the mean 0 and the variance 1. Their solution is near $b = h^2/8$, $c_1 = 3/4$ and $c_2 = 1/4$, so the density is not negative.
 
 # %% tags=["hide-input"]
-def steps_of(part):
-    return lambda relation, why, *facts: part.derive(relation, why, Only(*facts))
-
-
 weights = claim.supplement(
     "weights", hypotheses=[small], conclusion=Exists([b, c1, c2], sp.And(*balanced, sizes))
 )

@@ -40,6 +40,7 @@ from verify import (
     recall,
     require,
     show,
+    steps_of,
     table,
 )
 from verify.neuron import (
@@ -127,11 +128,6 @@ display(parts, spread, capped, split.conclude("The loss carries a factor 1/2.", 
 
 
 # %% tags=["hide-input"]
-def steps_of(part):
-    """A step that rests on the facts that it lists, and on no others."""
-    return lambda relation, why, *using: part.derive(relation, why, using, alone=True)
-
-
 def groundwork(part):
     so = steps_of(part)
     exists = part.use(recall("dktz22/lemma-13#three-epsilon"), why="Lemma 13, corrected.", using=[])
