@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from functools import reduce
+from functools import lru_cache, reduce
 
 import sympy as sp
 from flint import arb, ctx, fmpz_poly
@@ -78,6 +78,11 @@ def _not(answer: bool | None) -> bool | None:
     return None if answer is None else not answer
 
 
+@lru_cache(maxsize=1 << 12)
+def _rational(numerator: int, denominator: int, bits: int) -> Interval:
+    return Interval.rational(numerator, denominator)
+
+
 class Box:
     """An interval for each symbol, and the ranges of the subexpressions met so far."""
 
@@ -118,8 +123,8 @@ class Box:
 
     def _compute(self, expr: sp.Basic) -> Interval:
         if expr.is_Rational or expr.is_Float:
-            exact = sp.Rational(expr)
-            return Interval.rational(exact.p, exact.q)
+            exact = sp.Rational(expr) if expr.is_Float else expr
+            return _rational(exact.p, exact.q, ctx.prec)
         if expr.is_Add:
             return reduce(Interval.__add__, map(self.range, expr.args))
         if expr.is_Mul:

@@ -141,10 +141,10 @@ class Interval:
 
     def __mul__(self, other: Interval) -> Interval:
         a, b, c, d = self.lo, self.hi, other.lo, other.hi
-        if a >= 0:
-            return Interval(_product(a if c >= 0 else b, c, _down), _product(b if d >= 0 else a, d, _up))
-        if b <= 0:
-            return Interval(_product(a if d >= 0 else b, d, _down), _product(b if c >= 0 else a, c, _up))
+        if a >= _0:
+            return Interval(_product(a if c >= _0 else b, c, _down), _product(b if d >= _0 else a, d, _up))
+        if b <= _0:
+            return Interval(_product(a if d >= _0 else b, d, _down), _product(b if c >= _0 else a, c, _up))
         return Interval(
             min(_product(a, d, _down), _product(b, c, _down)), max(_product(a, c, _up), _product(b, d, _up))
         )

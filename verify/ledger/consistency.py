@@ -12,6 +12,7 @@ from verify.ledger import formulas
 from verify.ledger.formulas import Relation
 from verify.ledger.modelled import Example
 from verify.ledger.values import EvidenceError, Valuation
+from verify.logic.tactics.forms import is_arithmetic
 
 if TYPE_CHECKING:
     from verify.ledger.part import Part
@@ -54,6 +55,9 @@ def _is_counterexample(example: Example, part: "Part") -> bool:
     }:
         return False
     try:
+        # Most exhibits break a bound on a parameter, which is seen without any integral.
+        if any(example.refutes(each) for each in given if is_arithmetic(each)):
+            return False
         return example.refutes(conclusion) and all(example.truth(each, overlap=True) for each in given)
     except TypeError:
         # Another part may use a name for another kind of object, as w for a sequence and not a vector.
@@ -61,11 +65,12 @@ def _is_counterexample(example: Example, part: "Part") -> bool:
 
 
 def _refutes(exhibit: Exhibit, part: "Part") -> bool:
-    statement, valuation = part.recalled(), exhibit.valuation
+    valuation = exhibit.valuation
     if isinstance(valuation, Example):
         return _is_counterexample(valuation, part)
     if part.in_language:
         return False
+    statement = part.recalled()
     wanted = [*((each, True) for each in statement.hypotheses), (statement.conclusion, False)]
     symbols = formulas.symbols_of(each for each, _ in wanted)
     # Failing at one value of a constant that is still to be chosen refutes nothing.

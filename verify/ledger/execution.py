@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple
 
 from tqdm import tqdm
 
-from verify.ledger.forks import CAN_FORK
+from verify.ledger.forks import CAN_FORK, IMPORTS_NEURON
 from verify.ledger.notebooks import shown_path
 
 Action = Literal["check", "refresh"]
@@ -39,7 +39,7 @@ class Run(NamedTuple):
 
 
 class _Workers:
-    """The processes that run notebooks. On Linux each thread has a server, which forks them."""
+    """The processes that run notebooks. On Linux each thread has servers, which fork them."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -73,9 +73,10 @@ class _Workers:
         return worker.returncode, out, err
 
     def _forked(self, arguments: list[str]) -> tuple[int, str, str]:
-        server = getattr(self._thread, "server", None)
+        servers, kind = vars(self._thread), _kind_of_server(Path(arguments[1]))
+        server = servers.get(kind)
         if server is None or server.poll() is not None:
-            server = self._thread.server = self._start(["-c", _SERVE], stdin=subprocess.PIPE)
+            server = servers[kind] = self._start(["-c", _SERVE], stdin=subprocess.PIPE)
         assert server.stdin and server.stdout and server.stderr
         with suppress(BrokenPipeError):
             print(json.dumps(arguments), file=server.stdin, flush=True)
@@ -100,6 +101,13 @@ class _Workers:
             )
             self._processes.append(process)
             return process
+
+
+def _kind_of_server(path: Path) -> str:
+    with suppress(OSError):
+        if IMPORTS_NEURON.search(path.read_bytes()):
+            return "with neuron"
+    return "plain"
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import gc
 import json
 import os
+import re
 import signal
 import sys
 import traceback
@@ -13,6 +14,9 @@ from typing import Any
 
 # Elsewhere there is no fork, or the system's libraries do not survive one.
 CAN_FORK = sys.platform == "linux"
+# That import registers definitions, and a notebook that forgets it must fail as it does in Jupyter.
+# So the notebooks that match have servers of their own.
+IMPORTS_NEURON = re.compile(rb'"from verify\.neuron import ')
 _NO_HISTORY = "--HistoryManager.hist_file=:memory:"
 
 

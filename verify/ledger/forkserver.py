@@ -17,10 +17,9 @@ from importlib import import_module
 from pathlib import Path
 
 from verify.ledger.companions import Companion
-from verify.ledger.forks import Fork
+from verify.ledger.forks import IMPORTS_NEURON, Fork
 
-# What to import for a notebook that matches. `verify.neuron` is left to the notebook: importing it
-# registers definitions, and a notebook that forgets to must fail here as it does in Jupyter.
+# What to import for a notebook that matches.
 _LIBRARIES = {
     rb"": "ipykernel.kernelapp ipykernel.debugger jupyter_client.provisioning nbclient nbval.plugin",
     rb"import sympy|from sympy|verify": "sympy sympy.tensor.tensor sympy.combinatorics sympy.physics.units",
@@ -41,6 +40,13 @@ def _prepare_for(path: Path) -> None:
             # The notebook meets the same error, and the worker reports it with the cell.
             with suppress(Exception):
                 import_module(name)
+    if IMPORTS_NEURON.search(content):
+        with suppress(Exception):
+            import_module("verify.neuron")
+            import_module("verify.render.steps")
+            library = import_module("verify.logic.library")
+            for name in library.names():
+                library.theorem(name)
     if b"recall(" in content:
         # The notebook reads them again, and parses only those that have changed.
         Companion.at(path.parent)

@@ -18,7 +18,6 @@ from verify.logic.kernel.terms import (
     Term,
     call,
     number,
-    subterms,
     variable,
 )
 from verify.logic.kernel.translation import RELATIONS
@@ -87,7 +86,7 @@ def _closed(term: Term, hints: tuple[str, ...]) -> sp.Basic:
 
 def written(term: Term) -> Any:
     """The term in the language. SymPy may tidy its arithmetic, but decides none of its relations."""
-    return _closed(term, tuple(part.hint for part in subterms(term) if part.hint))
+    return _closed(term, term.hints)
 
 
 def _written(term: Term) -> Any:
@@ -110,7 +109,7 @@ def _written(term: Term) -> Any:
     if op == "E":
         indicator = args[0].op == "if" and args[0].args[1:] == (number(1), number(0))
         return language.Prob(_written(args[0].args[0])) if indicator else language.E(_written(args[0]))
-    parts = [_written(argument) for argument in args]
+    parts = [written(argument) for argument in args]
     if op == "compare":
         return RELATIONS[term.data](*parts, evaluate=False)
     if op in _CONNECTIVES:
@@ -237,6 +236,11 @@ def latex(term: Term) -> str:
     if term.op == "and" and term.args:
         parts = [rf"\bigl({latex(a)}\bigr)" if a.op in _LOOSE else latex(a) for a in term.args]
         return r" \;\wedge\; ".join(parts)
+    return _typeset(term, term.hints)
+
+
+@lru_cache(maxsize=1 << 14)
+def _typeset(term: Term, hints: tuple[str, ...]) -> str:
     return typeset(written(term))
 
 

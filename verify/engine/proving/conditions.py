@@ -138,16 +138,26 @@ def judge(possible: Signs, allowed: Signs) -> bool | None:
 
 
 def substitute(formula: Formula, values: Point) -> Formula:
-    return map_atoms(formula, lambda a: atom(replaced(a.expr, values), a.allowed))
+    def changed(condition: Atom) -> Formula:
+        own = tuple((symbol, value) for symbol, value in values.items() if symbol in symbols_of(condition))
+        return atom(_replaced(condition.expr, own) if own else condition.expr, condition.allowed)
+
+    return map_atoms(formula, changed)
+
+
+@lru_cache(maxsize=1 << 14)
+def _replaced(expr: sp.Expr, values: tuple[tuple[sp.Symbol, sp.Expr], ...]) -> sp.Expr:
+    return replaced(expr, dict(values))
 
 
 def possibly(statement: sp.Basic, truth: bool = True, cleared: Collection[Formula] = ()) -> Formula:
     """Where `statement` has the given truth value or is undefined. The faults `cleared` cannot occur."""
     if isinstance(statement, Relational):
-        allowed = OPERATORS[statement.rel_op]
-        undefined = [fault for side in statement.args for fault in faults(side) if fault not in cleared]
-        return any_of(
-            *undefined, atom(statement.lhs - statement.rhs, allowed if truth else ANY_SIGN - allowed)
+        undefined, compared = _comparison(statement, truth)
+        return (
+            any_of(*(fault for fault in undefined if fault not in cleared), compared)
+            if undefined
+            else compared
         )
     if statement in (sp.true, sp.false):
         return TRUE if bool(statement) == truth else FALSE
@@ -155,6 +165,13 @@ def possibly(statement: sp.Basic, truth: bool = True, cleared: Collection[Formul
         return possibly(statement.args[0], not truth, cleared)
     parts = [possibly(part, truth, cleared) for part in operands(statement)]
     return all_of(*parts) if is_conjunction(statement) == truth else any_of(*parts)
+
+
+@lru_cache(maxsize=1 << 14)
+def _comparison(relation: Relational, truth: bool) -> tuple[list[Formula], Formula]:
+    allowed = OPERATORS[relation.rel_op]
+    undefined = [fault for side in relation.args for fault in faults(side)]
+    return undefined, atom(relation.lhs - relation.rhs, allowed if truth else ANY_SIGN - allowed)
 
 
 def is_conjunction(statement: sp.Basic) -> bool:

@@ -27,6 +27,7 @@ from verify.engine.proving.conditions import (
 from verify.engine.proving.exact import holds_at, is_admissible
 from verify.engine.proving.examples import is_consistent
 from verify.engine.proving.intake import as_hypotheses, as_statement, prepare, real_symbols
+from verify.engine.proving.partial import free_symbols
 from verify.engine.proving.strategy import examine
 from verify.engine.proving.systems import default_value, groups
 
@@ -111,8 +112,8 @@ def _subsets(
     hypotheses: list[sp.Basic], case: tuple[sp.Basic, ...], singly: bool
 ) -> list[tuple[sp.Basic, ...]]:
     """Those in the symbols of the case; with its neighbours, together or `singly`; and so on outwards."""
-    symbols = {hypothesis: hypothesis.free_symbols for hypothesis in hypotheses}
-    near = set().union(*(relation.free_symbols for relation in case))
+    symbols = {hypothesis: free_symbols(hypothesis) for hypothesis in hypotheses}
+    near = set().union(*(free_symbols(relation) for relation in case))
 
     def around(chosen: list[sp.Basic], size: float = 2) -> tuple[sp.Basic, ...]:
         wider = near.union(*(symbols[h] for h in chosen))
@@ -120,7 +121,7 @@ def _subsets(
         return tuple(h for h in symbols if h in small or h in chosen)
 
     touching = [h for h, own in symbols.items() if own & near and not own <= near]
-    subsets = [(), tuple(h for h in symbols if sp.Not(h, evaluate=False) == case[-1]), around([])]
+    subsets = [(), tuple(h for h in symbols if case[-1].args == (h,)), around([])]
     if singly or len(symbols) > 3 * _MANY_HYPOTHESES:
         subsets += [around([h]) for h in reversed(touching)]
         subsets += [around(touching, 1), around(touching, math.inf)]

@@ -12,6 +12,7 @@ from verify.engine.errors import Undecided
 from verify.engine.functions import RANGES
 from verify.engine.intervals import MAX_EXPONENT
 from verify.engine.proving.conditions import CONNECTIVES, Point
+from verify.engine.proving.partial import free_symbols
 from verify.engine.proving.substitution import replaced
 
 MAX_NODES = 20_000
@@ -60,10 +61,10 @@ def _require_small(expr: sp.Basic) -> None:
 def real_symbols(statements: Sequence[sp.Basic]) -> Point:
     """A real stand-in for each symbol. The stand-ins' names are distinct."""
     require_small(*statements)
-    symbols = set().union(*(statement.free_symbols for statement in statements))
+    symbols = set().union(*(free_symbols(statement) for statement in statements))
     stand_ins: Point = {}
     names: set[str] = set()
-    for symbol in sorted(symbols, key=lambda s: (str(s), getattr(s, "dummy_index", 0))):
+    for symbol in sorted(symbols, key=lambda s: (_spelled(s), getattr(s, "dummy_index", 0))):
         if not isinstance(symbol, sp.Symbol):
             raise Undecided(f"unsupported term {symbol}")
         if symbol.is_real is False:
@@ -78,8 +79,22 @@ def real_symbols(statements: Sequence[sp.Basic]) -> Point:
     return stand_ins
 
 
+_spelled = lru_cache(maxsize=1 << 12, typed=True)(str)
+
+
 def prepare(statement: sp.Basic, stand_ins: Point) -> sp.Basic:
     """The statement over the stand-ins, with exact floats. SymPy is kept from evaluating its relations."""
+    if all(old is new for old, new in stand_ins.items()):
+        return _prepared_as_it_is(statement)
+    return _prepared(statement, stand_ins)
+
+
+@lru_cache(maxsize=1 << 14, typed=True)
+def _prepared_as_it_is(statement: sp.Basic) -> sp.Basic:
+    return _prepared(statement, {})
+
+
+def _prepared(statement: sp.Basic, stand_ins: Point) -> sp.Basic:
     if statement in (sp.true, sp.false):
         return statement
     if isinstance(statement, sp.Xor):

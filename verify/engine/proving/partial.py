@@ -58,6 +58,12 @@ def _sum_signs(first: Signs, second: Signs) -> Signs:
     return frozenset(a or b for a in first for b in second)
 
 
+@lru_cache(maxsize=1 << 15)
+def free_symbols(term: sp.Basic) -> frozenset[sp.Symbol]:
+    """SymPy walks the whole term each time."""
+    return frozenset(term.free_symbols)
+
+
 def assumed_signs(expr: sp.Expr) -> Signs:
     cases = ((-1, expr.is_negative), (0, expr.is_zero), (1, expr.is_positive))
     return frozenset(sign for sign, answer in cases if answer is not False)

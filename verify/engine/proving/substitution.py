@@ -1,12 +1,15 @@
 """Substitution that keeps SymPy's automatic rewriting from losing real points or from running away."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from contextlib import suppress
+from functools import cache, lru_cache
 
 import sympy as sp
 
+from verify.engine.errors import Undecided
 from verify.engine.proving.ordering import by_true_signs, require_true_signs
 from verify.engine.proving.partial import signs
+from verify.engine.signsets import AT_LEAST_0, AT_MOST_0
 
 MAX_EXACT_BITS = 1 << 20
 _MAX_FACTORIAL = 20_000
@@ -52,9 +55,39 @@ def _evaluated(term: sp.Basic, *arguments: sp.Basic) -> sp.Basic:
         if isinstance(term, sp.Function | sp.Max | sp.Min | sp.Rel) and not isinstance(term, sp.Piecewise):
             for argument in (*arguments, *([arguments[0] - arguments[1]] if term.is_Relational else [])):
                 require_true_signs(argument)
-        return term.func(*arguments)
+        return _extreme(term.func, arguments) if isinstance(term, sp.Max | sp.Min) else term.func(*arguments)
     except (TypeError, ValueError) as error:
         raise ArithmeticError(str(error)) from error
+
+
+def _extreme(kind: type, arguments: Sequence[sp.Expr]) -> sp.Expr:
+    """A Max or a Min, less what plainly cannot be the extreme. SymPy's own search for those is far slower."""
+
+    def loses(value: sp.Expr, other: sp.Expr) -> bool:
+        with suppress(Undecided):
+            return signs(value - other) <= (AT_MOST_0 if kind is sp.Max else AT_LEAST_0)
+        return False
+
+    kept: list[sp.Expr] = []
+    for value in (part for each in arguments for part in (each.args if type(each) is kind else [each])):
+        require_real(value)
+        if not any(loses(value, other) for other in kept):
+            kept = [other for other in kept if not loses(other, value)] + [value]
+    return kind(*kept, evaluate=False)
+
+
+def renamed(expr: sp.Basic, names: Mapping[sp.Symbol, sp.Symbol]) -> sp.Basic:
+    """With other symbols for some of its own. That decides no comparison, so SymPy is not left to try."""
+
+    @cache
+    def visit(term: sp.Basic) -> sp.Basic:
+        arguments = tuple(map(visit, term.args))
+        if arguments == term.args:
+            return names.get(term, term)
+        inert = isinstance(term, sp.Max | sp.Min | sp.Rel)
+        return term.func(*arguments, evaluate=False) if inert else term.func(*arguments)
+
+    return visit(expr)
 
 
 def raised(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:

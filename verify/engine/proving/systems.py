@@ -194,6 +194,7 @@ def _equations(system: Formula) -> Iterator[sp.Expr]:
     yield from (expr for expr in weak if -expr in weak)
 
 
+@lru_cache(maxsize=1 << 14)
 def _solutions(expr: sp.Expr, symbol: sp.Symbol, branch: int) -> tuple[int, sp.Expr, Formula] | None:
     """How awkward it is to solve expr = 0 for `symbol`, the solution, and the condition for it to be one."""
     if not (parts := isolate(expr, symbol)) or (0 in signs(parts[0]) and not branch):

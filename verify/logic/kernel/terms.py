@@ -9,7 +9,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from itertools import count
+from functools import lru_cache
+from itertools import compress, count
 from typing import Any, NamedTuple, NoReturn
 
 from verify.engine.functions import RANGES
@@ -70,6 +71,8 @@ _SIGNATURES: dict[str, list[tuple[tuple[Sort, ...], Sort]]] = {
 }
 _ARITIES = {"atan2": 2, "binomial": 2, "Heaviside": 2}
 _fresh_numbers = count()
+_NO_NAMES: frozenset[Name] = frozenset()
+_NO_HINTS: tuple[str, ...] = ()
 
 
 class Refused(ValueError):
@@ -121,13 +124,14 @@ class Frozen:
 
 class Term(Frozen):
     """`Term(op, args, data)`. A bound variable is named after its depth, so equal meanings of binders are
-    equal terms. `hint` is a name to print it by."""
+    equal terms. `hint` is a name to print it by, and `hints` are all those in the term."""
 
-    __slots__ = ("op", "args", "data", "hint", "sort", "random", "free", "depth", "_hash")
+    __slots__ = ("op", "args", "data", "hint", "hints", "sort", "random", "free", "depth", "_hash")
     op: str
     args: tuple[Term, ...]
     data: Any
     hint: str
+    hints: tuple[str, ...]
     sort: Sort
     random: bool
     free: frozenset[Name]
@@ -136,19 +140,23 @@ class Term(Frozen):
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), data: Any = None, hint: str = "") -> Term:
         args = tuple(args)
-        free, depth = frozenset([data] if op == "var" else ()), 0
+        free = frozenset([data]) if op == "var" else _NO_NAMES
+        depth, hints = 0, (hint,) if hint else _NO_HINTS
         for argument in args:
             if type(argument) is not Term:
                 raise TypeError(f"the arguments of {op} must be kernel terms")
-            free, depth = free | argument.free, max(depth, argument.depth)
+            free = free | argument.free if free else argument.free
+            if argument.depth:
+                depth = max(depth, argument.depth)
+            hints += argument.hints
         sort = _sort(op, args, data)
         require(sort is not None, lambda: IllFormed(f"{op} does not apply to {[a.sort for a in args]}"))
         if op == "lambda":
             free, depth = free - {data}, depth + 1
-        values = op, args, data, hint, sort, _is_random(op, args, data), free, depth, hash((op, args, data))
-        self = object.__new__(cls)
-        for field, value in zip(Term.__slots__, values, strict=True):
-            object.__setattr__(self, field, value)
+        random, self = _is_random(op, args, data), object.__new__(cls)
+        values = op, args, data, hint, hints, sort, random, free, depth, hash((op, args, data))
+        for store, value in zip(_STORES, values):  # noqa: B905 - a keyword would slow every term
+            store(self, value)
         return self
 
     def __hash__(self) -> int:
@@ -167,6 +175,9 @@ class Term(Frozen):
         return f"{'λ' * (self.op == 'lambda')}{head}({', '.join(map(repr, self.args))})"
 
 
+_STORES = [getattr(Term, field).__set__ for field in Term.__slots__]
+
+
 def fits(sort: Sort, wanted: Sort) -> bool:
     """Whether a term of one sort may stand where the other is wanted."""
     if isinstance(sort, tuple) and isinstance(wanted, tuple):
@@ -181,11 +192,11 @@ def _is_sort(sort: Sort) -> bool:
 
 
 def _sort(op: str, args: tuple[Term, ...], data: Any) -> Sort | None:
+    if op == "var":
+        return data.sort if type(data) is Name and _is_sort(data.sort) and not args else None
     sorts = [argument.sort for argument in args]
     numeric = {INTEGER, REAL}.issuperset(sorts)
     narrowest = INTEGER if {INTEGER}.issuperset(sorts) else REAL
-    if op == "var":
-        return data.sort if type(data) is Name and _is_sort(data.sort) and not args else None
     if op == "number" and type(data) is Fraction and not args:
         return INTEGER if data.denominator == 1 else REAL
     if op == "constant":
@@ -260,7 +271,8 @@ def takes_whole(op: str, data: Any, args: tuple[Term, ...]) -> list[bool]:
     """For each argument, whether it is taken as a function of the outcome, and not by its value at one."""
     if op == "defined":
         return [parameter.random for parameter in data.parameters]
-    return [op in AVERAGING and place < len(args) - _ORDINARY.get(op, 0) for place in range(len(args))]
+    whole = max(len(args) - _ORDINARY.get(op, 0), 0) if op in AVERAGING else 0
+    return [True] * whole + [False] * (len(args) - whole)
 
 
 def _is_random(op: str, args: tuple[Term, ...], data: Any) -> bool:
@@ -283,6 +295,7 @@ def fresh(like: Name, hint: str = "") -> Term:
     return variable(Name(hint or like.name.lstrip("#"), like.sort, like.random, f"#{next(_fresh_numbers)}"))
 
 
+@lru_cache(maxsize=1 << 12)
 def number(value: int | Fraction) -> Term:
     return Term("number", data=Fraction(value))
 
@@ -332,11 +345,17 @@ def call(function: Term, *arguments: Term) -> Term:
     """A function's value, with a `lambda` worked out."""
     for argument in arguments:
         if function.op == "lambda":
-            bound, body = opened(function)
-            function = substitute(body, {bound.data: argument})
+            function = _worked_out(function, argument, function.hints, argument.hints)
         else:
             function = Term("apply", (function, argument))
     return function
+
+
+# Equal terms may print differently, so here and below their hints are part of what is remembered.
+@lru_cache(maxsize=1 << 15)
+def _worked_out(function: Term, argument: Term, *_: tuple[str, ...]) -> Term:
+    bound, body = opened(function)
+    return substitute(body, {bound.data: argument})
 
 
 def substitute(term: Term, values: Mapping[Name, Term]) -> Term:
@@ -348,7 +367,13 @@ def substitute(term: Term, values: Mapping[Name, Term]) -> Term:
             f"{unfit[0].name} is {_described(unfit[0].sort)}, and its value is not known to be one"
         ),
     )
-    return _substituted(term, values)
+    used = tuple((name, value, value.hints) for name, value in values.items() if name in term.free)
+    return _remembered(term, term.hints, used) if used else term
+
+
+@lru_cache(maxsize=1 << 15)
+def _remembered(term: Term, _: tuple[str, ...], values: tuple[tuple[Name, Term, Any], ...]) -> Term:
+    return _substituted(term, {name: value for name, value, _ in values})
 
 
 def _substituted(term: Term, values: Mapping[Name, Term]) -> Term:
@@ -359,8 +384,8 @@ def _substituted(term: Term, values: Mapping[Name, Term]) -> Term:
     if term.op == "lambda":
         bound, body = opened(term, *values.values(), *map(variable, values))
         return bind(bound, _substituted(body, values))
-    for argument, whole in zip(term.args, takes_whole(term.op, term.data, term.args), strict=True):
-        moving = [n for n in values if whole and n in argument.free and values[n].random and not n.random]
+    for argument in compress(term.args, takes_whole(term.op, term.data, term.args)):
+        moving = [n for n in values if n in argument.free and values[n].random and not n.random]
         require(
             not moving,
             lambda: Refused(

@@ -6,12 +6,14 @@ translated term that is defined has the value of the original, and each added fa
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
 from functools import lru_cache
+from itertools import product
 
 import sympy as sp
 
 from verify.engine.proving.conditions import OPERATORS, AllOf, Atom, Formula, faults
-from verify.engine.proving.partial import with_sign
+from verify.engine.proving.partial import free_symbols, with_sign
 from verify.engine.proving.substitution import raised, rebuilt, require_real
 from verify.engine.signsets import ANY_SIGN, Signs
 from verify.logic.kernel.terms import (
@@ -52,6 +54,11 @@ def as_relation(formula: Formula) -> sp.Basic:
 
 
 def _connected(connective: type, parts: Sequence[sp.Basic]) -> sp.Basic:
+    return _joined(connective, *parts)
+
+
+@lru_cache(maxsize=1 << 14, typed=True)
+def _joined(connective: type, *parts: sp.Basic) -> sp.Basic:
     if connective in (sp.And, sp.Or, sp.Equivalent) and len(set(parts)) < 2:
         return connective(*parts)
     return connective(*parts, evaluate=False)
@@ -117,12 +124,12 @@ class Translation:
 
     def side_facts(self, relations: Iterable[sp.Basic]) -> list[sp.Basic]:
         """What is known of the unknowns in these relations, and of those that this brings in."""
-        needed = set().union(*(relation.free_symbols for relation in relations))
+        needed = set().union(*(free_symbols(relation) for relation in relations))
         found: list[sp.Basic] = []
         for symbol, facts in reversed(self._side_facts.items()):
             if symbol in needed:
                 found += facts
-                needed = needed.union(*(fact.free_symbols for fact in facts))
+                needed = needed.union(*(free_symbols(fact) for fact in facts))
         return found[::-1]
 
     def key(self, term: Term) -> Hashable:
@@ -237,14 +244,8 @@ class Translation:
             term = term.args[2]
         cases += [] if term.op == "undefined" and not self._keying else [(value(term), sp.true)]
         conditions = [condition for _, condition in cases]
-        # SymPy rewrites the conditions of a Piecewise, which is safe only if they are defined.
-        if not any(faults(condition) or condition.has(sp.Piecewise) for condition in conditions):
-            try:
-                whole = sp.Piecewise(*((part, _evaluated(condition)) for part, condition in cases))
-                require_real(whole)
-                return whole
-            except (ArithmeticError, TypeError):
-                pass
+        if (whole := _piecewise(tuple(cases))) is not None:
+            return whole
         if self._keying:
             return self._unknown(("if", *cases), meaning)
         unknown = self._unknown(object(), meaning)
@@ -289,6 +290,17 @@ class Translation:
         return self._unknowns[key]
 
 
+@lru_cache(maxsize=1 << 13)
+def _piecewise(cases: tuple[tuple[sp.Expr, sp.Basic], ...]) -> sp.Expr | None:
+    """SymPy rewrites the conditions of a Piecewise, which is safe only if they are defined."""
+    if not any(faults(condition) or condition.has(sp.Piecewise) for _, condition in cases):
+        with suppress(ArithmeticError, TypeError):
+            whole = sp.Piecewise(*((part, _evaluated(condition)) for part, condition in cases))
+            require_real(whole)
+            return whole
+    return None
+
+
 def _evaluated(condition: sp.Basic) -> sp.Basic:
     """The condition as a Piecewise wants it, with balls and not SymPy's guesses deciding between numbers."""
     if isinstance(condition, sp.Rel):
@@ -299,16 +311,20 @@ def _evaluated(condition: sp.Basic) -> sp.Basic:
 @lru_cache(maxsize=1 << 15)
 def expanded(value: sp.Expr) -> sp.Expr:
     """With products of sums multiplied out, unless that would be long."""
-    if _terms(value) > 500:
-        return value
-    return sp.Add(*map(_multiplied_out, value.args)) if value.is_Add else _multiplied_out(value)
+    return value if _terms(value) > 500 else _multiplied_out(value)
 
 
 @lru_cache(maxsize=1 << 15)
 def _multiplied_out(value: sp.Expr) -> sp.Expr:
     if not value.has(sp.Add):
         return value
-    return value.expand(power_base=False, power_exp=False, log=False, basic=False)
+    parts = list(map(_multiplied_out, value.args))
+    if value.is_Mul:
+        return sp.Add(*(sp.Mul(*terms) for terms in product(*map(sp.Add.make_args, parts))))
+    if isinstance(value, sp.Max | sp.Min | sp.Rel):
+        return value.func(*parts, evaluate=False)
+    value = value if tuple(parts) == value.args else value.func(*parts)
+    return value.expand(power_base=False, power_exp=False, log=False, basic=False) if value.is_Pow else value
 
 
 @lru_cache(maxsize=1 << 15)

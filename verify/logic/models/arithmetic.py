@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import sympy as sp
@@ -83,6 +83,7 @@ def _by_form(gap: sp.Expr, operator: str) -> Any:
     return sp.Rel(gap, 0, operator, evaluate=False) if answer is None else sp.true if answer else sp.false
 
 
+@lru_cache(maxsize=1 << 13)
 def cases(condition: Any, value: sp.Expr, otherwise: sp.Expr | None) -> sp.Expr:
     """With no `otherwise`, the result is undefined where the condition fails."""
     try:

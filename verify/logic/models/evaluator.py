@@ -12,7 +12,7 @@ from typing import Any
 import sympy as sp
 
 from verify.engine.errors import Undecided
-from verify.logic.kernel.terms import FUNCTIONS, REAL, VECTOR, Sort, Term
+from verify.logic.kernel.terms import FUNCTIONS, REAL, TRUTH, VECTOR, Sort, Term
 from verify.logic.models import derivatives, distributions, quantifiers, samples
 from verify.logic.models.arithmetic import (
     applied,
@@ -33,6 +33,7 @@ from verify.logic.models.unknowns import Coordinate, is_constant
 from verify.logic.models.variables import Variables
 from verify.logic.models.verdicts import UNKNOWN, Verdict, condition_of, every, exactly, some
 
+_REMEMBERED = ("E", "mean", "defined", "norm", "function", "sum", "iterate", "integral")
 _DELEGATED: dict[str, Callable[..., Any]] = {
     "E": distributions.expectation,
     "mean": distributions.vector_mean,
@@ -73,13 +74,17 @@ class Evaluator(Variables):
         return UNKNOWN
 
     def value(self, term: Term, scope: Scope) -> Any:
-        if term.op not in _DELEGATED:
-            return getattr(self, f"_{term.op}")(term, scope)
-        if term.op not in ("E", "mean") or not term.free.isdisjoint(scope.bound):
-            return _DELEGATED[term.op](self, term, scope)
+        dear = term.op in _REMEMBERED and term.sort != TRUTH and not term.random
+        if not (dear and term.free.isdisjoint(scope.bound)):
+            return self._computed(term, scope)
         if term not in self._known:
-            self._known[term] = _DELEGATED[term.op](self, term, scope)
+            self._known[term] = self._computed(term, scope)
         return self._known[term]
+
+    def _computed(self, term: Term, scope: Scope) -> Any:
+        if term.op in _DELEGATED:
+            return _DELEGATED[term.op](self, term, scope)
+        return getattr(self, f"_{term.op}")(term, scope)
 
     @contextmanager
     def averaging(self) -> Iterator[Averaging]:

@@ -9,6 +9,7 @@ import sympy as sp
 
 from verify.engine.errors import Undecided
 from verify.engine.laws import Gaussian, Laplace, Law, Lebesgue
+from verify.engine.proving.substitution import renamed
 from verify.engine.quadrature import expect
 from verify.logic.models.arithmetic import holds, inner, length, put
 from verify.logic.models.unknowns import (
@@ -133,7 +134,7 @@ class Averaging:
                 law, integrand = Lebesgue(*AXES), integrand * joint_density(found)
         if {v.name for v in law.variables} & {s.name for s in integrand.free_symbols - set(found)}:
             raise Undecided(f"a parameter has the name of a variable of {law}")
-        return integrand.xreplace(dict(zip(found, law.variables, strict=True))), law
+        return renamed(integrand, dict(zip(found, law.variables, strict=True))), law
 
     def _under(self, integrand: sp.Expr, law: Law) -> sp.Expr:
         if integrand.has(Mean) and not self.quick:

@@ -48,6 +48,7 @@ class Model:
         self.parameters = sorted(self._assignment.parameters)
         self.trusted: list[str] = []
         self._answers: dict[tuple[Term, bool], tuple[bool | None, str]] = {}
+        self._refuted: dict[Term, bool] = {}
         if self.given and prove(sp.Dummy(real=True) > 0, self._thorough.given).outcome != "refuted":
             raise ValueError(f"no parameters were found that meet {list(self.given)}")
 
@@ -84,7 +85,10 @@ class Model:
     def refutes(self, term: Term) -> bool:
         """Whether the statement is seen to be false without the prover or a closed form."""
         with self._evaluating(term, (TRUTH,)):
-            return not self.missing(term) and self._quick.statement(term, Scope({})).answer is False
+            if term not in self._refuted:
+                known = None if self.missing(term) else self._quick.statement(term, Scope({})).answer
+                self._refuted[term] = known is False
+        return self._refuted[term]
 
     def value(self, term: Term) -> sp.Expr | Enclosure:
         """Exact, or else an enclosure of about 12 digits. Raises `Undecided`, which names the cause."""

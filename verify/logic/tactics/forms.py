@@ -1,6 +1,7 @@
 """Building terms, and taking them apart."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 
 from verify.logic.kernel.terms import CONNECTIVES, TRUTH, Name, Term, bind, number, subterms
 
@@ -81,6 +82,7 @@ def free_in(terms: Iterable[Term]) -> frozenset[Name]:
     return frozenset().union(*(term.free for term in terms))
 
 
+@lru_cache(maxsize=1 << 14)
 def is_arithmetic(term: Term) -> bool:
     """Whether it is about real numbers alone, so that the engine's answer is the last word."""
     return all(

@@ -68,6 +68,7 @@ def instances(facts: Sequence[Theorem], targets: Iterable[Term], at_an_outcome: 
     return [instance for fact in universal for instance in islice(search.instances(fact), MAX_INSTANCES)]
 
 
+@lru_cache(maxsize=1 << 13)
 def _is_universal(statement: Term) -> bool:
     if statement.op == "implies":
         return _is_universal(statement.args[1])

@@ -19,6 +19,8 @@ from verify.engine.budget import Deadline
 # z3 counts about a million resource units a second. The CPU limit only catches loops that count none.
 _UNITS_PER_CPU_SECOND = 150_000
 _UNITS_PER_STEP = 1000
+_MAX_REPLIES = 1024
+_replies: dict[tuple[str, str, int, int], dict[str, Any]] = {}
 # If this environment variable names a folder, each script that z3 calls unsatisfiable is left there.
 PROOFS_FOLDER = "VERIFY_SOLVER_PROOFS"
 
@@ -123,7 +125,13 @@ def solve(script: str, engine: str, seed: int, resources: int, deadline: Deadlin
     deadline.check()
     cpu_seconds = 0.6 + resources / _UNITS_PER_CPU_SECOND
     request = {"script": script, "engine": engine, "seed": seed, "resources": resources}
-    reply = _WORKER.ask({**request, "cpu_seconds": cpu_seconds}, deadline)
+    key = script, engine, seed, resources
+    reply = _replies.get(key) or _WORKER.ask({**request, "cpu_seconds": cpu_seconds}, deadline)
+    # Without a count the process was ended, perhaps only by the caller's deadline.
+    if "resources" in reply:
+        if len(_replies) >= _MAX_REPLIES:
+            _replies.clear()
+        _replies[key] = reply
     if reply["status"] == "unsat" and (folder := os.environ.get(PROOFS_FOLDER)):
         _keep(script, Path(folder))
     if reply["status"] == "error":
