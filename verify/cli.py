@@ -29,7 +29,8 @@ def _report(problems: Sequence[str]) -> int:
 def _execute(arguments: argparse.Namespace, paths: Sequence[Path]) -> list["Run"]:
     from verify.ledger.execution import run_notebooks
 
-    return run_notebooks(arguments.command, paths, arguments.timeout, arguments.jobs)
+    action = "search" if getattr(arguments, "search", False) else arguments.command
+    return run_notebooks(action, paths, arguments.timeout, arguments.jobs)
 
 
 def _failures(runs: Sequence["Run"]) -> list[str]:
@@ -188,6 +189,7 @@ def _parser() -> argparse.ArgumentParser:
     extent.add_argument(
         "--changed", action="store_true", help="skip the notebooks that last passed as they are now"
     )
+    check.add_argument("--search", action="store_true", help="search for each proof, as Jupyter does")
     check.set_defaults(run=_check)
 
     refresh = commands.add_parser(

@@ -17,8 +17,10 @@ from tqdm import tqdm
 
 from verify.ledger.forks import CAN_FORK, IMPORTS_NEURON
 from verify.ledger.notebooks import shown_path
+from verify.ledger.stored_routes import METADATA_KEY
 
-Action = Literal["check", "refresh"]
+# "search" is a check that does not follow the stored routes.
+Action = Literal["check", "search", "refresh"]
 
 _ENVIRONMENT = {
     # One thread each: notebooks are the unit of parallelism, and sums then round the same everywhere.
@@ -49,10 +51,16 @@ class _Workers:
 
     def run(self, action: Action, path: Path, cell_seconds: int) -> Run:
         started = time.perf_counter()
+        failure = self._failure(action, path, cell_seconds)
+        # An outdated route may skip the only proof, and a skipped attempt cannot explain a failure.
+        if failure and action == "check" and METADATA_KEY.encode() in _content(path):
+            failure = self._failure("search", path, cell_seconds)
+        return Run(path, failure, time.perf_counter() - started)
+
+    def _failure(self, action: Action, path: Path, cell_seconds: int) -> str | None:
         arguments = [action, str(path.absolute()), str(cell_seconds)]
         code, out, err = self._forked(arguments) if CAN_FORK else self._afresh(arguments)
-        failure = (out or f"the run broke off:\n{err[-2000:]}") if code else None
-        return Run(path, failure, time.perf_counter() - started)
+        return (out or f"the run broke off:\n{err[-2000:]}") if code else None
 
     def end(self) -> None:
         """A worker takes its kernel and solver with it."""
@@ -73,7 +81,8 @@ class _Workers:
         return worker.returncode, out, err
 
     def _forked(self, arguments: list[str]) -> tuple[int, str, str]:
-        servers, kind = vars(self._thread), _kind_of_server(Path(arguments[1]))
+        servers = vars(self._thread)
+        kind = "with neuron" if IMPORTS_NEURON.search(_content(Path(arguments[1]))) else "plain"
         server = servers.get(kind)
         if server is None or server.poll() is not None:
             server = servers[kind] = self._start(["-c", _SERVE], stdin=subprocess.PIPE)
@@ -103,11 +112,11 @@ class _Workers:
             return process
 
 
-def _kind_of_server(path: Path) -> str:
+def _content(path: Path) -> bytes:
+    """The worker reports a file that cannot be read."""
     with suppress(OSError):
-        if IMPORTS_NEURON.search(path.read_bytes()):
-            return "with neuron"
-    return "plain"
+        return path.read_bytes()
+    return b""
 
 
 @contextmanager

@@ -22,6 +22,7 @@ from verify.logic.kernel.terms import Name, bind, call, fresh, opened, substitut
 from verify.logic.language.objects import is_plain_sympy
 from verify.logic.proof import Proof
 from verify.logic.statement import read_value, require_distinct
+from verify.logic.tactics.dead_ends import wanting_a_proof
 from verify.logic.tactics.failure import Unproved
 from verify.logic.tactics.forms import free_in, is_arithmetic
 from verify.logic.tactics.unsaid import with_existence
@@ -124,7 +125,8 @@ class Facts:
     def _proving(self, facts: Sequence[Theorem], goal: Term | None = None) -> Iterator[None]:
         """Turns a failure in the block into an `EvidenceError` that explains it."""
         try:
-            yield
+            with wanting_a_proof():
+                yield
         except Unproved as failure:
             stated = [*self._proof.cases, *(fact.conclusion for fact in facts)]
             names = free_in([*stated, goal or failure.goal])

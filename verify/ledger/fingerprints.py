@@ -15,8 +15,8 @@ from verify.ledger.grading import Ledger, statement_id
 from verify.ledger.notebooks import PACKAGE, find_files, is_notebook, text_of
 from verify.ledger.record import ID_PATTERN, Record
 
-# A recall, with its id if that is written out.
-_RECALL = re.compile(rf"""\b(?:recall|Recalled)\(\s*(?:["']({ID_PATTERN})[#"'])?""")
+# A recall or a use by id, with the id if that is written out.
+_RECALL = re.compile(rf"""\b(?:recall|Recalled|use(?=\(\s*f?["']))\(\s*(?:["']({ID_PATTERN})[#"'])?""")
 # A user of a part sees nothing of how it was shown.
 _EVIDENCE = ("steps", "instances", "witnesses", "controls", "faults")
 

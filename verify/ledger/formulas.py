@@ -43,13 +43,23 @@ def relations(candidates: Iterable[object]) -> list[Relation]:
 def put_in(expression: sp.Expr, values: Mapping[sp.Symbol, sp.Expr]) -> sp.Expr:
     """Substitute simultaneously, with balls and not SymPy's guesses deciding the signs of numbers."""
     try:
-        return replaced(expression, values)
+        result = replaced(expression, values)
+        # Stored notebooks show a Max or a Min as SymPy simplifies it.
+        return (
+            result
+            if result is expression
+            else result.replace(_is_extreme, lambda term: term.func(*term.args))
+        )
     except OverflowError:
         # Too large to work out exactly, which balls do not need.
         with sp.evaluate(False):
             return expression.xreplace(values)
     except ArithmeticError as error:
         raise Undecided(f"{expression} cannot be evaluated at these values: {error}") from error
+
+
+def _is_extreme(term: sp.Basic) -> bool:
+    return isinstance(term, sp.Max | sp.Min)
 
 
 def substitute(statement: Relation, values: Mapping[sp.Symbol, sp.Expr]) -> Relation:

@@ -1,4 +1,4 @@
-"""Runs one notebook: `python -m verify.ledger.worker check|refresh PATH SECONDS`.
+"""Runs one notebook: `python -m verify.ledger.worker check|search|refresh PATH SECONDS`.
 
 Exits with 1 if it fails, and says why on standard output.
 """
@@ -10,6 +10,8 @@ import re
 import signal
 import sys
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -23,6 +25,7 @@ from verify.ledger.files import replace_text
 from verify.ledger.forks import own_kernel
 from verify.ledger.notebooks import ROUGH_FIGURES, describe_cell
 from verify.ledger.record import MIME, validate
+from verify.ledger.stored_routes import following, recording
 
 _PLOTLY = "application/vnd.plotly.v1+json"
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -145,7 +148,7 @@ class _Verdicts:
         )
 
 
-def check(path: Path, seconds: int) -> str | None:
+def check(path: Path, seconds: int, by_routes: bool = True) -> str | None:
     """Re-execute under strict nbval, and return the first failure."""
     import pytest
 
@@ -171,6 +174,7 @@ def check(path: Path, seconds: int) -> str | None:
     ]
     options += ["--nbval", "--nbval-current-env", "--nbval-cell-timeout", str(seconds), "-x", "-q", "."]
     with (
+        following(notebook) if by_routes else contextlib.nullcontext(),
         own_kernel(path.parent),
         # nbval cannot read past a byte order mark, and it formats every message for a log that is off.
         patch("nbformat.read", return_value=notebook),
@@ -208,7 +212,7 @@ def refresh(path: Path, seconds: int) -> str | None:
         on_cell_start=lambda cell, cell_index: started.append(cell_index),
     )
     try:
-        with own_kernel(path.parent):
+        with recording(notebook), own_kernel(path.parent):
             client.execute(cleanup_kc=True)
     except CellTimeoutError:
         cause = _never_ends(seconds)
@@ -226,9 +230,16 @@ def refresh(path: Path, seconds: int) -> str | None:
     return f"{describe_cell(started[-1], notebook.cells[started[-1]])} {cause}"
 
 
+_ACTIONS: dict[str, Callable[[Path, int], str | None]] = {
+    "check": check,
+    "search": partial(check, by_routes=False),
+    "refresh": refresh,
+}
+
+
 def main(action: str, path: str, seconds: str) -> int:
     try:
-        failure = {"check": check, "refresh": refresh}[action](Path(path), int(seconds))
+        failure = _ACTIONS[action](Path(path), int(seconds))
     except (ValueError, nbformat.ValidationError) as error:
         failure = f"is corrupt: {str(error)[:_LINE_WIDTH]}"
     except OSError as error:

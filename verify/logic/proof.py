@@ -19,6 +19,7 @@ from verify.logic.kernel.terms import (
     variable,
 )
 from verify.logic.statement import Statement
+from verify.logic.tactics.dead_ends import arithmetic
 from verify.logic.tactics.failure import Undefined, Unproved
 from verify.logic.tactics.forms import free_in, function_of, in_order, is_arithmetic, is_closed
 from verify.logic.tactics.matching import digested
@@ -132,9 +133,7 @@ class Proof:
             )
             if not proof and is_arithmetic(goal):
                 with suppress(Refused):
-                    proof = kernel.arithmetic(
-                        goal, [f for f in prover.signs if f.conclusion.free <= goal.free], 0
-                    )
+                    proof = arithmetic(goal, [f for f in prover.signs if f.conclusion.free <= goal.free], 0)
             return proof or prover.prove(goal)
 
     def fitted(self, name: Name, value: Term, facts: Sequence[Theorem]) -> Term:

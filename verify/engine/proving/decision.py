@@ -28,8 +28,9 @@ from verify.engine.proving.exact import holds_at, is_admissible
 from verify.engine.proving.examples import is_consistent
 from verify.engine.proving.intake import as_hypotheses, as_statement, prepare, real_symbols
 from verify.engine.proving.partial import free_symbols
-from verify.engine.proving.strategy import examine
+from verify.engine.proving.strategy import examine, retrace
 from verify.engine.proving.systems import default_value, groups
+from verify.engine.routes import Way, taken
 
 MAX_EFFORT = 5
 _MANY_HYPOTHESES = 4
@@ -144,18 +145,21 @@ class _Question:
 
     def decide(self, need_example: bool | None, last_effort: int) -> Decision:
         """With `need_example` None, the hypotheses may even be contradictory."""
-        pending = list(_cases(self.statement))
+        pending = dict(enumerate(_cases(self.statement)))
         methods: dict[str, None] = {}
-        undefined = None
+        undefined, route = None, taken()
+        for number, case in list(pending.items()):
+            if (way := route.ways.get(number)) and (finding := self._retraced(case, way, last_effort)):
+                methods[finding.method] = None
+                del pending[number]
         for effort in range(last_effort + 1):
-            for case in list(pending):
+            for number, case in list(pending.items()):
                 relations = [*self.hypotheses, *case]
-                finding = self._from_fewer(case, effort) or self._examine(
-                    self._system(relations, effort), effort
-                )
+                subset, finding = self._search(case, effort)
                 if finding is not None and finding.point is None:
                     methods[finding.method] = None
-                    pending.remove(case)
+                    route.ways[number] = Way(effort, subset, *finding.place)
+                    del pending[number]
                 elif finding is not None and finding.point is not None:
                     point = self._completed(finding.point)
                     if self._is_witness(point):
@@ -164,7 +168,7 @@ class _Question:
                     undefined = undefined or self._undefined(relations, point)
                     if (refutation := self._refute_where_defined(relations)) is not None:
                         return refutation
-                    pending.remove(case)
+                    del pending[number]
             if undefined and (effort >= 1 or not pending):
                 return Decision("undecided", undefined)
             if not pending:
@@ -176,15 +180,28 @@ class _Question:
     def _examine(self, system: Formula, effort: int) -> Finding | None:
         return examine(system, effort, self.deadline)
 
-    def _from_fewer(self, case: tuple[sp.Basic, ...], effort: int) -> Finding | None:
-        """A proof from some of the hypotheses. Irrelevant ones can slow every method down without limit."""
-        if len(self.hypotheses) < _MANY_HYPOTHESES:
-            return None
-        for subset in _subsets(self.hypotheses, case, singly=effort > 0):
-            level = max(effort - 1, 0)
-            finding = self._examine(self._system([*subset, *case], level), level)
+    def _attempts(self, case: tuple[sp.Basic, ...], effort: int) -> list[tuple[list[sp.Basic], int]]:
+        """Some of the hypotheses, and at last all, each with an effort. Irrelevant ones can slow every method
+        down without limit."""
+        few = len(self.hypotheses) < _MANY_HYPOTHESES
+        subsets = [] if few else _subsets(self.hypotheses, case, singly=effort > 0)
+        return [
+            *(([*each, *case], max(effort - 1, 0)) for each in subsets),
+            ([*self.hypotheses, *case], effort),
+        ]
+
+    def _search(self, case: tuple[sp.Basic, ...], effort: int) -> tuple[int, Finding | None]:
+        """The first attempt that gives a proof, or else the last, with its number."""
+        for number, (relations, level) in enumerate(self._attempts(case, effort)):
+            found = number, (finding := self._examine(self._system(relations, level), level))
             if finding is not None and finding.point is None:
-                return finding
+                break
+        return found
+
+    def _retraced(self, case: tuple[sp.Basic, ...], way: Way, last_effort: int) -> Finding | None:
+        attempts = self._attempts(case, way.effort) if way.effort <= last_effort else []
+        for relations, level in attempts[way.subset : way.subset + 1]:
+            return retrace(self._system(relations, level), level, self.deadline, way)
         return None
 
     def _system(self, relations: list[sp.Basic], effort: int) -> Formula:

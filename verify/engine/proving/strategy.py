@@ -1,6 +1,8 @@
 """Whether a system has a point: every method in turn, at one level of effort."""
 
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import lru_cache, partial
 
 import sympy as sp
 
@@ -32,6 +34,7 @@ from verify.engine.proving.systems import (
     settle_numbers,
     with_signs,
 )
+from verify.engine.routes import Way, retracing
 from verify.engine.signsets import NONZERO
 
 _MAX_REMEMBERED = 4096
@@ -46,7 +49,7 @@ def examine(system: Formula, effort: int, deadline: Deadline, want_point: bool =
         return Finding("exact arithmetic")
     point: Point = {}
     findings = []
-    for group in groups(system):
+    for number, group in enumerate(groups(system)):
         key = (group, effort, want_point)
         if key in _remembered:
             finding, work = _remembered[key]
@@ -59,7 +62,7 @@ def examine(system: Formula, effort: int, deadline: Deadline, want_point: bool =
             deadline.spend(5)
             _remembered[key] = finding, deadline.spent - before
         if finding is not None and finding.point is None:
-            return finding
+            return replace(finding, place=(number, finding.place[1]))
         if finding is not None and finding.point is not None:
             findings.append(finding)
             point.update(finding.point)
@@ -68,7 +71,24 @@ def examine(system: Formula, effort: int, deadline: Deadline, want_point: bool =
     return Finding(findings[0].method if findings else "exact arithmetic", point)
 
 
-def _examine_group(system: Formula, effort: int, deadline: Deadline, want_point: bool) -> Finding | None:
+def retrace(system: Formula, effort: int, deadline: Deadline, way: Way) -> Finding | None:
+    """A proof that `system` has no point, if the one method that `way` names finds it."""
+    if (system := settle_numbers(system)) == FALSE:
+        return Finding("exact arithmetic")
+    token = retracing.set(True)
+    try:
+        for group in groups(system)[way.group : way.group + 1]:
+            finding = _examine_group(group, effort, deadline, False, way.method)
+            if finding is not None and finding.point is None:
+                return finding
+    finally:
+        retracing.reset(token)
+    return None
+
+
+def _examine_group(
+    system: Formula, effort: int, deadline: Deadline, want_point: bool, only: str | None = None
+) -> Finding | None:
     signed = with_signs(system)
     solved = eliminate(signed.system)
     core = _without_identities(solved.system, thorough=effort >= 2)
@@ -101,25 +121,27 @@ def _examine_group(system: Formula, effort: int, deadline: Deadline, want_point:
     single = (
         curved and len(symbols_of(core)) == 1 and not (isinstance(last, Atom) and last.allowed == NONZERO)
     )
-    if single and (found := lifted(by_bisection(core, effort, deadline), solved)):
-        return found
     portfolio = Portfolio(effort, deadline)
-    if found := lifted(portfolio.attempt(core, want_point), solved):
-        return found
-    if portfolio.gave_up:
-        if solved.definitions and (found := lifted(portfolio.attempt(signed.system, want_point))):
-            return found
-        for part in dict.fromkeys([*narrowings(core), *narrowings(signed.system)]):
-            if found := portfolio.attempt(part, want_point=False):
-                return found
-    if curved and (found := by_calculus(core, effort, deadline)):
-        return found
-    if not single and (curved or effort >= 2):
-        if found := lifted(by_bisection(core, effort, deadline), solved):
-            return found
-        for point in beside_the_middle(core) if want_point and effort == 1 else ():
-            if found := lifted(Finding("search", point), solved):
-                return found
+
+    def methods() -> Iterator[tuple[str, Callable[[], Finding | None]]]:
+        if single:
+            yield "b", lambda: lifted(by_bisection(core, effort, deadline), solved)
+        yield "z", lambda: lifted(portfolio.attempt(core, want_point), solved)
+        if portfolio.gave_up or only:
+            if solved.definitions:
+                yield "s", lambda: lifted(portfolio.attempt(signed.system, want_point))
+            for number, part in enumerate(dict.fromkeys([*narrowings(core), *narrowings(signed.system)])):
+                yield f"p{number}", partial(portfolio.attempt, part, want_point=False)
+        if curved:
+            yield "c", lambda: by_calculus(core, effort, deadline)
+        if not single and (curved or effort >= 2):
+            yield "b", lambda: lifted(by_bisection(core, effort, deadline), solved)
+            for point in beside_the_middle(core) if want_point and effort == 1 else ():
+                yield "m", partial(lifted, Finding("search", point), solved)
+
+    for letter, method in methods():
+        if only in (None, letter) and (found := method()):
+            return replace(found, place=(0, letter))
     return None
 
 

@@ -10,6 +10,7 @@ from verify.logic.kernel import Refused, Term, Theorem
 from verify.logic.kernel.terms import REAL, TRUTH, Name, fits, opened, subterms, variable
 from verify.logic.kernel.translation import Translation, conjuncts
 from verify.logic.language import IllFormed
+from verify.logic.tactics.dead_ends import arithmetic
 from verify.logic.tactics.forms import free_in, has_predicate, in_order, is_closed, minus, plus
 from verify.logic.tactics.steps import applied, at, closed_over, parts, restated
 
@@ -160,7 +161,7 @@ def _at_once(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
     question = goal, tuple(fact.conclusion for fact in facts)
     if question not in _refused:
         with suppress(Refused):
-            return kernel.arithmetic(goal, facts, effort=0)
+            return arithmetic(goal, facts, effort=0)
         if len(_refused) >= _MAX_REFUSALS:
             _refused.clear()
         _refused.add(question)

@@ -12,6 +12,7 @@ from verify.logic.kernel.terms import FALSE, call, fits, opened, subterms, varia
 from verify.logic.kernel.translation import Translation
 from verify.logic.language import IllFormed
 from verify.logic.tactics import densities, existence, hints, slopes
+from verify.logic.tactics.dead_ends import arithmetic, is_hopeless
 from verify.logic.tactics.failure import Unproved
 from verify.logic.tactics.forms import (
     NIL,
@@ -111,7 +112,7 @@ class Prover:
             # It may still follow from facts that hold it whole, or from a contradiction.
             extra = instances(self.facts, [goal], self.at_an_outcome)
             with suppress(NotShown):
-                return kernel.arithmetic(goal, self._legible(goal, extra), 0, self.seconds)
+                return arithmetic(goal, self._legible(goal, extra), 0, self.seconds)
             raise failure from None
 
     def _by_form(self, goal: Term) -> Theorem:
@@ -196,20 +197,22 @@ class Prover:
         """Each round knows more. A round whose unknowns admit a counterexample is not worth more effort."""
         if is_arithmetic(goal) and all(is_arithmetic(fact.conclusion) for fact in self.facts):
             try:
-                return kernel.arithmetic(goal, self.facts, self.effort, self.seconds, consistent)
+                if consistent:
+                    return kernel.arithmetic(goal, self.facts, self.effort, self.seconds, consistent)
+                return arithmetic(goal, self.facts, self.effort, self.seconds)
             except NotShown as refusal:
                 raise Unproved(goal, self.facts, refusal) from None
         refusals: list[tuple[NotShown, list[Theorem]]] = []
         for facts in self._rounds(goal):
             try:
-                return kernel.arithmetic(goal, facts, min(BRIEF, self.effort), self.seconds)
+                return arithmetic(goal, facts, min(BRIEF, self.effort), self.seconds)
             except NotShown as refusal:
                 refusals.append((refusal, facts))
-        undecided = [facts for refusal, facts in refusals if refusal.decision.outcome == "undecided"]
+        undecided = [facts for refusal, facts in refusals if not is_hopeless(refusal)]
         last = refusals[-1][0]
         if undecided and self.effort > BRIEF:
             try:
-                return kernel.arithmetic(goal, undecided[0], self.effort, self.seconds)
+                return arithmetic(goal, undecided[0], self.effort, self.seconds)
             except NotShown as refusal:
                 last = refusal
         raise Unproved(goal, self.facts, last)

@@ -40,6 +40,8 @@ class Finding:
 
     method: str
     point: Point | None = None
+    # Where a proof was found: the number of the group of constraints, and the letter of the method.
+    place: tuple[int, str] = (0, "")
 
 
 @lru_cache(maxsize=256)

@@ -14,6 +14,7 @@ from typing import Any
 
 import sympy as sp
 
+from verify.engine import routes
 from verify.engine.budget import Deadline
 
 # z3 counts about a million resource units a second. The CPU limit only catches loops that count none.
@@ -126,6 +127,9 @@ def solve(script: str, engine: str, seed: int, resources: int, deadline: Deadlin
     cpu_seconds = 0.6 + resources / _UNITS_PER_CPU_SECOND
     request = {"script": script, "engine": engine, "seed": seed, "resources": resources}
     key = script, engine, seed, resources
+    name = hashlib.blake2b(repr(key).encode(), digest_size=5).hexdigest() if routes.are_kept() else ""
+    if routes.retracing.get() and routes.known(name):
+        return Answer("unknown")
     reply = _replies.get(key) or _WORKER.ask({**request, "cpu_seconds": cpu_seconds}, deadline)
     # Without a count the process was ended, perhaps only by the caller's deadline.
     if "resources" in reply:
@@ -134,6 +138,8 @@ def solve(script: str, engine: str, seed: int, resources: int, deadline: Deadlin
         _replies[key] = reply
     if reply["status"] == "unsat" and (folder := os.environ.get(PROOFS_FOLDER)):
         _keep(script, Path(folder))
+    if reply["status"] == "unknown":
+        routes.note(name, "?")
     if reply["status"] == "error":
         raise RuntimeError(f"z3 rejected a script: {reply['message']}")
     if reply["status"] == "broken":

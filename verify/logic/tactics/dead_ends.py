@@ -1,0 +1,63 @@
+"""Arithmetic for tactics that search, which does not walk again into a dead end of an earlier run."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import lru_cache
+from hashlib import blake2b
+
+from verify.engine import routes
+from verify.engine.proving import Decision
+from verify.logic import kernel
+from verify.logic.kernel import NotShown, Term, Theorem
+from verify.logic.kernel.translation import Translation
+
+_FAILURES = {"refuted": "x", "undecided": "?"}
+_wanting_a_proof = ContextVar("wanting a proof", default=False)
+
+
+class Skipped(NotShown):
+    """Always undecided. That an earlier run refuted the goal is no evidence: it only saves effort."""
+
+    def __init__(self, was_refuted: bool) -> None:
+        super().__init__(Decision("undecided", "an earlier run found no proof"), Translation([]))
+        self.was_refuted = was_refuted
+
+
+def is_hopeless(refusal: NotShown) -> bool:
+    return refusal.was_refuted if isinstance(refusal, Skipped) else refusal.decision.outcome == "refuted"
+
+
+@contextmanager
+def wanting_a_proof() -> Iterator[None]:
+    """Dead ends are skipped only here, where nothing is concluded from a failure."""
+    token = _wanting_a_proof.set(True)
+    try:
+        yield
+    finally:
+        _wanting_a_proof.reset(token)
+
+
+def arithmetic(goal: Term, facts: Sequence[Theorem], effort: int, seconds: float | None = None) -> Theorem:
+    """The kernel's rule, by the route that is known for this question."""
+    if not (_wanting_a_proof.get() and routes.are_kept()):
+        return kernel.arithmetic(goal, facts, effort, seconds)
+    parts = [bytes([effort]), _digest(goal), *sorted({_digest(fact.conclusion) for fact in facts})]
+    key = blake2b(b"".join(parts), digest_size=5).hexdigest()
+    if (entry := routes.known(key)) in _FAILURES.values():
+        raise Skipped(entry == _FAILURES["refuted"])
+    try:
+        with routes.offering(route := routes.Route.read(entry)):
+            theorem = kernel.arithmetic(goal, facts, effort, seconds)
+    except NotShown as refusal:
+        routes.note(key, _FAILURES[refusal.decision.outcome])
+        raise
+    routes.note(key, str(route))
+    return theorem
+
+
+@lru_cache(maxsize=1 << 16)
+def _digest(term: Term) -> bytes:
+    """The same in every process. So it leaves out the tags of variables, which may hold a counter."""
+    head = f"{term.op} {getattr(term.data, 'name', term.data)}"
+    return blake2b(head.encode() + b"".join(map(_digest, term.args)), digest_size=8).digest()
