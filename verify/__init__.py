@@ -17,15 +17,15 @@ _PUBLIC = {
         *("Integrable", "Converges", "HasDensity", "HasSlope", "StandardGaussian"),
         *("Iterate", "axis", "dimension", "Sample", "Determined"),
     ],
+    "logic.language.shorthand": ["between", "each", "on"],
     "logic.gradients": ["HasGradient"],
     "ledger.own_axioms": ["Axiom"],
     "logic.chance": ["WithProbability"],
-    "logic.models": ["Copies", "Finite", "evaluate"],
+    "logic.models": ["Copies", "Finite", "enclosures", "evaluate"],
     "logic.models.tables": ["Table"],
     "logic.deciding": ["prove"],
     "logic.bracketing": ["best_constant"],
     "ledger.claim": ["Claim", "Recalled"],
-    "ledger.deriving": ["steps_of"],
     "ledger.facts": ["Only"],
     "ledger.links": ["recall"],
     "ledger.values": ["EvidenceError", "Measured"],
@@ -33,6 +33,7 @@ _PUBLIC = {
     "render.figures": ["COLORS", "figure", "show"],
     "render.notebook": ["card", "equation", "exploring", "require", "table"],
     "render.sliders": ["sliders"],
+    "render.steps": ["proof_of", "steps_of"],
 }
 _MODULE_OF = {name: module for module, names in _PUBLIC.items() for name in names}
 
@@ -54,7 +55,6 @@ if TYPE_CHECKING:
     from verify.guarantees import guarantee as guarantee
     from verify.ledger.claim import Claim as Claim
     from verify.ledger.claim import Recalled as Recalled
-    from verify.ledger.deriving import steps_of as steps_of
     from verify.ledger.facts import Only as Only
     from verify.ledger.links import recall as recall
     from verify.ledger.own_axioms import Axiom as Axiom
@@ -88,8 +88,12 @@ if TYPE_CHECKING:
     from verify.logic.language import dimension as dimension
     from verify.logic.language import dot as dot
     from verify.logic.language import norm as norm
+    from verify.logic.language.shorthand import between as between
+    from verify.logic.language.shorthand import each as each
+    from verify.logic.language.shorthand import on as on
     from verify.logic.models import Copies as Copies
     from verify.logic.models import Finite as Finite
+    from verify.logic.models import enclosures as enclosures
     from verify.logic.models import evaluate as evaluate
     from verify.logic.models.tables import Table as Table
     from verify.render.figures import COLORS as COLORS
@@ -101,6 +105,8 @@ if TYPE_CHECKING:
     from verify.render.notebook import require as require
     from verify.render.notebook import table as table
     from verify.render.sliders import sliders as sliders
+    from verify.render.steps import proof_of as proof_of
+    from verify.render.steps import steps_of as steps_of
 else:
     __all__ = sorted(_MODULE_OF)
 

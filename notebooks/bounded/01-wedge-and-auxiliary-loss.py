@@ -27,47 +27,10 @@
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
-from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    Disk,
-    E,
-    Enclosure,
-    Exists,
-    Finite,
-    ForAll,
-    Only,
-    Random,
-    RandomVector,
-    Vector,
-    WithSlope,
-    axis,
-    card,
-    dimension,
-    dot,
-    evaluate,
-    exploring,
-    figure,
-    integrate,
-    norm,
-    recall,
-    require,
-    show,
-    table,
-)
+from verify import *
 from verify.learn.bounded import DiscPopulation, auxiliary_losses
-from verify.neuron import (
-    AuxiliaryLoss,
-    CleanLoss,
-    EmpiricalAuxiliaryLoss,
-    EmpiricalCleanLoss,
-    IsReLU,
-    SlopeFloor,
-    Spread,
-    activation,
-)
+from verify.neuron import *
 
 alpha, beta, gamma, delta, epsilon, nu = sp.symbols("alpha beta gamma delta epsilon nu", positive=True)
 (B, L, R, V, W, P), half = sp.symbols("B L R V W P", positive=True), sp.S.Half
@@ -92,30 +55,24 @@ lengths, unit = sp.sqrt(squares[0]) * sp.sqrt(squares[1]), sp.Eq(u1**2 + u2**2, 
 nonzero, opening = [square > 0 for square in squares], sp.pi - sp.acos(inner / lengths)
 wedge = [*nonzero, unit, delta <= opening]
 printed_floor = alpha**4 * sp.sin(delta / 4) ** 3 / (8 * sp.sqrt(2))
-printed = wedge_lemma.part(hypotheses=wedge, conclusion=M >= printed_floor)
+printed = wedge_lemma.part("1", wedge, M >= printed_floor)
 printed
 
 # %% [markdown]
 # Name the cosine $c$ and the sine $S$ of the angle $\theta$. The direction $u$ will enter through $Q$, the cosine of twice its angle with the axis of the wedge.
 
 # %% tags=["hide-input"]
-exact = wedge_lemma.supplement(
-    "exact", hypotheses=wedge, conclusion=M >= alpha**4 * (delta - sp.sin(delta)) / 8
-)
+exact = wedge_lemma.supplement("exact", wedge, M >= alpha**4 * (delta - sp.sin(delta)) / 8)
 along, across = [u1 * a1 + u2 * a2, u1 * b1 + u2 * b2], [u1 * a2 - u2 * a1, u1 * b2 - u2 * b1]
 form, other = along[0] * along[1] - across[0] * across[1], along[0] * across[1] + across[0] * along[1]
 meanings = {c: inner / lengths, S: abs(cross) / lengths, Q: form / lengths, m: other / lengths}
-cosine, sine, double, rest = (
-    exact.define(symbol, meaning, "A name.") for symbol, meaning in meanings.items()
-)
-circle = exact.derive(sp.Eq(c**2 + S**2, 1), "Lagrange's identity.", using=Only(cosine, sine, *nonzero))
-twice = exact.derive(
-    sp.Eq(Q**2 + m**2, (u1**2 + u2**2) ** 2), "And again.", using=Only(double, rest, *nonzero)
-)
-phi = exact.define(t, sp.pi - sp.acos(c), "The opening.")
-named = exact.derive(sp.Eq(opening, t), "In the hypothesis too.", using=Only(phi, cosine, circle, *nonzero))
-angle = exact.derive(delta <= t, "So it says this.", using=Only(wedge[-1], named, *nonzero))
-display(cosine, sine, double, rest, circle, twice, phi, angle)
+so = proof_of(exact)
+cosine, sine, double, rest = (so.define(symbol, meaning, "A name.") for symbol, meaning in meanings.items())
+circle = so(sp.Eq(c**2 + S**2, 1), "Lagrange's identity.", cosine, sine, *nonzero)
+twice = so(sp.Eq(Q**2 + m**2, (u1**2 + u2**2) ** 2), "And again.", double, rest, *nonzero)
+phi = so.define(t, sp.pi - sp.acos(c), "The opening.")
+named = so(sp.Eq(opening, t), "In the hypothesis too.", phi, cosine, circle, *nonzero)
+angle = so(delta <= t, "So it says this.", wedge[-1], named, *nonzero)
 
 # %% [markdown]
 # The integral is elementary: $M=\frac{\alpha^4}8(\phi+SQ)$. If $a$ and $b$ are parallel, the wedge is a half disc.
@@ -123,47 +80,36 @@ display(cosine, sine, double, rest, circle, twice, phi, angle)
 # %% tags=["hide-input"]
 value, cases = sp.Eq(M, alpha**4 * (t + S * Q) / 8), []
 for turning in cross, -cross:
-    with exact.suppose(turning > 0):
+    with so.suppose(turning > 0):
         raw = alpha**4 * (opening * (u1**2 + u2**2) + turning * form / sp.prod(squares)) / 8
-        area = exact.derive(sp.Eq(M, raw), "Integrate.", using=Only(*nonzero))
-        product = exact.derive(
-            sp.Eq(S * Q, turning * form / sp.prod(squares)),
-            "In the names.",
-            using=Only(sine, double, *nonzero),
-        )
-        cases.append(exact.rewrite(value, [area, product, named], "Insert them.", using=Only(unit, *nonzero)))
-with exact.suppose(sp.Eq(cross, 0)):
-    flat = exact.derive(sp.Eq(S, 0), "They are parallel.", using=Only(sine, *nonzero))
-    same = exact.derive(
-        sp.Eq(c, 1) & sp.Eq(t, sp.pi),
-        r"And not opposite, as $\delta>0$.",
-        using=Only(flat, circle, phi, angle),
-    )
-    with exact.suppose(inner > 0):
-        disc = exact.derive(
-            sp.Eq(M, alpha**4 * sp.pi * (u1**2 + u2**2) / 8), "Integrate.", using=Only(*nonzero)
-        )
-    forward = exact.derive(inner > 0, "They point one way.", using=Only(same, cosine, *nonzero))
-    cases.append(exact.derive(value, "A half disc.", using=Only(disc, forward, flat, same, unit)))
-display(area, disc, value := exact.derive(value, "In each case.", using=Only(*cases)))
+        area = so(sp.Eq(M, raw), "Integrate.", *nonzero)
+        product = so(sp.Eq(S * Q, turning * form / sp.prod(squares)), "In the names.", sine, double, *nonzero)
+        cases.append(so.rewrite(value, [area, product, named], "Insert them.", unit, *nonzero))
+with so.suppose(sp.Eq(cross, 0)):
+    flat = so(sp.Eq(S, 0), "They are parallel.", sine, *nonzero)
+    same = so(sp.Eq(c, 1) & sp.Eq(t, sp.pi), r"And not opposite, as $\delta>0$.", flat, circle, phi, angle)
+    with so.suppose(inner > 0):
+        disc = so(sp.Eq(M, alpha**4 * sp.pi * (u1**2 + u2**2) / 8), "Integrate.", *nonzero)
+    forward = so(inner > 0, "They point one way.", same, cosine, *nonzero)
+    cases.append(so(value, "A half disc.", disc, forward, flat, same, unit))
+value = so(value, "In each case.", *cases)
 
 # %% [markdown]
 # It is least at $Q=-1$, when $u$ is perpendicular to the axis, and that least value grows with the opening. The printed bound follows, because both sides are cubic in $\delta$ near 0 and the printed constant is generous.
 
 # %% tags=["hide-input"]
-upright = exact.derive(S >= 0, "By its definition.", using=Only(sine, *nonzero))
-worst = exact.derive(S * Q >= -S, r"Since $|Q|\le1$.", using=Only(twice, unit, upright))
-height = exact.derive(sp.Eq(sp.sin(t), S), "Its sine.", using=Only(phi, circle, upright))
-grows = exact.derive(t - sp.sin(t) >= delta - sp.sin(delta), r"As $\delta\le t$.", using=Only(angle))
-lower = exact.derive(M >= alpha**4 * (t - S) / 8, "The worst direction.", using=Only(value, worst))
-display(worst, height, grows, lower, exact.conclude("Together.", using=Only(lower, height, grows)))
+upright = so(S >= 0, "By its definition.", sine, *nonzero)
+worst = so(S * Q >= -S, r"Since $|Q|\le1$.", twice, unit, upright)
+height = so(sp.Eq(sp.sin(t), S), "Its sine.", phi, circle, upright)
+grows = so(t - sp.sin(t) >= delta - sp.sin(delta), r"As $\delta\le t$.", angle)
+lower = so(M >= alpha**4 * (t - S) / 8, "The worst direction.", value, worst)
+so.conclude("Together.", lower, height, grows)
 
-sharp = printed.use(exact, why="The same wedge.", using=[])
-small = printed.derive(delta <= sp.pi, "An angle is not negative.", using=Only(wedge[-1], *nonzero))
-cubic = printed.derive(
-    delta - sp.sin(delta) >= sp.sin(delta / 4) ** 3 / sp.sqrt(2), "In one variable.", using=Only(small)
-)
-display(cubic, printed.conclude("Insert it.", using=Only(sharp, cubic)))
+so = proof_of(printed)
+sharp = so.use(exact, "The same wedge.", ...)
+small = so(delta <= sp.pi, "An angle is not negative.", wedge[-1], *nonzero)
+cubic = so(delta - sp.sin(delta) >= sp.sin(delta / 4) ** 3 / sp.sqrt(2), "In one variable.", small)
+so.conclude("Insert it.", sharp, cubic)
 
 # %% tags=["hide-input"]
 rows, upward = [], {u1: 0, u2: 1, a1: 1, b1: 1}
@@ -175,10 +121,8 @@ for slant, radius, wide in (1, 1, sp.pi / 2), (0, 2, sp.pi), (sp.sqrt(3), half, 
     rows.append(
         [wide, (wide - sp.sin(wide)) / 8, moment, moment / printed_floor.subs({alpha: 1, delta: wide})]
     )
-exact.control(
-    "The floor is attained, so it cannot be raised by 1%.", conclusion=100 * M >= 101 * exact.conclusion.rhs
-)
-printed.control("Thirteen times the printed floor fails on a half disc.", conclusion=M >= 13 * printed_floor)
+exact.control("The floor is attained, so it cannot be raised by 1%.", 100 * M >= 101 * exact.conclusion.rhs)
+printed.control("Thirteen times the printed floor fails on a half disc.", M >= 13 * printed_floor)
 wedge_lemma.constant(
     r"floor of the quarter disc, over $\alpha^4$",
     printed=sp.sin(sp.pi / 8) ** 3 / (8 * sp.sqrt(2)),
@@ -202,7 +146,7 @@ lemma = Claim(
     "The auxiliary loss controls the risk",
     source="reconstructed",
     page="Appendix B",
-    paper_uses=["fcg20/lemma-b.1"],
+    paper_uses=["lemma-b.1"],
 )
 (e, u, v, w, X), x, sigma = map(Vector, "euvwX"), RandomVector("x"), WithSlope("sigma")
 i, n = sp.Symbol("i", integer=True), sp.Symbol("n", integer=True, positive=True)
@@ -219,26 +163,21 @@ def weighted(point):
 
 
 increasing = lemma.part(
-    "increasing",
-    displayed=True,
-    hypotheses=[steep, norm(x) <= B, short, H <= epsilon],
-    conclusion=G <= epsilon / gamma,
+    "increasing", [steep, norm(x) <= B, short, H <= epsilon], G <= epsilon / gamma, displayed=True
 )
-inside = increasing.derive(abs(dot(w, x)) <= B * W, "By Cauchy–Schwarz.", using=Only(norm(x) <= B, short))
-mean = increasing.lift(
-    gamma * square(x) <= weighted(x), r"So the slope is at least $\gamma$.", using=Only(inside, steep)
-)
-increasing.conclude(r"Divide by $\gamma$.", using=Only(mean, H <= epsilon))
+so = proof_of(increasing)
+inside = so(abs(dot(w, x)) <= B * W, "By Cauchy–Schwarz.", norm(x) <= B, short)
+mean = so.lift(gamma * square(x) <= weighted(x), r"So the slope is at least $\gamma$.", inside, steep)
+so.conclude(r"Divide by $\gamma$.", mean, H <= epsilon)
 
 in_ball = ForAll(i, sp.Implies((i >= 1) & (i <= n), norm(X[i]) <= B))
 G_hat, H_hat = EmpiricalCleanLoss(w, v, sigma, X, n), EmpiricalAuxiliaryLoss(w, v, sigma, X, n)
-on_sample = lemma.supplement("sample", hypotheses=[steep, in_ball, short], conclusion=G_hat <= H_hat / gamma)
-with on_sample.suppose((i >= 1) & (i <= n)):
-    inside = on_sample.derive(abs(dot(w, X[i])) <= B * W, "By Cauchy–Schwarz.", using=Only(in_ball, short))
-total = on_sample.add_up(
-    gamma * square(X[i]) <= weighted(X[i]), (i, 1, n), "As above.", using=Only(inside, steep)
-)
-display(*increasing.steps, total, on_sample.conclude(r"Divide by $2\gamma n$.", using=Only(total)))
+on_sample = lemma.supplement("sample", [steep, in_ball, short], G_hat <= H_hat / gamma)
+so = proof_of(on_sample)
+with so.suppose((i >= 1) & (i <= n)):
+    inside = so(abs(dot(w, X[i])) <= B * W, "By Cauchy–Schwarz.", in_ball, short)
+total = so.add_up(gamma * square(X[i]) <= weighted(X[i]), (i, 1, n), "As above.", inside, steep)
+so.conclude(r"Divide by $2\gamma n$.", total)
 
 
 # %% [markdown]
@@ -277,8 +216,8 @@ for label, values in (
 ):
     increasing.instance(label, values)
     on_sample.instance(label, values | {n: 2, X: {1: [B, 0], 2: [0, B]}})
-increasing.control(r"The factor $1/\gamma$ is needed.", conclusion=G <= epsilon)
-on_sample.control(r"The factor $1/\gamma$ is needed.", conclusion=G_hat <= H_hat)
+increasing.control(r"The factor $1/\gamma$ is needed.", G <= epsilon)
+on_sample.control(r"The factor $1/\gamma$ is needed.", G_hat <= H_hat)
 table(["$G$", "$H$"], [measured(leaky, G, H)])
 
 # %% [markdown]
@@ -295,9 +234,9 @@ is_relu, spread = IsReLU(sigma), Spread(x, alpha, beta)
 named, moment = sp.Eq(nu, alpha**4 * beta / (8 * sp.sqrt(2))), E(norm(x) ** 2) <= B**2
 relu = lemma.part(
     "relu",
+    [is_relu, spread, named, sp.Eq(norm(v), 1), D <= 1, moment, epsilon < 1, H <= nu * epsilon],
+    G <= epsilon,
     displayed=True,
-    hypotheses=[is_relu, spread, named, sp.Eq(norm(v), 1), D <= 1, moment, epsilon < 1, H <= nu * epsilon],
-    conclusion=G <= epsilon,
 )
 wide = on_disc(10, [sp.Rational(3, 4), 0]) | {epsilon: sp.Rational(3, 10)}
 assert evaluate(2 * H <= nu * epsilon, wide) is True
@@ -305,13 +244,14 @@ witness = relu.witness(
     r"$x$ is uniform on the disc of radius 10, $w=3v/4$ and $\varepsilon=0.3$.",
     values=wide,
 )
-relu.control("The witness obeys the bound with the factor $B^2$.", conclusion=G <= B**2 * epsilon)
+relu.control("The witness obeys the bound with the factor $B^2$.", G <= B**2 * epsilon)
 relu.fault(
     "constant",
     "a missing factor B²",
     r"The bound holds with $\nu/B^2$ in place of $\nu$, and as it stands if $B\le1$.",
 )
-witness.refute()
+so = proof_of(witness)
+so.refute()
 
 # %% [markdown]
 # The last display of Appendix B, where $\nu$ is called $\zeta$, equates $\zeta$ with $\zeta B^2$. So the
@@ -355,26 +295,22 @@ relu.faulty_step(
 best, cos, sin = sp.Rational(7, 40), sp.cos(theta), sp.sin(theta)
 distance, deficit = r**2 - 2 * r * cos + 1, 2 * r * (sin - theta * cos) + theta - sin * cos
 acute, within = (theta >= 0) & (theta <= sp.pi / 2), (r >= 0) & (r <= 2 * cos)
-room = lemma.supplement(
-    "deficit", hypotheses=[acute, within], conclusion=deficit <= (sp.pi - 8 * best) * distance
-)
+room = lemma.supplement("deficit", [acute, within], deficit <= (sp.pi - 8 * best) * distance)
 meanings = {m: sp.pi - 8 * best, c: cos, a: sin - theta * cos, b: theta - sin * cos}
-names = [room.define(symbol, meaning, "A name.") for symbol, meaning in meanings.items()]
+so = proof_of(room)
+names = [so.define(symbol, meaning, "A name.") for symbol, meaning in meanings.items()]
 turn = sp.Rational(13, 10)
 cases = [
-    room.derive(relation, why, using=Only(acute, *names))
+    so(relation, why, acute, *names)
     for relation, why in [
         (sp.Implies(theta <= turn, (m * c + a) ** 2 <= m * (m - b)), "No root."),
         (sp.Implies(theta >= turn, a >= m * c), r"The vertex lies beyond $2\cos\theta$."),
         (sp.Implies(theta >= turn, 4 * c * a + b <= m), r"The value at $r=2\cos\theta$."),
     ]
 ]
-known = room.derive((m > 0) & (r >= 0) & (r <= 2 * c), "In these names.", using=Only(within, *names[:2]))
-either = room.derive(
-    2 * r * a + b <= m * (r**2 - 2 * r * c + 1), "In either case.", using=Only(known, *cases)
-)
-room.conclude("Put the names back.", using=Only(either, *names))
-display(*room.steps)
+known = so((m > 0) & (r >= 0) & (r <= 2 * c), "In these names.", within, *names[:2])
+either = so(2 * r * a + b <= m * (r**2 - 2 * r * c + 1), "In either case.", known, *cases)
+so.conclude("Put the names back.", either, *names)
 
 # %% [markdown]
 # Now take orthonormal $e$ and $u$, with $w=\ell e$ and $v=ae+bu$. On the half disc where $e\cdot x\ge0$, the slope is 1 and the density is at least $\beta$.
@@ -387,58 +323,46 @@ placed, signs = (
 )
 plane = lemma.supplement(
     "plane",
-    hypotheses=[is_relu, spread, *frame, *placed, *signs],
-    conclusion=2 * H >= best * beta * alpha**4 * ((ell - a) ** 2 + b**2),
+    [is_relu, spread, *frame, *placed, *signs],
+    2 * H >= best * beta * alpha**4 * ((ell - a) ** 2 + b**2),
 )
-size = plane.define(V, sp.sqrt(a**2 + b**2), "The length of $v$.")
-ratio = plane.define(r, ell / V, "The ratio of the lengths.")
-pythagoras = plane.derive(sp.Eq(V**2, a**2 + b**2), "Square it.", using=Only(size))
-angle = plane.define(theta, sp.acos(a / V), "The angle.")
-polar = plane.derive(
-    sp.Eq(a, V * cos) & sp.Eq(b, V * sin), "Polar coordinates.", using=Only(angle, pythagoras, signs[2])
-)
-sharp = plane.derive(acute, "The angle is acute.", using=Only(angle, pythagoras, *signs[:2]))
-near = plane.derive(within, "The condition on the distance.", using=Only(polar, ratio, *signs[:2]))
+so = proof_of(plane)
+size = so.define(V, sp.sqrt(a**2 + b**2), "The length of $v$.")
+ratio = so.define(r, ell / V, "The ratio of the lengths.")
+pythagoras = so(sp.Eq(V**2, a**2 + b**2), "Square it.", size)
+angle = so.define(theta, sp.acos(a / V), "The angle.")
+polar = so(sp.Eq(a, V * cos) & sp.Eq(b, V * sin), "Polar coordinates.", angle, pythagoras, signs[2])
+sharp = so(acute, "The angle is acute.", angle, pythagoras, *signs[:2])
+near = so(within, "The condition on the distance.", polar, ratio, *signs[:2])
 s1, s2 = dot(e, x), dot(u, x)
 outputs = [
-    plane.derive(sp.Eq(dot(w, x), V * r * s1), "The output of $w$.", using=Only(placed[0], ratio)),
-    plane.derive(sp.Eq(dot(v, x), V * (cos * s1 + sin * s2)), "That of $v$.", using=Only(placed[1], polar)),
+    so(sp.Eq(dot(w, x), V * r * s1), "The output of $w$.", placed[0], ratio),
+    so(sp.Eq(dot(v, x), V * (cos * s1 + sin * s2)), "That of $v$.", placed[1], polar),
 ]
-display(size, ratio, angle, polar, sharp, near, *outputs)
 
 # %% tags=["hide-input"]
 half_disc = (s1 >= 0) & (s1**2 + s2**2 <= alpha**2)
 kept = sp.Piecewise(((r * s1 - sp.Max(cos * s1 + sin * s2, 0)) ** 2, half_disc), (0, True))
-length = plane.derive(r >= 0, "A length.", using=Only(near))
-on = plane.derive(
+length = so(r >= 0, "A length.", near)
+on = so(
     sp.Implies(s1 >= 0, sp.Eq(sigma(dot(w, x)), V * r * s1) & sp.Eq(sigma.slope(dot(w, x)), 1)),
     "There $w$ is on.",
-    using=Only(is_relu, outputs[0], length),
+    is_relu,
+    outputs[0],
+    length,
 )
-aim = plane.derive(
-    sp.Eq(sigma(dot(v, x)), V * sp.Max(cos * s1 + sin * s2, 0)),
-    "ReLU is homogeneous.",
-    using=Only(is_relu, outputs[1]),
+aim = so(
+    sp.Eq(sigma(dot(v, x)), V * sp.Max(cos * s1 + sin * s2, 0)), "ReLU is homogeneous.", is_relu, outputs[1]
 )
-upward = plane.derive(sigma.slope(dot(w, x)) >= 0, "Elsewhere we drop the term.", using=Only(is_relu))
-restricted = plane.lift(weighted(x) / V**2 >= kept, "Keep the half disc.", using=Only(on, aim, upward))
-floor = plane.floor(
-    kept, r"The density is at least $\beta$ there.", over=[s1, s2], using=Only(spread, *frame, sharp)
-)
-display(on, aim, restricted, floor)
+upward = so(sigma.slope(dot(w, x)) >= 0, "Elsewhere we drop the term.", is_relu)
+restricted = so.lift(weighted(x) / V**2 >= kept, "Keep the half disc.", on, aim, upward)
+floor = so.floor(kept, r"The density is at least $\beta$ there.", spread, *frame, sharp, over=[s1, s2])
 
 # %% tags=["hide-input"]
-spare = plane.use(room, why="The deficit.", using=Only(sharp, near))
-least = plane.derive(E(kept) >= best * beta * alpha**4 * distance, "It leaves 7/5.", using=Only(floor, spare))
-cosines = plane.derive(
-    sp.Eq((ell - a) ** 2 + b**2, V**2 * distance), "The law of cosines.", using=Only(polar, ratio)
-)
-display(
-    spare,
-    least,
-    cosines,
-    plane.conclude("Multiply by $V^2$.", using=Only(plane.unfold(H), restricted, least, cosines)),
-)
+spare = so.use(room, "The deficit.", sharp, near)
+least = so(E(kept) >= best * beta * alpha**4 * distance, "It leaves 7/5.", floor, spare)
+cosines = so(sp.Eq((ell - a) ** 2 + b**2, V**2 * distance), "The law of cosines.", polar, ratio)
+so.conclude("Multiply by $V^2$.", so.unfold(H), restricted, least, cosines)
 
 # %% [markdown]
 # It remains to find such a frame. Across a unit vector $e$ there is another: turn its first two coordinates by a right angle, or take $\mathbf e_1$ if both are 0.
@@ -447,83 +371,61 @@ display(
 # %% tags=["hide-input"]
 rest, z = v - dot(v, e) * e, Vector("z")
 completes = Exists(u, frame[1] & frame[2] & (dot(v, u) >= 0) & sp.Eq(v, dot(v, e) * e + dot(v, u) * u))
-completed = lemma.supplement("frame", hypotheses=[dimension >= 2, frame[0]], conclusion=completes)
+completed = lemma.supplement("frame", [dimension >= 2, frame[0]], completes)
 turned = dot(e, axis(2)) * axis(1) - dot(e, axis(1)) * axis(2)
 cases = []
+so = proof_of(completed)
 for condition, direction in [
     (sp.Ne(rest, 0), rest / norm(rest)),
     (sp.Eq(rest, 0) & sp.Ne(turned, 0), turned / norm(turned)),
     (sp.Eq(rest, 0) & sp.Eq(turned, 0), axis(1)),
 ]:
-    with completed.suppose(condition):
-        cases.append(completed.exhibit(completes, direction, "This direction will do.", using=[]))
-completed.conclude("There is no other case.", using=Only(*cases))
-display(*completed.steps)
+    with so.suppose(condition):
+        cases.append(so.exhibit(completes, direction, "This direction will do.", ...))
+so.conclude("There is no other case.", *cases)
 
 # %% [markdown]
 # We take $e$ along $w$, or along $v$ if $w=0$. If both are 0, there is nothing to prove.
 
 # %% tags=["hide-input"]
 close = D <= norm(v)
-coercive = lemma.supplement(
-    "coercive", hypotheses=[is_relu, spread, close], conclusion=2 * H >= best * beta * alpha**4 * D**2
-)
+coercive = lemma.supplement("coercive", [is_relu, spread, close], 2 * H >= best * beta * alpha**4 * D**2)
 aligned = frame[0] & sp.Eq(w, norm(w) * e) & (norm(w) <= 2 * dot(v, e))
-with coercive.suppose(sp.Ne(v, 0)):
+so = proof_of(coercive)
+with so.suppose(sp.Ne(v, 0)):
     cases = []
     for condition, direction in (sp.Ne(w, 0), w), (sp.Eq(w, 0), v):
-        with coercive.suppose(condition):
-            cases.append(
-                coercive.exhibit(
-                    Exists(e, aligned), direction / norm(direction), "Its direction.", using=Only(close)
-                )
-            )
-    first = coercive.obtain(
-        e, coercive.derive(Exists(e, aligned), "In either case.", using=Only(*cases)), "The first axis."
-    )
-    second = coercive.obtain(
-        u, coercive.use(completed, why="Complete the frame.", using=Only(spread, first)), "The second."
-    )
+        with so.suppose(condition):
+            cases.append(so.exhibit(Exists(e, aligned), direction / norm(direction), "Its direction.", close))
+    first = so.obtain(e, so(Exists(e, aligned), "In either case.", *cases), "The first axis.")
+    second = so.obtain(u, so.use(completed, "Complete the frame.", spread, first), "The second.")
     at = {ell: norm(w), a: dot(v, e), b: dot(v, u)}
-    length = coercive.derive(
-        sp.Eq(at[a] ** 2 + at[b] ** 2, norm(v) ** 2), "Pythagoras.", using=Only(first, second)
-    )
-    apart = coercive.derive(
-        sp.Eq((at[ell] - at[a]) ** 2 + at[b] ** 2, D**2), "Likewise.", using=Only(first, length)
-    )
-    bound = coercive.use(plane, at, "In this frame.", using=Only(first, second, length))
-    main = coercive.derive(coercive.conclusion, "That is the distance.", using=Only(bound, apart))
-positive = coercive.lift(weighted(x) >= 0, "The slope is not negative.", using=Only(is_relu))
-display(
-    first,
-    second,
-    length,
-    apart,
-    bound,
-    coercive.conclude("If $v=0$ then $D=0$.", using=Only(main, positive, close, coercive.unfold(H))),
-)
+    length = so(sp.Eq(at[a] ** 2 + at[b] ** 2, norm(v) ** 2), "Pythagoras.", first, second)
+    apart = so(sp.Eq((at[ell] - at[a]) ** 2 + at[b] ** 2, D**2), "Likewise.", first, length)
+    bound = so.use(plane, "In this frame.", first, second, length, at=at)
+    main = so(coercive.conclusion, "That is the distance.", bound, apart)
+positive = so.lift(weighted(x) >= 0, "The slope is not negative.", is_relu)
+so.conclude("If $v=0$ then $D=0$.", main, positive, close, so.unfold(H))
 
 # %% [markdown]
 # Since ReLU is 1-Lipschitz, $2G\le B^2\|w-v\|^2$. So $G\le C\,B^2H/(\beta\alpha^4)$ with $C=40/7$, about half of the $8\sqrt2$ in $\nu$, and the corrected lemma follows.
 
 # %% tags=["hide-input"]
-ratio = lemma.supplement(
-    "ratio", hypotheses=[is_relu, spread, close, moment], conclusion=G <= B**2 * H / (best * beta * alpha**4)
-)
-with ratio.at_an_outcome():
-    each = ratio.use(recall("fcg20/fact-c.2#example"), {"z": x, L: 1}, "At each $x$.", using=Only(is_relu))
-    each = ratio.derive(square(x) <= D**2 * norm(x) ** 2, "ReLU is 1-Lipschitz.", using=Only(each))
+ratio = lemma.supplement("ratio", [is_relu, spread, close, moment], G <= B**2 * H / (best * beta * alpha**4))
+so = proof_of(ratio)
+with so.at_an_outcome():
+    each = so.use("fcg20/fact-c.2#example", "At each $x$.", is_relu, at={"z": x, L: 1})
+    each = so(square(x) <= D**2 * norm(x) ** 2, "ReLU is 1-Lipschitz.", each)
 upper, lower = (
-    ratio.lift(each.relation, "Average.", using=Only(each)),
-    ratio.use(coercive, why="The bound on $H$."),
+    so.lift(each.relation, "Average.", each),
+    so.use(coercive, "The bound on $H$."),
 )
-display(upper, lower, ratio.conclude("Divide.", using=Only(upper, lower, moment, ratio.unfold(G))))
+so.conclude("Divide.", upper, lower, moment, so.unfold(G))
 
-corrected = lemma.correction(
-    hypotheses=[is_relu, spread, named, close, moment], conclusion=G <= B**2 * H / nu
-)
-bounds = corrected.use(ratio, why="The ratio."), corrected.use(coercive, why="So $H$ is not negative.")
-corrected.conclude(r"Since $40/7\le8\sqrt2$.", using=Only(*bounds, named))
+corrected = lemma.correction("corrected", [is_relu, spread, named, close, moment], G <= B**2 * H / nu)
+so = proof_of(corrected)
+bounds = so.use(ratio, "The ratio."), so.use(coercive, "So $H$ is not negative.")
+so.conclude(r"Since $40/7\le8\sqrt2$.", *bounds, named)
 
 # %% [markdown]
 # So for $\|v\|=1$ the form that the supplement uses is right when $B\le1$, and needs the factor $B^2$ in general.
@@ -550,23 +452,17 @@ ratio.instance("The unit disc and a speck", mixture)
 room.instance("Near the worst angle", {theta: sp.Rational(1393, 1000), r: 2 * cos})
 plane.instance("The witness above", wide | {e: [1, 0], u: [0, 1], ell: wide[w][0], a: 1, b: 0})
 completed.instance("In space", {e: [0, 1, 0], v: [0, 2, 3]})
-room.control(
-    "The constant 0.1751 fails.", conclusion=deficit <= (sp.pi - 8 * sp.Rational(1751, 10**4)) * distance
-)
-plane.control("Three times the constant fails.", conclusion=2 * H >= 3 * plane.conclusion.rhs)
+room.control("The constant 0.1751 fails.", deficit <= (sp.pi - 8 * sp.Rational(1751, 10**4)) * distance)
+plane.control("Three times the constant fails.", 2 * H >= 3 * plane.conclusion.rhs)
 completed.control(
     "A line has no second axis.",
     drop=dimension >= 2,
     conclusion=Exists(u, frame[1] & frame[2]),
     at={e: [1], v: [1]},
 )
-coercive.control(
-    "The constant 0.1751 fails.", conclusion=2 * H >= sp.Rational(1751, 10**4) * beta * alpha**4 * D**2
-)
-corrected.control("The factor $B^2$ is needed.", conclusion=G <= H / nu)
-ratio.control(
-    "The constant 5.56 fails.", conclusion=G <= sp.Rational(556, 100) * B**2 * H / (beta * alpha**4)
-)
+coercive.control("The constant 0.1751 fails.", 2 * H >= sp.Rational(1751, 10**4) * beta * alpha**4 * D**2)
+corrected.control("The factor $B^2$ is needed.", G <= H / nu)
+ratio.control("The constant 5.56 fails.", G <= sp.Rational(556, 100) * B**2 * H / (beta * alpha**4))
 lemma.constant(r"$c$ in $2H\ge c\,\beta\alpha^4\|w-v\|^2$", printed=1 / (8 * sp.sqrt(2)), proved=best)
 lemma.constant(r"$C$ in $G\le C\,B^2H/(\beta\alpha^4)$", proved=1 / best)
 table(
@@ -588,17 +484,15 @@ table(
 # %% tags=["hide-input"]
 target, low = sigma(dot(v, x)), norm(w) * R <= c
 far = lemma.supplement(
-    "far",
-    hypotheses=[is_relu, norm(x) <= R, E(target**2) >= R**2 / 8, low],
-    conclusion=G >= R**2 / 32 - c**2 / 2,
+    "far", [is_relu, norm(x) <= R, E(target**2) >= R**2 / 8, low], G >= R**2 / 32 - c**2 / 2
 )
-output = far.derive(abs(dot(w, x)) <= c, "By Cauchy–Schwarz.", using=Only(norm(x) <= R, low))
-quiet = far.derive(abs(sigma(dot(w, x))) <= c, "ReLU does not enlarge it.", using=Only(output, is_relu))
-far.lift(square(x) >= target**2 / 2 - c**2, r"As $(p-q)^2\ge q^2/2-p^2$.", using=Only(quiet))
-far.conclude("Insert the target's second moment.", using=Only(far.steps[-1], far.hypotheses[2]))
+so = proof_of(far)
+output = so(abs(dot(w, x)) <= c, "By Cauchy–Schwarz.", norm(x) <= R, low)
+quiet = so(abs(sigma(dot(w, x))) <= c, "ReLU does not enlarge it.", output, is_relu)
+so.lift(square(x) >= target**2 / 2 - c**2, r"As $(p-q)^2\ge q^2/2-p^2$.", quiet)
+so.conclude("Insert the target's second moment.", far.steps[-1], far.hypotheses[2])
 far.instance("Radius 6, $w=v/10$", on_disc(6, [half / 5, 0]) | {R: 6, c: sp.Rational(3, 5)})
-far.control("The risk at the origin is not a floor.", conclusion=G >= R**2 / 16)
-display(*far.steps)
+far.control("The risk at the origin is not a floor.", G >= R**2 / 16)
 
 # %% [markdown]
 # On the left, the ratio behind the best constant comes down to $0.175$ near $\theta=1.4$. On the right, a wider

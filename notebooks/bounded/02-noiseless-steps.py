@@ -12,42 +12,10 @@
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
-from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    Copies,
-    E,
-    Finite,
-    ForAll,
-    Integrable,
-    Only,
-    Random,
-    RandomVector,
-    Sample,
-    Vector,
-    WithSlope,
-    card,
-    dot,
-    evaluate,
-    exploring,
-    figure,
-    norm,
-    require,
-    show,
-    table,
-)
+from verify import *
 from verify.learn.bounded import DiscPopulation, Schedule, auxiliary_losses, online_sgd, population_descent
-from verify.neuron import (
-    AuxiliaryLoss,
-    AuxiliaryLossAt,
-    Gradient,
-    Monotone,
-    OnlineSGD,
-    PopulationDescent,
-    activation,
-)
+from verify.neuron import *
 
 L, B, c, eta = sp.symbols("L B c eta", positive=True)
 r, s, z1, z2 = sp.symbols("r s z_1 z_2", real=True)
@@ -66,21 +34,20 @@ fact = Claim(
     "fcg20/fact-c.2", "A monotone Lipschitz function is co-coercive", source="ocr", page="Appendix C"
 )
 monotone, climb = Monotone(sigma, L), sigma(z1) - sigma(z2)
-chord = fact.supplement(
-    "chord", hypotheses=[monotone, z2 <= z1], conclusion=(climb >= 0) & (climb <= L * (z1 - z2))
-)
+chord = fact.supplement("chord", [monotone, z2 <= z1], (climb >= 0) & (climb <= L * (z1 - z2)))
 ends = {"a": z2, "b": z1}
 constant = {"F": lambda _: 0, "F'": lambda _: 0, "G": sigma.function, "G'": sigma.slope}
 line = {"F": sigma.function, "F'": sigma.slope, "G": lambda s: L * s, "G'": lambda _: L}
-chord.apply("increments", constant | ends, "Compare with a constant.")
-chord.apply("increments", line | ends, "Compare with a line of slope $L$.")
-chord.conclude("The two together.")
+so = proof_of(chord)
+so.apply("increments", "Compare with a constant.", ..., at=constant | ends)
+so.apply("increments", "Compare with a line of slope $L$.", ..., at=line | ends)
+so.conclude("The two together.", *EVERY)
 
-cocoercive = fact.part(hypotheses=[monotone], conclusion=climb * (z1 - z2) >= climb**2 / L)
-cocoercive.use(chord, why="One order of the points.", when=z2 <= z1)
-cocoercive.use(chord, {z1: z2, z2: z1}, "The other.", when=z1 <= z2)
-cocoercive.conclude("Multiply by the rise.")
-display(*chord.steps, *cocoercive.steps)
+cocoercive = fact.part("1", [monotone], climb * (z1 - z2) >= climb**2 / L)
+so = proof_of(cocoercive)
+so.use(chord, "One order of the points.", when=z2 <= z1)
+so.use(chord, "The other.", at={z1: z2, z2: z1}, when=z1 <= z2)
+so.conclude("Multiply by the rise.", *EVERY)
 
 
 # %% [markdown]
@@ -101,16 +68,16 @@ D = norm(w - v)
 away = slope(z) * rise(z) * dot(w - v, z) >= slope(z) * rise(z) ** 2 / L
 near = rise(z) ** 2 <= L**2 * D**2 * norm(z) ** 2
 weighted = slope(z) * rise(z) ** 2 <= L**3 * D**2 * norm(z) ** 2
-example = fact.supplement("example", hypotheses=[monotone], conclusion=away & near & weighted)
-both = example.use(cocoercive, {z1: dot(w, z), z2: dot(v, z)}, "At the two outputs.")
-within = example.derive((slope(z) >= 0) & (slope(z) <= L), "The slope.", using=[])
-run = example.derive(rise(z) ** 2 <= L**2 * dot(w - v, z) ** 2, "Cancel a rise.", using=Only(both))
-schwarz = example.apply("vector-cauchy-schwarz", {"u": w - v, "v": z}, "For the run.")
-small = example.derive(near, "Combine the two.", using=Only(run, schwarz))
-example.derive(weighted, r"Since $p\le L$.", using=Only(small, within))
-example.derive(away, r"Since $p\ge0$.", using=Only(both, within))
-example.conclude("These are the three claims.")
-display(*example.steps)
+example = fact.supplement("example", [monotone], away & near & weighted)
+so = proof_of(example)
+both = so.use(cocoercive, "At the two outputs.", at={z1: dot(w, z), z2: dot(v, z)})
+within = so((slope(z) >= 0) & (slope(z) <= L), "The slope.", ...)
+run = so(rise(z) ** 2 <= L**2 * dot(w - v, z) ** 2, "Cancel a rise.", both)
+schwarz = so.apply("vector-cauchy-schwarz", "For the run.", at={"u": w - v, "v": z})
+small = so(near, "Combine the two.", run, schwarz)
+so(weighted, r"Since $p\le L$.", small, within)
+so(away, r"Since $p\ge0$.", both, within)
+so.conclude("These are the three claims.", *EVERY)
 
 # %% [markdown]
 # The length of a gradient is bounded through its inner product with a vector $u$, which will be the gradient itself. For any
@@ -125,16 +92,16 @@ def youngs(point, residual, along=u):
     )
 
 
-young = fact.supplement("young", hypotheses=[monotone], conclusion=youngs(z, r))
-within = young.derive((slope(z) >= 0) & (slope(z) <= L), "The slope.")
-squares = young.derive(
+young = fact.supplement("young", [monotone], youngs(z, r))
+so = proof_of(young)
+within = so((slope(z) >= 0) & (slope(z) <= L), "The slope.", ...)
+squares = so(
     youngs(z, r).lhs <= L * B**2 * slope(z) * r**2 + dot(u, z) ** 2 / B**2,
     r"With $a=Bpr$ and $b=u\cdot z/B$, as $p^2\le Lp$.",
-    using=Only(within),
+    within,
 )
-schwarz = young.apply("vector-cauchy-schwarz", {"u": u, "v": z}, "For the last term.")
-young.conclude("Combine the two.", using=Only(squares, schwarz))
-display(*young.steps)
+schwarz = so.apply("vector-cauchy-schwarz", "For the last term.", at={"u": u, "v": z})
+so.conclude("Combine the two.", squares, schwarz)
 
 # %% tags=["hide-input"]
 relu = {sigma: activation("relu"), L: 1}
@@ -148,10 +115,10 @@ for label, neuron, low in ("ReLU", relu, 1), ("Slopes 1/2 and 3", kinked, -1):
         part.instance(label, neuron | {z1: 2, z2: low})
     example.instance(label, neuron | {w: [3, 0], v: [low, 0], z: [2, 0]})
     young.instance(label, neuron | {w: [3, 0], u: [low, 1], z: [2, 2], r: 2, B: 2 * low**2})
-chord.control("A linear piece gives equality.", conclusion=more * climb <= L * (z1 - z2))
-cocoercive.control("A linear piece gives equality.", conclusion=climb * (z1 - z2) >= more * climb**2 / L)
-example.control("A linear piece gives equality.", conclusion=more * near.lhs <= near.rhs)
-young.control("The factor 2 cannot be 4.", conclusion=2 * young.conclusion.lhs <= young.conclusion.rhs)
+chord.control("A linear piece gives equality.", more * climb <= L * (z1 - z2))
+cocoercive.control("A linear piece gives equality.", climb * (z1 - z2) >= more * climb**2 / L)
+example.control("A linear piece gives equality.", more * near.lhs <= near.rhs)
+young.control("The factor 2 cannot be 4.", 2 * young.conclusion.lhs <= young.conclusion.rhs)
 card(fact)
 
 # %% [markdown]
@@ -166,24 +133,23 @@ population = Claim(
     "Population descent never moves away from the target",
     source="ocr",
     page="Appendix E.1",
-    paper_uses=["fcg20/fact-c.2"],
+    paper_uses=["fact-c.2"],
 )
 noiseless, residual = sp.Eq(y, sigma(dot(v, x))), sigma(dot(w, x)) - y
 integrands = [rise(x) ** 2, rise(x) ** 2 * slope(x), residual**2, residual * slope(x) * x]
 exists = population.supplement(
-    "exists",
-    hypotheses=[monotone, noiseless, Integrable(norm(x) ** 2)],
-    conclusion=ForAll(w, sp.And(*map(Integrable, integrands))),
+    "exists", [monotone, noiseless, Integrable(norm(x) ** 2)], ForAll(w, sp.And(*map(Integrable, integrands)))
 )
-with exists.at_an_outcome():
-    here = exists.use(example, {z: x}, "At each $x$.", using=[])
-    small = exists.derive(near.subs(z, x), "Its second claim.", using=Only(here))
-exists.lift(near.subs(z, x), "So $G$ exists.", using=[small])
-exists.lift(sp.Eq(residual**2, rise(x) ** 2), "So does $F$.", using=[])
-exists.lift(dot(u, x) ** 2 <= norm(u) ** 2 * norm(x) ** 2, "By Cauchy–Schwarz.", using=[])
-along = exists.derive(Integrable(dot(u, integrands[3])), "The slope is bounded.", using=[])
-every = exists.derive(sp.And(*map(Integrable, integrands)), "In every direction.", using=[along])
-exists.conclude("At every $w$.", using=[exists.generalise(w, every, "Nothing was asked of $w$.")])
+so = proof_of(exists)
+with so.at_an_outcome():
+    here = so.use(example, "At each $x$.", ..., at={z: x})
+    small = so(near.subs(z, x), "Its second claim.", here)
+so.lift(near.subs(z, x), "So $G$ exists.", small, ...)
+so.lift(sp.Eq(residual**2, rise(x) ** 2), "So does $F$.", ...)
+so.lift(dot(u, x) ** 2 <= norm(u) ** 2 * norm(x) ** 2, "By Cauchy–Schwarz.", ...)
+along = so(Integrable(dot(u, integrands[3])), "The slope is bounded.", ...)
+every = so(sp.And(*map(Integrable, integrands)), "In every direction.", along, ...)
+so.conclude("At every $w$.", so.generalise(w, every, "Nothing was asked of $w$."), ...)
 exists.conclusion
 
 # %% [markdown]
@@ -194,31 +160,28 @@ exists.conclusion
 H, gradient = AuxiliaryLoss(w, v, sigma, x), Gradient(w, sigma, x, y)
 standing = [monotone, noiseless, E(norm(x) ** 2) <= B**2]
 points, short, low = dot(gradient, w - v) >= 2 * H / L, norm(gradient) ** 2 <= 2 * L * B**2 * H, H >= 0
-signal = population.supplement(
-    "signal", hypotheses=standing, conclusion=points & short & low & (H <= L**3 * B**2 * D**2 / 2)
-)
-with signal.at_an_outcome():
-    here = signal.use(example, {z: x}, "At each $x$.", using=[])
-    split = signal.use(young, {z: x, r: rise(x), u: gradient}, "At each $x$, along the gradient.", using=[])
-meaning = signal.unfold(H)
-inner = signal.unfold(gradient, along=w - v, using=[])
-mean = signal.lift(dot(w - v, integrands[3]) >= integrands[1] / L, "The first claim.", using=[here])
-first = signal.derive(points, "This is (E.5).", using=Only(meaning, inner, mean))
-upper = signal.lift(weighted.subs(z, x), "The third claim.", using=[here])
-lower = signal.lift(integrands[1] >= 0, "The slope is not negative.", using=[])
-display(inner, mean, first, upper, lower)
+signal = population.supplement("signal", standing, points & short & low & (H <= L**3 * B**2 * D**2 / 2))
+so = proof_of(signal)
+with so.at_an_outcome():
+    here = so.use(example, "At each $x$.", ..., at={z: x})
+    split = so.use(young, "At each $x$, along the gradient.", ..., at={z: x, r: rise(x), u: gradient})
+meaning = so.unfold(H)
+inner = so.unfold(gradient, "", ..., along=w - v)
+mean = so.lift(dot(w - v, integrands[3]) >= integrands[1] / L, "The first claim.", here, ...)
+first = so(points, "This is (E.5).", meaning, inner, mean)
+upper = so.lift(weighted.subs(z, x), "The third claim.", here, ...)
+lower = so.lift(integrands[1] >= 0, "The slope is not negative.", ...)
 
 # %% [markdown]
 # **It is short when $H$ is small.** The squared length appears on both sides, and half of it cancels. This is (E.4).
 
 # %% tags=["hide-input"]
-length = signal.unfold(gradient, along=gradient, using=[])
-mean = signal.lift(
-    2 * dot(gradient, integrands[3]) <= youngs(x, rise(x), gradient).rhs, "Young's inequality.", using=[split]
+length = so.unfold(gradient, "", ..., along=gradient)
+mean = so.lift(
+    2 * dot(gradient, integrands[3]) <= youngs(x, rise(x), gradient).rhs, "Young's inequality.", split, ...
 )
-second = signal.derive(short, "This is (E.4).", using=Only(meaning, length, mean, standing[2]))
-done = signal.conclude("Together.", using=Only(first, second, meaning, upper, lower, standing[2]))
-display(length, mean, second, done)
+second = so(short, "This is (E.4).", meaning, length, mean, standing[2])
+so.conclude("Together.", first, second, meaning, upper, lower, standing[2])
 
 # %% [markdown]
 # ## One step
@@ -229,15 +192,12 @@ display(length, mean, second, done)
 # %% tags=["hide-input"]
 small_step = eta <= 1 / (L * B) ** 2
 step = population.supplement(
-    "step",
-    hypotheses=[*standing, small_step],
-    conclusion=(norm(w - eta * gradient - v) ** 2 <= D**2 - 2 * eta * H / L) & low,
+    "step", [*standing, small_step], (norm(w - eta * gradient - v) ** 2 <= D**2 - 2 * eta * H / L) & low
 )
-bounds = step.use(signal, why="The gradient.")
-paid = step.derive(
-    eta * norm(gradient) ** 2 <= 2 * H / L, "The step is small.", using=Only(bounds, small_step)
-)
-display(bounds, paid, step.conclude("Expand the square.", using=Only(bounds, paid)))
+so = proof_of(step)
+bounds = so.use(signal, "The gradient.")
+paid = so(eta * norm(gradient) ** 2 <= 2 * H / L, "The step is small.", bounds, small_step)
+so.conclude("Expand the square.", bounds, paid)
 
 # %% [markdown]
 # The same holds for one example $z$ with $\|z\|\le B$, whose gradient is $\Delta\,p\,z$, and whose auxiliary loss is
@@ -249,24 +209,20 @@ stochastic = Claim(
     "SGD never moves away from the target",
     source="ocr",
     page="Appendix E.2",
-    paper_uses=["fcg20/fact-c.2"],
+    paper_uses=["fact-c.2"],
 )
 H_z, pull, inside = AuxiliaryLossAt(w, v, sigma, z), rise(z) * slope(z), norm(z) <= B
 single = stochastic.supplement(
     "step",
-    hypotheses=[monotone, inside, small_step],
-    conclusion=(norm(w - eta * pull * z - v) ** 2 <= D**2 - 2 * eta * H_z / L) & (H_z >= 0),
+    [monotone, inside, small_step],
+    (norm(w - eta * pull * z - v) ** 2 <= D**2 - 2 * eta * H_z / L) & (H_z >= 0),
 )
-within = single.derive((slope(z) >= 0) & (slope(z) <= L), "The slope.", using=[])
-ahead = single.derive(away, "This is (E.15).", using=Only(single.use(example, why="Fact C.2.")))
-product = single.derive(
-    eta * slope(z) * norm(z) ** 2 <= 1 / L, "The step is small.", using=Only(within, inside, small_step)
-)
-paid = single.derive(
-    eta * pull**2 * norm(z) ** 2 <= pull * rise(z) / L, r"Times $\Delta^2p$.", using=Only(product, within)
-)
-single.conclude("Expand the square.", using=Only(single.unfold(H_z), within, ahead, paid))
-display(*single.steps)
+so = proof_of(single)
+within = so((slope(z) >= 0) & (slope(z) <= L), "The slope.", ...)
+ahead = so(away, "This is (E.15).", so.use(example, "Fact C.2."))
+product = so(eta * slope(z) * norm(z) ** 2 <= 1 / L, "The step is small.", within, inside, small_step)
+paid = so(eta * pull**2 * norm(z) ** 2 <= pull * rise(z) / L, r"Times $\Delta^2p$.", product, within)
+so.conclude("Expand the square.", so.unfold(H_z), within, ahead, paid)
 
 # %% [markdown]
 # ## Many steps
@@ -286,21 +242,17 @@ def falls(distance, loss, gain, end=T):
 each = (d[t + 1] ** 2 <= d[t] ** 2 - c * h[t]) & (h[t] >= 0) & (d[t] >= 0)
 sequences = (lambda k: d[k], lambda k: h[k], c)
 telescope = population.supplement(
-    "telescope",
-    hypotheses=[ForAll(t, sp.Implies((t >= 0) & (t < T), each))],
-    conclusion=sp.And(*falls(*sequences)),
+    "telescope", [ForAll(t, sp.Implies((t >= 0) & (t < T), each))], sp.And(*falls(*sequences))
 )
-with telescope.suppose((t >= 0) & (t < T)):
-    now = telescope.specialise(telescope.hypotheses[0], t, "One step.")
-    down = telescope.derive(d[t + 1] <= d[t], "The distance does not grow.", using=Only(now))
+so = proof_of(telescope)
+with so.suppose((t >= 0) & (t < T)):
+    now = so.specialise(telescope.hypotheses[0], t, "One step.")
+    down = so(d[t + 1] <= d[t], "The distance does not grow.", now)
 wholes = [
-    telescope.induct(t, sp.Implies(t <= T, claim), why="Add one step at a time.", using=[step])
+    so.induct(t, sp.Implies(t <= T, claim), "Add one step at a time.", step, ...)
     for claim, step in zip(falls(*sequences, t), (now, down), strict=True)
 ]
-telescope.conclude(
-    "Together.", using=Only(*(telescope.specialise(each, T, "At $T$.", using=[]) for each in wholes))
-)
-display(now, down, *wholes)
+so.conclude("Together.", *(so.specialise(each, T, "At $T$.", ...) for each in wholes))
 
 
 # %% [markdown]
@@ -309,18 +261,18 @@ display(now, down, *wholes)
 
 
 # %% tags=["hide-input"]
-def along_the_run(part, iterate, loss, lemma, values, *known):
+def along_the_run(so, iterate, loss, lemma, values, *known):
     distance = distances(iterate)
-    with part.suppose((t >= 0) & (t < T)):
-        moved = part.unfold(iterate(t + 1), using=[])
-        gain = part.use(lemma, {w: iterate(t)} | values, "One step, at $w_t$.", using=known)
+    with so.suppose((t >= 0) & (t < T)):
+        moved = so.unfold(iterate(t + 1), "", ...)
+        gain = so.use(lemma, "One step, at $w_t$.", *known, ..., at={w: iterate(t)} | values)
         fall = norm(iterate(t + 1) - v) ** 2 <= distance(t) ** 2 - 2 * eta * loss(t) / L
-        one = part.rewrite(fall & (loss(t) >= 0), [moved], "That is the next iterate.", using=[gain])
+        one = so.rewrite(fall & (loss(t) >= 0), [moved], "That is the next iterate.", gain, ...)
     at = {d: sp.Lambda(k, distance(k)), h: sp.Lambda(k, loss(k)), c: 2 * eta / L}
-    whole = part.use(telescope, at, "Add up the steps.", using=[part.generalise(t, one, "At each step.")])
-    start = part.unfold(iterate(0), using=[])
-    back = part.derive(sp.Eq(norm(w0 - v), norm(iterate(0) - v)), "The start.", using=Only(start))
-    return moved, gain, one, whole, part.rewrite(part.conclusion, [back], "From $w_0$.", using=[whole])
+    whole = so.use(telescope, "Add up the steps.", so.generalise(t, one, "At each step."), ..., at=at)
+    start = so.unfold(iterate(0), "", ...)
+    back = so(sp.Eq(norm(w0 - v), norm(iterate(0) - v)), "The start.", start)
+    return moved, gain, one, whole, so.rewrite(so.conclusion, [back], "From $w_0$.", whole, ...)
 
 
 def distances(iterate):
@@ -336,26 +288,26 @@ def expected(k):
 
 
 sharp = population.supplement(
-    "sharp",
-    hypotheses=[*standing, small_step],
-    conclusion=sp.And(*falls(distances(descent), expected, 2 * eta / L)),
+    "sharp", [*standing, small_step], sp.And(*falls(distances(descent), expected, 2 * eta / L))
 )
-finite = sharp.use(exists, why="The expectations exist.")
-*steps, last = along_the_run(sharp, descent, expected, step, {}, finite)
-sharp.conclude("As claimed.", using=Only(last))
-display(*steps, last)
+so = proof_of(sharp)
+finite = so.use(exists, "The expectations exist.")
+*steps, last = along_the_run(so, descent, expected, step, {}, finite)
+so.conclude("As claimed.", last)
 
 # %% tags=["hide-input"]
 D0, total = norm(w0 - v), sp.Sum(expected(k), (k, 0, T - 1))
 gained, before = D0**2 - norm(descent(T) - v) ** 2, (k >= 0) & (k < T)
 printed = population.part(
-    hypotheses=[*standing, small_step, norm(v) <= 1, norm(w0) <= 2],
-    conclusion=ForAll(k, sp.Implies(before, norm(descent(k) - v) <= D0)) & (gained >= eta * total / L),
+    "1",
+    [*standing, small_step, norm(v) <= 1, norm(w0) <= 2],
+    ForAll(k, sp.Implies(before, norm(descent(k) - v) <= D0)) & (gained >= eta * total / L),
 )
-printed.use(exists, why="The expectations exist.")
-whole = printed.use(sharp, why="The same run.")
-closer = printed.derive(gained >= 0, "At $k=T$.", using=Only(whole, printed.specialise(whole, T, "The end.")))
-display(whole, closer, printed.conclude("Half the gain is less.", using=Only(whole, closer)))
+so = proof_of(printed)
+so.use(exists, "The expectations exist.")
+whole = so.use(sharp, "The same run.")
+closer = so(gained >= 0, "At $k=T$.", whole, so.specialise(whole, T, "The end."))
+so.conclude("Half the gain is less.", whole, closer)
 
 # %% [markdown]
 # For SGD, $h_t=H(w_t;X_{t+1})$, which the paper calls $H_t$: we count the examples from 1. The argument works for any
@@ -378,13 +330,11 @@ def in_ball(points):
 
 iterate, seen = online(fixed)
 path = stochastic.supplement(
-    "path",
-    hypotheses=[monotone, in_ball(fixed), small_step],
-    conclusion=sp.And(*falls(distances(iterate), seen, 2 * eta / L)),
+    "path", [monotone, in_ball(fixed), small_step], sp.And(*falls(distances(iterate), seen, 2 * eta / L))
 )
-*steps, last = along_the_run(path, iterate, seen, single, {z: fixed[t + 1]})
-path.conclude("As claimed.", using=Only(last))
-display(*steps, last)
+so = proof_of(path)
+*steps, last = along_the_run(so, iterate, seen, single, {z: fixed[t + 1]})
+so.conclude("As claimed.", last)
 
 # %% [markdown]
 # A sample is almost surely such a sequence, and Lemma E.6 follows.
@@ -392,27 +342,30 @@ display(*steps, last)
 # %% tags=["hide-input"]
 Y = Random("Y")
 drawn = [Sample(X, Y, x, y), norm(x) <= B]
-examples = stochastic.supplement("examples", hypotheses=drawn, conclusion=in_ball(X))
-with examples.suppose(i >= 1):
-    copied = examples.apply("copy", {"f": lambda point, _: B - norm(point)}, r"For $B-\|x\|$.")
-    one = examples.derive(norm(X[i]) <= B, "So each example is in the ball.", using=[copied])
-examples.conclude("All of them.", using=[examples.generalise(i, one, "At each index.")])
+examples = stochastic.supplement("examples", drawn, in_ball(X))
+so = proof_of(examples)
+with so.suppose(i >= 1):
+    copied = so.apply("copy", r"For $B-\|x\|$.", at={"f": lambda point, _: B - norm(point)})
+    one = so(norm(X[i]) <= B, "So each example is in the ball.", copied, ...)
+so.conclude("All of them.", so.generalise(i, one, "At each index."), ...)
 
 iterate, seen = online(X)
 sgd_gained, sgd_total = D0**2 - norm(iterate(T) - v) ** 2, sp.Sum(seen(k), (k, 0, T - 1))
 nearer = ForAll(t, sp.Implies((t >= 0) & (t < T), norm(iterate(t + 1) - v) <= norm(iterate(t) - v)))
 lemma = stochastic.part(
-    hypotheses=[monotone, *drawn, small_step, norm(v) <= 1, norm(w0) <= 2],
-    conclusion=nearer & (sgd_gained >= 2 * eta * sgd_total / L),
+    "1",
+    [monotone, *drawn, small_step, norm(v) <= 1, norm(w0) <= 2],
+    nearer & (sgd_gained >= 2 * eta * sgd_total / L),
 )
-ball = lemma.use(examples, why="The examples lie in the ball.")
-with lemma.at_an_outcome(ball):
-    whole = lemma.use(path, {"X": sp.Lambda(i, X[i])}, "For $T$ steps.", using=[])
-    with lemma.suppose((t >= 0) & (t < T)):
-        part_way = lemma.use(path, {"X": sp.Lambda(i, X[i]), T: t + 1}, "For $t+1$ steps.", using=[])
-        one = lemma.specialise(part_way, t, "The last of them.", using=[])
-    last = lemma.derive(lemma.conclusion, "Together.", using=Only(whole, one))
-display(ball, whole, one, lemma.conclude("Almost surely.", using=Only(last)))
+so = proof_of(lemma)
+ball = so.use(examples, "The examples lie in the ball.")
+with so.at_an_outcome(ball):
+    whole = so.use(path, "For $T$ steps.", ..., at={"X": sp.Lambda(i, X[i])})
+    with so.suppose((t >= 0) & (t < T)):
+        part_way = so.use(path, "For $t+1$ steps.", ..., at={"X": sp.Lambda(i, X[i]), T: t + 1})
+        one = so.specialise(part_way, t, "The last of them.", ...)
+    last = so(lemma.conclusion, "Together.", whole, one)
+so.conclude("Almost surely.", last)
 
 # %% [markdown]
 # ## Exact runs
@@ -439,10 +392,10 @@ for label, values in models.items():
     rows.append([label, *(sp.N(evaluate(ratio, values | labels), 6) for ratio in ratios)])
 telescope.instance("Three distances", {d: [5, 4, 0], h: [3, 5], c: 3, T: 2})
 
-exists.control("It gives no bound by a constant.", conclusion=ForAll(w, E(residual**2) <= E(norm(x) ** 2)))
-examples.control("The radius is attained.", conclusion=norm(X[1]) < B)
-telescope.control("Twice the gain fails.", conclusion=falls(*sequences[:2], 2 * c)[0])
-signal.control("The gain cannot exceed $2H/L$.", conclusion=dot(gradient, w - v) >= 2 * more * H / L)
+exists.control("It gives no bound by a constant.", ForAll(w, E(residual**2) <= E(norm(x) ** 2)))
+examples.control("The radius is attained.", norm(X[1]) < B)
+telescope.control("Twice the gain fails.", falls(*sequences[:2], 2 * c)[0])
+signal.control("The gain cannot exceed $2H/L$.", dot(gradient, w - v) >= 2 * more * H / L)
 for part, gain, loss in [
     (step, D**2 - norm(w - eta * gradient - v) ** 2, H),
     (single, D**2 - norm(w - eta * pull * z - v) ** 2, H_z),
@@ -451,7 +404,7 @@ for part, gain, loss in [
     (path, D0**2 - norm(online(fixed)[0](T) - v) ** 2, online(fixed)[1](0)),
     (lemma, sgd_gained, sgd_total),
 ]:
-    part.control("The factor 2 is sharp.", conclusion=gain >= 2 * more * eta * loss / L)
+    part.control("The factor 2 is sharp.", gain >= 2 * more * eta * loss / L)
 stochastic.misprint("$T-1$ iterations", "$T$ iterations, which is what reaches $w_T$", "Appendix E.2")
 population.constant(r"factor of $\eta L^{-1}\sum H$", printed=1, proved=2, sharp=2)
 stochastic.constant(r"factor of $\eta L^{-1}\sum H_t$", printed=2, proved=2, sharp=2)

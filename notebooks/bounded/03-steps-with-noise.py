@@ -17,32 +17,8 @@
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
-from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    Copies,
-    Exists,
-    Finite,
-    ForAll,
-    Only,
-    Random,
-    RandomVector,
-    Sample,
-    Vector,
-    WithSlope,
-    card,
-    dot,
-    evaluate,
-    exploring,
-    figure,
-    norm,
-    recall,
-    require,
-    show,
-    table,
-)
+from verify import *
 from verify.learn.bounded import (
     DiscPopulation,
     FinitePopulation,
@@ -50,16 +26,7 @@ from verify.learn.bounded import (
     auxiliary_losses,
     empirical_descent,
 )
-from verify.neuron import (
-    EmpiricalAuxiliaryLoss,
-    EmpiricalDescent,
-    EmpiricalGradient,
-    EmpiricalLoss,
-    GradientError,
-    Minimiser,
-    Monotone,
-    activation,
-)
+from verify.neuron import *
 
 L, B, K, c, s, eta = sp.symbols("L B K c s eta", positive=True)
 (i, k, t, tau), (n, T) = sp.symbols("i k t tau", integer=True), sp.symbols("n T", integer=True, positive=True)
@@ -77,7 +44,7 @@ teacher = Claim(
     "Descent reaches the level of the gradient error",
     source="ocr",
     page="Appendix D",
-    paper_uses=["fcg20/fact-c.2"],
+    paper_uses=["fact-c.2"],
 )
 sample, monotone, young = (i, 1, n), Monotone(sigma, L), recall("fcg20/fact-c.2#young")
 moment = sp.Sum(norm(X[i]) ** 2, sample) / n <= B**2
@@ -87,26 +54,26 @@ a, p = gradient - error, sigma.slope(dot(w, X[i]))
 rise, xi = sigma(dot(w, X[i])) - sigma(dot(v, X[i])), sigma(dot(v, X[i])) - Y[i]
 points, short = dot(a, w - v) >= 2 * H / L, norm(a) ** 2 <= 2 * L * B**2 * H
 capped = (H >= 0) & (H <= L**3 * B**2 * D**2 / 2)
-signal = teacher.supplement("signal", hypotheses=[monotone, moment], conclusion=points & short & capped)
+signal = teacher.supplement("signal", [monotone, moment], points & short & capped)
 
 
 def along(u):
     """The inner product of a with u, as one sum."""
-    sides = [signal.unfold(side, along=u, using=[]) for side in (gradient, error)]
+    sides = [so.unfold(side, "", ..., along=u) for side in (gradient, error)]
     whole, noise, clean = (residual * p * dot(u, X[i]) for residual in (rise + xi, xi, rise))
-    split = signal.add_up(sp.Eq(whole, clean + noise), sample, "Split each residual.", using=[])
+    split = so.add_up(sp.Eq(whole, clean + noise), sample, "Split each residual.", ...)
     product = sp.Eq(dot(a, u), sp.Sum(clean, sample) / n)
-    return signal.derive(product, "The labels cancel.", using=Only(*sides, split))
+    return so(product, "The labels cancel.", *sides, split)
 
 
-each = signal.use(recall("fcg20/fact-c.2#example"), {"z": X[i]}, "At each example.", using=[])
-meaning, inner = signal.unfold(H), along(w - v)
-total = signal.add_up(rise * p * dot(w - v, X[i]) >= p * rise**2 / L, sample, "Fact C.2.", using=[each])
-first = signal.derive(points, "It points away from $v$.", using=Only(meaning, inner, total))
-upper = signal.add_up(p * rise**2 <= L**3 * D**2 * norm(X[i]) ** 2, sample, "Near $v$.", using=[each])
-lower = signal.add_up(p * rise**2 >= 0, sample, "The slope is not negative.", using=[])
-third = signal.derive(capped, r"So $\hat H$ is small near $v$.", using=Only(meaning, upper, lower, moment))
-display(inner, total, first, upper, third)
+so = proof_of(signal)
+each = so.use("fcg20/fact-c.2#example", "At each example.", ..., at={"z": X[i]})
+meaning, inner = so.unfold(H), along(w - v)
+total = so.add_up(rise * p * dot(w - v, X[i]) >= p * rise**2 / L, sample, "Fact C.2.", each, ...)
+first = so(points, "It points away from $v$.", meaning, inner, total)
+upper = so.add_up(p * rise**2 <= L**3 * D**2 * norm(X[i]) ** 2, sample, "Near $v$.", each, ...)
+lower = so.add_up(p * rise**2 >= 0, sample, "The slope is not negative.", ...)
+third = so(capped, r"So $\hat H$ is small near $v$.", meaning, upper, lower, moment)
 
 
 # %% [markdown]
@@ -114,15 +81,15 @@ display(inner, total, first, upper, third)
 
 
 # %% tags=["hide-input"]
-def youngs(part, u, residual):
-    each = part.use(young, {"z": X[i], "u": u, "r": residual}, "At each example.", using=[])
+def youngs(so, u, residual):
+    each = so.use(young, "At each example.", ..., at={"z": X[i], "u": u, "r": residual})
     bound = L * B**2 * p * residual**2 + norm(u) ** 2 * norm(X[i]) ** 2 / B**2
-    return part.add_up(residual * p * dot(u, X[i]) <= bound / 2, sample, "Young's inequality.", using=[each])
+    return so.add_up(residual * p * dot(u, X[i]) <= bound / 2, sample, "Young's inequality.", each, ...)
 
 
-length, total = along(a), youngs(signal, a, rise)
-second = signal.derive(short, "Half of the square cancels.", using=Only(meaning, length, total, moment))
-display(length, total, second, signal.conclude("Together.", using=Only(first, second, third)))
+length, total = along(a), youngs(so, a, rise)
+second = so(short, "Half of the square cancels.", meaning, length, total, moment)
+so.conclude("Together.", first, second, third)
 
 # %% [markdown]
 # The same argument bounds the error by the noise, $\|e\|\le\sqrt2\,LB\hat F(v)^{1/2}$.
@@ -133,19 +100,15 @@ agnostic = Claim(
     "Descent reaches the root of the noise",
     source="ocr",
     page="Appendix C",
-    aliases=["fcg20/lemma-3.10"],
-    paper_uses=["fcg20/fact-c.2"],
+    aliases=["lemma-3.10"],
+    paper_uses=["fact-c.2"],
 )
 F_v = EmpiricalLoss(v, sigma, X, Y, n)
-size = agnostic.supplement(
-    "error", hypotheses=[monotone, moment], conclusion=norm(error) ** 2 <= 2 * L**2 * B**2 * F_v
-)
-length, total = size.unfold(error, along=error, using=[]), youngs(size, error, xi)
-steep = size.add_up(p * xi**2 <= L * xi**2, sample, "The slope is at most $L$.", using=[])
-done = size.conclude(
-    "Half of the square cancels.", using=Only(size.unfold(F_v), length, total, steep, moment)
-)
-display(length, total, steep, done)
+size = agnostic.supplement("error", [monotone, moment], norm(error) ** 2 <= 2 * L**2 * B**2 * F_v)
+so = proof_of(size)
+length, total = so.unfold(error, "", ..., along=error), youngs(so, error, xi)
+steep = so.add_up(p * xi**2 <= L * xi**2, sample, "The slope is at most $L$.", ...)
+so.conclude("Half of the square cancels.", so.unfold(F_v), length, total, steep, moment)
 
 # %% [markdown]
 # ## One step
@@ -157,38 +120,26 @@ display(length, total, steep, done)
 small_step, D_next = eta <= 1 / (4 * L**2 * B**2), norm(w - eta * gradient - v)
 standing, bounded_error = [monotone, moment, small_step], norm(error) <= K
 falls = D_next**2 <= D**2 - eta * (3 * H / L - 2 * K * D - 2 * eta * K**2)
-step = teacher.supplement("step", hypotheses=[*standing, bounded_error], conclusion=falls & capped)
-bounds = step.use(signal, why="The noiseless part.")
-one, two, three = (
-    step.derive(each, "One of its bounds.", using=Only(bounds)) for each in (points, short, capped)
-)
-against = step.apply("vector-cauchy-schwarz", {"u": error, "v": w - v}, "For the error.")
-gain = step.derive(
-    dot(gradient, w - v) >= 2 * H / L - K * D, "This is (D.3).", using=Only(one, against, bounded_error)
-)
-squares = step.derive(
+step = teacher.supplement("step", [*standing, bounded_error], falls & capped)
+so = proof_of(step)
+bounds = so.use(signal, "The noiseless part.")
+one, two, three = (so(each, "One of its bounds.", bounds) for each in (points, short, capped))
+against = so.apply("vector-cauchy-schwarz", "For the error.", at={"u": error, "v": w - v})
+gain = so(dot(gradient, w - v) >= 2 * H / L - K * D, "This is (D.3).", one, against, bounded_error)
+squares = so(
     norm(gradient) ** 2 <= 2 * norm(a) ** 2 + 2 * norm(error) ** 2,
     r"As $\|a-e\|^2\ge0$.",
-    using=Only(
-        step.check(
-            sp.Eq(norm(a - error) ** 2 + norm(gradient) ** 2, 2 * norm(a) ** 2 + 2 * norm(error) ** 2),
-            "The parallelogram law.",
-        )
+    so.check(
+        sp.Eq(norm(a - error) ** 2 + norm(gradient) ** 2, 2 * norm(a) ** 2 + 2 * norm(error) ** 2),
+        "The parallelogram law.",
     ),
 )
-length = step.derive(
-    norm(gradient) ** 2 <= 4 * L * B**2 * H + 2 * K**2,
-    "This is (D.4).",
-    using=Only(squares, two, bounded_error),
+length = so(norm(gradient) ** 2 <= 4 * L * B**2 * H + 2 * K**2, "This is (D.4).", squares, two, bounded_error)
+paid = so(
+    eta * norm(gradient) ** 2 <= H / L + 2 * eta * K**2, "The step is small.", length, three, small_step
 )
-paid = step.derive(
-    eta * norm(gradient) ** 2 <= H / L + 2 * eta * K**2,
-    "The step is small.",
-    using=Only(length, three, small_step),
-)
-expanded = step.derive(falls, "Expand the square.", using=Only(paid, gain))
-step.conclude("Together.", using=Only(expanded, three))
-display(against, gain, squares, length, paid, expanded)
+expanded = so(falls, "Expand the square.", paid, gain)
+so.conclude("Together.", expanded, three)
 
 # %% [markdown]
 # ## Counting the steps
@@ -216,28 +167,28 @@ def reaches(in_time, loss, level, distance, radius):
 above = (t >= 0) & (c * t <= V**2) & (d[t] <= V) & (h[t] > level)
 gains = ForAll(t, sp.Implies(above, d[t + 1] ** 2 <= d[t] ** 2 - c))
 found = reaches(c * tau <= V**2, h.__getitem__, level, d.__getitem__, V)
-hitting = teacher.supplement("hitting", hypotheses=[d[0] >= 0, d[0] <= V, gains], conclusion=found)
+hitting = teacher.supplement("hitting", [d[0] >= 0, d[0] <= V, gains], found)
 invariant = (d[t] ** 2 <= V**2 - c * t) & stays(d.__getitem__, V, t)
-with hitting.suppose(~found):
-    with hitting.suppose((t >= 0) & invariant):
-        now = hitting.derive((c * t <= V**2) & (d[t] <= V), "By the invariant.", using=Only())
-        with hitting.suppose(h[t] <= level):
-            stop = hitting.exhibit(found, t, r"Then $\tau=t$ would do.", using=[now])
-        high = hitting.derive(h[t] > level, "So the loss is above the level.", using=Only(stop))
-        fall = hitting.specialise(gains, t, "And the step gains $c$.", using=[now, high])
-        lower = hitting.derive(
+so = proof_of(hitting)
+with so.suppose(~found):
+    with so.suppose((t >= 0) & invariant):
+        now = so((c * t <= V**2) & (d[t] <= V), "By the invariant.")
+        with so.suppose(h[t] <= level):
+            stop = so.exhibit(found, t, r"Then $\tau=t$ would do.", now, ...)
+        high = so(h[t] > level, "So the loss is above the level.", stop)
+        fall = so.specialise(gains, t, "And the step gains $c$.", now, high, ...)
+        lower = so(
             (d[t + 1] ** 2 <= V**2 - c * (t + 1)) & (d[t + 1] <= V),
             "Insert the invariant.",
-            using=Only(fall, *hitting.hypotheses[:2]),
+            fall,
+            *hitting.hypotheses[:2],
         )
-        kept = hitting.derive(invariant.subs(t, t + 1), "So it is kept.", using=Only(lower))
-    base = hitting.derive(invariant.subs(t, 0), "At the start.", using=hitting.hypotheses[:2], alone=True)
-    always = hitting.induct(t, invariant, why="By induction.", using=[base, kept])
-    late = hitting.specialise(always, sp.floor(V**2 / c) + 1, "At the first $t$ beyond $V^2/c$.", using=[])
-    absurd = hitting.derive(found, "That square would be negative, which is absurd.", using=Only(late))
-display(
-    now, stop, high, fall, kept, always, late, hitting.conclude("So the level is met.", using=Only(absurd))
-)
+        kept = so(invariant.subs(t, t + 1), "So it is kept.", lower)
+    base = so(invariant.subs(t, 0), "At the start.", *hitting.hypotheses[:2])
+    always = so.induct(t, invariant, "By induction.", base, kept, ...)
+    late = so.specialise(always, sp.floor(V**2 / c) + 1, "At the first $t$ beyond $V^2/c$.", ...)
+    absurd = so(found, "That square would be negative, which is absurd.", late)
+so.conclude("So the level is met.", absurd)
 
 
 # %% [markdown]
@@ -259,31 +210,23 @@ def loss(k):
     return H.subs(w, iterate(k))
 
 
-def count_steps(part, one_step, level, gain, enough):
+def count_steps(so, one_step, level, gain, enough):
     """From the part `one_step`, whose step gains `2 * gain`, to the hitting time."""
     at = {d: sp.Lambda(k, distance(k)), h: sp.Lambda(k, loss(k)), V: norm(v), c: 2 * gain, "ell": level}
-    with part.suppose(
-        (t >= 0) & (2 * gain * t <= norm(v) ** 2) & (distance(t) <= norm(v)) & (loss(t) > level)
-    ):
-        early = part.derive(t < T, "There is time left.", using=Only(enough, unit))
-        fall = part.use(one_step, {w: iterate(t)}, "One step, at $w_t$.", using=[early])
+    with so.suppose((t >= 0) & (2 * gain * t <= norm(v) ** 2) & (distance(t) <= norm(v)) & (loss(t) > level)):
+        early = so(t < T, "There is time left.", enough, unit)
+        fall = so.use(one_step, "One step, at $w_t$.", early, ..., at={w: iterate(t)})
         after = distance(t + 1) ** 2 <= distance(t) ** 2 - 2 * gain
-        one = part.rewrite(
-            after, [part.unfold(iterate(t + 1), using=[])], "That is the next iterate.", using=[fall]
-        )
-    start = part.derive(
-        sp.Eq(distance(0), norm(v)), "The start.", using=Only(part.unfold(iterate(0), using=[]))
-    )
-    hit = part.use(hitting, at, "Count the steps.", using=[start, part.generalise(t, one, "At each step.")])
-    return early, one, start, hit, *in_time(part, hit, [enough, unit])
+        one = so.rewrite(after, [so.unfold(iterate(t + 1), "", ...)], "That is the next iterate.", fall, ...)
+    start = so(sp.Eq(distance(0), norm(v)), "The start.", so.unfold(iterate(0), "", ...))
+    hit = so.use(hitting, "Count the steps.", start, so.generalise(t, one, "At each step."), ..., at=at)
+    return early, one, start, hit, *in_time(so, hit, [enough, unit])
 
 
-def in_time(part, hit, counts):
-    first = part.obtain(m, hit, "Name that time.")
-    early = part.derive(m < T, "It comes before $T$.", using=Only(first, *counts))
-    return early, part.conclude(
-        "As claimed.", using=[part.exhibit(part.conclusion, m, "It will do.", using=[early])]
-    )
+def in_time(so, hit, counts):
+    first = so.obtain(m, hit, "Name that time.")
+    early = so(m < T, "It comes before $T$.", first, *counts)
+    return early, so.conclude("As claimed.", so.exhibit(so.conclusion, m, "It will do.", early, ...), ...)
 
 
 m, unit = sp.Symbol("m", integer=True), norm(v) <= 1
@@ -298,22 +241,17 @@ m, unit = sp.Symbol("m", integer=True), norm(v) <= 1
 
 # %% tags=["hide-input"]
 def above_the_level(claim, noise, error_bound, level, gain, most):
-    part = claim.supplement(
-        "gain", hypotheses=[*standing, noise, D <= 1, H > level], conclusion=D_next**2 <= D**2 - 2 * gain
-    )
-    given = [] if claim is teacher else [part.use(size, why="The error is small.", using=[])]
-    given = [part.derive(norm(error) <= error_bound, "The bound on the error.", using=Only(noise, *given))]
-    one = part.use(step, {K: error_bound}, "One step.", using=given)
+    part = claim.supplement("gain", [*standing, noise, D <= 1, H > level], D_next**2 <= D**2 - 2 * gain)
+    so = proof_of(part)
+    given = [] if claim is teacher else [so.use(size, "The error is small.", ...)]
+    given = [so(norm(error) <= error_bound, "The bound on the error.", noise, *given)]
+    one = so.use(step, "One step.", *given, ..., at={K: error_bound})
     near, high = part.hypotheses[-2:]
-    cap = part.derive(
-        H <= L**3 * B**2 / 2,
-        "Near the target.",
-        using=Only(part.derive(capped, "Its last claim.", using=Only(one)), near),
-    )
-    small = part.derive(gain <= most, "So the noise is small.", using=Only(cap, high, small_step))
+    cap = so(H <= L**3 * B**2 / 2, "Near the target.", so(capped, "Its last claim.", one), near)
+    small = so(gain <= most, "So the noise is small.", cap, high, small_step)
     net = 3 * H / L - 2 * error_bound * D - 2 * eta * error_bound**2 >= 2 * gain / eta
-    net = part.derive(net, "The net gain.", using=Only(small, near, high))
-    display(one, cap, small, net, part.conclude("Insert it.", using=Only(one, net)))
+    net = so(net, "The net gain.", small, near, high)
+    so.conclude("Insert it.", one, net)
     return part
 
 
@@ -323,15 +261,17 @@ teacher_gain = above_the_level(teacher, bounded_error, K, 4 * L * K, eta * K, sp
 teacher_count, running = T >= 1 / (eta * K), (t >= 0) & (t < T)
 small_error = bounded_error.subs(w, iterate(t))
 teacher_safe = teacher.correction(
-    hypotheses=[
+    "corrected",
+    [
         *standing,
         unit,
         ForAll(t, sp.Implies(running & (distance(t) <= norm(v)), small_error)),
         teacher_count,
     ],
-    conclusion=reaches(tau < T, loss, 4 * L * K, distance, norm(v)),
+    reaches(tau < T, loss, 4 * L * K, distance, norm(v)),
 )
-display(*count_steps(teacher_safe, teacher_gain, 4 * L * K, eta * K, teacher_count))
+so = proof_of(teacher_safe)
+count_steps(so, teacher_gain, 4 * L * K, eta * K, teacher_count)
 
 # %% [markdown]
 # ## Lemma C.1: any labels
@@ -346,10 +286,12 @@ agnostic_gain = above_the_level(agnostic, quiet, 3 * L * B * s / 2, root_level, 
 # %% tags=["hide-input"]
 agnostic_count = T >= 1 / root_gain
 agnostic_safe = agnostic.correction(
-    hypotheses=[*standing, unit, quiet, agnostic_count],
-    conclusion=reaches(tau < T, loss, root_level, distance, norm(v)),
+    "corrected",
+    [*standing, unit, quiet, agnostic_count],
+    reaches(tau < T, loss, root_level, distance, norm(v)),
 )
-display(*count_steps(agnostic_safe, agnostic_gain, root_level, root_gain, agnostic_count))
+so = proof_of(agnostic_safe)
+count_steps(so, agnostic_gain, root_level, root_gain, agnostic_count)
 
 # %% [markdown]
 # The printed guarantees are special cases. They hold on every sample in the ball of radius $B$, for any $T$ that is at least the
@@ -362,13 +304,14 @@ in_ball = ForAll(i, sp.Implies((i >= 1) & (i <= n), norm(X[i]) <= B))
 def as_printed(claim, safe, noise, count, level, at):
     part = claim.part(
         "level",
-        hypotheses=[monotone, in_ball, small_step, unit, *noise, count],
-        conclusion=reaches(tau < T, loss, level, distance, 1),
+        [monotone, in_ball, small_step, unit, *noise, count],
+        reaches(tau < T, loss, level, distance, 1),
     )
-    total = part.add_up(norm(X[i]) ** 2 <= B**2, sample, "Each example is in the ball.", using=[])
-    mean = part.derive(moment, "Divide by $n$.", using=Only(total))
-    hit = part.use(safe, at, "The same run.", using=[mean])
-    display(hit, in_time(part, hit, [])[-1])
+    so = proof_of(part)
+    total = so.add_up(norm(X[i]) ** 2 <= B**2, sample, "Each example is in the ball.", ...)
+    mean = so(moment, "Divide by $n$.", total)
+    hit = so.use(safe, "The same run.", mean, ..., at=at)
+    in_time(so, hit, [])
     return part
 
 
@@ -401,16 +344,15 @@ for part in teacher_safe, teacher_level, agnostic_safe, agnostic_level:
     )
     part.control(
         "The level is not met at the start.",
-        conclusion=loss(0)
-        <= (4 * L * K if part in (teacher_safe, teacher_level) else 2 * L**2 * B * sp.sqrt(F_v)),
+        loss(0) <= (4 * L * K if part in (teacher_safe, teacher_level) else 2 * L**2 * B * sp.sqrt(F_v)),
     )
 hitting.instance("Four distances", {d: sp.Lambda(k, 3 - k), h: sp.Lambda(k, 2 - k), V: 3, c: 3, level: 0})
-hitting.control("The level is not met at the start.", conclusion=h[0] <= level)
-signal.control("The gain cannot be $3H/L$.", conclusion=dot(a, w - v) >= 3 * H / L)
-size.control("The factor 2 is needed.", conclusion=norm(error) ** 2 <= L**2 * B**2 * F_v)
-step.control("The error has a price.", conclusion=D_next**2 <= D**2 - eta * (4 * H / L - eta * H))
+hitting.control("The level is not met at the start.", h[0] <= level)
+signal.control("The gain cannot be $3H/L$.", dot(a, w - v) >= 3 * H / L)
+size.control("The factor 2 is needed.", norm(error) ** 2 <= L**2 * B**2 * F_v)
+step.control("The error has a price.", D_next**2 <= D**2 - eta * (4 * H / L - eta * H))
 for part in teacher_gain, agnostic_gain:
-    part.control("One step does not halve the distance.", conclusion=D_next <= D / 2)
+    part.control("One step does not halve the distance.", D_next <= D / 2)
 table(
     ["$t$", r"$\hat H(w_t)$", r"$\|w_t-v\|$"],
     [[t, *(evaluate(term(t), line) for term in (loss, distance))] for t in range(3)],
@@ -457,8 +399,8 @@ for claim, noise, count, point, shift in [
 ]:
     part = claim.part(
         "radius",
-        hypotheses=[monotone, Sample(*drawn, x, y), norm(x) <= B, Minimiser(v, sigma, x, y), small_step],
-        conclusion=sp.Implies(noise, until(count, norm(w_t - v) <= 1)),
+        [monotone, Sample(*drawn, x, y), norm(x) <= B, Minimiser(v, sigma, x, y), small_step],
+        sp.Implies(noise, until(count, norm(w_t - v) <= 1)),
     )
     values = {sigma: activation("relu"), L: 1, B: point, eta: 1 / (4 * B**2), v: [1], n: 1, x: [point]}
     values |= {
@@ -467,10 +409,9 @@ for claim, noise, count, point, shift in [
         drawn[1]: Copies(y),
     }
     why = f"ReLU on a line, $v=1$, and one example with $x={point}$ and $y=x\\pm{shift}$."
-    display(part.witness(why, values=values | ({K: half} if claim is teacher else {})).refute())
-    part.control(
-        "The witness stays within distance 2.", conclusion=sp.Implies(noise, until(count, norm(w_t - v) <= 2))
-    )
+    so = proof_of(part.witness(why, values=values | ({K: half} if claim is teacher else {})))
+    so.refute()
+    part.control("The witness stays within distance 2.", sp.Implies(noise, until(count, norm(w_t - v) <= 2)))
     part.fault(
         "reading",
         "whether descent stops once it meets its level",

@@ -14,50 +14,9 @@
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
-from IPython.display import display
 
-from verify import (
-    COLORS,
-    Ball,
-    Claim,
-    Copies,
-    Definition,
-    E,
-    Finite,
-    ForAll,
-    HasDensity,
-    Integrable,
-    Only,
-    Prob,
-    Random,
-    RandomVector,
-    Sample,
-    Vector,
-    WithProbability,
-    WithSlope,
-    axis,
-    card,
-    dimension,
-    dot,
-    exploring,
-    figure,
-    norm,
-    require,
-    show,
-)
-from verify.neuron import (
-    AuxiliaryLoss,
-    CleanLoss,
-    EmpiricalAuxiliaryLoss,
-    EmpiricalCleanLoss,
-    EmpiricalLoss,
-    IsReLU,
-    Loss,
-    Minimiser,
-    Spread,
-    activation,
-)
-from verify.neuron.conditional import each
+from verify import *
+from verify.neuron import *
 
 L, B, BY, a, alpha, beta, delta = sp.symbols("L B B_Y a alpha beta delta", positive=True)
 (i, j), (r, s, t) = sp.symbols("i j", integer=True), sp.symbols("r s t", real=True)
@@ -99,40 +58,31 @@ def square(point, label):
     return (sigma(dot(v, point)) - label) ** 2
 
 
-two_sided = target.correction(hypotheses=[*setting, norm(v) <= 1, *both_ends], conclusion=within(radius))
+two_sided = target.correction("corrected", [*setting, norm(v) <= 1, *both_ends], within(radius))
 two_sided
 
 # %% tags=["hide-input"]
-with two_sided.at_an_outcome():
-    reach = two_sided.derive(abs(dot(v, x)) <= B, "By Cauchy–Schwarz.", using=Only(norm(v) <= 1))
-    ends = [
-        two_sided.specialise(rising, pair, "Monotonicity.", using=Only(reach))
-        for pair in ([-B, dot(v, x)], [dot(v, x), B])
-    ]
-    small = two_sided.derive(square(x, y) <= a, "At either end.", using=Only(*ends, *both_ends))
-named = two_sided.define(r, a * sp.sqrt(sp.log(2 / delta) / (2 * n)), "Twice the radius.")
+so = proof_of(two_sided)
+with so.at_an_outcome():
+    reach = so(abs(dot(v, x)) <= B, "By Cauchy–Schwarz.", norm(v) <= 1)
+    ends = [so.specialise(rising, pair, "Monotonicity.", reach) for pair in ([-B, dot(v, x)], [dot(v, x), B])]
+    small = so(square(x, y) <= a, "At either end.", *ends, *both_ends)
+named = so.define(r, a * sp.sqrt(sp.log(2 / delta) / (2 * n)), "Twice the radius.")
 numbers = Only(named, delta < 1)
 chance = sp.Eq(sp.exp(-2 * n * r**2 / a**2), delta / 2) & (r >= 0)
-exponent = two_sided.derive(
-    sp.Eq(2 * n * r**2 / a**2, sp.log(2 / delta)), "The exponent there.", using=numbers
-)
-chance = two_sided.derive(chance, "So each tail is $\\delta/2$.", using=Only(exponent, *numbers))
+exponent = so(sp.Eq(2 * n * r**2 / a**2, sp.log(2 / delta)), "The exponent there.", *numbers)
+chance = so(chance, "So each tail is $\\delta/2$.", exponent, *numbers)
 events = []
 for sign, low in (1, 0), (-1, -a):
     at = {"f": lambda point, label, sign=sign: sign * square(point, label), "a": low, "b": low + a, "t": r}
-    tail = two_sided.apply("hoeffding", at, "One tail.", using=Only(sample[0], small, chance))
-    events.append(
-        two_sided.derive(tail.relation.lhs <= delta / 2, "At that radius.", using=Only(tail, chance))
-    )
-with two_sided.at_an_outcome(*events):
-    meanings = [two_sided.unfold(each) for each in (empirical, OPT)]
-    close = two_sided.derive(abs(empirical - OPT) <= r / 2, "Outside both tails.", using=Only(*meanings))
-    close = two_sided.derive(
-        abs(empirical - OPT) <= radius, "That is the radius.", using=Only(close, *numbers)
-    )
-both = two_sided.likely(within(radius), "The two chances add up.", using=[*events, close])
-two_sided.conclude(using=Only(both, *numbers))
-display(small, named, exponent, *events, both)
+    tail = so.apply("hoeffding", "One tail.", sample[0], small, chance, at=at)
+    events.append(so(tail.relation.lhs <= delta / 2, "At that radius.", tail, chance))
+with so.at_an_outcome(*events):
+    meanings = [so.unfold(each) for each in (empirical, OPT)]
+    close = so(abs(empirical - OPT) <= r / 2, "Outside both tails.", *meanings)
+    close = so(abs(empirical - OPT) <= radius, "That is the radius.", close, *numbers)
+both = so.likely(within(radius), "The two chances add up.", *events, close, ...)
+so.conclude("", both, *numbers)
 
 # %% [markdown]
 # So the lemma stands whenever $|\sigma(-B)|\le|\sigma(B)|$: for ReLU, leaky ReLU, the logistic function and
@@ -141,19 +91,17 @@ display(small, named, exponent, *events, both)
 
 # %% tags=["hide-input"]
 one_sided = target.part(
-    hypotheses=[*setting, Minimiser(v, sigma, x, y), sp.Eq(a, (abs(sigma(B)) + BY) ** 2)],
-    conclusion=within(3 * a * sp.sqrt(sp.log(2 / delta) / n)),
+    "1",
+    [*setting, Minimiser(v, sigma, x, y), sp.Eq(a, (abs(sigma(B)) + BY) ** 2)],
+    within(3 * a * sp.sqrt(sp.log(2 / delta) / n)),
 )
 coin = copies | {x: Finite({(0,): half, (1,): half}), y: 0, v: [1], B: 1, n: 3, delta: tenth}
 shifted = coin | {sigma: line(1, -1), BY: tenth}
-display(
-    one_sided.witness(
-        r"$\sigma(z)=z-1$, and three tosses of a coin.", values=shifted | {a: tenth**2}
-    ).refute()
+so = proof_of(
+    one_sided.witness(r"$\sigma(z)=z-1$, and three tosses of a coin.", values=shifted | {a: tenth**2})
 )
-one_sided.control(
-    "The witness obeys the bound with both ends.", conclusion=within(radius.subs(a, (2 + BY) ** 2))
-)
+so.refute()
+one_sided.control("The witness obeys the bound with both ends.", within(radius.subs(a, (2 + BY) ** 2)))
 one_sided.faulty_step(
     abs(sigma(dot(v, p)) - t) <= abs(sigma(B)) + BY,
     r"The proof bounds the residual by $|\sigma(B)|+B_Y$; here $\sigma(z)=z-1$ and $x=y=0$.",
@@ -171,7 +119,7 @@ two_sided.instance(
     "ReLU",
     coin | {sigma: activation("relu"), y: Finite({-1: half, 3: half}), B: 2, BY: 3, a: 25, n: 2, delta: half},
 )
-two_sided.control("A twentieth of the radius fails.", conclusion=within(radius / 20))
+two_sided.control("A twentieth of the radius fails.", within(radius / 20))
 target.constant(r"factor of $a\sqrt{\log(2/\delta)/n}$", printed=sp.Integer(3), proved=1 / sp.sqrt(8))
 card(target)
 
@@ -258,52 +206,52 @@ def change(point, run):
 
 fixed, smooth_bound = [points(z), answers(u)], L**2 * B**2 / sp.sqrt(n)
 R, gated_R = Correlation(u, z, v, sigma, n), GatedCorrelation(u, z, v, sigma, n)
-at_points = complexity.supplement("points", hypotheses=[lipschitz, *fixed], conclusion=R <= smooth_bound)
-with at_points.suppose((norm(p) <= B) & (abs(s) <= B) & (abs(t) <= B)):
+at_points = complexity.supplement("points", [lipschitz, *fixed], R <= smooth_bound)
+so = proof_of(at_points)
+with so.suppose((norm(p) <= B) & (abs(s) <= B) & (abs(t) <= B)):
     chords = [
-        at_points.specialise(lipschitz, [dot(v, p) + one, dot(v, p) + other], "A chord.", using=Only())
+        so.specialise(lipschitz, [dot(v, p) + one, dot(v, p) + other], "A chord.")
         for one, other in ((s, 0), (t, 0), (s, t))
     ]
-    added = at_points.derive(
-        abs(change(p, s) + change(p, t)) <= 2 * L * B, "Two chords from $v$.", using=Only(*chords[:2])
-    )
-    slow = at_points.derive(
+    added = so(abs(change(p, s) + change(p, t)) <= 2 * L * B, "Two chords from $v$.", *chords[:2])
+    slow = so(
         abs(change(p, s) ** 2 - change(p, t) ** 2) <= 2 * L**2 * B * abs(s - t),
         "A difference of squares.",
-        using=Only(added, chords[2]),
+        added,
+        chords[2],
     )
-contracted = at_points.apply(
+contracted = so.apply(
     "contraction",
-    signs | {"phi": lambda point, run: change(point, run) ** 2, "rho": 2 * L**2 * B},
     r"For $2\ell$.",
-    using=Only(*fixed, at_points.generalise([p, s, t], slow, "At all points.")),
+    *fixed,
+    so.generalise([p, s, t], slow, "At all points."),
+    at=signs | {"phi": lambda point, run: change(point, run) ** 2, "rho": 2 * L**2 * B},
 )
-display(added, slow, contracted, at_points.conclude("Halve it.", using=Only(contracted, at_points.unfold(R))))
+so.conclude("Halve it.", contracted, so.unfold(R))
 
 
 # %% [markdown]
 # The examples are such points, almost surely, so the bound passes to the mean.
 
 # %% tags=["hide-input"]
-def in_ball(part, drawn=sample[0], bounded=sample[1]):
-    with part.suppose(i >= 1):
-        copied = part.apply(
-            "copy", {"f": lambda point, _: B - norm(point)}, r"For $B-\|x\|$.", using=Only(drawn)
-        )
-        one = part.derive(norm(X[i]) <= B, "Each example lies in the ball.", using=Only(copied, bounded))
-    return part.generalise(i, one, "All of them do.")
+def in_ball(so, drawn=sample[0], bounded=sample[1]):
+    with so.suppose(i >= 1):
+        copied = so.apply("copy", r"For $B-\|x\|$.", drawn, at={"f": lambda point, _: B - norm(point)})
+        one = so(norm(X[i]) <= B, "Each example lies in the ball.", copied, bounded)
+    return so.generalise(i, one, "All of them do.")
 
 
-def on_average(part, lemma):
-    with part.at_an_outcome(in_ball(part)):
-        there = part.use(lemma, {z: X, u: W}, "At the examples.", using=[])
-    mean = part.lift(part.conclusion.lhs.args[0] <= part.conclusion.rhs, "Take the mean.", using=Only(there))
-    return there, part.conclude("Take the mean.", using=Only(mean))
+def on_average(so, lemma):
+    with so.at_an_outcome(in_ball(so)):
+        there = so.use(lemma, "At the examples.", ..., at={z: X, u: W})
+    mean = so.lift(so.conclusion.lhs.args[0] <= so.conclusion.rhs, "Take the mean.", there)
+    return there, so.conclude("Take the mean.", mean)
 
 
 mean_R, drawn = E(Correlation(W, X, v, sigma, n)), [*sample, answers(W)]
-squared = complexity.correction(hypotheses=[lipschitz, *drawn], conclusion=mean_R <= smooth_bound)
-display(*on_average(squared, at_points))
+squared = complexity.correction("corrected", [lipschitz, *drawn], mean_R <= smooth_bound)
+so = proof_of(squared)
+on_average(so, at_points)
 
 # %% [markdown]
 # This implies the lemma for $L\ge\frac12$. For a gentler slope, take $\sigma(z)=Lz$ and $x=v=1$. Answer with
@@ -317,9 +265,10 @@ def one_point(slope, size, length=1):
     return copies | values | {W: best, u: best, z: lambda _: length * v}
 
 
-cubed = complexity.part(hypotheses=squared.hypotheses, conclusion=mean_R <= 2 * L**3 * B**2 / sp.sqrt(n))
-display(cubed.witness(r"$\sigma(z)=z/20$ and $x=v=1$.", values=one_point(tenth / 2, 3)).refute())
-cubed.control("The witness obeys the bound with $L^2$.", conclusion=squared.conclusion)
+cubed = complexity.part("1", squared.hypotheses, mean_R <= 2 * L**3 * B**2 / sp.sqrt(n))
+so = proof_of(cubed.witness(r"$\sigma(z)=z/20$ and $x=v=1$.", values=one_point(tenth / 2, 3)))
+so.refute()
+cubed.control("The witness obeys the bound with $L^2$.", squared.conclusion)
 cubed.faulty_step(
     norm(rise(w, p) * sigma.slope(dot(w, p)) * p) <= L**2 * norm(w - v) * norm(p),
     r"(F.1) bounds $\|\nabla\ell\|$ with one factor $\|x\|$ too few; here $\sigma(z)=z$, $x=2$ and $w-v=1$.",
@@ -335,7 +284,7 @@ cubed.fault("corner", "a factor ‖x‖ dropped in (F.1)", "The lemma has the ri
 for part in at_points, squared:
     part.instance("The witness", one_point(tenth / 2, 3))
     part.instance("Slope 3, at $x=2$", one_point(3, 1, 2))
-    part.control("A fifth of the bound fails.", conclusion=part.conclusion.lhs <= smooth_bound / 5)
+    part.control("A fifth of the bound fails.", part.conclusion.lhs <= smooth_bound / 5)
 complexity.constant(r"factor of $B^2/\sqrt n$", printed=2 * L**3, proved=L**2)
 
 
@@ -352,45 +301,40 @@ def uniform_bound(claim, activation_is, lemma, loss, losses, slope):
     correlation, bound = lemma.conclusion.args
     height, root = slope**2 * B**2, sp.sqrt(sp.log(1 / delta) / (2 * n))
     gap = 2 * bound + height * root / 2
-    part = claim.supplement(
-        "uniform", hypotheses=[activation_is, *sample, delta < 1], conclusion=uniformly(*losses, gap)
-    )
-    with part.suppose((norm(w - v) <= 1) & (norm(p) <= B)):
-        run = part.derive(
+    part = claim.supplement("uniform", [activation_is, *sample, delta < 1], uniformly(*losses, gap))
+    so = proof_of(part)
+    with so.suppose((norm(w - v) <= 1) & (norm(p) <= B)):
+        run = so(
             abs(dot(w - v, p)) <= B,
             "By Cauchy–Schwarz.",
-            using=Only(part.apply("vector-cauchy-schwarz", {"u": w - v, "v": p}, "For the run.")),
+            so.apply("vector-cauchy-schwarz", "For the run.", at={"u": w - v, "v": p}),
         )
-        chord = part.derive(abs(rise(w, p)) <= slope * B, "The rise.", using=Only(run, activation_is))
-        spread = part.derive(
-            (loss(w, p) >= 0) & (loss(w, p) <= height), "Twice the loss.", using=Only(chord, activation_is)
-        )
-    with part.suppose(points(z) & answers(u)):
-        known = [part.use(lemma, why="At any points.", using=[]), part.unfold(correlation)]
-        twice = part.derive(
-            signed(loss(u[j], z[i])) / (n * 2**n) <= 2 * bound, "Twice the complexity.", using=Only(*known)
-        )
-    general = [part.generalise([w, p], spread, "Everywhere."), part.generalise([z, u], twice, "Everywhere.")]
+        chord = so(abs(rise(w, p)) <= slope * B, "The rise.", run, activation_is)
+        spread = so((loss(w, p) >= 0) & (loss(w, p) <= height), "Twice the loss.", chord, activation_is)
+    with so.suppose(points(z) & answers(u)):
+        known = [so.use(lemma, "At any points.", ...), so.unfold(correlation)]
+        twice = so(signed(loss(u[j], z[i])) / (n * 2**n) <= 2 * bound, "Twice the complexity.", *known)
+    general = [so.generalise([w, p], spread, "Everywhere."), so.generalise([z, u], twice, "Everywhere.")]
     at = signs | {"f": loss, "c": height, "R": 2 * bound}
-    found = part.apply("rademacher", at, "For twice the loss.", using=Only(*sample, delta < 1, *general))
-    event = part.obtain(Random("A"), found, "The bound may fail where $A>0$.")
-    with part.at_an_outcome(event):
-        with part.suppose(norm(w - v) <= 1):
-            meanings = [part.unfold(each) for each in losses]
-            one = part.derive(losses[0] <= losses[1] + gap, "Halve it.", using=Only(*meanings, delta < 1))
-        every = part.generalise(w, one, "For each $w$.")
-    last = part.likely(part.conclusion, "Halve it.", using=Only(event, every, delta < 1))
-    part.conclude(using=Only(last, delta < 1))
+    found = so.apply("rademacher", "For twice the loss.", *sample, delta < 1, *general, at=at)
+    event = so.obtain(Random("A"), found, "The bound may fail where $A>0$.")
+    with so.at_an_outcome(event):
+        with so.suppose(norm(w - v) <= 1):
+            meanings = [so.unfold(each) for each in losses]
+            one = so(losses[0] <= losses[1] + gap, "Halve it.", *meanings, delta < 1)
+        every = so.generalise(w, one, "For each $w$.")
+    last = so.likely(part.conclusion, "Halve it.", event, every, delta < 1)
+    so.conclude("", last, delta < 1)
     part.instance("ReLU, and two tosses", coin | {sigma: activation("relu"), L: 1, n: 2})
     part.instance(
         "ReLU, at the radius 2", coin | {sigma: activation("relu"), L: 2, B: 2, n: 1, delta: half, v: [half]}
     )
-    part.control("The sample may miss the mass.", conclusion=uniformly(*losses, 0))
+    part.control("The sample may miss the mass.", uniformly(*losses, 0))
     return spread, twice, event, last
 
 
 G = CleanLoss(w, v, sigma, x), EmpiricalCleanLoss(w, v, sigma, X, n)
-display(*uniform_bound(complexity, lipschitz, at_points, smooth, G, L))
+uniform_bound(complexity, lipschitz, at_points, smooth, G, L)
 
 # %%
 card(complexity)
@@ -412,12 +356,12 @@ jump = Claim(
     "The Rademacher complexity of the auxiliary loss",
     source="ocr",
     page="Appendix C",
-    aliases=["fcg20/eq-d.6"],
-    paper_uses=["fcg20/lemma-3.9"],
+    aliases=["eq-d.6"],
+    paper_uses=["lemma-3.9"],
 )
 relu = IsReLU(sigma) & (norm(v) <= 1)
 counted = B**2 * (1 + sp.sqrt(dimension * sp.log(n + 1) / 2)) / sp.sqrt(n)
-gated_points = jump.supplement("points", hypotheses=[relu, *fixed], conclusion=gated_R <= counted)
+gated_points = jump.supplement("points", [relu, *fixed], gated_R <= counted)
 depth, off = -(sigma(dot(v, z[i])) ** 2), sp.Piecewise((1, dot(u[j], z[i]) < 0), (0, True))
 terms = gated(u[j], z[i]), smooth(u[j], z[i]), depth * off
 
@@ -426,39 +370,42 @@ def row(term):
     return sp.Sum(Sign(j, i) * term, (i, 1, n))
 
 
-split = gated_points.derive(sp.Eq(terms[0], terms[1] + terms[2]), "Split off the jump.", using=Only(relu))
+so = proof_of(gated_points)
+split = so(sp.Eq(terms[0], terms[1] + terms[2]), "Split off the jump.", relu)
 whole, *halves = (sp.piecewise_fold(Sign(j, i) * term) for term in terms)
-rows = gated_points.add_up(sp.Eq(whole, sum(halves)), (i, 1, n), "Over the examples.", using=Only(split))
-rows = gated_points.derive(
-    sp.Eq(row(terms[0]), row(terms[1]) + row(terms[2])), "By linearity.", using=Only(rows)
-)
-total = gated_points.add_up(rows.relation, (j, 1, patterns), "Over the patterns.", using=Only(rows))
-first = gated_points.use(at_points, {L: 1}, "ReLU is 1-Lipschitz.", using=[])
-with gated_points.suppose((i >= 1) & (i <= n)):
-    reach = gated_points.derive(abs(dot(v, z[i])) <= B, "By Cauchy–Schwarz.", using=Only(relu, points(z)))
-    deep = gated_points.derive(abs(depth) <= B**2, "The height of the jump.", using=Only(relu, reach))
-second = gated_points.apply(
+rows = so.add_up(sp.Eq(whole, sum(halves)), (i, 1, n), "Over the examples.", split)
+rows = so(sp.Eq(row(terms[0]), row(terms[1]) + row(terms[2])), "By linearity.", rows)
+total = so.add_up(rows.relation, (j, 1, patterns), "Over the patterns.", rows)
+first = so.use(at_points, "ReLU is 1-Lipschitz.", ..., at={L: 1})
+with so.suppose((i >= 1) & (i <= n)):
+    reach = so(abs(dot(v, z[i])) <= B, "By Cauchy–Schwarz.", relu, points(z))
+    deep = so(abs(depth) <= B**2, "The height of the jump.", relu, reach)
+second = so.apply(
     "sauer-massart",
-    {"epsilon": signs["epsilon"], "a": sp.Lambda(i, depth), "c": B**2},
     "For the jumps.",
-    using=Only(gated_points.generalise(i, deep, "At each point.")),
+    so.generalise(i, deep, "At each point."),
+    at={"epsilon": signs["epsilon"], "a": sp.Lambda(i, depth), "c": B**2},
 )
-parts = gated_points.derive(
+parts = so(
     sp.Eq(gated_R, R + signed(terms[2]) / (2 * n * 2**n)),
     "The two parts.",
-    using=Only(total, gated_points.unfold(R), gated_points.unfold(gated_R)),
+    total,
+    so.unfold(R),
+    so.unfold(gated_R),
 )
-display(split, first, deep, second, gated_points.conclude("Add them.", using=Only(parts, first, second)))
+so.conclude("Add them.", parts, first, second)
 
 # %% tags=["hide-input"]
 mean_gated = E(GatedCorrelation(W, X, v, sigma, n))
-corrected = jump.correction(hypotheses=[relu, *drawn], conclusion=mean_gated <= counted)
+corrected = jump.correction("corrected", [relu, *drawn], mean_gated <= counted)
 H = AuxiliaryLoss(w, v, sigma, x), EmpiricalAuxiliaryLoss(w, v, sigma, X, n)
-display(on_average(corrected, gated_points)[-1], uniform_bound(jump, relu, gated_points, gated, H, 1)[-1])
+so = proof_of(corrected)
+on_average(so, gated_points)
+uniform_bound(jump, relu, gated_points, gated, H, 1)
 for part in gated_points, corrected:
     for size, length in (1, 2), (3, 1):
         part.instance(f"$x={length}$, $n={size}$", one_point(1, size, length) | {sigma: activation("relu")})
-    part.control("A seventh of the bound fails.", conclusion=part.conclusion.lhs <= counted / 7)
+    part.control("A seventh of the bound fails.", part.conclusion.lhs <= counted / 7)
 
 # %% [markdown]
 # In a high dimension the printed bound fails. Take $n=144$, $d=1002$ and $v=\mathbf e_1$. Let $x=v+\mathbf e_J/100+h$, where $J$ is uniform among 1000 further axes and the blur $h$ is uniform
@@ -481,7 +428,7 @@ def point(toss, index, blur):
 
 
 granted = [relu, Spread(x, alpha, beta), abs(y) <= BY, Minimiser(v, sigma, x, y)]
-printed = jump.part(hypotheses=[*granted, *drawn], conclusion=mean_gated <= 2 * B**2 / sp.sqrt(n))
+printed = jump.part("1", [*granted, *drawn], mean_gated <= 2 * B**2 / sp.sqrt(n))
 (blur, blurs), (toss, tosses, spot, spots) = (
     map(RandomVector, "hH"),
     map(Random, ("c", "C", "theta", "Theta")),
@@ -512,7 +459,8 @@ witness = printed.witness(
 )
 
 # %% tags=["hide-input"]
-basis = witness.apply("coordinates", {u: 0, v: 0}, "The axes are orthonormal.", using=Only())
+so = proof_of(witness)
+basis = so.apply("coordinates", "The axes are orthonormal.", at={u: 0, v: 0})
 
 
 def further(index):
@@ -520,40 +468,33 @@ def further(index):
 
 
 def product(first, second):
-    return witness.specialise(basis, [first, second], "Two axes.", using=Only(frame))
+    return so.specialise(basis, [first, second], "Two axes.", frame)
 
 
-unit = witness.derive(sp.Eq(norm(v), 1), "The target is an axis.", Only(product(1, 1), frame))
-with witness.suppose(further(k) & further(J)):
+unit = so(sp.Eq(norm(v), 1), "The target is an axis.", product(1, 1), frame)
+with so.suppose(further(k) & further(J)):
     own = sp.Eq(dot(v, axis(k)), 0) & sp.Eq(norm(axis(k)), 1) & sp.Eq(dot(axis(k), axis(J)), on(sp.Eq(k, J)))
-    axes = witness.derive(own, "So are the others.", Only(product(1, k), product(k, k), product(k, J), frame))
-axes = witness.generalise([k, J], axes, "All of them.")
+    axes = so(own, "So are the others.", product(1, k), product(k, k), product(k, J), frame)
+axes = so.generalise([k, J], axes, "All of them.")
 typical, usual = point(r, J, p), further(J) & (norm(p) ** 2 <= faint**2)
-with witness.suppose(usual):
-    own = witness.specialise(axes, [J, J], "Its axis.", using=Only())
-    centre = witness.derive(norm(typical - p) <= 1 + rare / 2, "By Pythagoras.", Only(own, unit))
-    triangle = witness.apply("triangle", {u: p, v: typical - p}, "Add the blur.", using=Only())
-    inside = witness.derive(
-        norm(typical) <= B, "So the point is in the ball.", Only(centre, triangle, numbers)
-    )
-inside = witness.generalise([r, J, p], inside, "Each such point.")
-with witness.at_an_outcome():
-    bounded = witness.specialise(inside, [toss, place(spot), blur], "So is $x$.", using=Only(*supports))
-    schwarz = witness.apply("vector-cauchy-schwarz", {u: v, v: x}, "For the label.", using=Only())
-    output = witness.derive(abs(dot(v, x)) <= B, "By Cauchy–Schwarz.", Only(bounded, schwarz, unit))
-    capped = witness.derive(granted[2], "The label is bounded.", Only(output, IsReLU(sigma), numbers))
+with so.suppose(usual):
+    own = so.specialise(axes, [J, J], "Its axis.")
+    centre = so(norm(typical - p) <= 1 + rare / 2, "By Pythagoras.", own, unit)
+    triangle = so.apply("triangle", "Add the blur.", at={u: p, v: typical - p})
+    inside = so(norm(typical) <= B, "So the point is in the ball.", centre, triangle, numbers)
+inside = so.generalise([r, J, p], inside, "Each such point.")
+with so.at_an_outcome():
+    bounded = so.specialise(inside, [toss, place(spot), blur], "So is $x$.", *supports)
+    schwarz = so.apply("vector-cauchy-schwarz", "For the label.", at={u: v, v: x})
+    output = so(abs(dot(v, x)) <= B, "By Cauchy–Schwarz.", bounded, schwarz, unit)
+    capped = so(granted[2], "The label is bounded.", output, IsReLU(sigma), numbers)
 at = {Y: spots, y: spot, "f": lambda point, _: sigma(dot(v, point)), m: 0}
-labelled = witness.apply("relabelled", at, "The examples are a sample.", using=Only(samples[0]))
-exact = witness.lift(sp.Eq(square(x, y), 0, evaluate=False), "The target has no loss.", using=Only())
-with witness.suppose((norm(u) <= 1) & Integrable((sigma(dot(u, x)) - y) ** 2)):
-    least = witness.lift(
-        sp.Ge((sigma(dot(u, x)) - y) ** 2, 0, evaluate=False), "No loss is negative.", using=Only()
-    )
-    least = witness.derive(OPT <= Loss(u, sigma, x, y), "So it is the best.", Only(least, exact))
-best = witness.derive(
-    granted[3], "It is a minimiser.", Only(witness.generalise(u, least, "Of all."), exact, unit)
-)
-display(inside, least)
+labelled = so.apply("relabelled", "The examples are a sample.", samples[0], at=at)
+exact = so.lift(sp.Eq(square(x, y), 0, evaluate=False), "The target has no loss.")
+with so.suppose((norm(u) <= 1) & Integrable((sigma(dot(u, x)) - y) ** 2)):
+    least = so.lift(sp.Ge((sigma(dot(u, x)) - y) ** 2, 0, evaluate=False), "No loss is negative.")
+    least = so(OPT <= Loss(u, sigma, x, y), "So it is the best.", least, exact)
+best = so(granted[3], "It is a minimiser.", so.generalise(u, least, "Of all."), exact, unit)
 
 # %% [markdown]
 # Answer the signs with $W_j=10^{-10}(Z_j+10^{-5}v)$, where $Z_j=\sum_k\epsilon_{j,k}\mathbf e_{J_k}$. The small multiple of $v$ keeps $W_j$ within 1 of $v$. Let $N_i$ count the examples
@@ -571,39 +512,34 @@ def pay(count, toss):
 
 
 share, short = sp.Rational(99, 200), sp.Eq(dot(v, z), 0) & (norm(z) <= 144)
-with witness.suppose(short):
-    small = witness.derive(norm(answer(z)) <= 145 * tenth**10, "The answer is tiny.", Only(unit))
-    near = witness.derive(norm(answer(z) - v) <= 1, "And within 1 of $v$.", Only(unit))
-near = witness.generalise(z, near, "For each such $Z$.")
+with so.suppose(short):
+    small = so(norm(answer(z)) <= 145 * tenth**10, "The answer is tiny.", unit)
+    near = so(norm(answer(z) - v) <= 1, "And within 1 of $v$.", unit)
+near = so.generalise(z, near, "For each such $Z$.")
 count, outputs = sp.Symbol("N", real=True), (dot(answer(z), typical), dot(v, typical))
 crowd = (count >= 1) & (count + s * dot(z, axis(J)) >= 2) & (sp.Eq(s, 1) | sp.Eq(s, -1))
-with witness.suppose(short & usual & crowd):
+with so.suppose(short & usual & crowd):
     own, tiny = (
-        witness.specialise(axes, [J, J], "Its axis.", using=Only()),
-        witness.derive(norm(p) <= faint, "Its blur.", Only()),
+        so.specialise(axes, [J, J], "Its axis."),
+        so(norm(p) <= faint, "Its blur."),
     )
     known = [
-        witness.derive(
+        so(
             abs(dot(one, other)) <= most,
             "By Cauchy–Schwarz.",
-            Only(
-                witness.apply("vector-cauchy-schwarz", {u: one, v: other}, "For one product.", using=Only()),
-                own,
-                tiny,
-                unit,
-            ),
+            so.apply("vector-cauchy-schwarz", "For one product.", at={u: one, v: other}),
+            own,
+            tiny,
+            unit,
         )
         for one, other, most in ((z, p, 144 * faint), (v, p, faint), (z, axis(J), 144))
     ]
     sizes = (abs(outputs[0]) <= faint) & (abs(outputs[1] - on(r > 0)) <= faint)
     follows = sp.Implies((r > 0) & (count <= 2 - tenth**2), s * outputs[0] > 0)
-    known = witness.derive(sizes & follows, "The two outputs.", Only(*known, own, unit))
+    known = so(sizes & follows, "The two outputs.", *known, own, unit)
     twice = gated(answer(z), typical)
-    pays = witness.derive(
-        s * twice - share * s >= pay(count, r), "For either sign.", Only(known, IsReLU(sigma))
-    )
-pays = witness.generalise([z, s, count, r, J, p], pays, "For each example.")
-display(near, known, pays)
+    pays = so(s * twice - share * s >= pay(count, r), "For either sign.", known, IsReLU(sigma))
+pays = so.generalise([z, s, count, r, J, p], pays, "For each example.")
 
 # %% [markdown]
 # Add this up over the examples and the patterns. The term that is linear in the signs averages out.
@@ -611,102 +547,94 @@ display(near, known, pays)
 # %% tags=["hide-input"]
 in_range, index = (i >= 1) & (i <= n), place(spots[i])
 shared, Z = on(sp.Eq(index, place(spots[k]))), sp.Sum(Sign(j, k) * axis(place(spots[k])), (k, 1, n))
-witness.define(W, sp.Lambda(j, answer(Z)), "The answers.")
-with witness.suppose(i >= 1):
+so.define(W, sp.Lambda(j, answer(Z)), "The answers.")
+with so.suppose(i >= 1):
     copied = [
-        witness.apply(
+        so.apply(
             "copy",
-            {X: blurs, Y: spots, x: blur, y: spot, "f": margin},
             "Each example has the same law.",
-            using=Only(samples[1]),
+            samples[1],
+            at={X: blurs, Y: spots, x: blur, y: spot, "f": margin},
         )
         for margin in (lambda blur, _: faint**2 - norm(blur) ** 2, lambda _, spot: 500 - abs(spot))
     ]
-    ordinary = witness.derive(
+    ordinary = so(
         (norm(blurs[i]) ** 2 <= faint**2) & (abs(spots[i]) <= 500),
         "So it is of that form.",
-        Only(*copied, *supports),
+        *copied,
+        *supports,
     )
-ordinary, ball = witness.generalise(i, ordinary, "All of them are."), in_ball(witness, labelled, bounded)
+ordinary, ball = so.generalise(i, ordinary, "All of them are."), in_ball(so, labelled, bounded)
 crowded, correlation = sp.Sum(shared, (k, 1, n)), mean_gated.args[0]
 pays_at = Random("P")
-witness.define(pays_at, sp.Lambda(i, pay(crowded, tosses[i])), "What example $i$ pays.")
+so.define(pays_at, sp.Lambda(i, pay(crowded, tosses[i])), "What example $i$ pays.")
 paid, signed_axis = sp.Sum(pays_at[i], (i, 1, n)), Sign(j, k) * axis(place(spots[k]))
-with witness.at_an_outcome(ordinary, ball):
-    with witness.suppose(i >= 1):
-        placed = witness.derive(
-            further(index) & (norm(blurs[i]) ** 2 <= faint**2), "Its axis and blur.", Only()
+with so.at_an_outcome(ordinary, ball):
+    with so.suppose(i >= 1):
+        placed = so(further(index) & (norm(blurs[i]) ** 2 <= faint**2), "Its axis and blur.")
+    placed = so.generalise(i, placed, "For each example.")
+    with so.suppose((k >= 1) & (k <= n)):
+        own = so.specialise(
+            axes, [place(spots[k])] * 2, "One axis.", so.specialise(placed, k, "Of example $k$.")
         )
-    placed = witness.generalise(i, placed, "For each example.")
-    with witness.suppose((k >= 1) & (k <= n)):
-        own = witness.specialise(
-            axes,
-            [place(spots[k])] * 2,
-            "One axis.",
-            using=Only(witness.specialise(placed, k, "Of example $k$.", using=Only())),
-        )
-        one = witness.derive(
-            sp.Eq(dot(v, signed_axis), 0) & (norm(signed_axis) <= 1), "With its sign.", Only(own)
-        )
+        one = so(sp.Eq(dot(v, signed_axis), 0) & (norm(signed_axis) <= 1), "With its sign.", own)
     totals = [
-        witness.add_up(each_term, (k, 1, n), "Add up.", using=Only(one))
+        so.add_up(each_term, (k, 1, n), "Add up.", one)
         for each_term in (sp.Eq(dot(v, signed_axis), 0), norm(signed_axis) <= 1)
     ]
-    triangle = witness.apply("sum-triangle", {z: sp.Lambda(k, signed_axis), m: 1}, "For $Z_j$.", using=Only())
-    fits = witness.derive(
+    triangle = so.apply("sum-triangle", "For $Z_j$.", at={z: sp.Lambda(k, signed_axis), m: 1})
+    fits = so(
         short.subs(z, Z),
         "So $Z_j$ is short, and across $v$.",
-        Only(*totals, triangle, witness.unfold(Z, along=v, using=Only()), numbers),
+        *totals,
+        triangle,
+        so.unfold(Z, along=v),
+        numbers,
     )
-    allowed = witness.generalise(
-        j, witness.specialise(near, Z, "So $W_j$ is allowed.", using=Only(fits)), "For each pattern."
-    )
-    allowed = witness.derive(answers(W), "As the statement asks.", Only(allowed))
-    with witness.suppose(in_range):
-        here = witness.specialise(placed, i, "Example $i$.", using=Only())
-        with witness.suppose((k >= 1) & (k <= n)):
-            own = witness.specialise(
-                axes,
-                [place(spots[k]), index],
-                "Two axes.",
-                using=Only(here, witness.specialise(placed, k, "Example $k$.", using=Only())),
+    allowed = so.generalise(j, so.specialise(near, Z, "So $W_j$ is allowed.", fits), "For each pattern.")
+    allowed = so(answers(W), "As the statement asks.", allowed)
+    with so.suppose(in_range):
+        here = so.specialise(placed, i, "Example $i$.")
+        with so.suppose((k >= 1) & (k <= n)):
+            own = so.specialise(
+                axes, [place(spots[k]), index], "Two axes.", here, so.specialise(placed, k, "Example $k$.")
             )
             agree = shared + Sign(j, i) * dot(axis(index), signed_axis)
-            one = witness.derive(agree >= 0, "A shared axis costs at most 1.", Only(own))
+            one = so(agree >= 0, "A shared axis costs at most 1.", own)
         one, own = (
-            witness.generalise(k, one, "For each $k$."),
-            witness.specialise(axes, [index, index], "Its own axis.", using=Only(here)),
+            so.generalise(k, one, "For each $k$."),
+            so.specialise(axes, [index, index], "Its own axis.", here),
         )
         terms = [
-            witness.apply(
-                "one-term", {"a": sp.Lambda(k, term), m: 1, j: i}, "Keep its own term.", using=Only(one)
-            )
+            so.apply("one-term", "Keep its own term.", one, at={"a": sp.Lambda(k, term), m: 1, j: i})
             for term in (shared, agree)
         ]
-        either = witness.derive(sp.Eq(Sign(j, i), 1) | sp.Eq(Sign(j, i), -1), "A sign.", Only())
+        either = so(sp.Eq(Sign(j, i), 1) | sp.Eq(Sign(j, i), -1), "A sign.")
         at = {z: Z, s: Sign(j, i), count: crowded, r: tosses[i], J: index, p: blurs[i]}
-        alone = witness.derive(
+        alone = so(
             crowd.subs(at),
             "So the count bounds the cost.",
-            Only(*terms, own, either, witness.unfold(Z, along=axis(index), using=Only())),
+            *terms,
+            own,
+            either,
+            so.unfold(Z, along=axis(index)),
         )
-        one = witness.specialise(pays, list(at.values()), "What it pays.", using=Only(alone, fits, here))
+        one = so.specialise(pays, list(at.values()), "What it pays.", alone, fits, here)
     each_pays = Sign(j, i) * gated(W[j], X[i]) + Sign(j, i) * -share >= pays_at[i]
-    rows = witness.add_up(each_pays, (i, 1, n), "Over the examples.", using=Only(one))
+    rows = so.add_up(each_pays, (i, 1, n), "Over the examples.", one)
     each_row = row(gated(W[j], X[i])) >= paid - row(-share)
-    rows = witness.derive(each_row, "By linearity.", using=Only(rows))
-    total = witness.add_up(each_row, (j, 1, patterns), "Over the patterns.", using=Only(rows))
+    rows = so(each_row, "By linearity.", rows)
+    total = so.add_up(each_row, (j, 1, patterns), "Over the patterns.", rows)
     at = signs | {"phi": lambda _, __: -share, "rho": 0, "z": X, "u": lambda _: v}
-    nothing = witness.apply("contraction", at, "A constant has no correlation with the signs.", using=Only())
-    low = witness.derive(
+    nothing = so.apply("contraction", "A constant has no correlation with the signs.", at=at)
+    low = so(
         correlation >= paid / (2 * n),
         "So each example pays.",
-        Only(total, nothing, witness.unfold(correlation)),
+        total,
+        nothing,
+        so.unfold(correlation),
     )
-    high = witness.use(
-        gated_points, {z: X, u: W}, "The corrected bound.", using=Only(IsReLU(sigma), unit, allowed)
-    )
-display(fits, alone, low)
+    high = so.use(gated_points, "The corrected bound.", IsReLU(sigma), unit, allowed, at={z: X, u: W})
 
 # %% [markdown]
 # Two examples share an axis with a chance of $1/1000$, so $\mathbb E N_i\le1+n/1000$. The mean correlation is therefore at least $\frac12(0.495-1.02\cdot0.145)>0.173$, and the bound is below $0.168$.
@@ -717,99 +645,79 @@ def lands(spot):
 
 
 window = on((spot >= r) & (spot <= r + 1))
-narrow = witness.envelope(window, "The density is 1/1000.", [spot], sp.Lambda(t, rare), Only(level))
-narrow = witness.specialise(
-    witness.generalise(r, narrow, "For each window."), sp.floor(dot(w, v)), "For one axis.", using=Only()
-)
-chance = witness.lift(lands(spot) <= window.subs(r, sp.floor(dot(w, v))), "It has that window.", using=Only())
+narrow = so.envelope(window, "The density is 1/1000.", level, over=[spot], below=sp.Lambda(t, rare))
+narrow = so.specialise(so.generalise(r, narrow, "For each window."), sp.floor(dot(w, v)), "For one axis.")
+chance = so.lift(lands(spot) <= window.subs(r, sp.floor(dot(w, v))), "It has that window.")
 second = {X: blurs, Y: spots, x: blur, y: spot}
-with witness.suppose((k >= 1) & (k < i)):
-    same = witness.apply(
-        "copy",
-        second | {"f": lambda _, spot: lands(spot)},
-        "Example $i$ has that law.",
-        using=Only(samples[1]),
+with so.suppose((k >= 1) & (k < i)):
+    same = so.apply(
+        "copy", "Example $i$ has that law.", samples[1], at=second | {"f": lambda _, spot: lands(spot)}
     )
-    one = witness.derive(
+    one = so(
         Integrable(lands(spots[i])) & (E(lands(spots[i])) <= rare),
         "So it seldom hits a given axis.",
-        Only(same, chance, narrow),
+        same,
+        chance,
+        narrow,
     )
     at = {"G": 1, "Phi": sp.Lambda(w, lands(spots[i])), "g": lambda _: rare, z: spots[k] * v, m: k, n: i}
-    later = witness.apply(
-        "fresh",
-        second | at,
-        "Nor that of an earlier one.",
-        using=Only(samples[1], witness.generalise(w, one, "Any axis.")),
+    later = so.apply(
+        "fresh", "Nor that of an earlier one.", samples[1], so.generalise(w, one, "Any axis."), at=second | at
     )
-    back = witness.derive(sp.Eq(dot(spots[k] * v, v), spots[k]), "The target is a unit vector.", Only(unit))
-    with witness.at_an_outcome(back):
-        there = witness.rewrite(
+    back = so(sp.Eq(dot(spots[k] * v, v), spots[k]), "The target is a unit vector.", unit)
+    with so.at_an_outcome(back):
+        there = so.rewrite(
             shared <= lands(spots[i]).subs(w, spots[k] * v),
-            [witness.derive(back.relation, "As said.", Only())],
+            [so(back.relation, "As said.")],
             "That is the event.",
-            Only(),
         )
-    there = witness.lift(shared <= lands(spots[i]).subs(w, spots[k] * v), "Take means.", using=Only(there))
-    pair = witness.derive(E(shared) <= rare, "So they seldom share one.", Only(later, there))
-pair = witness.generalise([k, i], pair, "For each pair.")
+    there = so.lift(shared <= lands(spots[i]).subs(w, spots[k] * v), "Take means.", there)
+    pair = so(E(shared) <= rare, "So they seldom share one.", later, there)
+pair = so.generalise([k, i], pair, "For each pair.")
 
 # %% tags=["hide-input"]
-coin_exists = witness.derive(Integrable(on(toss <= 0)), "An event has a chance.", Only())
-with witness.suppose(in_range):
-    with witness.suppose((k >= 1) & (k <= n)):
-        orders = witness.derive(E(shared) <= rare + on(sp.Eq(i, k)), "In either order.", Only(pair))
-    total = witness.add_up(E(shared) <= rare + on(sp.Eq(i, k)), (k, 1, n), "Add up.", using=Only(orders))
-    once = witness.induct(
-        m, sp.Eq(sp.Sum(on(sp.Eq(i, k)), (k, 1, m)), on(i <= m)), why="Only one $k$ is $i$.", using=Only()
-    )
-    linear = witness.apply("sum-linearity", {X: sp.Lambda(k, shared), m: 1}, "Linearity.", using=Only())
-    same = witness.apply(
-        "copy",
-        second | {Y: tosses, y: toss, "f": lambda _, toss: on(toss <= 0)},
-        "Its coin.",
-        using=Only(samples[2]),
+coin_exists = so(Integrable(on(toss <= 0)), "An event has a chance.")
+with so.suppose(in_range):
+    with so.suppose((k >= 1) & (k <= n)):
+        orders = so(E(shared) <= rare + on(sp.Eq(i, k)), "In either order.", pair)
+    total = so.add_up(E(shared) <= rare + on(sp.Eq(i, k)), (k, 1, n), "Add up.", orders)
+    once = so.induct(m, sp.Eq(sp.Sum(on(sp.Eq(i, k)), (k, 1, m)), on(i <= m)), "Only one $k$ is $i$.")
+    linear = so.apply("sum-linearity", "Linearity.", at={X: sp.Lambda(k, shared), m: 1})
+    same = so.apply(
+        "copy", "Its coin.", samples[2], at=second | {Y: tosses, y: toss, "f": lambda _, toss: on(toss <= 0)}
     )
     each_mean = E(pays_at[i]) >= sp.Rational(347, 1000)
     facts = Only(
         total,
-        witness.specialise(once, n, "Up to $n$.", using=Only()),
+        so.specialise(once, n, "Up to $n$."),
         linear,
         same,
         coin_exists,
         seldom,
         numbers,
     )
-    one = witness.derive(Integrable(pays_at[i]) & each_mean, "What an example pays on average.", facts)
-one = witness.generalise(i, one, "Each of them.")
-linear = witness.apply("sum-linearity", {X: sp.Lambda(i, pays_at[i]), m: 1}, "Linearity.", using=Only(one))
-total = witness.add_up(each_mean, (i, 1, n), "Add the means.", using=Only(one))
+    one = so(Integrable(pays_at[i]) & each_mean, "What an example pays on average.", *facts)
+one = so.generalise(i, one, "Each of them.")
+linear = so.apply("sum-linearity", "Linearity.", one, at={X: sp.Lambda(i, pays_at[i]), m: 1})
+total = so.add_up(each_mean, (i, 1, n), "Add the means.", one)
 
 # %% tags=["hide-input"]
 room = {X: correlation - paid / (2 * n), Y: counted - paid / (2 * n)}
-exists = witness.apply(
-    "domination", room, "The correlation lies between two bounds.", using=Only(low, high, linear)
+exists = so.apply("domination", "The correlation lies between two bounds.", low, high, linear, at=room)
+exists = so.apply(
+    "linearity", "So it has a mean.", exists, linear, at={X: room[X], Y: paid, a: 1, "b": 1 / (2 * n)}
 )
-exists = witness.apply(
-    "linearity",
-    {X: room[X], Y: paid, a: 1, "b": 1 / (2 * n)},
-    "So it has a mean.",
-    using=Only(exists, linear),
-)
-mean = witness.lift(correlation >= paid / (2 * n), "Take the mean.", using=Only(low, exists, linear))
-big = witness.derive(mean_gated >= sp.Rational(173, 1000), "Insert the means.", Only(mean, linear, total))
-fails = witness.derive(mean_gated > 2 * B**2 / sp.sqrt(n), "The bound is smaller.", Only(big, numbers))
-witness.refute(using=[fails, unit, labelled, bounded, allowed, capped, best])
-obeyed = witness.lift(correlation <= counted, "The corrected bound.", using=Only(high))
-printed.control(
-    "The witness obeys the bound with the dimension.", conclusion=corrected.conclusion, using=Only(obeyed)
-)
+mean = so.lift(correlation >= paid / (2 * n), "Take the mean.", low, exists, linear)
+big = so(mean_gated >= sp.Rational(173, 1000), "Insert the means.", mean, linear, total)
+fails = so(mean_gated > 2 * B**2 / sp.sqrt(n), "The bound is smaller.", big, numbers)
+so.refute("", fails, unit, labelled, bounded, allowed, capped, best, ...)
+obeyed = so.lift(correlation <= counted, "The corrected bound.", high)
+printed.control("The witness obeys the bound with the dimension.", corrected.conclusion, using=Only(obeyed))
 printed.fault(
     "constant",
     "the jump of the auxiliary loss is overlooked",
     "The bound gains a factor √(d log n); Assumption 3.2 limits d, so the theorems lose only a logarithm.",
 )
-display(pair, big, fails)
 
 
 # %% [markdown]

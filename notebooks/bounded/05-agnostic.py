@@ -14,58 +14,10 @@
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
-from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    Copies,
-    Disk,
-    E,
-    Exists,
-    Finite,
-    ForAll,
-    Integrable,
-    Only,
-    Prob,
-    Random,
-    RandomVector,
-    Sample,
-    Vector,
-    WithProbability,
-    WithSlope,
-    axis,
-    card,
-    dimension,
-    dot,
-    exploring,
-    figure,
-    norm,
-    recall,
-    require,
-    show,
-    table,
-)
+from verify import *
 from verify.learn.bounded import DiscPopulation, Schedule, auxiliary_losses, empirical_descent
-from verify.neuron import (
-    AuxiliaryLoss,
-    Centred,
-    CleanLoss,
-    EmpiricalAuxiliaryLoss,
-    EmpiricalCleanLoss,
-    EmpiricalDescent,
-    EmpiricalGradient,
-    EmpiricalLoss,
-    GradientError,
-    IsReLU,
-    Loss,
-    Minimiser,
-    Monotone,
-    SlopeFloor,
-    Spread,
-    activation,
-)
-from verify.neuron.conditional import each
+from verify.neuron import *
 
 L, B, BY, C1, C2, a, s = sp.symbols("L B B_Y C_1 C_2 a s", positive=True)
 alpha, beta, gamma, delta, eta, kappa, nu = sp.symbols("alpha beta gamma delta eta kappa nu", positive=True)
@@ -102,7 +54,7 @@ theorem = Claim(
     "Gradient descent with arbitrary labels",
     source="reconstructed",
     page="Appendix C",
-    paper_uses=["fcg20/lemma-3.5", "fcg20/lemma-3.8", "fcg20/lemma-3.9", "fcg20/lemma-c.1", "fcg20/eq-c.5"],
+    paper_uses=["lemma-3.5", "lemma-3.8", "lemma-3.9", "lemma-c.1", "eq-c.5"],
 )
 
 # %% [markdown]
@@ -118,32 +70,25 @@ lipschitz = ForAll([q, r], abs(sigma(q) - sigma(r)) <= L * abs(q - r))
 integrands = [rise(x) ** 2, rise(x) ** 2 * sigma.slope(dot(w, x)), (rise(x) + noise) ** 2]
 exist = [ForAll(w, Integrable(integrand)) for integrand in integrands]
 conditions = theorem.supplement(
-    "conditions", hypotheses=standing, conclusion=sp.And(rising, lipschitz, *exist, Integrable(norm(x) ** 2))
+    "conditions", standing, sp.And(rising, lipschitz, *exist, Integrable(norm(x) ** 2))
 )
+so = proof_of(conditions)
 chords = [
-    conditions.use(recall("fcg20/fact-c.2#chord"), {"z_1": high, "z_2": low}, "A chord.", [], low <= high)
+    so.use("fcg20/fact-c.2#chord", "A chord.", ..., at={"z_1": high, "z_2": low}, when=low <= high)
     for low, high in ((q, r), (r, q))
 ]
 found = [
-    conditions.generalise(
-        [q, r], conditions.derive(claim.args[1], "By the chords.", Only(*chords)), "Everywhere."
-    )
+    so.generalise([q, r], so(claim.args[1], "By the chords.", *chords), "Everywhere.")
     for claim in (rising, lipschitz)
 ]
-conditions.lift(norm(x) ** 2 <= B**2, "The second moment exists.", using=Only(bounded))
-clean = conditions.use(
-    recall("fcg20/lemma-e.2#exists"), {y: sigma(dot(v, x))}, "So $G$ and $H$ do.", using=[]
-)
-clean = conditions.specialise(clean, w, "At $w$.")
+so.lift(norm(x) ** 2 <= B**2, "The second moment exists.", bounded)
+clean = so.use("fcg20/lemma-e.2#exists", "So $G$ and $H$ do.", ..., at={y: sigma(dot(v, x))})
+clean = so.specialise(clean, w, "At $w$.")
 young = integrands[2] <= 2 * integrands[0] + 2 * noise**2
-conditions.lift(young, "And so does $F$.", using=Only(clean, standing[2]))
+so.lift(young, "And so does $F$.", clean, standing[2])
 for integrand in integrands:
-    found.append(
-        conditions.generalise(
-            w, conditions.derive(Integrable(integrand), "As shown.", Only(clean)), "At each $w$."
-        )
-    )
-conditions.conclude(using=Only(*found))
+    found.append(so.generalise(w, so(Integrable(integrand), "As shown.", clean), "At each $w$."))
+so.conclude("", *found)
 conditions
 
 # %% [markdown]
@@ -151,20 +96,21 @@ conditions
 
 # %% tags=["hide-input"]
 split = theorem.supplement("split", conclusion=ForAll(w, F(w) <= 2 * G(w) + 2 * OPT))
-mean = split.lift(young, r"As $(p+q)^2\le2p^2+2q^2$.", using=[])
-one = split.derive(F(w) <= 2 * G(w) + 2 * OPT, "Halve it.", using=[mean])
-display(mean, split.conclude(using=[split.generalise(w, one, "At each $w$.")]))
+so = proof_of(split)
+mean = so.lift(young, r"As $(p+q)^2\le2p^2+2q^2$.", ...)
+one = so(F(w) <= 2 * G(w) + 2 * OPT, "Halve it.", mean, ...)
+so.conclude("", so.generalise(w, one, "At each $w$."), ...)
 
 exactly = sp.Eq(F(w), G(w) + OPT) & (G(w) >= 0)
-excess = theorem.supplement("excess", hypotheses=[Centred(noise, x)], conclusion=ForAll(w, exactly))
-cross = excess.specialise(Centred(noise, x), rise, "The noise is orthogonal to the rise.", using=[])
-mean = excess.lift(
+excess = theorem.supplement("excess", [Centred(noise, x)], ForAll(w, exactly))
+so = proof_of(excess)
+cross = so.specialise(Centred(noise, x), rise, "The noise is orthogonal to the rise.", ...)
+mean = so.lift(
     sp.Eq(integrands[2], integrands[0] + noise**2 + 2 * sp.Mul(noise, rise(x)), evaluate=False),
     "Expand the square.",
-    using=Only(),
 )
-one = excess.derive(exactly, "Halve it.", using=Only(mean, cross))
-display(cross, mean, excess.conclude(using=[excess.generalise(w, one, "At each $w$.")]))
+one = so(exactly, "Halve it.", mean, cross)
+so.conclude("", so.generalise(w, one, "At each $w$."), ...)
 
 # %% [markdown]
 # ## Strictly increasing activations
@@ -181,49 +127,50 @@ H, F_v = EmpiricalAuxiliaryLoss(w, v, sigma, Z, n), EmpiricalLoss(v, sigma, Z, l
 gradient, error = EmpiricalGradient(w, sigma, Z, labels, n), GradientError(w, v, sigma, Z, labels, n)
 D, level, fixed = norm(w - v), 3 * L**2 * F_v / gamma + kappa, [monotone, steep, in_ball, unit, small_step]
 gain = theorem.supplement(
-    "gain",
-    hypotheses=[*fixed, D <= 1, H > level],
-    conclusion=norm(w - eta * gradient - v) ** 2 <= D**2 - eta * kappa / L,
+    "gain", [*fixed, D <= 1, H > level], norm(w - eta * gradient - v) ** 2 <= D**2 - eta * kappa / L
 )
 ends, run = (dot(w, Z[i]), dot(v, Z[i])), dot(w - v, Z[i])
 p, xi = sigma.slope(ends[0]), sigma(ends[1]) - labels[i]
-with gain.suppose((i >= 1) & (i <= n)):
-    inside = gain.specialise(in_ball, i, "The example.", using=Only())
+so = proof_of(gain)
+with so.suppose((i >= 1) & (i <= n)):
+    inside = so.specialise(in_ball, i, "The example.")
     near = [
-        gain.derive(
+        so(
             abs(dot(side, Z[i])) <= B,
             "By Cauchy–Schwarz.",
-            Only(inside, short, gain.apply("vector-cauchy-schwarz", {u: side, v: Z[i]}, "For an output.")),
+            inside,
+            short,
+            so.apply("vector-cauchy-schwarz", "For an output.", at={u: side, v: Z[i]}),
         )
         for side, short in ((v, unit), (w - v, D <= 1))
     ]
     line = {"F": lambda z: gamma * z, "F'": lambda _: gamma, "G": sigma.function, "G'": sigma.slope}
     chords = [
-        gain.apply(
+        so.apply(
             "increments",
-            line | {"a": low, "b": high},
             r"Compare with a line of slope $\gamma$.",
-            Only(monotone, steep, *near),
-            low <= high,
+            monotone,
+            steep,
+            *near,
+            at=line | {"a": low, "b": high},
+            when=low <= high,
         )
         for low, high in (ends, ends[::-1])
     ]
-    low = gain.derive(rise(Z[i]) * run >= gamma * run**2, "This is Fact 3.7.", using=Only(*chords))
-    high = gain.use(recall("fcg20/fact-c.2#1"), {"z_1": ends[0], "z_2": ends[1]}, "Fact C.2.", using=[])
-    slope = gain.derive((p >= 0) & (p <= L), "The slope.", using=Only(monotone))
-    mixed = gain.derive(
+    low = so(rise(Z[i]) * run >= gamma * run**2, "This is Fact 3.7.", *chords)
+    high = so.use("fcg20/fact-c.2#1", "Fact C.2.", ..., at={"z_1": ends[0], "z_2": ends[1]})
+    slope = so((p >= 0) & (p <= L), "The slope.", monotone)
+    mixed = so(
         (rise(Z[i]) + xi) * run >= rise(Z[i]) ** 2 / (2 * L) - xi**2 / (2 * gamma),
         "Take half of each, and complete the square.",
-        using=Only(low, high),
+        low,
+        high,
     )
     pull = (rise(Z[i]) + xi) * p * run >= p * rise(Z[i]) ** 2 / (2 * L) - L * xi**2 / (2 * gamma)
-    one = gain.derive(pull, "Multiply by the slope.", using=Only(mixed, slope))
-meanings = gain.unfold(gradient, along=w - v, using=Only()), gain.unfold(H), gain.unfold(F_v)
-total = gain.add_up(pull, examples, "Over the examples.", using=Only(one))
-inner = gain.derive(
-    dot(gradient, w - v) >= H / L - L * F_v / gamma, "Divide by $n$.", using=Only(total, *meanings)
-)
-display(low, high, mixed, one, inner)
+    one = so(pull, "Multiply by the slope.", mixed, slope)
+meanings = so.unfold(gradient, along=w - v), so.unfold(H), so.unfold(F_v)
+total = so.add_up(pull, examples, "Over the examples.", one)
+inner = so(dot(gradient, w - v) >= H / L - L * F_v / gamma, "Divide by $n$.", total, *meanings)
 
 
 # %% [markdown]
@@ -231,42 +178,39 @@ display(low, high, mixed, one, inner)
 # step gains $\eta\kappa/L$.
 
 # %% tags=["hide-input"]
-def second_moment(part, points, using):
-    total = part.add_up(norm(points[i]) ** 2 <= B**2, examples, "Each example is in the ball.", using=using)
-    return part.derive(
-        sp.Sum(norm(points[i]) ** 2, examples) / n <= B**2, "Divide by $n$.", using=Only(total)
-    )
+def second_moment(so, points, using):
+    total = so.add_up(norm(points[i]) ** 2 <= B**2, examples, "Each example is in the ball.", *using)
+    return so(sp.Sum(norm(points[i]) ** 2, examples) / n <= B**2, "Divide by $n$.", total)
 
 
-moment = second_moment(gain, Z, Only(in_ball))
-clean = gain.use(recall("fcg20/lemma-d.1#signal"), why="The noiseless part.", using=[moment])
-clean = gain.derive(
-    (norm(gradient - error) ** 2 <= 2 * L * B**2 * H) & (H >= 0), "Its length.", using=Only(clean)
-)
-noisy = gain.use(recall("fcg20/lemma-c.1#error"), why="The rest.", using=[moment])
+moment = second_moment(so, Z, Only(in_ball))
+clean = so.use("fcg20/lemma-d.1#signal", "The noiseless part.", moment, ...)
+clean = so((norm(gradient - error) ** 2 <= 2 * L * B**2 * H) & (H >= 0), "Its length.", clean)
+noisy = so.use("fcg20/lemma-c.1#error", "The rest.", moment, ...)
 sides = (
     norm(gradient - 2 * error) ** 2 + norm(gradient) ** 2,
     2 * norm(gradient - error) ** 2 + 2 * norm(error) ** 2,
 )
-short = gain.derive(
+short = so(
     norm(gradient) ** 2 <= 4 * L * B**2 * H + 4 * L**2 * B**2 * F_v,
     "This is (3.9).",
-    using=Only(clean, noisy, gain.check(sp.Eq(*sides), "The parallelogram law.")),
+    clean,
+    noisy,
+    so.check(sp.Eq(*sides), "The parallelogram law."),
 )
-paid = gain.derive(
-    eta * norm(gradient) ** 2 <= H / L + F_v, "The step is small.", using=Only(short, small_step)
+paid = so(eta * norm(gradient) ** 2 <= H / L + F_v, "The step is small.", short, small_step)
+signs = so(
+    (F_v >= 0) & (gamma <= sigma.slope(0)) & (sigma.slope(0) <= L), "The slope at 0.", noisy, monotone, steep
 )
-signs = gain.derive(
-    (F_v >= 0) & (gamma <= sigma.slope(0)) & (sigma.slope(0) <= L),
-    "The slope at 0.",
-    using=Only(noisy, monotone, steep),
-)
-net = gain.derive(
+net = so(
     2 * dot(gradient, w - v) - eta * norm(gradient) ** 2 >= kappa / L,
     "The net gain.",
-    using=Only(inner, paid, signs, H > level),
+    inner,
+    paid,
+    signs,
+    H > level,
 )
-display(short, paid, net, gain.conclude("Expand the square.", using=Only(net)))
+so.conclude("Expand the square.", net)
 
 
 # %% [markdown]
@@ -286,31 +230,22 @@ def loss(step):
 
 
 enough = T > L / (eta * kappa)
-descent = theorem.supplement(
-    "descent", hypotheses=[*fixed, enough], conclusion=early((loss(t) <= level) & (distance(t) <= 1))
-)
-with descent.suppose((t >= 0) & (eta * kappa / L * t <= 1) & (distance(t) <= 1) & (loss(t) > level)):
-    fall = descent.use(gain, {w: iterate(t, Z, labels)}, "One step, at $w_t$.", using=[])
-    moved = descent.unfold(iterate(t + 1, Z, labels), using=Only())
-    one = descent.rewrite(
-        distance(t + 1) ** 2 <= distance(t) ** 2 - eta * kappa / L,
-        [moved],
-        "That is the next iterate.",
-        Only(fall),
+descent = theorem.supplement("descent", [*fixed, enough], early((loss(t) <= level) & (distance(t) <= 1)))
+so = proof_of(descent)
+with so.suppose((t >= 0) & (eta * kappa / L * t <= 1) & (distance(t) <= 1) & (loss(t) > level)):
+    fall = so.use(gain, "One step, at $w_t$.", ..., at={w: iterate(t, Z, labels)})
+    moved = so.unfold(iterate(t + 1, Z, labels))
+    one = so.rewrite(
+        distance(t + 1) ** 2 <= distance(t) ** 2 - eta * kappa / L, [moved], "That is the next iterate.", fall
     )
-start = descent.derive(
-    distance(0) <= 1, "The start.", using=Only(descent.unfold(iterate(0, Z, labels), using=Only()), unit)
-)
+start = so(distance(0) <= 1, "The start.", so.unfold(iterate(0, Z, labels)), unit)
 at = {"D": sp.Lambda(k, distance(k)), "h": sp.Lambda(k, loss(k)), "V": 1, "c": eta * kappa / L, "ell": level}
-hit = descent.use(
-    recall("fcg20/lemma-d.1#hitting"),
-    at,
-    "Count the steps.",
-    Only(start, descent.generalise(t, one, "At each step.")),
+hit = so.use(
+    "fcg20/lemma-d.1#hitting", "Count the steps.", start, so.generalise(t, one, "At each step."), at=at
 )
-first = descent.obtain(tau, hit, "Name that time.")
-last = descent.exhibit(descent.conclusion, tau, "It comes before $T$.", using=Only(first, enough))
-display(one, start, hit, descent.conclude(using=Only(last)))
+first = so.obtain(tau, hit, "Name that time.")
+last = so.exhibit(descent.conclusion, tau, "It comes before $T$.", first, enough)
+so.conclude("", last)
 
 # %% [markdown]
 # Now take $\kappa=L^3B^2/\sqrt n$. Two events, each of probability $1-\delta/2$, tie $\hat F(v)$ to OPT and
@@ -336,12 +271,12 @@ def learns(bound):
 
 increasing = theorem.part(
     "increasing",
-    hypotheses=[
+    [
         *(monotone, steep, *data, Minimiser(v, sigma, x, y)),
         *((abs(sigma(end)) + BY) ** 2 <= a for end in (B, -B)),
         *(small_step, long_run, *chosen),
     ],
-    conclusion=learns(C1 * OPT + C2 / sp.sqrt(n)),
+    learns(C1 * OPT + C2 / sp.sqrt(n)),
 )
 increasing
 
@@ -350,57 +285,49 @@ F_hat, drift, best = EmpiricalLoss(v, sigma, X, Y, n), a * sp.sqrt(sp.log(4 / de
 wobble = B**2 / 2 * sp.sqrt(sp.log(2 / delta) / (2 * n))
 
 
-def prepare(part, uniform, slope):
+def prepare(so, uniform, slope):
     """That the losses exist, the two events, Claim 3.4, and that the examples lie in the ball."""
     return (
-        part.use(conditions, {L: slope}, "The losses exist.", using=[]),
-        part.use(
-            recall("fcg20/lemma-3.8#corrected"), {delta: delta / 2}, "The risk of the target.", using=[]
-        ),
-        part.use(recall(uniform), {delta: delta / 2}, "All $w$ near $v$ at once.", using=[]),
-        part.use(split, why="Claim 3.4.", using=Only()),
-        part.use(recall("fcg20/lemma-e.6#examples"), {T: n}, "The examples lie in the ball.", using=[]),
+        so.use(conditions, "The losses exist.", ..., at={L: slope}),
+        so.use("fcg20/lemma-3.8#corrected", "The risk of the target.", ..., at={delta: delta / 2}),
+        so.use(uniform, "All $w$ near $v$ at once.", ..., at={delta: delta / 2}),
+        so.use(split, "Claim 3.4."),
+        so.use("fcg20/lemma-e.6#examples", "The examples lie in the ball.", ..., at={T: n}),
     )
 
 
-def finish(part, events, bound, facts):
+def finish(so, events, bound, facts):
     """At an outcome: the iterate at the time tau meets the bound."""
-    reached = part.derive(F(best) <= bound, "Put the links together.", using=Only(*facts, sure))
-    return reached, part.exhibit(
-        part.conclusion.args[2], tau, "That iterate will do.", using=Only(reached, *events, sure)
-    )
+    reached = so(F(best) <= bound, "Put the links together.", *facts, sure)
+    return reached, so.exhibit(so.conclusion.args[2], tau, "That iterate will do.", reached, *events, sure)
 
 
-exists, *events, splits, ball = prepare(increasing, "fcg20/lemma-3.9#uniform", L)
-short = increasing.derive(unit, "As a minimiser.", using=Only(Minimiser(v, sigma, x, y)))
+so = proof_of(increasing)
+exists, *events, splits, ball = prepare(so, "fcg20/lemma-3.9#uniform", L)
+short = so(unit, "As a minimiser.", Minimiser(v, sigma, x, y))
 margin, gap = L**3 * B**2 / sp.sqrt(n), 2 * L**2 * B**2 / sp.sqrt(n) + L**2 * wobble
-with increasing.at_an_outcome(*events, ball):
-    hit = increasing.use(descent, {kappa: margin}, "On the sample.", using=Only(long_run))
-    hit = increasing.obtain(tau, hit, "Name that time.")
-    near = increasing.derive(norm(best - v) <= 1, "It is near $v$.", using=Only(hit))
-    size = increasing.derive(
+with so.at_an_outcome(*events, ball):
+    hit = so.use(descent, "On the sample.", long_run, at={kappa: margin})
+    hit = so.obtain(tau, hit, "Name that time.")
+    near = so(norm(best - v) <= 1, "It is near $v$.", hit)
+    size = so(
         norm(best) <= 2,
         "So it is short.",
-        using=Only(near, short, increasing.apply("triangle", {u: best - v}, "Through $v$.")),
+        near,
+        short,
+        so.apply("triangle", "Through $v$.", at={u: best - v}),
     )
     links = [
-        increasing.derive(F_hat <= OPT + drift, "The first event.", using=Only(sure)),
-        increasing.use(
-            recall("fcg20/lemma-3.5#sample"), {w: best, "W": 2}, "Lemma 3.5, on the sample.", using=Only(size)
-        ),
-        increasing.derive(
-            G(best) <= EmpiricalCleanLoss(best, v, sigma, X, n) + gap,
-            "The second event.",
-            using=Only(near, sure),
-        ),
-        increasing.specialise(splits, best, "Claim 3.4."),
+        so(F_hat <= OPT + drift, "The first event.", sure),
+        so.use("fcg20/lemma-3.5#sample", "Lemma 3.5, on the sample.", size, at={w: best, "W": 2}),
+        so(G(best) <= EmpiricalCleanLoss(best, v, sigma, X, n) + gap, "The second event.", near, sure),
+        so.specialise(splits, best, "Claim 3.4."),
     ]
     written = 2 * ((3 * L**2 * (OPT + drift) / gamma + margin) / gamma + gap) + 2 * OPT
-    chain = increasing.derive(F(best) <= written, "Each link in turn.", using=Only(hit, *links, sure))
-    reached, done = finish(increasing, [hit], C1 * OPT + C2 / sp.sqrt(n), [chain, *chosen])
-last = increasing.likely(increasing.conclusion, "The two chances add up.", using=Only(*events, done, sure))
-increasing.conclude("With our choice of $C_1$, $C_2$, the step and the count.", using=Only(last))
-display(*events, hit, *links, chain, last)
+    chain = so(F(best) <= written, "Each link in turn.", hit, *links, sure)
+    reached, done = finish(so, [hit], C1 * OPT + C2 / sp.sqrt(n), [chain, *chosen])
+last = so.likely(increasing.conclusion, "The two chances add up.", *events, done, sure)
+so.conclude("With our choice of $C_1$, $C_2$, the step and the count.", last)
 
 # %% [markdown]
 # ## ReLU: the bound of Appendix C
@@ -434,67 +361,53 @@ stalling = [
 ]
 poor = B**2 / 32 - sp.Rational(1, 128)
 stall = theorem.supplement(
-    "stall",
-    hypotheses=stalling,
-    conclusion=WithProbability(half**2, ForAll(t, sp.Implies(t >= 0, F(iterate(t)) - OPT >= poor))),
+    "stall", stalling, WithProbability(half**2, ForAll(t, sp.Implies(t >= 0, F(iterate(t)) - OPT >= poor)))
 )
-exists = stall.use(conditions, {L: 1}, "The losses exist.", using=Only(relu, bounded))
-with stall.suppose(norm(w) * B <= half**3):
-    far = stall.use(
-        recall("fcg20/lemma-3.5#far"), {"R": B, "c": half**3}, "A short $w$ is poor.", using=[exists]
-    )
-    same = stall.specialise(stall.use(excess, why="The noise is centred.", using=[]), w, "At $w$.")
-    far = stall.derive(F(w) - OPT >= poor, "Claim 3.4.", using=Only(far, same))
-far = stall.generalise(w, far, "For each short $w$.")
+so = proof_of(stall)
+exists = so.use(conditions, "The losses exist.", relu, bounded, at={L: 1})
+with so.suppose(norm(w) * B <= half**3):
+    far = so.use("fcg20/lemma-3.5#far", "A short $w$ is poor.", exists, ..., at={"R": B, "c": half**3})
+    same = so.specialise(so.use(excess, "The noise is centred.", ...), w, "At $w$.")
+    far = so(F(w) - OPT >= poor, "Claim 3.4.", far, same)
+far = so.generalise(w, far, "For each short $w$.")
 marked = {"f": lambda _, label: sp.Piecewise((1, unlucky(label)), (0, True)), i: n}
-copied = stall.apply("copy", marked, "The example has the law of $(x,y)$.", using=Only(sample))
-stall.derive(Integrable(marked["f"](x, y)), "An indicator has a mean.", using=Only())
-event = stall.derive(
-    Prob(unlucky(Y[n])) >= half**2, "So its label may be negative.", using=Only(copied, stalling[-1])
-)
-ball = stall.use(recall("fcg20/lemma-e.6#examples"), {T: n}, "It lies in the ball.", using=[])
+copied = so.apply("copy", "The example has the law of $(x,y)$.", sample, at=marked)
+so(Integrable(marked["f"](x, y)), "An indicator has a mean.")
+event = so(Prob(unlucky(Y[n])) >= half**2, "So its label may be negative.", copied, stalling[-1])
+ball = so.use("fcg20/lemma-e.6#examples", "It lies in the ball.", ..., at={T: n})
 field, rest = EmpiricalGradient(w, sigma, X, Y, n), eta * Y[n] * X[n]
 single = (sigma(dot(w, X[n])) - Y[n]) * sigma.slope(dot(w, X[n])) * X[n]
-with stall.at_an_outcome(event, ball):
-    along = stall.derive(
-        sp.Eq(dot(u, field), dot(u, single)),
-        "One term.",
-        using=Only(stall.unfold(field, along=u, using=Only()), alone[0]),
+with so.at_an_outcome(event, ball):
+    along = so(sp.Eq(dot(u, field), dot(u, single)), "One term.", so.unfold(field, along=u), alone[0])
+    along = so.specialise(
+        so.generalise(u, along, "In each direction."), field - single, "Along the difference."
     )
-    along = stall.specialise(
-        stall.generalise(u, along, "In each direction."), field - single, "Along the difference."
-    )
-    formula = stall.derive(sp.Eq(field, single), "So this is the gradient.", using=Only(along))
-    formula = stall.generalise(w, formula, "At each $w$.")
+    formula = so(sp.Eq(field, single), "So this is the gradient.", along)
+    formula = so.generalise(w, formula, "At each $w$.")
 
     def moves(step, where):
         by = [
-            stall.unfold(iterate(step + 1), using=Only()),
-            stall.specialise(formula, iterate(step), "The gradient."),
+            so.unfold(iterate(step + 1)),
+            so.specialise(formula, iterate(step), "The gradient."),
             where,
         ]
-        return stall.rewrite(sp.Eq(iterate(step + 1), rest), by, "One step.", using=Only(relu))
+        return so.rewrite(sp.Eq(iterate(step + 1), rest), by, "One step.", relu)
 
-    origin = stall.unfold(iterate(0), using=Only())
+    origin = so.unfold(iterate(0))
     base = moves(0, origin)
-    with stall.suppose((t >= 1) & sp.Eq(iterate(t), rest)):
-        kept = moves(t, stall.derive(sp.Eq(iterate(t), rest), "By assumption.", using=Only()))
-    always = stall.induct(t, sp.Eq(iterate(t), rest), 1, "It never moves again.", using=Only(base, kept))
-    size = stall.derive(
-        norm(rest) * B <= half**3,
-        "That point is short.",
-        using=Only(alone[1], stall.derive(norm(X[n]) <= B, "The example.", using=Only())),
+    with so.suppose((t >= 1) & sp.Eq(iterate(t), rest)):
+        kept = moves(t, so(sp.Eq(iterate(t), rest), "By assumption."))
+    always = so.induct(t, sp.Eq(iterate(t), rest), "It never moves again.", base, kept, start=1)
+    size = so(
+        norm(rest) * B <= half**3, "That point is short.", alone[1], so(norm(X[n]) <= B, "The example.")
     )
-    with stall.suppose(t >= 0):
-        start = stall.unfold(iterate(t), using=Only())
-        sizes = stall.derive(
-            norm(iterate(t)) * B <= half**3, "So is each iterate.", using=Only(start, always, size)
-        )
-        one = stall.specialise(far, iterate(t), "So it is poor.", using=Only(sizes))
-    every = stall.generalise(t, one, "At each step.")
-last = stall.likely(stall.conclusion, "On that event.", using=Only(event, every))
-stall.conclude(using=Only(last))
-display(far, formula, base, always, size, last)
+    with so.suppose(t >= 0):
+        start = so.unfold(iterate(t))
+        sizes = so(norm(iterate(t)) * B <= half**3, "So is each iterate.", start, always, size)
+        one = so.specialise(far, iterate(t), "So it is poor.", sizes)
+    every = so.generalise(t, one, "At each step.")
+last = so.likely(stall.conclusion, "On that event.", event, every)
+so.conclude("", last)
 
 # %% [markdown]
 # The witness is the disc of radius 1000, with labels $\sigma(v\cdot x)\pm\frac12$. A quarter of them are $-\frac12$. The noise is centred, so $v$ is the minimiser.
@@ -524,9 +437,7 @@ def on_disc(radius, size):
     return values | {alpha: radius, beta: 1 / (sp.pi * radius**2), nu: named.rhs}
 
 
-printed = theorem.part(
-    "relu", hypotheses=[*for_printed, Minimiser(v, sigma, x, y)], conclusion=in_printed_time(stated)
-)
+printed = theorem.part("relu", [*for_printed, Minimiser(v, sigma, x, y)], in_printed_time(stated))
 numbers = [stated < OPT + poor, sp.Eq(delta, half**3)]
 witness = printed.witness(
     r"The disc of radius 1000, labels $\sigma(v\cdot x)\pm1/2$, and one example.",
@@ -534,31 +445,22 @@ witness = printed.witness(
     given=[*for_printed, *stalling[3:], *numbers, F(0) <= 2 * OPT + 2 * B**2 * root / nu],
     model=on_disc(1000, half),
 )
-witness.use(conditions, {L: 1}, "The losses exist.", using=Only(relu, bounded))
-same = witness.use(excess, why="The noise is centred.", using=[])
-least = witness.derive(
-    Minimiser(v, sigma, x, y), "So $v$ is the minimiser.", using=Only(same, sp.Eq(norm(v), 1))
-)
-stalls, outside = witness.use(stall, why="The run may stall.", using=[]), norm(x) > B
-with witness.suppose(printed.conclusion):
-    events = witness.derive(printed.conclusion, "Suppose that the bound holds.", using=Only()), stalls
-    with witness.at_an_outcome(*events):
-        hit = witness.obtain(
-            tau, witness.derive(printed.conclusion.args[2], "Some iterate is good.", using=Only()), "Name it."
-        )
-        absurd = witness.derive(
-            outside, "But each is poor, so anything follows.", using=Only(hit, numbers[0])
-        )
-    overlap = witness.likely(
-        Prob(outside) >= half**3, "The two events overlap.", using=Only(*events, absurd, numbers[1])
-    )
-never = witness.lift(
-    sp.Piecewise((1, outside), (0, True)) <= 0, "Yet this never happens.", using=Only(bounded)
-)
-fails = witness.derive(~printed.conclusion, "So the bound fails.", using=Only(overlap, never))
-display(least, stalls, overlap, never, witness.refute(using=Only(fails, least)))
+so = proof_of(witness)
+so.use(conditions, "The losses exist.", relu, bounded, at={L: 1})
+same = so.use(excess, "The noise is centred.", ...)
+least = so(Minimiser(v, sigma, x, y), "So $v$ is the minimiser.", same, sp.Eq(norm(v), 1))
+stalls, outside = so.use(stall, "The run may stall.", ...), norm(x) > B
+with so.suppose(printed.conclusion):
+    events = so(printed.conclusion, "Suppose that the bound holds."), stalls
+    with so.at_an_outcome(*events):
+        hit = so.obtain(tau, so(printed.conclusion.args[2], "Some iterate is good."), "Name it.")
+        absurd = so(outside, "But each is poor, so anything follows.", hit, numbers[0])
+    overlap = so.likely(Prob(outside) >= half**3, "The two events overlap.", *events, absurd, numbers[1])
+never = so.lift(sp.Piecewise((1, outside), (0, True)) <= 0, "Yet this never happens.", bounded)
+fails = so(~printed.conclusion, "So the bound fails.", overlap, never)
+so.refute("", fails, least)
 printed.control(
-    "Already $w_0$ obeys the bound with the factor $B^2$.", conclusion=F(0) <= 2 * OPT + 2 * B**2 * root / nu
+    "Already $w_0$ obeys the bound with the factor $B^2$.", F(0) <= 2 * OPT + 2 * B**2 * root / nu
 )
 printed.fault(
     "constant",
@@ -574,53 +476,48 @@ printed.fault(
 # and together they have at most $B^2$. So the dimension is already paid for in $B^2/\nu$.
 
 # %% tags=["hide-input"]
-few = theorem.supplement(
-    "dimension", hypotheses=[spread, named, bounded], conclusion=dimension <= B**2 / (8 * nu)
-)
+few = theorem.supplement("dimension", [spread, named, bounded], dimension <= B**2 / (8 * nu))
 own, other = dot(axis(i), x), dot(axis(k), x)
 on_the_disc = sp.Piecewise((own**2, own**2 + other**2 <= alpha**2), (0, True))
 coordinates, each_moment = sp.Sum(own**2, (i, 1, dimension)), E(own**2) >= sp.pi * beta * alpha**4 / 4
-with few.suppose((i >= 1) & (i <= dimension)):
-    partner = few.exhibit(
-        Exists(k, (k >= 1) & (k <= dimension) & sp.Ne(k, i)),
-        1 + sp.Max(2 - i, 0),
-        "A second axis.",
-        using=Only(spread),
+so = proof_of(few)
+with so.suppose((i >= 1) & (i <= dimension)):
+    partner = so.exhibit(
+        Exists(k, (k >= 1) & (k <= dimension) & sp.Ne(k, i)), 1 + sp.Max(2 - i, 0), "A second axis.", spread
     )
-    partner = few.obtain(k, partner, "Name it.")
-    frame = few.derive(
+    partner = so.obtain(k, partner, "Name it.")
+    frame = so(
         sp.Eq(norm(axis(i)), 1) & sp.Eq(norm(axis(k)), 1) & sp.Eq(dot(axis(i), axis(k)), 0),
         "They span a plane.",
-        using=Only(partner),
+        partner,
     )
-    few.lift(own**2 <= B**2, "The second moment exists.", using=Only(frame, bounded))
-    smaller = few.lift(on_the_disc <= own**2, "Keep the disc only.", using=Only())
-    floor = few.floor(
+    so.lift(own**2 <= B**2, "The second moment exists.", frame, bounded)
+    smaller = so.lift(on_the_disc <= own**2, "Keep the disc only.")
+    floor = so.floor(
         on_the_disc,
         r"The density there is at least $\beta$.",
-        [own, other],
-        lambda *_: beta,
-        Only(spread, frame),
+        spread,
+        frame,
+        over=[own, other],
+        above=lambda *_: beta,
     )
-    one = few.derive(each_moment, "So each coordinate is spread out.", using=Only(floor, smaller))
-    exists = few.derive(Integrable(own**2), "As shown.", using=Only())
-linear = few.apply(
+    one = so(each_moment, "So each coordinate is spread out.", floor, smaller)
+    exists = so(Integrable(own**2), "As shown.")
+linear = so.apply(
     "sum-linearity",
-    {X: sp.Lambda(i, own**2), "m": 1, n: dimension},
     "Linearity.",
-    using=Only(few.generalise(i, exists, "For each axis.")),
+    so.generalise(i, exists, "For each axis."),
+    at={X: sp.Lambda(i, own**2), "m": 1, n: dimension},
 )
-total = few.add_up(each_moment, (i, 1, dimension), "Over the axes.", using=Only(one))
-with few.at_an_outcome():
-    within = few.derive(
+total = so.add_up(each_moment, (i, 1, dimension), "Over the axes.", one)
+with so.at_an_outcome():
+    within = so(
         coordinates <= B**2,
         "The squares add up.",
-        using=Only(few.apply("coordinates", {u: x, v: x}, "Pythagoras.")),
+        so.apply("coordinates", "Pythagoras.", at={u: x, v: x}),
     )
-mean = few.lift(coordinates <= B**2, "Take the mean.", using=Only(within))
-display(
-    floor, total, mean, few.conclude(r"Since $\pi/4\ge1/\sqrt2$.", using=Only(linear, total, mean, named))
-)
+mean = so.lift(coordinates <= B**2, "Take the mean.", within)
+so.conclude(r"Since $\pi/4\ge1/\sqrt2$.", linear, total, mean, named)
 
 
 # %% [markdown]
@@ -633,44 +530,40 @@ def gap_in(size):
 
 gap, covers, long_run = gap_in(B**2 / (8 * nu)), s**2 >= OPT + drift, T >= 1 / (eta * B * s)
 mended = 2 * OPT + 2 * B**2 * (2 * B * s + gap) / nu
-corrected = theorem.correction(hypotheses=[*for_relu, unit, covers, long_run], conclusion=learns(mended))
+corrected = theorem.correction("corrected", [*for_relu, unit, covers, long_run], learns(mended))
 corrected
 
 # %% tags=["hide-input"]
-exists, *events, splits, ball = prepare(corrected, "fcg20/eq-c.5#uniform", 1)
-narrow = corrected.use(few, why="The same law.", using=[])
-narrow = corrected.derive(gap_in(dimension) <= gap, "So the dimension drops out.", using=Only(narrow, sure))
-moment = corrected.lift(norm(x) ** 2 <= B**2, "The second moment.", using=Only(bounded))
-with corrected.suppose(norm(w - v) <= norm(v)):
-    converts = corrected.use(
-        recall("fcg20/lemma-3.5#corrected"), why="Lemma 3.5.", using=Only(moment, exists)
-    )
-converts = corrected.generalise(w, converts, "For each such $w$.")
-with corrected.at_an_outcome(*events, ball):
-    quiet = corrected.derive(F_hat <= s**2, "The first event.", using=Only(covers, sure))
-    moment = second_moment(corrected, X, Only())
-    hit = corrected.use(
-        recall("fcg20/lemma-c.1#corrected"), {L: 1}, "Lemma C.1.", using=Only(relu, quiet, moment)
-    )
-    hit = corrected.obtain(tau, hit, "Name that time.")
-    near = corrected.derive(norm(best - v) <= norm(v), "It is near $v$.", using=Only(hit))
+so = proof_of(corrected)
+exists, *events, splits, ball = prepare(so, "fcg20/eq-c.5#uniform", 1)
+narrow = so.use(few, "The same law.", ...)
+narrow = so(gap_in(dimension) <= gap, "So the dimension drops out.", narrow, sure)
+moment = so.lift(norm(x) ** 2 <= B**2, "The second moment.", bounded)
+with so.suppose(norm(w - v) <= norm(v)):
+    converts = so.use("fcg20/lemma-3.5#corrected", "Lemma 3.5.", moment, exists)
+converts = so.generalise(w, converts, "For each such $w$.")
+with so.at_an_outcome(*events, ball):
+    quiet = so(F_hat <= s**2, "The first event.", covers, sure)
+    moment = second_moment(so, X, Only())
+    hit = so.use("fcg20/lemma-c.1#corrected", "Lemma C.1.", relu, quiet, moment, at={L: 1})
+    hit = so.obtain(tau, hit, "Name that time.")
+    near = so(norm(best - v) <= norm(v), "It is near $v$.", hit)
     H_best = AuxiliaryLoss(best, v, sigma, x)
-    uniform = corrected.derive(
+    uniform = so(
         H_best <= EmpiricalAuxiliaryLoss(best, v, sigma, X, n) + gap_in(dimension),
         "The second event.",
-        using=Only(near, unit, sure),
+        near,
+        unit,
+        sure,
     )
     links = [
-        corrected.derive(
-            H_best <= 2 * B * s + gap, "The corrected (C.7).", using=Only(hit, uniform, narrow, sure)
-        ),
-        corrected.specialise(converts, best, "Lemma 3.5.", using=Only(near)),
-        corrected.specialise(splits, best, "Claim 3.4."),
+        so(H_best <= 2 * B * s + gap, "The corrected (C.7).", hit, uniform, narrow, sure),
+        so.specialise(converts, best, "Lemma 3.5.", near),
+        so.specialise(splits, best, "Claim 3.4."),
     ]
-    reached, done = finish(corrected, [hit], mended, links)
-last = corrected.likely(corrected.conclusion, "The two chances add up.", using=Only(*events, done, sure))
-corrected.conclude(using=Only(last))
-display(quiet, hit, uniform, narrow, *links, last)
+    reached, done = finish(so, [hit], mended, links)
+last = so.likely(corrected.conclusion, "The two chances add up.", *events, done, sure)
+so.conclude("", last)
 
 # %% [markdown]
 # Our proof adds one term, for the corrected (C.5); the witness does not show that it is needed. That term is
@@ -700,25 +593,25 @@ for slope, radius in (1, 1), (2, 3):
     values |= {Z: {1: [radius]}, labels: {1: slope * radius}, w: [0], kappa: L**3 * B**2 / 4, T: 17}
     for part in gain, descent:
         part.instance(f"Slope {slope}", values)
-conditions.control("The slope is attained.", conclusion=abs(sigma(1) - sigma(0)) <= L / 2)
-split.control("The factor 2 cannot be 1/2.", conclusion=ForAll(w, F(w) <= G(w) / 2 + 2 * OPT))
-excess.control("The noise adds to the risk.", conclusion=ForAll(w, F(w) <= G(w)))
-gain.control("Eight times the gain fails.", conclusion=gain.conclusion.lhs <= D**2 - 8 * eta * kappa / L)
-descent.control("The level is not met at the start.", conclusion=loss(0) <= level)
-increasing.control("The terms in $n$ are needed.", conclusion=learns(2 * OPT))
+conditions.control("The slope is attained.", abs(sigma(1) - sigma(0)) <= L / 2)
+split.control("The factor 2 cannot be 1/2.", ForAll(w, F(w) <= G(w) / 2 + 2 * OPT))
+excess.control("The noise adds to the risk.", ForAll(w, F(w) <= G(w)))
+gain.control("Eight times the gain fails.", gain.conclusion.lhs <= D**2 - 8 * eta * kappa / L)
+descent.control("The level is not met at the start.", loss(0) <= level)
+increasing.control("The terms in $n$ are needed.", learns(2 * OPT))
 
 two_points = on_disc(2, half) | {x: Finite({(2, 0): half, (-2, 0): half})}
 stall.attainable("Two points", two_points)
 stall.control(
     "The floor cannot pass the risk at the origin.",
-    conclusion=WithProbability(half**2, F(iterate(0)) - OPT >= B**2 / 3),
+    WithProbability(half**2, F(iterate(0)) - OPT >= B**2 / 3),
     at=two_points,
 )
 for radius in 1, 3:
     few.instance(f"The disc of radius {radius}", on_disc(radius, 0))
 corrected.instance("The unit disc, for one step", on_disc(1, 0) | {s: 4, T: 1})
-few.control("The disc comes within a factor 3.", conclusion=dimension <= B**2 / (24 * nu))
-corrected.control("The terms in $n$ are needed.", conclusion=learns(2 * OPT))
+few.control("The disc comes within a factor 3.", dimension <= B**2 / (24 * nu))
+corrected.control("The terms in $n$ are needed.", learns(2 * OPT))
 theorem.constant("$C_1$, strictly increasing case", proved=first_constant)
 
 # %%

@@ -16,63 +16,9 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import (
-    COLORS,
-    AlmostSurely,
-    Claim,
-    Copies,
-    Determined,
-    Disk,
-    E,
-    Exists,
-    Finite,
-    ForAll,
-    Independent,
-    Integrable,
-    Only,
-    Prob,
-    Random,
-    RandomVector,
-    Sample,
-    Vector,
-    WithProbability,
-    WithSlope,
-    card,
-    dimension,
-    dot,
-    exploring,
-    figure,
-    norm,
-    recall,
-    require,
-    show,
-    table,
-)
+from verify import *
 from verify.learn.bounded import Schedule, empirical_descent
-from verify.neuron import (
-    AuxiliaryLoss,
-    Centred,
-    CleanLoss,
-    EmpiricalAuxiliaryLoss,
-    EmpiricalCleanLoss,
-    EmpiricalDescent,
-    EmpiricalGradient,
-    FewPatterns,
-    GradientError,
-    IsReLU,
-    LipschitzSlope,
-    Loss,
-    MartingaleDifference,
-    Monotone,
-    SlopeFloor,
-    Spread,
-    StrictlyIncreasing,
-    SubGaussian,
-    SubGaussianGiven,
-    SubGaussianStep,
-    activation,
-)
-from verify.neuron.conditional import each
+from verify.neuron import *
 
 L, B, K, M, V, c, c0, h, s = sp.symbols("L B K M V c c_0 h s", positive=True)
 alpha, beta, gamma, delta, eta, nu, rate = sp.symbols("alpha beta gamma delta eta nu lambda", positive=True)
@@ -125,7 +71,7 @@ def martingale(points, labels):
 adapted, fair, light = martingale(X, Y)
 radius = 4 * sp.sqrt(V * sp.log(2 / delta))
 explicit = vectors.supplement(
-    "explicit", hypotheses=[adapted, fair, light, variance <= V, sure], conclusion=mostly(length <= radius)
+    "explicit", [adapted, fair, light, variance <= V, sure], mostly(length <= radius)
 )
 explicit
 
@@ -135,36 +81,33 @@ explicit
 
 # %% tags=["hide-input"]
 reach = sp.Symbol("R", positive=True)
+so = proof_of(explicit)
 names = (
-    explicit.define(reach, radius, "The radius."),
-    explicit.define(rate, reach / (8 * V), "The best rate for it."),
+    so.define(reach, radius, "The radius."),
+    so.define(rate, reach / (8 * V), "The best rate for it."),
 )
 taylor, chord = (
-    explicit.generalise(rho, explicit.check(relation, why), "Everywhere.")
+    so.generalise(rho, so.check(relation, why), "Everywhere.")
     for relation, why in [
         (sp.exp(rho) - rho <= 1 + rho**2 * sp.exp(rho) / 2, "Taylor's remainder."),
         (rho * sp.exp(rho / 2) <= sp.exp(rho) - 1, r"As $\sinh t\ge t$."),
     ]
 )
 bounds = [
-    explicit.specialise(taylor, mu * rho, r"Taylor's remainder, at $\mu\rho$.", using=Only()),
-    explicit.check(sp.exp(mu * rho) <= sp.exp(2 * mu**2) * sp.exp(rho**2 / 8), "Complete the square."),
-    explicit.specialise(chord, rho**2 / 4, r"As $\sinh t\ge t$.", using=Only()),
+    so.specialise(taylor, mu * rho, r"Taylor's remainder, at $\mu\rho$."),
+    so.check(sp.exp(mu * rho) <= sp.exp(2 * mu**2) * sp.exp(rho**2 / 8), "Complete the square."),
+    so.specialise(chord, rho**2 / 4, r"As $\sinh t\ge t$."),
 ]
 weight = 2 * mu**2 * sp.exp(2 * mu**2)
 premises = (p - mu * rho <= 1 + (mu * rho) ** 2 * p / 2) & (p <= a * q) & (rho**2 * q / 4 <= r) & (a >= 0)
-together = explicit.check(
-    sp.Implies(premises, p - mu * rho <= 1 + 2 * mu**2 * a * r), "Three such bounds combine."
-)
-together = explicit.generalise([p, a, q, r], together, "Whatever the numbers.")
+together = so.check(sp.Implies(premises, p - mu * rho <= 1 + 2 * mu**2 * a * r), "Three such bounds combine.")
+together = so.generalise([p, a, q, r], together, "Whatever the numbers.")
 exponentials = [sp.exp(mu * rho), sp.exp(2 * mu**2), sp.exp(rho**2 / 8), sp.exp(rho**2 / 4) - 1]
-compared = explicit.generalise(
-    [mu, rho], explicit.specialise(together, exponentials, "Together.", using=Only()), "Everywhere."
-)
+compared = so.generalise([mu, rho], so.specialise(together, exponentials, "Together."), "Everywhere.")
 cut = on(q > 0, p), on(q > 0) + a * on(q > 0, r)
 on_event = sp.Implies((p >= 0) & (p <= 1 + a * r), (cut[0] <= cut[1]) & (abs(cut[0]) <= abs(cut[1])))
-on_event = explicit.generalise(
-    [p, a, q, r], explicit.check(on_event, "A bound holds on any event."), "Whatever the numbers."
+on_event = so.generalise(
+    [p, a, q, r], so.check(on_event, "A bound holds on any event."), "Whatever the numbers."
 )
 display(*bounds, compared)
 
@@ -178,69 +121,57 @@ excess, moment = (
     on(A > 0, sp.exp(size**2 / (4 * scale[i] ** 2)) - 1),
     on(A > 0, sp.exp(rate * size) - rate * size),
 )
-with explicit.suppose(in_range):
-    tails = explicit.specialise(light, i, "At time $i$.", using=Only())
-    positive = explicit.derive(scale[i] > 0, "A parameter is positive.", using=Only(tails))
-    with explicit.at_an_outcome():
-        explicit.specialise(compared, [own, size / scale[i]], "The comparison.", using=Only(positive))
+with so.suppose(in_range):
+    tails = so.specialise(light, i, "At time $i$.")
+    positive = so(scale[i] > 0, "A parameter is positive.", tails)
+    with so.at_an_outcome():
+        so.specialise(compared, [own, size / scale[i]], "The comparison.", positive)
         values = [moment.args[0].expr, weight.subs(mu, own), A, excess.args[0].expr]
-        there = explicit.specialise(on_event, values, "On the event.", using=Only(positive))
-    with explicit.suppose(earlier):
-        with explicit.suppose(r > 0):
+        there = so.specialise(on_event, values, "On the event.", positive)
+    with so.suppose(earlier):
+        with so.suppose(r > 0):
             far = 2 * scale[i] * sp.sqrt(sp.log(1 + r))
-            tail = explicit.specialise(tails, [A, far], "The tail, on the event.", using=Only(positive))
-            same = explicit.derive(
-                Prob(excess > r) <= Prob((A > 0) & (size >= far)),
-                "Solve for the length.",
-                using=Only(positive),
-            )
-            tail = explicit.derive(
-                Prob(excess > r) <= 2 * P / (1 + abs(r)) ** 2,
-                "So the tail is light.",
-                using=Only(tail, same, positive),
+            tail = so.specialise(tails, [A, far], "The tail, on the event.", positive)
+            same = so(Prob(excess > r) <= Prob((A > 0) & (size >= far)), "Solve for the length.", positive)
+            tail = so(
+                Prob(excess > r) <= 2 * P / (1 + abs(r)) ** 2, "So the tail is light.", tail, same, positive
             )
         at = {X: excess, "g": lambda t: 2 * P / (1 + abs(t)) ** 2}
-        layers = explicit.apply(
-            "layer-cake",
-            at,
-            "Integrate it.",
-            using=Only(explicit.generalise(r, tail, "At each level."), positive),
+        layers = so.apply(
+            "layer-cake", "Integrate it.", so.generalise(r, tail, "At each level."), positive, at=at
         )
-        mean = explicit.derive(E(excess) <= 2 * P, "The integral is 2.", using=Only(layers, positive))
-        held = explicit.lift(
-            moment <= on(A > 0) + weight.subs(mu, own) * excess,
-            "By the comparison.",
-            using=Only(positive, there),
+        mean = so(E(excess) <= 2 * P, "The integral is 2.", layers, positive)
+        held = so.lift(
+            moment <= on(A > 0) + weight.subs(mu, own) * excess, "By the comparison.", positive, there
         )
-        factor = explicit.specialise(chord, 4 * own**2, r"As $\sinh t\ge t$.", using=Only())
-        factor = explicit.derive(
+        factor = so.specialise(chord, 4 * own**2, r"As $\sinh t\ge t$.")
+        factor = so(
             Integrable(moment) & (E(moment) <= sp.exp(4 * own**2) * P),
             "One factor.",
-            using=Only(held, mean, factor, positive),
+            held,
+            mean,
+            factor,
+            positive,
         )
-    factors = explicit.generalise(A, factor, "For each such event.")
-    with explicit.suppose(earlier & AlmostSurely((A >= 0) & (A <= 1))):
-        zero = explicit.specialise(
-            explicit.specialise(fair, [i, u], "Along $u$.", using=Only()), A, "The mean is 0.", using=Only()
-        )
-    zero = explicit.generalise([u, A], zero, "For each weight.")
+    factors = so.generalise(A, factor, "For each such event.")
+    with so.suppose(earlier & AlmostSurely((A >= 0) & (A <= 1))):
+        zero = so.specialise(so.specialise(fair, [i, u], "Along $u$."), A, "The mean is 0.")
+    zero = so.generalise([u, A], zero, "For each weight.")
 display(tail, mean, held, factor)
 
 # %% [markdown]
 # The factors multiply to at most $e^{4\lambda^2V}$. At the radius $R$ the best $\lambda$ is $R/(8V)$.
 
 # %% tags=["hide-input"]
-every = [explicit.generalise(i, step, "At each time.") for step in (zero, factors)]
+every = [so.generalise(i, step, "At each time.") for step in (zero, factors)]
 at = {"b": sp.Lambda(i, 4 * own**2), "r": reach}
-tail = explicit.apply("pinelis", at, "With these factors.", using=Only(adapted, *every))
+tail = so.apply("pinelis", "With these factors.", adapted, *every, at=at)
 exponent = sp.Sum(4 * own**2, examples) - rate * reach
-small = explicit.derive(
-    exponent <= -(reach**2) / (16 * V), "Insert the rate.", using=Only(names[1], variance <= V)
-)
-small = explicit.derive(exponent <= -sp.log(2 / delta), "And the radius.", using=Only(small, names[0], sure))
-rare = explicit.derive(Prob(length >= reach) <= delta, "So the tail is small.", using=Only(tail, small))
-last = explicit.likely(explicit.conclusion, "Its complement.", using=Only(rare, names[0], sure))
-explicit.conclude(using=Only(last))
+small = so(exponent <= -(reach**2) / (16 * V), "Insert the rate.", names[1], variance <= V)
+small = so(exponent <= -sp.log(2 / delta), "And the radius.", small, names[0], sure)
+rare = so(Prob(length >= reach) <= delta, "So the tail is small.", tail, small)
+last = so.likely(explicit.conclusion, "Its complement.", rare, names[0], sure)
+so.conclude("", last)
 display(*names, tail, small, last)
 
 # %% [markdown]
@@ -250,34 +181,23 @@ display(*names, tail, small, last)
 logs, own_past = (sp.log(2 / delta), sp.log(2 * dimension / delta)), martingale(Z, lambda _: 0)
 
 
-def with_dimension(part, event, facts):
-    helps = part.derive((logs[0] <= logs[1]) & (logs[0] >= 0), "The dimension only helps.", using=Only(sure))
-    roots = part.derive(sp.sqrt(logs[0]) <= sp.sqrt(logs[1]), "Take roots.", using=Only(helps))
-    last = part.likely(
-        part.conclusion, "So the printed radius is larger.", using=Only(event, roots, helps, *facts)
-    )
-    return event, part.conclude("The dimension only helps.", using=Only(last))
+def with_dimension(so, event, facts):
+    helps = so((logs[0] <= logs[1]) & (logs[0] >= 0), "The dimension only helps.", sure)
+    roots = so(sp.sqrt(logs[0]) <= sp.sqrt(logs[1]), "Take roots.", helps)
+    last = so.likely(so.conclusion, "So the printed radius is larger.", event, roots, helps, *facts)
+    return event, so.conclude("The dimension only helps.", last)
 
 
 printed_sum = vectors.part(
-    hypotheses=[*own_past[1:], sure],
-    constants=[c],
-    conclusion=mostly(length <= c * sp.sqrt(variance * logs[1])),
+    "1", [*own_past[1:], sure], mostly(length <= c * sp.sqrt(variance * logs[1])), constants=[c]
 )
-four = printed_sum.define(c, 4, "The absolute constant.")
-first = printed_sum.derive(
-    scale[1] > 0,
-    "A parameter is positive.",
-    using=Only(printed_sum.specialise(own_past[2], 1, "The first step.", using=Only())),
-)
-one = printed_sum.apply(
-    "one-term", {"a": sp.Lambda(i, scale[i] ** 2), "m": 1, "j": 1}, "One term of the sum.", using=Only()
-)
-positive = printed_sum.derive(variance > 0, "So is the sum.", using=Only(first, one))
-event = printed_sum.use(
-    explicit, {X: Z, Y: lambda _: 0, V: variance}, "The same steps.", using=Only(positive)
-)
-display(*with_dimension(printed_sum, event, [four, positive]))
+so = proof_of(printed_sum)
+four = so.define(c, 4, "The absolute constant.")
+first = so(scale[1] > 0, "A parameter is positive.", so.specialise(own_past[2], 1, "The first step."))
+one = so.apply("one-term", "One term of the sum.", at={"a": sp.Lambda(i, scale[i] ** 2), "m": 1, "j": 1})
+positive = so(variance > 0, "So is the sum.", first, one)
+event = so.use(explicit, "The same steps.", positive, at={X: Z, Y: lambda _: 0, V: variance})
+display(*with_dimension(so, event, [four, positive]))
 
 # %% [markdown]
 # ## The error of the gradient
@@ -292,7 +212,7 @@ errors = Claim(
     "The gradient error for fixed slopes",
     source="ocr",
     page="Appendix D",
-    paper_uses=["fcg20/lemma-d.3"],
+    paper_uses=["lemma-d.3"],
 )
 slopes, f = sp.IndexedBase("alpha", real=True), sp.Function("f", real=True)
 sample, bounded, unit = Sample(X, Y, x, y), norm(x) <= B, L * B * s / sp.sqrt(n)
@@ -307,98 +227,78 @@ def inner(point, label):
     return label * slopes[i] * f(point) * dot(u, point)
 
 
-def copied(part, function, relation, why, using):
+def copied(so, function, relation, why, using):
     """A relation about one example, from the same about the population."""
-    same = part.apply(
-        "copy", {"f": function}, "Each example has the law of the population.", using=Only(sample)
-    )
-    exists = part.derive(Integrable(function(x, y)), "It has a mean.", using=Only(*using))
-    return part.derive(Integrable(function(X[i], Y[i])) & relation, why, using=Only(same, exists, *using))
+    same = so.apply("copy", "Each example has the law of the population.", sample, at={"f": function})
+    exists = so(Integrable(function(x, y)), "It has a mean.", *using)
+    return so(Integrable(function(X[i], Y[i])) & relation, why, same, exists, *using)
 
 
-def afresh(part, past, new, bound, using):
+def afresh(so, past, new, bound, using):
     at = {"G": past, "Phi": lambda _: new, "g": lambda _: bound, "z": 0, "m": i - 1, "n": i}
-    return part.apply("fresh", at, "The example is independent of the past.", using=Only(sample, *using))
+    return so.apply("fresh", "The example is independent of the past.", sample, *using, at=at)
 
 
 weighted = errors.supplement(
     "weights",
-    hypotheses=[sample, bounded, Centred(y, x), SubGaussian(y, s), capped, sure],
-    conclusion=mostly(norm(sp.Sum(term(X[i], Y[i]), examples)) / n <= 4 * unit * sp.sqrt(logs[0])),
+    [sample, bounded, Centred(y, x), SubGaussian(y, s), capped, sure],
+    mostly(norm(sp.Sum(term(X[i], Y[i]), examples)) / n <= 4 * unit * sp.sqrt(logs[0])),
 )
 step, along, ceiling = term(X[i], Y[i]), inner(X[i], Y[i]), 2 * sp.exp(-(r**2) / (2 * (L * B * s) ** 2))
-with weighted.suppose(in_range):
-    cap = weighted.specialise(capped, i, "At time $i$.", using=Only())
-    with weighted.at_an_outcome():
-        short = weighted.derive(
-            norm(term(x, y)) <= L * B * abs(y),
-            "Its length.",
-            using=Only(weighted.specialise(cap, x, "At $x$.")),
+so = proof_of(weighted)
+with so.suppose(in_range):
+    cap = so.specialise(capped, i, "At time $i$.")
+    with so.at_an_outcome():
+        short = so(
+            norm(term(x, y)) <= L * B * abs(y), "Its length.", so.specialise(cap, x, "At $x$.", *EVERY)
         )
-        schwarz = weighted.apply("vector-cauchy-schwarz", {v: term(x, y)}, "Along $u$.")
-        small = weighted.derive(
-            abs(inner(x, y)) <= abs(norm(u) * L * B * y), "So it has a mean.", using=Only(short, schwarz)
-        )
-    exists = weighted.apply(
-        "domination",
-        {X: inner(x, y), Y: norm(u) * L * B * y},
-        "As the noise has.",
-        using=Only(small, Centred(y, x)),
+        schwarz = so.apply("vector-cauchy-schwarz", "Along $u$.", *EVERY, at={v: term(x, y)})
+        small = so(abs(inner(x, y)) <= abs(norm(u) * L * B * y), "So it has a mean.", short, schwarz)
+    exists = so.apply(
+        "domination", "As the noise has.", small, Centred(y, x), at={X: inner(x, y), Y: norm(u) * L * B * y}
     )
-    zero = weighted.specialise(
-        Centred(y, x), lambda point: inner(point, 1), "The noise is centred.", using=Only(exists)
-    )
-    zero = copied(weighted, inner, sp.Eq(E(along), 0), "So is each term.", [zero])
-    with weighted.suppose(earlier & AlmostSurely((A >= 0) & (A <= 1))):
+    zero = so.specialise(Centred(y, x), lambda point: inner(point, 1), "The noise is centred.", exists)
+    zero = copied(so, inner, sp.Eq(E(along), 0), "So is each term.", [zero])
+    with so.suppose(earlier & AlmostSurely((A >= 0) & (A <= 1))):
         flips = [
-            weighted.apply("linearity", {X: side, Y: 0, a: -1, b: 0}, "Change the sign.", using=Only(zero))
+            so.apply("linearity", "Change the sign.", zero, at={X: side, Y: 0, a: -1, b: 0})
             for side in (along, A * along)
         ]
-        sides = [flips[1], *(afresh(weighted, A, sign * along, 0, [zero, *flips]) for sign in (1, -1))]
-        nil = weighted.apply("constant", {a: 0}, "The mean of 0.", using=Only())
-        level = weighted.derive(
-            Integrable(A * along) & sp.Eq(E(A * along), 0), "Also given the past.", using=Only(*sides, nil)
-        )
-    level = weighted.derive(
-        MartingaleDifference(along, X, Y, i),
-        "By definition.",
-        using=Only(weighted.generalise(A, level, "For each weight.")),
+        sides = [flips[1], *(afresh(so, A, sign * along, 0, [zero, *flips]) for sign in (1, -1))]
+        nil = so.apply("constant", "The mean of 0.", at={a: 0})
+        level = so(Integrable(A * along) & sp.Eq(E(A * along), 0), "Also given the past.", *sides, nil)
+    level = so(
+        MartingaleDifference(along, X, Y, i), "By definition.", so.generalise(A, level, "For each weight.")
     )
-    level = weighted.generalise(u, level, "In each direction.")
-    with weighted.suppose(earlier):
-        with weighted.suppose(r >= 0):
-            tail = weighted.specialise(SubGaussian(y, s), r / (L * B), "The tail of the noise.", using=Only())
-            within = weighted.lift(
-                on(norm(term(x, y)) >= r) <= on(abs(y) >= r / (L * B)),
-                "It bounds the term's.",
-                using=Only(short),
+    level = so.generalise(u, level, "In each direction.")
+    with so.suppose(earlier):
+        with so.suppose(r >= 0):
+            tail = so.specialise(SubGaussian(y, s), r / (L * B), "The tail of the noise.")
+            within = so.lift(
+                on(norm(term(x, y)) >= r) <= on(abs(y) >= r / (L * B)), "It bounds the term's.", short
             )
             tail = copied(
-                weighted,
+                so,
                 lambda *pair: on(norm(term(*pair)) >= r),
                 Prob(norm(step) >= r) <= ceiling,
                 "At each example.",
                 [tail, within],
             )
-            given = afresh(weighted, on(A > 0), on(norm(step) >= r), ceiling, [tail])
+            given = afresh(so, on(A > 0), on(norm(step) >= r), ceiling, [tail])
             joint = (A > 0) & (norm(step) >= r)
-            product = weighted.lift(
-                on(joint) <= on(A > 0) * on(norm(step) >= r), "Both events.", using=Only()
-            )
-            given = weighted.derive(
-                Prob(joint) <= ceiling * P, "Also given the past.", using=Only(given, product)
-            )
-        given = weighted.generalise(r, given, "At each level.")
-    light_step = weighted.derive(
+            product = so.lift(on(joint) <= on(A > 0) * on(norm(step) >= r), "Both events.")
+            given = so(Prob(joint) <= ceiling * P, "Also given the past.", given, product)
+        given = so.generalise(r, given, "At each level.")
+    light_step = so(
         SubGaussianStep(step, L * B * s, X, Y, i),
         "By definition.",
-        using=Only(weighted.generalise(A, given, "For each event.")),
+        so.generalise(A, given, "For each event."),
     )
-every = [weighted.generalise(i, fact, "At each time.") for fact in (level, light_step)]
+every = [so.generalise(i, fact, "At each time.") for fact in (level, light_step)]
 at = {Z: sp.Lambda(i, step), "s": lambda _: L * B * s, V: n * (L * B * s) ** 2}
-event = weighted.use(explicit, at, "Lemma D.3.", using=Only(sure))
-last = weighted.likely(weighted.conclusion, "Divide by $n$.", using=Only(event, sure))
-weighted.conclude(using=Only(last))
+event = so.use(explicit, "Lemma D.3.", sure, at=at)
+last = so.likely(weighted.conclusion, "Divide by $n$.", event, sure)
+so.conclude("", last)
 display(short, zero, level, tail, light_step, event, last)
 
 # %% tags=["hide-input"]
@@ -408,34 +308,28 @@ constants = each(i, n, (slopes[i] >= 0) & (slopes[i] <= L))
 fixed_error = norm(sp.Sum(noise_i * slopes[i] * X[i], examples)) / n
 
 
-def with_noise_as_labels(part, at, using):
-    part.apply(
+def with_noise_as_labels(so, at, using):
+    so.apply(
         "relabelled",
-        {"f": lambda point, label: sigma(dot(v, point)) - label, "m": 0},
         "Take the noise as the label.",
-        using=Only(sample),
+        sample,
+        at={"f": lambda point, label: sigma(dot(v, point)) - label, "m": 0},
     )
-    return part.use(
-        weighted, {y: noise, Y: sp.Lambda(i, noise_i)} | at, "With these weights.", using=Only(sure, *using)
-    )
+    return so.use(weighted, "With these weights.", sure, *using, at={y: noise, Y: sp.Lambda(i, noise_i)} | at)
 
 
 fixed_slopes = errors.supplement(
-    "explicit",
-    hypotheses=[*teacher, constants],
-    conclusion=mostly(fixed_error <= 4 * unit * sp.sqrt(logs[0])),
+    "explicit", [*teacher, constants], mostly(fixed_error <= 4 * unit * sp.sqrt(logs[0]))
 )
-fixed_slopes.conclude(using=Only(with_noise_as_labels(fixed_slopes, {f: lambda _: 1}, [constants])))
+so = proof_of(fixed_slopes)
+so.conclude("", with_noise_as_labels(so, {f: lambda _: 1}, [constants]))
 
 printed_mean = errors.part(
-    hypotheses=fixed_slopes.hypotheses,
-    constants=[c0],
-    conclusion=mostly(fixed_error <= c0 * unit * sp.sqrt(logs[1])),
+    "1", fixed_slopes.hypotheses, mostly(fixed_error <= c0 * unit * sp.sqrt(logs[1])), constants=[c0]
 )
-four = printed_mean.define(c0, 4, "The absolute constant.")
-display(
-    *with_dimension(printed_mean, printed_mean.use(fixed_slopes, why="With $f=1$.", using=Only()), [four])
-)
+so = proof_of(printed_mean)
+four = so.define(c0, 4, "The absolute constant.")
+display(*with_dimension(so, so.use(fixed_slopes, "With $f=1$."), [four]))
 
 
 # %% [markdown]
@@ -461,32 +355,29 @@ monotone, C, listed = Monotone(sigma, L), RandomVector("C"), (k >= 1) & (k <= N)
 by_patterns = 4 * unit * sp.sqrt(sp.log(2 * N / delta))
 patterns = errors.supplement(
     "patterns",
-    hypotheses=[monotone, *teacher[:3], SubGaussianGiven(noise, s, x), sure, FewPatterns(sigma, v, n, N)],
-    conclusion=mostly(near_v(norm(error(w)) <= by_patterns)),
+    [monotone, *teacher[:3], SubGaussianGiven(noise, s, x), sure, FewPatterns(sigma, v, n, N)],
+    mostly(near_v(norm(error(w)) <= by_patterns)),
 )
 covered = near_v(Exists(k, listed & sp.Eq(norm(error(w)), norm(error(C[k])))))
 each_small = each(k, N, WithProbability(1 - delta / N, norm(error(C[k])) <= by_patterns))
-given = patterns.cite(
+so = proof_of(patterns)
+given = so.cite(
     "tower",
     Exists(C, AlmostSurely(covered) & each_small),
     r"Given the $X_i$, choose a vector $C_k$ for each pattern. Its slopes are then constants, and the "
     r"argument for Lemma D.4 applies at the level $\delta/N$.",
 )
-given = patterns.obtain(C, given, "Name those vectors.")
-with patterns.suppose(listed):
-    one = patterns.specialise(given, k, "One pattern.", using=Only())
-events = patterns.union(one, (k, 1, N), "Over the $N$ patterns.", using=Only())
-with patterns.at_an_outcome(events):
-    with patterns.suppose(norm(w - v) <= 1):
-        pattern = patterns.obtain(
-            m, patterns.derive(covered.args[1].args[1], "It has a pattern.", using=Only()), "Name it."
-        )
-        one = patterns.derive(norm(error(w)) <= by_patterns, "Its error is small.", using=Only(pattern, sure))
-    every = patterns.generalise(w, one, "For each $w$.")
-last = patterns.likely(
-    patterns.conclusion, "Each $w$ has one of the patterns.", using=Only(events, every, sure)
-)
-patterns.conclude(using=Only(last))
+given = so.obtain(C, given, "Name those vectors.")
+with so.suppose(listed):
+    one = so.specialise(given, k, "One pattern.")
+events = so.union(one, (k, 1, N), "Over the $N$ patterns.")
+with so.at_an_outcome(events):
+    with so.suppose(norm(w - v) <= 1):
+        pattern = so.obtain(m, so(covered.args[1].args[1], "It has a pattern."), "Name it.")
+        one = so(norm(error(w)) <= by_patterns, "Its error is small.", pattern, sure)
+    every = so.generalise(w, one, "For each $w$.")
+last = so.likely(patterns.conclusion, "Each $w$ has one of the patterns.", events, every, sure)
+so.conclude("", last)
 display(given, events, last)
 
 # %% [markdown]
@@ -498,37 +389,36 @@ points, labels, gentle = Vector("X"), sp.IndexedBase("Y", real=True), LipschitzS
 xi, here, there = sigma(dot(v, points[i])) - labels[i], error(w, points, labels), error(u, points, labels)
 in_ball, change, close = each(i, n, norm(points[i]) <= B), here - there, norm(w - u) <= h
 moved = M * B**2 * h * sp.Sum(abs(xi), examples) / n
-moves = errors.supplement(
-    "moves", hypotheses=[gentle, in_ball, close], conclusion=norm(here) <= norm(there) + moved
-)
+moves = errors.supplement("moves", [gentle, in_ball, close], norm(here) <= norm(there) + moved)
 tilts = [sigma.slope(dot(side, points[i])) for side in (w, u)]
-with moves.suppose(in_range):
-    inside = moves.specialise(in_ball, i, "The example.", using=Only())
+so = proof_of(moves)
+with so.suppose(in_range):
+    inside = so.specialise(in_ball, i, "The example.")
     run, across = (
-        moves.derive(
+        so(
             abs(dot(side, points[i])) <= size * B,
             "By Cauchy–Schwarz.",
-            Only(
-                inside,
-                close,
-                moves.apply("vector-cauchy-schwarz", {u: side, v: points[i]}, "For one product."),
-            ),
+            inside,
+            close,
+            so.apply("vector-cauchy-schwarz", "For one product.", *EVERY, at={u: side, v: points[i]}),
         )
         for side, size in ((w - u, h), (z, norm(z)))
     )
-    chord = moves.specialise(gentle, [dot(w, points[i]), dot(u, points[i])], "The two slopes.")
-    apart = moves.derive(abs(tilts[0] - tilts[1]) <= M * h * B, "They are close.", using=Only(run, chord))
+    chord = so.specialise(gentle, [dot(w, points[i]), dot(u, points[i])], "The two slopes.", *EVERY)
+    apart = so(abs(tilts[0] - tilts[1]) <= M * h * B, "They are close.", run, chord)
     terms = [xi * tilt * dot(z, points[i]) for tilt in tilts]
     each_term = terms[0] - terms[1] <= M * B**2 * h * norm(z) * abs(xi)
-    one = moves.derive(each_term, "One term, along $z$.", using=Only(apart, across))
-sums = [moves.unfold(side, along=z, using=Only()) for side in (here, there)]
-total = moves.add_up(each_term, examples, "Over the examples.", using=Only(one))
-along = moves.derive(dot(z, change) <= norm(z) * moved, "Divide by $n$.", using=Only(total, *sums))
-along = moves.specialise(moves.generalise(z, along, "In each direction."), change, "Along the change itself.")
-sizes = moves.add_up(sp.Ge(abs(xi), 0, evaluate=False), examples, "Sizes are not negative.", using=Only())
-short = moves.derive(norm(change) <= moved, "Cancel a length.", using=Only(along, sizes))
-triangle = moves.apply("triangle", {u: there, v: change}, "Through the error at $u$.")
-display(apart, one, short, moves.conclude("The triangle inequality.", using=Only(short, triangle)))
+    one = so(each_term, "One term, along $z$.", apart, across)
+sums = [so.unfold(side, along=z) for side in (here, there)]
+total = so.add_up(each_term, examples, "Over the examples.", one)
+along = so(dot(z, change) <= norm(z) * moved, "Divide by $n$.", total, *sums)
+along = so.specialise(
+    so.generalise(z, along, "In each direction."), change, "Along the change itself.", *EVERY
+)
+sizes = so.add_up(sp.Ge(abs(xi), 0, evaluate=False), examples, "Sizes are not negative.")
+short = so(norm(change) <= moved, "Cancel a length.", along, sizes)
+triangle = so.apply("triangle", "Through the error at $u$.", *EVERY, at={u: there, v: change})
+display(apart, one, short, so.conclude("The triangle inequality.", short, triangle))
 
 # %% [markdown]
 # Half of $\delta$ goes to the net. The other half goes to Markov's inequality, with $\mathbb E|\xi|\le\sqrt{2\pi}\,s\le3s$.
@@ -537,91 +427,69 @@ display(apart, one, short, moves.conclude("The triangle inequality.", using=Only
 on_net, enough = 4 * unit * sp.sqrt(sp.log(4 * N / delta)), N >= sp.exp(dimension * sp.log(1 + 2 / h))
 by_net = on_net + 6 * M * B**2 * h * s / delta
 smooth = errors.supplement(
-    "smooth",
-    hypotheses=[monotone, gentle, *teacher, enough],
-    conclusion=mostly(near_v(norm(error(w)) <= by_net)),
+    "smooth", [monotone, gentle, *teacher, enough], mostly(near_v(norm(error(w)) <= by_net))
 )
 centres, mean_size = Vector("c"), sp.Sum(abs(noise_i), examples) / n
-net = smooth.obtain(m, smooth.apply("net", {"r": 1}, "Of the unit ball.", using=Only()), "Its size.")
-net = smooth.obtain(centres, net, "Its points.")
+so = proof_of(smooth)
+net = so.obtain(m, so.apply("net", "Of the unit ball.", at={"r": 1}), "Its size.")
+net = so.obtain(centres, net, "Its points.")
 
 
 def nearest(point):
     return Exists(k, (k >= 1) & (k <= m) & (norm(point - centres[k]) <= h))
 
 
-cover = smooth.derive(
-    ForAll(u, sp.Implies(norm(u) <= 1, nearest(u))), "The net covers the ball.", using=Only(net)
-)
-some = smooth.obtain(tau, smooth.specialise(cover, 0, "At 0.", using=Only()), "So it has a point.")
-count = smooth.derive((m >= 1) & (m <= N), "Its size.", using=Only(some, net, enough))
+cover = so(ForAll(u, sp.Implies(norm(u) <= 1, nearest(u))), "The net covers the ball.", net)
+some = so.obtain(tau, so.specialise(cover, 0, "At 0."), "So it has a point.")
+count = so((m >= 1) & (m <= N), "Its size.", some, net, enough)
 at = {"alpha": lambda _: 1, f: lambda point: sigma.slope(dot(v + centres[k], point)), delta: delta / (2 * N)}
-event, at_centre = with_noise_as_labels(smooth, at, [monotone]), error(v + centres[k])
-with smooth.at_an_outcome(event):
-    one = smooth.derive(
-        norm(at_centre) <= on_net,
-        "That is the error there.",
-        using=Only(smooth.unfold(at_centre, using=Only()), sure),
-    )
-one = smooth.likely(
+event, at_centre = with_noise_as_labels(so, at, [monotone]), error(v + centres[k])
+with so.at_an_outcome(event):
+    one = so(norm(at_centre) <= on_net, "That is the error there.", so.unfold(at_centre), sure)
+one = so.likely(
     WithProbability(1 - delta / (2 * N), norm(at_centre) <= on_net),
     "At one point of the net.",
-    using=Only(event, one, sure),
+    event,
+    one,
+    sure,
 )
-whole_net = smooth.union(one, (k, 1, m), "Over the net.", using=Only(count))
+whole_net = so.union(one, (k, 1, m), "Over the net.", count)
 
-with smooth.suppose(r > 0):
-    tail = smooth.specialise(teacher[3], r, "The tail of the noise.", using=Only())
-    strict = smooth.lift(on(abs(noise) > r) <= on(abs(noise) >= r), "Also strictly.", using=Only())
-    tail = smooth.derive(
-        Prob(abs(noise) > r) <= 2 * sp.exp(-(r**2) / (2 * s**2)), "So.", using=Only(tail, strict)
-    )
+with so.suppose(r > 0):
+    tail = so.specialise(teacher[3], r, "The tail of the noise.")
+    strict = so.lift(on(abs(noise) > r) <= on(abs(noise) >= r), "Also strictly.")
+    tail = so(Prob(abs(noise) > r) <= 2 * sp.exp(-(r**2) / (2 * s**2)), "So.", tail, strict)
 at = {X: abs(noise), "g": lambda t: 2 * sp.exp(-(t**2) / (2 * s**2))}
-layers = smooth.apply(
-    "layer-cake", at, "Integrate the tail.", using=Only(smooth.generalise(r, tail, "At each level."))
-)
-typical = smooth.derive(E(abs(noise)) <= 3 * s, "A Gaussian integral.", using=Only(layers))
-with smooth.suppose(in_range):
+layers = so.apply("layer-cake", "Integrate the tail.", so.generalise(r, tail, "At each level."), at=at)
+typical = so(E(abs(noise)) <= 3 * s, "A Gaussian integral.", layers)
+with so.suppose(in_range):
     each_mean = copied(
-        smooth,
+        so,
         lambda point, label: abs(sigma(dot(v, point)) - label),
         E(abs(noise_i)) <= 3 * s,
         "At each example.",
         [typical],
     )
-each_mean = smooth.generalise(i, each_mean, "For all of them.")
-linear = smooth.apply(
-    "sum-linearity", {X: sp.Lambda(i, abs(noise_i)), "m": 1}, "Linearity.", using=Only(each_mean)
+each_mean = so.generalise(i, each_mean, "For all of them.")
+linear = so.apply("sum-linearity", "Linearity.", each_mean, at={X: sp.Lambda(i, abs(noise_i)), "m": 1})
+total = so.add_up(E(abs(noise_i)) <= 3 * s, examples, "Add the means.", each_mean)
+with so.at_an_outcome():
+    sizes = so.add_up(sp.Ge(abs(noise_i), 0, evaluate=False), examples, "Sizes are not negative.")
+markov = so.apply(
+    "markov", "For the sum of the sizes.", sizes, linear, at={X: n * mean_size, "c": 6 * n * s / delta}
 )
-total = smooth.add_up(E(abs(noise_i)) <= 3 * s, examples, "Add the means.", using=Only(each_mean))
-with smooth.at_an_outcome():
-    sizes = smooth.add_up(
-        sp.Ge(abs(noise_i), 0, evaluate=False), examples, "Sizes are not negative.", using=Only()
-    )
-markov = smooth.apply(
-    "markov",
-    {X: n * mean_size, "c": 6 * n * s / delta},
-    "For the sum of the sizes.",
-    using=Only(sizes, linear),
+quiet = so(
+    Prob(n * mean_size >= 6 * n * s / delta) <= delta / 2, "So it is rarely large.", markov, linear, total
 )
-quiet = smooth.derive(
-    Prob(n * mean_size >= 6 * n * s / delta) <= delta / 2,
-    "So it is rarely large.",
-    using=Only(markov, linear, total),
-)
-ball = smooth.use(recall("fcg20/lemma-e.6#examples"), {T: n}, "The examples lie in the ball.", using=Only())
-with smooth.at_an_outcome(whole_net, quiet, ball):
-    with smooth.suppose(norm(w - v) <= 1):
-        found = smooth.obtain(
-            j, smooth.specialise(cover, w - v, "At $w-v$.", using=Only()), "The nearest point."
-        )
-        through = smooth.use(moves, {u: v + centres[j]}, "Move there.", using=Only(found))
-        one = smooth.derive(norm(error(w)) <= by_net, "Both events.", using=Only(through, found, sure))
-    every = smooth.generalise(w, one, "For each $w$.")
-last = smooth.likely(
-    smooth.conclusion, "The chances add up.", using=Only(whole_net, quiet, every, count, sure)
-)
-smooth.conclude(using=Only(last))
+ball = so.use("fcg20/lemma-e.6#examples", "The examples lie in the ball.", at={T: n})
+with so.at_an_outcome(whole_net, quiet, ball):
+    with so.suppose(norm(w - v) <= 1):
+        found = so.obtain(j, so.specialise(cover, w - v, "At $w-v$."), "The nearest point.")
+        through = so.use(moves, "Move there.", found, at={u: v + centres[j]})
+        one = so(norm(error(w)) <= by_net, "Both events.", through, found, sure)
+    every = so.generalise(w, one, "For each $w$.")
+last = so.likely(smooth.conclusion, "The chances add up.", whole_net, quiet, every, count, sure)
+so.conclude("", last)
 display(count, whole_net, typical, quiet, last)
 
 # %% [markdown]
@@ -671,10 +539,10 @@ for slope, reach, size in (1, 1, 1), (2, 3, half):
     moves.instance("A parabola", bent | {points: {1: [reach]}, labels: {1: 1}, u: [0], w: [size]})
 for part in explicit, printed_sum, weighted, fixed_slopes, printed_mean:
     left, right = part.conclusion.args[2].args
-    part.control("A fifth of the bound fails.", conclusion=mostly(left <= right / 5))
+    part.control("A fifth of the bound fails.", mostly(left <= right / 5))
 for part, bound in (patterns, by_patterns), (smooth, by_net):
-    part.control("A seventh of the bound fails.", conclusion=mostly(near_v(norm(error(w)) <= bound / 7)))
-moves.control("The parabola gives equality.", conclusion=norm(here) <= norm(there) + moved / 2)
+    part.control("A seventh of the bound fails.", mostly(near_v(norm(error(w)) <= bound / 7)))
+moves.control("The parabola gives equality.", norm(here) <= norm(there) + moved / 2)
 vectors.constant("$c$", proved=sp.Integer(4))
 errors.constant("$c_0$", proved=sp.Integer(4))
 
@@ -707,7 +575,7 @@ theorem = Claim(
     "Gradient descent with centred noise",
     source="reconstructed",
     page="Appendix D",
-    paper_uses=["fcg20/lemma-d.1", "fcg20/lemma-d.4", "fcg20/lemma-3.5", "fcg20/lemma-3.9", "fcg20/eq-c.5"],
+    paper_uses=["lemma-d.1", "lemma-d.4", "lemma-3.5", "lemma-3.9", "eq-c.5"],
 )
 steep, small_step, target = SlopeFloor(sigma, gamma, 2 * B), eta <= 1 / (4 * L**2 * B**2), sp.Eq(norm(v), 1)
 confidence, width = sp.sqrt(sp.log(8 / delta)), sp.sqrt(sp.log(4 * dimension / delta))
@@ -732,10 +600,10 @@ stated = (
 ) / sp.sqrt(n)
 increasing = theorem.part(
     "increasing",
+    [monotone, StrictlyIncreasing(sigma), steep, *printed_run],
+    learns(stated),
     displayed=True,
-    hypotheses=[monotone, StrictlyIncreasing(sigma), steep, *printed_run],
     constants=[c0],
-    conclusion=learns(stated),
 )
 increasing
 
@@ -780,18 +648,17 @@ split, gradient = (
 )
 frame = sp.Eq(norm(mixture) ** 2, a**2 * (1 + h) + b**2 * h)
 plane = theorem.supplement(
-    "plane",
-    hypotheses=[*special, *named, *split],
-    conclusion=sp.Eq(gradient.subs(w, mixture), p * P + q * Q) & frame,
+    "plane", [*special, *named, *split], sp.Eq(gradient.subs(w, mixture), p * P + q * Q) & frame
 )
+so = proof_of(plane)
 sums = [
-    plane.generalise(
+    so.generalise(
         u,
-        plane.rewrite(
+        so.rewrite(
             sp.Eq(dot(u, name), sp.Sum(weight * dot(u, points[i]), examples) / n),
             [equation],
             "By linearity.",
-            Only(plane.unfold(mean, along=u, using=Only())),
+            so.unfold(mean, along=u),
         ),
         "In each direction.",
     )
@@ -800,54 +667,43 @@ sums = [
 
 
 def along(direction):
-    return [plane.specialise(each_sum, direction, "Along this direction.") for each_sum in sums]
+    return [so.specialise(each_sum, direction, "Along this direction.", *EVERY) for each_sum in sums]
 
 
-with plane.suppose(in_range):
-    known = plane.specialise(special[1], i, "At this example.", using=Only())
+with so.suppose(in_range):
+    known = so.specialise(special[1], i, "At this example.")
     products = sp.Eq(dot(P, points[i]), 1 + h) & sp.Eq(dot(Q, points[i]), h * S[i])
-    products = plane.derive(products, "Its inner products.", using=Only(known, share, *along(points[i])))
+    products = so(products, "Its inner products.", known, share, *along(points[i]))
     label, cases, output = (
-        plane.specialise(labelled, i, "Its label.", using=Only()),
+        so.specialise(labelled, i, "Its label."),
         [],
         dot(mixture, points[i]),
     )
     pull = (sigma(output) - labels[i]) * sigma.slope(output)
     for sign, value, equation in zip((1, -1), outputs, split, strict=True):
-        with plane.suppose(sp.Eq(S[i], sign)):
-            same = plane.derive(sp.Eq(output, value), "Its output.", using=Only(products))
-            cases.append(
-                plane.rewrite(sp.Eq(pull, p + q * S[i]), [same], "Its pull.", using=Only(label, equation))
-            )
-    pulled = plane.derive(sp.Eq(pull, p + q * S[i]), "For either sign.", using=Only(*cases, label))
+        with so.suppose(sp.Eq(S[i], sign)):
+            same = so(sp.Eq(output, value), "Its output.", products)
+            cases.append(so.rewrite(sp.Eq(pull, p + q * S[i]), [same], "Its pull.", label, equation))
+    pulled = so(sp.Eq(pull, p + q * S[i]), "For either sign.", *cases, label)
 each_term = sp.Eq(pull * dot(u, points[i]), p * dot(u, points[i]) + q * S[i] * dot(u, points[i]))
 total, field = (
-    plane.add_up(each_term, examples, "Over the examples.", using=Only(pulled)),
+    so.add_up(each_term, examples, "Over the examples.", pulled),
     gradient.subs(w, mixture),
 )
-inner = plane.derive(
-    sp.Eq(dot(u, field), dot(u, p * P + q * Q)),
-    "So along $u$.",
-    using=Only(total, plane.unfold(field, along=u, using=Only()), *along(u)),
+inner = so(
+    sp.Eq(dot(u, field), dot(u, p * P + q * Q)), "So along $u$.", total, so.unfold(field, along=u), *along(u)
 )
-inner = plane.specialise(
-    plane.generalise(u, inner, "In each direction."), field - p * P - q * Q, "Along the difference."
+inner = so.specialise(
+    so.generalise(u, inner, "In each direction."), field - p * P - q * Q, "Along the difference.", *EVERY
 )
-same = plane.derive(sp.Eq(field, p * P + q * Q), "So this is the gradient.", using=Only(inner))
+same = so(sp.Eq(field, p * P + q * Q), "So this is the gradient.", inner)
 totals = [
-    plane.add_up(
-        sp.Eq(weight * dot(name, points[i]), value),
-        examples,
-        "Over the examples.",
-        using=Only(products, label),
-    )
+    so.add_up(sp.Eq(weight * dot(name, points[i]), value), examples, "Over the examples.", products, label)
     for weight, name, value in ((1, P, 1 + h), (1, Q, h * S[i]), (S[i], Q, h))
 ]
 lengths = sp.Eq(dot(P, P), 1 + h) & sp.Eq(dot(P, Q), 0) & sp.Eq(dot(Q, Q), h)
-lengths = plane.derive(
-    lengths, "The two means are orthogonal.", using=Only(*totals, *along(P), *along(Q), special[1])
-)
-plane.conclude(using=Only(same, lengths))
+lengths = so(lengths, "The two means are orthogonal.", *totals, *along(P), *along(Q), special[1])
+so.conclude("", same, lengths)
 display(products, pulled, same, lengths)
 
 # %% [markdown]
@@ -867,13 +723,14 @@ kinked, eighth = (
 in_time = (t >= 0) & (t**2 <= n)
 straddle = theorem.supplement(
     "straddle",
-    hypotheses=[kinked, *special, eighth],
-    conclusion=ForAll(t, sp.Implies(in_time, norm(iterate(t, points, labels)) <= sp.Rational(1, 3))),
+    [kinked, *special, eighth],
+    ForAll(t, sp.Implies(in_time, norm(iterate(t, points, labels)) <= sp.Rational(1, 3))),
 )
+so = proof_of(straddle)
 _, _, share_is = (
-    straddle.define(name, value, "A name.") for name, value in ((P, means[0]), (Q, means[1]), (h, 1 / n))
+    so.define(name, value, "A name.") for name, value in ((P, means[0]), (Q, means[1]), (h, 1 / n))
 )
-share_is = straddle.derive(share & (h <= 1), "The share of one example.", using=Only(share_is))
+share_is = so(share & (h <= 1), "The share of one example.", share_is)
 
 
 def apart(time, a, b):
@@ -895,58 +752,40 @@ def invariant(time):
 
 def at_time_t(found):
     """Name the coefficients and the pulls of the iterate."""
-    now = straddle.obtain(b, straddle.obtain(a, found, "Name $a$."), "Name $b$.")
-    pair = [
-        straddle.derive(half_of, "As said.", using=Only(now))
-        for half_of in (sp.Eq(run(t), mixture), sides(t, a, b))
-    ]
+    now = so.obtain(b, so.obtain(a, found, "Name $a$."), "Name $b$.")
+    pair = [so(half_of, "As said.", now) for half_of in (sp.Eq(run(t), mixture), sides(t, a, b))]
     halves = [
-        straddle.define(name, (pulls[0] + sign * pulls[1]) / 2, "The pulls.")
-        for name, sign in ((p, 1), (q, -1))
+        so.define(name, (pulls[0] + sign * pulls[1]) / 2, "The pulls.") for name, sign in ((p, 1), (q, -1))
     ]
-    early = straddle.derive((t**2 * h <= 1) & (t * h <= 1), "It is early.", using=Only(share_is))
-    return *pair, halves, early, straddle.use(plane, why="The gradient.", using=Only(*halves, share_is))
+    early = so((t**2 * h <= 1) & (t * h <= 1), "It is early.", share_is)
+    return *pair, halves, early, so.use(plane, "The gradient.", *halves, share_is)
 
 
 so_far, after = sp.Implies(t**2 <= n, invariant(t)), (a - p / 8, b - q / 8)
-base = straddle.exhibit(
-    invariant(sp.S.Zero), [0, 0], "At the start.", using=Only(straddle.unfold(run(0), using=Only()))
-)
-with straddle.suppose(t >= 0), straddle.suppose(so_far), straddle.suppose((t + 1) ** 2 <= n):
-    before = straddle.derive(t**2 <= n, "The last step was in time.", using=Only())
-    where, placed, halves, early, field = at_time_t(
-        straddle.derive(invariant(t), "By assumption.", using=Only(before))
-    )
-    values = [straddle.specialise(kinked, output, "The activation there.") for output in outputs]
+base = so.exhibit(invariant(sp.S.Zero), [0, 0], "At the start.", so.unfold(run(0)))
+with so.suppose(t >= 0), so.suppose(so_far), so.suppose((t + 1) ** 2 <= n):
+    before = so(t**2 <= n, "The last step was in time.")
+    where, placed, halves, early, field = at_time_t(so(invariant(t), "By assumption.", before))
+    values = [so.specialise(kinked, output, "The activation there.", *EVERY) for output in outputs]
     at_start = sp.Eq(a, 0) & sp.Eq(b, 0) & sp.Eq(p, -top) & sp.Eq(q, -swing)
     later = (
         apart(t, a, b)
         & sp.Eq(p + q, (outputs[0] + kink) / 4 - (top + swing) / 2)
         & sp.Eq(p - q, outputs[1] - top + swing)
     )
-    forces = straddle.derive(
-        at_start | later, "The pulls, on each side of the kink.", using=Only(placed, *halves, *values)
-    )
-    kept = straddle.derive(
-        sides(t + 1, *after), "The examples keep to their sides.", using=Only(forces, early, share_is)
-    )
-    field = straddle.derive(sp.Eq(gradient.subs(w, mixture), p * P + q * Q), "As shown.", using=Only(field))
-    by = [straddle.unfold(run(t + 1), using=Only()), where, field]
-    moved = straddle.rewrite(
-        sp.Eq(run(t + 1), after[0] * P + after[1] * Q), by, "One step.", using=Only(eighth)
-    )
-    onwards = straddle.exhibit(invariant(t + 1), after, "So the invariant is kept.", using=Only(moved, kept))
-always = straddle.induct(t, so_far, using=Only(base, onwards))
-with straddle.suppose(in_time):
-    where, placed, _, early, size = at_time_t(straddle.specialise(always, t, "At $t$.", using=Only()))
-    size = straddle.derive(frame, "As shown.", using=Only(size))
-    square = straddle.derive(
-        frame.rhs <= sp.Rational(1, 9), "Both coefficients are small.", using=Only(placed, early)
-    )
-    short = straddle.rewrite(
-        norm(run(t)) <= sp.Rational(1, 3), [where], "So the iterate is short.", using=Only(size, square)
-    )
-straddle.conclude(using=Only(straddle.generalise(t, short, "At each such time.")))
+    forces = so(at_start | later, "The pulls, on each side of the kink.", placed, *halves, *values)
+    kept = so(sides(t + 1, *after), "The examples keep to their sides.", forces, early, share_is)
+    field = so(sp.Eq(gradient.subs(w, mixture), p * P + q * Q), "As shown.", field)
+    by = [so.unfold(run(t + 1)), where, field]
+    moved = so.rewrite(sp.Eq(run(t + 1), after[0] * P + after[1] * Q), by, "One step.", eighth)
+    onwards = so.exhibit(invariant(t + 1), after, "So the invariant is kept.", moved, kept)
+always = so.induct(t, so_far, "", base, onwards)
+with so.suppose(in_time):
+    where, placed, _, early, size = at_time_t(so.specialise(always, t, "At $t$."))
+    size = so(frame, "As shown.", size)
+    square = so(frame.rhs <= sp.Rational(1, 9), "Both coefficients are small.", placed, early)
+    short = so.rewrite(norm(run(t)) <= sp.Rational(1, 3), [where], "So the iterate is short.", size, square)
+so.conclude("", so.generalise(t, short, "At each such time."))
 pair = {
     sigma: shape,
     points: {1: [1, 1, 0], 2: [1, 0, 1]},
@@ -958,11 +797,9 @@ plane.instance(
     "Two examples",
     pair | {P: means[0], Q: means[1], h: half, a: 1, b: 3, p: sum(pulls) / 2, q: (pulls[0] - pulls[1]) / 2},
 )
-plane.control("The signs matter.", conclusion=sp.Eq(gradient.subs(w, mixture), p * P))
+plane.control("The signs matter.", sp.Eq(gradient.subs(w, mixture), p * P))
 straddle.attainable("Two examples", pair | {eta: half**3})
-straddle.control(
-    "The run does move.", conclusion=norm(iterate(1, points, labels)) <= kink, at=pair | {eta: half**3}
-)
+straddle.control("The run does move.", norm(iterate(1, points, labels)) <= kink, at=pair | {eta: half**3})
 display(forces, kept, always, short)
 
 
@@ -978,67 +815,53 @@ display(forces, kept, always, short)
 tosses = [Sample(X, coins, x, coin), sp.Eq(coin**2, 1), Centred(coin, x), bounded, target]
 
 
-def signed_noise(witness, size, facts):
+def signed_noise(so, size, facts):
     """The labels are the target's outputs, plus or minus `size`."""
-    witness.define(y, sigma(dot(v, x)) + size * coin, "The labels.")
-    witness.define(Y, sp.Lambda(i, sigma(dot(v, X[i])) + size * coins[i]), "Those of the examples.")
+    so.define(y, sigma(dot(v, x)) + size * coin, "The labels.")
+    so.define(Y, sp.Lambda(i, sigma(dot(v, X[i])) + size * coins[i]), "Those of the examples.")
     at = {Y: coins, y: coin, "f": lambda point, sign: sigma(dot(v, point)) + size * sign, "m": 0}
-    witness.apply("relabelled", at, "They are a sample.", using=Only(tosses[0]))
-    witness.lift(noise**2 <= size**2, "The noise is bounded.", using=Only(tosses[1]))
-    with witness.suppose(Integrable(noise * f(x))):
-        zero = witness.specialise(
-            tosses[2], lambda point: -size * f(point), "The sign is centred.", using=Only()
+    so.apply("relabelled", "They are a sample.", tosses[0], at=at)
+    so.lift(noise**2 <= size**2, "The noise is bounded.", tosses[1])
+    with so.suppose(Integrable(noise * f(x))):
+        zero = so.specialise(tosses[2], lambda point: -size * f(point), "The sign is centred.")
+    so(teacher[2], "So is the noise.", so.generalise(f, zero, "For each function."), tosses[2])
+    with so.suppose(r >= 0):
+        above = so(
+            sp.Implies(r <= s, 2 * sp.exp(-(r**2) / (2 * s**2)) >= 1), "Up to $s$ the bound is above 1."
         )
-    witness.derive(
-        teacher[2],
-        "So is the noise.",
-        using=Only(witness.generalise(f, zero, "For each function."), tosses[2]),
-    )
-    with witness.suppose(r >= 0):
-        above = witness.derive(
-            sp.Implies(r <= s, 2 * sp.exp(-(r**2) / (2 * s**2)) >= 1),
-            "Up to $s$ the bound is above 1.",
-            using=Only(),
-        )
-        tail = witness.lift(
+        tail = so.lift(
             on(abs(noise) >= r) <= 2 * sp.exp(-(r**2) / (2 * s**2)),
             "Beyond it there is no mass.",
-            using=Only(above, tosses[1], *facts),
+            above,
+            tosses[1],
+            *facts,
         )
-    witness.derive(
-        teacher[3], "So the noise is sub-Gaussian.", using=Only(witness.generalise(r, tail, "At each level."))
-    )
+    so(teacher[3], "So the noise is sub-Gaussian.", so.generalise(r, tail, "At each level."))
 
 
-def defeat(witness, part, stalls, chance, tiny, defined, facts):
+def defeat(so, part, stalls, chance, tiny, defined, facts):
     """The theorem's event and the stall overlap, although they exclude each other."""
     outside = norm(x) > B
-    with witness.suppose(part.conclusion):
-        events = witness.derive(part.conclusion, "Suppose that the bound holds.", using=Only()), stalls
-        with witness.at_an_outcome(*events):
-            hit = witness.obtain(
+    with so.suppose(part.conclusion):
+        events = so(part.conclusion, "Suppose that the bound holds."), stalls
+        with so.at_an_outcome(*events):
+            hit = so.obtain(
                 tau,
-                witness.derive(part.conclusion.args[2], "Some iterate is good.", using=Only(defined)),
+                so(part.conclusion.args[2], "Some iterate is good.", defined),
                 "Name it.",
             )
-            absurd = witness.derive(
-                outside, "But each is poor, so anything follows.", using=Only(hit, tiny, defined)
-            )
-        overlap = witness.likely(
-            Prob(outside) >= chance, "The two events overlap.", using=Only(*events, absurd, *facts)
-        )
-    never = witness.lift(on(outside) <= 0, "Yet this never happens.", using=Only(bounded))
-    fails = witness.derive(~part.conclusion, "So the bound fails.", using=Only(overlap, never))
-    return overlap, never, witness.refute(using=Only(fails, *facts))
+            absurd = so(outside, "But each is poor, so anything follows.", hit, tiny, defined)
+        overlap = so.likely(Prob(outside) >= chance, "The two events overlap.", *events, absurd, *facts)
+    never = so.lift(on(outside) <= 0, "Yet this never happens.", bounded)
+    fails = so(~part.conclusion, "So the bound fails.", overlap, never)
+    return overlap, never, so.refute("", fails, *facts)
 
 
-def trivial_control(witness, part, excess, facts):
+def trivial_control(so, part, excess, facts):
     origin = CleanLoss(0, v, sigma, x)
-    mean = witness.lift((sigma(0) - sigma(dot(v, x))) ** 2 <= B**2, "At the origin.", using=Only(*facts))
-    known = Only(
-        mean, witness.unfold(origin, using=Only()), witness.specialise(excess, 0, "Claim 3.4.", using=Only())
-    )
-    part.control("Already $w_0$ obeys the trivial bound.", conclusion=above_opt(0) <= B**2 / 2, using=known)
+    mean = so.lift((sigma(0) - sigma(dot(v, x))) ** 2 <= B**2, "At the origin.", *facts)
+    known = Only(mean, so.unfold(origin), so.specialise(excess, 0, "Claim 3.4."))
+    part.control("Already $w_0$ obeys the trivial bound.", above_opt(0) <= B**2 / 2, using=known)
 
 
 in_domain = sure & (width**2 >= 0) & (confidence**2 >= 0)
@@ -1052,8 +875,9 @@ witness = increasing.witness(
     model=r"Take $d=n^2+1$ and a fair sign. Since $n/\log n$ is unbounded, "
     "the $s$ that makes $K=1/1000$ exceeds $7/5$ for large $n$.",
 )
-signed_noise(witness, swing, [s >= swing])
-event = witness.cite(
+so = proof_of(witness)
+signed_noise(so, swing, [s >= swing])
+event = so.cite(
     "independence",
     WithProbability(1 / (2 * n + 2), balanced(X, coins)),
     "Some two examples share an axis with a chance of at most 1/2. Independently, the count of "
@@ -1062,77 +886,74 @@ event = witness.cite(
 event
 
 # %% tags=["hide-input"]
-regular = witness.derive(Monotone(sigma, 1), "Its slopes are 1 and 1/2.", using=Only())
-witness.rewrite(monotone, [numbers[0]], "So $L=1$ will do.", using=Only(regular))
-witness.derive(steep, r"And $\gamma=1/2$.", using=Only(numbers[2]))
-everywhere = witness.exhibit(Exists(p, SlopeFloor(sigma, p, q)), half, "At any radius.", using=Only())
-witness.derive(
+regular = so(Monotone(sigma, 1), "Its slopes are 1 and 1/2.")
+so.rewrite(monotone, [numbers[0]], "So $L=1$ will do.", regular)
+so(steep, r"And $\gamma=1/2$.", numbers[2])
+everywhere = so.exhibit(Exists(p, SlopeFloor(sigma, p, q)), half, "At any radius.")
+so(
     StrictlyIncreasing(sigma),
     "So it is strictly increasing.",
-    using=Only(witness.generalise(q, everywhere, "At every radius.")),
+    so.generalise(q, everywhere, "At every radius."),
 )
-exists = witness.use(recall("fcg20/thm-3.3#conditions"), {L: 1}, "The losses exist.", using=Only())
-excess = witness.use(recall("fcg20/thm-3.3#excess"), why="The excess risk is $G$.", using=Only())
+exists = so.use("fcg20/thm-3.3#conditions", "The losses exist.", at={L: 1})
+excess = so.use("fcg20/thm-3.3#excess", "The excess risk is $G$.")
 floor, G = sp.Rational(1, 30), CleanLoss(w, v, sigma, x)
-with witness.suppose(norm(w) <= sp.Rational(1, 3)):
-    with witness.at_an_outcome():
-        output = witness.derive(
+with so.suppose(norm(w) <= sp.Rational(1, 3)):
+    with so.at_an_outcome():
+        output = so(
             dot(w, x) <= sp.Rational(12, 25),
             "By Cauchy–Schwarz.",
-            using=Only(witness.apply("vector-cauchy-schwarz", {u: w, v: x}, "For the output.")),
+            so.apply("vector-cauchy-schwarz", "For the output.", *EVERY, at={u: w, v: x}),
         )
-    mean = witness.lift(
+    mean = so.lift(
         (sigma(dot(w, x)) - sigma(dot(v, x))) ** 2 >= 2 * floor,
         "The target's output is 8/15.",
-        using=Only(output, on_target, exists),
+        output,
+        on_target,
+        exists,
     )
-    poor = witness.derive(
+    poor = so(
         above_opt(w) >= floor,
         "So a short $w$ is poor.",
-        using=Only(mean, witness.unfold(G, using=Only()), witness.specialise(excess, w, "At $w$.")),
+        mean,
+        so.unfold(G),
+        so.specialise(excess, w, "At $w$.", *EVERY),
     )
-poor = witness.generalise(w, poor, "Each of them.")
-with witness.suppose(i >= 1):
+poor = so.generalise(w, poor, "Each of them.")
+with so.suppose(i >= 1):
     at = {Y: coins, y: coin, "f": lambda point, sign: -abs(dot(v, point) - 1) - abs(sign**2 - 1)}
-    same = witness.apply("copy", at, "Each example has the law of the population.", using=Only(tosses[0]))
-    none = witness.derive(at["f"](x, coin) >= 0, "Both terms vanish.", using=Only(on_target, tosses[1]))
-    same = witness.derive(at["f"](X[i], coins[i]) >= 0, "So they do there.", using=Only(same, none))
-    label = witness.derive(
-        sp.Eq(coins[i] ** 2, 1) & sp.Eq(Y[i], top + swing * coins[i]), "Its label.", using=Only(same)
-    )
+    same = so.apply("copy", "Each example has the law of the population.", tosses[0], at=at)
+    none = so(at["f"](x, coin) >= 0, "Both terms vanish.", on_target, tosses[1])
+    same = so(at["f"](X[i], coins[i]) >= 0, "So they do there.", same, none)
+    label = so(sp.Eq(coins[i] ** 2, 1) & sp.Eq(Y[i], top + swing * coins[i]), "Its label.", same)
 all_poor = ForAll(t, sp.Implies((t >= 0) & (t * eta * K < 1), above_opt(iterate(t)) >= floor))
-with witness.at_an_outcome(event, witness.generalise(i, label, "For each example.")):
-    run = witness.use(straddle, {"S": coins}, "The run stalls.", using=Only(eighth))
-    with witness.suppose((t >= 0) & (t * eta * K < 1)):
-        early = witness.derive(
-            t**2 <= n, "The printed run has 8000 steps.", using=Only(eighth, thousandth, large)
+with so.at_an_outcome(event, so.generalise(i, label, "For each example.")):
+    run = so.use(straddle, "The run stalls.", eighth, at={"S": coins})
+    with so.suppose((t >= 0) & (t * eta * K < 1)):
+        early = so(t**2 <= n, "The printed run has 8000 steps.", eighth, thousandth, large)
+        one = so.specialise(
+            poor, iterate(t), "So it is poor.", so.specialise(run, t, "The iterate is short.", early)
         )
-        one = witness.specialise(
-            poor,
-            iterate(t),
-            "So it is poor.",
-            using=Only(witness.specialise(run, t, "The iterate is short.", using=Only(early))),
-        )
-    every = witness.generalise(t, one, "At each step.")
-stalls = witness.likely(
-    WithProbability(1 / (2 * n + 2), all_poor), "On that event.", using=Only(event, every)
-)
-slow = witness.derive(sp.log(32 * n) <= n / 10**6, "A logarithm grows slowly.", using=Only(large))
-slow = witness.rewrite(confidence <= sp.sqrt(n) / 1000, [rarity], "Take the root.", using=Only(slow))
-defined = witness.derive(in_domain, "The roots are defined.", using=Only(rarity))
-tiny = witness.derive(
+    every = so.generalise(t, one, "At each step.")
+stalls = so.likely(WithProbability(1 / (2 * n + 2), all_poor), "On that event.", event, every)
+slow = so(sp.log(32 * n) <= n / 10**6, "A logarithm grows slowly.", large)
+slow = so.rewrite(confidence <= sp.sqrt(n) / 1000, [rarity], "Take the root.", slow)
+defined = so(in_domain, "The roots are defined.", rarity)
+tiny = so(
     sp.Eq(stated, (4 + 4 * sp.sqrt(2) * confidence) / sp.sqrt(n) + 8 * K),
     "The bound.",
-    using=Only(*numbers, tuned, defined),
+    *numbers,
+    tuned,
+    defined,
 )
-tiny = witness.derive(stated < floor, "It is smaller.", using=Only(tiny, slow, large, thousandth, defined))
+tiny = so(stated < floor, "It is smaller.", tiny, slow, large, thousandth, defined)
 display(
     poor,
     stalls,
     tiny,
-    *defeat(witness, increasing, stalls, 1 / (8 * n), tiny, defined, [rarity, large, *numbers, thousandth]),
+    *defeat(so, increasing, stalls, 1 / (8 * n), tiny, defined, [rarity, large, *numbers, thousandth]),
 )
-trivial_control(witness, increasing, excess, [on_target, numbers[1]])
+trivial_control(so, increasing, excess, [on_target, numbers[1]])
 increasing.fault(
     "breaks-a-result",
     "a bound for fixed slopes is used on the run",
@@ -1186,10 +1007,10 @@ is_relu, spread = IsReLU(sigma), [Spread(x, alpha, beta), sp.Eq(nu, alpha**4 * b
 stated_relu = (2 * B**2 + 2 * sp.sqrt(2) * B**2 * confidence + 4 * c0 * B * s * width) / (nu * sp.sqrt(n))
 relu = theorem.part(
     "relu",
+    [is_relu, *spread, *(claim.subs(L, 1) for claim in printed_run)],
+    learns(stated_relu),
     displayed=True,
-    hypotheses=[is_relu, *spread, *(claim.subs(L, 1) for claim in printed_run)],
     constants=[c0],
-    conclusion=learns(stated_relu),
 )
 
 
@@ -1229,28 +1050,21 @@ witness = relu.witness(
     ],
     model=on_disc(1000) | {coins: Copies(coin)},
 )
-small = witness.derive((s <= half) & (3000 * c0 * s <= 1), "The noise is small.", using=[])
-named = witness.define(K, c0 * B * s * width / sp.sqrt(n), "As printed.")
-modest = witness.derive(K <= 1, "So $K$ is.", using=Only(named, small, sizes[0], *numbers))
-signed_noise(witness, s, [])
-witness.lift(
-    on(negative) <= on((y < 0) & (y >= -half)),
-    "A quarter of the labels are $-s$.",
-    using=Only(is_relu, small, tosses[1]),
+so = proof_of(witness)
+small = so((s <= half) & (3000 * c0 * s <= 1), "The noise is small.", ...)
+named = so.define(K, c0 * B * s * width / sp.sqrt(n), "As printed.")
+modest = so(K <= 1, "So $K$ is.", named, small, sizes[0], *numbers)
+signed_noise(so, s, [])
+so.lift(
+    on(negative) <= on((y < 0) & (y >= -half)), "A quarter of the labels are $-s$.", is_relu, small, tosses[1]
 )
-stalls = witness.use(
-    recall("fcg20/thm-3.3#stall"),
-    why="The run may stall.",
-    using=Only(witness.steps[-1], Prob(negative) >= half**2),
-)
-defined = witness.derive(in_domain, "The roots are defined.", using=Only(numbers[2]))
-tiny = witness.derive(
-    stated_relu < poor, "The bound is smaller.", using=Only(named, modest, sizes[1], numbers[0], defined)
-)
-display(modest, stalls, tiny, *defeat(witness, relu, stalls, half**3, tiny, defined, numbers))
-witness.use(recall("fcg20/thm-3.3#conditions"), {L: 1}, "The losses exist.", using=Only(is_relu))
-excess = witness.use(recall("fcg20/thm-3.3#excess"), why="The excess risk is $G$.", using=Only())
-trivial_control(witness, relu, excess, [is_relu, bounded, target])
+stalls = so.use("fcg20/thm-3.3#stall", "The run may stall.", witness.steps[-1], Prob(negative) >= half**2)
+defined = so(in_domain, "The roots are defined.", numbers[2])
+tiny = so(stated_relu < poor, "The bound is smaller.", named, modest, sizes[1], numbers[0], defined)
+display(modest, stalls, tiny, *defeat(so, relu, stalls, half**3, tiny, defined, numbers))
+so.use("fcg20/thm-3.3#conditions", "The losses exist.", is_relu, at={L: 1})
+excess = so.use("fcg20/thm-3.3#excess", "The excess risk is $G$.")
+trivial_control(so, relu, excess, [is_relu, bounded, target])
 relu.fault("constant", "a missing factor B²", "The explicit bound needs the factor B² of Lemma 3.5.")
 
 # %% [markdown]
@@ -1268,30 +1082,24 @@ gap_G = 2 * L**2 * B**2 / sp.sqrt(n) + L**2 * wobble
 gap_H = 2 * B**2 * (1 + sp.sqrt(dimension * sp.log(n + 1) / 2)) / sp.sqrt(n) + wobble
 
 
-def through_G(part, near):
-    triangle = part.apply("triangle", {u: best - v}, "Through $v$.")
-    size = part.derive(norm(best) <= 2, "So it is short.", using=Only(near, short_target, triangle))
+def through_G(so, near):
+    triangle = so.apply("triangle", "Through $v$.", *EVERY, at={u: best - v})
+    size = so(norm(best) <= 2, "So it is short.", near, short_target, triangle)
     uniform = CleanLoss(best, v, sigma, x) <= EmpiricalCleanLoss(best, v, sigma, X, n) + gap_G
     return [
-        part.use(
-            recall("fcg20/lemma-3.5#sample"), {w: best, "W": 2}, "Lemma 3.5, on the sample.", using=Only(size)
-        ),
-        part.derive(uniform, "The second event.", using=Only(near, short_target, sure)),
+        so.use("fcg20/lemma-3.5#sample", "Lemma 3.5, on the sample.", size, at={w: best, "W": 2}),
+        so(uniform, "The second event.", near, short_target, sure),
     ]
 
 
-def through_H(part, near):
-    moment = part.lift(norm(x) ** 2 <= B**2, "The second moment.", using=Only(bounded))
-    with part.suppose(norm(w - v) <= norm(v)):
-        converts = part.use(
-            recall("fcg20/lemma-3.5#corrected"), why="Lemma 3.5.", using=Only(moment, part.steps[0])
-        )
+def through_H(so, near):
+    moment = so.lift(norm(x) ** 2 <= B**2, "The second moment.", bounded)
+    with so.suppose(norm(w - v) <= norm(v)):
+        converts = so.use("fcg20/lemma-3.5#corrected", "Lemma 3.5.", moment, so.steps[0])
     uniform = AuxiliaryLoss(best, v, sigma, x) <= EmpiricalAuxiliaryLoss(best, v, sigma, X, n) + gap_H
     return [
-        part.derive(uniform, "The second event.", using=Only(near, short_target, sure)),
-        part.specialise(
-            part.generalise(w, converts, "For each such $w$."), best, "Lemma 3.5.", using=Only(near)
-        ),
+        so(uniform, "The second event.", near, short_target, sure),
+        so.specialise(so.generalise(w, converts, "For each such $w$."), best, "Lemma 3.5.", near),
     ]
 
 
@@ -1299,42 +1107,34 @@ def repair(name, kind, lemma, noise_bound, bound, uniform, links, slope=L):
     covers = K >= noise_bound.subs({delta: delta / 2, L: slope})
     hypotheses = [claim if slope == L else claim.subs(L, 1) for claim in (*lemma.hypotheses, small_step)]
     part = theorem.correction(
-        name, hypotheses=[*kind, *hypotheses, short_target, covers, long_run], conclusion=learns(bound, t < T)
+        name, [*kind, *hypotheses, short_target, covers, long_run], learns(bound, t < T)
     )
-    part.use(recall("fcg20/thm-3.3#conditions"), {L: slope}, "The losses exist.", using=Only())
-    excess = part.use(recall("fcg20/thm-3.3#excess"), why="The excess risk is $G$.", using=Only())
+    so = proof_of(part)
+    so.use("fcg20/thm-3.3#conditions", "The losses exist.", at={L: slope})
+    excess = so.use("fcg20/thm-3.3#excess", "The excess risk is $G$.")
     events = [
-        part.use(lemma, {delta: delta / 2, L: slope}, "The error, for all $w$ near $v$.", using=Only(sure)),
-        part.use(
-            recall(uniform),
-            {delta: delta / 2},
-            "The losses, for all $w$ near $v$.",
-            using=Only(sure, short_target, *kind),
+        so.use(lemma, "The error, for all $w$ near $v$.", sure, at={delta: delta / 2, L: slope}),
+        so.use(
+            uniform, "The losses, for all $w$ near $v$.", sure, short_target, *kind, at={delta: delta / 2}
         ),
     ]
-    ball = part.use(recall("fcg20/lemma-e.6#examples"), {T: n}, "The examples lie in the ball.", using=Only())
-    with part.at_an_outcome(*events, ball):
-        total = part.add_up(norm(X[i]) ** 2 <= B**2, examples, "Each example is in the ball.", using=Only())
-        part.derive(sp.Sum(norm(X[i]) ** 2, examples) / n <= B**2, "Divide by $n$.", using=Only(total))
-        with part.suppose((t >= 0) & (t < T) & (norm(iterate(t) - v) <= norm(v))):
-            quiet = part.derive(
-                norm(error(iterate(t))) <= K,
-                "The first event, on the run.",
-                using=Only(covers, short_target, sure),
+    ball = so.use("fcg20/lemma-e.6#examples", "The examples lie in the ball.", at={T: n})
+    with so.at_an_outcome(*events, ball):
+        total = so.add_up(norm(X[i]) ** 2 <= B**2, examples, "Each example is in the ball.")
+        so(sp.Sum(norm(X[i]) ** 2, examples) / n <= B**2, "Divide by $n$.", total)
+        with so.suppose((t >= 0) & (t < T) & (norm(iterate(t) - v) <= norm(v))):
+            quiet = so(
+                norm(error(iterate(t))) <= K, "The first event, on the run.", covers, short_target, sure
             )
-        part.generalise(t, quiet, "At each step.")
-        hit = part.use(recall("fcg20/lemma-d.1#corrected"), {L: slope}, "Lemma D.1.", using=Only())
-        hit = part.obtain(tau, hit, "Name that time.")
-        chain = links(part, part.derive(norm(best - v) <= norm(v), "It is near $v$.", using=Only(hit)))
-        chain.append(part.specialise(excess, best, "Claim 3.4.", using=Only()))
-        reached = part.derive(
-            above_opt(best) <= bound, "Put the links together.", using=Only(hit, *chain, sure)
-        )
-        done = part.exhibit(
-            part.conclusion.args[2], tau, "That iterate will do.", using=Only(hit, reached, sure)
-        )
-    last = part.likely(part.conclusion, "The two chances add up.", using=Only(*events, done, sure))
-    part.conclude(using=Only(last))
+        so.generalise(t, quiet, "At each step.")
+        hit = so.use("fcg20/lemma-d.1#corrected", "Lemma D.1.", at={L: slope})
+        hit = so.obtain(tau, hit, "Name that time.")
+        chain = links(part, so(norm(best - v) <= norm(v), "It is near $v$.", hit))
+        chain.append(so.specialise(excess, best, "Claim 3.4."))
+        reached = so(above_opt(best) <= bound, "Put the links together.", hit, *chain, sure)
+        done = so.exhibit(part.conclusion.args[2], tau, "That iterate will do.", hit, reached, sure)
+    last = so.likely(part.conclusion, "The two chances add up.", *events, done, sure)
+    so.conclude("", last)
     return part, [quiet, hit, *chain, last]
 
 
@@ -1366,7 +1166,7 @@ for slope, reach in (1, 1), (2, 3):
 labelled = {y: sigma(dot(v, x)) + s * coin, Y: Copies(y), s: half**2, N: 2, K: 4, T: 1}
 corrected_relu.instance("The unit disc, for one step", on_disc(1) | labelled)
 for part in corrected, corrected_smooth, corrected_relu:
-    part.control("No iterate is exact.", conclusion=learns(0, t < T))
+    part.control("No iterate is exact.", learns(0, t < T))
 card(theorem)
 
 # %% [markdown]

@@ -14,36 +14,9 @@
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
-from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    E,
-    Exists,
-    Finite,
-    ForAll,
-    Integrable,
-    Only,
-    Prob,
-    Random,
-    RandomVector,
-    Vector,
-    WithSlope,
-    card,
-    dot,
-    equation,
-    evaluate,
-    exploring,
-    figure,
-    integrate,
-    norm,
-    recall,
-    require,
-    show,
-    table,
-)
-from verify.neuron import AuxiliaryLoss, Loss, Monotone, PopulationDescent, SlopeFloor, StrictlyIncreasing
+from verify import *
+from verify.neuron import *
 
 L, B, C, a, a0, beta, gamma, epsilon, eta, rho = sp.symbols(
     "L B C a a_0 beta gamma epsilon eta rho", positive=True
@@ -72,7 +45,7 @@ theorem = Claim(
     "Population descent under tail bounds",
     source="ocr",
     page="Appendix E.1",
-    paper_uses=["fcg20/lemma-e.2"],
+    paper_uses=["lemma-e.2"],
 )
 bounds = {"exponential": C * sp.exp(-s), "polynomial": C * s**-beta}
 areas = {"exponential": C * sp.exp(-a), "polynomial": C * a ** (1 - beta) / (beta - 1)}
@@ -86,40 +59,33 @@ def marks(event):
     return sp.Piecewise((1, event), (0, True))
 
 
-def layers(part, name, cut):
+def layers(so, name, cut):
     """The excess over `cut` has a mean, which is at most the area under the tail bound."""
-    hypotheses, over, later = part.hypotheses, sp.Max(X - cut, 0), bounds[name].subs(s, sp.Max(s, 0) + cut)
-    with part.suppose(s > 0):
-        inside = part.lift(
-            marks(over > s) <= marks(X >= s + cut), "One event implies the other.", using=Only()
-        )
-        there = part.specialise(hypotheses[0], s + cut, "The tail bound.", using=[])
-        rare = part.derive(Prob(over > s) <= later, "Together.", using=Only(inside, there))
-    every = part.generalise(s, rare, "At each level.")
-    cake = part.apply(
-        "layer-cake",
-        {"X": over, "g": sp.Lambda(s, later)},
-        "Add up the layers.",
-        using=Only(every, *hypotheses[1:]),
+    hypotheses, over, later = so.hypotheses, sp.Max(X - cut, 0), bounds[name].subs(s, sp.Max(s, 0) + cut)
+    with so.suppose(s > 0):
+        inside = so.lift(marks(over > s) <= marks(X >= s + cut), "One event implies the other.")
+        there = so.specialise(hypotheses[0], s + cut, "The tail bound.", ...)
+        rare = so(Prob(over > s) <= later, "Together.", inside, there)
+    every = so.generalise(s, rare, "At each level.")
+    cake = so.apply(
+        "layer-cake", "Add up the layers.", every, *hypotheses[1:], at={"X": over, "g": sp.Lambda(s, later)}
     )
     return inside, there, cake
 
 
 def tail_bounds(name):
     hypotheses = [*tails[name], a >= a0]
-    part = above[name] = moments.supplement(
-        f"{name}-excess", hypotheses=hypotheses, conclusion=excess <= areas[name]
-    )
-    inside, there, cake = layers(part, name, a)
-    display(inside, there, cake, part.conclude("Integrate.", using=Only(cake, *hypotheses[1:])))
+    part = above[name] = moments.supplement(f"{name}-excess", hypotheses, excess <= areas[name])
+    so = proof_of(part)
+    inside, there, cake = layers(so, name, a)
+    so.conclude("Integrate.", cake, *hypotheses[1:])
 
-    whole = beyond[name] = theorem.supplement(
-        f"{name}-tail", hypotheses=hypotheses, conclusion=M <= masses[name]
-    )
-    area = whole.use(part, why="The area under the tail.", using=[])
-    split = whole.lift(M.args[0] <= excess.args[0] + a * marks(X >= a), "Add the rectangle.", using=Only())
-    height = whole.specialise(hypotheses[0], a, "Its height.", using=[])
-    display(split, height, whole.conclude("Together.", using=Only(area, split, height, *hypotheses[1:-1])))
+    whole = beyond[name] = theorem.supplement(f"{name}-tail", hypotheses, M <= masses[name])
+    so = proof_of(whole)
+    area = so.use(part, "The area under the tail.", ...)
+    split = so.lift(M.args[0] <= excess.args[0] + a * marks(X >= a), "Add the rectangle.")
+    height = so.specialise(hypotheses[0], a, "Its height.", ...)
+    so.conclude("Together.", area, split, height, *hypotheses[1:-1])
 
 
 tail_bounds("exponential")
@@ -147,48 +113,45 @@ table([r"$\Pr[X>s]$", "our bound", "$M$, by quadrature", "the integral in (E.10)
 # %% tags=["hide-input"]
 finite_mean = {}
 for name in bounds:
-    part = finite_mean[name] = moments.supplement(
-        f"{name}-finite", hypotheses=tails[name], conclusion=Integrable(X)
-    )
-    cake = layers(part, name, a0)[-1]
-    split = part.lift(X <= a0 + sp.Max(X - a0, 0), "Cut at $a_0$.", using=Only(cake))
-    display(cake, part.conclude("So the mean exists.", using=Only(split)))
+    part = finite_mean[name] = moments.supplement(f"{name}-finite", tails[name], Integrable(X))
+    so = proof_of(part)
+    cake = layers(so, name, a0)[-1]
+    split = so.lift(X <= a0 + sp.Max(X - a0, 0), "Cut at $a_0$.", cake)
+    so.conclude("So the mean exists.", split)
 
 # %% [markdown]
 # In case (b) the paper offers the bound $B^2=2\max(a_0,C)$. The same cut gives it.
 
 
 # %% tags=["hide-input"]
-def cut_at(part, name, level, why):
-    area = part.use(above[name], {a: level}, "The excess.", using=[])
-    split = part.lift(X <= level + sp.Max(X - level, 0), "Cut there.", using=Only())
-    display(area, split, part.conclude(why, using=Only(area, split, *part.hypotheses[1:])))
+def cut_at(so, name, level, why):
+    area = so.use(above[name], "The excess.", ..., at={a: level})
+    split = so.lift(X <= level + sp.Max(X - level, 0), "Cut there.")
+    so.conclude(why, area, split, *so.hypotheses[1:])
 
 
-light = moments.part("exponential", hypotheses=tails["exponential"], conclusion=m2 <= 2 * sp.Max(a0, C))
-cut_at(light, "exponential", a0, "Each of the two terms is at most the maximum.")
+light = moments.part("exponential", tails["exponential"], m2 <= 2 * sp.Max(a0, C))
+so = proof_of(light)
+cut_at(so, "exponential", a0, "Each of the two terms is at most the maximum.")
 
 # %% [markdown]
 # For case (c) it offers $B^2=2\max(a_0,\,C^{1/\beta}/(1-\beta))$. The denominator is negative, which looks
 # like a slip for $\beta-1$. But a law on two points, with $\beta=3$, defeats both readings.
 
 # %% tags=["hide-input"]
-heavy = moments.part(
-    "polynomial",
-    hypotheses=tails["polynomial"],
-    conclusion=m2 <= 2 * sp.Max(a0, C ** (1 / beta) / (1 - beta)),
-)
+heavy = moments.part("polynomial", tails["polynomial"], m2 <= 2 * sp.Max(a0, C ** (1 / beta) / (1 - beta)))
 mended = 2 * sp.Max(a0, C ** (1 / beta) / (beta - 1))
 two_points = {x: Finite({(1, 0): 1 - half**3, (1, 1): half**3}), beta: 3, C: 1, a0: half}
 assert evaluate(m2 > mended, two_points) is True
 witness = heavy.witness("$X$ is 2 with probability 1/8, and otherwise 1.", values=two_points)
-heavy.control("The witness obeys twice the formula with its sign mended.", conclusion=m2 <= 2 * mended)
+heavy.control("The witness obeys twice the formula with its sign mended.", m2 <= 2 * mended)
 heavy.fault(
     "constant",
     "a slip in the formula for the second moment",
     "The moment is finite all the same, and no result uses this formula.",
 )
-witness.refute()
+so = proof_of(witness)
+so.refute()
 
 # %% [markdown]
 # Cut instead at any $a\ge a_0$ where the tail bound is at most 1. The Pareto law attains the result.
@@ -197,10 +160,12 @@ witness.refute()
 
 # %% tags=["hide-input"]
 power = [*tails["polynomial"], a >= a0]
-mean = moments.correction(hypotheses=[*power, C * a**-beta <= 1], conclusion=m2 <= a * beta / (beta - 1))
-cut_at(mean, "polynomial", a, r"The excess is at most $a/(\beta-1)$.")
-doubled = moments.correction("root", hypotheses=[*power, C * a**-beta <= beta - 1], conclusion=m2 <= 2 * a)
-cut_at(doubled, "polynomial", a, "The excess is at most $a$.")
+mean = moments.correction("corrected", [*power, C * a**-beta <= 1], m2 <= a * beta / (beta - 1))
+so = proof_of(mean)
+cut_at(so, "polynomial", a, r"The excess is at most $a/(\beta-1)$.")
+doubled = moments.correction("root", [*power, C * a**-beta <= beta - 1], m2 <= 2 * a)
+so = proof_of(doubled)
+cut_at(so, "polynomial", a, "The excess is at most $a$.")
 
 # %% tags=["hide-input"]
 laws = {
@@ -212,15 +177,13 @@ for label, values in laws.items():
         part.instance(label, values)
 mean.instance("Two points", two_points | {a: 1})
 doubled.instance("Two points", two_points | {a: sp.Rational(4, 5)})
-light.control("A quarter of the bound fails.", conclusion=m2 <= sp.Max(a0, C) / 2)
+light.control("A quarter of the bound fails.", m2 <= sp.Max(a0, C) / 2)
 for part in mean, doubled:
-    part.control("The excess matters.", conclusion=m2 <= a)
+    part.control("The excess matters.", m2 <= a)
 for name in bounds:
-    finite_mean[name].control("The mean can exceed $a_0$.", conclusion=m2 <= a0)
+    finite_mean[name].control("The mean can exceed $a_0$.", m2 <= a0)
     for part in above[name], beyond[name]:
-        part.control(
-            "A twentieth of the bound fails.", conclusion=20 * part.conclusion.lhs <= part.conclusion.rhs
-        )
+        part.control("A twentieth of the bound fails.", 20 * part.conclusion.lhs <= part.conclusion.rhs)
 moments.constant(
     r"bound on $\mathbb E\|x\|^2$ for $a_0\le C=1$",
     printed=2 * a0,
@@ -242,18 +205,17 @@ def some(statement):
     return Exists(t, (t >= 0) & (t < T) & statement)
 
 
-average = theorem.supplement(
-    "average", hypotheses=[sp.Sum(h[k], (k, 0, T - 1)) <= T * c], conclusion=some(h[t] <= c)
-)
-with average.suppose(~average.conclusion):
-    with average.suppose((k >= 0) & (k < T)):
-        with average.suppose(h[k] <= c):
-            found = average.exhibit(average.conclusion, k, "That term would do.", using=Only())
-        large = average.derive(h[k] > c, "So each term is larger.", using=Only(found))
-    first = average.add_up(h[k] >= c, (k, 0, T - 2), "All but the last.", using=Only(large))
-    last = average.specialise(average.generalise(k, large, "Each of them."), T - 1, "The last.", using=Only())
-    absurd = average.derive(average.conclusion, "The sum would be too large.", using=[first, last])
-display(large, first, last, average.conclude("So there is such a term.", using=Only(absurd)))
+average = theorem.supplement("average", [sp.Sum(h[k], (k, 0, T - 1)) <= T * c], some(h[t] <= c))
+so = proof_of(average)
+with so.suppose(~average.conclusion):
+    with so.suppose((k >= 0) & (k < T)):
+        with so.suppose(h[k] <= c):
+            found = so.exhibit(average.conclusion, k, "That term would do.")
+        large = so(h[k] > c, "So each term is larger.", found)
+    first = so.add_up(h[k] >= c, (k, 0, T - 2), "All but the last.", large)
+    last = so.specialise(so.generalise(k, large, "Each of them."), T - 1, "The last.")
+    absurd = so(average.conclusion, "The sum would be too large.", first, last, ...)
+so.conclude("So there is such a term.", absurd)
 
 # %% [markdown]
 # By [Lemma E.2](02-noiseless-steps.ipynb), the distance to $v$ never grows from $D_0=\|w_0-v\|$, and the
@@ -268,30 +230,23 @@ def iterate(k):
 D0, F, H = norm(w0 - v), Loss(w, sigma, x, y), AuxiliaryLoss(w, v, sigma, x)
 monotone, noiseless, exists = Monotone(sigma, L), sp.Eq(y, sigma(dot(v, x))), recall("fcg20/lemma-e.2#exists")
 run, level = [monotone, noiseless, m2 <= B**2, eta <= 1 / (L * B) ** 2], L * D0**2 / (2 * eta * T)
-least = theorem.supplement(
-    "least", hypotheses=run, conclusion=some(((H <= level) & (norm(w - v) <= D0)).subs(w, iterate(t)))
-)
-finite = least.use(exists, why="The expectations exist.")
-whole = least.use(recall("fcg20/lemma-e.2#sharp"), why="Lemma E.2.", using=[finite])
-total = least.derive(
-    sp.Sum(H.subs(w, iterate(k)), (k, 0, T - 1)) <= T * level, "Drop the last distance.", using=Only(whole)
-)
-best = least.obtain(
+least = theorem.supplement("least", run, some(((H <= level) & (norm(w - v) <= D0)).subs(w, iterate(t))))
+so = proof_of(least)
+finite = so.use(exists, "The expectations exist.")
+whole = so.use("fcg20/lemma-e.2#sharp", "Lemma E.2.", finite, ...)
+total = so(sp.Sum(H.subs(w, iterate(k)), (k, 0, T - 1)) <= T * level, "Drop the last distance.", whole)
+best = so.obtain(
     m,
-    least.use(
+    so.use(
         average,
-        {h: sp.Lambda(k, H.subs(w, iterate(k))), c: level},
         "Some term is at most the mean.",
-        using=Only(total),
+        total,
+        at={h: sp.Lambda(k, H.subs(w, iterate(k))), c: level},
     ),
     "Name it.",
 )
-near = least.specialise(whole, m, "Its distance.", using=Only(best))
-least.conclude(
-    "As claimed.",
-    using=Only(least.exhibit(least.conclusion, m, "It will do.", using=Only(best, near, finite))),
-)
-display(whole, total, best, near)
+near = so.specialise(whole, m, "Its distance.", best)
+so.conclude("As claimed.", so.exhibit(least.conclusion, m, "It will do.", best, near, finite))
 
 # %% [markdown]
 # ## Inside and outside
@@ -306,28 +261,17 @@ steep, rise, p = (
     sigma.slope(dot(w, x)),
 )
 risk = theorem.supplement(
-    "risk",
-    hypotheses=[monotone, noiseless, steep, norm(w) <= 4],
-    conclusion=F <= H / gamma + L**2 * norm(w - v) ** 2 * M / 2,
+    "risk", [monotone, noiseless, steep, norm(w) <= 4], F <= H / gamma + L**2 * norm(w - v) ** 2 * M / 2
 )
-with risk.at_an_outcome():
-    example = risk.use(recall("fcg20/fact-c.2#example"), {"z": x}, "At each $x$.", using=[])
-    outside = risk.derive(
-        (rise**2 <= L**2 * norm(w - v) ** 2 * X) & (p >= 0), "Everywhere.", using=Only(example, monotone)
-    )
-    small = risk.derive(
-        sp.Implies(X <= a, abs(dot(w, x)) <= 4 * sp.sqrt(a)), "By Cauchy–Schwarz.", using=Only(norm(w) <= 4)
-    )
-    inside = risk.derive(sp.Implies(X <= a, p >= gamma), "Inside.", using=Only(small, steep))
+so = proof_of(risk)
+with so.at_an_outcome():
+    example = so.use("fcg20/fact-c.2#example", "At each $x$.", ..., at={"z": x})
+    outside = so((rise**2 <= L**2 * norm(w - v) ** 2 * X) & (p >= 0), "Everywhere.", example, monotone)
+    small = so(sp.Implies(X <= a, abs(dot(w, x)) <= 4 * sp.sqrt(a)), "By Cauchy–Schwarz.", norm(w) <= 4)
+    inside = so(sp.Implies(X <= a, p >= gamma), "Inside.", small, steep)
 pointwise = (sigma(dot(w, x)) - y) ** 2 <= rise**2 * p / gamma + L**2 * norm(w - v) ** 2 * M.args[0]
-averaged = risk.lift(pointwise, "One bound or the other applies.", using=Only(outside, inside, noiseless))
-display(
-    outside,
-    small,
-    inside,
-    averaged,
-    risk.conclude("Halve it.", using=Only(averaged, risk.unfold(F), risk.unfold(H))),
-)
+averaged = so.lift(pointwise, "One bound or the other applies.", outside, inside, noiseless)
+so.conclude("Halve it.", averaged, so.unfold(F), so.unfold(H))
 
 # %% [markdown]
 # After the printed $T=\lceil2LD_0^2/(\varepsilon\eta\gamma)\rceil$ steps, or more, the least auxiliary loss is at most $\varepsilon\gamma/4$. And $\|w_t\|\le4$, since $D_0\le3$. We
@@ -337,31 +281,27 @@ display(
 count, start = 2 * L * D0**2 / (epsilon * eta * gamma), [norm(v) <= 1, norm(w0) <= 2]
 enough, F_t = T >= count, Loss(iterate(t), sigma, x, y)
 split = theorem.supplement(
-    "split",
-    hypotheses=[*run, *start, steep, enough],
-    conclusion=some(F_t <= epsilon / 4 + L**2 * D0**2 * M / 2),
+    "split", [*run, *start, steep, enough], some(F_t <= epsilon / 4 + L**2 * D0**2 * M / 2)
 )
-finite = split.use(exists, why="The expectations exist.", using=[])
-best = split.obtain(m, split.use(least, why="A good iterate.", using=[finite]), "Name it.")
-small = split.derive(
-    H.subs(w, iterate(m)) <= epsilon * gamma / 4, "The count suffices.", using=Only(best, enough)
-)
-near = split.derive(norm(iterate(m) - v) <= D0, "It is near the target.", using=Only(best))
-three = split.derive(D0 <= 3, "By the triangle inequality.", using=Only(*start))
-four = split.derive(norm(iterate(m)) <= 4, "And again.", using=Only(near, three, start[0]))
-bound = split.use(risk, {w: iterate(m)}, "Its risk.", using=[four, finite])
-mass = split.lift(M.args[0] >= 0, "A mass is not negative.", using=Only())
-good = split.derive(
+so = proof_of(split)
+finite = so.use(exists, "The expectations exist.", ...)
+best = so.obtain(m, so.use(least, "A good iterate.", finite, ...), "Name it.")
+small = so(H.subs(w, iterate(m)) <= epsilon * gamma / 4, "The count suffices.", best, enough)
+near = so(norm(iterate(m) - v) <= D0, "It is near the target.", best)
+three = so(D0 <= 3, "By the triangle inequality.", *start)
+four = so(norm(iterate(m)) <= 4, "And again.", near, three, start[0])
+bound = so.use(risk, "Its risk.", four, finite, ..., at={w: iterate(m)})
+mass = so.lift(M.args[0] >= 0, "A mass is not negative.")
+good = so(
     F.subs(w, iterate(m)) <= epsilon / 4 + L**2 * D0**2 * M / 2,
     "Insert the bounds.",
-    using=Only(bound, small, near, mass),
+    bound,
+    small,
+    near,
+    mass,
 )
-timely = split.derive((m >= 0) & (m < T), "It comes in time.", using=Only(best))
-split.conclude(
-    "As claimed.",
-    using=Only(split.exhibit(split.conclusion, m, "It will do.", using=Only(timely, good, finite))),
-)
-display(best, small, three, four, bound, good)
+timely = so((m >= 0) & (m < T), "It comes in time.", best)
+so.conclude("As claimed.", so.exhibit(split.conclusion, m, "It will do.", timely, good, finite))
 
 
 # %% [markdown]
@@ -369,27 +309,26 @@ display(best, small, three, four, bound, good)
 
 
 # %% tags=["hide-input"]
-def reaches_epsilon(part, cut, light):
-    finite = part.use(exists, why="The expectations exist.", using=Only(*run))
-    best = part.obtain(
+def reaches_epsilon(so, cut, light):
+    finite = so.use(exists, "The expectations exist.", *run)
+    best = so.obtain(
         m,
-        part.use(split, {a: cut}, "The same run.", using=Only(finite, *part.hypotheses[:8])),
+        so.use(split, "The same run.", finite, *so.hypotheses[:8], at={a: cut}),
         "Name the iterate.",
     )
-    three = part.derive(D0 <= 3, "By the triangle inequality.", using=Only(*start))
-    done = part.exhibit(part.conclusion, m, r"As $\frac14+\frac9{12}=1$.", using=Only(best, three, light))
-    display(light, best, part.conclude("As claimed.", using=Only(done)))
+    three = so(D0 <= 3, "By the triangle inequality.", *start)
+    done = so.exhibit(so.conclusion, m, r"As $\frac14+\frac9{12}=1$.", best, three, light)
+    so.conclude("As claimed.", done)
 
 
 bounded = theorem.part(
-    "a",
-    hypotheses=[*run, *start, SlopeFloor(sigma, gamma, 4 * B), enough, norm(x) <= B],
-    conclusion=some(F_t <= epsilon),
+    "a", [*run, *start, SlopeFloor(sigma, gamma, 4 * B), enough, norm(x) <= B], some(F_t <= epsilon)
 )
+so = proof_of(bounded)
 reaches_epsilon(
-    bounded,
+    so,
     B**2,
-    bounded.lift(sp.Eq(M.args[0].subs(a, B**2), 0), "Nothing lies beyond $B^2$.", using=Only(norm(x) <= B)),
+    so.lift(sp.Eq(M.args[0].subs(a, B**2), 0), "Nothing lies beyond $B^2$.", norm(x) <= B),
 )
 
 # %% tags=["hide-input"]
@@ -397,15 +336,12 @@ cases, corrections = {"b": "exponential", "c": "polynomial"}, {}
 for case, name in cases.items():
     far = masses[name] <= epsilon / (6 * L**2)
     part = corrections[case] = theorem.correction(
-        f"{case}-corrected",
-        hypotheses=[*run, *start, steep, enough, *tails[name], a >= a0, far],
-        conclusion=some(F_t <= epsilon),
+        f"{case}-corrected", [*run, *start, steep, enough, *tails[name], a >= a0, far], some(F_t <= epsilon)
     )
-    part.lift(M.args[0] <= X, "The mass exists.", using=Only())
-    mass = part.use(beyond[name], why="The same law.", using=[])
-    reaches_epsilon(
-        part, a, part.derive(M <= far.rhs, "The choice of $a$.", using=Only(mass, far, *tails[name][1:]))
-    )
+    so = proof_of(part)
+    so.lift(M.args[0] <= X, "The mass exists.")
+    mass = so.use(beyond[name], "The same law.", ...)
+    reaches_epsilon(so, a, so(M <= far.rhs, "The choice of $a$.", mass, far, *tails[name][1:]))
 
 # %% [markdown]
 # For a linear $\sigma$ on a line, a step multiplies $w-v$ by a constant, which gives exact instances.
@@ -435,11 +371,9 @@ for part in least, risk, split, bounded, *corrections.values():
     part.instance(r"$\sigma(z)=2z$, on two points", line)
 split.instance("The same, with mass beyond $a$", line | {a: 2})
 average.instance("Three terms", {h: [5, 1, 3], c: 3, T: 3})
-average.control("The first term need not do.", conclusion=h[0] <= c)
-least.control("The first iterate need not do.", conclusion=H.subs(w, iterate(0)) <= level)
-risk.control(
-    "The first term cannot be halved.", conclusion=F <= H / (2 * gamma) + L**2 * norm(w - v) ** 2 * M / 2
-)
+average.control("The first term need not do.", h[0] <= c)
+least.control("The first iterate need not do.", H.subs(w, iterate(0)) <= level)
+risk.control("The first term cannot be halved.", F <= H / (2 * gamma) + L**2 * norm(w - v) ** 2 * M / 2)
 for part in split, bounded, *corrections.values():
     part.control("One step is not enough.", drop=enough, at=line | {T: 1})
 
@@ -500,14 +434,15 @@ for case, (radius, constants) in radii.items():
         rho >= 4 * sp.sqrt(a0),
     ]
     part = theorem.part(
-        case,
-        hypotheses=[*run, *start, *tails[cases[case]], *granted, sp.Eq(T, sp.ceiling(count))],
-        conclusion=some(F_t <= epsilon),
+        case, [*run, *start, *tails[cases[case]], *granted, sp.Eq(T, sp.ceiling(count))], some(F_t <= epsilon)
     )
-    part.witness("A rare input, and a steep activation.", values=values | constants | {rho: radius}).refute()
+    so = proof_of(
+        part.witness("A rare input, and a steep activation.", values=values | constants | {rho: radius})
+    )
+    so.refute()
     part.control(
         "The witness obeys the bound that counts its tail.",
-        conclusion=some(F_t <= epsilon / 4 + L**2 * D0**2 * m2 / 2),
+        some(F_t <= epsilon / 4 + L**2 * D0**2 * m2 / 2),
     )
     part.faulty_step(
         sp.Eq(M, excess),

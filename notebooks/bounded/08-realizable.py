@@ -9,54 +9,10 @@
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
-from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    Copies,
-    Determined,
-    Disk,
-    E,
-    Exists,
-    Finite,
-    ForAll,
-    Integrable,
-    Iterate,
-    Only,
-    Prob,
-    Random,
-    RandomVector,
-    Sample,
-    Vector,
-    WithProbability,
-    WithSlope,
-    card,
-    closed_form,
-    dot,
-    equation,
-    exploring,
-    figure,
-    norm,
-    recall,
-    require,
-    show,
-)
+from verify import *
 from verify.learn.bounded import DiscPopulation, population_descent, realizable_schedule
-from verify.neuron import (
-    AuxiliaryLoss,
-    AuxiliaryLossAt,
-    IsReLU,
-    Loss,
-    Monotone,
-    OnlineSGD,
-    PopulationDescent,
-    SlopeFloor,
-    Spread,
-    StrictlyIncreasing,
-    activation,
-)
-from verify.neuron.martingales import ConditionalMean
+from verify.neuron import *
 
 B, D, L, R, c = sp.symbols("B D L R c", positive=True)
 alpha, beta, gamma, delta, epsilon, eta, nu = sp.symbols(
@@ -101,8 +57,7 @@ centred, spread, adapted, capped, summed = (
 origin, finite = [sp.Eq(Y[0], 0), sp.Eq(V[0], 0)], [Integrable(Y[T]), Integrable(V[T])]
 below = Y[T] <= R * confidence + kappa * V[T] / R
 tail = bernstein.part(
-    hypotheses=[*origin, adapted, centred, spread, capped, summed, *finite, delta < 1],
-    conclusion=Prob(below) > 1 - delta,
+    "1", [*origin, adapted, centred, spread, capped, summed, *finite, delta < 1], Prob(below) > 1 - delta
 )
 tail
 
@@ -112,24 +67,21 @@ tail
 
 # %% tags=["hide-input"]
 low, moment = S <= confidence, E(sp.exp(S)) <= 1
-markov = bernstein.supplement("markov", hypotheses=[moment], conclusion=Prob(low) >= 1 - delta)
-markov.lift(sp.exp(S) >= (1 - marks(low)) / delta, r"Where $S$ is large, $e^S>1/\delta$.", using=Only())
-markov.conclude("Rearrange.")
+markov = bernstein.supplement("markov", [moment], Prob(low) >= 1 - delta)
+so = proof_of(markov)
+so.lift(sp.exp(S) >= (1 - marks(low)) / delta, r"Where $S$ is large, $e^S>1/\delta$.")
+so.conclude("Rearrange.", *EVERY)
 
-strict = bernstein.supplement(
-    "strict", hypotheses=[moment, Integrable(S), delta < 1], conclusion=Prob(low) > 1 - delta
-)
-weak = strict.use(markov, why="The weak form.")
-point = strict.define(s, E(abs(S)) / (1 - delta), "Far enough out.")
-height = strict.define(c, sp.exp(-s), "The slope of the tangent.")
-tangent = strict.derive(sp.exp(S) >= c * (1 + s - abs(S)), "Convexity.", using=Only(height))
-large = strict.derive(low | (sp.exp(S) >= 1 / delta), "As before.", using=Only())
+strict = bernstein.supplement("strict", [moment, Integrable(S), delta < 1], Prob(low) > 1 - delta)
+so = proof_of(strict)
+weak = so.use(markov, "The weak form.")
+point = so.define(s, E(abs(S)) / (1 - delta), "Far enough out.")
+height = so.define(c, sp.exp(-s), "The slope of the tangent.")
+tangent = so(sp.exp(S) >= c * (1 + s - abs(S)), "Convexity.", height)
+large = so(low | (sp.exp(S) >= 1 / delta), "As before.")
 both = sp.exp(S) >= (1 - marks(low)) / delta + c * (1 + s) * marks(low) - c * abs(S)
-mean = strict.lift(both, "One bound on each side.", using=Only(tangent, large, Integrable(S)))
-strict.conclude(
-    "Equality would make the right side exceed 1.", using=Only(mean, weak, point, moment, delta < 1)
-)
-display(*markov.steps, *strict.steps)
+mean = so.lift(both, "One bound on each side.", tangent, large, Integrable(S))
+so.conclude("Equality would make the right side exceed 1.", mean, weak, point, moment, delta < 1)
 
 
 # %% [markdown]
@@ -137,15 +89,11 @@ display(*markov.steps, *strict.steps)
 
 # %% tags=["hide-input"]
 a = sp.Symbol("a", real=True)
-parabola = tail.derive(sp.Implies(u <= 1, sp.exp(u) <= 1 + u + kappa * u**2), "The parabola.", using=Only())
-up = tail.derive(
-    sp.Implies(u <= 1, sp.exp(a + u) <= sp.exp(a) * (1 + u + kappa * u**2)),
-    "Times $e^a$.",
-    using=Only(parabola),
-)
-down = tail.derive(sp.exp(a) * (1 + u) <= sp.exp(a + u), "The tangent.", using=Only())
-display(parabola, up, down)
-up, down = (tail.generalise([a, u], each, "Anywhere.") for each in (up, down))
+so = proof_of(tail)
+parabola = so(sp.Implies(u <= 1, sp.exp(u) <= 1 + u + kappa * u**2), "The parabola.")
+up = so(sp.Implies(u <= 1, sp.exp(a + u) <= sp.exp(a) * (1 + u + kappa * u**2)), "Times $e^a$.", parabola)
+down = so(sp.exp(a) * (1 + u) <= sp.exp(a + u), "The tangent.")
+up, down = (so.generalise([a, u], each, "Anywhere.") for each in (up, down))
 
 
 # %% [markdown]
@@ -159,73 +107,53 @@ def exponent(k, ahead=0):
 
 
 def at_k(fact):
-    return tail.specialise(fact, k, "At $k$.", using=Only())
+    return so.specialise(fact, k, "At $k$.")
 
 
 ongoing, G = (k >= 0) & (k < T), sp.exp(exponent(k, 1))
-with tail.suppose(ongoing):
+with so.suppose(ongoing):
     one = at_k(capped)
-heights = tail.induct(
-    k, sp.Implies(k <= T, Y[k] <= k * R), why="Add up the steps.", using=Only(one, origin[0])
-)
+heights = so.induct(k, sp.Implies(k <= T, Y[k] <= k * R), "Add up the steps.", one, origin[0])
 so_far = Integrable(sp.exp(exponent(k))) & (E(sp.exp(exponent(k))) <= 1)
-with tail.suppose(k >= 0), tail.suppose(sp.Implies(k <= T, so_far)), tail.suppose(k + 1 <= T):
-    known = tail.derive(so_far, "The claim so far.", using=Only())
-    size = tail.derive(
-        exponent(k, 1) <= k, "The exponent is at most $k$.", using=Only(at_k(summed), at_k(heights))
-    )
-    size = tail.derive(abs(G) <= sp.exp(k), "So the factor is bounded.", using=Only(size))
-    tail.apply("domination", {"X": G, "Y": sp.exp(k)}, "It has a mean.", using=Only(size))
+with so.suppose(k >= 0), so.suppose(sp.Implies(k <= T, so_far)), so.suppose(k + 1 <= T):
+    known = so(so_far, "The claim so far.")
+    size = so(exponent(k, 1) <= k, "The exponent is at most $k$.", at_k(summed), at_k(heights))
+    size = so(abs(G) <= sp.exp(k), "So the factor is bounded.", size)
+    so.apply("domination", "It has a mean.", size, at={"X": G, "Y": sp.exp(k)})
     means = [
-        tail.specialise(at_k(each), [G, sp.exp(k)], "Against $G$.", using=Only(at_k(adapted), size))
+        so.specialise(at_k(each), [G, sp.exp(k)], "Against $G$.", at_k(adapted), size)
         for each in (centred, spread)
     ]
-    with tail.at_an_outcome(at_k(capped)):
-        above = tail.specialise(up, [exponent(k, 1), step / R], "At the step.", using=Only())
-        under = tail.specialise(
-            down, [exponent(k, 1), kappa * variance / R**2], "At the variance.", using=Only()
-        )
-    after = tail.lift(
-        sp.exp(exponent(k + 1)) <= G + G * step / R + kappa * G * step**2 / R**2,
-        "The parabola.",
-        using=Only(above),
+    with so.at_an_outcome(at_k(capped)):
+        above = so.specialise(up, [exponent(k, 1), step / R], "At the step.")
+        under = so.specialise(down, [exponent(k, 1), kappa * variance / R**2], "At the variance.")
+    after = so.lift(
+        sp.exp(exponent(k + 1)) <= G + G * step / R + kappa * G * step**2 / R**2, "The parabola.", above
     )
-    before = tail.lift(
-        G + kappa * G * variance / R**2 <= sp.exp(exponent(k)), "The tangent.", using=Only(under)
-    )
-    kept = tail.derive(
-        so_far.subs(k, k + 1), "Put in the conditional means.", using=Only(known, after, before, *means)
-    )
-first = tail.lift(sp.Eq(sp.exp(exponent(0)), 1), "At the start.", using=Only(*origin))
-always = tail.induct(k, sp.Implies(k <= T, so_far), why="By induction.", using=Only(first, kept))
-rare = tail.use(
+    before = so.lift(G + kappa * G * variance / R**2 <= sp.exp(exponent(k)), "The tangent.", under)
+    kept = so(so_far.subs(k, k + 1), "Put in the conditional means.", known, after, before, *means)
+first = so.lift(sp.Eq(sp.exp(exponent(0)), 1), "At the start.", *origin)
+always = so.induct(k, sp.Implies(k <= T, so_far), "By induction.", first, kept)
+rare = so.use(
     strict,
-    {S: exponent(T)},
     "Markov's inequality.",
-    using=Only(tail.specialise(always, T, "At the end.", using=Only()), *finite, delta < 1),
+    so.specialise(always, T, "At the end."),
+    *finite,
+    delta < 1,
+    at={S: exponent(T)},
 )
-same = tail.lift(marks(exponent(T) <= confidence) <= marks(below), "Multiply by $R$.", using=Only())
-display(
-    heights,
-    size,
-    *means,
-    after,
-    before,
-    kept,
-    always,
-    rare,
-    tail.conclude("That is the event.", using=Only(rare, same)),
-)
+same = so.lift(marks(exponent(T) <= confidence) <= marks(below), "Multiply by $R$.")
+so.conclude("That is the event.", rare, same)
 
 # %% tags=["hide-input"]
 signs = {y: Finite({-1: half, 1: half}), U: Copies(y), X: lambda _: [0], delta: half}
 walk = {Y: sp.Lambda(k, sp.Sum(U[i], (i, 1, k))), V: sp.Lambda(k, k)}
 tail.instance("Three fair signs", signs | walk | {T: 3, R: 2})
 tail.instance("Two fair signs", signs | walk | {T: 2, R: 1, delta: 1 - tenth})
-tail.control(r"The probability of failure can reach $\delta/4$.", conclusion=Prob(below) > 1 - delta / 4)
+tail.control(r"The probability of failure can reach $\delta/4$.", Prob(below) > 1 - delta / 4)
 for part in markov, strict:
     part.instance("Two values", {S: Finite({1: 3 * tenth, -2: 7 * tenth}), delta: 4 * tenth})
-    part.control(r"The probability of failure can exceed $\delta/2$.", conclusion=Prob(low) >= 1 - delta / 2)
+    part.control(r"The probability of failure can exceed $\delta/2$.", Prob(low) >= 1 - delta / 2)
 card(bernstein)
 
 # %% [markdown]
@@ -243,7 +171,7 @@ transfer = Claim(
     "The expected losses of SGD",
     source="ocr",
     page="Appendix E.2",
-    paper_uses=["fcg20/lemma-e.7"],
+    paper_uses=["lemma-e.7"],
 )
 f, sample = sp.Function("f", real=True), Sample(X, Y, x, y)
 fair = ForAll(w, Integrable(sp.exp(f(w, x))) & (E(sp.exp(f(w, x))) <= 1))
@@ -263,56 +191,48 @@ def product(end):
 
 chernoff = transfer.supplement(
     "chernoff",
-    hypotheses=[sample, fair, bounded, past],
-    conclusion=WithProbability(1 - delta, total(f(W[k], X[k + 1])) <= confidence),
+    [sample, fair, bounded, past],
+    WithProbability(1 - delta, total(f(W[k], X[k + 1])) <= confidence),
 )
 so_far, factor = Integrable(product(t)) & (E(product(t)) <= 1), sp.exp(f(W[t], X[t + 1]))
-with chernoff.suppose(t >= 0), chernoff.suppose(sp.Implies(t <= T, so_far)), chernoff.suppose(t + 1 <= T):
-    before = chernoff.derive(so_far, "The claim so far.", using=Only())
-    copied = chernoff.apply(
+so = proof_of(chernoff)
+with so.suppose(t >= 0), so.suppose(sp.Implies(t <= T, so_far)), so.suppose(t + 1 <= T):
+    before = so(so_far, "The claim so far.")
+    copied = so.apply(
         "copy",
-        {"f": lambda point, _: sp.exp(f(w, point)), "i": t + 1},
         "The next example is a copy.",
-        using=Only(sample),
+        sample,
+        at={"f": lambda point, _: sp.exp(f(w, point)), "i": t + 1},
     )
     fresh = sp.exp(f(w, X[t + 1]))
-    fixed = chernoff.derive(
+    fixed = so(
         Integrable(fresh) & (E(fresh) <= 1),
         "For a fixed $w$.",
-        using=Only(copied, chernoff.specialise(fair, w, "At $w$.")),
+        copied,
+        so.specialise(fair, w, "At $w$."),
     )
-    with chernoff.at_an_outcome():
-        small = chernoff.add_up(
-            f(W[k], X[k + 1]) <= 1, (k, 0, t - 1), "Each term is at most 1.", using=Only(bounded)
-        )
-        last = chernoff.specialise(bounded, [W[t], X[t + 1]], "So is the next.", using=Only())
-    chernoff.lift(product(t) * factor <= sp.exp(t + 1), "So the product has a mean.", using=Only(small, last))
+    with so.at_an_outcome():
+        small = so.add_up(f(W[k], X[k + 1]) <= 1, (k, 0, t - 1), "Each term is at most 1.", bounded)
+        last = so.specialise(bounded, [W[t], X[t + 1]], "So is the next.")
+    so.lift(product(t) * factor <= sp.exp(t + 1), "So the product has a mean.", small, last)
     at = {"G": product(t), "z": W[t], "Phi": sp.Lambda(w, fresh), "g": lambda _: 1, "m": t, "n": t + 1}
-    seen = chernoff.specialise(past, t, "The past.", using=Only())
-    tower = chernoff.apply(
+    seen = so.specialise(past, t, "The past.")
+    tower = so.apply(
         "fresh",
-        at,
         "$W_t$ is fixed for the next example.",
-        using=Only(sample, seen, chernoff.generalise(w, fixed, "For each $w$.")),
+        sample,
+        seen,
+        so.generalise(w, fixed, "For each $w$."),
+        at=at,
     )
-    split = chernoff.lift(
-        sp.Eq(product(t + 1), product(t) * factor), "Split off the last factor.", using=Only()
-    )
-    kept = chernoff.derive(
-        so_far.subs(t, t + 1), "So the mean does not grow.", using=Only(before, tower, split)
-    )
-first = chernoff.lift(sp.Eq(product(0), 1, evaluate=False), "The sum is empty.", using=Only())
-always = chernoff.induct(t, sp.Implies(t <= T, so_far), why="By induction.", using=Only(first, kept))
-rare = chernoff.use(
-    markov,
-    {S: product(T).args[0]},
-    "Markov's inequality.",
-    using=Only(chernoff.specialise(always, T, "At the end.", using=Only())),
+    split = so.lift(sp.Eq(product(t + 1), product(t) * factor), "Split off the last factor.")
+    kept = so(so_far.subs(t, t + 1), "So the mean does not grow.", before, tower, split)
+first = so.lift(sp.Eq(product(0), 1, evaluate=False), "The sum is empty.")
+always = so.induct(t, sp.Implies(t <= T, so_far), "By induction.", first, kept)
+rare = so.use(
+    markov, "Markov's inequality.", so.specialise(always, T, "At the end."), at={S: product(T).args[0]}
 )
-chernoff.conclude(
-    "As claimed.", using=Only(chernoff.likely(chernoff.conclusion, "That is the event.", using=Only(rare)))
-)
-display(fixed, small, tower, split, always, rare)
+so.conclude("As claimed.", so.likely(chernoff.conclusion, "That is the event.", rare))
 
 # %% [markdown]
 # Within a distance $D$ of the target, the auxiliary loss lies between 0 and $R=L^3B^2D^2/2$. On $[0,1]$ we have $e^{-u}\le1-5u/8$, since $1-1/e>5/8$.
@@ -325,67 +245,52 @@ example, clean = recall("fcg20/fact-c.2#example"), sigma(dot(v, x))
 ceiling, near = L**3 * B**2 * D**2 / 2, norm(w - v) <= D
 
 
-def with_means(part):
-    moment = part.lift(norm(x) ** 2 <= B**2, "The second moment.", using=Only(in_ball))
-    return moment, part.use(
-        recall("fcg20/lemma-e.2#exists"),
-        {"y": y if noiseless in part.facts else clean, "L": L if monotone in part.facts else 1},
+def with_means(so):
+    moment = so.lift(norm(x) ** 2 <= B**2, "The second moment.", in_ball)
+    return moment, so.use(
+        "fcg20/lemma-e.2#exists",
         "The expectations exist.",
-        using=[],
+        ...,
+        at={"y": y if noiseless in so.facts else clean, "L": L if monotone in so.facts else 1},
     )
 
 
 noiseless, gap = sp.Eq(y, clean), (share * H - H_x) / ceiling
-one_factor = transfer.supplement(
-    "factor", hypotheses=[monotone, in_ball, near], conclusion=(H <= ceiling) & (E(sp.exp(gap)) <= 1)
-)
-with one_factor.at_an_outcome():
-    here = one_factor.use(example, {z: x}, "At each $x$.", using=Only(monotone))
-    meaning = one_factor.unfold(H_x)
-    top = one_factor.derive(
+one_factor = transfer.supplement("factor", [monotone, in_ball, near], (H <= ceiling) & (E(sp.exp(gap)) <= 1))
+so = proof_of(one_factor)
+with so.at_an_outcome():
+    here = so.use(example, "At each $x$.", monotone, at={z: x})
+    meaning = so.unfold(H_x)
+    top = so(
         (H_x >= 0) & (H_x <= L**3 * norm(w - v) ** 2 * norm(x) ** 2 / 2),
         "Its last claim.",
-        using=Only(here, meaning, monotone),
+        here,
+        meaning,
+        monotone,
     )
-    within = one_factor.derive(
-        (H_x >= 0) & (H_x <= ceiling), "So it lies in $[0,R]$.", using=Only(top, in_ball, near)
-    )
-    chord = one_factor.derive(
+    within = so((H_x >= 0) & (H_x <= ceiling), "So it lies in $[0,R]$.", top, in_ball, near)
+    chord = so(
         sp.Implies((u >= 0) & (u <= 1), sp.exp(a - u) <= sp.exp(a) * (1 - share * u)),
         "The chord.",
-        using=Only(
-            one_factor.derive(
-                sp.Implies((u >= 0) & (u <= 1), sp.exp(-u) <= 1 - share * u), "Convexity.", using=Only()
-            )
-        ),
+        so(sp.Implies((u >= 0) & (u <= 1), sp.exp(-u) <= 1 - share * u), "Convexity."),
     )
-    chord = one_factor.specialise(
-        one_factor.generalise([a, u], chord, "Anywhere."),
+    chord = so.specialise(
+        so.generalise([a, u], chord, "Anywhere."),
         [share * H / ceiling, H_x / ceiling],
         "At the loss.",
-        using=Only(within),
+        within,
     )
-same = one_factor.lift(sp.Eq(H_x, meaning.relation.rhs), "Its mean is $H$.", using=Only(meaning))
-unbiased = one_factor.derive(sp.Eq(E(H_x), H), "By definition.", using=Only(same))
-cap = one_factor.lift(H_x <= ceiling, "Average.", using=Only(within))
+same = so.lift(sp.Eq(H_x, meaning.relation.rhs), "Its mean is $H$.", meaning)
+unbiased = so(sp.Eq(E(H_x), H), "By definition.", same)
+cap = so.lift(H_x <= ceiling, "Average.", within)
 scale = sp.exp(share * H / ceiling)
-mean = one_factor.lift(sp.exp(gap) <= scale - share * scale * H_x / ceiling, "Average.", using=Only(chord))
-back = one_factor.specialise(
-    one_factor.generalise(
-        a, one_factor.derive(sp.exp(a) * (1 - a) <= 1, r"As $1-a\le e^{-a}$.", using=Only()), "Anywhere."
-    ),
+mean = so.lift(sp.exp(gap) <= scale - share * scale * H_x / ceiling, "Average.", chord)
+back = so.specialise(
+    so.generalise(a, so(sp.exp(a) * (1 - a) <= 1, r"As $1-a\le e^{-a}$."), "Anywhere."),
     share * H / ceiling,
     "At the mean.",
-    using=Only(),
 )
-display(
-    within,
-    chord,
-    unbiased,
-    mean,
-    back,
-    one_factor.conclude("Together.", using=Only(unbiased, cap, mean, back)),
-)
+so.conclude("Together.", unbiased, cap, mean, back)
 
 
 # %% [markdown]
@@ -405,50 +310,39 @@ expected, seen = AuxiliaryLoss(iterate(k), v, sigma, x), AuxiliaryLossAt(iterate
 drawn = [monotone, sample, in_ball]
 sharp = transfer.supplement(
     "sharp",
-    hypotheses=[*drawn, stays(D)],
-    conclusion=WithProbability(1 - delta, share * total(expected) <= total(seen) + ceiling * confidence),
+    [*drawn, stays(D)],
+    WithProbability(1 - delta, share * total(expected) <= total(seen) + ceiling * confidence),
 )
 own = sp.Lambda((w, z), sp.Piecewise(((share * H - H_z) / ceiling, near), (0, True)))
-_, exist = with_means(sharp)
+so = proof_of(sharp)
+_, exist = with_means(so)
 good = Integrable(sp.exp(own(w, x))) & (E(sp.exp(own(w, x))) <= 1)
-positive = sharp.derive(H_z >= 0, "The slope is not negative.", using=Only(sharp.unfold(H_z), monotone))
-with sharp.suppose(near):
-    with sharp.at_an_outcome():
-        above = sharp.specialise(sharp.generalise(z, positive, "At any example."), x, "At $x$.", using=Only())
-    sharp.lift(sp.exp(gap) <= scale, "The mean exists.", using=Only(above))
-    inside = sharp.use(one_factor, why="Near the target.", using=Only(monotone, in_ball, exist))
-    same = sharp.lift(sp.Eq(sp.exp(own(w, x)), sp.exp(gap)), "That is $f$.", using=Only())
-with sharp.suppose(~near):
-    outside = sharp.lift(sp.Eq(sp.exp(own(w, x)), 1), "Farther out.", using=Only())
-with sharp.suppose(near):
-    one = sharp.derive(good, "In the first case.", using=Only(inside, same))
-with sharp.suppose(~near):
-    two = sharp.derive(good, "In the second.", using=Only(outside))
-either = sharp.generalise(w, sharp.derive(good, "In either case.", using=Only(one, two)), "For each $w$.")
-small = sharp.generalise(
-    [w, z], sharp.derive(own(w, z) <= 1, "And $f$ is at most 1.", using=Only(inside, positive)), "Everywhere."
-)
+positive = so(H_z >= 0, "The slope is not negative.", so.unfold(H_z), monotone)
+with so.suppose(near):
+    with so.at_an_outcome():
+        above = so.specialise(so.generalise(z, positive, "At any example."), x, "At $x$.")
+    so.lift(sp.exp(gap) <= scale, "The mean exists.", above)
+    inside = so.use(one_factor, "Near the target.", monotone, in_ball, exist)
+    same = so.lift(sp.Eq(sp.exp(own(w, x)), sp.exp(gap)), "That is $f$.")
+with so.suppose(~near):
+    outside = so.lift(sp.Eq(sp.exp(own(w, x)), 1), "Farther out.")
+with so.suppose(near):
+    one = so(good, "In the first case.", inside, same)
+with so.suppose(~near):
+    two = so(good, "In the second.", outside)
+either = so.generalise(w, so(good, "In either case.", one, two), "For each $w$.")
+small = so.generalise([w, z], so(own(w, z) <= 1, "And $f$ is at most 1.", inside, positive), "Everywhere.")
 pull = (sigma(dot(w, X[i + 1])) - sigma(dot(v, X[i + 1]))) * sigma.slope(dot(w, X[i + 1])) * X[i + 1]
 run = Iterate(sp.Lambda((i, w), w - eta * pull), w0, k)  # written out, it shows which examples it reads
-event = sharp.use(
-    chernoff, {f: own, W: sp.Lambda(k, run)}, "Along the run.", using=Only(sample, either, small)
-)
-with sharp.at_an_outcome(event):
+event = so.use(chernoff, "Along the run.", sample, either, small, at={f: own, W: sp.Lambda(k, run)})
+with so.at_an_outcome(event):
     term = sp.Eq(own(run, X[k + 1]), (share * expected - seen) / ceiling)
-    same = sharp.derive(sp.Eq(run, iterate(k)), "The run is SGD.", using=Only())
-    with sharp.suppose(ongoing):
-        each = sharp.rewrite(
-            term,
-            [same],
-            "It stays near.",
-            using=Only(sharp.derive(norm(iterate(k) - v) <= D, "By hypothesis.", using=Only())),
-        )
-    there = sharp.add_up(term, (k, 0, T - 1), "Add up.", using=Only(each))
-    there = sharp.derive(sharp.conclusion.args[2], "Multiply by $R$.", using=Only(there))
-sharp.conclude(
-    "As claimed.", using=Only(sharp.likely(sharp.conclusion, "On that event.", using=Only(event, there)))
-)
-display(either, small, there, sharp.steps[-1])
+    same = so(sp.Eq(run, iterate(k)), "The run is SGD.")
+    with so.suppose(ongoing):
+        each = so.rewrite(term, [same], "It stays near.", so(norm(iterate(k) - v) <= D, "By hypothesis."))
+    there = so.add_up(term, (k, 0, T - 1), "Add up.", each)
+    there = so(sharp.conclusion.args[2], "Multiply by $R$.", there)
+so.conclude("As claimed.", so.likely(sharp.conclusion, "On that event.", event, there))
 
 # %% [markdown]
 # Lemma E.8 is the case $D=D_0=\|w_0-v\|$, with $8/5$ in place of its 4. If $D_0=0$, its left side vanishes.
@@ -456,39 +350,33 @@ display(either, small, there, sharp.steps[-1])
 # %% tags=["hide-input"]
 D0 = norm(w0 - v)
 bound = total(expected) / T <= 4 * total(seen) / T + 2 * B**2 * L**3 * D0**2 * confidence / T
-printed = transfer.part(
-    hypotheses=[*drawn, stays(D0), delta < 1], conclusion=WithProbability(1 - delta, bound)
-)
-moment, exist = with_means(printed)
-positive = printed.derive(H_z >= 0, "The slope is not negative.", using=Only(printed.unfold(H_z), monotone))
-small = printed.use(
-    recall("fcg20/lemma-e.2#signal"), {y: clean}, "Near the target.", using=Only(monotone, moment, exist)
-)
-small = printed.generalise(
+printed = transfer.part("1", [*drawn, stays(D0), delta < 1], WithProbability(1 - delta, bound))
+so = proof_of(printed)
+moment, exist = with_means(so)
+positive = so(H_z >= 0, "The slope is not negative.", so.unfold(H_z), monotone)
+small = so.use("fcg20/lemma-e.2#signal", "Near the target.", monotone, moment, exist, at={y: clean})
+small = so.generalise(
     w,
-    printed.derive(H <= L**3 * B**2 * norm(w - v) ** 2 / 2, "Its last claim.", using=Only(small)),
+    so(H <= L**3 * B**2 * norm(w - v) ** 2 / 2, "Its last claim.", small),
     "For each $w$.",
 )
-with printed.at_an_outcome():
-    positive = printed.specialise(
-        printed.generalise([w, z], positive, "Anywhere."),
-        [iterate(k), X[k + 1]],
-        "Along the run.",
-        using=Only(),
+with so.at_an_outcome():
+    positive = so.specialise(
+        so.generalise([w, z], positive, "Anywhere."), [iterate(k), X[k + 1]], "Along the run."
     )
-    positive = printed.add_up(seen >= 0, (k, 0, T - 1), "Add up.", using=Only(positive))
-with printed.suppose(D0 > 0):
-    event = printed.use(sharp, {D: D0}, "With this radius.", using=[])
-    with printed.at_an_outcome(event, positive):
-        there = printed.derive(bound, "The printed constants are larger.", using=Only(delta < 1))
-    moving = printed.likely(printed.conclusion, "On that event.", using=Only(event, there))
-with printed.suppose(D0 <= 0):
-    with printed.at_an_outcome(positive):
-        each = printed.specialise(small, iterate(k), "Along the run.", using=Only())
-        none = printed.add_up(expected <= 0, (k, 0, T - 1), "It stays at the target.", using=Only(each))
-        there = printed.derive(bound, "The right side is not negative.", using=Only(none, delta < 1))
-    resting = printed.likely(printed.conclusion, "Almost surely.", using=Only(there))
-display(event, moving, none, printed.conclude("In either case.", using=Only(moving, resting)))
+    positive = so.add_up(seen >= 0, (k, 0, T - 1), "Add up.", positive)
+with so.suppose(D0 > 0):
+    event = so.use(sharp, "With this radius.", ..., at={D: D0})
+    with so.at_an_outcome(event, positive):
+        there = so(bound, "The printed constants are larger.", delta < 1)
+    moving = so.likely(printed.conclusion, "On that event.", event, there)
+with so.suppose(D0 <= 0):
+    with so.at_an_outcome(positive):
+        each = so.specialise(small, iterate(k), "Along the run.")
+        none = so.add_up(expected <= 0, (k, 0, T - 1), "It stays at the target.", each)
+        there = so(bound, "The right side is not negative.", none, delta < 1)
+    resting = so.likely(printed.conclusion, "Almost surely.", there)
+so.conclude("In either case.", moving, resting)
 
 # %% tags=["hide-input"]
 labels = {y: clean, X: Copies(x), Y: Copies(y)}
@@ -497,12 +385,10 @@ two |= {v: [half], w0: [1], w: w0, D: half, T: 2, delta: 1 - tenth}
 for part in one_factor, sharp, printed:
     part.instance("ReLU on two points", two)
 chernoff.instance("Two points", two | {f: sp.Lambda((w, z), sp.Min(dot(v, z) - 1, 0)), W: lambda _: [0]})
-chernoff.control("The sum can reach 0.", conclusion=WithProbability(1, product(T) < 1))
-one_factor.control("The mean is above 1/2.", conclusion=E(sp.exp(gap)) <= half)
+chernoff.control("The sum can reach 0.", WithProbability(1, product(T) < 1))
+one_factor.control("The mean is above 1/2.", E(sp.exp(gap)) <= half)
 for part in sharp, printed:
-    part.control(
-        "The losses seen can all be 0.", conclusion=WithProbability(1, total(expected) <= 4 * total(seen))
-    )
+    part.control("The losses seen can all be 0.", WithProbability(1, total(expected) <= 4 * total(seen)))
 transfer.constant(r"factor of $\sum H_t$", printed=4, proved=1 / share)
 card(transfer)
 
@@ -522,7 +408,7 @@ theorem = Claim(
     "Descent and SGD without noise",
     source="ocr",
     page="Appendix E",
-    paper_uses=["fcg20/lemma-3.5", "fcg20/lemma-e.2", "fcg20/lemma-e.6", "fcg20/lemma-e.8"],
+    paper_uses=["lemma-3.5", "lemma-e.2", "lemma-e.6", "lemma-e.8"],
 )
 F, small_step, unit = Loss(w, sigma, x, y), eta <= 1 / (L * B) ** 2, norm(v) <= 1
 count, steep, start = 2 * L * D0**2 / (epsilon * eta * gamma), SlopeFloor(sigma, gamma, 4 * B), norm(w0) <= 2
@@ -541,13 +427,10 @@ def by_sgd(statement, end=N):
     return WithProbability(1 - delta, some(statement, iterate, end))
 
 
-descent_a = theorem.part(
-    "a-descent", hypotheses=[*case_a, T >= count], conclusion=some(F <= epsilon, descent, T)
-)
-same = descent_a.use(
-    recall("fcg20/thm-e.4#a"), why="This is case (a) of Theorem E.4.", using=with_means(descent_a)
-)
-display(same, descent_a.conclude("As claimed.", using=Only(same)))
+descent_a = theorem.part("a-descent", [*case_a, T >= count], some(F <= epsilon, descent, T))
+so = proof_of(descent_a)
+same = so.use("fcg20/thm-e.4#a", "This is case (a) of Theorem E.4.", *with_means(so), ...)
+so.conclude("As claimed.", same)
 
 # %% [markdown]
 # For SGD, [Lemma E.6](02-noiseless-steps.ipynb) bounds the losses seen, and Lemma E.8 the expected ones. Together they give
@@ -557,48 +440,40 @@ display(same, descent_a.conclude("As claimed.", using=Only(same)))
 level = 2 * L * D0**2 * (1 + confidence) / (eta * N)
 between = (norm(iterate(N) - v) <= norm(w - v)) & (norm(w - v) <= D0)
 reached = (H <= level) & between
-sgd_level = theorem.supplement(
-    "sgd-level", hypotheses=[*drawn, small_step, delta < 1], conclusion=by_sgd(reached)
-)
-ball = sgd_level.use(recall("fcg20/lemma-e.6#examples"), {"T": N}, "The examples lie in the ball.", using=[])
-with sgd_level.at_an_outcome(ball):
-    path = sgd_level.use(
-        recall("fcg20/lemma-e.6#path"),
-        {"X": sp.Lambda(i, X[i]), "T": N},
-        "Lemma E.6.",
-        using=Only(monotone, small_step),
+sgd_level = theorem.supplement("sgd-level", [*drawn, small_step, delta < 1], by_sgd(reached))
+so = proof_of(sgd_level)
+ball = so.use("fcg20/lemma-e.6#examples", "The examples lie in the ball.", ..., at={"T": N})
+with so.at_an_outcome(ball):
+    path = so.use(
+        "fcg20/lemma-e.6#path", "Lemma E.6.", monotone, small_step, at={"X": sp.Lambda(i, X[i]), "T": N}
     )
-    with sgd_level.suppose((k >= 0) & (k < N)):
-        each = sgd_level.specialise(path, k, "At each step.", using=Only())
-near_all = sgd_level.generalise(
+    with so.suppose((k >= 0) & (k < N)):
+        each = so.specialise(path, k, "At each step.")
+near_all = so.generalise(
     k,
-    sgd_level.derive(
-        sp.Implies((k >= 0) & (k < N), norm(iterate(k) - v) <= D0), "The run stays near.", using=Only(each)
-    ),
+    so(sp.Implies((k >= 0) & (k < N), norm(iterate(k) - v) <= D0), "The run stays near.", each),
     "All the way.",
 )
-event = sgd_level.use(printed, {T: N}, "Lemma E.8.", using=[near_all])
-with sgd_level.at_an_outcome(event, path):
-    few = sgd_level.derive(total(seen, N) <= L * D0**2 / (2 * eta), "The losses seen.", using=Only())
-    few = sgd_level.derive(
+event = so.use(printed, "Lemma E.8.", near_all, ..., at={T: N})
+with so.at_an_outcome(event, path):
+    few = so(total(seen, N) <= L * D0**2 / (2 * eta), "The losses seen.")
+    few = so(
         total(expected, N) <= N * level,
         r"The expected ones, as $L^2B^2\le1/\eta$.",
-        using=Only(few, small_step, delta < 1),
+        few,
+        small_step,
+        delta < 1,
     )
-    found = sgd_level.use(
-        recall("fcg20/thm-e.4#average"),
-        {"h": sp.Lambda(k, expected), "c": level, "T": N},
+    found = so.use(
+        "fcg20/thm-e.4#average",
         "Some term is at most the mean.",
-        using=Only(few),
+        few,
+        at={"h": sp.Lambda(k, expected), "c": level, "T": N},
     )
-    best = sgd_level.obtain(m, found, "Name it.")
-    between = sgd_level.derive(between.subs(w, iterate(m)), "Its distance.", using=Only(best))
-    there = sgd_level.exhibit(some(reached, iterate, N), m, "It will do.", using=Only(best, between))
-sgd_level.conclude(
-    "As claimed.",
-    using=Only(sgd_level.likely(sgd_level.conclusion, "On that event.", using=Only(event, there))),
-)
-display(path, event, few, best, between)
+    best = so.obtain(m, found, "Name it.")
+    between = so(between.subs(w, iterate(m)), "Its distance.", best)
+    there = so.exhibit(some(reached, iterate, N), m, "It will do.", best, between)
+so.conclude("As claimed.", so.likely(sgd_level.conclusion, "On that event.", event, there))
 
 
 # %% [markdown]
@@ -607,54 +482,49 @@ display(path, event, few, best, between)
 
 
 # %% tags=["hide-input"]
-def converts(part, tolerance, to_risk):
+def converts(so, tolerance, to_risk):
     """For every w within D_0 of the target, an auxiliary loss of `tolerance` gives a risk of epsilon."""
-    known = with_means(part)
-    with part.suppose((H <= tolerance) & (norm(w - v) <= D0)):
-        bound = to_risk(part, known)
-        same = part.lift(
+    known = with_means(so)
+    with so.suppose((H <= tolerance) & (norm(w - v) <= D0)):
+        bound = to_risk(so, known)
+        same = so.lift(
             sp.Eq((sigma(dot(w, x)) - y) ** 2, (sigma(dot(w, x)) - clean) ** 2),
             "Without noise the risk is $G$.",
-            using=Only(noiseless, known[1]),
+            noiseless,
+            known[1],
         )
-        risk = part.derive(F <= epsilon, "So it is small.", using=Only(bound, same))
-    display(bound, risk)
-    return part.generalise(w, risk, "For each such $w$."), known
+        risk = so(F <= epsilon, "So it is small.", bound, same)
+    return so.generalise(w, risk, "For each such $w$."), known
 
 
-def good_iterate(part, found, iterate, end, every, *known):
-    best = part.obtain(m, found, "Name the iterate.")
-    risk = part.specialise(every, iterate(m), "Its risk.", using=Only(best, *known))
-    return part.exhibit(some(F <= epsilon, iterate, end), m, "It will do.", using=Only(best, risk, *known))
+def good_iterate(so, found, iterate, end, every, *known):
+    best = so.obtain(m, found, "Name the iterate.")
+    risk = so.specialise(every, iterate(m), "Its risk.", best, *known)
+    return so.exhibit(some(F <= epsilon, iterate, end), m, "It will do.", best, risk, *known)
 
 
-def sgd_succeeds(part, lipschitz, tolerance, to_risk, counted):
-    every, _ = converts(part, tolerance, to_risk)
-    event = part.use(sgd_level, {L: lipschitz}, "The same run.", using=[])
-    small = part.derive(
-        level.subs(L, lipschitz) <= tolerance, "The count suffices.", using=Only(counted, *enough)
-    )
-    with part.at_an_outcome(event):
-        found = part.derive(event.relation.args[2], "On that event.", using=Only())
-        there = good_iterate(part, found, iterate, N, every, small)
-    done = part.likely(part.conclusion, "So the risk is small there.", using=Only(event, there))
-    display(event, small, part.conclude("As claimed.", using=Only(done)))
+def sgd_succeeds(so, lipschitz, tolerance, to_risk, counted):
+    every, _ = converts(so, tolerance, to_risk)
+    event = so.use(sgd_level, "The same run.", ..., at={L: lipschitz})
+    small = so(level.subs(L, lipschitz) <= tolerance, "The count suffices.", counted, *enough)
+    with so.at_an_outcome(event):
+        found = so(event.relation.args[2], "On that event.")
+        there = good_iterate(so, found, iterate, N, every, small)
+    done = so.likely(so.conclusion, "So the risk is small there.", event, there)
+    so.conclude("As claimed.", done)
 
 
-def increasing(part, known):
-    three = part.derive(D0 <= 3, "By the triangle inequality.", using=Only(unit, start))
-    four = part.derive(norm(w) <= 4, "And again.", using=Only(three, unit))
+def increasing(so, known):
+    three = so(D0 <= 3, "By the triangle inequality.", unit, start)
+    four = so(norm(w) <= 4, "And again.", three, unit)
     at = {"W": 4, epsilon: epsilon * gamma}
-    return part.use(
-        recall("fcg20/lemma-3.5#increasing"), at, "Lemma 3.5.", using=Only(steep, in_ball, four, known[1])
-    )
+    return so.use("fcg20/lemma-3.5#increasing", "Lemma 3.5.", steep, in_ball, four, known[1], at=at)
 
 
 enough = [delta < 1, N >= T * (1 + confidence)]
-safe_a = theorem.correction(
-    "a-sgd-corrected", hypotheses=[*case_a, sample, T >= count, *enough], conclusion=by_sgd(F <= epsilon)
-)
-sgd_succeeds(safe_a, L, epsilon * gamma, increasing, T >= count)
+safe_a = theorem.correction("a-sgd-corrected", [*case_a, sample, T >= count, *enough], by_sgd(F <= epsilon))
+so = proof_of(safe_a)
+sgd_succeeds(so, L, epsilon * gamma, increasing, T >= count)
 
 # %% [markdown]
 # The printed $6T\log(1/\delta)$ is at least that when $\delta\le e^{-1/5}\approx0.82$, which covers every $\delta$ of practical use.
@@ -662,17 +532,11 @@ sgd_succeeds(safe_a, L, epsilon * gamma, increasing, T >= count)
 # %% tags=["hide-input"]
 usual = [confidence >= sp.Rational(1, 5), N >= 6 * T * confidence]
 usual_a = theorem.correction(
-    "a-sgd-printed-count",
-    hypotheses=[*case_a, sample, T >= count, delta < 1, *usual],
-    conclusion=safe_a.conclusion,
+    "a-sgd-printed-count", [*case_a, sample, T >= count, delta < 1, *usual], safe_a.conclusion
 )
-longer = usual_a.derive(
-    enough[-1], r"The printed count is enough unless $\delta$ is near 1.", using=Only(*usual)
-)
-display(
-    longer,
-    usual_a.conclude("As claimed.", using=Only(usual_a.use(safe_a, why="The same run.", using=[longer]))),
-)
+so = proof_of(usual_a)
+longer = so(enough[-1], r"The printed count is enough unless $\delta$ is near 1.", *usual)
+so.conclude("As claimed.", so.use(safe_a, "The same run.", longer, ...))
 
 # %% [markdown]
 # As $\delta\to1$ the printed count falls to 0. With $\sigma(z)=z$ and $x=v=1$ nothing is random, and five
@@ -684,15 +548,15 @@ display(
 rounded = sp.Eq(N, sp.ceiling(6 * T * confidence))
 sgd_a = theorem.part(
     "a-sgd",
-    hypotheses=[*case_a, StrictlyIncreasing(sigma), sample, sp.Eq(T, sp.ceiling(count)), rounded],
-    conclusion=by_sgd(F <= epsilon, N + 1),
+    [*case_a, StrictlyIncreasing(sigma), sample, sp.Eq(T, sp.ceiling(count)), rounded],
+    by_sgd(F <= epsilon, N + 1),
 )
 line = labels | {sigma: (sp.Lambda(s, s), sp.Lambda(s, 1)), L: 1, gamma: 1, x: [B], B: 1, v: [1], w0: [0]}
 witness = sgd_a.witness(
     r"$\sigma(z)=z$, $x=v=1$ and $w_0=0$.",
     values=line | {eta: tenth**2, epsilon: half**2, delta: 1 - tenth**3, T: 800, N: 5},
 )
-sgd_a.control("The witness stays within its first risk.", conclusion=by_sgd(F <= L**2 * B**2 * D0**2 / 2))
+sgd_a.control("The witness stays within its first risk.", by_sgd(F <= L**2 * B**2 * D0**2 / 2))
 sgd_a.fault(
     "corner", "a count that vanishes as δ tends to 1", r"The printed count is right for $\delta\le0.81$."
 )
@@ -709,7 +573,8 @@ sgd_a.fault(
     "the proof of Theorem E.1 ends with another count",
     "The same argument gives the count in the statement, unless δ is near 1.",
 )
-witness.refute()
+so = proof_of(witness)
+so.refute()
 
 # %% [markdown]
 # ## ReLU
@@ -752,17 +617,14 @@ printed_count, missing = (
     sp.Eq(T, sp.ceiling(relu_count)),
     ("constant", "a missing factor B²", "The theorem holds with $B^2$ times the count."),
 )
-descent_b = theorem.part(
-    "b-descent", hypotheses=[*case_b, printed_count], conclusion=some(F <= epsilon, descent, T)
-)
+descent_b = theorem.part("b-descent", [*case_b, printed_count], some(F <= epsilon, descent, T))
 witness = descent_b.witness(
     "$x$ is uniform on the disc of radius 100.", values=on_disc(100) | {epsilon: 25, T: 3}
 )
-descent_b.control(
-    "The witness obeys the bound with the factor $B^2$.", conclusion=some(F <= B**2 * epsilon, descent, T)
-)
+descent_b.control("The witness obeys the bound with the factor $B^2$.", some(F <= B**2 * epsilon, descent, T))
 descent_b.fault(*missing)
-witness.refute()
+so = proof_of(witness)
+so.refute()
 
 # %% [markdown]
 # For SGD take $R=1000$ and $\eta=1/(100R^2)$. The run stays within 1 of the target, so no step is longer than
@@ -770,67 +632,44 @@ witness.refute()
 
 # %% tags=["hide-input"]
 slow = theorem.supplement(
-    "slow",
-    hypotheses=[is_relu, sample, *case_b[4:]],
-    conclusion=each_step(norm(iterate(k)) <= k * eta * B**2, N + 1),
+    "slow", [is_relu, sample, *case_b[4:]], each_step(norm(iterate(k)) <= k * eta * B**2, N + 1)
 )
-ball = slow.use(recall("fcg20/lemma-e.6#examples"), {"T": N}, "The examples lie in the ball.", using=[])
-with slow.at_an_outcome(ball):
-    path = slow.use(
-        recall("fcg20/lemma-e.6#path"),
-        {"X": sp.Lambda(i, X[i]), "T": N, L: 1},
-        "Lemma E.6.",
-        using=Only(is_relu, case_b[5]),
+so = proof_of(slow)
+ball = so.use("fcg20/lemma-e.6#examples", "The examples lie in the ball.", ..., at={"T": N})
+with so.at_an_outcome(ball):
+    path = so.use(
+        "fcg20/lemma-e.6#path", "Lemma E.6.", is_relu, case_b[5], at={"X": sp.Lambda(i, X[i]), "T": N, L: 1}
     )
     pull = sigma(dot(iterate(t), X[t + 1])) - sigma(dot(v, X[t + 1])), sigma.slope(dot(iterate(t), X[t + 1]))
-    one = slow.derive(D0 <= 1, "The start.", using=Only(*case_b[-2:]))
-    with slow.suppose((t >= 0) & (t < N)):
-        close = slow.derive(
-            norm(iterate(t) - v) <= 1,
-            "The run stays near.",
-            using=Only(slow.specialise(path, t, "At $t$.", using=Only()), one),
-        )
-        point = slow.derive(norm(X[t + 1]) <= B, "The next example.", using=Only())
-        here = slow.use(example, {w: iterate(t), z: X[t + 1], L: 1}, "Its error.", using=Only(is_relu))
-        here = slow.derive(
-            pull[0] ** 2 <= norm(iterate(t) - v) ** 2 * norm(X[t + 1]) ** 2,
-            "Its second claim.",
-            using=Only(here),
-        )
-        gentle = slow.derive((pull[1] >= 0) & (pull[1] <= 1), "Its slope.", using=Only(is_relu))
+    one = so(D0 <= 1, "The start.", *case_b[-2:])
+    with so.suppose((t >= 0) & (t < N)):
+        close = so(norm(iterate(t) - v) <= 1, "The run stays near.", so.specialise(path, t, "At $t$."), one)
+        point = so(norm(X[t + 1]) <= B, "The next example.")
+        here = so.use(example, "Its error.", is_relu, at={w: iterate(t), z: X[t + 1], L: 1})
+        here = so(pull[0] ** 2 <= norm(iterate(t) - v) ** 2 * norm(X[t + 1]) ** 2, "Its second claim.", here)
+        gentle = so((pull[1] >= 0) & (pull[1] <= 1), "Its slope.", is_relu)
         move = eta * pull[0] * pull[1] * X[t + 1]
-        length = slow.derive(
-            norm(move) <= eta * B**2, "So the step is short.", using=Only(close, point, here, gentle)
-        )
-        triangle = slow.apply("triangle", {"u": iterate(t), "v": -move}, "Take it.", using=Only())
-        after = slow.rewrite(
+        length = so(norm(move) <= eta * B**2, "So the step is short.", close, point, here, gentle)
+        triangle = so.apply("triangle", "Take it.", at={"u": iterate(t), "v": -move})
+        after = so.rewrite(
             norm(iterate(t + 1)) <= norm(iterate(t)) + eta * B**2,
-            [slow.unfold(iterate(t + 1), using=Only())],
+            [so.unfold(iterate(t + 1))],
             "The next iterate.",
-            using=Only(length, triangle),
+            length,
+            triangle,
         )
-    first = slow.rewrite(
-        sp.Eq(norm(iterate(0)), 0),
-        [slow.unfold(iterate(0), using=Only())],
-        "The start.",
-        using=Only(case_b[-1]),
+    first = so.rewrite(sp.Eq(norm(iterate(0)), 0), [so.unfold(iterate(0))], "The start.", case_b[-1])
+    always = so.induct(
+        t, sp.Implies(t <= N, norm(iterate(t)) <= t * eta * B**2), "Add up the steps.", first, after
     )
-    always = slow.induct(
-        t,
-        sp.Implies(t <= N, norm(iterate(t)) <= t * eta * B**2),
-        why="Add up the steps.",
-        using=Only(first, after),
-    )
-    always = slow.derive(slow.conclusion, "Up to $N$.", using=Only(always))
-display(close, length, after, slow.conclude("Almost surely.", using=Only(always)))
+    always = so(slow.conclusion, "Up to $N$.", always)
+so.conclude("Almost surely.", always)
 
 # %% [markdown]
 # With $\varepsilon=10^4$ and $\delta=1/10$ the printed count is 14. So the neuron is surely still near 0, and [far from the target](01-wedge-and-auxiliary-loss.ipynb).
 
 # %% tags=["hide-input"]
-sgd_b = theorem.part(
-    "b-sgd", hypotheses=[*case_b, sample, printed_count, rounded], conclusion=by_sgd(F <= epsilon, N + 1)
-)
+sgd_b = theorem.part("b-sgd", [*case_b, sample, printed_count, rounded], by_sgd(F <= epsilon, N + 1))
 numbers = {
     B: 1000,
     alpha: 1000,
@@ -853,53 +692,43 @@ disc = [
 witness = sgd_b.witness(
     "$x$ is uniform on the disc of radius 1000.", values={}, given=disc, model=on_disc(1000) | numbers
 )
-_, exist = with_means(witness)
-with witness.suppose(norm(w) <= sp.Rational(14, 100)):
-    far = witness.use(
-        recall("fcg20/lemma-3.5#far"),
-        {R: B, "c": 140},
-        "A short neuron.",
-        using=Only(is_relu, in_ball, exist, *disc[-11:-8]),
+so = proof_of(witness)
+_, exist = with_means(so)
+with so.suppose(norm(w) <= sp.Rational(14, 100)):
+    far = so.use(
+        "fcg20/lemma-3.5#far", "A short neuron.", is_relu, in_ball, exist, *disc[-11:-8], at={R: B, "c": 140}
     )
-    same = witness.lift(
+    same = so.lift(
         sp.Eq((sigma(dot(w, x)) - y) ** 2, (sigma(dot(w, x)) - clean) ** 2),
         "Without noise the risk is $G$.",
-        using=Only(noiseless, exist),
+        noiseless,
+        exist,
     )
-    poor = witness.derive(F > epsilon, "It is poor.", using=Only(far, same, *disc[-9:]))
-poor, short = witness.generalise(w, poor, "Each of them."), witness.use(slow, why="The run.", using=[])
+    poor = so(F > epsilon, "It is poor.", far, same, *disc[-9:])
+poor, short = so.generalise(w, poor, "Each of them."), so.use(slow, "The run.", ...)
 good, negative = some(F <= epsilon, iterate, N + 1), y <= -1
-with witness.at_an_outcome(short), witness.suppose(good):
-    best = witness.obtain(
-        m, witness.derive(good, "Suppose that an iterate is good.", using=Only()), "Name it."
-    )
-    still = witness.derive(norm(iterate(m)) <= m * eta * B**2, "At that time.", using=Only(best))
-    still = witness.derive(
-        norm(iterate(m)) <= sp.Rational(14, 100), "It is short.", using=Only(best, still, *disc[-9:])
-    )
-    absurd = witness.specialise(poor, iterate(m), "So it is poor.", using=Only(still))
-    absurd = witness.derive(negative, "That is absurd, so anything follows.", using=Only(best, absurd))
-with witness.suppose(sgd_b.conclusion):
-    claimed = witness.derive(sgd_b.conclusion, "Suppose that the theorem holds.", using=Only())
-    chance = witness.likely(
-        Prob(negative) >= 1 - delta, "Then a negative label is likely.", using=Only(claimed, absurd)
-    )
-    zero = witness.lift(sp.Eq(marks(negative), 0), "But ReLU gives none.", using=Only(noiseless, is_relu))
-    fails = witness.derive(delta >= 1, "So it fails.", using=Only(chance, zero))
-fails = witness.derive(~sgd_b.conclusion, r"As $\delta<1$.", using=Only(fails, disc[-3]))
-one = witness.derive(sp.Eq(D0, 1), "The start.", using=Only(case_b[-1], sp.Eq(norm(v), 1)))
-counts = [
-    witness.derive(each, "The printed count.", using=Only(one, *disc[-9:]))
-    for each in (printed_count, rounded)
-]
-at_rest = witness.lift(sp.Eq((sigma(0) - y) ** 2, clean**2), "At the origin.", using=Only(noiseless, is_relu))
+with so.at_an_outcome(short), so.suppose(good):
+    best = so.obtain(m, so(good, "Suppose that an iterate is good."), "Name it.")
+    still = so(norm(iterate(m)) <= m * eta * B**2, "At that time.", best)
+    still = so(norm(iterate(m)) <= sp.Rational(14, 100), "It is short.", best, still, *disc[-9:])
+    absurd = so.specialise(poor, iterate(m), "So it is poor.", still)
+    absurd = so(negative, "That is absurd, so anything follows.", best, absurd)
+with so.suppose(sgd_b.conclusion):
+    claimed = so(sgd_b.conclusion, "Suppose that the theorem holds.")
+    chance = so.likely(Prob(negative) >= 1 - delta, "Then a negative label is likely.", claimed, absurd)
+    zero = so.lift(sp.Eq(marks(negative), 0), "But ReLU gives none.", noiseless, is_relu)
+    fails = so(delta >= 1, "So it fails.", chance, zero)
+fails = so(~sgd_b.conclusion, r"As $\delta<1$.", fails, disc[-3])
+one = so(sp.Eq(D0, 1), "The start.", case_b[-1], sp.Eq(norm(v), 1))
+counts = [so(each, "The printed count.", one, *disc[-9:]) for each in (printed_count, rounded)]
+at_rest = so.lift(sp.Eq((sigma(0) - y) ** 2, clean**2), "At the origin.", noiseless, is_relu)
 sgd_b.control(
     "Its start obeys the bound with the factor $B^2$.",
-    conclusion=F.subs(w, 0) <= B**2 * epsilon,
+    F.subs(w, 0) <= B**2 * epsilon,
     using=Only(at_rest, *disc[-10:]),
 )
 sgd_b.fault(*missing)
-display(far, poor, short, still, witness.refute(using=Only(fails)))
+so.refute("", fails)
 
 
 # %% [markdown]
@@ -908,28 +737,24 @@ display(far, poor, short, still, witness.refute(using=Only(fails)))
 
 
 # %% tags=["hide-input"]
-def rectified(part, known):
-    close = part.derive(norm(w - v) <= norm(v), "The distance.", using=Only(case_b[-1]))
-    return part.use(
-        recall("fcg20/lemma-3.5#corrected"), why="Lemma 3.5.", using=Only(*case_b[:3], close, *known)
-    )
+def rectified(so, known):
+    close = so(norm(w - v) <= norm(v), "The distance.", case_b[-1])
+    return so.use("fcg20/lemma-3.5#corrected", "Lemma 3.5.", *case_b[:3], close, *known)
 
 
 scaled, tolerance = T >= B**2 * relu_count, epsilon * nu / B**2
-safe_descent = theorem.correction(
-    "b-descent-corrected", hypotheses=[*case_b, scaled], conclusion=descent_b.conclusion
-)
-every, known = converts(safe_descent, tolerance, rectified)
-found = safe_descent.use(recall("fcg20/thm-e.4#least"), {L: 1}, "A good iterate.", using=known)
-small = safe_descent.derive(D0**2 / (2 * eta * T) <= tolerance, "The count suffices.", using=Only(scaled))
-done = good_iterate(safe_descent, found, descent, T, every, small, known[1])
-display(found, small, safe_descent.conclude("As claimed.", using=Only(done)))
+safe_descent = theorem.correction("b-descent-corrected", [*case_b, scaled], descent_b.conclusion)
+so = proof_of(safe_descent)
+every, known = converts(so, tolerance, rectified)
+found = so.use("fcg20/thm-e.4#least", "A good iterate.", *known, ..., at={L: 1})
+small = so(D0**2 / (2 * eta * T) <= tolerance, "The count suffices.", scaled)
+done = good_iterate(so, found, descent, T, every, small, known[1])
+so.conclude("As claimed.", done)
 
 # %% tags=["hide-input"]
-safe_b = theorem.correction(
-    "b-sgd-corrected", hypotheses=[*case_b, sample, scaled, *enough], conclusion=safe_a.conclusion
-)
-sgd_succeeds(safe_b, 1, tolerance, rectified, scaled)
+safe_b = theorem.correction("b-sgd-corrected", [*case_b, sample, scaled, *enough], safe_a.conclusion)
+so = proof_of(safe_b)
+sgd_succeeds(so, 1, tolerance, rectified, scaled)
 
 # %% [markdown]
 # Instances, and for each result a control that stops after one step. No model evaluates a run of SGD on a disc, so there we check the hypotheses alone.
@@ -952,8 +777,8 @@ for part, drop, values in [
     (safe_b, enough[-1], wide | {N: 1}),
 ]:
     part.control("One step is not enough.", drop=drop, at=values)
-sgd_level.control("SGD does not land on the target.", conclusion=by_sgd(H <= 0))
-slow.control("The run does move.", conclusion=norm(iterate(1)) <= 0)
+sgd_level.control("SGD does not land on the target.", by_sgd(H <= 0))
+slow.control("The run does move.", norm(iterate(1)) <= 0)
 theorem.constant(r"ReLU count, over $2\|w_0-v\|^2/(\varepsilon\eta)$", printed=1 / nu, proved=B**2 / nu)
 theorem.constant("SGD count, over $T$", printed=6 * confidence, proved=1 + confidence)
 

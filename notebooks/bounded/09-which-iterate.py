@@ -13,36 +13,10 @@
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
-from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    Copies,
-    Disk,
-    ForAll,
-    Integrable,
-    Only,
-    Prob,
-    Random,
-    RandomVector,
-    Sample,
-    Vector,
-    WithProbability,
-    WithSlope,
-    card,
-    dot,
-    evaluate,
-    exploring,
-    figure,
-    norm,
-    recall,
-    require,
-    show,
-    table,
-)
+from verify import *
 from verify.learn.bounded import DiscPopulation, auxiliary_losses, online_sgd
-from verify.neuron import AuxiliaryLoss, IsReLU, Loss, OnlineSGD, Spread, activation
+from verify.neuron import *
 
 B, alpha, beta, delta, epsilon, eta, nu = sp.symbols("B alpha beta delta epsilon eta nu", positive=True)
 (k, m, t), N = sp.symbols("k m t", integer=True), sp.Symbol("N", integer=True, positive=True)
@@ -107,7 +81,7 @@ hypotheses = [
     enough,
 ]
 returned = ForAll(t, sp.Implies((t >= 0) & (t < N) & least(t), F.subs(w, iterate(t)) <= epsilon))
-printed = rule.part("argmin", hypotheses=hypotheses, conclusion=WithProbability(1 - delta, returned))
+printed = rule.part("argmin", hypotheses, WithProbability(1 - delta, returned))
 printed
 
 # %% [markdown]
@@ -141,39 +115,29 @@ witness = printed.witness(
     model=unit_disc,
 )
 on = dot(v, X[1]) > 0
-exists = witness.derive(
-    Integrable(sp.Piecewise((1, dot(v, x) > 0), (0, True))), "An indicator has a mean.", using=Only()
-)
-copied = witness.apply(
+so = proof_of(witness)
+exists = so(Integrable(sp.Piecewise((1, dot(v, x) > 0), (0, True))), "An indicator has a mean.")
+copied = so.apply(
     "copy",
-    {"f": lambda point, _: sp.Piecewise((1, dot(v, point) > 0), (0, True)), "i": 1},
     "The first example is a copy of $x$.",
-    using=Only(sample),
+    sample,
+    at={"f": lambda point, _: sp.Piecewise((1, dot(v, point) > 0), (0, True)), "i": 1},
 )
-chance = witness.derive(sp.Eq(Prob(on), half), "So it has the same chance.", using=Only(copied, even, exists))
-with witness.at_an_outcome():
-    start = witness.rewrite(
-        sp.Eq(iterate(0), 0), [witness.unfold(iterate(0), using=Only())], "The start.", using=Only(origin)
-    )
-    risk = witness.rewrite(F.subs(w, iterate(0)) > epsilon, [start], "It is poor.", using=Only(poor))
-    with witness.suppose(returned), witness.suppose(~on):
-        zero = witness.rewrite(sp.Eq(seen(0), 0), [start], "Both neurons are off.", using=Only(is_relu))
-        good = witness.specialise(
-            witness.derive(returned, "By assumption.", using=Only()),
-            0,
-            "No loss is smaller, so $t^*=0$.",
-            using=Only(zero),
-        )
-        absurd = witness.derive(on, "That is absurd.", using=Only(good, risk))
-    needs = witness.derive(
-        sp.Implies(returned, on), "The rule needs the target to be on.", using=Only(absurd)
-    )
-with witness.suppose(printed.conclusion):
-    claimed = witness.derive(printed.conclusion, "Suppose that the rule works.", using=Only())
-    often = witness.likely(Prob(on) >= 1 - delta, "Then that is likely.", using=Only(claimed, needs))
-fails = witness.derive(~printed.conclusion, "But it is not.", using=Only(often, chance, sure))
-printed.control("Half of the time is possible.", conclusion=Prob(on) >= half, using=Only(chance))
-display(chance, risk, zero, good, needs, often, witness.refute(using=Only(fails)))
+chance = so(sp.Eq(Prob(on), half), "So it has the same chance.", copied, even, exists)
+with so.at_an_outcome():
+    start = so.rewrite(sp.Eq(iterate(0), 0), [so.unfold(iterate(0))], "The start.", origin)
+    risk = so.rewrite(F.subs(w, iterate(0)) > epsilon, [start], "It is poor.", poor)
+    with so.suppose(returned), so.suppose(~on):
+        zero = so.rewrite(sp.Eq(seen(0), 0), [start], "Both neurons are off.", is_relu)
+        good = so.specialise(so(returned, "By assumption."), 0, "No loss is smaller, so $t^*=0$.", zero)
+        absurd = so(on, "That is absurd.", good, risk)
+    needs = so(sp.Implies(returned, on), "The rule needs the target to be on.", absurd)
+with so.suppose(printed.conclusion):
+    claimed = so(printed.conclusion, "Suppose that the rule works.")
+    often = so.likely(Prob(on) >= 1 - delta, "Then that is likely.", claimed, needs)
+fails = so(~printed.conclusion, "But it is not.", often, chance, sure)
+printed.control("Half of the time is possible.", Prob(on) >= half, using=Only(chance))
+so.refute("", fails)
 
 # %% [markdown]
 # ## A rule that works
@@ -182,52 +146,38 @@ display(chance, risk, zero, good, needs, often, witness.refute(using=Only(fails)
 # small risk. So once some iterate is good, all later ones are, and the last will do, with the same count.
 
 # %% tags=["hide-input"]
-last = rule.correction(
-    "last", hypotheses=hypotheses, conclusion=WithProbability(1 - delta, F.subs(w, iterate(N)) <= epsilon)
-)
+last = rule.correction("last", hypotheses, WithProbability(1 - delta, F.subs(w, iterate(N)) <= epsilon))
 D, tolerance = norm(w - v), epsilon * nu / B**2
-last.lift(norm(x) ** 2 <= B**2, "The second moment.", using=Only(in_ball))
+so = proof_of(last)
+so.lift(norm(x) ** 2 <= B**2, "The second moment.", in_ball)
 moment, exist = (
     last.steps[-1],
-    last.use(
-        recall("fcg20/lemma-e.2#exists"), {"L": 1}, "The expectations exist.", using=Only(is_relu, noiseless)
-    ),
+    so.use("fcg20/lemma-e.2#exists", "The expectations exist.", is_relu, noiseless, at={"L": 1}),
 )
-with last.suppose((H <= tolerance) & (D <= norm(w0 - v))):
-    inside = last.derive(D <= norm(v), "The start is the origin.", using=Only(origin))
-    coercive = last.use(
-        recall("fcg20/lemma-3.5#coercive"), why="Lemma 3.5.", using=Only(is_relu, spread, inside, exist)
-    )
-    close = last.derive(
-        B**2 * D**2 <= 2 * epsilon, "A small $H$ forces a small distance.", using=Only(coercive, named)
-    )
-with last.at_an_outcome():
-    each = last.use(recall("fcg20/fact-c.2#example"), {"z": x, "L": 1}, "At each $x$.", using=Only(is_relu))
-    each = last.derive(
-        (sigma(dot(w, x)) - y) ** 2 <= D**2 * norm(x) ** 2, "ReLU is 1-Lipschitz.", using=Only(each)
-    )
-mean = last.lift(each.relation, "Average.", using=Only(each))
-risk = last.derive(
-    F <= B**2 * D**2 / 2, "A small distance forces a small risk.", using=Only(mean, moment, last.unfold(F))
-)
-display(coercive, close, mean, risk)
+with so.suppose((H <= tolerance) & (D <= norm(w0 - v))):
+    inside = so(D <= norm(v), "The start is the origin.", origin)
+    coercive = so.use("fcg20/lemma-3.5#coercive", "Lemma 3.5.", is_relu, spread, inside, exist)
+    close = so(B**2 * D**2 <= 2 * epsilon, "A small $H$ forces a small distance.", coercive, named)
+with so.at_an_outcome():
+    each = so.use("fcg20/fact-c.2#example", "At each $x$.", is_relu, at={"z": x, "L": 1})
+    each = so((sigma(dot(w, x)) - y) ** 2 <= D**2 * norm(x) ** 2, "ReLU is 1-Lipschitz.", each)
+mean = so.lift(each.relation, "Average.", each)
+risk = so(F <= B**2 * D**2 / 2, "A small distance forces a small risk.", mean, moment, so.unfold(F))
 
 # %% [markdown]
 # Both hold for every $w$, and so at the random iterates.
 
 # %% tags=["hide-input"]
-close, risk = (last.generalise(w, each, "For each $w$.") for each in (close, risk))
-event = last.use(
-    recall("fcg20/thm-e.1#sgd-level"), {"L": 1}, "Some iterate has a small auxiliary loss.", using=[]
-)
-small = last.derive(enough.rhs * tolerance / N <= tolerance, "The count suffices.", using=Only(enough))
-with last.at_an_outcome(event):
-    best = last.obtain(m, last.derive(event.relation.args[2], "On that event.", using=Only()), "Name it.")
-    near = last.specialise(close, iterate(m), "It is close to the target.", using=Only(best, small))
-    final = last.specialise(risk, iterate(N), "The risk of the last iterate.", using=Only())
-    good = last.derive(last.conclusion.args[2], "Which is no farther away.", using=Only(best, near, final))
-done = last.likely(last.conclusion, "So its risk is small on that event.", using=Only(event, good))
-last.conclude("As claimed.", using=Only(done))
+close, risk = (so.generalise(w, each, "For each $w$.") for each in (close, risk))
+event = so.use("fcg20/thm-e.1#sgd-level", "Some iterate has a small auxiliary loss.", ..., at={"L": 1})
+small = so(enough.rhs * tolerance / N <= tolerance, "The count suffices.", enough)
+with so.at_an_outcome(event):
+    best = so.obtain(m, so(event.relation.args[2], "On that event."), "Name it.")
+    near = so.specialise(close, iterate(m), "It is close to the target.", best, small)
+    final = so.specialise(risk, iterate(N), "The risk of the last iterate.")
+    good = so(last.conclusion.args[2], "Which is no farther away.", best, near, final)
+done = so.likely(last.conclusion, "So its risk is small on that event.", event, good)
+so.conclude("As claimed.", done)
 last.attainable("The unit disc", unit_disc)
 last.control(
     "The start is not good enough.",
@@ -235,7 +185,6 @@ last.control(
     conclusion=F.subs(w, iterate(N - 1)) <= epsilon,
     at=unit_disc | {N: 1},
 )
-display(event, small, near, final, done)
 
 # %% [markdown]
 # ## The rules side by side

@@ -10,26 +10,8 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    Enclosure,
-    Exists,
-    ForAll,
-    Only,
-    Vector,
-    card,
-    dot,
-    evaluate,
-    exploring,
-    figure,
-    norm,
-    recall,
-    require,
-    show,
-    table,
-)
-from verify.neuron import Descent, WeightedNorm, across, along, weighted_norm
+from verify import *
+from verify.neuron import *
 
 # %% [markdown]
 # ## The statement
@@ -69,8 +51,8 @@ claim = Claim(
     "Descent along a field that points to a target",
     source="pdf",
     page=36,
-    aliases=["dktz22/lemma-57"],
-    paper_uses=["dktz22/claim-58", "dktz22/lemma-59"],
+    aliases=["lemma-57"],
+    paper_uses=["claim-58", "lemma-59"],
 )
 progress = sp.Min(a1 * a2, b1 * b2 / Z1 ** (3 * half))
 printed_step = sp.Min(progress, 2 * gamma / Z1, (1 - zeta) * Z1 * B) / B**2
@@ -80,11 +62,9 @@ inner_bound = eta * B + sp.Max(a1, (2 * Z0) ** (3 * half) * b1)
 outer_bound = sp.sqrt(2) * eta * B + sp.Max(sp.sqrt(2) * a1, sp.exp(3 * Z1 ** (3 * half) * eta * B) * b1)
 bounds = sp.Implies(W <= Z0, r <= inner_bound) & sp.Implies(W > Z0, m <= outer_bound)
 
-in_ball = claim.part("norm", hypotheses=[*field, *standing], conclusion=norm(at(T)) <= Z1)
+in_ball = claim.part("norm", [*field, *standing], norm(at(T)) <= Z1)
 distance = claim.part(
-    "distance",
-    hypotheses=[*field, *standing, T > sp.ceiling(printed_time)],
-    conclusion=bounds.xreplace({w: at(T)}),
+    "distance", [*field, *standing, T > sp.ceiling(printed_time)], bounds.xreplace({w: at(T)})
 )
 display(*distance.hypotheses[-2:], in_ball.conclusion, *distance.conclusion.args)
 
@@ -102,43 +82,40 @@ display(*distance.hypotheses[-2:], in_ball.conclusion, *distance.conclusion.args
 
 # %% tags=["hide-input"]
 short_steps = [eta * B <= (1 - zeta) * Z1, eta * B**2 * sp.sqrt(Z1) <= 2 * gamma]
-bounded = claim.supplement(
-    "bounded", hypotheses=[field[0], field[3], *short_steps], conclusion=in_ball.conclusion
-)
+bounded = claim.supplement("bounded", [field[0], field[3], *short_steps], in_ball.conclusion)
 moved = w - eta * g(w)
-with bounded.suppose(W <= Z1):
-    small = bounded.derive(norm(g(w)) <= B, "The field is bounded.", [field[0]], alone=True)
-    sides = bounded.apply("triangle", {"u": w, "v": -eta * g(w)}, "For one step.", using=Only())
-    with bounded.suppose(W <= zeta * Z1):
-        core = bounded.derive(norm(moved) <= Z1, "A short step.", [small, sides, short_steps[0]], alone=True)
-    with bounded.suppose(W >= zeta * Z1):
-        own = bounded.derive(sp.Eq(WeightedNorm(w, w), 1 / sp.sqrt(W)), "$w$ lies along itself.", [], True)
-        rim = bounded.specialise(field[3], w, "The condition at the rim.", using=Only())
-        inward = bounded.derive(
-            2 * dot(g(w), w) >= eta * B**2, r"Since $\|w\| \le Z_1$.", [own, rim, short_steps[1]], alone=True
-        )
-        shell = bounded.derive(norm(moved) <= Z1, "By the identity.", [small, inward], alone=True)
-    stays = bounded.derive(norm(moved) <= Z1, "In both cases.", [core, shell], alone=True)
-stays = bounded.generalise(w, stays, "The point was arbitrary.")
-display(small, sides, core, own, rim, inward, shell, stays)
+so = proof_of(bounded)
+with so.suppose(W <= Z1):
+    small = so(norm(g(w)) <= B, "The field is bounded.", field[0])
+    sides = so.apply("triangle", "For one step.", at={"u": w, "v": -eta * g(w)})
+    with so.suppose(W <= zeta * Z1):
+        core = so(norm(moved) <= Z1, "A short step.", small, sides, short_steps[0])
+    with so.suppose(W >= zeta * Z1):
+        own = so(sp.Eq(WeightedNorm(w, w), 1 / sp.sqrt(W)), "$w$ lies along itself.")
+        rim = so.specialise(field[3], w, "The condition at the rim.")
+        inward = so(2 * dot(g(w), w) >= eta * B**2, r"Since $\|w\| \le Z_1$.", own, rim, short_steps[1])
+        shell = so(norm(moved) <= Z1, "By the identity.", small, inward)
+    stays = so(norm(moved) <= Z1, "In both cases.", core, shell)
+stays = so.generalise(w, stays, "The point was arbitrary.")
 
 # %% [markdown]
 # So the ball is never left. The printed step size meets both restrictions, because $Z_1 > 1$.
 
 # %% tags=["hide-input"]
-start = bounded.derive(norm(at(0)) <= Z1, "The start.", [bounded.unfold(at(0), using=Only())], alone=True)
-with bounded.suppose((t >= 0) & (norm(at(t)) <= Z1)):
+start = so(norm(at(0)) <= Z1, "The start.", so.unfold(at(0)))
+with so.suppose((t >= 0) & (norm(at(t)) <= Z1)):
     rule, here = (
-        bounded.unfold(at(t + 1), using=Only()),
-        bounded.specialise(stays, at(t), "At $w^{(t)}$.", Only()),
+        so.unfold(at(t + 1)),
+        so.specialise(stays, at(t), "At $w^{(t)}$."),
     )
-    step = bounded.rewrite(norm(at(t + 1)) <= Z1, [rule], "One step.", using=Only(here))
-always = bounded.induct(t, norm(at(t)) <= Z1, using=Only(start, step))
-bounded.conclude(using=[bounded.specialise(always, T, "At $t = T$.", using=Only())], alone=True)
+    step = so.rewrite(norm(at(t + 1)) <= Z1, [rule], "One step.", here)
+always = so.induct(t, norm(at(t)) <= Z1, "", start, step)
+so.conclude("", so.specialise(always, T, "At $t = T$."))
 
-short = [in_ball.derive(each, "By the printed step size.", standing, alone=True) for each in short_steps]
-used = in_ball.use(bounded, why="Both restrictions are met.", using=Only(*short))
-display(start, step, always, *short, in_ball.conclude(using=[used], alone=True))
+so = proof_of(in_ball)
+short = [so(each, "By the printed step size.", *standing) for each in short_steps]
+used = so.use(bounded, "Both restrictions are met.", *short)
+so.conclude("", used)
 
 # %% [markdown]
 # ## Some iterate is close
@@ -152,7 +129,7 @@ small_step = eta * B**2 <= gain
 far = sp.Implies(W <= Z0, r >= a1) & sp.Implies(W > Z0, m >= b1)
 none_close = ForAll(t, sp.Implies((t >= 0) & (t < n), far.xreplace({w: at(t)})))
 corrected = claim.correction(
-    hypotheses=[*field, *short_steps, small_step, none_close], conclusion=n <= norm(v) ** 2 / (eta * gain)
+    "corrected", [*field, *short_steps, small_step, none_close], n <= norm(v) ** 2 / (eta * gain)
 )
 display(none_close, corrected.conclusion)
 
@@ -161,14 +138,12 @@ display(none_close, corrected.conclusion)
 # passes through [Claim 58](../foundations/04-weighted-norm.ipynb) here and loses a factor $Z_1^{3/2}$, which it need not.
 
 # %% tags=["hide-input"]
-with corrected.suppose((W <= Z1) & far):
-    small = corrected.derive(norm(g(w)) <= B, "The field is bounded.", [field[0]], alone=True)
-    pulled = corrected.derive(pull >= gain, "One of the two conditions applies.", field[1:3], alone=True)
-    falls = corrected.derive(
-        norm(moved - v) ** 2 <= r**2 - eta * gain, "By the identity.", [small, pulled, small_step], alone=True
-    )
-falls = corrected.generalise(w, falls, "The point was arbitrary.")
-display(small, pulled, falls)
+so = proof_of(corrected)
+with so.suppose((W <= Z1) & far):
+    small = so(norm(g(w)) <= B, "The field is bounded.", field[0])
+    pulled = so(pull >= gain, "One of the two conditions applies.", *field[1:3])
+    falls = so(norm(moved - v) ** 2 <= r**2 - eta * gain, "By the identity.", small, pulled, small_step)
+falls = so.generalise(w, falls, "The point was arbitrary.")
 
 
 # %% [markdown]
@@ -179,19 +154,17 @@ def fallen(time):
     return norm(at(time) - v) ** 2 <= norm(v) ** 2 - time * eta * gain
 
 
-start = corrected.rewrite(fallen(0), [corrected.unfold(at(0), using=Only())], "The start.", using=Only())
-with corrected.suppose((t >= 0) & (t < n) & fallen(t)):
+start = so.rewrite(fallen(0), [so.unfold(at(0))], "The start.")
+with so.suppose((t >= 0) & (t < n) & fallen(t)):
     known = [
-        corrected.use(bounded, {T: t}, "The iterate is in the ball.", using=Only()),
-        corrected.specialise(none_close, t, "It is not close.", using=Only()),
+        so.use(bounded, "The iterate is in the ball.", at={T: t}),
+        so.specialise(none_close, t, "It is not close."),
     ]
-    here = corrected.specialise(falls, at(t), "So it moves nearer.", using=Only(*known))
-    step = corrected.rewrite(
-        fallen(t + 1), [corrected.unfold(at(t + 1), using=Only())], "One step.", Only(here)
-    )
-always = corrected.induct(t, sp.Implies(t <= n, fallen(t)), using=Only(start, step))
-last = corrected.specialise(always, n, "At $t = n$.", using=Only())
-display(start, here, step, always, corrected.conclude("A square is not negative.", [last], alone=True))
+    here = so.specialise(falls, at(t), "So it moves nearer.", *known)
+    step = so.rewrite(fallen(t + 1), [so.unfold(at(t + 1))], "One step.", here)
+always = so.induct(t, sp.Implies(t <= n, fallen(t)), "", start, step)
+last = so.specialise(always, n, "At $t = n$.")
+so.conclude("A square is not negative.", last)
 
 # %% [markdown]
 # ## Why the last iterate may be far
@@ -236,44 +209,42 @@ apart, cases = WeightedNorm(q, w), [needle, ~needle & cap, ~needle & ~cap & (nor
 
 
 def in_plane(relation, why, *steps):
-    return witness.derive(relation, why, [*frame, *steps], alone=True)
+    return so(relation, why, *frame, *steps)
 
 
 def meets_all(value, why, *steps):
+    so = proof_of(witness)
     return [in_plane(each.xreplace({g(w): value}), why, *steps) for each in wanted]
 
 
 frame, chosen = witness.facts[:3], witness.facts[:3] + witness.facts[4:]
-with witness.suppose(cases[0]):
+so = proof_of(witness)
+with so.suppose(cases[0]):
     sideways = in_plane(sp.Eq(norm(across(q, w)), 0), "$w$ and $v$ are parallel.")
     lengthways = in_plane(sp.Eq(norm(along(q, w)), W - 9), "So their distance is that of their lengths.")
     close = in_plane(apart < values[b1], r"It is below $3/12^{3/2}$.", sideways, lengthways)
     met = [meets_all(-slow * e1, "On the needle.", close)]
-display(sideways, lengthways, close)
 
 # %% [markdown]
 # Elsewhere [Claim 58](../foundations/04-weighted-norm.ipynb) bounds the weighted distance by the Euclidean one. On the cap
 # the field is oblique, but still has enough of a component along $w - v$.
 
 # %% tags=["hide-input"]
-with witness.suppose(W > 2):
-    sandwich = witness.use(recall("dktz22/claim-58"), {"x": q}, "Claim 58.", using=Only())
+with so.suppose(W > 2):
+    sandwich = so.use("dktz22/claim-58", "Claim 58.", at={"x": q})
     lighter = in_plane(apart * sp.sqrt(W) <= sp.sqrt(2) * norm(q), "The larger weight.", sandwich)
-with witness.suppose(cases[1]):
-    schwarz = witness.apply("triangle", {"u": q, "v": target}, r"So $\|w\| \le 12$.", using=Only())
+with so.suppose(cases[1]):
+    schwarz = so.apply("triangle", r"So $\|w\| \le 12$.", at={"u": q, "v": target})
     within = in_plane((W <= 12) & (apart <= sp.Rational(7, 5)), r"$3\sqrt{2/10} < 7/5$.", schwarz, lighter)
     met.append(meets_all(oblique, "On the cap.", within))
-with witness.suppose(cases[2]):
+with so.suppose(cases[2]):
     shorter = in_plane(sp.Implies(W > 2, apart <= norm(q)), "Both weights are small.", lighter)
-    with witness.suppose(W >= 14):
+    with so.suppose(W >= 14):
         own = in_plane(sp.Eq(WeightedNorm(w, w), 1 / sp.sqrt(W)), "$w$ lies along itself.")
-        schwarz = witness.apply(
-            "vector-cauchy-schwarz", {"u": w, "v": e1}, "For $w$ and $e_1$.", using=Only()
-        )
+        schwarz = so.apply("vector-cauchy-schwarz", "For $w$ and $e_1$.", at={"u": w, "v": e1})
         outward = in_plane(dot(q, w) >= norm(q), r"$\|w\|(\|w\| - 9) \ge \|w\| + 9$.", schwarz)
         rim = in_plane(dot(q, w) / norm(q) >= WeightedNorm(w, w), "The weight is below 1.", own, outward)
     met.append(meets_all(q / norm(q), "Elsewhere.", shorter, rim))
-display(lighter, within, shorter, outward, rim)
 
 # %% [markdown]
 # So the field that takes these three values meets all four conditions.
@@ -286,23 +257,20 @@ def described(value):
 
 
 formula = sp.Piecewise(*pieces[:2], (pieces[2][0], norm(q) > 0), (0, True))
-exists = witness.exhibit(
-    Exists(g, ForAll(w, described(g(w)))), sp.Lambda(w, formula), "By cases.", using=Only()
-)
-is_field = witness.obtain(g, exists, "Call it $g$.")
+exists = so.exhibit(Exists(g, ForAll(w, described(g(w)))), sp.Lambda(w, formula), "By cases.")
+is_field = so.obtain(g, exists, "Call it $g$.")
 covered = in_plane(sp.Or(*cases), "The point $v$ is on the needle.")
-value_at, fields = witness.specialise(is_field, w, "At any point.", using=Only()), []
+value_at, fields = so.specialise(is_field, w, "At any point."), []
 for place, each in enumerate(wanted):
     shown = []
     for case, (own, _), steps in zip(cases, pieces, met, strict=True):
-        with witness.suppose(case):
-            equal = witness.derive(sp.Eq(g(w), own), "The value there.", [value_at], alone=True)
-            shown.append(witness.rewrite(each, [equal], "As shown.", using=Only(steps[place])))
-    whole = witness.derive(each, "In all three cases.", Only(covered, *shown))
+        with so.suppose(case):
+            equal = so(sp.Eq(g(w), own), "The value there.", value_at)
+            shown.append(so.rewrite(each, [equal], "As shown.", steps[place]))
+    whole = so(each, "In all three cases.", covered, *shown)
     names = [sp.Eq(key, value) for key, value in values.items() if conditions[place].has(key)]
-    whole = witness.rewrite(conditions[place], names, "For our constants.", Only(whole))
-    fields.append(witness.generalise(w, whole))
-display(is_field, *fields)
+    whole = so.rewrite(conditions[place], names, "For our constants.", whole)
+    fields.append(so.generalise(w, whole))
 
 # %% [markdown]
 # The orbit has three straight legs: to $v$, along the needle, and across the cap. On each, induction shows that the field is constant.
@@ -310,44 +278,39 @@ display(is_field, *fields)
 # %% tags=["hide-input"]
 corners = [0 * e1, target, 12 * e1, 12 * e1 - oblique]
 orbit = Descent(t, g, size, 0)
-reached, legs = witness.unfold(orbit.subs(t, 0), using=Only()), []
+reached, legs = so.unfold(orbit.subs(t, 0)), []
 for leg, case in enumerate([2, 0, 1]):
     first, last = times[leg : leg + 2]
     velocity = (corners[leg + 1] - corners[leg]) / (last - first)
     point = corners[leg] + (t - first) * velocity
     on_leg = sp.Eq(orbit, point)
-    with witness.suppose((t >= first) & (t < last)):
+    with so.suppose((t >= first) & (t < last)):
         inside = in_plane(cases[case].xreplace({w: point}), "The leg lies in one of the three sets.")
-        there = witness.specialise(is_field, point, "The field on the leg.", using=Only())
-        equal = witness.derive(
-            sp.Eq(g(point), pieces[case][0].subs(w, point)), "Its case.", [inside, there], True
-        )
-        constant = witness.rewrite(
-            sp.Eq(g(point), -velocity / size), [equal], "It is constant.", Only(*frame)
-        )
-        with witness.suppose(on_leg):
-            rule = witness.unfold(orbit.subs(t, t + 1), using=Only())
-            now = witness.derive(on_leg, "So far.", [], alone=True)
-            step = witness.rewrite(on_leg.subs(t, t + 1), [rule, now, constant], "One step.", using=Only())
-    legs.append(witness.induct(t, sp.Implies(t <= last, on_leg), first, using=Only(reached, step)))
-    reached = witness.specialise(legs[-1], last, "The end of the leg.", using=Only())
-display(*legs)
+        there = so.specialise(is_field, point, "The field on the leg.")
+        equal = so(sp.Eq(g(point), pieces[case][0].subs(w, point)), "Its case.", inside, there)
+        constant = so.rewrite(sp.Eq(g(point), -velocity / size), [equal], "It is constant.", *frame)
+        with so.suppose(on_leg):
+            rule = so.unfold(orbit.subs(t, t + 1))
+            now = so(on_leg, "So far.")
+            step = so.rewrite(on_leg.subs(t, t + 1), [rule, now, constant], "One step.")
+    legs.append(so.induct(t, sp.Implies(t <= last, on_leg), "", reached, step, start=first))
+    reached = so.specialise(legs[-1], last, "The end of the leg.")
 
 # %% [markdown]
 # At $w^{(T)} = (56/5, 3/5)$ the weighted distance is above $1/5$, and the printed bound is below $1/7$.
 
 # %% tags=["hide-input"]
 end, last, ours = corners[3], orbit.subs(t, T), [sp.Eq(T, times[3]), sp.Eq(eta, size)]
-reached = witness.specialise(legs[2], T, "At $t = T$.", Only(ours[0]))
-reached = witness.derive(sp.Eq(last, end), "The end of the last leg.", Only(reached, ours[0]))
+reached = so.specialise(legs[2], T, "At $t = T$.", ours[0])
+reached = so(sp.Eq(last, end), "The end of the last leg.", reached, ours[0])
 sizes = [(end, sp.Rational(629, 5)), (along(end - target, end), sp.Rational(3125, 629))]
 sizes.append((across(end - target, end), sp.Rational(729, 3145)))
 lengths = [in_plane(sp.Eq(norm(vector), sp.sqrt(square)), "In coordinates.") for vector, square in sizes]
 beyond = (W > 2) & sp.Implies(W > 2, apart > sp.Rational(1, 5))
 there = in_plane(beyond.xreplace({w: end}), "The two parts, weighted.", *lengths)
-late = witness.rewrite(beyond.xreplace({w: last}), [reached], "That is $w^{(T)}$.", using=Only(there))
-named = witness.rewrite(beyond.xreplace({w: at(T)}), ours[1:], r"For our $\eta$.", using=Only(late))
-display(*lengths, named, witness.refute(using=Only(named, *chosen)))
+late = so.rewrite(beyond.xreplace({w: last}), [reached], "That is $w^{(T)}$.", there)
+named = so.rewrite(beyond.xreplace({w: at(T)}), ours[1:], r"For our $\eta$.", late)
+so.refute("", named, *chosen)
 distance.fault(
     "breaks-a-result",
     "A bound on some iterate is stated for every late one",
@@ -370,13 +333,9 @@ for label, model in {"$v = 3$": linear, "$v = -2$, with the printed step": other
     sides = (*bounded.conclusion.args, *corrected.conclusion.args)
     rows.append([label, *(Enclosure.of(evaluate(side, model)) for side in sides)])
 for part in (bounded, in_ball):
-    part.control("The iterates do leave the origin.", conclusion=norm(at(T)) <= 0)
-corrected.control(
-    "The fall is not a million times as fast.", conclusion=10**6 * n <= corrected.conclusion.rhs
-)
-distance.control(
-    "The witness has a length above $Z_0$.", conclusion=norm(at(T)) > Z0, using=Only(named, sp.Eq(Z0, 2))
-)
+    part.control("The iterates do leave the origin.", norm(at(T)) <= 0)
+corrected.control("The fall is not a million times as fast.", 10**6 * n <= corrected.conclusion.rhs)
+distance.control("The witness has a length above $Z_0$.", norm(at(T)) > Z0, using=Only(named, sp.Eq(Z0, 2)))
 table(["Case", r"$\lVert w^{(T)}\rVert$", "$Z_1$", "$n$", "bound on $n$"], rows, digits=4)
 
 # %% [markdown]

@@ -11,55 +11,9 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    Copies,
-    E,
-    Enclosure,
-    Exists,
-    Finite,
-    ForAll,
-    Gaussian,
-    HasSlope,
-    Integrable,
-    Iterate,
-    Only,
-    Prob,
-    Random,
-    RandomVector,
-    Sample,
-    StandardGaussian,
-    Vector,
-    WithProbability,
-    WithSlope,
-    axis,
-    card,
-    dimension,
-    dot,
-    evaluate,
-    exploring,
-    figure,
-    norm,
-    recall,
-    require,
-    show,
-    table,
-)
+from verify import *
 from verify.learn import empirical_gradient
-from verify.neuron import (
-    DualNorm,
-    EmpiricalGradient,
-    Gradient,
-    Isotropic,
-    LipschitzSlope,
-    Sigmoidal,
-    WellBehaved,
-    across,
-    activation,
-    along,
-    dual_norm,
-)
+from verify.neuron import *
 
 # %% [markdown]
 # ## The statement
@@ -97,12 +51,13 @@ claim = Claim(
     "Uniform accuracy of the empirical gradient",
     source="pdf",
     page=37,
-    aliases=["dktz22/claim-60"],
-    paper_uses=["dktz22/fact-28"],
+    aliases=["claim-60"],
+    paper_uses=["fact-28"],
 )
 printed = claim.part(
-    hypotheses=[*standing, accuracy <= 1 / sp.sqrt(B), sp.Eq(N, sp.ceiling(printed_size))],
-    conclusion=WithProbability(1 - delta, accurate),
+    "1",
+    [*standing, accuracy <= 1 / sp.sqrt(B), sp.Eq(N, sp.ceiling(printed_size))],
+    WithProbability(1 - delta, accurate),
     constants=[C],
     under=["dktz22/claim-51"],
 )
@@ -121,8 +76,8 @@ serves = ForAll(w, sp.Implies(norm(w) <= B, small(estimate - Gradient(w, sigma, 
 serves = ForAll([x, y, X, Y], sp.Implies(law & truncated & sample, WithProbability(1 - delta, serves)))
 claim.part(
     "any-estimator",
-    hypotheses=[*sigmoid, *printed.hypotheses[-2:]],
-    conclusion=Exists([reads, answers], serves),
+    [*sigmoid, *printed.hypotheses[-2:]],
+    Exists([reads, answers], serves),
     constants=[C],
     under=["dktz22/claim-60"],
     page=43,
@@ -139,26 +94,27 @@ claim.part(
 
 # %% tags=["hide-input"]
 limits = (abs(sigma(t)) <= xi / mu) & (sigma.slope(t) >= 0) & (sigma.slope(t) <= xi)
-ranged = claim.supplement("range", hypotheses=sigmoid, conclusion=ForAll(t, limits))
-tail = ranged.use(recall("dktz22/fact-28#tail"), {"t_1": t, "t_2": 0, "s": 0}, "Between 0 and $t$.", Only())
-ranged.conclude(using=Only(ranged.generalise(t, ranged.derive(limits, r"And $e^{-\mu|t|} \le 1$.", [tail]))))
+ranged = claim.supplement("range", sigmoid, ForAll(t, limits))
+so = proof_of(ranged)
+tail = so.use("dktz22/fact-28#tail", "Between 0 and $t$.", at={"t_1": t, "t_2": 0, "s": 0})
+so.conclude("", so.generalise(t, so(limits, r"And $e^{-\mu|t|} \le 1$.", tail, ...)))
 
-increment = claim.supplement(
-    "increment", hypotheses=sigmoid[:1], conclusion=abs(sigma(s) - sigma(t)) <= xi * abs(s - t)
-)
+increment = claim.supplement("increment", sigmoid[:1], abs(sigma(s) - sigma(t)) <= xi * abs(s - t))
 flat, steep = ((sp.Lambda(a, rise * a), sp.Lambda(a, rise)) for rise in (sp.S.Zero, xi))
+so = proof_of(increment)
 compared = [
-    increment.apply(
+    so.apply(
         "increments",
-        {WithSlope("F"): slower, WithSlope("G"): faster, "a": low, "b": high},
         r"$0 \le \sigma' \le \xi$.",
-        using=[],
+        ...,
+        at={WithSlope("F"): slower, WithSlope("G"): faster, "a": low, "b": high},
         when=low <= high,
     )
     for slower, faster in ((flat, sigma), (sigma, steep))
     for low, high in ((s, t), (t, s))
 ]
-display(ranged, increment.conclude("Whichever of $s$ and $t$ is larger.", Only(*compared)))
+display(ranged)
+so.conclude("Whichever of $s$ and $t$ is larger.", *compared)
 
 
 # %% [markdown]
@@ -173,25 +129,29 @@ def factor(argument, label):
 smooth, curvature = [*sigmoid, LipschitzSlope(sigma, S)], xi**2 + 2 * xi * S / mu
 one_example = claim.supplement(
     "one-example",
-    hypotheses=[*smooth, abs(ell) <= xi / mu],
-    conclusion=abs(factor(s, ell) - factor(t, ell)) <= curvature * abs(s - t),
+    [*smooth, abs(ell) <= xi / mu],
+    abs(factor(s, ell) - factor(t, ell)) <= curvature * abs(s - t),
 )
-sizes = one_example.use(ranged, why="The range.", using=Only())
-rise = one_example.use(increment, why="The increment.", using=Only())
-bend = one_example.specialise(smooth[2], [s, t], "The slope is Lipschitz.", Only())
+so = proof_of(one_example)
+sizes = so.use(ranged, "The range.")
+rise = so.use(increment, "The increment.")
+bend = so.specialise(smooth[2], [s, t], "The slope is Lipschitz.")
 terms = [
-    one_example.derive(
+    so(
         abs((sigma(s) - sigma(t)) * sigma.slope(s)) <= xi**2 * abs(s - t),
         "The residual changes.",
-        Only(one_example.specialise(sizes, s, "At $s$.", Only()), rise),
+        so.specialise(sizes, s, "At $s$."),
+        rise,
     ),
-    one_example.derive(
+    so(
         abs((sigma(t) - ell) * (sigma.slope(s) - sigma.slope(t))) <= 2 * xi * S / mu * abs(s - t),
         "The slope changes.",
-        Only(one_example.specialise(sizes, t, "At $t$.", Only()), bend, abs(ell) <= xi / mu),
+        so.specialise(sizes, t, "At $t$."),
+        bend,
+        abs(ell) <= xi / mu,
     ),
 ]
-display(*terms, one_example.conclude("Add the two.", Only(*terms)))
+so.conclude("Add the two.", *terms)
 
 # %% [markdown]
 # An isotropic vector has the mean squared length $d$. So by Markov's inequality a sample is seldom much longer.
@@ -199,45 +159,39 @@ display(*terms, one_example.conclude("Add the two.", Only(*terms)))
 # %% tags=["hide-input"]
 squares = sp.Sum(norm(X[i]) ** 2, (i, 1, N))
 lengths = claim.supplement(
-    "lengths",
-    hypotheses=[Isotropic(x), sample],
-    conclusion=WithProbability(1 - delta, squares <= N * d / delta),
+    "lengths", [Isotropic(x), sample], WithProbability(1 - delta, squares <= N * d / delta)
 )
 coordinate = dot(axis(i), x) ** 2
-with lengths.suppose((i >= 1) & (i <= d)):
-    unit = lengths.derive(sp.Eq(norm(axis(i)), 1), "An axis has length 1.", Only())
-    spread = lengths.specialise(Isotropic(x), axis(i), "Isotropy.", Only())
-    each = lengths.derive(
-        Integrable(coordinate) & sp.Eq(E(coordinate), 1), "Along an axis.", Only(unit, spread)
-    )
-each = lengths.generalise(i, each, "For every axis.")
+so = proof_of(lengths)
+with so.suppose((i >= 1) & (i <= d)):
+    unit = so(sp.Eq(norm(axis(i)), 1), "An axis has length 1.")
+    spread = so.specialise(Isotropic(x), axis(i), "Isotropy.")
+    each = so(Integrable(coordinate) & sp.Eq(E(coordinate), 1), "Along an axis.", unit, spread)
+each = so.generalise(i, each, "For every axis.")
 swap = {"X": lambda index: coordinate.subs(i, index), "m": 1, "n": d}
 summed = [
-    lengths.apply("sum-linearity", swap, "Over the coordinates.", Only(each)),
-    lengths.add_up(sp.Eq(E(coordinate), 1), (i, 1, d), "Each gives 1.", Only(each)),
+    so.apply("sum-linearity", "Over the coordinates.", each, at=swap),
+    so.add_up(sp.Eq(E(coordinate), 1), (i, 1, d), "Each gives 1.", each),
 ]
-with lengths.at_an_outcome():
-    pythagoras = lengths.apply("coordinates", {"u": x, "v": x}, "For $x$.", Only())
-whole = lengths.lift(sp.Eq(norm(x) ** 2, sp.Sum(coordinate, (i, 1, d))), "Pythagoras.", Only(pythagoras))
-mean = lengths.derive(sp.Eq(E(norm(x) ** 2), d), "So the mean is $d$.", Only(whole, *summed))
-with lengths.suppose(i >= 1):
-    copy = lengths.apply("copy", {"f": lambda point, _: norm(point) ** 2}, "For the squared length.", Only())
+with so.at_an_outcome():
+    pythagoras = so.apply("coordinates", "For $x$.", at={"u": x, "v": x})
+whole = so.lift(sp.Eq(norm(x) ** 2, sp.Sum(coordinate, (i, 1, d))), "Pythagoras.", pythagoras)
+mean = so(sp.Eq(E(norm(x) ** 2), d), "So the mean is $d$.", whole, *summed)
+with so.suppose(i >= 1):
+    copy = so.apply("copy", "For the squared length.", at={"f": lambda point, _: norm(point) ** 2})
     square = norm(X[i]) ** 2
-    each = lengths.derive(
-        Integrable(square) & sp.Eq(E(square), d), "So too for an example.", Only(copy, mean)
-    )
-each = lengths.generalise(i, each, "For every example.")
+    each = so(Integrable(square) & sp.Eq(E(square), d), "So too for an example.", copy, mean)
+each = so.generalise(i, each, "For every example.")
 swap = {"X": lambda index: square.subs(i, index), "m": 1, "n": N}
 summed = [
-    lengths.apply("sum-linearity", swap, "Over the examples.", Only(each)),
-    lengths.add_up(sp.Eq(E(square), d), (i, 1, N), "Each gives $d$.", Only(each)),
+    so.apply("sum-linearity", "Over the examples.", each, at=swap),
+    so.add_up(sp.Eq(E(square), d), (i, 1, N), "Each gives $d$.", each),
 ]
-with lengths.at_an_outcome():
-    signed = lengths.add_up(sp.Ge(square, 0, evaluate=False), (i, 1, N), "Squares are not negative.", Only())
-markov = lengths.apply("markov", {"X": squares, "c": N * d / delta}, "For their sum.", Only(signed))
-rare = lengths.derive(Prob(squares >= N * d / delta) <= delta, "Its mean is $Nd$.", Only(markov, *summed))
-lengths.conclude(using=Only(lengths.likely(lengths.conclusion, "The opposite event.", Only(rare))))
-display(whole, mean, markov, rare)
+with so.at_an_outcome():
+    signed = so.add_up(sp.Ge(square, 0, evaluate=False), (i, 1, N), "Squares are not negative.")
+markov = so.apply("markov", "For their sum.", signed, at={"X": squares, "c": N * d / delta})
+rare = so(Prob(squares >= N * d / delta) <= delta, "Its mean is $Nd$.", markov, *summed)
+so.conclude("", so.likely(lengths.conclusion, "The opposite event.", rare))
 
 # %% [markdown]
 # ## A slope that resonates with any sample
@@ -263,13 +217,13 @@ clip = sp.Max(-1, sp.Min(t, 1))
 ripple = sp.Lambda(t, sp.Piecewise((1 + sp.cos(K * t) / 2, abs(t) <= 1), (0, True)))
 rippled = sp.Lambda(t, clip + sp.sin(K * clip) / (2 * K))
 shape = HasSlope(sigma) & sigmoid[1] & ForAll(t, sp.Eq(sigma.slope(t), ripple(t)))
-exists = witness.exhibit(
-    Exists([sigma.function, sigma.slope], shape), [rippled, ripple], "Differentiate piece by piece.", Only()
+so = proof_of(witness)
+exists = so.exhibit(
+    Exists([sigma.function, sigma.slope], shape), [rippled, ripple], "Differentiate piece by piece."
 )
-shape = witness.obtain(sigma.slope, witness.obtain(sigma.function, exists, "The activation."), "Its slope.")
-is_sigmoid = witness.derive(sigmoid[0], r"The slope is between $1/2$ and $3/2$.", Only(shape, *fixed_at[:3]))
-is_truncated = witness.derive(abs(y) <= 1, "The labels are small.", Only(labelled))
-display(shape, is_sigmoid, is_truncated)
+shape = so.obtain(sigma.slope, so.obtain(sigma.function, exists, "The activation."), "Its slope.")
+is_sigmoid = so(sigmoid[0], r"The slope is between $1/2$ and $3/2$.", shape, *fixed_at[:3])
+is_truncated = so(abs(y) <= 1, "The labels are small.", labelled)
 
 
 # %% [markdown]
@@ -286,21 +240,14 @@ def ideal(coordinate, label, frequency=omega):
 
 
 low_frequency, argument = 4000 * omega <= K, omega * a / K
-with witness.suppose(low_frequency & (abs(ell) <= 1)):
-    tiny = witness.use(increment, {s: argument, t: 0}, "The value is tiny.", Only())
-    tiny = witness.derive(
-        abs(sigma(argument)) <= 9 * abs(argument) / 2, "From 0.", Only(tiny, shape, fixed_at[2])
-    )
-    there = witness.specialise(shape, argument, "The slope.", Only())
+with so.suppose(low_frequency & (abs(ell) <= 1)):
+    tiny = so.use(increment, "The value is tiny.", at={s: argument, t: 0})
+    tiny = so(abs(sigma(argument)) <= 9 * abs(argument) / 2, "From 0.", tiny, shape, fixed_at[2])
+    there = so.specialise(shape, argument, "The slope.")
     near = abs(force(a, ell) - ideal(a, ell)) <= 7 * omega / K * a**2
-    near = witness.derive(
-        near, r"Inside $|t| \le 1$ by the value, and outside since $|t| > 1$.", Only(tiny, there)
-    )
-    near = witness.derive(
-        abs(force(a, ell) - ideal(a, ell)) <= a**2 / 500, "The frequency is low.", Only(near)
-    )
-near = witness.generalise([omega, a, ell], near, "For every example.")
-near
+    near = so(near, r"Inside $|t| \le 1$ by the value, and outside since $|t| > 1$.", tiny, there)
+    near = so(abs(force(a, ell) - ideal(a, ell)) <= a**2 / 500, "The frequency is low.", near)
+near = so.generalise([omega, a, ell], near, "For every example.")
 
 
 # %% [markdown]
@@ -311,40 +258,43 @@ def pull(frequency):
     return -dot(e, Gradient(frequency / K * e, sigma, x, y))
 
 
-sizes = witness.use(ranged, why="The range.", using=Only(is_sigmoid, shape))
+sizes = so.use(ranged, "The range.", is_sigmoid, shape)
 finite = ForAll([w, u], Integrable(dot(u, factor(dot(w, x), y) * x)))
-finite = witness.derive(finite, "The factor is bounded, so gradients exist.", Only(sizes, is_truncated, law))
-on_line = witness.apply("gaussian-line", {"z": x, "u": e}, "For $z$.", Only())
+finite = so(finite, "The factor is bounded, so gradients exist.", sizes, is_truncated, law)
+on_line = so.apply("gaussian-line", "For $z$.", at={"z": x, "u": e})
 exact = sp.sqrt(2) / 4 * (1 + (2 - omega**2) * sp.exp(-(omega**2) / 4) / 4)
 moments = sp.Eq(E(ideal(z, labelled.rhs)), exact) & sp.Eq(E(z**2), 1)
-with witness.suppose(low_frequency):
-    with witness.at_an_outcome(is_truncated):
-        there = witness.specialise(near, [omega, z, y], "At a random example.", Only())
+with so.suppose(low_frequency):
+    with so.at_an_outcome(is_truncated):
+        there = so.specialise(near, [omega, z, y], "At a random example.")
     sides = [
-        witness.lift(
+        so.lift(
             sign * force(z, y) <= sign * ideal(z, labelled.rhs) + z**2 / 500,
             "One side.",
-            Only(there, labelled, on_line, sizes, is_truncated),
+            there,
+            labelled,
+            on_line,
+            sizes,
+            is_truncated,
         )
         for sign in (1, -1)
     ]
-    integrals = witness.derive(moments, "Two Gaussian integrals.", Only(on_line))
-    inside = witness.unfold(Gradient(omega / K * e, sigma, x, y), along=e, using=Only(finite))
+    integrals = so(moments, "Two Gaussian integrals.", on_line)
+    inside = so.unfold(Gradient(omega / K * e, sigma, x, y), "", finite, along=e)
     mean = abs(pull(omega) - exact) <= sp.Rational(1, 500)
-    mean = witness.derive(mean, "The pull of the population.", Only(*sides, integrals, inside))
-mean = witness.generalise(omega, mean, "For every low frequency.")
-display(integrals, mean)
+    mean = so(mean, "The pull of the population.", *sides, integrals, inside)
+mean = so.generalise(omega, mean, "For every low frequency.")
 
 # %% [markdown]
 # A sample cannot do so for every $\omega$. By Dirichlet's theorem some $1 \le k \le 64^N$ puts every $kz_i$ within $1/64$ of an
 # integer. At $\omega = 2\pi k$ every example sits on a crest of the ripple, just as at the origin, so the two empirical pulls nearly agree.
 
 # %% tags=["hide-input"]
-def every_label(part, bound, fact):
-    with part.suppose(i >= 1):
-        copy = part.apply("copy", {"f": lambda _, label: bound - abs(label)}, "For the labels.", Only())
-        one = part.derive(abs(Y[i]) <= bound, "An example's label is as small.", Only(copy, fact))
-    return part.generalise(i, one, "For every example.")
+def every_label(so, bound, fact):
+    with so.suppose(i >= 1):
+        copy = so.apply("copy", "For the labels.", at={"f": lambda _, label: bound - abs(label)})
+        one = so(abs(Y[i]) <= bound, "An example's label is as small.", copy, fact)
+    return so.generalise(i, one, "For every example.")
 
 
 p, phase, z_i, resonant = (
@@ -354,82 +304,67 @@ p, phase, z_i, resonant = (
     2 * sp.pi * k,
 )
 wave = sp.cos(2 * sp.pi * phase + 2 * sp.pi * p, evaluate=False)
-with witness.suppose(abs(phase) <= sp.Rational(1, 64)):
-    crest = witness.derive(wave >= sp.Rational(199, 200), "On a crest.", Only())
-crest, labels = witness.generalise([phase, p], crest, "Each crest."), every_label(witness, 1, is_truncated)
-short = witness.use(lengths, {delta: half / 2}, "Three samples in four are short.", Only(law))
+with so.suppose(abs(phase) <= sp.Rational(1, 64)):
+    crest = so(wave >= sp.Rational(199, 200), "On a crest.")
+crest, labels = so.generalise([phase, p], crest, "Each crest."), every_label(so, 1, is_truncated)
+short = so.use(lengths, "Three samples in four are short.", law, at={delta: half / 2})
 frequencies = (0, resonant)
 points = [frequency / K * e for frequency in frequencies]
 gradients = [EmpiricalGradient(point, sigma, X, Y, N) for point in points]
 allowed = (k >= 1) & low_frequency.subs(omega, resonant)
 resonates = Exists(k, allowed & (dot(e, gradients[1]) - dot(e, gradients[0]) <= sp.Rational(41, 800)))
-with witness.at_an_outcome(short, labels):
+with so.at_an_outcome(short, labels):
     at = {"a": lambda index: z_i.subs(i, index), "n": N, "Q": 64}
-    found = witness.obtain(k, witness.apply("dirichlet", at, "For the $z_i$.", Only()), "Call it $k$.")
-    low = witness.derive(allowed, r"$8000\pi < 26000$.", Only(found, sp.Eq(K, 26000 * 64**N)))
-    with witness.suppose((i >= 1) & (i <= N)):
-        nearest = witness.obtain(
-            j, witness.specialise(found, i, "One example.", Only()), "The nearest integer."
-        )
-        top = witness.specialise(crest, [k * z_i - j, j], "It is on a crest.", Only(nearest))
-        top = witness.derive(sp.cos(resonant * z_i) >= sp.Rational(199, 200), "Expand.", Only(top))
-        label = witness.derive(abs(Y[i]) <= 1, "Its label.", Only())
-        ends = [witness.specialise(near, [f, z_i, Y[i]], "Its force.", Only(low, label)) for f in frequencies]
-        side = witness.apply("vector-cauchy-schwarz", {"u": e, "v": X[i]}, "One coordinate.", Only())
-        side = witness.derive(z_i**2 <= square, "Square it.", Only(side, unit))
+    found = so.obtain(k, so.apply("dirichlet", "For the $z_i$.", at=at), "Call it $k$.")
+    low = so(allowed, r"$8000\pi < 26000$.", found, sp.Eq(K, 26000 * 64**N))
+    with so.suppose((i >= 1) & (i <= N)):
+        nearest = so.obtain(j, so.specialise(found, i, "One example."), "The nearest integer.")
+        top = so.specialise(crest, [k * z_i - j, j], "It is on a crest.", nearest)
+        top = so(sp.cos(resonant * z_i) >= sp.Rational(199, 200), "Expand.", top)
+        label = so(abs(Y[i]) <= 1, "Its label.")
+        ends = [so.specialise(near, [f, z_i, Y[i]], "Its force.", low, label) for f in frequencies]
+        side = so.apply("vector-cauchy-schwarz", "One coordinate.", at={"u": e, "v": X[i]})
+        side = so(z_i**2 <= square, "Square it.", side, unit)
         lost = ideal(z_i, Y[i], 0) - ideal(z_i, Y[i], resonant) <= (1 + z_i**2) / 800
-        lost = witness.derive(lost, r"With $2|z| \le 1 + z^2$.", Only(top, label))
+        lost = so(lost, r"With $2|z| \le 1 + z^2$.", top, label)
         alike = force(z_i, Y[i], 0) - force(z_i, Y[i], resonant) <= (1 + 5 * square) / 800
-        one = witness.derive(alike, "With both errors.", Only(lost, side, *ends))
-    sums = [witness.add_up(alike, (i, 1, N), "Over the sample.", Only(one))]
-    sums += [witness.unfold(gradient, along=e, using=Only()) for gradient in gradients]
+        one = so(alike, "With both errors.", lost, side, *ends)
+    sums = [so.add_up(alike, (i, 1, N), "Over the sample.", one)]
+    sums += [so.unfold(gradient, along=e) for gradient in gradients]
     at_origin = -force(z_i, Y[i], 0)
-    sums += [witness.add_up(sp.Le(at_origin, at_origin, evaluate=False), (i, 1, N), "By linearity.", Only())]
-    agree = witness.derive(resonates.args[1], "The sample is short.", Only(*sums, low, sp.Eq(d, 2)))
-    resonance = witness.exhibit(resonates, k, "So there is such a $k$.", Only(agree))
-display(found, top, lost, one, resonance)
+    sums += [so.add_up(sp.Le(at_origin, at_origin, evaluate=False), (i, 1, N), "By linearity.")]
+    agree = so(resonates.args[1], "The sample is short.", *sums, low, sp.Eq(d, 2))
+    resonance = so.exhibit(resonates, k, "So there is such a $k$.", agree)
 
 # %% [markdown]
 # The population's pulls differ by $\sqrt2/8 > 0.176$, and the sample's by $41/800$ at most. So at one of the two points the error exceeds
 # $\epsilon' = 1/20$. The claim allows that for half of the samples, and it happens for three in four.
 
 # %% tags=["hide-input"]
-with witness.suppose(printed.conclusion):
-    promised = witness.derive(printed.conclusion, "Suppose that the claim holds.", Only())
-    with witness.at_an_outcome(promised, short, resonance):
-        found = witness.obtain(k, witness.derive(resonates, "The sample is short.", Only()), "Its resonance.")
-        low, steps = witness.derive(allowed, "It is low.", Only(found)), []
-        event = witness.derive(accurate, "The claim's event.", Only())
+with so.suppose(printed.conclusion):
+    promised = so(printed.conclusion, "Suppose that the claim holds.")
+    with so.at_an_outcome(promised, short, resonance):
+        found = so.obtain(k, so(resonates, "The sample is short."), "Its resonance.")
+        low, steps = so(allowed, "It is low.", found), []
+        event = so(accurate, "The claim's event.")
         for frequency, point, gradient in zip(frequencies, points, gradients, strict=True):
             inside = sp.Le(norm(point), B, evaluate=False)
-            inside = witness.derive(inside, "The point is in the ball.", Only(low, unit, fixed_at[3]))
-            here = witness.specialise(event, point, "So it is accurate.", Only(inside))
-            schwarz = witness.apply(
-                "vector-cauchy-schwarz", {"u": e, "v": error(point)}, "Along $e$.", Only()
-            )
-            agree = witness.derive(
-                abs(dot(e, error(point))) <= accuracy, "The pulls agree.", Only(here, schwarz, unit)
-            )
-            true = witness.specialise(mean, frequency, "The population's pull.", Only(low))
+            inside = so(inside, "The point is in the ball.", low, unit, fixed_at[3])
+            here = so.specialise(event, point, "So it is accurate.", inside)
+            schwarz = so.apply("vector-cauchy-schwarz", "Along $e$.", at={"u": e, "v": error(point)})
+            agree = so(abs(dot(e, error(point))) <= accuracy, "The pulls agree.", here, schwarz, unit)
+            true = so.specialise(mean, frequency, "The population's pull.", low)
             off = abs(dot(e, gradient) + exact.subs(omega, frequency)) <= sp.Rational(26, 500)
-            steps.append(
-                witness.derive(off, "The sample's pull is near the true one.", Only(agree, true, fixed_at[4]))
-            )
-        faded = witness.derive(exact.subs(omega, resonant) <= sp.sqrt(2) / 4, "The ripple fades.", Only(low))
-        absurd = witness.derive(
-            y > 1, "These contradict the resonance, so anything follows.", Only(*steps, faded, found)
-        )
-    often = witness.likely(
-        Prob(y > 1) >= half / 2, "Both events hold.", Only(promised, short, absurd, fixed_at[5])
-    )
-    never = witness.lift(
-        sp.Piecewise((1, y > 1), (0, True)) <= 0, "But no label is large.", Only(is_truncated)
-    )
-    contradiction = witness.derive(B < 1, "A contradiction.", Only(often, never))
-fails = witness.derive(~printed.conclusion, "So the claim fails.", Only(contradiction, fixed_at[3]))
-met = witness.derive(truncated, "The labels are truncated.", Only(is_truncated, *fixed_at[1:3]))
-display(*steps, faded, often, witness.refute(using=Only(fails, met, *fixed_at)))
-printed.control("The witness has short samples.", conclusion=short.relation, using=Only(short))
+            steps.append(so(off, "The sample's pull is near the true one.", agree, true, fixed_at[4]))
+        faded = so(exact.subs(omega, resonant) <= sp.sqrt(2) / 4, "The ripple fades.", low)
+        absurd = so(y > 1, "These contradict the resonance, so anything follows.", *steps, faded, found)
+    often = so.likely(Prob(y > 1) >= half / 2, "Both events hold.", promised, short, absurd, fixed_at[5])
+    never = so.lift(sp.Piecewise((1, y > 1), (0, True)) <= 0, "But no label is large.", is_truncated)
+    contradiction = so(B < 1, "A contradiction.", often, never)
+fails = so(~printed.conclusion, "So the claim fails.", contradiction, fixed_at[3])
+met = so(truncated, "The labels are truncated.", is_truncated, *fixed_at[1:3])
+so.refute("", fails, met, *fixed_at)
+printed.control("The witness has short samples.", short.relation, using=Only(short))
 printed.fault(
     "corner",
     "The slope of a sigmoid need not be Lipschitz",
@@ -447,8 +382,9 @@ Lambda, rate = 3 * d * curvature / delta, L**5 * mu**5 / (540000 * xi**4)
 sample_size = (d * sp.log(72 * B**3 * Lambda / accuracy) + sp.log(4 / delta)) / (rate * accuracy**2)
 normalised, enough = [L <= 1, mu <= 1, xi >= 1], N >= sample_size
 corrected = claim.correction(
-    hypotheses=[*standing, smooth[2], *normalised, delta <= 1, B >= 1, accuracy**2 * B <= 1, enough],
-    conclusion=printed.conclusion,
+    "corrected",
+    [*standing, smooth[2], *normalised, delta <= 1, B >= 1, accuracy**2 * B <= 1, enough],
+    printed.conclusion,
 )
 display(enough, corrected.conclusion)
 
@@ -467,8 +403,8 @@ def deviation(point):
 m, probe, chance = sp.Max(1, norm(w)), u + a * w, sp.exp(-N * rate * accuracy**2)
 one_test = claim.supplement(
     "one-test",
-    hypotheses=[*standing, *normalised, norm(u) <= 1, abs(a) <= 1, accuracy**2 * m <= 1],
-    conclusion=Prob(dot(probe, error(w)) >= deviation(w)) <= chance,
+    [*standing, *normalised, norm(u) <= 1, abs(a) <= 1, accuracy**2 * m <= 1],
+    Prob(dot(probe, error(w)) >= deviation(w)) <= chance,
 )
 one_test.conclusion
 
@@ -482,38 +418,30 @@ def test_of(point, label):
 
 
 b, r = sp.Symbol("b", positive=True), sp.Symbol("r", nonnegative=True)
-b_is = one_test.define(b, 16 * xi**2 / (L * mu**2), "The scale.")
-sizes = one_test.use(ranged, why="The range.", using=Only())
-absorbs = one_test.derive(r * sp.exp(-r / 2) <= 1, "For any $r$.", Only())
-grows = one_test.derive(r**2 <= sp.exp(r - half / 2), "For any $r$.", Only())
+so = proof_of(one_test)
+b_is = so.define(b, 16 * xi**2 / (L * mu**2), "The scale.")
+sizes = so.use(ranged, "The range.")
+absorbs = so(r * sp.exp(-r / 2) <= 1, "For any $r$.")
+grows = so(r**2 <= sp.exp(r - half / 2), "For any $r$.")
 Z, decay, zeta = test_of(x, y), sp.exp(-mu * abs(dot(w, x)) / 2), (1 + L * abs(dot(u, x))) / 8
 band = sp.exp(L * abs(dot(u, x)) / 4 - mu * abs(dot(w, x)))
-with one_test.at_an_outcome():
+with so.at_an_outcome():
     argument = dot(w, x)
-    value = one_test.derive(abs(sigma(argument) - y) <= 2 * xi / mu, "The residual.", Only(sizes))
-    slope = one_test.derive(abs(sigma.slope(argument)) <= xi * decay**2, "The slope.", Only(sigmoid[0]))
-    weight = one_test.derive(
-        abs(factor(argument, y)) <= 2 * xi**2 / mu * decay**2, "Multiply.", Only(value, slope)
-    )
-    absorbed = one_test.specialise(absorbs, mu * abs(argument), r"At $r = \mu|w\cdot x|$.", Only())
-    arm = one_test.derive(
-        abs(dot(probe, x)) <= abs(dot(u, x)) + abs(argument), "Two terms.", Only(abs(a) <= 1)
-    )
-    reach = one_test.derive(decay * abs(dot(u, x)) <= abs(dot(u, x)) / mu, "Drop the decay.", Only(mu <= 1))
-    absorbed = one_test.derive(decay * abs(argument) <= 1 / (L * mu), "Divide.", Only(absorbed, L <= 1))
-    lever = one_test.derive(
-        decay * abs(dot(probe, x)) <= 8 * zeta / (L * mu), "Add.", Only(arm, reach, absorbed)
-    )
-    envelope = one_test.derive(abs(Z) <= b * decay * zeta, "Multiply again.", Only(weight, lever, b_is))
+    value = so(abs(sigma(argument) - y) <= 2 * xi / mu, "The residual.", sizes)
+    slope = so(abs(sigma.slope(argument)) <= xi * decay**2, "The slope.", sigmoid[0])
+    weight = so(abs(factor(argument, y)) <= 2 * xi**2 / mu * decay**2, "Multiply.", value, slope)
+    absorbed = so.specialise(absorbs, mu * abs(argument), r"At $r = \mu|w\cdot x|$.")
+    arm = so(abs(dot(probe, x)) <= abs(dot(u, x)) + abs(argument), "Two terms.", abs(a) <= 1)
+    reach = so(decay * abs(dot(u, x)) <= abs(dot(u, x)) / mu, "Drop the decay.", mu <= 1)
+    absorbed = so(decay * abs(argument) <= 1 / (L * mu), "Divide.", absorbed, L <= 1)
+    lever = so(decay * abs(dot(probe, x)) <= 8 * zeta / (L * mu), "Add.", arm, reach, absorbed)
+    envelope = so(abs(Z) <= b * decay * zeta, "Multiply again.", weight, lever, b_is)
     factors = [
-        one_test.derive(Z**2 <= b**2 * decay**2 * zeta**2, "Square it.", Only(envelope)),
-        one_test.derive(sp.exp(abs(Z) / b) <= sp.exp(zeta), "Drop the decay.", Only(envelope)),
-        one_test.specialise(grows, zeta, "The square is below an exponential.", Only()),
+        so(Z**2 <= b**2 * decay**2 * zeta**2, "Square it.", envelope),
+        so(sp.exp(abs(Z) / b) <= sp.exp(zeta), "Drop the decay.", envelope),
+        so.specialise(grows, zeta, "The square is below an exponential."),
     ]
-    pointwise = one_test.derive(
-        Z**2 * sp.exp(abs(Z) / b) <= b**2 * band, "Add the exponents.", Only(*factors)
-    )
-display(b_is, weight, absorbed, lever, envelope, *factors, pointwise)
+    pointwise = so(Z**2 * sp.exp(abs(Z) / b) <= b**2 * band, "Add the exponents.", *factors)
 
 # %% [markdown]
 # Take coordinates along $w$ and across it. The density's decay pays for the growth in $u\cdot x$, and the slope lives on a band of width $1/\|w\|$.
@@ -523,24 +451,20 @@ display(b_is, weight, absorbed, lever, envelope, *factors, pointwise)
 directed, n = Exists(e, unit & sp.Eq(w, norm(w) * e)), Vector("n")
 choices = []
 for case, value in ((sp.Ne(w, 0), w / norm(w)), (sp.Eq(w, 0), axis(1))):
-    with one_test.suppose(case):
-        choices.append(one_test.exhibit(directed, value, "A direction for $w$.", Only()))
-frame = one_test.obtain(e, one_test.derive(directed, "In either case.", Only(*choices)), "Call it $e$.")
-unit_e = one_test.derive(unit, "It has length 1.", Only(frame))
+    with so.suppose(case):
+        choices.append(so.exhibit(directed, value, "A direction for $w$."))
+frame = so.obtain(e, so(directed, "In either case.", *choices), "Call it $e$.")
+unit_e = so(unit, "It has length 1.", frame)
 rest = u - dot(u, e) * e
-parts = one_test.derive(
-    (abs(dot(u, e)) <= 1) & (norm(rest) <= 1), "The parts of $u$.", Only(unit_e, norm(u) <= 1)
-)
-lengthwise = one_test.derive(sp.Eq(dot(w, x), norm(w) * z), "Along $e$.", Only(frame))
+parts = so((abs(dot(u, e)) <= 1) & (norm(rest) <= 1), "The parts of $u$.", unit_e, norm(u) <= 1)
+lengthwise = so(sp.Eq(dot(w, x), norm(w) * z), "Along $e$.", frame)
 integrable, cases = Integrable(band) & (E(band) <= 64 / (L**3 * mu * m)), []
 for case in (sp.Eq(rest, 0), sp.Ne(rest, 0)):
-    with one_test.suppose(case):
+    with so.suppose(case):
         if cases:
             crosswise = (sp.Eq(norm(n), 1) & sp.Eq(dot(e, n), 0)) & sp.Eq(rest, norm(rest) * n)
-            exists = one_test.exhibit(
-                Exists(n, crosswise), rest / norm(rest), "Scale the rest.", Only(unit_e)
-            )
-            frame = one_test.obtain(n, exists, "Call it $n$.")
+            exists = so.exhibit(Exists(n, crosswise), rest / norm(rest), "Scale the rest.", unit_e)
+            frame = so.obtain(n, exists, "Call it $n$.")
             forms, below = [z, dot(n, x)], sp.Lambda((s, t), sp.exp(-L * (abs(s) + abs(t)) / 2) / L)
             split = sp.Eq(dot(rest, x), norm(rest) * forms[1])
         else:
@@ -550,17 +474,14 @@ for case in (sp.Eq(rest, 0), sp.Ne(rest, 0)):
                 sp.Eq(dot(rest, x), 0),
                 unit_e,
             )
-        split = one_test.derive(split, "The rest of $u$.", Only(frame))
+        split = so(split, "The rest of $u$.", frame)
         reach = sum(map(abs, forms))
-        reached = one_test.derive(abs(dot(u, x)) <= reach, "Both parts are short.", Only(split, parts))
+        reached = so(abs(dot(u, x)) <= reach, "Both parts are short.", split, parts)
         roof = sp.exp(L * reach / 4 - mu * norm(w) * abs(z))
-        area = one_test.envelope(roof, "Against the envelope.", forms, below, Only(law, unit_e, frame))
-        under = one_test.lift(band <= roof, "In coordinates.", Only(reached, lengthwise))
-        cases.append(
-            one_test.derive(integrable, r"Since $L, \mu \le 1$.", Only(area, under, *normalised[:2]))
-        )
-        display(area, cases[-1])
-narrow = one_test.derive(integrable, "In either case.", Only(*cases))
+        area = so.envelope(roof, "Against the envelope.", law, unit_e, frame, over=forms, below=below)
+        under = so.lift(band <= roof, "In coordinates.", reached, lengthwise)
+        cases.append(so(integrable, r"Since $L, \mu \le 1$.", area, under, *normalised[:2]))
+narrow = so(integrable, "In either case.", *cases)
 
 # %% [markdown]
 # So the deviation $\epsilon'/(4\sqrt m)$ costs no more examples for a long $w$ than for a short one. The exponent's denominator is
@@ -568,20 +489,18 @@ narrow = one_test.derive(integrable, "In either case.", Only(*cases))
 
 # %% tags=["hide-input"]
 variance = 64 * b**2 / (L**3 * mu * m)
-moment = one_test.lift(Z**2 * sp.exp(abs(Z) / b) <= b**2 * band, "The moment.", Only(pointwise, narrow))
+moment = so.lift(Z**2 * sp.exp(abs(Z) / b) <= b**2 * band, "The moment.", pointwise, narrow)
 at = {"f": test_of, "n": N, "t": deviation(w), "v": variance}
-bernstein = one_test.apply("bernstein", at, "For the test.", Only(moment, narrow))
+bernstein = so.apply("bernstein", "For the test.", moment, narrow, at=at)
 exponent = deviation(w) ** 2 / (2 * (variance + b * deviation(w)))
-steep = one_test.derive(
-    exponent >= rate * accuracy**2, "The exponent.", Only(b_is, *normalised, accuracy**2 * m <= 1)
-)
-rare = one_test.derive(sp.exp(-N * exponent) <= chance, "For $N$ examples.", Only(steep))
-inside = [one_test.unfold(Gradient(w, sigma, x, y), along=probe, using=Only())]
-with one_test.at_an_outcome(bernstein):
-    inside.append(one_test.unfold(EmpiricalGradient(w, sigma, X, Y, N), along=probe, using=Only()))
-    passes = one_test.derive(dot(probe, error(w)) < deviation(w), "That is the test's mean.", Only(*inside))
-likely = one_test.likely(one_test.conclusion, "So the test seldom fails.", Only(bernstein, passes, rare))
-display(moment, bernstein, steep, one_test.conclude(using=Only(likely)))
+steep = so(exponent >= rate * accuracy**2, "The exponent.", b_is, *normalised, accuracy**2 * m <= 1)
+rare = so(sp.exp(-N * exponent) <= chance, "For $N$ examples.", steep)
+inside = [so.unfold(Gradient(w, sigma, x, y), along=probe)]
+with so.at_an_outcome(bernstein):
+    inside.append(so.unfold(EmpiricalGradient(w, sigma, X, Y, N), along=probe))
+    passes = so(dot(probe, error(w)) < deviation(w), "That is the test's mean.", *inside)
+likely = so.likely(one_test.conclusion, "So the test seldom fails.", bernstein, passes, rare)
+so.conclude("", likely)
 
 # %% [markdown]
 # ### Nearby points
@@ -595,33 +514,29 @@ gradients = [EmpiricalGradient(end, sigma, points, marks, N) for end in ends]
 small_labels, steepness = ForAll(i, sp.Implies(listed, abs(marks[i]) <= xi / mu)), curvature * norm(w - v)
 nearby = claim.supplement(
     "nearby",
-    hypotheses=[*smooth, small_labels],
-    conclusion=norm(gradients[0] - gradients[1]) <= steepness * sp.Sum(norm(points[i]) ** 2, (i, 1, N)) / N,
+    [*smooth, small_labels],
+    norm(gradients[0] - gradients[1]) <= steepness * sp.Sum(norm(points[i]) ** 2, (i, 1, N)) / N,
 )
 pulls = [factor(dot(end, points[i]), marks[i]) for end in ends]
 termwise = (
     pulls[0] * dot(q, points[i]) - pulls[1] * dot(q, points[i]) <= steepness * norm(q) * norm(points[i]) ** 2
 )
-with nearby.suppose(listed):
+so = proof_of(nearby)
+with so.suppose(listed):
     at = {s: dot(w, points[i]), t: dot(v, points[i]), ell: marks[i]}
-    steps = [nearby.use(one_example, at, "One example.", Only(small_labels))]
+    steps = [so.use(one_example, "One example.", small_labels, at=at)]
     steps += [
-        nearby.apply("vector-cauchy-schwarz", {"u": own, "v": points[i]}, "With it.", Only())
-        for own in (w - v, q)
+        so.apply("vector-cauchy-schwarz", "With it.", at={"u": own, "v": points[i]}) for own in (w - v, q)
     ]
-    change = nearby.derive(
-        abs(pulls[0] - pulls[1]) <= steepness * norm(points[i]), "The factor.", Only(*steps[:2])
-    )
-    one = nearby.derive(termwise, "Multiply.", Only(change, steps[2]))
-steps = [nearby.add_up(termwise, (i, 1, N), "Over the examples.", Only(one))]
-steps += [nearby.unfold(gradient, along=q, using=Only()) for gradient in gradients]
+    change = so(abs(pulls[0] - pulls[1]) <= steepness * norm(points[i]), "The factor.", *steps[:2])
+    one = so(termwise, "Multiply.", change, steps[2])
+steps = [so.add_up(termwise, (i, 1, N), "Over the examples.", one)]
+steps += [so.unfold(gradient, along=q) for gradient in gradients]
 tested = dot(q, gradients[0] - gradients[1]) <= norm(q) * nearby.conclusion.rhs
-tested = nearby.derive(tested, "For any $q$.", Only(*steps))
-itself = nearby.specialise(tested, gradients[0] - gradients[1], "At the difference.", Only())
-signed = nearby.add_up(
-    sp.Ge(norm(points[i]) ** 2, 0, evaluate=False), (i, 1, N), "Squares are not negative.", Only()
-)
-display(change, tested, nearby.conclude("Divide by its length.", Only(itself, signed)))
+tested = so(tested, "For any $q$.", *steps)
+itself = so.specialise(tested, gradients[0] - gradients[1], "At the difference.")
+signed = so.add_up(sp.Ge(norm(points[i]) ** 2, 0, evaluate=False), (i, 1, N), "Squares are not negative.")
+so.conclude("Divide by its length.", itself, signed)
 
 # %% [markdown]
 # So is the gradient of the population, by isotropy.
@@ -629,25 +544,24 @@ display(change, tested, nearby.conclude("Divide by its length.", Only(itself, si
 # %% tags=["hide-input"]
 gradients = [Gradient(end, sigma, x, y) for end in ends]
 population = claim.supplement(
-    "population",
-    hypotheses=[Isotropic(x), *smooth, truncated],
-    conclusion=norm(gradients[0] - gradients[1]) <= steepness,
+    "population", [Isotropic(x), *smooth, truncated], norm(gradients[0] - gradients[1]) <= steepness
 )
 pulls = [factor(dot(end, x), y) * dot(q, x) for end in ends]
 termwise = 2 * pulls[0] - 2 * pulls[1] <= curvature**2 * dot(w - v, x) ** 2 + dot(q, x) ** 2
-with population.at_an_outcome():
-    change = population.use(one_example, {s: dot(w, x), t: dot(v, x), ell: y}, "One example.", Only())
-    one = population.derive(termwise, r"$2ab \le a^2 + b^2$.", Only(change))
-steps = [population.specialise(Isotropic(x), own, "Isotropy.", Only()) for own in (w - v, q)]
-steps += [population.unfold(gradient, along=q, using=Only()) for gradient in gradients]
-sizes = population.use(ranged, why="The range.", using=Only())
+so = proof_of(population)
+with so.at_an_outcome():
+    change = so.use(one_example, "One example.", at={s: dot(w, x), t: dot(v, x), ell: y})
+    one = so(termwise, r"$2ab \le a^2 + b^2$.", change)
+steps = [so.specialise(Isotropic(x), own, "Isotropy.") for own in (w - v, q)]
+steps += [so.unfold(gradient, along=q) for gradient in gradients]
+sizes = so.use(ranged, "The range.")
 for each in pulls:
-    population.derive(Integrable(each), "The factor is bounded.", Only(sizes, truncated, steps[1]))
-lifted = population.lift(termwise, "On average.", Only(one, *steps))
+    so(Integrable(each), "The factor is bounded.", sizes, truncated, steps[1])
+lifted = so.lift(termwise, "On average.", one, *steps)
 tested = 2 * dot(q, gradients[0] - gradients[1]) <= steepness**2 + norm(q) ** 2
-tested = population.derive(tested, "For any $q$.", Only(lifted, *steps))
-itself = population.specialise(tested, gradients[0] - gradients[1], "At the difference.", Only())
-display(one, tested, population.conclude("Take the root.", Only(itself)))
+tested = so(tested, "For any $q$.", lifted, *steps)
+itself = so.specialise(tested, gradients[0] - gradients[1], "At the difference.")
+so.conclude("Take the root.", itself)
 
 # %% [markdown]
 # Now let $D_0$ be the error at a point $v$ that passes its tests, and $D$ the error at a neighbour $w$.
@@ -656,12 +570,11 @@ display(one, tested, population.conclude("Take the root.", Only(itself)))
 D, D0 = Vector("D"), Vector("D_0")
 passed, slack = norm(D0) / 2 + abs(dot(v, D0)) <= deviation(v), accuracy / (4 * B**2)
 places = [B >= 1, norm(w) <= B, norm(w - v) <= 1]
-neighbour = claim.supplement(
-    "neighbour", hypotheses=[*places, norm(D - D0) <= slack, passed], conclusion=small(D)
-)
+neighbour = claim.supplement("neighbour", [*places, norm(D - D0) <= slack, passed], small(D))
 size = 2 * deviation(v) + accuracy / (4 * B)
+so = proof_of(neighbour)
 sides = [
-    neighbour.apply(name, {"u": first, "v": second}, "For the next step.", Only())
+    so.apply(name, "For the next step.", at={"u": first, "v": second})
     for name, first, second in [
         ("triangle", D0, D - D0),
         ("vector-cauchy-schwarz", w - v, D0),
@@ -669,21 +582,17 @@ sides = [
         ("triangle", v, w - v),
     ]
 ]
-length = neighbour.derive(norm(D) <= size, "The length.", Only(sides[0], B >= 1, *neighbour.hypotheses[3:]))
-radial = neighbour.derive(abs(dot(w, D)) <= size, "The part along $w$.", sides[1:3])
-doubled = neighbour.derive(m <= 2 * sp.Max(1, norm(v)), "The weights are alike.", Only(sides[3], places[2]))
-weighted = neighbour.derive(
-    sp.sqrt(m) * size <= accuracy, r"$\sqrt2/2 + 1/4 < 1$.", Only(doubled, *places[:2])
-)
-with neighbour.suppose(sp.Ne(w, 0)):
+length = so(norm(D) <= size, "The length.", sides[0], B >= 1, *neighbour.hypotheses[3:])
+radial = so(abs(dot(w, D)) <= size, "The part along $w$.", *sides[1:3], ...)
+doubled = so(m <= 2 * sp.Max(1, norm(v)), "The weights are alike.", sides[3], places[2])
+weighted = so(sp.sqrt(m) * size <= accuracy, r"$\sqrt2/2 + 1/4 < 1$.", doubled, *places[:2])
+with so.suppose(sp.Ne(w, 0)):
     parts = [
-        neighbour.derive(norm(along(D, w)) * norm(w) <= size, "Along $w$.", Only(radial)),
-        neighbour.derive(norm(across(D, w)) <= norm(D), "Across $w$.", Only()),
+        so(norm(along(D, w)) * norm(w) <= size, "Along $w$.", radial),
+        so(norm(across(D, w)) <= norm(D), "Across $w$."),
     ]
-    dual = neighbour.derive(DualNorm(D, w) <= accuracy, "The dual norm.", Only(*parts, length, weighted))
-display(
-    length, radial, doubled, weighted, dual, neighbour.conclude("Both norms.", Only(dual, length, weighted))
-)
+    dual = so(DualNorm(D, w) <= accuracy, "The dual norm.", *parts, length, weighted)
+so.conclude("Both norms.", dual, length, weighted)
 
 # %% [markdown]
 # ### Every point
@@ -694,42 +603,38 @@ display(
 # %% tags=["hide-input"]
 h, steep = sp.symbols("h Lambda", positive=True)
 c, o, (n1, n2) = Vector("c"), Vector("o"), sp.symbols("n_1 n_2", integer=True)
+so = proof_of(corrected)
 steep_is, h_is = (
-    corrected.define(steep, Lambda, "The Lipschitz constant."),
-    corrected.define(h, slack / steep, "The mesh."),
+    so.define(steep, Lambda, "The Lipschitz constant."),
+    so.define(h, slack / steep, "The mesh."),
 )
 exponent, entropy = sp.symbols("G H", real=True)
 named = [
-    corrected.define(exponent, N * rate * accuracy**2, "The exponent of a test."),
-    corrected.define(entropy, d * sp.log(18 * B / h), "The logarithm of their number."),
+    so.define(exponent, N * rate * accuracy**2, "The exponent of a test."),
+    so.define(entropy, d * sp.log(18 * B / h), "The logarithm of their number."),
 ]
-at_least = corrected.derive(steep >= 3, "Each factor is at least 1.", Only(steep_is, xi >= 1, delta <= 1))
-fine = corrected.derive(h <= 1, "The mesh is fine.", Only(h_is, at_least, B >= 1, accuracy**2 * B <= 1))
+at_least = so(steep >= 3, "Each factor is at least 1.", steep_is, xi >= 1, delta <= 1)
+fine = so(h <= 1, "The mesh is fine.", h_is, at_least, B >= 1, accuracy**2 * B <= 1)
 nets, counts = [], []
 for count, centres, radius, mesh in ((n1, c, B, h), (n2, o, 1, half)):
-    exists = corrected.apply("net", {"r": radius, "h": mesh}, "A net.", Only())
-    nets.append(corrected.obtain(centres, corrected.obtain(count, exists, "Its size."), "Its points."))
+    exists = so.apply("net", "A net.", at={"r": radius, "h": mesh})
+    nets.append(so.obtain(centres, so.obtain(count, exists, "Its size."), "Its points."))
     covers = Exists(i, (i >= 1) & (i <= count) & (norm(u - centres[i]) <= mesh))
-    covers = corrected.derive(ForAll(u, sp.Implies(norm(u) <= radius, covers)), "It covers.", Only(nets[-1]))
-    with corrected.suppose(B >= 1):
-        first = corrected.obtain(j, corrected.specialise(covers, 0, "It covers 0.", Only()), "By some point.")
-        some = corrected.derive(count >= 1, "So it has one.", Only(first))
+    covers = so(ForAll(u, sp.Implies(norm(u) <= radius, covers)), "It covers.", nets[-1])
+    with so.suppose(B >= 1):
+        first = so.obtain(j, so.specialise(covers, 0, "It covers 0."), "By some point.")
+        some = so(count >= 1, "So it has one.", first)
     bounds = (count >= 1) & (count <= sp.exp(d * sp.log(1 + 2 * radius / mesh)))
-    counts.append(corrected.derive(bounds, "Its size.", Only(nets[-1], some, B >= 1)))
+    counts.append(so(bounds, "Its size.", nets[-1], some, B >= 1))
     nets[-1] = nets[-1], covers
 half_of, choices = Exists(k, (k >= 1) & (k <= n2) & (norm(q) <= 2 * dot(o[k], q))), []
-with corrected.suppose(sp.Ne(q, 0)):
-    found = corrected.obtain(
-        j, corrected.specialise(nets[1][1], q / norm(q), "Its direction.", Only()), "Is near this."
-    )
-    schwarz = corrected.apply("vector-cauchy-schwarz", {"u": q / norm(q) - o[j], "v": q}, "The rest.", Only())
-    choices.append(corrected.exhibit(half_of, j, "It costs half of the length.", Only(found, schwarz)))
-with corrected.suppose(sp.Eq(q, 0)):
-    choices.append(corrected.exhibit(half_of, 1, "Any point will do.", Only(counts[1])))
-half_of = corrected.generalise(
-    q, corrected.derive(half_of, "In either case.", Only(*choices)), "For every vector."
-)
-display(h_is, *counts, half_of)
+with so.suppose(sp.Ne(q, 0)):
+    found = so.obtain(j, so.specialise(nets[1][1], q / norm(q), "Its direction."), "Is near this.")
+    schwarz = so.apply("vector-cauchy-schwarz", "The rest.", at={"u": q / norm(q) - o[j], "v": q})
+    choices.append(so.exhibit(half_of, j, "It costs half of the length.", found, schwarz))
+with so.suppose(sp.Eq(q, 0)):
+    choices.append(so.exhibit(half_of, 1, "Any point will do.", counts[1]))
+half_of = so.generalise(q, so(half_of, "In either case.", *choices), "For every vector.")
 
 # %% [markdown]
 # We test each $c_j$ against each $o_k \pm c_j$. There are at most $2(15B/h)^d$ tests, and the sample size makes their failures add up to $\delta/2$.
@@ -737,73 +642,56 @@ display(h_is, *counts, half_of)
 # %% tags=["hide-input"]
 events = []
 for sign in (1, -1):
-    with corrected.suppose((j >= 1) & (j <= n1)):
-        centre = corrected.derive(norm(c[j]) <= B, "A point of the first net.", Only(nets[0][0]))
-        with corrected.suppose((k >= 1) & (k <= n2)):
-            direction = corrected.derive(norm(o[k]) <= 1, "A point of the second.", Only(nets[1][0]))
+    with so.suppose((j >= 1) & (j <= n1)):
+        centre = so(norm(c[j]) <= B, "A point of the first net.", nets[0][0])
+        with so.suppose((k >= 1) & (k <= n2)):
+            direction = so(norm(o[k]) <= 1, "A point of the second.", nets[1][0])
             known = Only(centre, direction, B >= 1, accuracy**2 * B <= 1)
-            one = corrected.use(one_test, {w: c[j], u: o[k], a: sign}, "One test.", known)
-        row = corrected.union(one, (k, 1, n2), "Over the second net.", Only(counts[1]))
-    events.append(corrected.union(row, (j, 1, n1), "Over the first net.", Only(counts[0])))
-events.append(corrected.use(lengths, {delta: delta / 2}, "The sample is short.", Only(law)))
+            one = so.use(one_test, "One test.", *known, at={w: c[j], u: o[k], a: sign})
+        row = so.union(one, (k, 1, n2), "Over the second net.", counts[1])
+    events.append(so.union(row, (j, 1, n1), "Over the first net.", counts[0]))
+events.append(so.use(lengths, "The sample is short.", law, at={delta: delta / 2}))
 
 logs = sp.log(1 + 2 * B / h) + sp.log(5) <= sp.log(18 * B / h)
-logs = corrected.derive(logs, r"Since $h \le B$.", Only(fine, B >= 1))
+logs = so(logs, r"Since $h \le B$.", fine, B >= 1)
 powers = [d * sp.log(1 + 2 * B / h), d * sp.log(5)]
-logs = corrected.derive(sum(powers) <= entropy, "In $d$ dimensions.", Only(logs, named[1]))
-with corrected.suppose((n1 >= 1) & (n2 >= 1) & (n1 <= sp.exp(s)) & (n2 <= sp.exp(t)) & (s + t <= entropy)):
-    tests = corrected.derive(n1 * n2 <= sp.exp(entropy), "Exponents add.", Only())
-tests = corrected.specialise(
-    corrected.generalise([s, t], tests), powers, "Multiply the sizes.", Only(*counts, logs)
-)
-spare = corrected.derive(
-    exponent - entropy >= sp.log(4 / delta), "The sample size.", Only(enough, *named, h_is, steep_is)
-)
-rare = corrected.derive(sp.exp(entropy - exponent) <= delta / 4, "Exponentiate.", Only(spare))
-rare = corrected.derive(n1 * n2 * sp.exp(-exponent) <= delta / 4, "For each sign.", Only(rare, tests))
-rare = corrected.derive(n1 * n2 * chance <= delta / 4, "Written out.", Only(rare, named[0]))
-display(events[0], *named, tests, spare, rare)
+logs = so(sum(powers) <= entropy, "In $d$ dimensions.", logs, named[1])
+with so.suppose((n1 >= 1) & (n2 >= 1) & (n1 <= sp.exp(s)) & (n2 <= sp.exp(t)) & (s + t <= entropy)):
+    tests = so(n1 * n2 <= sp.exp(entropy), "Exponents add.")
+tests = so.specialise(so.generalise([s, t], tests), powers, "Multiply the sizes.", *counts, logs)
+spare = so(exponent - entropy >= sp.log(4 / delta), "The sample size.", enough, *named, h_is, steep_is)
+rare = so(sp.exp(entropy - exponent) <= delta / 4, "Exponentiate.", spare)
+rare = so(n1 * n2 * sp.exp(-exponent) <= delta / 4, "For each sign.", rare, tests)
+rare = so(n1 * n2 * chance <= delta / 4, "Written out.", rare, named[0])
 
 # %% [markdown]
 # On a sample that is short and passes every test, each $w$ of the ball is the neighbour of some $c_j$.
 
 # %% tags=["hide-input"]
-labels, (j0, k0) = every_label(corrected, xi / mu, truncated), sp.symbols("j_0 k_0", integer=True)
-with corrected.at_an_outcome(*events, labels):
-    tested = [corrected.derive(event.relation.args[2], "The event.", Only()) for event in events]
-    with corrected.suppose(norm(w) <= B):
-        near = corrected.obtain(
-            j0, corrected.specialise(nets[0][1], w, "It is covered.", Only()), "Its net point."
-        )
-        best = corrected.obtain(
-            k0, corrected.specialise(half_of, error(c[j0]), "The error there.", Only()), "Its direction."
-        )
-        both = [corrected.specialise(each, [j0, k0], "A test.", Only(near, best)) for each in tested[:2]]
-        good = corrected.derive(
-            passed.xreplace({D0: error(c[j0]), v: c[j0]}), "One of the signs.", Only(*both, best)
-        )
+labels, (j0, k0) = every_label(so, xi / mu, truncated), sp.symbols("j_0 k_0", integer=True)
+with so.at_an_outcome(*events, labels):
+    tested = [so(event.relation.args[2], "The event.") for event in events]
+    with so.suppose(norm(w) <= B):
+        near = so.obtain(j0, so.specialise(nets[0][1], w, "It is covered."), "Its net point.")
+        best = so.obtain(k0, so.specialise(half_of, error(c[j0]), "The error there."), "Its direction.")
+        both = [so.specialise(each, [j0, k0], "A test.", near, best) for each in tested[:2]]
+        good = so(passed.xreplace({D0: error(c[j0]), v: c[j0]}), "One of the signs.", *both, best)
         moves = [
-            corrected.use(nearby, {v: c[j0], "X": X, "Y": Y}, "The empirical gradient moves little.", Only()),
-            corrected.use(population, {v: c[j0]}, "So does the true one.", Only(law)),
+            so.use(nearby, "The empirical gradient moves little.", at={v: c[j0], "X": X, "Y": Y}),
+            so.use(population, "So does the true one.", law, at={v: c[j0]}),
         ]
         gaps = [step.relation.lhs.args[0] for step in moves]
-        sides = corrected.apply("triangle", {"u": gaps[0], "v": -gaps[1]}, "For the two.", Only())
+        sides = so.apply("triangle", "For the two.", at={"u": gaps[0], "v": -gaps[1]})
         moves = [
-            corrected.derive(
-                norm(gap) <= share * steep * h, "Within a mesh.", Only(step, near, steep_is, delta <= 1)
-            )
+            so(norm(gap) <= share * steep * h, "Within a mesh.", step, near, steep_is, delta <= 1)
             for gap, step, share in zip(gaps, moves, (sp.Rational(2, 3), sp.Rational(1, 3)), strict=True)
         ]
-        drift = corrected.derive(
-            norm(error(w) - error(c[j0])) <= slack, "Together.", Only(*moves, sides, h_is)
-        )
+        drift = so(norm(error(w) - error(c[j0])) <= slack, "Together.", *moves, sides, h_is)
         at = {v: c[j0], D: error(w), D0: error(c[j0])}
-        there = corrected.use(neighbour, at, "So $w$ is accurate.", Only(near, fine, drift, good))
-    everywhere = corrected.generalise(w, there, "For every $w$ of the ball.")
-likely = corrected.likely(
-    corrected.conclusion, "Add the three chances of failure.", Only(*events, everywhere, rare)
-)
-display(good, *moves, drift, there, corrected.conclude(using=Only(likely)))
+        there = so.use(neighbour, "So $w$ is accurate.", near, fine, drift, good, at=at)
+    everywhere = so.generalise(w, there, "For every $w$ of the ball.")
+likely = so.likely(corrected.conclusion, "Add the three chances of failure.", *events, everywhere, rare)
+so.conclude("", likely)
 
 # %% [markdown]
 # ## The numerical check
@@ -825,11 +713,11 @@ for part, values in [
     part.instance("tanh", tanh | values)
     part.instance("tanh, with weaker constants", tanh | values | {mu: half, xi: 5, S: 2})
     if part is ranged:
-        part.control("The activation is not 0.", conclusion=ForAll(t, sigma(t) <= xi / (100 * mu)))
+        part.control("The activation is not 0.", ForAll(t, sigma(t) <= xi / (100 * mu)))
     else:
         part.control(
             "The bound cannot be 1000 times smaller.",
-            conclusion=1000 * part.conclusion.lhs <= part.conclusion.rhs,
+            1000 * part.conclusion.lhs <= part.conclusion.rhs,
         )
         rows.append(
             [
@@ -844,21 +732,17 @@ uneven = Finite({(-2,): half**3, (0,): 3 * half**2, (2,): half**3})
 lengths.instance(
     "Two examples on a line", {x: uneven, y: 0, X: Copies(x), Y: Copies(y), N: 2, delta: 2 * half / 3}
 )
-lengths.control("A sample may be long.", conclusion=WithProbability(1, squares <= N * d / delta))
+lengths.control("A sample may be long.", WithProbability(1, squares <= N * d / delta))
 neighbour.instance(
     "In the plane", {B: 4, accuracy: 1, w: [4, 0], v: [4, 1], D0: [0, half**4], D: [half**6, half**4]}
 )
-neighbour.control("The dual norm is the larger.", conclusion=DualNorm(D, w) <= norm(D))
+neighbour.control("The dual norm is the larger.", DualNorm(D, w) <= norm(D))
 
 vast = tanh | copies | {y: sp.sign(dot(x, axis(1))), N: 10**20, accuracy: sp.Rational(1, 10)}
 one_test.attainable("tanh, in the plane", vast | {u: [0, 1], w: [3, 0], a: -1})
-one_test.control(
-    "The test can fail.", conclusion=one_test.conclusion.lhs <= 0, using=Only(one_test.steps[-2])
-)
+one_test.control("The test can fail.", one_test.conclusion.lhs <= 0, using=Only(one_test.steps[-2]))
 corrected.attainable("tanh, in the plane", vast | {B: 10, delta: sp.Rational(1, 10), mu: half, N: 10**22})
-corrected.control(
-    "The count leaves no factor 2 to spare.", conclusion=n1 * n2 * chance <= delta / 8, using=Only(rare)
-)
+corrected.control("The count leaves no factor 2 to spare.", n1 * n2 * chance <= delta / 8, using=Only(rare))
 table(["Lemma", "left side", "right side"], rows, digits=4)
 
 # %% [markdown]

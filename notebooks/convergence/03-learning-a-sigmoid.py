@@ -12,56 +12,9 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    Copies,
-    E,
-    Enclosure,
-    Exists,
-    Finite,
-    ForAll,
-    Gaussian,
-    Integrable,
-    Only,
-    Random,
-    RandomVector,
-    Sample,
-    Vector,
-    WithProbability,
-    WithSlope,
-    axis,
-    card,
-    dimension,
-    dot,
-    exploring,
-    figure,
-    norm,
-    recall,
-    require,
-    show,
-    table,
-)
+from verify import *
 from verify.learn import algorithm_1
-from verify.neuron import (
-    Clipped,
-    Corrupted,
-    Descent,
-    DualNorm,
-    EmpiricalGradient,
-    EmpiricalLoss,
-    Gradient,
-    Isotropic,
-    LipschitzSlope,
-    Loss,
-    RegularisedGradient,
-    Sigmoidal,
-    WeightedNorm,
-    WellBehaved,
-    across,
-    activation,
-    along,
-)
+from verify.neuron import *
 
 # %% [markdown]
 # ## The statement
@@ -102,15 +55,8 @@ claim = Claim(
     "Learning a sigmoidal activation",
     source="pdf",
     page=13,
-    aliases=["dktz22/thm-5", "dktz22/thm-49"],
-    paper_uses=[
-        "dktz22/lemma-13",
-        "dktz22/prop-14",
-        "dktz22/lemma-43",
-        "dktz22/lemma-50",
-        "dktz22/claim-51",
-        "dktz22/fact-28",
-    ],
+    aliases=["thm-5", "thm-49"],
+    paper_uses=["lemma-13", "prop-14", "lemma-43", "lemma-50", "claim-51", "fact-28"],
 )
 sigmoid = [Sigmoidal(sigma, tau, mu, xi), sp.Eq(sigma(0), 0)]
 law, sample, corrupted = WellBehaved(x, L, R), Sample(X, Y, x, y), Corrupted(y, epsilon, sigma, x)
@@ -118,9 +64,8 @@ kappa_is = sp.Eq(kappa, L**6 * R**6 * mu**3 * tau**4 / xi**2)
 normalised = [L <= 1, R <= 1, tau <= 1, mu <= 1, xi >= 1, kappa_is]  # Remark 11
 standing = [law, *sigmoid, sample, corrupted, *normalised]
 printed = claim.part(
-    constants=[c, C],
-    sufficiently={c: "small"},
-    hypotheses=[
+    "1",
+    [
         *standing,
         delta < 1,
         sp.Eq(eta, c * epsilon ** (5 * half)),
@@ -128,7 +73,9 @@ printed = claim.part(
         sp.Eq(N, sp.ceiling(C * d / epsilon * sp.log(3 + d / (epsilon * delta)) / kappa**C)),
         sp.Eq(T, sp.ceiling(C / (epsilon * kappa) ** C)),
     ],
-    conclusion=WithProbability(1 - delta, F(output(clipped)) <= C * epsilon / kappa**C),
+    WithProbability(1 - delta, F(output(clipped)) <= C * epsilon / kappa**C),
+    constants=[c, C],
+    sufficiently={c: "small"},
 )
 printed
 
@@ -166,28 +113,28 @@ f, b = sp.Function("f", real=True), sp.Symbol("b", positive=True)
 Z, chance = f(x, y), sp.exp(-N * epsilon / (52 * b))
 margin, average = E(Z) / 2 + epsilon / 4, sp.Sum(f(X[i], Y[i]), (i, 1, N)) / N
 one_loss = claim.supplement(
-    "one-loss",
-    hypotheses=[sample, Z >= 0, Z <= b],
-    conclusion=WithProbability(1 - 2 * chance, abs(average - E(Z)) <= margin),
+    "one-loss", [sample, Z >= 0, Z <= b], WithProbability(1 - 2 * chance, abs(average - E(Z)) <= margin)
 )
-signed = one_loss.lift(Z >= 0, "The mean is not negative.", Only(Z >= 0))
-moment = one_loss.lift(Z**2 * sp.exp(abs(Z) / b) <= sp.E * b * Z, "The moment.", Only(Z >= 0, Z <= b))
+so = proof_of(one_loss)
+signed = so.lift(Z >= 0, "The mean is not negative.", Z >= 0)
+moment = so.lift(Z**2 * sp.exp(abs(Z) / b) <= sp.E * b * Z, "The moment.", Z >= 0, Z <= b)
 exponent = margin**2 / (2 * (sp.E * b * E(Z) + b * margin))
-steep = one_loss.derive(exponent >= epsilon / (52 * b), "Bernstein's exponent.", Only(signed))
-rare = one_loss.derive(sp.exp(-N * exponent) <= chance, "For $N$ examples.", Only(signed, steep))
+steep = so(exponent >= epsilon / (52 * b), "Bernstein's exponent.", signed)
+rare = so(sp.exp(-N * exponent) <= chance, "For $N$ examples.", signed, steep)
 events = [
-    one_loss.apply(
+    so.apply(
         "bernstein",
-        {"f": lambda *example, sign=sign: sign * f(*example), "n": N, "t": margin, "v": sp.E * b * E(Z)},
         "One tail.",
-        Only(signed, moment),
+        signed,
+        moment,
+        at={"f": lambda *example, sign=sign: sign * f(*example), "n": N, "t": margin, "v": sp.E * b * E(Z)},
     )
     for sign in (1, -1)
 ]
-with one_loss.at_an_outcome(*events):
-    there = one_loss.derive(one_loss.conclusion.args[2], "Neither tail.", Only())
-likely = one_loss.likely(one_loss.conclusion, "Add the two chances.", Only(*events, there, rare, signed))
-display(moment, steep, one_loss.conclude(using=Only(likely)))
+with so.at_an_outcome(*events):
+    there = so(one_loss.conclusion.args[2], "Neither tail.")
+likely = so.likely(one_loss.conclusion, "Add the two chances.", *events, there, rare, signed)
+so.conclude("", likely)
 
 
 # %% [markdown]
@@ -204,8 +151,8 @@ within_factor = ForAll(w, sp.Implies(norm(w) <= B, abs(F_hat(w) - F(w)) <= F(w) 
 ranges = [mu <= 1, xi >= 1, B >= 1, epsilon <= 1, delta <= 1]
 losses = claim.supplement(
     "losses",
-    hypotheses=[Isotropic(x), *sigmoid, truncated, sample, *ranges, for_losses],
-    conclusion=WithProbability(1 - delta, within_factor),
+    [Isotropic(x), *sigmoid, truncated, sample, *ranges, for_losses],
+    WithProbability(1 - delta, within_factor),
 )
 display(for_losses, losses.conclusion)
 
@@ -224,111 +171,96 @@ def lemma(name):
 
 h, centres, n = sp.Symbol("h", positive=True), Vector("c"), sp.Symbol("n", integer=True)
 exponent, entropy = sp.symbols("G H", real=True)
-h_is = losses.define(h, mesh, "The mesh.")
+so = proof_of(losses)
+h_is = so.define(h, mesh, "The mesh.")
 named = [
-    losses.define(exponent, N * epsilon / (52 * top), "The exponent at one point."),
-    losses.define(entropy, d * sp.log(3 * B / h), "The logarithm of their number."),
+    so.define(exponent, N * epsilon / (52 * top), "The exponent at one point."),
+    so.define(entropy, d * sp.log(3 * B / h), "The logarithm of their number."),
 ]
-sizes = losses.use(lemma("range"), why="The activation is bounded.", using=Only())
-net = losses.obtain(n, losses.apply("net", {"r": B}, "A net.", Only()), "Its size.")
-net = losses.obtain(centres, net, "Its points.")
+sizes = so.use(lemma("range"), "The activation is bounded.")
+net = so.obtain(n, so.apply("net", "A net.", at={"r": B}), "Its size.")
+net = so.obtain(centres, net, "Its points.")
 covers = Exists(i, (i >= 1) & (i <= n) & (norm(u - centres[i]) <= h))
-covers = losses.derive(ForAll(u, sp.Implies(norm(u) <= B, covers)), "It covers the ball.", Only(net))
-first = losses.obtain(
-    sp.Symbol("j_1", integer=True), losses.specialise(covers, 0, "Also 0.", Only()), "By this."
-)
-fine = losses.derive(h <= B, "The mesh is below the radius.", Only(h_is, *ranges))
-logs = losses.derive(sp.log(1 + 2 * B / h) <= sp.log(3 * B / h), "So the base is at most $3B/h$.", Only(fine))
-logs = losses.derive(d * sp.log(1 + 2 * B / h) <= entropy, "In $d$ dimensions.", Only(logs, named[1]))
-count = losses.derive((n >= 1) & (n <= sp.exp(entropy)), "Its size.", Only(net, first, logs))
-with losses.suppose((j >= 1) & (j <= n)):
+covers = so(ForAll(u, sp.Implies(norm(u) <= B, covers)), "It covers the ball.", net)
+first = so.obtain(sp.Symbol("j_1", integer=True), so.specialise(covers, 0, "Also 0."), "By this.")
+fine = so(h <= B, "The mesh is below the radius.", h_is, *ranges)
+logs = so(sp.log(1 + 2 * B / h) <= sp.log(3 * B / h), "So the base is at most $3B/h$.", fine)
+logs = so(d * sp.log(1 + 2 * B / h) <= entropy, "In $d$ dimensions.", logs, named[1])
+count = so((n >= 1) & (n <= sp.exp(entropy)), "Its size.", net, first, logs)
+with so.suppose((j >= 1) & (j <= n)):
     at = {f: lambda point, label: cost(dot(centres[j], point), label), b: top}
-    one = losses.use(one_loss, at, "At a point of the net.", Only(sizes, truncated))
+    one = so.use(one_loss, "At a point of the net.", sizes, truncated, at=at)
 events = [
-    losses.union(one, (j, 1, n), "Over the net.", Only(count)),
-    losses.use(lemma("lengths"), {delta: delta / 2}, "The sample is short.", Only()),
+    so.union(one, (j, 1, n), "Over the net.", count),
+    so.use(lemma("lengths"), "The sample is short.", at={delta: delta / 2}),
 ]
-spare = losses.derive(
-    exponent - entropy >= sp.log(4 / delta), "The sample size.", Only(for_losses, h_is, *named)
-)
-rare = losses.derive(sp.exp(entropy - exponent) <= delta / 4, "Exponentiate.", Only(spare))
-rare = losses.derive(n * sp.exp(-exponent) <= delta / 4, "With the size.", Only(rare, count))
-rare = losses.derive(n * chance.subs(b, top) <= delta / 4, "Written out.", Only(rare, named[0]))
-display(*named, count, *events, spare, rare)
+spare = so(exponent - entropy >= sp.log(4 / delta), "The sample size.", for_losses, h_is, *named)
+rare = so(sp.exp(entropy - exponent) <= delta / 4, "Exponentiate.", spare)
+rare = so(n * sp.exp(-exponent) <= delta / 4, "With the size.", rare, count)
+rare = so(n * chance.subs(b, top) <= delta / 4, "Written out.", rare, named[0])
 
 # %% [markdown]
 # The loss of an example is Lipschitz in $w\cdot x$, with the constant $2\xi^2/\mu$. So across a mesh the true loss moves by at most $\epsilon/10$,
 
 # %% tags=["hide-input"]
-with losses.suppose(abs(ell) <= xi / mu):
-    rise = losses.use(lemma("increment"), why="The increment.", using=Only())
-    both = losses.derive(abs(sigma(s) + sigma(t) - 2 * ell) <= 4 * xi / mu, "Two residuals.", Only(sizes))
-    moves = losses.derive(
-        cost(s, ell) - cost(t, ell) <= 2 * xi**2 / mu * abs(s - t), "Factor.", Only(rise, both)
+with so.suppose(abs(ell) <= xi / mu):
+    rise = so.use(lemma("increment"), "The increment.")
+    both = so(abs(sigma(s) + sigma(t) - 2 * ell) <= 4 * xi / mu, "Two residuals.", sizes)
+    moves = so(cost(s, ell) - cost(t, ell) <= 2 * xi**2 / mu * abs(s - t), "Factor.", rise, both)
+    moves = so(
+        cost(s, ell) - cost(t, ell) <= xi**2 / mu * (h + (s - t) ** 2 / h), r"$2ab \le a^2 + b^2$.", moves
     )
-    moves = losses.derive(
-        cost(s, ell) - cost(t, ell) <= xi**2 / mu * (h + (s - t) ** 2 / h),
-        r"$2ab \le a^2 + b^2$.",
-        Only(moves),
-    )
-moves, apart = losses.generalise([s, t, ell], moves, "For every example."), norm(u - v) <= h
-with losses.suppose(apart):
-    with losses.at_an_outcome():
-        there = losses.specialise(moves, [dot(u, x), dot(v, x), y], "At a random example.", Only())
-    spread = losses.specialise(Isotropic(x), u - v, "Isotropy.", Only())
+moves, apart = so.generalise([s, t, ell], moves, "For every example."), norm(u - v) <= h
+with so.suppose(apart):
+    with so.at_an_outcome():
+        there = so.specialise(moves, [dot(u, x), dot(v, x), y], "At a random example.")
+    spread = so.specialise(Isotropic(x), u - v, "Isotropy.")
     termwise = cost(dot(u, x), y) - cost(dot(v, x), y) <= xi**2 / mu * (h + dot(u - v, x) ** 2 / h)
-    lifted = losses.lift(termwise, "On average.", Only(there, spread))
-    drift = losses.derive(F(u) - F(v) <= 2 * xi**2 * h / mu, "The points are near.", Only(lifted, spread))
-    drift = losses.derive(F(u) - F(v) <= epsilon / 10, "By the mesh.", Only(drift, h_is, delta <= 1))
-drifts = [losses.generalise([u, v], drift, "For any two.")]
-display(moves, *drifts)
+    lifted = so.lift(termwise, "On average.", there, spread)
+    drift = so(F(u) - F(v) <= 2 * xi**2 * h / mu, "The points are near.", lifted, spread)
+    drift = so(F(u) - F(v) <= epsilon / 10, "By the mesh.", drift, h_is, delta <= 1)
+drifts = [so.generalise([u, v], drift, "For any two.")]
 
 
 # %% [markdown]
 # and so does the loss on a short sample. The margin $\epsilon/4$ at the net has room for both.
 
 # %% tags=["hide-input"]
-def every_label(part):
-    with part.suppose(i >= 1):
-        copy = part.apply("copy", {"f": lambda _, label: xi / mu - abs(label)}, "For the labels.", Only())
-        one = part.derive(abs(Y[i]) <= xi / mu, "An example's label is as small.", Only(copy, truncated))
-    return part.generalise(i, one, "For every example.")
+def every_label(so):
+    with so.suppose(i >= 1):
+        copy = so.apply("copy", "For the labels.", at={"f": lambda _, label: xi / mu - abs(label)})
+        one = so(abs(Y[i]) <= xi / mu, "An example's label is as small.", copy, truncated)
+    return so.generalise(i, one, "For every example.")
 
 
-listed, labels, j0 = (i >= 1) & (i <= N), every_label(losses), sp.Symbol("j_0", integer=True)
+listed, labels, j0 = (i >= 1) & (i <= N), every_label(so), sp.Symbol("j_0", integer=True)
 termwise = cost(dot(u, X[i]), Y[i]) - cost(dot(v, X[i]), Y[i]) <= xi**2 * h / mu * (1 + norm(X[i]) ** 2)
-with losses.at_an_outcome(*events, labels):
-    with losses.suppose(apart):
-        with losses.suppose(listed):
-            there = losses.specialise(moves, [dot(u, X[i]), dot(v, X[i]), Y[i]], "One example.", Only())
-            side = losses.apply("vector-cauchy-schwarz", {"u": u - v, "v": X[i]}, "With it.", Only())
-            side = losses.derive(dot(u - v, X[i]) ** 2 / h <= h * norm(X[i]) ** 2, "Square it.", Only(side))
-            one = losses.derive(termwise, "Together.", Only(there, side))
-        total = losses.add_up(termwise, (i, 1, N), "Over the sample.", Only(one))
-        drift = losses.derive(
-            F_hat(u) - F_hat(v) <= xi**2 * h / mu * (1 + 2 * d / delta), "It is short.", Only(total)
-        )
-        drift = losses.derive(
-            F_hat(u) - F_hat(v) <= epsilon / 10, "By the mesh.", Only(drift, h_is, delta <= 1)
-        )
-    drifts.append(losses.generalise([u, v], drift, "For any two."))
-    tested = losses.derive(events[0].relation.args[2], "The event.", Only())
-    with losses.suppose(norm(w) <= B):
-        near = losses.obtain(j0, losses.specialise(covers, w, "It is covered.", Only()), "Its net point.")
+with so.at_an_outcome(*events, labels):
+    with so.suppose(apart):
+        with so.suppose(listed):
+            there = so.specialise(moves, [dot(u, X[i]), dot(v, X[i]), Y[i]], "One example.")
+            side = so.apply("vector-cauchy-schwarz", "With it.", at={"u": u - v, "v": X[i]})
+            side = so(dot(u - v, X[i]) ** 2 / h <= h * norm(X[i]) ** 2, "Square it.", side)
+            one = so(termwise, "Together.", there, side)
+        total = so.add_up(termwise, (i, 1, N), "Over the sample.", one)
+        drift = so(F_hat(u) - F_hat(v) <= xi**2 * h / mu * (1 + 2 * d / delta), "It is short.", total)
+        drift = so(F_hat(u) - F_hat(v) <= epsilon / 10, "By the mesh.", drift, h_is, delta <= 1)
+    drifts.append(so.generalise([u, v], drift, "For any two."))
+    tested = so(events[0].relation.args[2], "The event.")
+    with so.suppose(norm(w) <= B):
+        near = so.obtain(j0, so.specialise(covers, w, "It is covered."), "Its net point.")
         point = centres[j0]
-        good = losses.specialise(tested, j0, "The loss is accurate there.", Only(near))
-        good = losses.derive(
-            abs(F_hat(point) - F(point)) <= F(point) / 2 + epsilon / 4, "By definition.", Only(good)
-        )
+        good = so.specialise(tested, j0, "The loss is accurate there.", near)
+        good = so(abs(F_hat(point) - F(point)) <= F(point) / 2 + epsilon / 4, "By definition.", good)
         steps = [
-            losses.specialise(each, ends, "It moves little.", Only(near))
+            so.specialise(each, ends, "It moves little.", near)
             for each in drifts
             for ends in ([w, point], [point, w])
         ]
-        there = losses.derive(within_factor.args[1].args[1], "Add up the errors.", Only(good, *steps))
-    everywhere = losses.generalise(w, there, "For every $w$ of the ball.")
-likely = losses.likely(losses.conclusion, "Add the two chances of failure.", Only(*events, everywhere, rare))
-display(drifts[1], good, there, losses.conclude(using=Only(likely)))
+        there = so(within_factor.args[1].args[1], "Add up the errors.", good, *steps)
+    everywhere = so.generalise(w, there, "For every $w$ of the ball.")
+likely = so.likely(losses.conclusion, "Add the two chances of failure.", *events, everywhere, rare)
+so.conclude("", likely)
 
 # %% [markdown]
 # ## A short step lowers the objective
@@ -344,21 +276,19 @@ smooth, curvature, a = (
 )
 tangent = cost(t, ell) + (sigma(t) - ell) * sigma.slope(t) * (s - t)
 parabola = claim.supplement(
-    "parabola",
-    hypotheses=[*smooth, abs(ell) <= xi / mu],
-    conclusion=cost(s, ell) <= tangent + curvature * (s - t) ** 2 / 2,
+    "parabola", [*smooth, abs(ell) <= xi / mu], cost(s, ell) <= tangent + curvature * (s - t) ** 2 / 2
 )
-bend = parabola.generalise(
-    a, parabola.specialise(smooth[2], [a, t], "The slope is Lipschitz.", Only()), "Anywhere."
-)
+so = proof_of(parabola)
+bend = so.generalise(a, so.specialise(smooth[2], [a, t], "The slope is Lipschitz."), "Anywhere.")
 curves = [sigma.slope(t) * a + sign * S * (a - t) ** 2 / 2 for sign in (1, -1)]
 above, below = ((sp.Lambda(a, curve), sp.Lambda(a, curve.diff(a))) for curve in curves)
 compared = [
-    parabola.apply(
+    so.apply(
         "increments",
-        {WithSlope("F"): slower, WithSlope("G"): faster, "a": low, "b": high},
         "Against a parabola.",
-        Only(bend, sigmoid[0]),
+        bend,
+        sigmoid[0],
+        at={WithSlope("F"): slower, WithSlope("G"): faster, "a": low, "b": high},
         when=low <= high,
     )
     for slower, faster, low, high in [
@@ -369,18 +299,20 @@ compared = [
     ]
 ]
 rest = sigma(s) - sigma(t) - sigma.slope(t) * (s - t)
-taylor = parabola.derive(abs(rest) <= S * (s - t) ** 2 / 2, "On either side of $t$.", Only(*compared))
-size = parabola.specialise(parabola.use(lemma("range"), why="The range.", using=Only()), t, "At $t$.", Only())
-rise = parabola.use(lemma("increment"), why="The increment.", using=Only())
+taylor = so(abs(rest) <= S * (s - t) ** 2 / 2, "On either side of $t$.", *compared)
+size = so.specialise(so.use(lemma("range"), "The range."), t, "At $t$.")
+rise = so.use(lemma("increment"), "The increment.")
 terms = [
-    parabola.derive(
+    so(
         (sigma(t) - ell) * rest <= xi * S / mu * (s - t) ** 2,
         "The residual is bounded.",
-        Only(taylor, size, abs(ell) <= xi / mu),
+        taylor,
+        size,
+        abs(ell) <= xi / mu,
     ),
-    parabola.derive((sigma(s) - sigma(t)) ** 2 <= xi**2 * (s - t) ** 2, "Square the increment.", Only(rise)),
+    so((sigma(s) - sigma(t)) ** 2 <= xi**2 * (s - t) ** 2, "Square the increment.", rise),
 ]
-display(taylor, *terms, parabola.conclude("Expand the square.", Only(*terms)))
+so.conclude("Expand the square.", *terms)
 
 
 # %% [markdown]
@@ -402,40 +334,35 @@ small_labels, direction = ForAll(i, sp.Implies(listed, abs(marks[i]) <= xi / mu)
 limits = [curvature * squares <= N * Lambda, eta * (Lambda + rho) <= 1]
 falls = claim.supplement(
     "falls",
-    hypotheses=[*smooth, small_labels, *limits],
-    conclusion=objective(w - eta * direction, points, marks)
+    [*smooth, small_labels, *limits],
+    objective(w - eta * direction, points, marks)
     <= objective(w, points, marks) - eta * norm(direction) ** 2 / 2,
 )
 here, there = dot(w, points[i]), dot(w - eta * g, points[i])
 slope = (sigma(here) - marks[i]) * sigma.slope(here) * dot(g, points[i])
 bent = curvature * eta**2 * norm(g) ** 2 / 2
 termwise = cost(there, marks[i]) <= cost(here, marks[i]) - eta * slope + bent * norm(points[i]) ** 2
-with falls.suppose(listed):
-    one = falls.use(parabola, {s: there, t: here, ell: marks[i]}, "One example.", Only(small_labels))
-    side = falls.apply("vector-cauchy-schwarz", {"u": g, "v": points[i]}, "With it.", Only())
-    side = falls.derive(
-        curvature * (there - here) ** 2 / 2 <= bent * norm(points[i]) ** 2, "Square it.", Only(side)
-    )
-    one = falls.derive(termwise, "Together.", Only(one, side))
+so = proof_of(falls)
+with so.suppose(listed):
+    one = so.use(parabola, "One example.", small_labels, at={s: there, t: here, ell: marks[i]})
+    side = so.apply("vector-cauchy-schwarz", "With it.", at={"u": g, "v": points[i]})
+    side = so(curvature * (there - here) ** 2 / 2 <= bent * norm(points[i]) ** 2, "Square it.", side)
+    one = so(termwise, "Together.", one, side)
 steps = [
-    falls.add_up(termwise, (i, 1, N), "Over the examples.", Only(one)),
-    falls.unfold(gradient, along=g, using=Only()),
+    so.add_up(termwise, (i, 1, N), "Over the examples.", one),
+    so.unfold(gradient, along=g),
 ]
 before, after = (F_hat(point, points, marks) for point in (w, w - eta * g))
-summed = falls.derive(
-    after <= before - eta * dot(g, gradient) + bent * squares / N, "By definition.", Only(*steps)
-)
+summed = so(after <= before - eta * dot(g, gradient) + bent * squares / N, "By definition.", *steps)
 ridge = rho * eta**2 * norm(g) ** 2 / 2
-short = falls.derive(
-    bent * squares / N + ridge <= eta * norm(g) ** 2 / 2, "The step is short.", Only(*limits)
-)
+short = so(bent * squares / N + ridge <= eta * norm(g) ** 2 / 2, "The step is short.", *limits)
 step = (
     objective(w - eta * g, points, marks)
     <= objective(w, points, marks) - eta * dot(g, direction) + eta * norm(g) ** 2 / 2
 )
-step = falls.derive(step, "Add the ridge.", Only(summed, short))
-last = falls.specialise(step, direction, "Along the gradient itself.", Only())
-display(summed, short, falls.conclude(using=Only(last)))
+step = so(step, "Add the ridge.", summed, short)
+last = so.specialise(step, direction, "Along the gradient itself.")
+so.conclude("", last)
 
 # %% [markdown]
 # Suppose that steps stay in a ball and lower an objective $\Phi$, and that $\Phi \le M$ wherever the field is below $\gamma$. Then $\Phi$ falls at a
@@ -461,14 +388,15 @@ def reached(time):
     return (norm(point) <= B) & ((Phi(point) <= M) | (Phi(point) <= Phi(start) - time * eta * gamma**2 / 2))
 
 
-descent = claim.supplement("descent", hypotheses=[ForAll(w, behaves)], conclusion=reached(T))
-start = descent.derive(reached(0), "The start.", Only(descent.unfold(Descent(0, g, eta, 0), using=Only())))
-with descent.suppose((k >= 0) & reached(k)):
-    here = descent.specialise(ForAll(w, behaves), Descent(k, g, eta, 0), "At the iterate.", Only())
-    rule = descent.unfold(Descent(k + 1, g, eta, 0), using=Only())
-    step = descent.rewrite(reached(k + 1), [rule], "The field is small, or the objective falls.", Only(here))
-always = descent.induct(k, reached(k), using=Only(start, step))
-descent.conclude(using=Only(descent.specialise(always, T, "At the end.", Only())))
+descent = claim.supplement("descent", [ForAll(w, behaves)], reached(T))
+so = proof_of(descent)
+start = so(reached(0), "The start.", so.unfold(Descent(0, g, eta, 0)))
+with so.suppose((k >= 0) & reached(k)):
+    here = so.specialise(ForAll(w, behaves), Descent(k, g, eta, 0), "At the iterate.")
+    rule = so.unfold(Descent(k + 1, g, eta, 0))
+    step = so.rewrite(reached(k + 1), [rule], "The field is small, or the objective falls.", here)
+always = so.induct(k, reached(k), "", start, step)
+so.conclude("", so.specialise(always, T, "At the end."))
 descent
 
 # %% [markdown]
@@ -487,47 +415,38 @@ def gentle(vector, size, push):
 
 
 pushes = claim.supplement(
-    "pushes", hypotheses=[law, *sigmoid, truncated], conclusion=gentle(G, 2 * xi**2 / mu, xi**2 / (L * mu**3))
+    "pushes", [law, *sigmoid, truncated], gentle(G, 2 * xi**2 / mu, xi**2 / (L * mu**3))
 )
+so = proof_of(pushes)
 factor, sizes = (
     (sigma(dot(w, x)) - y) * sigma.slope(dot(w, x)),
-    pushes.use(lemma("range"), why="The range.", using=Only()),
+    so.use(lemma("range"), "The range."),
 )
-with pushes.at_an_outcome():
-    value = pushes.derive(abs(sigma(dot(w, x)) - y) <= 2 * xi / mu, "The residual.", Only(sizes))
+with so.at_an_outcome():
+    value = so(abs(sigma(dot(w, x)) - y) <= 2 * xi / mu, "The residual.", sizes)
     decay = sp.exp(-mu * abs(dot(w, x)))
-    slope = pushes.derive(abs(sigma.slope(dot(w, x))) <= xi * decay, "The slope.", Only(sigmoid[0]))
-    weight = pushes.derive(abs(factor) <= 2 * xi**2 / mu * decay, "Multiply.", Only(value, slope))
-    flat = pushes.derive(abs(factor) <= 2 * xi**2 / mu, "Drop the decay.", Only(weight))
-spread = pushes.derive(
-    Integrable(dot(u, x) ** 2) & sp.Eq(E(dot(u, x) ** 2), norm(u) ** 2), "Isotropy.", Only(law)
-)
-pushes.derive(Integrable(factor * dot(u, x)), "The factor is bounded.", Only(sizes, truncated, spread))
-lifted = pushes.lift(
-    2 * factor * dot(u, x) <= (2 * xi**2 / mu) ** 2 + dot(u, x) ** 2, "On average.", Only(flat, spread)
+    slope = so(abs(sigma.slope(dot(w, x))) <= xi * decay, "The slope.", sigmoid[0])
+    weight = so(abs(factor) <= 2 * xi**2 / mu * decay, "Multiply.", value, slope)
+    flat = so(abs(factor) <= 2 * xi**2 / mu, "Drop the decay.", weight)
+spread = so(Integrable(dot(u, x) ** 2) & sp.Eq(E(dot(u, x) ** 2), norm(u) ** 2), "Isotropy.", law)
+so(Integrable(factor * dot(u, x)), "The factor is bounded.", sizes, truncated, spread)
+lifted = so.lift(
+    2 * factor * dot(u, x) <= (2 * xi**2 / mu) ** 2 + dot(u, x) ** 2, "On average.", flat, spread
 )
 tested = 2 * dot(u, G) <= (2 * xi**2 / mu) ** 2 + norm(u) ** 2
-tested = pushes.derive(tested, "For any $u$.", Only(lifted, spread, pushes.unfold(G, along=u, using=Only())))
-length = pushes.derive(
-    norm(G) <= 2 * xi**2 / mu, "Its length.", Only(pushes.specialise(tested, G, "At itself.", Only()))
-)
-with pushes.suppose(sp.Ne(w, 0)):
-    frame = pushes.exhibit(
-        Exists(e, sp.Eq(norm(e), 1) & sp.Eq(w, W * e)), w / W, "The direction of $w$.", Only()
-    )
-    frame, z = pushes.obtain(e, frame, "Call it $e$."), dot(e, x)
-    unit, along_e = pushes.derive(sp.Eq(norm(e), 1), "Its length.", Only(frame)), sp.Eq(dot(w, x), W * z)
-    along_e, band = pushes.derive(along_e, "Along $e$.", Only(frame)), abs(z) * sp.exp(-mu * W * abs(z))
-    area = pushes.envelope(band, "The density is at most $1/L$.", [z], sp.Lambda(t, 1 / L), Only(law, unit))
-    pushes.derive(Integrable(factor * dot(w, x)), "The factor is bounded.", Only(sizes, truncated, law))
-    lifted = pushes.lift(
-        factor * dot(w, x) >= -2 * xi**2 / mu * W * band, "One example's push.", Only(weight, along_e)
-    )
-    inside = pushes.unfold(G, along=w, using=Only())
-    outward = pushes.derive(
-        dot(G, w) >= -4 * xi**2 / (L * mu**3 * W), "Their mean.", Only(lifted, area, inside)
-    )
-display(weight, length, area, lifted, pushes.conclude(using=Only(length, outward)))
+tested = so(tested, "For any $u$.", lifted, spread, so.unfold(G, along=u))
+length = so(norm(G) <= 2 * xi**2 / mu, "Its length.", so.specialise(tested, G, "At itself."))
+with so.suppose(sp.Ne(w, 0)):
+    frame = so.exhibit(Exists(e, sp.Eq(norm(e), 1) & sp.Eq(w, W * e)), w / W, "The direction of $w$.")
+    frame, z = so.obtain(e, frame, "Call it $e$."), dot(e, x)
+    unit, along_e = so(sp.Eq(norm(e), 1), "Its length.", frame), sp.Eq(dot(w, x), W * z)
+    along_e, band = so(along_e, "Along $e$.", frame), abs(z) * sp.exp(-mu * W * abs(z))
+    area = so.envelope(band, "The density is at most $1/L$.", law, unit, over=[z], below=sp.Lambda(t, 1 / L))
+    so(Integrable(factor * dot(w, x)), "The factor is bounded.", sizes, truncated, law)
+    lifted = so.lift(factor * dot(w, x) >= -2 * xi**2 / mu * W * band, "One example's push.", weight, along_e)
+    inside = so.unfold(G, along=w)
+    outward = so(dot(G, w) >= -4 * xi**2 / (L * mu**3 * W), "Their mean.", lifted, area, inside)
+so.conclude("", length, outward)
 
 
 # %% [markdown]
@@ -544,50 +463,27 @@ accurate, field = small(q - p, sp.sqrt(epsilon) / 2), q + rho * w
 radius = [W <= B, B >= 1, epsilon * B <= 1, A >= 1, rho * B**3 >= 80 * A]
 limits = [eta * rho <= 1, 4 * eta * (largest + 1 + rho * B) ** 2 <= rho * B**2]
 stays = claim.supplement(
-    "stays",
-    hypotheses=[gentle(p, largest, A), accurate, *radius, *limits],
-    conclusion=norm(w - eta * field) <= B,
+    "stays", [gentle(p, largest, A), accurate, *radius, *limits], norm(w - eta * field) <= B
 )
+so = proof_of(stays)
 sides = [
-    stays.apply("triangle", {"u": first, "v": second}, "For the next steps.", Only())
+    so.apply("triangle", "For the next steps.", at={"u": first, "v": second})
     for first, second in ((p, q - p), (q, rho * w), (w, -eta * field))
 ]
-near = stays.derive(norm(q - p) <= 1, r"Since $\epsilon \le 1$.", Only(accurate, *radius[1:3]))
-size = stays.derive(norm(p) <= largest, "By assumption.", Only(stays.hypotheses[0]))
-size = stays.derive(
-    norm(field) <= largest + 1 + rho * B, "Three parts.", Only(*sides[:2], near, size, radius[0])
-)
-short = stays.derive(
-    4 * eta * norm(field) ** 2 <= rho * B**2, "The second limit on the step.", Only(size, limits[1])
-)
-reach = stays.derive(2 * eta * norm(field) <= B, "With the first.", Only(short, limits[0]))
-with stays.suppose(2 * W >= B):
-    radial = stays.derive(
-        abs(dot(q - p, w)) * sp.sqrt(W) <= DualNorm(q - p, w), "The part along $w$.", Only()
-    )
-    radial = stays.derive(
-        abs(dot(q - p, w)) * sp.sqrt(W) <= sp.sqrt(epsilon) / 2, "It is small.", Only(radial, accurate)
-    )
-    radial = stays.derive(
-        abs(dot(q - p, w)) <= A / W, r"Since $\epsilon\|w\| \le 1$.", Only(radial, *radius[:4])
-    )
-    strong = stays.derive(rho * W**2 >= 10 * A / W, "The regulariser is strong.", Only(radius[4]))
-    inward = stays.derive(
-        dot(field, w) >= rho * W**2 / 2, "The net pull.", Only(radial, strong, stays.hypotheses[0])
-    )
-    beats = stays.derive(
-        2 * dot(field, w) >= eta * norm(field) ** 2, "It beats the overshoot.", Only(inward, short)
-    )
-    outer = stays.derive(norm(w - eta * field) <= W, "Expand the square.", Only(beats))
-display(
-    size,
-    short,
-    reach,
-    radial,
-    inward,
-    outer,
-    stays.conclude("In both halves.", Only(outer, reach, sides[2], radius[0])),
-)
+near = so(norm(q - p) <= 1, r"Since $\epsilon \le 1$.", accurate, *radius[1:3])
+size = so(norm(p) <= largest, "By assumption.", stays.hypotheses[0])
+size = so(norm(field) <= largest + 1 + rho * B, "Three parts.", *sides[:2], near, size, radius[0])
+short = so(4 * eta * norm(field) ** 2 <= rho * B**2, "The second limit on the step.", size, limits[1])
+reach = so(2 * eta * norm(field) <= B, "With the first.", short, limits[0])
+with so.suppose(2 * W >= B):
+    radial = so(abs(dot(q - p, w)) * sp.sqrt(W) <= DualNorm(q - p, w), "The part along $w$.")
+    radial = so(abs(dot(q - p, w)) * sp.sqrt(W) <= sp.sqrt(epsilon) / 2, "It is small.", radial, accurate)
+    radial = so(abs(dot(q - p, w)) <= A / W, r"Since $\epsilon\|w\| \le 1$.", radial, *radius[:4])
+    strong = so(rho * W**2 >= 10 * A / W, "The regulariser is strong.", radius[4])
+    inward = so(dot(field, w) >= rho * W**2 / 2, "The net pull.", radial, strong, stays.hypotheses[0])
+    beats = so(2 * dot(field, w) >= eta * norm(field) ** 2, "It beats the overshoot.", inward, short)
+    outer = so(norm(w - eta * field) <= W, "Expand the square.", beats)
+so.conclude("In both halves.", outer, reach, sides[2], radius[0])
 
 # %% [markdown]
 # ## A flat iterate is nearly stationary
@@ -597,34 +493,33 @@ display(
 
 # %% tags=["hide-input"]
 threshold = sp.sqrt(epsilon) / (2 * B ** (3 * half))
-flat = claim.supplement(
-    "flat", hypotheses=[accurate, norm(q) <= threshold, *radius[:2]], conclusion=small(p, sp.sqrt(epsilon))
-)
-side = flat.apply("triangle", {"u": q, "v": p - q}, "The Euclidean norm.", Only())
+flat = claim.supplement("flat", [accurate, norm(q) <= threshold, *radius[:2]], small(p, sp.sqrt(epsilon)))
+so = proof_of(flat)
+side = so.apply("triangle", "The Euclidean norm.", at={"u": q, "v": p - q})
 steps = [
     side,
-    flat.derive(norm(q) <= sp.sqrt(epsilon) / 2, r"Since $B \ge 1$.", Only(norm(q) <= threshold, B >= 1)),
+    so(norm(q) <= sp.sqrt(epsilon) / 2, r"Since $B \ge 1$.", norm(q) <= threshold, B >= 1),
 ]
-length = flat.derive(norm(p) <= sp.sqrt(epsilon), "Add the error.", Only(*steps, accurate))
-with flat.suppose(sp.Ne(w, 0)):
+length = so(norm(p) <= sp.sqrt(epsilon), "Add the error.", *steps, accurate)
+with so.suppose(sp.Ne(w, 0)):
     steps = []
     for side, power in ((along, W ** (3 * half)), (across, sp.sqrt(W))):
-        shorter = flat.derive(norm(side(q, w)) <= norm(q), "A part is no longer than the whole.", Only())
-        lighter = flat.derive(power <= B ** (3 * half), "Its weight.", Only(*radius[:2]))
+        shorter = so(norm(side(q, w)) <= norm(q), "A part is no longer than the whole.")
+        lighter = so(power <= B ** (3 * half), "Its weight.", *radius[:2])
         halves = [
-            flat.derive(
+            so(
                 norm(side(q, w)) * power <= sp.sqrt(epsilon) / 2,
                 "Multiply.",
-                Only(shorter, lighter, norm(q) <= threshold),
+                shorter,
+                lighter,
+                norm(q) <= threshold,
             ),
-            flat.derive(
-                norm(side(q - p, w)) * power <= sp.sqrt(epsilon) / 2, "The error's part.", Only(accurate)
-            ),
-            flat.apply("triangle", {"u": side(q, w), "v": -side(q - p, w)}, "For the two.", Only()),
+            so(norm(side(q - p, w)) * power <= sp.sqrt(epsilon) / 2, "The error's part.", accurate),
+            so.apply("triangle", "For the two.", at={"u": side(q, w), "v": -side(q - p, w)}),
         ]
-        steps.append(flat.derive(norm(side(p, w)) * power <= sp.sqrt(epsilon), "Add them.", Only(*halves)))
-    dual = flat.derive(DualNorm(p, w) <= sp.sqrt(epsilon), "The larger part.", Only(*steps))
-display(length, *steps, flat.conclude(using=Only(length, dual)))
+        steps.append(so(norm(side(p, w)) * power <= sp.sqrt(epsilon), "Add them.", *halves))
+    dual = so(DualNorm(p, w) <= sp.sqrt(epsilon), "The larger part.", *steps)
+so.conclude("", length, dual)
 
 # %% [markdown]
 # ## The theorem for a Lipschitz slope
@@ -648,8 +543,8 @@ tuned = [smooth[2], rho_is, large, B_is, epsilon <= kappa, delta <= 1, *examples
 bound, last = C**2 * epsilon / (10**9 * kappa**10), output(Y)
 learns = claim.supplement(
     "small-labels",
-    hypotheses=[*standing, truncated, *tuned],
-    conclusion=WithProbability(1 - delta, (norm(last) <= B) & (F(last) <= bound / 4)),
+    [*standing, truncated, *tuned],
+    WithProbability(1 - delta, (norm(last) <= B) & (F(last) <= bound / 4)),
 )
 display(*tuned[1:], learns.conclusion)
 
@@ -658,109 +553,88 @@ display(*tuned[1:], learns.conclusion)
 
 # %% tags=["hide-input"]
 push = xi**2 / (L * mu**3)
-scales = learns.derive((push >= 1) & (push * kappa <= 1), "By the normalisation.", Only(*normalised))
-below_one = learns.derive(kappa <= 1, "In particular.", Only(scales))
-ball = learns.derive(
-    (B >= 1) & (epsilon <= 1) & (epsilon * B <= 1), "The radius.", Only(below_one, B_is, epsilon <= kappa)
-)
-strong = learns.derive(rho * B**3 >= 80 * push, r"It is $C/\kappa^2$.", Only(scales, B_is, rho_is, large))
-sizes = learns.use(lemma("range"), why="The range.", using=Only())
+so = proof_of(learns)
+scales = so((push >= 1) & (push * kappa <= 1), "By the normalisation.", *normalised)
+below_one = so(kappa <= 1, "In particular.", scales)
+ball = so((B >= 1) & (epsilon <= 1) & (epsilon * B <= 1), "The radius.", below_one, B_is, epsilon <= kappa)
+strong = so(rho * B**3 >= 80 * push, r"It is $C/\kappa^2$.", scales, B_is, rho_is, large)
+sizes = so.use(lemma("range"), "The range.")
 residual = sigma(dot(w, x)) - y
 finite = [
-    learns.derive(ForAll(w, Integrable(residual**2)), "Losses exist.", Only(sizes, truncated)),
-    learns.derive(
-        ForAll([w, u], Integrable(dot(u, factor * x))), "So do gradients.", Only(sizes, truncated, law)
-    ),
+    so(ForAll(w, Integrable(residual**2)), "Losses exist.", sizes, truncated),
+    so(ForAll([w, u], Integrable(dot(u, factor * x))), "So do gradients.", sizes, truncated, law),
 ]
-isotropic, third = learns.derive(Isotropic(x), "By definition.", Only(law)), {delta: delta / 3}
+isotropic, third = so(Isotropic(x), "By definition.", law), {delta: delta / 3}
 events = [
-    learns.use(
+    so.use(
         lemma("corrected"),
-        third | {r"\epsilon'": sp.sqrt(epsilon) / 2},
         "Claim 51.",
-        Only(ball, delta <= 1, for_gradients),
+        ball,
+        delta <= 1,
+        for_gradients,
+        at=third | {r"\epsilon'": sp.sqrt(epsilon) / 2},
     ),
-    learns.use(losses, third, "The losses.", Only(ball, delta <= 1, examples[1])),
-    learns.use(lemma("lengths"), third, "The lengths.", Only()),
+    so.use(losses, "The losses.", ball, delta <= 1, examples[1], at=third),
+    so.use(lemma("lengths"), "The lengths.", at=third),
 ]
-display(scales, ball, strong, *events)
 
 # %% [markdown]
 # [Theorem 12](../sigmoidal/10-stationary-points.ipynb) bounds the loss of every nearly stationary point, near the origin or far from it.
 
 # %% tags=["hide-input"]
 guarantee, regularised = 2 * (C / 10**6) ** 2 * epsilon / kappa**10, RegularisedGradient(w, rho, sigma, x, y)
-with learns.suppose(small(G + rho * w, sp.sqrt(epsilon))):
-    same = learns.rewrite(
-        small(regularised, sp.sqrt(epsilon)), [learns.unfold(regularised, using=Only())], "So named.", Only()
-    )
+with so.suppose(small(G + rho * w, sp.sqrt(epsilon))):
+    same = so.rewrite(small(regularised, sp.sqrt(epsilon)), [so.unfold(regularised)], "So named.")
     cases = [
-        learns.use(
-            recall(f"dktz22/thm-12#explicit-{name}"), why="Theorem 12.", using=Only(same, *finite), when=case
-        )
+        so.use(f"dktz22/thm-12#explicit-{name}", "Theorem 12.", same, *finite, when=case)
         for name, case in ((1, W <= 2 / R), (2, W >= 2 / R))
     ]
-    good = learns.derive(F(w) <= guarantee, "In both cases.", Only(*cases))
-good = learns.generalise(w, good, "For every such point.")
-pushed = learns.use(pushes, why="The outward push.", using=Only(*finite))
+    good = so(F(w) <= guarantee, "In both cases.", *cases)
+good = so.generalise(w, good, "For every such point.")
+pushed = so.use(pushes, "The outward push.", *finite)
 level = (3 * guarantee + epsilon + rho * B**2) / 2
-spare = learns.derive(
-    2 * level + epsilon <= bound / 4,
-    r"$\rho B^2 = C\epsilon/\kappa^3$.",
-    Only(rho_is, B_is, large, below_one),
+spare = so(
+    2 * level + epsilon <= bound / 4, r"$\rho B^2 = C\epsilon/\kappa^3$.", rho_is, B_is, large, below_one
 )
-time = learns.derive(T * eta * threshold**2 >= xi**2 / mu**2, "The number of steps.", Only(long_enough))
-gradual = learns.derive(eta * rho <= 1, "The first limit on the step.", Only(steps_are[0]))
-display(good, spare, time)
+time = so(T * eta * threshold**2 >= xi**2 / mu**2, "The number of steps.", long_enough)
+so(eta * rho <= 1, "The first limit on the step.", steps_are[0])
 
 # %% [markdown]
 # On such a sample the objective is at most $M = (3F^* + \epsilon + \rho B^2)/2$ at every flat point, where $F^*$ is Theorem 12's bound. It starts at no more than
 # $\xi^2/(2\mu^2)$, so after $T$ steps it is below $M$. The true loss is at most twice that, and $\epsilon$.
 
 # %% tags=["hide-input"]
-labels, empirical = every_label(learns), EmpiricalGradient(w, sigma, X, Y, N)
+labels, empirical = every_label(so), EmpiricalGradient(w, sigma, X, Y, N)
 field, on_sample = empirical + rho * w, {"X": X, "Y": Y}
-with learns.at_an_outcome(*events, labels):
-    gradients, values = (learns.derive(event.relation.args[2], "The event.", Only()) for event in events[:2])
-    with learns.suppose(W <= B):
-        close = learns.specialise(gradients, w, "The gradient is accurate.", Only())
+with so.at_an_outcome(*events, labels):
+    gradients, values = (so(event.relation.args[2], "The event.") for event in events[:2])
+    with so.suppose(W <= B):
+        close = so.specialise(gradients, w, "The gradient is accurate.")
         at = {p: G, q: empirical, A: push, largest: 2 * xi**2 / mu}
-        inside = learns.use(stays, at, "The step stays in the ball.", Only(ball, scales, close, pushed))
-        lower = learns.use(falls, on_sample | {Lambda: stiffness}, "It lowers the objective.", Only())
-        with learns.suppose(norm(field) <= threshold):
-            stationary = learns.use(flat, {p: G + rho * w, q: field}, "A flat point.", Only(close, ball))
-            true = learns.specialise(good, w, "Its loss is small.", Only(stationary))
-            seen = learns.specialise(values, w, "Also on the sample.", Only())
-            ridge = learns.derive(rho * W**2 <= rho * B**2, "The ridge.", Only())
-            low = learns.derive(objective(w) <= level, "So is its objective.", Only(true, seen, ridge))
+        inside = so.use(stays, "The step stays in the ball.", ball, scales, close, pushed, at=at)
+        lower = so.use(falls, "It lowers the objective.", at=on_sample | {Lambda: stiffness})
+        with so.suppose(norm(field) <= threshold):
+            stationary = so.use(flat, "A flat point.", close, ball, at={p: G + rho * w, q: field})
+            true = so.specialise(good, w, "Its loss is small.", stationary)
+            seen = so.specialise(values, w, "Also on the sample.")
+            ridge = so(rho * W**2 <= rho * B**2, "The ridge.")
+            low = so(objective(w) <= level, "So is its objective.", true, seen, ridge)
         well = (
             (norm(w - eta * field) <= B)
             & lower.relation
             & sp.Implies(norm(field) <= threshold, objective(w) <= level)
         )
-        well = learns.derive(well, "Together.", Only(inside, lower, low))
+        well = so(well, "Together.", inside, lower, low)
     at = {g: sp.Lambda(w, field), Phi: sp.Lambda(w, objective(w)), gamma: threshold, M: level}
-    ended = learns.use(
-        descent, at, "After $T$ steps.", Only(learns.generalise(w, well, "In the whole ball."))
-    )
+    ended = so.use(descent, "After $T$ steps.", so.generalise(w, well, "In the whole ball."), at=at)
     start = last.func(last.args[0], sp.S.Zero, *last.args[2:])
-    first = learns.add_up(
-        (sigma(0) - Y[i]) ** 2 <= xi**2 / mu**2, (i, 1, N), "At the origin.", Only(sigmoid[1])
-    )
-    first = learns.rewrite(
-        objective(start) <= xi**2 / (2 * mu**2),
-        [learns.unfold(start, using=Only())],
-        "The start.",
-        Only(first),
-    )
-    settled = learns.derive(
-        (norm(last) <= B) & (objective(last) <= level), "The time suffices.", Only(ended, first, time)
-    )
-    seen = learns.specialise(values, last, "The last loss is accurate.", Only(settled))
-    there = learns.derive(learns.conclusion.args[2], "So it is small.", Only(settled, seen, spare))
-likely = learns.likely(learns.conclusion, "Add the three chances of failure.", Only(*events, there))
-learns.conclude(using=Only(likely))
-display(inside, lower, low, first, settled, there)
+    first = so.add_up((sigma(0) - Y[i]) ** 2 <= xi**2 / mu**2, (i, 1, N), "At the origin.", sigmoid[1])
+    first = so.rewrite(objective(start) <= xi**2 / (2 * mu**2), [so.unfold(start)], "The start.", first)
+    settled = so((norm(last) <= B) & (objective(last) <= level), "The time suffices.", ended, first, time)
+    seen = so.specialise(values, last, "The last loss is accurate.", settled)
+    there = so(learns.conclusion.args[2], "So it is small.", settled, seen, spare)
+likely = so.likely(learns.conclusion, "Add the three chances of failure.", *events, there)
+so.conclude("", likely)
 
 # %% [markdown]
 # ## Truncation
@@ -770,70 +644,61 @@ display(inside, lower, low, first, settled, there)
 
 # %% tags=["hide-input"]
 cut, v0 = Clipped(y, xi / mu), Vector("v_0")
-has_losses = claim.supplement(
-    "finite", hypotheses=[*sigmoid, corrupted], conclusion=ForAll(w, Integrable(residual**2))
-)
-sizes = has_losses.use(lemma("range"), why="The range.", using=Only())
-some = has_losses.obtain(
-    v, has_losses.specialise(corrupted, 2 * epsilon, "Some loss is finite.", Only()), "At $v$."
-)
-below = has_losses.lift(residual**2 <= 4 * cost(dot(v, x), y) + 8 * xi**2 / mu**2, "So is any.", Only(sizes))
-has_losses.conclude(
-    using=Only(has_losses.generalise(w, has_losses.derive(Integrable(residual**2), "It exists.", Only())))
-)
+has_losses = claim.supplement("finite", [*sigmoid, corrupted], ForAll(w, Integrable(residual**2)))
+so = proof_of(has_losses)
+sizes = so.use(lemma("range"), "The range.")
+so.obtain(v, so.specialise(corrupted, 2 * epsilon, "Some loss is finite."), "At $v$.")
+below = so.lift(residual**2 <= 4 * cost(dot(v, x), y) + 8 * xi**2 / mu**2, "So is any.", sizes)
+so.conclude("", so.generalise(w, so(Integrable(residual**2), "It exists.")))
 
 truncation = claim.supplement(
     "truncation",
-    hypotheses=[*sigmoid, corrupted],
-    conclusion=Corrupted(cut, epsilon, sigma, x) & ForAll(w, F(w) <= 2 * F(w, cut) + 4 * epsilon),
+    [*sigmoid, corrupted],
+    Corrupted(cut, epsilon, sigma, x) & ForAll(w, F(w) <= 2 * F(w, cut) + 4 * epsilon),
 )
-sizes = truncation.use(lemma("range"), why="The range.", using=Only())
+so = proof_of(truncation)
+sizes = so.use(lemma("range"), "The range.")
 move, kept = (y - cut) ** 2, sigma(dot(w, x)) - cut
-with truncation.suppose(t > epsilon):
-    best = truncation.obtain(v, truncation.specialise(corrupted, t, "A good vector.", Only()), "Call it $v$.")
+with so.suppose(t > epsilon):
+    best = so.obtain(v, so.specialise(corrupted, t, "A good vector."), "Call it $v$.")
     own, rest = (sigma(dot(v, x)) - y) ** 2, (sigma(dot(v, x)) - cut) ** 2
-    pythagoras = truncation.derive(rest + move <= own, "For one label.", Only(sizes))
-    lower, moves = (truncation.lift(each <= own, "Drop a square.", Only(pythagoras)) for each in (rest, move))
-    undone = truncation.lift(residual**2 <= 2 * kept**2 + 2 * move, "Through the truncated label.", Only())
-    undone = truncation.derive(F(w) <= 2 * F(w, cut) + 2 * t, "The move is small.", Only(undone, moves, best))
-    still = truncation.exhibit(
-        Exists(w, Integrable(kept**2) & (F(w, cut) <= t)), v, "It is still good.", Only(lower, best)
-    )
-undone = truncation.specialise(truncation.generalise(t, undone), 2 * epsilon, r"At $t = 2\epsilon$.", Only())
+    pythagoras = so(rest + move <= own, "For one label.", sizes)
+    lower, moves = (so.lift(each <= own, "Drop a square.", pythagoras) for each in (rest, move))
+    undone = so.lift(residual**2 <= 2 * kept**2 + 2 * move, "Through the truncated label.")
+    undone = so(F(w) <= 2 * F(w, cut) + 2 * t, "The move is small.", undone, moves, best)
+    still = so.exhibit(Exists(w, Integrable(kept**2) & (F(w, cut) <= t)), v, "It is still good.", lower, best)
+undone = so.specialise(so.generalise(t, undone), 2 * epsilon, r"At $t = 2\epsilon$.")
 wholes = [
-    truncation.generalise(t, still, "For every slack."),
-    truncation.generalise(w, undone, "For every $w$."),
+    so.generalise(t, still, "For every slack."),
+    so.generalise(w, undone, "For every $w$."),
 ]
-display(pythagoras, moves, truncation.conclude(using=Only(*wholes)))
+so.conclude("", *wholes)
 
 # %% [markdown]
 # The truncated examples are again a sample, so the theorem for a Lipschitz slope follows.
 
 # %% tags=["hide-input"]
 last = output(clipped)
-corrected = claim.supplement(
-    "corrected", hypotheses=[*standing, *tuned], conclusion=WithProbability(1 - delta, F(last) <= bound)
+corrected = claim.supplement("corrected", [*standing, *tuned], WithProbability(1 - delta, F(last) <= bound))
+so = proof_of(corrected)
+below_one = so(kappa <= 1, "By the normalisation.", *normalised)
+spare = so(8 * epsilon <= bound, "The constant is large.", below_one, large)
+sizes, short = so.use(lemma("range"), "The range."), abs(cut) <= xi / mu
+short = so(short, "The new labels are small.")
+finite = so.use(has_losses, "Losses exist.")
+so.lift(kept**2 <= 4 * xi**2 / mu**2, "The new losses are bounded.", sizes, short)
+so.generalise(w, so(Integrable(kept**2), "So they exist too."), "For every $w$.")
+compared = so.use(truncation, "They are no more corrupted.")
+again = so.apply(
+    "relabelled", "They are a sample.", at={"f": lambda _, label: Clipped(label, xi / mu), "m": 0}
 )
-below_one = corrected.derive(kappa <= 1, "By the normalisation.", Only(*normalised))
-spare = corrected.derive(8 * epsilon <= bound, "The constant is large.", Only(below_one, large))
-sizes, short = corrected.use(lemma("range"), why="The range.", using=Only()), abs(cut) <= xi / mu
-short = corrected.derive(short, "The new labels are small.", Only())
-finite = corrected.use(has_losses, why="Losses exist.", using=Only())
-corrected.lift(kept**2 <= 4 * xi**2 / mu**2, "The new losses are bounded.", Only(sizes, short))
-corrected.generalise(w, corrected.derive(Integrable(kept**2), "So they exist too.", Only()), "For every $w$.")
-compared = corrected.use(truncation, why="They are no more corrupted.", using=Only())
-again = corrected.apply(
-    "relabelled", {"f": lambda _, label: Clipped(label, xi / mu), "m": 0}, "They are a sample.", Only()
-)
-event = corrected.use(
-    learns, {y: cut, Y: clipped}, "So Algorithm 1 learns them.", Only(compared, again, short)
-)
-undo = corrected.derive(truncation.conclusion.args[1], "For every $w$.", Only(compared))
-with corrected.at_an_outcome(event):
-    undone = corrected.specialise(undo, last, "At the output.", Only())
-    there = corrected.derive(F(last) <= bound, "The original labels.", Only(undone, spare))
-likely = corrected.likely(corrected.conclusion, "On the same event.", Only(event, there))
-display(event, corrected.conclude(using=Only(likely)))
+event = so.use(learns, "So Algorithm 1 learns them.", compared, again, short, at={y: cut, Y: clipped})
+undo = so(truncation.conclusion.args[1], "For every $w$.", compared)
+with so.at_an_outcome(event):
+    undone = so.specialise(undo, last, "At the output.")
+    there = so(F(last) <= bound, "The original labels.", undone, spare)
+likely = so.likely(corrected.conclusion, "On the same event.", event, there)
+so.conclude("", likely)
 
 # %% [markdown]
 # ## The printed step
@@ -844,40 +709,35 @@ display(event, corrected.conclude(using=Only(likely)))
 
 # %% tags=["hide-input"]
 allowed = [c <= sp.Rational(1, 10**80), C >= 132 / (10**80 * c) ** 11]
-explicit = claim.supplement(
-    "explicit", hypotheses=[*allowed, *printed.hypotheses], conclusion=printed.conclusion
-)
-
-
-def so(relation, why, *facts):
-    return explicit.derive(relation, why, Only(*facts))
+explicit = claim.supplement("explicit", [*allowed, *printed.hypotheses], printed.conclusion)
 
 
 Q, (*_, eta_is, ridge_is, N_is, T_is) = sp.Symbol("Q", positive=True), explicit.hypotheses
-Q_is = explicit.define(
-    Q, 1250 * (L * R / (kappa * tau)) ** 2 / (10**60 * c), "It bounds every other constant."
-)
-faint = explicit.use(recall("dktz22/claim-27#sizes"), why=r"$\kappa$ is small.", using=Only())
+so = proof_of(explicit)
+Q_is = so.define(Q, 1250 * (L * R / (kappa * tau)) ** 2 / (10**60 * c), "It bounds every other constant.")
+faint = so.use("dktz22/claim-27#sizes", r"$\kappa$ is small.")
 rounded = [so(each.lhs >= each.rhs.args[0], "Rounded up.", each) for each in (N_is, T_is)]
-degrees = explicit.use(
-    recall("ours/printed-step#degrees"),
-    {"D": C, "gamma": 1 / (10**80 * c)},
+degrees = so.use(
+    "ours/printed-step#degrees",
     "The degrees suffice.",
-    Only(faint, *rounded, *allowed, eta_is, Q_is),
+    faint,
+    *rounded,
+    *allowed,
+    eta_is,
+    Q_is,
+    at={"D": C, "gamma": 1 / (10**80 * c)},
 )
 sizes, short = (
-    explicit.use(lemma("range"), why="The range.", using=Only()),
+    so.use(lemma("range"), "The range."),
     so(abs(cut) <= xi / mu, "The new labels are small."),
 )
-finite = explicit.use(has_losses, why="Losses exist.", using=Only())
-capped = explicit.lift(kept**2 <= 4 * xi**2 / mu**2, "The new losses are bounded.", Only(sizes, short))
-explicit.generalise(w, so(Integrable(kept**2), "So they exist too."), "For every $w$.")
-capped = explicit.generalise(
-    w, so(F(w, cut) <= 2 * xi**2 / mu**2, "By definition.", capped), "For every $w$."
-)
-compared = explicit.use(truncation, why="They are no more corrupted.", using=Only())
-again = explicit.apply(
-    "relabelled", {"f": lambda _, label: Clipped(label, xi / mu), "m": 0}, "They are a sample.", Only()
+finite = so.use(has_losses, "Losses exist.")
+capped = so.lift(kept**2 <= 4 * xi**2 / mu**2, "The new losses are bounded.", sizes, short)
+so.generalise(w, so(Integrable(kept**2), "So they exist too."), "For every $w$.")
+capped = so.generalise(w, so(F(w, cut) <= 2 * xi**2 / mu**2, "By definition.", capped), "For every $w$.")
+compared = so.use(truncation, "They are no more corrupted.")
+again = so.apply(
+    "relabelled", "They are a sample.", at={"f": lambda _, label: Clipped(label, xi / mu), "m": 0}
 )
 undo, ample = (
     so(truncation.conclusion.args[1], "For every $w$.", compared),
@@ -886,31 +746,24 @@ undo, ample = (
 ample = so(ample.relation & (Q >= 1), "In particular.", ample, mu <= 1, xi >= 1)
 affordable, cases = so(10 * Q**11 <= C / kappa**C, "As above.", degrees), []
 for quiet in (True, False):
-    with explicit.suppose(epsilon * Q**6 <= 1 if quiet else epsilon * Q**6 > 1):
+    with so.suppose(epsilon * Q**6 <= 1 if quiet else epsilon * Q**6 > 1):
         at, facts = (
             {y: cut, Y: clipped, C: 1 / c},
             Only(compared, again, short, degrees, allowed[0], ridge_is, Q_is, delta < 1),
         )
-        events = (
-            [explicit.use(recall("ours/printed-step#1"), at, "Algorithm 1 learns them.", facts)]
-            if quiet
-            else []
-        )
-        with explicit.at_an_outcome(*events):
-            facts = [] if quiet else [explicit.specialise(capped, last, "At the output.", Only()), ample]
+        events = [so.use("ours/printed-step#1", "Algorithm 1 learns them.", *facts, at=at)] if quiet else []
+        with so.at_an_outcome(*events):
+            facts = [] if quiet else [so.specialise(capped, last, "At the output."), ample]
             there = so(F(last, cut) <= 3 * Q**11 * epsilon, "The truncated labels.", *facts)
-            undone = explicit.specialise(undo, last, "At the output.", Only())
+            undone = so.specialise(undo, last, "At the output.")
             there = so(F(last) <= 10 * Q**11 * epsilon, "The original labels.", there, undone, ample)
-            there = explicit.combine(
-                explicit.conclusion.args[2], "By the degree.", there, (affordable, epsilon)
-            )
-        cases.append(explicit.likely(explicit.conclusion, "In this case.", Only(*events, there)))
-display(*allowed, Q_is, degrees, explicit.conclude("In either case.", Only(*cases)))
+            there = so.combine(explicit.conclusion.args[2], "By the degree.", there, (affordable, epsilon))
+        cases.append(so.likely(explicit.conclusion, "In this case.", *events, there))
+display(*allowed, Q_is, degrees, so.conclude("In either case.", *cases))
 
-chosen = [printed.define(c, allowed[0].rhs, "The step's constant."), printed.define(C, 132, "The degree.")]
-display(
-    *chosen, printed.conclude(using=Only(printed.use(explicit, why="They are allowed.", using=Only(*chosen))))
-)
+so = proof_of(printed)
+chosen = [so.define(c, allowed[0].rhs, "The step's constant."), so.define(C, 132, "The degree.")]
+display(*chosen, so.conclude("", so.use(explicit, "They are allowed.", *chosen)))
 
 # %% [markdown]
 # The printed proof needs this repair in two places. It uses Claim 51 for every slope, though a rough one defeats that claim. And it takes Lemma 50's bound at the last iterate, knowing of the gradient only what that lemma assumes.
@@ -937,12 +790,8 @@ values |= {X: Copies(x), Y: Copies(y), epsilon: half, delta: half}
 values |= {each.lhs: each.rhs for each in (kappa_is, eta_is, ridge_is, N_is, T_is)}
 printed.attainable("The ramp, on a line", values)
 explicit.attainable("The ramp, on a line", values | {c: allowed[0].rhs, C: 132})
-explicit.control(
-    "A smaller degree does not pay for $Q$.", conclusion=10 * Q**11 <= 1 / kappa, using=Only(ample)
-)
-printed.control(
-    "Our proof needs a larger $C$ for $c/2$.", conclusion=allowed[1].subs(c, c / 2), using=Only(*chosen)
-)
+explicit.control("A smaller degree does not pay for $Q$.", 10 * Q**11 <= 1 / kappa, using=Only(ample))
+printed.control("Our proof needs a larger $C$ for $c/2$.", allowed[1].subs(c, c / 2), using=Only(*chosen))
 printed.faulty_step(
     WeightedNorm(w - v, w) <= sp.Rational(1, 7),
     "In the witness against Lemma 50 this $w$ is the last iterate, and the lemma's bound is below $1/7$.",
@@ -966,7 +815,7 @@ coin = {x: [1], y: Finite({0: half, 9: half})}
 def check(part, values, other, why, mutant):
     part.instance("A small example", values)
     part.instance("The same, with other constants", values | other)
-    part.control(why, conclusion=mutant)
+    part.control(why, mutant)
 
 
 slower, values = {mu: half, xi: 5}, coin | copies | {f: lambda _, label: label, b: 9, N: 3, epsilon: 1}
@@ -1009,17 +858,15 @@ numbers |= {eta: tenth**46 * tenth**120, T: 10**700, N: 10**145}
 vast |= {key: value for key, value in numbers.items() if key != d}
 for part in (learns, corrected):
     part.attainable("tanh, in the plane", vast)
-learns.control(
-    "The ridge alone may cost more.", conclusion=rho * B**2 <= bound / 20, using=Only(rho_is, B_is, large)
-)
+learns.control("The ridge alone may cost more.", rho * B**2 <= bound / 20, using=Only(rho_is, B_is, large))
 corrected.control(
-    "With a small $C$ the truncation is not paid for.", conclusion=8 * epsilon <= bound, using=Only(below_one)
+    "With a small $C$ the truncation is not paid for.", 8 * epsilon <= bound, using=Only(below_one)
 )
 unused = (L, R, S, C, kappa, rho, eta, T)
 losses.attainable("tanh, in the plane", {key: value for key, value in vast.items() if key not in unused})
 losses.control(
     "The count leaves no factor 2 to spare.",
-    conclusion=n * chance.subs(b, top) <= delta / 8,
+    n * chance.subs(b, top) <= delta / 8,
     using=Only(rare),
 )
 table(

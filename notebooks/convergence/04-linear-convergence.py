@@ -10,27 +10,9 @@
 import math
 
 import sympy as sp
-from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    Enclosure,
-    ForAll,
-    Only,
-    Vector,
-    axis,
-    card,
-    dot,
-    evaluate,
-    exploring,
-    figure,
-    norm,
-    require,
-    show,
-    table,
-)
-from verify.neuron import Descent
+from verify import *
+from verify.neuron import *
 
 # %% [markdown]
 # ## The statement
@@ -64,14 +46,13 @@ claim = Claim(
     "Linear convergence along a field that points to a target",
     source="pdf",
     page=38,
-    aliases=["dktz22/lemma-61"],
+    aliases=["lemma-61"],
 )
 field = ForAll(w, sp.Implies(norm(w) <= 2 * W, behaves(w, g(w), dot(w, v) >= 0)))
 radius, distance = (1 + eta * B) * a1, norm(iterate(T) - v)
 printed_time = sp.ceiling((W**2 + sp.log(1 / a1)) / (eta * a2))
 printed = claim.part(
-    hypotheses=[W >= 1, B >= 1, norm(v) <= W, field, eta <= a2 / B, T > printed_time],
-    conclusion=distance <= radius,
+    "1", [W >= 1, B >= 1, norm(v) <= W, field, eta <= a2 / B, T > printed_time], distance <= radius
 )
 printed
 
@@ -87,7 +68,8 @@ printed
 tenth, soon = sp.Rational(1, 10), {T: printed_time + 1}
 long_step = {W: 1, v: [1], g: sp.Lambda(w, 2 * (w - v)), B: 2, a2: 2, eta: 1, a1: tenth}
 why = "The step is too long: for $g = 2(w - v)$ the iterate alternates between 0 and $2v$."
-printed.witness(why, values=long_step | soon).refute()
+so = proof_of(printed.witness(why, values=long_step | soon))
+so.refute()
 
 # %% [markdown]
 # **The number of steps.** Even with $\eta = \alpha_2/B^2$, it is the *squared* distance that shrinks by
@@ -98,7 +80,8 @@ quarter_turn = dot(w - v, axis(1)) * axis(2) - dot(w - v, axis(2)) * axis(1)
 spiral = {W: 1, v: [1, 0], g: sp.Lambda(w, w - v + 4 * quarter_turn / 3), B: sp.Rational(5, 3), a2: 1}
 spiral |= {eta: sp.Rational(9, 25), a1: tenth**3}
 why = r"The run is too short, even with $\eta = \alpha_2/B^2$: $g$ turns $w - v$ by $\arctan\frac43$."
-printed.witness(why, values=spiral | soon).refute()
+so = proof_of(printed.witness(why, values=spiral | soon))
+so.refute()
 
 # %% [markdown]
 # **A tiny target.** Within $\alpha_1$ of $v$ the field is free. If $\|v\| < (1 + \eta B)\alpha_1$, one free step can
@@ -108,16 +91,17 @@ printed.witness(why, values=spiral | soon).refute()
 outwards = sp.Max(norm(w - v), a1) * axis(1)
 escaping = sp.Piecewise((w - v, (norm(w - v) >= a1) & (dot(w, v) >= 0)), (outwards, True))
 tiny = {W: 1, v: [tenth / 2], g: sp.Lambda(w, escaping), B: 1, a2: 1, eta: sp.S.Half, a1: tenth}
-printed.witness(
-    r"The target is too small: $g = w - v$ where the pull is asked for, and $\max(\|w - v\|, \alpha_1)\,e_1$ "
-    "elsewhere. The iterate escapes along the negative axis.",
-    values=tiny | soon,
-).refute()
+so = proof_of(
+    printed.witness(
+        r"The target is too small: $g = w - v$ where the pull is asked for, and $\max(\|w - v\|, \alpha_1)\,e_1$ "
+        "elsewhere. The iterate escapes along the negative axis.",
+        values=tiny | soon,
+    )
+)
+so.refute()
 
 # %% tags=["hide-input"]
-printed.control(
-    "Even this run is within twenty times the printed radius.", conclusion=distance <= 20 * radius
-)
+printed.control("Even this run is within twenty times the printed radius.", distance <= 20 * radius)
 printed.fault(
     "constant",
     "Lemma 54 loses a square in its step size and in its rate",
@@ -156,8 +140,8 @@ moves = ForAll(t, sp.Implies(running, sp.Eq(w[t + 1], w[t] - eta * h[t])))
 directions = ForAll(t, sp.Implies(running & (now <= reach), behaves(w[t], h[t])))
 in_ball = claim.supplement(
     "ball",
-    hypotheses=[norm(v) <= W, good_step, long_enough, sp.Eq(w[0], 0), moves, directions],
-    conclusion=norm(w[T] - v) <= radius,
+    [norm(v) <= W, good_step, long_enough, sp.Eq(w[0], 0), moves, directions],
+    norm(w[T] - v) <= radius,
 )
 in_ball
 
@@ -168,28 +152,24 @@ in_ball
 # %% tags=["hide-input"]
 r, G, P = sp.symbols("r G P", real=True)
 short = (after <= radius) | (after**2 <= (1 - eta * a2) * now**2)
-with in_ball.suppose(running & (now <= reach)):
+so = proof_of(in_ball)
+with so.suppose(running & (now <= reach)):
     names = [
-        in_ball.define(r, now, "The distance now."),
-        in_ball.define(G, norm(h[t]), "The length of the direction."),
-        in_ball.define(P, dot(h[t], w[t] - v), "Its pull."),
+        so.define(r, now, "The distance now."),
+        so.define(G, norm(h[t]), "The length of the direction."),
+        so.define(P, dot(h[t], w[t] - v), "Its pull."),
     ]
-    moved, good = (in_ball.specialise(each, t, "At this step.", Only()) for each in (moves, directions))
-    square = in_ball.rewrite(
-        sp.Eq(after**2, r**2 - 2 * eta * P + eta**2 * G**2), [moved], "Expand.", Only(*names)
-    )
-    schwarz = in_ball.apply("vector-cauchy-schwarz", {"u": h[t], "v": w[t] - v}, "For the pull.", Only())
+    moved, good = (so.specialise(each, t, "At this step.") for each in (moves, directions))
+    square = so.rewrite(sp.Eq(after**2, r**2 - 2 * eta * P + eta**2 * G**2), [moved], "Expand.", *names)
+    schwarz = so.apply("vector-cauchy-schwarz", "For the pull.", at={"u": h[t], "v": w[t] - v})
     sizes = (
         (r >= 0) & (G >= 0) & (P >= -G * r) & (G <= B * sp.Max(r, a1)) & sp.Implies(r >= a1, P >= a2 * r**2)
     )
-    sizes = in_ball.derive(sizes, "What is known of these three.", Only(good, schwarz, *names))
+    sizes = so(sizes, "What is known of these three.", good, schwarz, *names)
     far = sp.Implies(r >= a1, after**2 <= (1 - eta * a2) * r**2)
-    far = in_ball.derive(far, r"$\eta^2G^2 \le \eta\alpha_2r^2$.", Only(square, sizes, good_step))
-    near = in_ball.derive(
-        sp.Implies(r <= a1, after <= radius), r"It is at most $r + \eta G$.", Only(square, sizes)
-    )
-    either = in_ball.derive(short, "In either case.", Only(far, near, names[0]))
-display(square, sizes, far, near, either)
+    far = so(far, r"$\eta^2G^2 \le \eta\alpha_2r^2$.", square, sizes, good_step)
+    near = so(sp.Implies(r <= a1, after <= radius), r"It is at most $r + \eta G$.", square, sizes)
+    either = so(short, "In either case.", far, near, names[0])
 
 # %% [markdown]
 # Since $1 - z \le e^{-z}$, the distance is within the radius or below $\|v\|e^{-\eta\alpha_2t/2}$, by induction. That bound starts at $\|v\|$ and falls, so the
@@ -203,22 +183,20 @@ def invariant(step):
     return sp.Implies(step <= T, norm(w[step] - v) <= sp.Max(radius, norm(v) * sp.exp(-eta * a2 * step / 2)))
 
 
-base = in_ball.rewrite(invariant(0), [sp.Eq(w[0], 0)], r"At the start the distance is $\|v\|$.", Only())
-with in_ball.suppose(running):
+base = so.rewrite(invariant(0), [sp.Eq(w[0], 0)], r"At the start the distance is $\|v\|$.")
+with so.suppose(running):
     names = [
-        in_ball.define(k, sp.exp(-eta * a2 / 2), "The factor of one step."),
-        in_ball.define(b, sp.exp(-eta * a2 * t / 2), "That of $t$ steps."),
+        so.define(k, sp.exp(-eta * a2 / 2), "The factor of one step."),
+        so.define(b, sp.exp(-eta * a2 * t / 2), "That of $t$ steps."),
     ]
-    factors = in_ball.derive(
-        (1 - eta * a2 <= k**2) & (k <= 1) & (b <= 1), r"$1 - z \le e^{-z} \le 1$.", Only(*names)
-    )
+    factors = so((1 - eta * a2 <= k**2) & (k <= 1) & (b <= 1), r"$1 - z \le e^{-z} \le 1$.", *names)
     passes = sp.Implies(now <= sp.Max(radius, norm(v) * b), after <= sp.Max(radius, norm(v) * k * b))
-    passes = in_ball.derive(passes, "The bound passes over a step.", Only(either, factors))
-    step = in_ball.derive(sp.Implies(invariant(t), invariant(t + 1)), "In full.", Only(passes, *names))
-last = in_ball.specialise(in_ball.induct(t, invariant(t), using=Only(base, step)), T, "At the end.", Only())
-decayed = in_ball.derive(sp.exp(-eta * a2 * T / 2) <= a1 / W, "By the number of steps.", Only(long_enough))
+    passes = so(passes, "The bound passes over a step.", either, factors)
+    step = so(sp.Implies(invariant(t), invariant(t + 1)), "In full.", passes, *names)
+last = so.specialise(so.induct(t, invariant(t), "", base, step), T, "At the end.")
+decayed = so(sp.exp(-eta * a2 * T / 2) <= a1 / W, "By the number of steps.", long_enough)
 why = r"The second bound is at most $\alpha_1$."
-display(base, factors, passes, last, decayed, in_ball.conclude(why, Only(last, decayed, norm(v) <= W)))
+so.conclude(why, last, decayed, norm(v) <= W)
 
 # %% [markdown]
 # If $\|v\| \ge (1 + \eta B)\alpha_1$, that ball has radius $\|v\|$. It then lies where the printed lemma makes its
@@ -227,21 +205,22 @@ display(base, factors, passes, last, decayed, in_ball.conclude(why, Only(last, d
 # %% tags=["hide-input"]
 large_target = norm(v) >= radius
 corrected = claim.correction(
-    hypotheses=[norm(v) <= W, field, good_step, long_enough, large_target], conclusion=distance <= radius
+    "corrected", [norm(v) <= W, field, good_step, long_enough, large_target], distance <= radius
 )
 point = iterate(t)
-with corrected.suppose(norm(point - v) <= reach):
-    close = corrected.derive(norm(point - v) <= norm(v), "The radius of the ball.", Only(large_target))
-    sides = corrected.apply("triangle", {"u": point - v, "v": v}, "Through $v$.", Only())
+so = proof_of(corrected)
+with so.suppose(norm(point - v) <= reach):
+    close = so(norm(point - v) <= norm(v), "The radius of the ball.", large_target)
+    sides = so.apply("triangle", "Through $v$.", at={"u": point - v, "v": v})
     inside = (norm(point) <= 2 * W) & (dot(point, v) >= 0)
-    inside = corrected.derive(inside, "Where it lies.", Only(close, sides, norm(v) <= W))
-    there = corrected.specialise(field, point, "At the iterate.", Only(inside))
-    good = corrected.derive(behaves(point, g(point)), "So both conditions hold.", Only(there, inside))
-with corrected.suppose(t >= 0):
-    moved = corrected.unfold(iterate(t + 1), using=Only())
-facts = Only(good, moved, corrected.unfold(iterate(0), using=Only()))
-arrived = corrected.use(in_ball, {w: iterate, h: lambda step: g(iterate(step))}, "The general form.", facts)
-display(close, inside, good, corrected.conclude("By the general form.", Only(arrived)))
+    inside = so(inside, "Where it lies.", close, sides, norm(v) <= W)
+    there = so.specialise(field, point, "At the iterate.", inside)
+    good = so(behaves(point, g(point)), "So both conditions hold.", there, inside)
+with so.suppose(t >= 0):
+    moved = so.unfold(iterate(t + 1))
+facts = Only(good, moved, so.unfold(iterate(0)))
+arrived = so.use(in_ball, "The general form.", *facts, at={w: iterate, h: lambda step: g(iterate(step))})
+so.conclude("By the general form.", arrived)
 
 
 # %% [markdown]

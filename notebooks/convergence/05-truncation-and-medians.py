@@ -11,42 +11,8 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    Copies,
-    E,
-    Enclosure,
-    Exists,
-    Finite,
-    ForAll,
-    Gaussian,
-    Integrable,
-    Iterate,
-    Only,
-    Prob,
-    Random,
-    RandomVector,
-    Sample,
-    StandardGaussian,
-    Vector,
-    WithSlope,
-    axis,
-    card,
-    closed_form,
-    dimension,
-    dot,
-    evaluate,
-    exploring,
-    figure,
-    norm,
-    recall,
-    require,
-    show,
-    table,
-)
-from verify.neuron import Clipped, Gradient, Loss, Unbounded, WellBehaved, activation
-from verify.neuron.medians import GroupGradient, MeanAtMost, Median, MedianGradient, VectorMedian, indicator
+from verify import *
+from verify.neuron import *
 
 # %% [markdown]
 # ## Claim 53: the statement
@@ -77,8 +43,8 @@ truncation = Claim(
     "Truncating the labels",
     source="pdf",
     page=38,
-    aliases=["dktz22/claim-62"],
-    paper_uses=["dktz22/claim-36", "dktz22/remark-48"],
+    aliases=["claim-62"],
+    paper_uses=["claim-36", "remark-48"],
 )
 well_behaved, unbounded, centred = WellBehaved(x, L, R), Unbounded(sigma, alpha, lam), sp.Eq(sigma(0), 0)
 short, budget = norm(target) <= W, Loss(target, sigma, x, y) <= epsilon
@@ -86,9 +52,10 @@ standing = [well_behaved, unbounded, centred, short, budget]
 fit, logarithm = sigma(dot(target, x)), sp.Max(sp.log(W / epsilon), 1)
 D = E((Clipped(y, M) - fit) ** 2)
 printed = truncation.part(
+    "1",
+    [*standing, W >= 1, C0 * epsilon <= lam**2 * W**2, sp.Eq(M, C * W * logarithm)],
+    D <= K * epsilon,
     constants=[C, C0, K],
-    hypotheses=[*standing, W >= 1, C0 * epsilon <= lam**2 * W**2, sp.Eq(M, C * W * logarithm)],
-    conclusion=D <= K * epsilon,
 )
 printed
 
@@ -107,24 +74,23 @@ witness = printed.witness(
     given=[StandardGaussian(x), sp.Eq(norm(e), 1)],
     model={x: Gaussian(t), e: [1]},
 )
-size = witness.define(W, (K + C0 + 1) / height, "A long target.")
+so = proof_of(witness)
+size = so.define(W, (K + C0 + 1) / height, "A long target.")
 chosen = [
-    witness.define(epsilon, W, "A budget that is small beside $W^2$."),
-    witness.define(M, C * W, "The printed level."),
-    witness.define(target, W * e, "The target."),
-    witness.define(y, W * along, "Clean labels."),
+    so.define(epsilon, W, "A budget that is small beside $W^2$."),
+    so.define(M, C * W, "The printed level."),
+    so.define(target, W * e, "The target."),
+    so.define(y, W * along, "Clean labels."),
 ]
-standard = witness.apply("gaussian-line", {"z": x, "u": e}, "One coordinate.", [])
-density = witness.apply("gaussian", {"X": along}, "Its density.", Only(standard))
+standard = so.apply("gaussian-line", "One coordinate.", ..., at={"z": x, "u": e})
+density = so.apply("gaussian", "Its density.", standard, at={"X": along})
 band = indicator((along >= C + 1) & (along <= C + 2))
-share = witness.floor(band, "A band beyond the level.", [along], lambda _: height, Only(density))
-unit_variance = witness.derive(sp.Eq(E(along**2), 1), "It is standard.", Only(standard))
-whole = witness.lift(
-    D.args[0] <= W**2 * along**2, "Truncation costs less than the whole label.", Only(standard)
-)
-cost = witness.lift(D.args[0] >= W**2 * band, "There it cuts off at least $W$.", Only(chosen[1]))
-large = witness.derive((W * height > K) & (W >= C0) & (W >= 1), "By the choice of $W$.", Only(size))
-over = witness.derive(D > K * epsilon, "So the budget is broken.", Only(share, cost, large, chosen[0]))
+share = so.floor(band, "A band beyond the level.", density, over=[along], above=lambda _: height)
+unit_variance = so(sp.Eq(E(along**2), 1), "It is standard.", standard)
+whole = so.lift(D.args[0] <= W**2 * along**2, "Truncation costs less than the whole label.", standard)
+cost = so.lift(D.args[0] >= W**2 * band, "There it cuts off at least $W$.", chosen[1])
+large = so((W * height > K) & (W >= C0) & (W >= 1), "By the choice of $W$.", size)
+over = so(D > K * epsilon, "So the budget is broken.", share, cost, large, chosen[0])
 display(size, share, cost, over)
 
 # %% [markdown]
@@ -132,22 +98,22 @@ display(size, share, cost, over)
 # so this slip does it no harm. A reader who takes $\epsilon \le 1$ throughout loses nothing, as we prove below.
 
 # %% tags=["hide-input"]
-clean = witness.lift(sp.Eq((fit - y) ** 2, 0), "The labels are clean.", Only())
+clean = so.lift(sp.Eq((fit - y) ** 2, 0), "The labels are clean.")
 met = [
-    witness.use(recall("dktz22/remark-11#gaussian"), why="The Gaussian is well-behaved.", using=[]),
-    witness.derive(unbounded, "The identity is unbounded.", []),
-    witness.derive(budget, "So the loss is 0.", Only(clean)),
-    witness.derive(short, "The target has length $W$.", Only(sp.Eq(norm(e), 1))),
-    witness.derive(printed.hypotheses[-2], r"As $W \ge C_0$.", Only(large, chosen[0], sp.Eq(lam, 1))),
-    witness.derive(printed.hypotheses[-1], "The logarithm is 0.", Only(*chosen[:2])),
+    so.use("dktz22/remark-11#gaussian", "The Gaussian is well-behaved.", ...),
+    so(unbounded, "The identity is unbounded.", ...),
+    so(budget, "So the loss is 0.", clean),
+    so(short, "The target has length $W$.", sp.Eq(norm(e), 1)),
+    so(printed.hypotheses[-2], r"As $W \ge C_0$.", large, chosen[0], sp.Eq(lam, 1)),
+    so(printed.hypotheses[-1], "The logarithm is 0.", *chosen[:2]),
 ]
 printed.fault(
     "corner",
     "Claim 53 compares ε with W, where a loss compares with W²",
     r"It holds for $\epsilon \le 1$, and for every $\epsilon$ with the logarithm that Theorem 23 prints.",
 )
-printed.control("The witness obeys the bound $W^2$.", conclusion=D <= W**2, using=Only(whole, unit_variance))
-witness.refute(using=Only(over, large, *met))
+printed.control("The witness obeys the bound $W^2$.", D <= W**2, using=Only(whole, unit_variance))
+so.refute("", over, large, *met)
 
 # %% [markdown]
 # ## The corrected claim
@@ -166,49 +132,46 @@ printed.faulty_step(
 printed.fault("constant", "the truncation level lacks a factor λ", r"The level has to grow with $\lambda$.")
 level = lam * W / L * sp.log(4 * lam**2 * W**2 / (L**4 * epsilon))
 high_enough = M >= level
-corrected = truncation.correction(hypotheses=[*standing, high_enough], conclusion=D <= 3 * epsilon)
+corrected = truncation.correction("corrected", [*standing, high_enough], D <= 3 * epsilon)
 
 
-def direction(part, vector):
-    found = part.use(recall("dktz22/claim-46#direction"), {v: vector}, "Its direction.", Only())
-    return part.obtain(e, found, "Name it.")
+def direction(so, vector):
+    found = so.use("dktz22/claim-46#direction", "Its direction.", at={v: vector})
+    return so.obtain(e, found, "Name it.")
 
 
-def growth(part, margin):
-    known = part.use(recall("dktz22/claim-46#pointwise"), why="Bounds at every point.", using=Only(unbounded))
-    there = part.specialise(known, [margin, 0], "Between this margin and 0.", Only())
-    return part.derive(abs(sigma(margin)) <= lam * abs(margin), r"As $\sigma(0) = 0$.", Only(there, centred))
+def growth(so, margin):
+    known = so.use("dktz22/claim-46#pointwise", "Bounds at every point.", unbounded)
+    there = so.specialise(known, [margin, 0], "Between this margin and 0.")
+    return so(abs(sigma(margin)) <= lam * abs(margin), r"As $\sigma(0) = 0$.", there, centred)
 
 
-found, excess = direction(corrected, target), sp.Max(lam * W * abs(along) - M, 0) ** 2
-with corrected.at_an_outcome():
-    grows = growth(corrected, dot(target, x))
-    grows = corrected.derive(
-        abs(fit) <= lam * W * abs(along), "The target is short.", Only(grows, found, short)
-    )
+so = proof_of(corrected)
+found, excess = direction(so, target), sp.Max(lam * W * abs(along) - M, 0) ** 2
+with so.at_an_outcome():
+    grows = growth(so, dot(target, x))
+    grows = so(abs(fit) <= lam * W * abs(along), "The target is short.", grows, found, short)
     inside = (Clipped(y, M) - fit) ** 2 <= (y - fit) ** 2 + sp.Max(abs(fit) - M, 0) ** 2
-    inside = corrected.derive(inside, "Truncation hurts only by what lies beyond the level.", Only())
-    beyond = corrected.derive(sp.Max(abs(fit) - M, 0) ** 2 <= excess, "By the first bound.", Only(grows))
+    inside = so(inside, "Truncation hurts only by what lies beyond the level.")
+    beyond = so(sp.Max(abs(fit) - M, 0) ** 2 <= excess, "By the first bound.", grows)
 display(grows, inside, beyond)
 
 # %% [markdown]
 # The second term involves one projection of $x$, whose density is at most $e^{-L|t|}/L$. The level is chosen to make its mean at most $\epsilon$.
 
 # %% tags=["hide-input"]
-tails = corrected.envelope(excess, "Both tails.", using=Only(well_behaved, found))
+tails = so.envelope(excess, "Both tails.", well_behaved, found)
 cut, ratio = sp.symbols("m z", positive=True)
 named = [
-    corrected.define(cut, L * M / (lam * W), "The exponent."),
-    corrected.define(ratio, 4 * lam**2 * W**2 / (L**4 * epsilon), "The argument of the logarithm."),
+    so.define(cut, L * M / (lam * W), "The exponent."),
+    so.define(ratio, 4 * lam**2 * W**2 / (L**4 * epsilon), "The argument of the logarithm."),
 ]
-high = corrected.derive(cut >= sp.log(ratio), "The level.", Only(*named, high_enough))
-decayed = corrected.derive(sp.exp(-cut) <= 1 / ratio, "Exponentiate.", Only(high))
-renamed = corrected.derive(
-    E(excess) <= epsilon * ratio * sp.exp(-cut), "In these terms.", Only(*named, tails)
-)
-summed = corrected.lift(D.args[0] <= (y - fit) ** 2 + excess, "Integrate.", Only(inside, beyond))
+high = so(cut >= sp.log(ratio), "The level.", *named, high_enough)
+decayed = so(sp.exp(-cut) <= 1 / ratio, "Exponentiate.", high)
+renamed = so(E(excess) <= epsilon * ratio * sp.exp(-cut), "In these terms.", *named, tails)
+summed = so.lift(D.args[0] <= (y - fit) ** 2 + excess, "Integrate.", inside, beyond)
 why = r"The first term is at most $2\epsilon$."
-display(tails, decayed, renamed, summed, corrected.conclude(why, Only(summed, renamed, decayed, budget)))
+display(tails, decayed, renamed, summed, so.conclude(why, summed, renamed, decayed, budget))
 
 # %% [markdown]
 # For $\epsilon \le 1 \le W$ we have $W^2/\epsilon \le (W/\epsilon)^2$, so there the printed form survives, with a constant
@@ -218,12 +181,11 @@ display(tails, decayed, renamed, summed, corrected.conclude(why, Only(summed, re
 printed_form = M >= lam * W / L * (2 + sp.log(4 * lam**2 / L**4)) * logarithm
 normalised = [L <= 1, lam >= 1]
 further = [epsilon <= 1, W >= 1, *normalised]
-small_noise = truncation.supplement(
-    "small-noise", hypotheses=[*standing, *further, printed_form], conclusion=D <= 3 * epsilon
-)
-high = small_noise.derive(high_enough, "Compare the logarithms.", Only(*further, printed_form))
-known = small_noise.use(corrected, why="The corrected claim.", using=Only(high))
-display(high, small_noise.conclude("By the corrected claim.", Only(known)))
+small_noise = truncation.supplement("small-noise", [*standing, *further, printed_form], D <= 3 * epsilon)
+so = proof_of(small_noise)
+high = so(high_enough, "Compare the logarithms.", *further, printed_form)
+known = so.use(corrected, "The corrected claim.", high)
+display(high, so.conclude("By the corrected claim.", known))
 
 # %% [markdown]
 # ## Claim 53: the numerical check
@@ -253,7 +215,8 @@ table(["level", "$M$", r"$D \le 3\epsilon$"], [[*row[:2], "holds" if row[2] else
 # the logarithm it falls.
 
 # %% tags=["hide-input"]
-lost = closed_form(sp.Max(abs(t) - C, 0) ** 2, Gaussian(t)).rewrite(sp.erfc)
+so = proof_of(closed_form(sp.Max(abs(t) - C, 0) ** 2, Gaussian(t)))
+lost = so.rewrite(sp.erfc, "", *EVERY)
 cost = sp.lambdify((W, C), W * sp.expand(lost))
 radii = np.geomspace(10, 1e8, 100)
 fig, ax = figure()
@@ -303,8 +266,8 @@ estimation = Claim(
     "Estimating one gradient by a median of means",
     source="pdf",
     page=39,
-    aliases=["dktz22/claim-56"],
-    paper_uses=["dktz22/claim-53"],
+    aliases=["claim-56"],
+    paper_uses=["claim-53"],
 )
 sample, gap, scale = Sample(X, Y, x, y), norm(w - target), 1 + (M / lam + W) / sp.sqrt(epsilon)
 bounded, logarithmic = abs(y) <= M, ell >= sp.log(38 * scale / L**3)
@@ -314,9 +277,10 @@ needed = dimension * lam**4 * r**2 * ell**2 / (L * accuracy) ** 2
 printed_size = n >= C * W**2 * sp.Max(sp.log(1 / epsilon) ** 2, 1) * needed.subs(r, gap)
 gradient, estimate = Gradient(w, sigma, x, y), MedianGradient(w, sigma, X, Y, n, k)
 as_printed = estimation.part(
+    "1",
+    [*truncated, sample, W >= 1, gap >= sp.sqrt(epsilon), many_groups, printed_size],
+    Prob(norm(estimate - gradient) > accuracy) <= delta,
     constants=[C],
-    hypotheses=[*truncated, sample, W >= 1, gap >= sp.sqrt(epsilon), many_groups, printed_size],
-    conclusion=Prob(norm(estimate - gradient) > accuracy) <= delta,
 )
 as_printed
 
@@ -346,14 +310,13 @@ as_printed.faulty_step(
 
 # %% tags=["hide-input"]
 fourth = estimation.supplement(
-    "fourth-moment",
-    hypotheses=[well_behaved],
-    conclusion=MeanAtMost(dot(v, x) ** 4, 48 * norm(v) ** 4 / L**6),
+    "fourth-moment", [well_behaved], MeanAtMost(dot(v, x) ** 4, 48 * norm(v) ** 4 / L**6)
 )
-found = direction(fourth, v)
-moment = fourth.envelope(along**4, "For a unit vector.", using=[])
-scaled = fourth.lift(sp.Eq(dot(v, x) ** 4, norm(v) ** 4 * along**4), "Scale it.", Only(found))
-display(moment, scaled, fourth.conclude("Combine the two.", Only(moment, scaled)))
+so = proof_of(fourth)
+found = direction(so, v)
+moment = so.envelope(along**4, "For a unit vector.", ...)
+scaled = so.lift(sp.Eq(dot(v, x) ** 4, norm(v) ** 4 * along**4), "Scale it.", found)
+display(moment, scaled, so.conclude("Combine the two.", moment, scaled))
 
 # %% [markdown]
 # Let $\rho = \sigma(w\cdot x) - y$ be the residual, let $r$ be at least $\|w - w^*\|$ and $\sqrt\epsilon$, and let $G$ be the scale in $\ell$. Then $\mathbb E\rho^2$ is of the order of $\lambda^2r^2$. For the fourth moment
@@ -369,31 +332,26 @@ def draw(point, label, direction):
 
 spread, unit = 448 * lam**4 * r**2 * ell**2 / L**2, sp.Eq(norm(u), 1)
 variance = estimation.supplement(
-    "variance", hypotheses=[*truncated, far, reach, unit], conclusion=MeanAtMost(draw(x, y, u) ** 2, spread)
+    "variance", [*truncated, far, reach, unit], MeanAtMost(draw(x, y, u) ** 2, spread)
 )
-variance.use(recall("dktz22/prop-21#finite"), why="The loss exists.", using=Only())
-loss = variance.use(recall("dktz22/thm-19#loss"), why="The loss, from the distance.", using=Only())
-second = variance.derive(
-    E(rho**2) <= 6 * lam**2 * r**2, r"$(\sqrt2 + 1)^2 < 6$.", Only(loss, far, reach, lam >= 1)
-)
-moment = variance.use(fourth, {v: w}, "The fourth moment of the margin.", Only())
-with variance.at_an_outcome():
+so = proof_of(variance)
+so.use("dktz22/prop-21#finite", "The loss exists.")
+loss = so.use("dktz22/thm-19#loss", "The loss, from the distance.")
+second = so(E(rho**2) <= 6 * lam**2 * r**2, r"$(\sqrt2 + 1)^2 < 6$.", loss, far, reach, lam >= 1)
+moment = so.use(fourth, "The fourth moment of the margin.", at={v: w})
+with so.at_an_outcome():
     crude = rho**4 <= 8 * M**4 + 8 * lam**4 * dot(w, x) ** 4
-    size = variance.derive(
-        abs(rho) <= M + lam * abs(dot(w, x)), "The label is bounded.", Only(growth(variance, dot(w, x)))
-    )
-    size = variance.derive(crude, r"$(a + b)^4 \le 8a^4 + 8b^4$.", Only(size))
-lifted = variance.lift(crude, "Integrate.", Only(size))
+    size = so(abs(rho) <= M + lam * abs(dot(w, x)), "The label is bounded.", growth(so, dot(w, x)))
+    size = so(crude, r"$(a + b)^4 \le 8a^4 + 8b^4$.", size)
+lifted = so.lift(crude, "Integrate.", size)
 G = sp.Symbol("G", positive=True)
-named = variance.define(G, scale, "The scale.")
-sides = variance.apply("triangle", {"u": w - target, "v": target}, "Through $w^*$.", Only())
-length = variance.derive(norm(w) <= r + W, "The length of $w$.", Only(sides, reach, short))
-total = variance.derive(
-    M + lam * norm(w) <= lam * r * G, r"As $r \ge \sqrt\epsilon$.", Only(length, named, far)
-)
-powers = variance.derive(M**4 + lam**4 * norm(w) ** 4 <= (lam * r * G) ** 4, "Fourth powers.", Only(total))
-quartic = variance.derive(
-    E(rho**4) <= 384 * (lam * r * G) ** 4 / L**6, r"$8 \cdot 48 = 384$.", Only(lifted, moment, powers, L <= 1)
+named = so.define(G, scale, "The scale.")
+sides = so.apply("triangle", "Through $w^*$.", at={"u": w - target, "v": target})
+length = so(norm(w) <= r + W, "The length of $w$.", sides, reach, short)
+total = so(M + lam * norm(w) <= lam * r * G, r"As $r \ge \sqrt\epsilon$.", length, named, far)
+powers = so(M**4 + lam**4 * norm(w) ** 4 <= (lam * r * G) ** 4, "Fourth powers.", total)
+quartic = so(
+    E(rho**4) <= 384 * (lam * r * G) ** 4 / L**6, r"$8 \cdot 48 = 384$.", lifted, moment, powers, L <= 1
 )
 display(second, lifted, total, quartic)
 
@@ -404,28 +362,22 @@ display(second, lifted, total, quartic)
 # %% tags=["hide-input"]
 split, place = 8 * ell / L, dot(u, x)
 outer, weighted = place**2 * indicator(abs(place) > split), place**4 * sp.exp(L * abs(place) / 2)
-envelope = variance.envelope(weighted, "Spend half of the decay.", using=Only(well_behaved, unit))
-tail = variance.lift(outer**2 <= sp.exp(-4 * ell) * weighted, "Above the split that factor is large.", Only())
-large = variance.derive(ell >= sp.log(38 * G / L**3), r"The choice of $\ell$.", Only(named, logarithmic))
-decayed = variance.derive(sp.exp(-ell) <= L**3 / (38 * G), "Exponentiate.", Only(large))
-cancelled = variance.derive(
-    E(outer**2) <= L**6 / (384 * G**4), r"$384 \cdot 1536 < 38^4$.", Only(envelope, tail, decayed)
-)
-schwarz = variance.apply("cauchy-schwarz", {"X": rho**2, "Y": outer}, "Separate the two factors.", Only())
-above = variance.derive(
-    E(rho**2 * outer) <= lam**2 * r**2, "The part above.", Only(schwarz, quartic, cancelled)
-)
-with variance.at_an_outcome():
-    slope = variance.derive(sigma.slope(dot(w, x)) ** 2 <= lam**2, "Definition 6.", Only(unbounded))
-    divided = variance.derive(place**2 <= split**2 + outer, "Split.", Only())
+envelope = so.envelope(weighted, "Spend half of the decay.", well_behaved, unit)
+tail = so.lift(outer**2 <= sp.exp(-4 * ell) * weighted, "Above the split that factor is large.")
+large = so(ell >= sp.log(38 * G / L**3), r"The choice of $\ell$.", named, logarithmic)
+decayed = so(sp.exp(-ell) <= L**3 / (38 * G), "Exponentiate.", large)
+cancelled = so(E(outer**2) <= L**6 / (384 * G**4), r"$384 \cdot 1536 < 38^4$.", envelope, tail, decayed)
+schwarz = so.apply("cauchy-schwarz", "Separate the two factors.", at={"X": rho**2, "Y": outer})
+above = so(E(rho**2 * outer) <= lam**2 * r**2, "The part above.", schwarz, quartic, cancelled)
+with so.at_an_outcome():
+    slope = so(sigma.slope(dot(w, x)) ** 2 <= lam**2, "Definition 6.", unbounded)
+    divided = so(place**2 <= split**2 + outer, "Split.")
 parts = draw(x, y, u) ** 2 <= lam**2 * split**2 * rho**2 + lam**2 * rho**2 * outer
-parts = variance.lift(parts, "The two parts.", Only(slope, divided))
-wide = variance.derive(G >= 1, "By its form.", Only(named))
-wide = variance.derive(ell >= 1, "The logarithm is not small.", Only(large, wide, L <= 1))
+parts = so.lift(parts, "The two parts.", slope, divided)
+wide = so(G >= 1, "By its form.", named)
+wide = so(ell >= 1, "The logarithm is not small.", large, wide, L <= 1)
 why = r"$6 \cdot 64 + 1 \le 448$."
-display(
-    envelope, tail, cancelled, above, parts, variance.conclude(why, Only(parts, second, above, wide, L <= 1))
-)
+display(envelope, tail, cancelled, above, parts, so.conclude(why, parts, second, above, wide, L <= 1))
 
 # %% [markdown]
 # ## A median follows the majority
@@ -446,34 +398,27 @@ def reached(value):
 
 
 minority, missed = 2 * misses(a[b], mu) < k, misses(a[b], mu).function
-majority = estimation.supplement("majority", hypotheses=[minority], conclusion=abs(Median(a, k) - mu) <= h)
+majority = estimation.supplement("majority", [minority], abs(Median(a, k) - mu) <= h)
 rule, lowest, _ = Median.body.xreplace({sp.Symbol("k", integer=True): k}).args
 best = sp.IndexedBase("m", real=True)
-majority.define(best, sp.Lambda(p, Iterate(rule, lowest, p)), "The candidates.")
-with majority.suppose(s > mu + h):
-    fewer = majority.add_up(
-        indicator(a[b] >= s) <= missed, (b, 1, k), "Each entry that reaches $s$ misses.", Only()
-    )
-capped = majority.derive(sp.Implies(reached(s), s <= mu + h), "So too few do.", Only(fewer, minority))
-start = majority.define(t, lowest, "The start.")
-each = majority.apply(
-    "one-term", {"a": lambda b: abs(a[b]), "m": 1, "n": k, "j": j}, "It is below every entry.", Only()
-)
-every = majority.add_up(indicator(a[b] >= t) >= 1, (b, 1, k), "So all reach it.", Only(each, start))
-first = majority.unfold(best[0], using=Only())
-low = majority.specialise(capped, t, "So it is not too high.", Only(every))
-base = majority.derive(best[0] <= mu + h, "The base.", Only(first, start, low))
-with majority.suppose(reached(a[p + 1])):
-    entry = majority.specialise(capped, a[p + 1], "Nor is an entry that half reach.", Only())
-with majority.suppose(p >= 0):
-    onward = majority.unfold(best[p + 1], using=Only())
-    step = majority.derive(
-        sp.Implies(best[p] <= mu + h, best[p + 1] <= mu + h), "The step.", Only(onward, entry)
-    )
-upper = majority.specialise(
-    majority.induct(p, best[p] <= mu + h, using=Only(base, step)), k, "At the end.", Only()
-)
-display(fewer, capped, every, base, step, majority.derive(best[k] <= mu + h, "By induction.", Only(upper)))
+so = proof_of(majority)
+so.define(best, sp.Lambda(p, Iterate(rule, lowest, p)), "The candidates.")
+with so.suppose(s > mu + h):
+    fewer = so.add_up(indicator(a[b] >= s) <= missed, (b, 1, k), "Each entry that reaches $s$ misses.")
+capped = so(sp.Implies(reached(s), s <= mu + h), "So too few do.", fewer, minority)
+start = so.define(t, lowest, "The start.")
+each = so.apply("one-term", "It is below every entry.", at={"a": lambda b: abs(a[b]), "m": 1, "n": k, "j": j})
+every = so.add_up(indicator(a[b] >= t) >= 1, (b, 1, k), "So all reach it.", each, start)
+first = so.unfold(best[0])
+low = so.specialise(capped, t, "So it is not too high.", every)
+base = so(best[0] <= mu + h, "The base.", first, start, low)
+with so.suppose(reached(a[p + 1])):
+    entry = so.specialise(capped, a[p + 1], "Nor is an entry that half reach.")
+with so.suppose(p >= 0):
+    onward = so.unfold(best[p + 1])
+    step = so(sp.Implies(best[p] <= mu + h, best[p + 1] <= mu + h), "The step.", onward, entry)
+upper = so.specialise(so.induct(p, best[p] <= mu + h, "", base, step), k, "At the end.")
+display(fewer, capped, every, base, step, so(best[k] <= mu + h, "By induction.", upper))
 
 # %% [markdown]
 # For the lower bound, follow the least entry $s$ that is at least $\mu - h$. Every entry that does not miss reaches it, so it is a candidate.
@@ -487,21 +432,21 @@ def tracked(count, value):
     return (value >= mu - h) & sp.Implies(reached(value), best[count] >= value) & below
 
 
-with majority.suppose(reached(mu + 2 * h)):
-    never = majority.specialise(capped, mu + 2 * h, "This value is too high to be reached.", Only())
-base = majority.exhibit(Exists(s, tracked(0, s)), mu + 2 * h, "Start above them.", Only(never))
-with majority.suppose((p >= 0) & Exists(s, tracked(p, s))):
-    so_far = majority.derive(Exists(s, tracked(p, s)), "The inductive hypothesis.", Only())
-    so_far, lower = majority.obtain(least, so_far, "Name it."), (a[p + 1] >= mu - h) & (a[p + 1] < least)
+with so.suppose(reached(mu + 2 * h)):
+    never = so.specialise(capped, mu + 2 * h, "This value is too high to be reached.")
+base = so.exhibit(Exists(s, tracked(0, s)), mu + 2 * h, "Start above them.", never)
+with so.suppose((p >= 0) & Exists(s, tracked(p, s))):
+    so_far = so(Exists(s, tracked(p, s)), "The inductive hypothesis.")
+    so_far, lower = so.obtain(least, so_far, "Name it."), (a[p + 1] >= mu - h) & (a[p + 1] < least)
     cases = []
     for case, value, why in [(lower, a[p + 1], "The next entry is less."), (~lower, least, "It is not.")]:
-        with majority.suppose(case):
-            cases.append(majority.exhibit(Exists(s, tracked(p + 1, s)), value, why, Only(so_far, onward)))
-    step = majority.derive(Exists(s, tracked(p + 1, s)), "In either case.", Only(*cases))
-every = majority.induct(p, Exists(s, tracked(p, s)), using=Only(base, step))
-found = majority.obtain(least, majority.specialise(every, k, "At the end.", Only()), "Name it.")
-enough = majority.add_up(indicator(a[b] >= least) >= 1 - missed, (b, 1, k), "Count the entries.", Only(found))
-display(*cases, enough, majority.conclude("More than half reach it.", Only(enough, found, upper, minority)))
+        with so.suppose(case):
+            cases.append(so.exhibit(Exists(s, tracked(p + 1, s)), value, why, so_far, onward))
+    step = so(Exists(s, tracked(p + 1, s)), "In either case.", *cases)
+every = so.induct(p, Exists(s, tracked(p, s)), "", base, step)
+found = so.obtain(least, so.specialise(every, k, "At the end."), "Name it.")
+enough = so.add_up(indicator(a[b] >= least) >= 1 - missed, (b, 1, k), "Count the entries.", found)
+display(*cases, enough, so.conclude("More than half reach it.", enough, found, upper, minority))
 
 # %% [markdown]
 # Numbers that are each within $h$ of a vector's coordinates make a vector within $h\sqrt d$ of it.
@@ -513,9 +458,7 @@ def in_range(index, last):
 
 each_close = ForAll(j, sp.Implies(in_range(j, dimension), abs(a[j] - dot(v, axis(j))) <= h))
 error = sp.Sum(a[j] * axis(j), (j, 1, dimension)) - v
-assembled = estimation.supplement(
-    "coordinates", hypotheses=[each_close], conclusion=norm(error) ** 2 <= dimension * h**2
-)
+assembled = estimation.supplement("coordinates", [each_close], norm(error) ** 2 <= dimension * h**2)
 
 
 def partial(count):
@@ -526,25 +469,18 @@ def picked(count):
     return sp.Implies(count <= dimension, sp.Eq(partial(count), a[i] * indicator(i <= count), evaluate=False))
 
 
-with assembled.suppose(in_range(i, dimension)):
-    with assembled.suppose(p >= 0):
+so = proof_of(assembled)
+with so.suppose(in_range(i, dimension)):
+    with so.suppose(p >= 0):
         longer = sp.Eq(partial(p + 1), partial(p) + a[p + 1] * dot(axis(i), axis(p + 1)), evaluate=False)
-        longer = assembled.derive(longer, "The last term.", Only())
-        step = assembled.derive(
-            sp.Implies(picked(p), picked(p + 1)), "The axes are orthonormal.", Only(longer)
-        )
-    total = assembled.specialise(
-        assembled.induct(p, picked(p), using=Only(step)), dimension, "At the end.", Only()
-    )
-    inside = assembled.unfold(error + v, "One coordinate.", along=axis(i), using=Only())
-    close = assembled.derive(
-        dot(error, axis(i)) ** 2 <= h**2, "It is $a_i$.", Only(total, inside, each_close)
-    )
-squares = assembled.add_up(
-    dot(error, axis(i)) ** 2 <= h**2, (i, 1, dimension), "Add the squares.", Only(close)
-)
-length = assembled.apply("coordinates", {"u": error, "v": error}, "The squared length.", Only())
-display(total, close, squares, assembled.conclude("The two together.", Only(squares, length)))
+        longer = so(longer, "The last term.")
+        step = so(sp.Implies(picked(p), picked(p + 1)), "The axes are orthonormal.", longer)
+    total = so.specialise(so.induct(p, picked(p), "", step), dimension, "At the end.")
+    inside = so.unfold(error + v, "One coordinate.", along=axis(i))
+    close = so(dot(error, axis(i)) ** 2 <= h**2, "It is $a_i$.", total, inside, each_close)
+squares = so.add_up(dot(error, axis(i)) ** 2 <= h**2, (i, 1, dimension), "Add the squares.", close)
+length = so.apply("coordinates", "The squared length.", at={"u": error, "v": error})
+display(total, close, squares, so.conclude("The two together.", squares, length))
 
 # %% [markdown]
 # So the same holds for the median in each coordinate.
@@ -559,19 +495,18 @@ def mostly_close(vector, centre):
 
 each_minority = ForAll(j, sp.Implies(in_range(j, dimension), mostly_close(z[b], v)))
 box = estimation.supplement(
-    "vector-majority",
-    hypotheses=[each_minority],
-    conclusion=norm(VectorMedian(z, k) - v) ** 2 <= dimension * h**2,
+    "vector-majority", [each_minority], norm(VectorMedian(z, k) - v) ** 2 <= dimension * h**2
 )
-with box.suppose(in_range(j, dimension)):
-    few = box.specialise(each_minority, j, "In one coordinate.", Only())
-    one = box.use(
-        majority, {a: lambda b: dot(z[b], axis(j)), mu: dot(v, axis(j))}, "The median is close.", Only(few)
+so = proof_of(box)
+with so.suppose(in_range(j, dimension)):
+    few = so.specialise(each_minority, j, "In one coordinate.")
+    one = so.use(
+        majority, "The median is close.", few, at={a: lambda b: dot(z[b], axis(j)), mu: dot(v, axis(j))}
     )
     medians = VectorMedian.body.xreplace({sp.Symbol("k", integer=True): k}).function / axis(j)
-    close = box.derive(abs(medians - dot(v, axis(j))) <= h, "Written out.", Only(one))
-whole = box.use(assembled, {a: sp.Lambda(j, medians)}, "In every coordinate.", Only(close))
-display(one, box.conclude("Assemble the coordinates.", Only(whole)))
+    close = so(abs(medians - dot(v, axis(j))) <= h, "Written out.", one)
+whole = so.use(assembled, "In every coordinate.", close, at={a: sp.Lambda(j, medians)})
+display(one, so.conclude("Assemble the coordinates.", whole))
 
 # %% [markdown]
 # ## The median of means
@@ -590,28 +525,27 @@ def adds_up(count):
     return MeanAtMost(drift(count) ** 2, count * Sigma)
 
 
-group = estimation.supplement("group", hypotheses=[*moments, m >= 0], conclusion=adds_up(n))
-nothing = group.lift(sp.Eq(drift(0) ** 2, 0, evaluate=False), "An empty sum.", Only())
-base, new = group.derive(adds_up(0), "The base.", Only(nothing)), Y[m + p + 1] - mu
-with group.suppose((p >= 0) & adds_up(p)):
+group = estimation.supplement("group", [*moments, m >= 0], adds_up(n))
+so = proof_of(group)
+nothing = so.lift(sp.Eq(drift(0) ** 2, 0, evaluate=False), "An empty sum.")
+base, new = so(adds_up(0), "The base.", nothing), Y[m + p + 1] - mu
+with so.suppose((p >= 0) & adds_up(p)):
     copies = [
-        group.apply("copy", {"f": f, "i": m + p + 1}, "The next draw has the same law.", Only(m >= 0))
+        so.apply("copy", "The next draw has the same law.", m >= 0, at={"f": f, "i": m + p + 1})
         for f in (lambda _, label: label, lambda _, label: (label - mu) ** 2)
     ]
     law = sp.Eq(E(Y[m + p + 1]), mu) & MeanAtMost(new**2, Sigma)
-    law = group.derive(law, "So it has the same moments.", Only(*copies, *moments[1:]))
+    law = so(law, "So it has the same moments.", *copies, *moments[1:])
     product = sp.Eq(dot(drift(p) * axis(1), axis(1)) * new, drift(p) * new)
-    product = group.lift(product, "The sum so far, as a vector.", Only())
+    product = so.lift(product, "The sum so far, as a vector.")
     at = {"G": 1, "z": drift(p) * axis(1), "Phi": lambda w: dot(w, axis(1)) * new, "g": lambda _: 0}
-    fresh = group.apply("fresh", at | {"m": m + p, "n": m + p + 1}, "The draw is fresh.", Only(law, m >= 0))
-    zero = group.apply("constant", {"a": 0}, "The mean of 0.", Only())
+    fresh = so.apply("fresh", "The draw is fresh.", law, m >= 0, at=at | {"m": m + p, "n": m + p + 1})
+    zero = so.apply("constant", "The mean of 0.", at={"a": 0})
     square = sp.Eq(drift(p + 1) ** 2, drift(p) ** 2 + 2 * (drift(p) * new) + new**2)
-    square = group.lift(square, "Expand the square.", Only())
-    step = group.derive(
-        adds_up(p + 1), "The cross term does no harm.", Only(square, fresh, product, zero, law)
-    )
-last = group.specialise(group.induct(p, adds_up(p), using=Only(base, step)), n, "At the end.", Only())
-display(law, fresh, square, group.conclude("By induction.", Only(last)))
+    square = so.lift(square, "Expand the square.")
+    step = so(adds_up(p + 1), "The cross term does no harm.", square, fresh, product, zero, law)
+last = so.specialise(so.induct(p, adds_up(p), "", base, step), n, "At the end.")
+display(law, fresh, square, so.conclude("By induction.", last))
 
 # %% [markdown]
 # By Chebyshev, a group of $n \ge 4\Sigma/h^2$ misses by $h$ with probability at most $1/4$. Let $N_p$ count the misses among the first $p$ groups. A miss multiplies $e^{N_p}$ by $e < 11/4$, so a fresh
@@ -635,30 +569,25 @@ def grows_slowly(count):
 
 
 half_miss, large_group = 2 * sp.Sum(miss(b), (b, 1, k)) >= k, n * h**2 >= 4 * Sigma
-groups = estimation.supplement(
-    "groups", hypotheses=[*moments, large_group], conclusion=Prob(half_miss) <= sp.exp(-k / 8)
-)
+groups = estimation.supplement("groups", [*moments, large_group], Prob(half_miss) <= sp.exp(-k / 8))
 B = Random("B")
-named = groups.define(B, sp.Lambda(b, miss(b)), "Whether group $b$ misses.")
-nothing = groups.lift(sp.Eq(weight(0), 1, evaluate=False), "An empty sum.", Only())
-base, factor = groups.derive(grows_slowly(0), "The base.", Only(nothing)), 1 + 7 * B[p + 1] / 4
-with groups.suppose(p >= 0):
-    added = groups.use(group, {m: p * n}, "The variance of the next group.", Only())
-    chebyshev = groups.lift(B[p + 1] <= drift(n).subs(m, p * n) ** 2 / (n * h) ** 2, "Chebyshev.", Only())
-    rare = groups.derive(
-        E(B[p + 1]) <= sp.Rational(1, 4), "The group is large.", Only(added, chebyshev, large_group)
-    )
-    gain = groups.derive(MeanAtMost(factor, sp.Rational(23, 16)), "By linearity.", Only(rare))
-    with groups.suppose(grows_slowly(p)):
+so = proof_of(groups)
+named = so.define(B, sp.Lambda(b, miss(b)), "Whether group $b$ misses.")
+nothing = so.lift(sp.Eq(weight(0), 1, evaluate=False), "An empty sum.")
+base, factor = so(grows_slowly(0), "The base.", nothing), 1 + 7 * B[p + 1] / 4
+with so.suppose(p >= 0):
+    added = so.use(group, "The variance of the next group.", at={m: p * n})
+    chebyshev = so.lift(B[p + 1] <= drift(n).subs(m, p * n) ** 2 / (n * h) ** 2, "Chebyshev.")
+    rare = so(E(B[p + 1]) <= sp.Rational(1, 4), "The group is large.", added, chebyshev, large_group)
+    gain = so(MeanAtMost(factor, sp.Rational(23, 16)), "By linearity.", rare)
+    with so.suppose(grows_slowly(p)):
         at = {"G": weight(p), "z": axis(1), "Phi": lambda _: factor, "g": lambda _: sp.Rational(23, 16)}
-        fresh = groups.apply("fresh", at | {"m": p * n, "n": (p + 1) * n}, "The group is fresh.", Only(gain))
-        times = groups.lift(weight(p + 1) <= weight(p) * factor, "$e < 11/4$.", Only())
-        step = groups.derive(grows_slowly(p + 1), "$23/16 < e^{3/8}$.", Only(fresh, times))
-last = groups.specialise(groups.induct(p, grows_slowly(p), using=Only(base, step)), k, "At the end.", Only())
-markov = groups.lift(
-    indicator(2 * sp.Sum(B[b], (b, 1, k)) >= k) <= sp.exp(-k / 2) * weight(k), "Markov.", Only()
-)
-display(named, chebyshev, rare, fresh, step, markov, groups.conclude("Insert the bound.", Only(last, markov)))
+        fresh = so.apply("fresh", "The group is fresh.", gain, at=at | {"m": p * n, "n": (p + 1) * n})
+        times = so.lift(weight(p + 1) <= weight(p) * factor, "$e < 11/4$.")
+        step = so(grows_slowly(p + 1), "$23/16 < e^{3/8}$.", fresh, times)
+last = so.specialise(so.induct(p, grows_slowly(p), "", base, step), k, "At the end.")
+markov = so.lift(indicator(2 * sp.Sum(B[b], (b, 1, k)) >= k) <= sp.exp(-k / 2) * weight(k), "Markov.")
+display(named, chebyshev, rare, fresh, step, markov, so.conclude("Insert the bound.", last, markov))
 
 # %% [markdown]
 # Now let coordinate $j$ of a draw be $f(x, y, j)$, with mean $v_j$, and let $Z_b$ be the mean of group $b$. Take $h = \epsilon'/\sqrt d$, and a union bound over the coordinates.
@@ -674,73 +603,62 @@ laws = ForAll(
 )
 means = ForAll([j, b], sp.Implies(in_range(j, dimension) & in_range(b, k), sp.Eq(dot(Z[b], axis(j)), drawn)))
 large_groups, off = n >= 4 * dimension * Sigma / accuracy**2, norm(VectorMedian(Z, k) - v) > accuracy
-median = estimation.supplement(
-    "median", hypotheses=[sample, laws, means, large_groups, many_groups], conclusion=Prob(off) <= delta
-)
-named = median.define(h, accuracy / sp.sqrt(dimension), "The accuracy of one coordinate.")
-enough = median.derive(large_group, "The groups are large enough.", Only(named, large_groups))
-with median.suppose(in_range(j, dimension)):
-    law = median.specialise(laws, j, "In one coordinate.", Only())
-    relabelled = median.apply(
-        "relabelled", {"f": lambda x, y: f(x, y, j), "m": 0}, "Its draws are a sample.", Only()
-    )
+median = estimation.supplement("median", [sample, laws, means, large_groups, many_groups], Prob(off) <= delta)
+so = proof_of(median)
+named = so.define(h, accuracy / sp.sqrt(dimension), "The accuracy of one coordinate.")
+enough = so(large_group, "The groups are large enough.", named, large_groups)
+with so.suppose(in_range(j, dimension)):
+    law = so.specialise(laws, j, "In one coordinate.")
+    relabelled = so.apply("relabelled", "Its draws are a sample.", at={"f": lambda x, y: f(x, y, j), "m": 0})
     at = {Y: lambda index: f(X[index], Y[index], j), y: f(x, y, j), mu: v_j}
-    one = median.use(groups, at, "Half of its groups rarely miss.", Only(relabelled, law, enough))
-every = median.union(one, (j, 1, dimension), "In all coordinates.", Only())
-with median.at_an_outcome(every):
-    with median.suppose(in_range(j, dimension)):
+    one = so.use(groups, "Half of its groups rarely miss.", relabelled, law, enough, at=at)
+every = so.union(one, (j, 1, dimension), "In all coordinates.")
+with so.at_an_outcome(every):
+    with so.suppose(in_range(j, dimension)):
         same = sp.Eq(*(indicator(abs(each - v_j) > h) for each in (dot(Z[b], axis(j)), drawn)))
-        same = median.add_up(same, (b, 1, k), "These are the means.", Only())
-        few = median.derive(mostly_close(Z[b], v), "So few of them miss.", Only(same))
-    close = median.use(box, {z: Z}, "The median follows the majority.", Only(few))
-    close = median.derive(~off, "By the choice of $h$.", Only(close, named))
-rare = median.derive(dimension * sp.exp(-k / 8) <= delta, "There are enough groups.", Only(many_groups))
-likely = median.likely(median.conclusion, "That is the chance of failure.", Only(every, close, rare))
-display(one, every, close, rare, median.conclude("As claimed.", Only(likely)))
+        same = so.add_up(same, (b, 1, k), "These are the means.")
+        few = so(mostly_close(Z[b], v), "So few of them miss.", same)
+    close = so.use(box, "The median follows the majority.", few, at={z: Z})
+    close = so(~off, "By the choice of $h$.", close, named)
+rare = so(dimension * sp.exp(-k / 8) <= delta, "There are enough groups.", many_groups)
+likely = so.likely(median.conclusion, "That is the chance of failure.", every, close, rare)
+display(one, every, close, rare, so.conclude("As claimed.", likely))
 
 # %% [markdown]
 # For gradients this gives a group size without the printed factor $W^2\log^2(1/\epsilon)$, and so the claim. The constant is $4 \cdot 448$.
 
 # %% tags=["hide-input"]
 explicit = estimation.supplement(
-    "explicit",
-    hypotheses=[*truncated, sample, far, reach, many_groups, n >= 1792 * needed],
-    conclusion=as_printed.conclusion,
+    "explicit", [*truncated, sample, far, reach, many_groups, n >= 1792 * needed], as_printed.conclusion
 )
 entry, centre = draw(x, y, axis(j)), dot(gradient, axis(j))
-with explicit.suppose(in_range(j, dimension)):
-    second = explicit.use(variance, {u: axis(j)}, "The second moment of a coordinate.", Only())
-    unbiased = explicit.unfold(gradient, "Its mean is the gradient's.", along=axis(j), using=Only())
+so = proof_of(explicit)
+with so.suppose(in_range(j, dimension)):
+    second = so.use(variance, "The second moment of a coordinate.", at={u: axis(j)})
+    unbiased = so.unfold(gradient, "Its mean is the gradient's.", along=axis(j))
     square = sp.Eq((entry - centre) ** 2, entry**2 - 2 * centre * entry + centre**2)
-    square = explicit.lift(square, "Expand the variance.", Only())
+    square = so.lift(square, "Expand the variance.")
     law = Integrable(entry) & sp.Eq(E(entry), centre) & MeanAtMost((entry - centre) ** 2, spread)
-    law = explicit.derive(law, "It is at most the second moment.", Only(second, unbiased, square))
-with explicit.at_an_outcome():
-    averaged = explicit.unfold(
-        GroupGradient(b, w, sigma, X, Y, n), "The mean of a group.", along=axis(j), using=Only()
-    )
+    law = so(law, "It is at most the second moment.", second, unbiased, square)
+with so.at_an_outcome():
+    averaged = so.unfold(GroupGradient(b, w, sigma, X, Y, n), "The mean of a group.", along=axis(j))
 at = {Z: lambda b: GroupGradient(b, w, sigma, X, Y, n), v: gradient, Sigma: spread}
 at[f] = lambda point, label, place: draw(point, label, axis(sp.floor(place)))
-known = explicit.use(median, at, "The median of means.", Only(law, averaged, explicit.hypotheses[-1]))
-with explicit.at_an_outcome(known):
-    meanings = [explicit.unfold(each, using=Only()) for each in (estimate, VectorMedian(at[Z], k))]
-    same = explicit.rewrite(
-        sp.Eq(estimate, VectorMedian(at[Z], k)), meanings, "That median is the estimate.", Only()
-    )
-    close = explicit.rewrite(norm(estimate - gradient) <= accuracy, [same], "So it is close.", Only())
-likely = explicit.likely(explicit.conclusion, "With the same probability.", Only(known, close))
-display(second, law, known, explicit.conclude("As claimed.", Only(likely)))
+known = so.use(median, "The median of means.", law, averaged, explicit.hypotheses[-1], at=at)
+with so.at_an_outcome(known):
+    meanings = [so.unfold(each) for each in (estimate, VectorMedian(at[Z], k))]
+    same = so.rewrite(sp.Eq(estimate, VectorMedian(at[Z], k)), meanings, "That median is the estimate.")
+    close = so.rewrite(norm(estimate - gradient) <= accuracy, [same], "So it is close.")
+likely = so.likely(explicit.conclusion, "With the same probability.", known, close)
+display(second, law, known, so.conclude("As claimed.", likely))
 
 # %% tags=["hide-input"]
-chosen = as_printed.define(C, 1792, "The constant.")
-factor = as_printed.derive(
-    W**2 * sp.Max(sp.log(1 / epsilon) ** 2, 1) >= 1, "The printed factor only adds.", Only(W >= 1)
-)
-enough = as_printed.derive(
-    n >= 1792 * needed.subs(r, gap), "So the groups are large enough.", Only(chosen, factor, printed_size)
-)
-known = as_printed.use(explicit, {r: gap}, "The explicit form.", Only(enough, gap >= sp.sqrt(epsilon)))
-display(enough, as_printed.conclude("By the explicit form.", Only(known)))
+so = proof_of(as_printed)
+chosen = so.define(C, 1792, "The constant.")
+factor = so(W**2 * sp.Max(sp.log(1 / epsilon) ** 2, 1) >= 1, "The printed factor only adds.", W >= 1)
+enough = so(n >= 1792 * needed.subs(r, gap), "So the groups are large enough.", chosen, factor, printed_size)
+known = so.use(explicit, "The explicit form.", enough, gap >= sp.sqrt(epsilon), at={r: gap})
+display(enough, so.conclude("By the explicit form.", known))
 
 # %% [markdown]
 # ## Claim 55: the numerical check
@@ -755,9 +673,7 @@ for label, values in (("ReLU", away), (r"$\sigma(t) = 2t$", scaled)):
     variance.instance(label, values)
 variance.control("Too near $w^*$.", drop=far, at=away | {w: [2], r: sp.Rational(1, 10**6)})
 fourth.instance("The Gaussian", line | {v: [2]})
-fourth.control(
-    "The fourth moment is more than the second squared.", conclusion=E(dot(v, x) ** 4) <= norm(v) ** 4
-)
+fourth.control("The fourth moment is more than the second squared.", E(dot(v, x) ** 4) <= norm(v) ** 4)
 table(
     [r"$\Sigma$", "bound"],
     [[Enclosure.of(evaluate(side, away)) for side in (E(draw(x, y, u) ** 2), spread)]],
@@ -773,14 +689,14 @@ majority.instance("One outlier", {a: [0, 100, 1, 2], k: 3, mu: 1, h: 1})
 majority.instance("An even number", {a: [0, 3, -50, 4, 2], k: 4, mu: 3, h: 2})
 majority.control("Half may not miss.", drop=minority, at={a: [0, 100, 1], k: 2, mu: 1, h: 1})
 assembled.instance("A corner of the box", {a: [0, 3, 0], v: [1, 2], h: 2})
-assembled.control("The dimension counts.", conclusion=norm(error) <= h)
+assembled.control("The dimension counts.", norm(error) <= h)
 box.instance("One outlier in each coordinate", {z: [[0, 0], [9, 1], [1, -9], [1, 1]], k: 3, v: [0, 0], h: 1})
-box.control("The dimension counts.", conclusion=norm(VectorMedian(z, k) - v) <= h)
+box.control("The dimension counts.", norm(VectorMedian(z, k) - v) <= h)
 
 spike = {x: [1], y: Finite({2: sp.Rational(1, 16), 0: sp.Rational(15, 16)}), X: Copies(x), Y: Copies(y)}
 spike |= {mu: sp.Rational(1, 8), Sigma: sp.Rational(15, 64)}
 group.instance("A rare spike", spike | {m: 2, n: 3})
-group.control("The variance grows with $n$.", conclusion=E(drift(n) ** 2) <= Sigma)
+group.control("The variance grows with $n$.", E(drift(n) ** 2) <= Sigma)
 groups.instance("A rare spike", spike | {n: 2, k: 2, h: sp.Rational(3, 4)})
 groups.control(
     "The groups may not be too small.", drop=large_group, at=spike | {n: 1, k: 3, h: sp.Rational(1, 10)}

@@ -14,41 +14,9 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import (
-    Claim,
-    Copies,
-    Definition,
-    Disk,
-    E,
-    Enclosure,
-    Exists,
-    ForAll,
-    Gaussian,
-    Integrable,
-    Only,
-    Prob,
-    Random,
-    RandomVector,
-    Sample,
-    Vector,
-    WithProbability,
-    WithSlope,
-    axis,
-    card,
-    dimension,
-    dot,
-    evaluate,
-    exploring,
-    figure,
-    norm,
-    recall,
-    require,
-    show,
-    table,
-)
+from verify import *
 from verify.learn import algorithm_2
-from verify.neuron import Clipped, Gradient, Loss, Signal, Unbounded, WellBehaved, activation
-from verify.neuron.medians import Algorithm2, GroupGradient, MedianGradient, VectorMedian, indicator
+from verify.neuron import *
 
 # %% [markdown]
 # ## The statement
@@ -99,8 +67,8 @@ claim = Claim(
     "Learning an unbounded activation",
     source="pdf",
     page=13,
-    aliases=["dktz22/thm-8", "dktz22/thm-52"],
-    paper_uses=["dktz22/prop-21", "dktz22/claim-53", "dktz22/lemma-54", "dktz22/claim-55"],
+    aliases=["thm-8", "thm-52"],
+    paper_uses=["prop-21", "claim-53", "lemma-54", "claim-55"],
 )
 well_behaved, unbounded, centred = WellBehaved(x, L, R), Unbounded(sigma, alpha, lam), sp.Eq(sigma(0), 0)
 sample, corrupted = Sample(X, Y, x, y), CorruptedWithin(y, epsilon, W, sigma, x)
@@ -108,9 +76,10 @@ setting = [well_behaved, unbounded, centred, corrupted, sample]
 few_steps = T <= A * sp.Max(sp.log(1 / epsilon), 1) ** power
 promised = loss(run(T, kappa * epsilon)) <= C * (lam / alpha) ** 4 * epsilon / (L * R**4)
 printed = claim.part(
+    "1",
+    setting,
+    Exists([T, M, k, n], few_steps & WithProbability(1 - delta, promised)),
     constants=[C, kappa, A, power],
-    hypotheses=setting,
-    conclusion=Exists([T, M, k, n], few_steps & WithProbability(1 - delta, promised)),
     under=["dktz22/thm-23", "dktz22/thm-52"],
 )
 printed
@@ -131,35 +100,32 @@ witness = printed.witness(
     given=[well_behaved, floor, plane, short_points, unit, clean, sample],
     model={x: Disk(x1, x2), L: sp.Rational(1, 13), R: 1, e: [1, 0], y: 2 * dot(e, x)} | copies,
 )
-squares = witness.lift(
-    sp.Eq((dot(w, x) - y) ** 2, dot(w - 2 * e, x) ** 2), "The labels are clean.", Only(clean, well_behaved)
+so = proof_of(witness)
+squares = so.lift(
+    sp.Eq((dot(w, x) - y) ** 2, dot(w - 2 * e, x) ** 2), "The labels are clean.", clean, well_behaved
 )
-exact = witness.derive(
-    sp.Eq(loss(w), norm(w - 2 * e) ** 2 / 2), "The law is isotropic.", Only(squares, well_behaved)
-)
-with witness.suppose(norm(w) <= 1):
-    stuck = witness.derive((loss(w) >= sp.S.Half) & (loss(w) <= 5), "The target is far.", Only(exact, unit))
-stuck = witness.generalise(w, stuck, "In the whole unit ball.")
-display(exact, stuck)
+exact = so(sp.Eq(loss(w), norm(w - 2 * e) ** 2 / 2), "The law is isotropic.", squares, well_behaved)
+with so.suppose(norm(w) <= 1):
+    stuck = so((loss(w) >= sp.S.Half) & (loss(w) <= 5), "The target is far.", exact, unit)
+stuck = so.generalise(w, stuck, "In the whole unit ball.")
 
 # %% [markdown]
 # Let $\epsilon = e^{-z^2}$ for a large $z$. Since $z^{2p} \le e^{2pz}$, the step sizes add up to at most $1/17$. And the promised loss is below $1/2$.
 
 # %% tags=["hide-input"]
 z = sp.Symbol("z", positive=True)
-large = witness.define(z, 2 * power + 17 * kappa * A + 26 * C + 1, "A large number.")
-small = witness.define(epsilon, sp.exp(-(z**2)), "A small noise level.")
-beyond = witness.derive((z >= 1) & (z >= 2 * power + 1), "By its choice.", Only(large))
-exponent = witness.derive(2 * power * sp.log(z) - z**2 <= -z, r"As $\log z \le z$.", Only(beyond))
-logarithm = witness.derive(sp.Eq(sp.Max(sp.log(1 / epsilon), 1), z**2), r"As $z \ge 1$.", Only(small, beyond))
-decay = witness.derive(epsilon * (z**2) ** power <= 1 / z, r"As $e^{-z} \le 1/z$.", Only(small, exponent))
-brief = witness.rewrite(
-    17 * kappa * epsilon * few_steps.rhs <= 1, [logarithm], "The steps add up to little.", Only(decay, large)
+large = so.define(z, 2 * power + 17 * kappa * A + 26 * C + 1, "A large number.")
+small = so.define(epsilon, sp.exp(-(z**2)), "A small noise level.")
+beyond = so((z >= 1) & (z >= 2 * power + 1), "By its choice.", large)
+exponent = so(2 * power * sp.log(z) - z**2 <= -z, r"As $\log z \le z$.", beyond)
+logarithm = so(sp.Eq(sp.Max(sp.log(1 / epsilon), 1), z**2), r"As $z \ge 1$.", small, beyond)
+decay = so(epsilon * (z**2) ** power <= 1 / z, r"As $e^{-z} \le 1/z$.", small, exponent)
+brief = so.rewrite(
+    17 * kappa * epsilon * few_steps.rhs <= 1, [logarithm], "The steps add up to little.", decay, large
 )
-tiny = witness.derive(epsilon <= 1 / z, "The noise level is small.", Only(small, beyond))
+tiny = so(epsilon <= 1 / z, "The noise level is small.", small, beyond)
 ones = [sp.Eq(alpha, 1), sp.Eq(lam, 1)]
-low = witness.derive(promised.rhs < sp.S.Half, "So is the promised loss.", Only(tiny, large, floor, *ones))
-display(large, small, decay, brief, low)
+low = so(promised.rhs < sp.S.Half, "So is the promised loss.", tiny, large, floor, *ones)
 
 
 # %% [markdown]
@@ -184,33 +150,29 @@ def bound_the_estimate(point):
     """At an outcome, and for a point of the unit ball."""
     means, index = sp.Lambda(b, GroupGradient(b, point, sigma, *examples(t), n)), t * k * n + (b - 1) * n + i
     term = (dot(point, X[index]) - Clipped(Y[index], M)) * dot(axis(j), X[index])
-    with witness.suppose(in_range(j, dimension)):
-        with witness.suppose(b >= 1):
-            with witness.suppose(i >= 1):
-                sizes = witness.specialise(bounded, index, "This example.", Only())
+    with so.suppose(in_range(j, dimension)):
+        with so.suppose(b >= 1):
+            with so.suppose(i >= 1):
+                sizes = so.specialise(bounded, index, "This example.")
                 products = [
-                    witness.apply("vector-cauchy-schwarz", {"u": each, "v": X[index]}, "Its margins.", Only())
+                    so.apply("vector-cauchy-schwarz", "Its margins.", at={"u": each, "v": X[index]})
                     for each in (point, axis(j))
                 ]
                 margins = (abs(dot(point, X[index])) <= 2) & (abs(dot(axis(j), X[index])) <= 2)
                 margins &= abs(Clipped(Y[index], M)) <= 4
-                margins = witness.derive(margins, "The three factors.", Only(sizes, *products))
-                one = witness.derive(abs(term) <= 12, "One coordinate of its gradient.", Only(margins))
-            sums = [
-                witness.add_up(side, (i, 1, n), "Add up.", Only(one)) for side in (term <= 12, term >= -12)
-            ]
-            inside = witness.unfold(means(b), "The mean of a group.", along=axis(j), using=Only())
-            mean = witness.derive(abs(dot(means(b), axis(j))) <= 12, "It is no larger.", Only(inside, *sums))
-        none = witness.add_up(
-            indicator(abs(dot(means(b), axis(j))) > 12) <= 0, (b, 1, k), "No group misses.", Only(mean)
+                margins = so(margins, "The three factors.", sizes, *products)
+                one = so(abs(term) <= 12, "One coordinate of its gradient.", margins)
+            sums = [so.add_up(side, (i, 1, n), "Add up.", one) for side in (term <= 12, term >= -12)]
+            inside = so.unfold(means(b), "The mean of a group.", along=axis(j))
+            mean = so(abs(dot(means(b), axis(j))) <= 12, "It is no larger.", inside, *sums)
+        none = so.add_up(
+            indicator(abs(dot(means(b), axis(j))) > 12) <= 0, (b, 1, k), "No group misses.", mean
         )
     at = {"z": means, "v": 0, "h": 12}
-    box = witness.use(recall("dktz22/claim-55#vector-majority"), at, "Nor does the median.", Only(none))
-    meanings = [witness.unfold(each, using=Only()) for each in (estimate(point, t), VectorMedian(means, k))]
-    same = witness.rewrite(
-        sp.Eq(estimate(point, t), VectorMedian(means, k)), meanings, "That is the estimate.", Only()
-    )
-    return one, mean, witness.rewrite(norm(estimate(point, t)) <= 17, [same], "Its length.", Only(box, plane))
+    box = so.use("dktz22/claim-55#vector-majority", "Nor does the median.", none, at=at)
+    meanings = [so.unfold(each) for each in (estimate(point, t), VectorMedian(means, k))]
+    same = so.rewrite(sp.Eq(estimate(point, t), VectorMedian(means, k)), meanings, "That is the estimate.")
+    return one, mean, so.rewrite(norm(estimate(point, t)) <= 17, [same], "Its length.", box, plane)
 
 
 def walk(step):
@@ -221,66 +183,54 @@ def travelled(step):
     return sp.Implies(step <= T, norm(walk(step)) <= 17 * kappa * epsilon * step)
 
 
-with witness.at_an_outcome():
-    label = witness.derive(abs(y) <= 4, "The labels are bounded.", Only(unit))
-with witness.suppose(i >= 1):
+with so.at_an_outcome():
+    label = so(abs(y) <= 4, "The labels are bounded.", unit)
+with so.suppose(i >= 1):
     copied = [
-        witness.apply("copy", {"f": f}, "Each example has the same law.", Only())
+        so.apply("copy", "Each example has the same law.", at={"f": f})
         for f in (lambda point, _: 2 - norm(point), lambda _, label: 4 - abs(label))
     ]
-    sure = [
-        witness.derive(each >= 0, "In the population.", Only(short_points, label))
-        for each in (2 - norm(x), 4 - abs(y))
-    ]
-    each = witness.derive(
-        (norm(X[i]) <= 2) & (abs(Y[i]) <= 4), "So it has the same bounds.", Only(*copied, *sure)
-    )
-each = witness.generalise(i, each, "For every example.")
+    sure = [so(each >= 0, "In the population.", short_points, label) for each in (2 - norm(x), 4 - abs(y))]
+    each = so((norm(X[i]) <= 2) & (abs(Y[i]) <= 4), "So it has the same bounds.", *copied, *sure)
+each = so.generalise(i, each, "For every example.")
 
-with witness.suppose(few_steps):
-    total = witness.derive(17 * kappa * epsilon * T <= 1, "There are few steps.", Only(brief))
-    with witness.at_an_outcome(each):
+with so.suppose(few_steps):
+    total = so(17 * kappa * epsilon * T <= 1, "There are few steps.", brief)
+    with so.at_an_outcome(each):
         bounded = ForAll(i, sp.Implies(i >= 1, (norm(X[i]) <= 2) & (abs(Y[i]) <= 4)))
-        bounded = witness.derive(bounded, "At this outcome.", Only())
-        with witness.suppose((t >= 0) & (norm(walk(t)) <= 1)):
+        bounded = so(bounded, "At this outcome.")
+        with so.suppose((t >= 0) & (norm(walk(t)) <= 1)):
             steps = bound_the_estimate(walk(t))
-            moved = witness.unfold(walk(t + 1), using=Only())
+            moved = so.unfold(walk(t + 1))
             at = {"u": walk(t), "v": -kappa * epsilon * estimate(walk(t), t)}
-            sides = witness.apply("triangle", at, "For one step.", Only())
+            sides = so.apply("triangle", "For one step.", at=at)
             onward = norm(walk(t + 1)) <= norm(walk(t)) + 17 * kappa * epsilon
-            onward = witness.rewrite(onward, [moved], "The step is short.", Only(sides, steps[-1]))
-        base = witness.rewrite(travelled(0), [witness.unfold(walk(0), using=Only())], "The start.", Only())
-        every = witness.induct(t, travelled(t), using=Only(base, onward, total))
-        inside = witness.derive(
-            norm(walk(T)) <= 1, "At the end.", Only(witness.specialise(every, T, "At $T$.", Only()), total)
-        )
-        high = witness.specialise(stuck, walk(T), "So the loss is large.", Only(inside))
-        broken = witness.derive(~promised, "It is more than was promised.", Only(high, low))
-    never = witness.lift(indicator(promised) <= 0, "Almost surely.", Only(broken))
-never = witness.generalise([T, M, k, n], never, "Whatever the parameters.")
+            onward = so.rewrite(onward, [moved], "The step is short.", sides, steps[-1])
+        base = so.rewrite(travelled(0), [so.unfold(walk(0))], "The start.")
+        every = so.induct(t, travelled(t), "", base, onward, total)
+        inside = so(norm(walk(T)) <= 1, "At the end.", so.specialise(every, T, "At $T$."), total)
+        high = so.specialise(stuck, walk(T), "So the loss is large.", inside)
+        broken = so(~promised, "It is more than was promised.", high, low)
+    never = so.lift(indicator(promised) <= 0, "Almost surely.", broken)
+never = so.generalise([T, M, k, n], never, "Whatever the parameters.")
 
-with witness.suppose(printed.conclusion):
-    found = witness.derive(printed.conclusion, "Suppose that the theorem holds.", Only())
+with so.suppose(printed.conclusion):
+    found = so(printed.conclusion, "Suppose that the theorem holds.")
     primed = {name: sp.Symbol(f"{name}'", **name.assumptions0) for name in (T, M, k, n)}
     for name in primed.values():
-        found = witness.obtain(name, found, "Name the parameters.")
-    never = witness.specialise(never, list(primed.values()), "At these.", Only(found))
-    likely = witness.derive(
-        WithProbability(1 - delta, promised.xreplace(primed)), "By the theorem.", Only(found)
-    )
-    often = witness.likely(Prob(promised.xreplace(primed)) >= 1 - delta, "As a probability.", Only(likely))
-    absurd = witness.derive(dimension < 0, "A contradiction.", Only(never, often, sp.Eq(delta, sp.S.Half)))
-display(*steps, onward, inside, broken)
+        found = so.obtain(name, found, "Name the parameters.")
+    never = so.specialise(never, list(primed.values()), "At these.", found)
+    likely = so(WithProbability(1 - delta, promised.xreplace(primed)), "By the theorem.", found)
+    often = so.likely(Prob(promised.xreplace(primed)) >= 1 - delta, "As a probability.", likely)
+    absurd = so(dimension < 0, "A contradiction.", never, often, sp.Eq(delta, sp.S.Half))
 
 # %% tags=["hide-input"]
-perfect = witness.lift(sp.Eq((dot(2 * e, x) - y) ** 2, 0), "The labels are clean.", Only(clean))
-with witness.suppose(s > epsilon):
-    fits = witness.exhibit(
-        fits_within(W, s), 2 * e, "The target has loss 0.", Only(perfect, unit, sp.Eq(W, 2))
-    )
+perfect = so.lift(sp.Eq((dot(2 * e, x) - y) ** 2, 0), "The labels are clean.", clean)
+with so.suppose(s > epsilon):
+    fits = so.exhibit(fits_within(W, s), 2 * e, "The target has loss 0.", perfect, unit, sp.Eq(W, 2))
 met = [
-    witness.derive(corrupted, "For every slack.", Only(fits)),
-    witness.derive(unbounded, "The identity.", Only(*ones)),
+    so(corrupted, "For every slack.", fits),
+    so(unbounded, "The identity.", *ones),
 ]
 printed.fault(
     "constant",
@@ -289,8 +239,8 @@ printed.fault(
     r"reaches a loss of the order of $\epsilon$ in logarithmically many steps.",
 )
 why = r"The witness obeys a bound that does not shrink with $\epsilon$."
-printed.control(why, conclusion=ForAll(w, sp.Implies(norm(w) <= 1, loss(w) <= 5)), using=Only(stuck))
-witness.refute(using=Only(absurd, *met))
+printed.control(why, ForAll(w, sp.Implies(norm(w) <= 1, loss(w) <= 5)), using=Only(stuck))
+so.refute("", absurd, *met)
 
 # %% [markdown]
 # ## The signal in every direction
@@ -308,44 +258,35 @@ strength, near_or_far, theta = (
     sp.Symbol("theta", nonnegative=True),
 )
 signal = claim.supplement(
-    "signal",
-    hypotheses=[well_behaved, unbounded, L <= 1, R <= 1, near_or_far],
-    conclusion=I_2 >= strength * Q**2,
+    "signal", [well_behaved, unbounded, L <= 1, R <= 1, near_or_far], I_2 >= strength * Q**2
 )
 obtuse = dot(w, target) < 0
-acute = signal.use(recall("dktz22/claim-46#1"), why="Claim 46.", using=Only(R <= 1), when=~obtuse)
-sides = signal.apply("triangle", {"u": w, "v": -target}, "For $w$ and $w^*$.", Only())
-most = signal.derive(
-    sp.Implies(obtuse, (4 * U >= 3 * Q) & (U >= 3 * V)), "So $q$ is long.", Only(sides, near_or_far)
-)
-schwarz = signal.apply("vector-cauchy-schwarz", {"u": w, "v": target}, "For the angle.", Only())
-polar = signal.use(recall("dktz22/claim-46#angle"), {"c": -1}, "Polar coordinates.", Only(schwarz))
-polar = signal.obtain(theta, signal.obtain(e, polar, "Name the direction."), "Name the angle.")
-backwards = signal.derive(sp.Implies(obtuse, dot(target, e) < 0), "As $w$ lies along $e$.", Only(polar))
-display(acute, most, polar)
+so = proof_of(signal)
+acute = so.use("dktz22/claim-46#1", "Claim 46.", R <= 1, when=~obtuse)
+sides = so.apply("triangle", "For $w$ and $w^*$.", at={"u": w, "v": -target})
+most = so(sp.Implies(obtuse, (4 * U >= 3 * Q) & (U >= 3 * V)), "So $q$ is long.", sides, near_or_far)
+schwarz = so.apply("vector-cauchy-schwarz", "For the angle.", at={"u": w, "v": target})
+polar = so.use("dktz22/claim-46#angle", "Polar coordinates.", schwarz, at={"c": -1})
+polar = so.obtain(theta, so.obtain(e, polar, "Name the direction."), "Name the angle.")
+backwards = so(sp.Implies(obtuse, dot(target, e) < 0), "As $w$ lies along $e$.", polar)
 
 # %% [markdown]
 # In a plane we use the signal on a half-disc again. Of its three terms, the one in $\|w^*\|^2$ is not negative, and the mixed one is small.
 
 # %% tags=["hide-input"]
 A_nn, A_pn = sp.symbols("A_nn A_pn", real=True)
-with signal.suppose(obtuse & (dimension >= 2)):
-    disc = signal.use(recall("dktz22/claim-46#disc"), {"p": U, "n": V}, "The half-disc.", Only(polar))
+with so.suppose(obtuse & (dimension >= 2)):
+    disc = so.use("dktz22/claim-46#disc", "The half-disc.", polar, at={"p": U, "n": V})
     names = [
-        signal.define(A_nn, sp.pi - theta + sp.sin(theta) * sp.cos(theta), "One coefficient."),
-        signal.define(A_pn, (2 * sp.pi - theta) * sp.cos(theta) + sp.sin(theta), "The other."),
+        so.define(A_nn, sp.pi - theta + sp.sin(theta) * sp.cos(theta), "One coefficient."),
+        so.define(A_pn, (2 * sp.pi - theta) * sp.cos(theta) + sp.sin(theta), "The other."),
     ]
-    angle = signal.derive(
-        (sp.cos(theta) <= 0) & (theta <= sp.pi), "The angle is obtuse.", Only(polar, backwards)
-    )
-    signs = signal.derive((A_nn >= 0) & (A_pn <= 1), "At every such angle.", Only(angle, *names))
+    angle = so((sp.cos(theta) <= 0) & (theta <= sp.pi), "The angle is obtuse.", polar, backwards)
+    signs = so((A_nn >= 0) & (A_pn <= 1), "At every such angle.", angle, *names)
     form = I_2 >= alpha**2 * L * R**4 * (sp.pi * U**2 + A_nn * V**2 - A_pn * U * V) / 8
-    form = signal.derive(form, "In these terms.", Only(disc, *names))
-    least = signal.derive(
-        sp.pi * U**2 + A_nn * V**2 - A_pn * U * V >= 2 * U**2, r"$\pi - 1/3 > 2$.", Only(signs, most)
-    )
-    in_plane = signal.derive(I_2 >= alpha**2 * L * R**4 * U**2 / 4, "Insert that.", Only(form, least))
-display(*names, signs, form, in_plane)
+    form = so(form, "In these terms.", disc, *names)
+    least = so(sp.pi * U**2 + A_nn * V**2 - A_pn * U * V >= 2 * U**2, r"$\pi - 1/3 > 2$.", signs, most)
+    in_plane = so(I_2 >= alpha**2 * L * R**4 * U**2 / 4, "Insert that.", form, least)
 
 # %% [markdown]
 # On a line, $w^*\cdot x \le 0$ wherever $w\cdot x \ge 0$. There the integrand is at least $\alpha^2(w\cdot x)^2$.
@@ -355,33 +296,25 @@ here, there, along = dot(w, x), dot(target, x), dot(e, x)
 pull = (sigma(here) - sigma(there)) * sigma.slope(here) * (here - there)
 segment = along**2 * indicator((along >= 0) & (along <= R))
 pointwise = recall("dktz22/claim-46#pointwise")
-with signal.suppose(obtuse & (dimension < 2)):
+with so.suppose(obtuse & (dimension < 2)):
     products = [
-        signal.apply("coordinates", {"u": first, "v": other}, "The sum has one term.", Only())
+        so.apply("coordinates", "The sum has one term.", at={"u": first, "v": other})
         for first, other in ((e, e), (target, target), (target, e))
     ]
-    length = signal.derive(unit, "By its choice.", Only(polar))
-    parallel = signal.derive(sp.Eq(dot(target, e) ** 2, V**2), "As $d = 1$.", Only(*products, length))
-    opposite = signal.derive(
-        sp.Eq(target, -V * e), "They point opposite ways.", Only(parallel, length, backwards)
-    )
-    aligned = signal.derive(sp.Eq(w, U * e), "By the choice of $e$.", Only(polar))
-    known = signal.use(pointwise, why="Bounds at every point.", using=Only())
-    with signal.at_an_outcome():
-        margins = signal.derive(
-            sp.Eq(here, U * along) & sp.Eq(there, -V * along), "The margins.", Only(opposite, aligned)
-        )
-        at_margins = signal.specialise(known, [here, there], "At these margins.", Only())
-        above = signal.derive(
-            pull >= alpha**2 * U**2 * segment, "Keep only $[0, R]$.", Only(margins, at_margins)
-        )
-    floored = signal.floor(segment, "The density is at least $L$ there.", using=Only(well_behaved, length))
-    lifted = signal.lift(pull >= alpha**2 * U**2 * segment, "Integrate.", Only(above))
-    on_line = signal.derive(
-        I_2 >= alpha**2 * L * R**4 * U**2 / 4, r"As $R \le 1$.", Only(floored, lifted, R <= 1)
-    )
+    length = so(unit, "By its choice.", polar)
+    parallel = so(sp.Eq(dot(target, e) ** 2, V**2), "As $d = 1$.", *products, length)
+    opposite = so(sp.Eq(target, -V * e), "They point opposite ways.", parallel, length, backwards)
+    aligned = so(sp.Eq(w, U * e), "By the choice of $e$.", polar)
+    known = so.use(pointwise, "Bounds at every point.")
+    with so.at_an_outcome():
+        margins = so(sp.Eq(here, U * along) & sp.Eq(there, -V * along), "The margins.", opposite, aligned)
+        at_margins = so.specialise(known, [here, there], "At these margins.")
+        above = so(pull >= alpha**2 * U**2 * segment, "Keep only $[0, R]$.", margins, at_margins)
+    floored = so.floor(segment, "The density is at least $L$ there.", well_behaved, length)
+    lifted = so.lift(pull >= alpha**2 * U**2 * segment, "Integrate.", above)
+    on_line = so(I_2 >= alpha**2 * L * R**4 * U**2 / 4, r"As $R \le 1$.", floored, lifted, R <= 1)
 why = r"$\frac14(\frac34)^2 > \frac7{64}$."
-display(opposite, floored, lifted, on_line, signal.conclude(why, Only(acute, most, in_plane, on_line)))
+so.conclude(why, acute, most, in_plane, on_line)
 
 # %% [markdown]
 # ## Descent with accurate gradients
@@ -405,53 +338,46 @@ def tolerance(point):
     return sp.Max(m * norm(point - target), 7 * lam * sp.sqrt(epsilon)) / 4
 
 
-def weak(part):
-    return part.derive(m <= sp.Rational(7, 64), "By the normalisation.", Only(*normalised, named))
+def weak(so):
+    return so(m <= sp.Rational(7, 64), "By the normalisation.", *normalised, named)
 
 
 accurate, shell = norm(g - gradient) <= tolerance(w), (Q >= a0) & near_or_far
 sized, pulls = norm(g) <= 2 * lam**2 * sp.Max(Q, a0), sp.Implies(shell, dot(g, w - target) >= m * Q**2 / 2)
 field = claim.supplement(
     "field",
-    hypotheses=[well_behaved, unbounded, *normalised, named, loss(target) <= 3 * slack / 2, accurate],
-    conclusion=sized & pulls,
+    [well_behaved, unbounded, *normalised, named, loss(target) <= 3 * slack / 2, accurate],
+    sized & pulls,
 )
 finite, noisy = recall("dktz22/prop-21#finite"), {epsilon: 3 * slack / 2}
-field.use(finite, noisy, "The loss and the signal exist.", Only())
+so = proof_of(field)
+so.use(finite, "The loss and the signal exist.", at=noisy)
 residual, lever = sigma(here) - y, sigma.slope(here) * dot(gradient, x)
-inside = field.unfold(gradient, "The squared length of the gradient.", along=gradient, using=Only())
-capped = field.lift(
-    lever**2 <= lam**2 * dot(gradient, x) ** 2, "Definition 6.", Only(unbounded, well_behaved)
-)
-spread = field.derive(
-    E(lever**2) <= lam**2 * norm(gradient) ** 2, "The law is isotropic.", Only(capped, well_behaved)
-)
-schwarz = field.apply("cauchy-schwarz", {"X": residual, "Y": lever}, "The residual against the rest.", Only())
-length = field.derive(norm(gradient) ** 2 <= 2 * lam**2 * loss(w), "Cancel.", Only(inside, spread, schwarz))
-close = field.use(recall("dktz22/thm-19#loss"), noisy, "The loss, from the distance.", Only())
-steep = field.derive(
-    norm(gradient) <= 7 * lam * sp.sqrt(epsilon) / 4 + lam**2 * Q, "Take roots.", Only(length, close)
-)
-sides = field.apply("triangle", {"u": g - gradient, "v": gradient}, "Add the error.", Only())
-size = field.derive(
-    sized, "Both further terms are small.", Only(steep, sides, accurate, weak(field), lam >= 1)
-)
-display(field, length, steep, size)
+inside = so.unfold(gradient, "The squared length of the gradient.", along=gradient)
+capped = so.lift(lever**2 <= lam**2 * dot(gradient, x) ** 2, "Definition 6.", unbounded, well_behaved)
+spread = so(E(lever**2) <= lam**2 * norm(gradient) ** 2, "The law is isotropic.", capped, well_behaved)
+schwarz = so.apply("cauchy-schwarz", "The residual against the rest.", at={"X": residual, "Y": lever})
+length = so(norm(gradient) ** 2 <= 2 * lam**2 * loss(w), "Cancel.", inside, spread, schwarz)
+close = so.use("dktz22/thm-19#loss", "The loss, from the distance.", at=noisy)
+steep = so(norm(gradient) <= 7 * lam * sp.sqrt(epsilon) / 4 + lam**2 * Q, "Take roots.", length, close)
+sides = so.apply("triangle", "Add the error.", at={"u": g - gradient, "v": gradient})
+size = so(sized, "Both further terms are small.", steep, sides, accurate, weak(so), lam >= 1)
+display(field)
 
 # %% [markdown]
 # Now the pull: half of the signal is left.
 
 # %% tags=["hide-input"]
-with field.suppose(shell):
+with so.suppose(shell):
     steps = [
-        field.use(signal, why="The signal.", using=Only()),
-        field.use(recall("dktz22/prop-21#noise"), noisy, "The noise.", Only()),
+        so.use(signal, "The signal."),
+        so.use("dktz22/prop-21#noise", "The noise.", at=noisy),
     ]
-    true = field.derive(dot(gradient, w - target) >= 3 * m * Q**2 / 4, "A quarter goes.", Only(*steps, named))
-    schwarz = field.apply("vector-cauchy-schwarz", {"u": g - gradient, "v": w - target}, "The error.", Only())
-    error = field.derive(norm(g - gradient) <= m * Q / 4, "Beyond $a_0$.", Only(accurate))
-    left = field.derive(pulls.args[1], "Another quarter goes.", Only(true, schwarz, error))
-display(*steps, true, left, field.conclude("Both conditions.", Only(size, left)))
+    true = so(dot(gradient, w - target) >= 3 * m * Q**2 / 4, "A quarter goes.", *steps, named)
+    schwarz = so.apply("vector-cauchy-schwarz", "The error.", at={"u": g - gradient, "v": w - target})
+    error = so(norm(g - gradient) <= m * Q / 4, "Beyond $a_0$.", accurate)
+    left = so(pulls.args[1], "Another quarter goes.", true, schwarz, error)
+so.conclude("Both conditions.", size, left)
 
 # %% [markdown]
 # These are the conditions of the [corrected Lemma 54](04-linear-convergence.ipynb), with $B = 2\lambda^2$ and $\alpha_2 = m/2$. It needs the pull for $\alpha_1 \le \|q\| \le \max(\|w^*\|, (1 + \eta B)\alpha_1)$.
@@ -470,54 +396,45 @@ is_gradient = ForAll(u, sp.Eq(Gradient(u, sigma, x, cut_label), G(u)))
 estimates = ForAll(t, sp.Implies(running, norm(h[t] - G(w[t])) <= tolerance(w[t])))
 descent = claim.supplement(
     "descent",
-    hypotheses=[
+    [
         *(well_behaved, unbounded, V <= W, loss(target) <= slack, loss(target, cut_label) <= 3 * slack / 2),
         *(*schedule, sp.Eq(w[0], 0), ForAll(t, sp.Implies(running, sp.Eq(w[t + 1], w[t] - eta * h[t])))),
         *(is_gradient, estimates),
     ],
-    conclusion=ForAll(u, sp.Implies(norm(u - target) <= final, loss(u) <= guarantee)),
+    ForAll(u, sp.Implies(norm(u - target) <= final, loss(u) <= guarantee)),
 )
-faint, now = weak(descent), norm(w[t] - target)
-radius = descent.define(a1, sp.Piecewise((a0, V >= 2 * a0), (8 * a0, True)), "The radius.")
-between = descent.derive((a0 <= a1) & (a1 <= 8 * a0), "In both cases.", Only(radius))
-short = descent.derive(
-    2 * eta * lam**2 <= sp.Rational(1, 8), "The step is short.", Only(good_step, faint, lam >= 1)
-)
-with descent.suppose(running & (now <= sp.Max(V, (1 + 2 * eta * lam**2) * a1))):
-    known = descent.specialise(estimates, t, "At this step.", Only())
-    same = descent.specialise(is_gradient, w[t], "At this iterate.", Only())
-    known = descent.rewrite(
-        norm(h[t] - same.relation.lhs) <= tolerance(w[t]), [same], "It is accurate.", Only(known)
-    )
-    both = descent.use(field, {w: w[t], g: h[t], y: cut_label}, "The two bounds.", Only(known))
-    place = descent.derive(
-        sp.Implies(now >= a1, shell.subs(w, w[t])), "Where the pull is needed.", Only(radius, short)
-    )
+so = proof_of(descent)
+faint, now = weak(so), norm(w[t] - target)
+radius = so.define(a1, sp.Piecewise((a0, V >= 2 * a0), (8 * a0, True)), "The radius.")
+between = so((a0 <= a1) & (a1 <= 8 * a0), "In both cases.", radius)
+short = so(2 * eta * lam**2 <= sp.Rational(1, 8), "The step is short.", good_step, faint, lam >= 1)
+with so.suppose(running & (now <= sp.Max(V, (1 + 2 * eta * lam**2) * a1))):
+    known = so.specialise(estimates, t, "At this step.")
+    same = so.specialise(is_gradient, w[t], "At this iterate.")
+    known = so.rewrite(norm(h[t] - same.relation.lhs) <= tolerance(w[t]), [same], "It is accurate.", known)
+    both = so.use(field, "The two bounds.", known, at={w: w[t], g: h[t], y: cut_label})
+    place = so(sp.Implies(now >= a1, shell.subs(w, w[t])), "Where the pull is needed.", radius, short)
     behaves = (norm(h[t]) <= 2 * lam**2 * sp.Max(now, a1)) & sp.Implies(
         now >= a1, pulls.args[1].subs({w: w[t], g: h[t]})
     )
-    behaves = descent.derive(behaves, "So both conditions hold.", Only(both, place, between))
-display(descent, radius, short, place, behaves)
+    behaves = so(behaves, "So both conditions hold.", both, place, between)
+display(descent)
 
 # %% [markdown]
 # So the final distance is at most $9a_0 = 576\lambda\sqrt\epsilon/(\alpha^2LR^4)$, and the loss at most about $576^2/2$ in the units of the bound.
 
 # %% tags=["hide-input"]
-wide = descent.derive(a1 >= sp.sqrt(epsilon), "The radius is not small.", Only(between, faint, lam >= 1))
-sooner = descent.derive(sp.log(W / a1) <= sp.log(W / sp.sqrt(epsilon)), "So $T$ is large enough.", Only(wide))
+wide = so(a1 >= sp.sqrt(epsilon), "The radius is not small.", between, faint, lam >= 1)
+sooner = so(sp.log(W / a1) <= sp.log(W / sp.sqrt(epsilon)), "So $T$ is large enough.", wide)
 at = {"B": 2 * lam**2, "alpha_2": m / 2, "v": target}
-arrived = descent.use(
-    recall("dktz22/lemma-54#ball"), at, "Lemma 54.", Only(behaves, sooner, good_step, long_enough)
-)
-arrived = descent.derive(final <= 9 * a0, "The final distance.", Only(arrived, short, between))
-with descent.suppose(norm(u - target) <= final):
-    close = descent.use(
-        recall("dktz22/thm-19#loss"), {w: u, epsilon: slack}, "The loss, from the distance.", Only()
-    )
+arrived = so.use("dktz22/lemma-54#ball", "Lemma 54.", behaves, sooner, good_step, long_enough, at=at)
+arrived = so(final <= 9 * a0, "The final distance.", arrived, short, between)
+with so.suppose(norm(u - target) <= final):
+    close = so.use("dktz22/thm-19#loss", "The loss, from the distance.", at={w: u, epsilon: slack})
     root = sp.sqrt(2 * slack) + lam * norm(u - target) <= 578 * 7 * lam**2 * sp.sqrt(epsilon) / (64 * m)
-    root = descent.derive(root, "The noise adds less than 2 to the 576.", Only(arrived, faint, lam >= 1))
-    last = descent.derive(loss(u) <= guarantee, "Square.", Only(close, root, named))
-display(arrived, root, last, descent.conclude("At every such point.", Only(last)))
+    root = so(root, "The noise adds less than 2 to the 576.", arrived, faint, lam >= 1)
+    last = so(loss(u) <= guarantee, "Square.", close, root, named)
+so.conclude("At every such point.", last)
 
 # %% [markdown]
 # ## The corrected theorem
@@ -535,32 +452,30 @@ sampling = [
     n >= 28672 * dimension * lam**4 * ell**2 / (L * m) ** 2,
 ]
 corrected = claim.correction(
-    hypotheses=[*setting, *schedule, *sampling],
-    conclusion=WithProbability(1 - delta, loss(run(T)) <= guarantee),
+    "corrected",
+    [*setting, *schedule, *sampling],
+    WithProbability(1 - delta, loss(run(T)) <= guarantee),
     under=["dktz22/thm-23", "dktz22/thm-52"],
 )
 cut, fit = Clipped(y, M), sigma(there)
-found = corrected.obtain(
-    target, corrected.specialise(corrupted, slack, "With a little slack.", Only()), "The target."
-)
-known = corrected.use(pointwise, why="Bounds at every point.", using=Only())
-with corrected.at_an_outcome():
-    grows = corrected.specialise(known, [there, 0], "Between the margin and 0.", Only())
-    grows = corrected.derive(fit**2 <= lam**2 * there**2, r"As $\sigma(0) = 0$.", Only(grows, centred))
-    bounded = corrected.derive(abs(cut) <= M, "A truncated label is bounded.", Only())
+so = proof_of(corrected)
+found = so.obtain(target, so.specialise(corrupted, slack, "With a little slack."), "The target.")
+known = so.use(pointwise, "Bounds at every point.")
+with so.at_an_outcome():
+    grows = so.specialise(known, [there, 0], "Between the margin and 0.")
+    grows = so(fit**2 <= lam**2 * there**2, r"As $\sigma(0) = 0$.", grows, centred)
+    bounded = so(abs(cut) <= M, "A truncated label is bounded.")
 crude = (cut - fit) ** 2 <= 2 * M**2 + 2 * lam**2 * there**2
-corrected.lift(crude, "The loss exists for the truncated labels.", Only(grows, bounded, well_behaved))
+so.lift(crude, "The loss exists for the truncated labels.", grows, bounded, well_behaved)
 lower = sampling[0].rhs.subs(epsilon, slack) <= sampling[0].rhs
-lower = corrected.derive(lower, "The slack only lowers the level.", Only())
-noise = corrected.use(
-    recall("dktz22/claim-53#corrected"), {epsilon: slack}, "Claim 53.", Only(found, lower, sampling[0])
-)
-noise = corrected.derive(loss(target, cut) <= 3 * slack / 2, "The loss is half of that.", Only(noise))
+lower = so(lower, "The slack only lowers the level.")
+noise = so.use("dktz22/claim-53#corrected", "Claim 53.", found, lower, sampling[0], at={epsilon: slack})
+noise = so(loss(target, cut) <= 3 * slack / 2, "The loss is half of that.", noise)
 exist = [
-    corrected.use(finite, {w: u, y: labels, epsilon: 2 * epsilon}, "At every point.", Only(found, noise))
+    so.use(finite, "At every point.", found, noise, at={w: u, y: labels, epsilon: 2 * epsilon})
     for labels in (y, cut)
 ]
-display(corrected, found, noise)
+display(corrected)
 
 
 # %% [markdown]
@@ -572,43 +487,34 @@ def misses(point):
 
 
 r = 4 * tolerance(w) / m
-wide = corrected.derive(
-    (r >= sp.sqrt(2 * epsilon)) & (r >= Q), "The distance that counts.", Only(weak(corrected), lam >= 1)
-)
-with corrected.suppose(t >= 0):
-    later = corrected.apply(
-        "relabelled", {"f": lambda _, label: Clipped(label, M), "m": t * k * n}, "Fresh examples.", Only()
+wide = so((r >= sp.sqrt(2 * epsilon)) & (r >= Q), "The distance that counts.", weak(so), lam >= 1)
+with so.suppose(t >= 0):
+    later = so.apply(
+        "relabelled", "Fresh examples.", at={"f": lambda _, label: Clipped(label, M), "m": t * k * n}
     )
     at = {y: cut, epsilon: 2 * epsilon, delta: delta / T, "r": r, r"\epsilon'": tolerance(w)}
     at |= dict(zip((X, Y), examples(t), strict=True))
     facts = Only(later, wide, noise, bounded, exist[1], *sampling[1:])
-    fixed = corrected.use(recall("dktz22/claim-55#explicit"), at, "Claim 55, at a fixed point.", facts)
+    fixed = so.use("dktz22/claim-55#explicit", "Claim 55, at a fixed point.", *facts, at=at)
     at = {"G": 1, "z": run(t), "Phi": lambda point: indicator(misses(point)), "g": lambda _: delta / T}
-    fresh = corrected.apply(
-        "fresh", at | {"m": t * k * n, "n": (t + 1) * k * n}, "At the iterate.", Only(fixed)
-    )
-    constant = corrected.apply("constant", {"a": delta / T}, "The mean of a constant.", Only())
-    one = corrected.derive(
-        Prob(misses(run(t))) <= delta / T, "So this step rarely misses.", Only(fresh, constant)
-    )
-every = corrected.union(one, (t, 0, T - 1), "No step misses.", Only())
-display(fixed, one, every)
+    fresh = so.apply("fresh", "At the iterate.", fixed, at=at | {"m": t * k * n, "n": (t + 1) * k * n})
+    constant = so.apply("constant", "The mean of a constant.", at={"a": delta / T})
+    one = so(Prob(misses(run(t))) <= delta / T, "So this step rarely misses.", fresh, constant)
+every = so.union(one, (t, 0, T - 1), "No step misses.")
 
 # %% [markdown]
 # Outside that event, the run is one of descent with accurate gradients.
 
 # %% tags=["hide-input"]
-with corrected.at_an_outcome(every):
-    with corrected.suppose(t >= 0):
-        moved = corrected.unfold(run(t + 1), using=Only())
+with so.at_an_outcome(every):
+    with so.suppose(t >= 0):
+        moved = so.unfold(run(t + 1))
     at = {w: run, h: lambda step: estimate(run(step), step), G: lambda point: Gradient(point, sigma, x, cut)}
-    facts = Only(moved, corrected.unfold(run(0), using=Only()), *exist)
-    arrived = corrected.use(descent, at | {cut_label: cut}, "Descent with accurate gradients.", facts)
-    last = corrected.specialise(arrived, run(T), "At the last iterate.", Only())
-likely = corrected.likely(
-    corrected.conclusion, r"The chance of failure is $T \cdot \delta/T$.", Only(every, last)
-)
-display(moved, last, corrected.conclude("As claimed.", Only(likely)))
+    facts = Only(moved, so.unfold(run(0)), *exist)
+    arrived = so.use(descent, "Descent with accurate gradients.", *facts, at=at | {cut_label: cut})
+    last = so.specialise(arrived, run(T), "At the last iterate.")
+likely = so.likely(corrected.conclusion, r"The chance of failure is $T \cdot \delta/T$.", every, last)
+so.conclude("As claimed.", likely)
 
 # %% [markdown]
 # The longest step, $\eta = m/(8\lambda^4)$, is free of $\epsilon$, $W$ and $d$, and needs
@@ -633,77 +539,66 @@ costs = (T <= C * P**2 * B) & (T * k * n <= C * dimension * P**9 * B**4 * D)
 learned = WithProbability(1 - delta, loss(run(T)) <= C * P**2 * epsilon)
 informal = claim.part(
     "informal",
+    [*setting, *normalised, named, *scales],
+    Exists([eta, M, T, k, n], costs & learned),
     constants=[C],
-    hypotheses=[*setting, *normalised, named, *scales],
-    conclusion=Exists([eta, M, T, k, n], costs & learned),
     under=["dktz22/thm-8"],
     page=5,
 )
-constant = informal.define(C, 3 * 10**9, "The constant.")
+so = proof_of(informal)
+constant = so.define(C, 3 * 10**9, "The constant.")
 sizes = (P >= 9) & (P >= lam**2 / L) & (P * L >= 1) & (B >= 1) & (D >= 1)
-faint = informal.derive(9 * m <= L, "By the normalisation.", Only(*normalised, named))
-sizes = informal.derive(sizes, "So all three are large.", Only(faint, *scales, L <= 1, lam >= 1))
+faint = so(9 * m <= L, "By the normalisation.", *normalised, named)
+sizes = so(sizes, "So all three are large.", faint, *scales, L <= 1, lam >= 1)
 rounded = {T: (32, P**2 * B), k: (32, P * B * D), n: (1835008, dimension * P**6 * B**2)}
 exactly = {eta: m / (8 * lam**4), M: 6 * P * B * lam * W / L, ell: 8 * P * B}
-chosen = {name: informal.define(name, value, "Our choice.") for name, value in exactly.items()}
+chosen = {name: so.define(name, value, "Our choice.") for name, value in exactly.items()}
 bounds = {}
 for name, (factor, size) in rounded.items():
-    chosen[name] = informal.define(name, sp.ceiling(factor * size), "Our choice.")
-    above = informal.derive(size >= 1, "It is not small.", Only(sizes))
+    chosen[name] = so.define(name, sp.ceiling(factor * size), "Our choice.")
+    above = so(size >= 1, "It is not small.", sizes)
     rounding = (name >= factor * size) & (name <= (factor + 1) * size)
-    bounds[name] = informal.derive(rounding, "So rounding up costs little.", Only(chosen[name], above))
-display(informal, sizes, *chosen.values())
+    bounds[name] = so(rounding, "So rounding up costs little.", chosen[name], above)
+display(informal)
+chosen.values()
 
 
 # %% [markdown]
 # They meet the conditions of the corrected theorem.
 
 # %% tags=["hide-input"]
-large = informal.derive((P >= 9) & (B >= 1) & (D >= 1), "As above.", Only(sizes))
-ratio = informal.derive(W / sp.sqrt(epsilon) <= sp.exp(B), "By the choice of $B$.", Only(scales[1]))
-count = informal.derive(dimension / delta <= sp.exp(D), "By the choice of $D$.", Only(scales[2]))
+large = so((P >= 9) & (B >= 1) & (D >= 1), "As above.", sizes)
+ratio = so(W / sp.sqrt(epsilon) <= sp.exp(B), "By the choice of $B$.", scales[1])
+count = so(dimension / delta <= sp.exp(D), "By the choice of $D$.", scales[2])
 lesser, greater = sp.symbols("z_1 z_2", positive=True)
 rising = sp.Implies(lesser <= greater, sp.log(lesser) <= sp.log(greater))
-rising = informal.derive(rising, "The logarithm increases.", Only())
-rising, met = informal.generalise([lesser, greater], rising, "For all positive numbers."), []
+rising = so(rising, "The logarithm increases.")
+rising, met = so.generalise([lesser, greater], rising, "For all positive numbers."), []
 for condition, product, total, using in [
     (sampling[0], 4 * P**4 * sp.exp(2 * B), 6 * P * B, [ratio, sizes]),
     (sampling[1], 304 * P**5 * B * sp.exp(B), 8 * P * B, [ratio, sizes, chosen[M]]),
     (sampling[2], 33 * P**2 * B * sp.exp(D), 4 * P * B * D, [count, bounds[T]]),
 ]:
     (logarithm,) = condition.atoms(sp.log)
-    below = informal.derive(logarithm.args[0] <= product, "Bound the argument by a product.", Only(*using))
-    added = informal.derive(sp.expand_log(sp.log(product)) <= total, r"As $\log z \le z - 1$.", Only(large))
-    logs = informal.specialise(rising, [logarithm.args[0], product], "Take logarithms.", Only(below))
+    below = so(logarithm.args[0] <= product, "Bound the argument by a product.", *using)
+    added = so(sp.expand_log(sp.log(product)) <= total, r"As $\log z \le z - 1$.", large)
+    logs = so.specialise(rising, [logarithm.args[0], product], "Take logarithms.", below)
     summed = sp.Eq(sp.log(product), sp.expand_log(sp.log(product)), evaluate=False)
-    summed = informal.derive(summed, "The logarithm of a product.", Only())
-    taken = informal.derive(logarithm <= total, "The three together.", Only(logs, summed, added))
-    met.append(
-        informal.derive(
-            condition, "So this is met.", Only(taken, bounds.get(condition.lhs, chosen[condition.lhs]))
-        )
-    )
-    display(below, taken)
+    summed = so(summed, "The logarithm of a product.")
+    taken = so(logarithm <= total, "The three together.", logs, summed, added)
+    met.append(so(condition, "So this is met.", taken, bounds.get(condition.lhs, chosen[condition.lhs])))
 
 # %% tags=["hide-input"]
-met.append(
-    informal.derive(sampling[3], "So is the group size.", Only(bounds[n], chosen[ell], scales[0], sizes))
-)
-met.append(
-    informal.derive(long_enough, "And the number of steps.", Only(bounds[T], chosen[eta], *scales[:2]))
-)
-known = informal.use(corrected, why="The corrected theorem.", using=Only(*met, chosen[eta]))
-rounder = informal.derive(
-    guarantee <= C * P**2 * epsilon, "In terms of $P$.", Only(named, scales[0], constant)
-)
-with informal.at_an_outcome(known):
-    last = informal.derive(learned.args[2], "Round up.", Only(rounder))
-likely = informal.likely(learned, "With the same probability.", Only(known, last))
-cheap = informal.derive(costs, "Multiply the three bounds.", Only(*bounds.values(), constant))
-found = informal.exhibit(
-    informal.conclusion, [eta, M, T, k, n], "These parameters serve.", Only(cheap, likely)
-)
-display(*met, known, cheap, informal.conclude("As claimed.", Only(found)))
+met.append(so(sampling[3], "So is the group size.", bounds[n], chosen[ell], scales[0], sizes))
+met.append(so(long_enough, "And the number of steps.", bounds[T], chosen[eta], *scales[:2]))
+known = so.use(corrected, "The corrected theorem.", *met, chosen[eta])
+rounder = so(guarantee <= C * P**2 * epsilon, "In terms of $P$.", named, scales[0], constant)
+with so.at_an_outcome(known):
+    last = so(learned.args[2], "Round up.", rounder)
+likely = so.likely(learned, "With the same probability.", known, last)
+cheap = so(costs, "Multiply the three bounds.", *bounds.values(), constant)
+found = so.exhibit(informal.conclusion, [eta, M, T, k, n], "These parameters serve.", cheap, likely)
+so.conclude("As claimed.", found)
 
 # %% tags=["hide-input"]
 a2 = sp.Symbol("alpha_2", positive=True)
@@ -764,12 +659,12 @@ descent.control("One step is not enough for a long one.", drop=long_enough, at=o
 solved = relu | copies | {W: 2, delta: sp.Rational(1, 10)}
 informal.attainable("ReLU", solved | {each.lhs: each.rhs for each in scales})
 at = solved | {each.lhs: each.rhs for each in scales}
-informal.control("The start is not good enough.", conclusion=loss(0) <= C * P**2 * epsilon, at=at)
+informal.control("The start is not good enough.", loss(0) <= C * P**2 * epsilon, at=at)
 solved[eta] = evaluate(good_step.rhs, solved)
 for name, least in [(T, long_enough.rhs / (eta * m)), *((each.lhs, each.rhs) for each in sampling)]:
     solved[name] = evaluate(sp.ceiling(least), solved)
 corrected.attainable("ReLU", solved)
-corrected.control("The start is not good enough.", conclusion=loss(0) <= guarantee, at=solved)
+corrected.control("The start is not good enough.", loss(0) <= guarantee, at=solved)
 table(
     [r"$\epsilon$", r"$\eta$", "$T$", "$M$", "$k$", "$n$", "bound on the loss"],
     [[Enclosure.of(evaluate(value, solved)) for value in (epsilon, eta, T, M, k, n, guarantee)]],

@@ -14,52 +14,8 @@ from IPython.display import display
 from scipy.optimize import minimize
 from scipy.special import ndtr
 
-from verify import (
-    COLORS,
-    Claim,
-    Copies,
-    Definition,
-    E,
-    Exists,
-    Finite,
-    ForAll,
-    Gaussian,
-    HasSlope,
-    Integrable,
-    Iterate,
-    Only,
-    Prob,
-    Random,
-    RandomVector,
-    Sample,
-    Vector,
-    WithProbability,
-    WithSlope,
-    axis,
-    card,
-    dimension,
-    dot,
-    exploring,
-    figure,
-    norm,
-    recall,
-    require,
-    show,
-)
-from verify.neuron import (
-    Clipped,
-    Corrupted,
-    Descent,
-    EmpiricalGradient,
-    EmpiricalLoss,
-    Isotropic,
-    LipschitzSlope,
-    Loss,
-    Sigmoidal,
-    WellBehaved,
-    activation,
-)
-from verify.neuron.medians import indicator
+from verify import *
+from verify.neuron import *
 
 # %% [markdown]
 # ## Corollary 63: the statement
@@ -152,14 +108,15 @@ unknown_noise = Claim(
     "Learning a sigmoid at an unknown noise level",
     source="pdf",
     page=47,
-    paper_uses=["dktz22/thm-22", "dktz22/prop-14", "dktz22/fact-28"],
+    paper_uses=["thm-22", "prop-14", "fact-28"],
 )
 normalised, ranges = [L <= 1, R <= 1, tau <= 1, mu <= 1, xi >= 1], [epsilon <= 1, delta <= 1]
 is_sigmoid, corrupted = Sigmoidal(sigma, tau, mu, xi), Corrupted(y, opt, sigma, x)
 choices, selected, run = algorithm(sigma, tau, mu, xi, epsilon)
 sigmoid = unknown_noise.part(
-    hypotheses=[law, sample, is_sigmoid, corrupted, *normalised, *ranges, *choices],
-    conclusion=guarantee(selected, Loss(w, sigma, x, y) <= K * opt + epsilon),
+    "1",
+    [law, sample, is_sigmoid, corrupted, *normalised, *ranges, *choices],
+    guarantee(selected, Loss(w, sigma, x, y) <= K * opt + epsilon),
 )
 display(*choices, sigmoid.conclusion)
 
@@ -190,10 +147,8 @@ def retuned(part):
 
 quick = unknown_noise.part(
     "steps",
-    hypotheses=retuned(sigmoid),
-    conclusion=guarantee(
-        algorithm(sigma, tau, mu, xi, epsilon, strong)[1], Loss(w, sigma, x, y) <= K * opt + epsilon
-    ),
+    retuned(sigmoid),
+    guarantee(algorithm(sigma, tau, mu, xi, epsilon, strong)[1], Loss(w, sigma, x, y) <= K * opt + epsilon),
     constants=[C],
 )
 display(*few)
@@ -211,7 +166,7 @@ smooth = [is_sigmoid, sp.Eq(sigma(0), 0), LipschitzSlope(sigma, S), abs(y) <= xi
 between = [a <= guess, guess <= kappa]
 one_guess = unknown_noise.supplement(
     "one-guess",
-    hypotheses=[
+    [
         law,
         sample,
         *smooth,
@@ -221,74 +176,52 @@ one_guess = unknown_noise.supplement(
         *between,
         *tuned,
     ],
-    conclusion=WithProbability(
+    WithProbability(
         half, (norm(output) <= 1 / a) & (Loss(output, sigma, x, y) <= 10**11 * guess / (4 * kappa**10))
     ),
 )
 B, rho, curvature = kappa / guess, 10**10 * guess**3 / kappa**5, xi**2 + 2 * xi * S / mu
-finest = one_guess.define(count, 2592 * d * curvature / (mu * a**4), "The base of the finest net.")
-small = one_guess.derive(
-    (kappa <= 1) & (kappa * xi**2 <= mu**2), "By the normalisation.", Only(*normalised, own_kappa)
-)
+so = proof_of(one_guess)
+finest = so.define(count, 2592 * d * curvature / (mu * a**4), "The base of the finest net.")
+small = so((kappa <= 1) & (kappa * xi**2 <= mu**2), "By the normalisation.", *normalised, own_kappa)
 bounds = [
-    one_guess.derive(curvature <= 2 * (1 + S) / kappa, "The curvature.", Only(small, *normalised[3:])),
-    one_guess.derive(rho <= 10**10 / kappa**2, "The ridge.", Only(between[1])),
-    one_guess.derive(
-        2 * xi**2 / mu + 1 + rho * B <= 2 * 10**10 / kappa**2,
-        "The gradient.",
-        Only(small, mu <= 1, between[1]),
-    ),
+    so(curvature <= 2 * (1 + S) / kappa, "The curvature.", small, *normalised[3:]),
+    so(rho <= 10**10 / kappa**2, "The ridge.", between[1]),
+    so(2 * xi**2 / mu + 1 + rho * B <= 2 * 10**10 / kappa**2, "The gradient.", small, mu <= 1, between[1]),
 ]
-tiny = one_guess.derive(eta * d * (1 + S) <= kappa**2 / 10**12, "The step.", Only(tuned[1], small, *between))
+tiny = so(eta * d * (1 + S) <= kappa**2 / 10**12, "The step.", tuned[1], small, *between)
 limits = [
-    one_guess.derive(
-        eta * (6 * d * curvature + rho) <= 1, "The first limit on the step.", Only(*bounds[:2], tiny, small)
-    ),
-    one_guess.derive(
-        16 * 10**20 * eta / kappa**4 <= rho * B**2, "For the second.", Only(tuned[1], small, between[0])
-    ),
+    so(eta * (6 * d * curvature + rho) <= 1, "The first limit on the step.", *bounds[:2], tiny, small),
+    so(16 * 10**20 * eta / kappa**4 <= rho * B**2, "For the second.", tuned[1], small, between[0]),
 ]
 limits += [
-    one_guess.derive(
-        4 * eta * (2 * xi**2 / mu + 1 + rho * B) ** 2 <= rho * B**2, "The second.", Only(limits[1], bounds[2])
-    ),
-    one_guess.derive(
-        T >= 4 * B**3 * xi**2 / (mu**2 * eta * guess),
-        "The number of steps.",
-        Only(tuned[2], small, between[0]),
-    ),
+    so(4 * eta * (2 * xi**2 / mu + 1 + rho * B) ** 2 <= rho * B**2, "The second.", limits[1], bounds[2]),
+    so(T >= 4 * B**3 * xi**2 / (mu**2 * eta * guess), "The number of steps.", tuned[2], small, between[0]),
 ]
-display(small, *bounds, *limits)
 
 # %% [markdown]
 # The batch was sized for the smallest guess $a$, and serves for every larger one.
 
 # %% tags=["hide-input"]
-scales = one_guess.derive((a <= guess) & (guess <= 1) & (kappa <= 1), "The scales.", Only(small, *between))
-many = one_guess.derive(count >= 1, "The finest net.", Only(finest, scales, *normalised[3:]))
+scales = so((a <= guess) & (guess <= 1) & (kappa <= 1), "The scales.", small, *between)
+many = so(count >= 1, "The finest net.", finest, scales, *normalised[3:])
 for base, factor in [
     (2592 * B**3 * d * curvature / sp.sqrt(guess), 2160000 * xi**4 / (L**5 * mu**5)),
     (720 * B * d * xi**2 / (guess * mu), 104 * xi**2 / mu**2),
 ]:
-    fewer = one_guess.derive(base <= count, "A coarser net.", Only(finest, scales, mu <= 1))
-    with one_guess.suppose((r > 0) & (r <= count)):
-        logs = one_guess.derive(
-            (sp.log(r) <= sp.log(count)) & (sp.log(count) >= 0), "Logarithms.", Only(many)
-        )
-        batch = one_guess.rewrite(
-            tuned[0].xreplace({finest.relation.rhs: count}), [finest], "The batch.", Only(tuned[0])
-        )
+    fewer = so(base <= count, "A coarser net.", finest, scales, mu <= 1)
+    with so.suppose((r > 0) & (r <= count)):
+        logs = so((sp.log(r) <= sp.log(count)) & (sp.log(count) >= 0), "Logarithms.", many)
+        batch = so.rewrite(tuned[0].xreplace({finest.relation.rhs: count}), [finest], "The batch.", tuned[0])
         size = N >= factor * (d * sp.log(r) + sp.log(24)) / guess
-        size = one_guess.derive(size, "It suffices.", Only(logs, batch, between[0], L <= 1, *normalised[3:]))
-    limits.append(one_guess.specialise(one_guess.generalise(r, size), base, "Enough examples.", Only(fewer)))
+        size = so(size, "It suffices.", logs, batch, between[0], L <= 1, *normalised[3:])
+    limits.append(so.specialise(so.generalise(r, size), base, "Enough examples.", fewer))
 at = {epsilon: guess, delta: half, C: 10**10, "B": B, "rho": rho}
-event = one_guess.use(recall("dktz22/thm-22#small-labels"), at, "Theorem 22.", Only(limits[0], *limits[2:]))
-with one_guess.at_an_outcome(event):
-    there = one_guess.derive(
-        one_guess.conclusion.args[2], r"Its ball has a radius of at most $1/a$.", Only(scales)
-    )
-likely = one_guess.likely(one_guess.conclusion, "On the same event.", Only(event, there))
-display(*limits[4:], one_guess.conclude(using=Only(likely)))
+event = so.use("dktz22/thm-22#small-labels", "Theorem 22.", limits[0], *limits[2:], at=at)
+with so.at_an_outcome(event):
+    there = so(one_guess.conclusion.args[2], r"Its ball has a radius of at most $1/a$.", scales)
+likely = so.likely(one_guess.conclusion, "On the same event.", event, there)
+so.conclude("", likely)
 
 
 # %% [markdown]
@@ -303,19 +236,14 @@ output, needs, lam_is = descent(sigma, guess, X, Y, N, scale=lam), free_of_d(N),
 setting = [law, sample, *smooth[:2], smooth[3], Corrupted(y, guess, sigma, x), *normalised, own_kappa]
 long_step = unknown_noise.supplement(
     "one-guess-printed-step",
-    hypotheses=[*setting, large_K, lam_is, a <= guess, guess <= faint, *needs],
-    conclusion=WithProbability(
-        half, (norm(output) <= 1 / a) & (Loss(output, sigma, x, y) <= K * guess / 240)
-    ),
+    [*setting, large_K, lam_is, a <= guess, guess <= faint, *needs],
+    WithProbability(half, (norm(output) <= 1 / a) & (Loss(output, sigma, x, y) <= K * guess / 240)),
 )
 
 
-def so(relation, why, *facts):
-    return long_step.derive(relation, why, Only(*facts))
-
-
 Q = count
-Q_is = long_step.define(Q, 1250 * 10**20 * (L * R / (kappa * tau)) ** 2, "The theorem's number.")
+so = proof_of(long_step)
+Q_is = so.define(Q, 1250 * 10**20 * (L * R / (kappa * tau)) ** 2, "The theorem's number.")
 high = so(Q <= 2 * 10**23 / kappa**3, r"As $\kappa \le \tau^2$.", Q_is, own_kappa, *normalised)
 low = so(guess <= 1, "The guess is small.", guess <= faint, own_kappa, *normalised)
 logs = so(sp.log(2 * d / guess) <= sp.log(2 * d / a), "The logarithm increases.", a <= guess)
@@ -325,7 +253,7 @@ met = [
     so(guess * Q**6 <= 1, "The noise is small enough.", high, guess <= faint),
     so(eta <= guess ** (5 * half), "The step.", needs[1], a <= guess, low),
     so(T * eta * guess**3 >= 2 * Q**3, "The number of steps.", needs[2], high, a <= guess),
-    long_step.combine(
+    so.combine(
         N >= 8 * d * Q**4 / guess * sp.log(2 * d / guess),
         "The batch.",
         needs[0],
@@ -334,12 +262,12 @@ met = [
     ),
 ]
 at = {epsilon: guess, delta: half, C: 10**80, "rho": 10**10 * guess**3 / lam**5}
-event = long_step.use(recall("ours/printed-step#1"), at, "Theorem 22.", Only(*met, Q_is, lam_is))
+event = so.use("ours/printed-step#1", "Theorem 22.", *met, Q_is, lam_is, at=at)
 paid = so(3 * Q**11 * guess <= K * guess / 240, "The loss.", high, large_K)
-with long_step.at_an_outcome(event):
+with so.at_an_outcome(event):
     there = so(long_step.conclusion.args[2], "Round up.", paid, a <= guess)
-likely = long_step.likely(long_step.conclusion, "On the same event.", Only(event, there))
-display(high, *met, long_step.conclude(using=Only(likely)))
+likely = so.likely(long_step.conclusion, "On the same event.", event, there)
+so.conclude("", likely)
 
 
 # %% [markdown]
@@ -366,26 +294,21 @@ nearly_best = sp.Implies(
     on_list(j) & on_list(m), sp.Implies(mean(j) <= mean(m), E(f(j, x, y)) <= 3 * E(f(m, x, y)) + epsilon)
 )
 selection = unknown_noise.supplement(
-    "selection",
-    hypotheses=[sample, bounded, held_out],
-    conclusion=WithProbability(1 - delta, ForAll([j, m], nearly_best)),
+    "selection", [sample, bounded, held_out], WithProbability(1 - delta, ForAll([j, m], nearly_best))
 )
-at, own = {f: lambda *example: f(j, *example)}, selection.specialise(bounded, j, "For one candidate.", Only())
-event = selection.union(
-    selection.use(recall("dktz22/thm-22#one-loss"), at, "Its mean.", Only(own)), (j, 1, k), "For all.", Only()
-)
-spare = selection.derive(
-    -N * epsilon / (52 * b) <= sp.log(delta / (2 * k)), "The sample size.", Only(held_out)
-)
-rare = selection.derive(sp.exp(-N * epsilon / (52 * b)) <= delta / (2 * k), "Exponentiate.", Only(spare))
-with selection.at_an_outcome(event):
-    tested = selection.derive(event.relation.args[2], "The event.", Only())
-    with selection.suppose(nearly_best.args[0]):
-        both = [selection.specialise(tested, index, "One of the two.", Only()) for index in (j, m)]
-        there = selection.derive(nearly_best.args[1], "Compare them.", Only(*both))
-    there = selection.generalise([j, m], there, "For any two.")
-likely = selection.likely(selection.conclusion, "On the same event.", Only(event, there, rare))
-display(event, rare, selection.conclude(using=Only(likely)))
+so = proof_of(selection)
+at, own = {f: lambda *example: f(j, *example)}, so.specialise(bounded, j, "For one candidate.")
+event = so.union(so.use("dktz22/thm-22#one-loss", "Its mean.", own, at=at), (j, 1, k), "For all.")
+spare = so(-N * epsilon / (52 * b) <= sp.log(delta / (2 * k)), "The sample size.", held_out)
+rare = so(sp.exp(-N * epsilon / (52 * b)) <= delta / (2 * k), "Exponentiate.", spare)
+with so.at_an_outcome(event):
+    tested = so(event.relation.args[2], "The event.")
+    with so.suppose(nearly_best.args[0]):
+        both = [so.specialise(tested, index, "One of the two.") for index in (j, m)]
+        there = so(nearly_best.args[1], "Compare them.", *both)
+    there = so.generalise([j, m], there, "For any two.")
+likely = so.likely(selection.conclusion, "On the same event.", event, there, rare)
+so.conclude("", likely)
 
 # %% [markdown]
 # Our algorithm needs no fresh examples: the lemma on losses from Theorem 22 covers a whole ball, and so all its candidates.
@@ -403,47 +326,41 @@ def line(slope):
 
 def compare(slower, faster, low, high, why, *using):
     at = {WithSlope("F"): slower, WithSlope("G"): faster, "a": low, "b": high}
-    return smoothing.apply("increments", at, why, Only(is_sigmoid, *using))
+    return so.apply("increments", why, is_sigmoid, *using, at=at)
 
 
 h, described = a / xi, smoothed(sigma, xi)
 close = ForAll(t, abs(phi(t) + sigma(0) - sigma(t)) <= 2 * a)
 shape = [Sigmoidal(phi, tau / 2, mu, 3 * xi), LipschitzSlope(phi, xi**2 / a), close]
-smoothing = unknown_noise.supplement(
-    "smoothing", hypotheses=[is_sigmoid, *described, mu <= 1, a <= xi], conclusion=sp.And(*shape)
-)
-slope_at = {point: smoothing.specialise(described[2], point, "The slope.", Only()) for point in (s, t)}
+smoothing = unknown_noise.supplement("smoothing", [is_sigmoid, *described, mu <= 1, a <= xi], sp.And(*shape))
+so = proof_of(smoothing)
+slope_at = {point: so.specialise(described[2], point, "The slope.") for point in (s, t)}
 rising = compare(line(sp.S.Zero), sigma, t - h, t + h, "The activation rises.")
 grown = sp.Implies(abs(r - t) <= h, sp.exp(-mu * abs(r)) <= 3 * sp.exp(-mu * abs(t)))
-with smoothing.suppose(grown.args[0]):
-    shifted = smoothing.derive(-mu * abs(r) <= 1 - mu * abs(t), "Across a window.", Only(mu <= 1, a <= xi))
-    grown = smoothing.derive(grown.args[1], "The envelope grows by less than 3.", Only(shifted))
-    grown = smoothing.derive(
-        sigma.slope(r) <= 3 * xi * sp.exp(-mu * abs(t)), "So does the slope.", Only(grown, is_sigmoid)
-    )
+with so.suppose(grown.args[0]):
+    shifted = so(-mu * abs(r) <= 1 - mu * abs(t), "Across a window.", mu <= 1, a <= xi)
+    grown = so(grown.args[1], "The envelope grows by less than 3.", shifted)
+    grown = so(sigma.slope(r) <= 3 * xi * sp.exp(-mu * abs(t)), "So does the slope.", grown, is_sigmoid)
 roof = compare(
-    sigma, line(3 * xi * sp.exp(-mu * abs(t))), t - h, t + h, "The ceiling.", smoothing.generalise(r, grown)
+    sigma, line(3 * xi * sp.exp(-mu * abs(t))), t - h, t + h, "The ceiling.", so.generalise(r, grown)
 )
 slopes = [
-    smoothing.derive(phi.slope(t) >= 0, "So does its mean.", Only(rising, slope_at[t])),
-    smoothing.derive(phi.slope(t) <= 3 * xi * sp.exp(-mu * abs(t)), "For the mean.", Only(roof, slope_at[t])),
+    so(phi.slope(t) >= 0, "So does its mean.", rising, slope_at[t]),
+    so(phi.slope(t) <= 3 * xi * sp.exp(-mu * abs(t)), "For the mean.", roof, slope_at[t]),
 ]
 halves = []
 for case, inner, outer in (
     ((t >= 0) & (t <= 1), (t - h, t), (t, t + h)),
     ((t >= -1) & (t <= 0), (t, t + h), (t - h, t)),
 ):
-    with smoothing.suppose(case):
+    with so.suppose(case):
         steps = [
             compare(line(tau), sigma, *inner, "Half of the window lies in $[-1, 1]$.", a <= xi),
             compare(line(sp.S.Zero), sigma, *outer, "On the other half it rises."),
         ]
-        halves.append(smoothing.derive(phi.slope(t) >= tau / 2, "The floor.", Only(*steps, slope_at[t])))
-slopes.append(
-    smoothing.derive(sp.Implies(abs(t) <= 1, phi.slope(t) >= tau / 2), "On either side.", Only(*halves))
-)
-is_smooth = smoothing.derive(shape[0], "By definition.", Only(*slopes, described[0]))
-display(roof, *slopes)
+        halves.append(so(phi.slope(t) >= tau / 2, "The floor.", *steps, slope_at[t]))
+slopes.append(so(sp.Implies(abs(t) <= 1, phi.slope(t) >= tau / 2), "On either side.", *halves))
+is_smooth = so(shape[0], "By definition.", *slopes, described[0])
 
 # %% [markdown]
 # When the window moves, each of its ends raises $\sigma$ by at most $\xi$ times the move.
@@ -451,15 +368,14 @@ display(roof, *slopes)
 
 # %% tags=["hide-input"]
 def rise(first, second):
-    return smoothing.use(recall("dktz22/claim-51#increment"), {s: first, t: second}, "An increment.", Only())
+    return so.use("dktz22/claim-51#increment", "An increment.", at={s: first, t: second})
 
 
 ends = [rise(s + h, t + h), rise(s - h, t - h)]
 steep = abs(phi.slope(s) - phi.slope(t)) <= xi**2 / a * abs(s - t)
-steep = smoothing.derive(steep, "The two ends.", Only(*ends, *slope_at.values()))
-steep = smoothing.generalise([s, t], steep, "For any two points.")
-lipschitz = smoothing.derive(shape[1], "By definition.", Only(steep))
-display(steep, lipschitz)
+steep = so(steep, "The two ends.", *ends, *slope_at.values())
+steep = so.generalise([s, t], steep, "For any two points.")
+lipschitz = so(shape[1], "By definition.", steep)
 
 # %% [markdown]
 # It remains to see that $\phi + \sigma(0)$ is within $2a$ of $\sigma$. Walk from $s$ in strides of $g = 2h/n$, and let $P_p$ add up $\sigma$ at the first $p$ points of
@@ -470,22 +386,21 @@ p, P, stride = sp.Symbol("p", integer=True), sp.IndexedBase("P", real=True), 2 *
 here = s + p * stride
 adds = sp.Eq(P[j + 1], P[j] + sigma(s - h + j * stride))
 grid = ForAll(j, sp.Implies(j >= 0, adds))
-with smoothing.suppose(grid), smoothing.suppose(p >= 0):
-    sums = smoothing.derive(grid, "For any such sums.", Only())
+with so.suppose(grid), so.suppose(p >= 0):
+    sums = so(grid, "For any such sums.")
     within = sp.Implies(i <= n, abs(P[p + i] - P[p] - i * sigma(here)) <= i * a)
-    with smoothing.suppose((i >= 0) & (i < n)):
-        added = smoothing.specialise(sums, p + i, "One more point.", Only())
-        near = smoothing.derive(
+    with so.suppose((i >= 0) & (i < n)):
+        added = so.specialise(sums, p + i, "One more point.")
+        near = so(
             abs(P[p + i + 1] - P[p + i] - sigma(here)) <= a,
             "It lies in the window.",
-            Only(added, rise(here - h + i * stride, here)),
+            added,
+            rise(here - h + i * stride, here),
         )
-    step = smoothing.derive(
-        sp.Implies(i >= 0, sp.Implies(within, within.subs(i, i + 1))), "The step.", Only(near)
-    )
-    window = smoothing.specialise(smoothing.induct(i, within, using=Only(step)), n, "All $n$.", Only())
-window = smoothing.generalise(p, window, "For every window.")
-display(grid, near, window)
+    step = so(sp.Implies(i >= 0, sp.Implies(within, within.subs(i, i + 1))), "The step.", near)
+    window = so.specialise(so.induct(i, within, "", step), n, "All $n$.")
+window = so.generalise(p, window, "For every window.")
+display(grid)
 
 # %% [markdown]
 # A stride drops one point from the window and adds another, which changes the mean by exactly $g\phi'(s + pg)$. It changes $\phi$ by the same, up to $Sg^2$.
@@ -493,30 +408,23 @@ display(grid, near, window)
 
 # %% tags=["hide-input"]
 bend = xi**2 / a * stride
-with smoothing.suppose((r > here) & (r < here + stride)):
-    there = smoothing.specialise(steep, [r, here], "Along a stride.", Only())
-    there = smoothing.derive(
-        abs(phi.slope(r) - phi.slope(here)) <= bend, "The slope barely moves.", Only(there)
-    )
-there, has_slope = smoothing.generalise(r, there), described[0]
+with so.suppose((r > here) & (r < here + stride)):
+    there = so.specialise(steep, [r, here], "Along a stride.")
+    there = so(abs(phi.slope(r) - phi.slope(here)) <= bend, "The slope barely moves.", there)
+there, has_slope = so.generalise(r, there), described[0]
 sides = [
     compare(line(phi.slope(here) - bend), phi, here, here + stride, "From below.", there, has_slope),
     compare(phi, line(phi.slope(here) + bend), here, here + stride, "From above.", there, has_slope),
 ]
 gain = phi(here + stride) - phi(here) - (sigma(here + h) - sigma(here - h)) / n
-gain = smoothing.derive(
-    abs(gain) <= bend * stride,
-    "One stride.",
-    Only(*sides, smoothing.specialise(described[2], here, "The slope.", Only())),
-)
+gain = so(abs(gain) <= bend * stride, "One stride.", *sides, so.specialise(described[2], here, "The slope."))
 follows = abs(phi(here) - phi(s) - (P[p + n] - P[p] - P[n] + P[0]) / n) <= p * bend * stride
-with smoothing.suppose(grid):
-    sums = smoothing.derive(grid, "For any such sums.", Only())
-    with smoothing.suppose((p >= 0) & follows):
-        ends = [smoothing.specialise(sums, end, "An end of the window.", Only()) for end in (p, p + n)]
-        step = smoothing.derive(follows.subs(p, p + 1), "The errors add up.", Only(gain, *ends))
-    walk = smoothing.induct(p, follows, using=Only(step))
-display(gain, walk)
+with so.suppose(grid):
+    sums = so(grid, "For any such sums.")
+    with so.suppose((p >= 0) & follows):
+        ends = [so.specialise(sums, end, "An end of the window.") for end in (p, p + n)]
+        step = so(follows.subs(p, p + 1), "The errors add up.", gain, *ends)
+    walk = so.induct(p, follows, "", step)
 
 
 # %% [markdown]
@@ -529,41 +437,38 @@ def drift(end):
 
 Q, p0 = sp.IndexedBase("Q", real=True), sp.Symbol("p_0", integer=True)
 rest = 2 * xi * (t - s) + 8 * a
-with smoothing.suppose(s <= t):
+with so.suppose(s <= t):
     total = sp.Lambda(j, sp.Sum(sigma(s - h + i * stride), (i, 0, j - 1)))
-    sums = smoothing.exhibit(Exists(P, grid), total, "There are such sums.", Only())
-    sums = smoothing.obtain(Q, sums, "Name them.")
+    sums = so.exhibit(Exists(P, grid), total, "There are such sums.")
+    sums = so.obtain(Q, sums, "Name them.")
     last = Exists(p, (p >= 0) & (here <= t) & (t <= here + stride))
-    last = smoothing.exhibit(last, sp.floor((t - s) / stride), "The last stride before $t$.", Only())
-    last, end = smoothing.obtain(p0, last, "Its number."), here.subs(p, p0)
+    last = so.exhibit(last, sp.floor((t - s) / stride), "The last stride before $t$.")
+    last, end = so.obtain(p0, last, "Its number."), here.subs(p, p0)
     steps = [
-        smoothing.specialise(smoothing.generalise(P, fact), [Q, place], why, Only(sums, last))
+        so.specialise(so.generalise(P, fact), [Q, place], why, sums, last)
         for fact, place, why in [(window, 0, "The start."), (window, p0, "The end."), (walk, p0, "The walk.")]
     ]
-    walked = smoothing.derive(drift(end) <= 2 * a + p0 * bend * stride, "Add the three.", Only(*steps))
+    walked = so(drift(end) <= 2 * a + p0 * bend * stride, "Add the three.", *steps)
     at = {sigma: phi, tau: tau / 2, xi: 3 * xi, s: t, t: end}
     steps = [
         rise(t, end),
-        smoothing.use(recall("dktz22/claim-51#increment"), at, "Likewise.", Only(is_smooth)),
+        so.use("dktz22/claim-51#increment", "Likewise.", is_smooth, at=at),
     ]
-    nearly = smoothing.derive(
-        drift(t) <= 2 * a + rest / n, "Less than a stride is left.", Only(walked, last, *steps)
-    )
-nearly = smoothing.generalise(n, nearly, "For every $n$.")
-with smoothing.suppose((s <= t) & (r > 0)):
-    fine = smoothing.specialise(nearly, sp.floor(rest / r) + 1, "A fine grid.", Only())
-    fine = smoothing.derive(drift(t) < 2 * a + r, "So the rest is below any $r$.", Only(fine))
-fine = smoothing.generalise(r, fine)
-with smoothing.suppose((s <= t) & (drift(t) > 2 * a)):
-    absurd = smoothing.specialise(fine, drift(t) - 2 * a, "Also below the excess, if there were one.", Only())
-apart = smoothing.derive(sp.Implies(s <= t, drift(t) <= 2 * a), "So there is none.", Only(absurd))
-apart, cases = smoothing.generalise([s, t], apart, "For any two points."), []
+    nearly = so(drift(t) <= 2 * a + rest / n, "Less than a stride is left.", walked, last, *steps)
+nearly = so.generalise(n, nearly, "For every $n$.")
+with so.suppose((s <= t) & (r > 0)):
+    fine = so.specialise(nearly, sp.floor(rest / r) + 1, "A fine grid.")
+    fine = so(drift(t) < 2 * a + r, "So the rest is below any $r$.", fine)
+fine = so.generalise(r, fine)
+with so.suppose((s <= t) & (drift(t) > 2 * a)):
+    absurd = so.specialise(fine, drift(t) - 2 * a, "Also below the excess, if there were one.")
+apart = so(sp.Implies(s <= t, drift(t) <= 2 * a), "So there is none.", absurd)
+apart, cases = so.generalise([s, t], apart, "For any two points."), []
 for pair in ([0, t], [t, 0]):
-    with smoothing.suppose(sp.Le(*pair)):
-        cases.append(smoothing.specialise(apart, pair, "On one side of 0.", Only()))
-near = smoothing.derive(close.args[1], r"As $\phi(0) = 0$.", Only(*cases, described[1]))
-smoothing.conclude(using=Only(is_smooth, lipschitz, smoothing.generalise(t, near)))
-display(walked, nearly, apart, near)
+    with so.suppose(sp.Le(*pair)):
+        cases.append(so.specialise(apart, pair, "On one side of 0."))
+near = so(close.args[1], r"As $\phi(0) = 0$.", *cases, described[1])
+so.conclude("", is_smooth, lipschitz, so.generalise(t, near))
 
 
 # %% [markdown]
@@ -585,59 +490,48 @@ tunings = [
 _, selected, run = algorithm(sigma, tau, mu, xi, epsilon, lam)
 either = unknown_noise.supplement(
     "either-tuning",
-    hypotheses=[*(each for each in sigmoid.hypotheses[:-3] if each != choices[4]), sp.Or(*tunings)],
-    conclusion=guarantee(selected, Loss(w, sigma, x, y) <= K * opt + epsilon),
+    [*(each for each in sigmoid.hypotheses[:-3] if each != choices[4]), sp.Or(*tunings)],
+    guarantee(selected, Loss(w, sigma, x, y) <= K * opt + epsilon),
 )
 shifted, cut, j0 = y - sigma(0), Clipped(y - sigma(0), 3 * xi / mu), sp.Symbol("j_0", integer=True)
 F, F_shifted, F_cut = Loss(w, sigma, x, y), Loss(w, phi, x, shifted), Loss(w, phi, x, cut)
 old, new, kept = (sigma(dot(w, x)) - y) ** 2, (phi(dot(w, x)) - shifted) ** 2, (phi(dot(w, x)) - cut) ** 2
 for_phi, level = {sigma: phi, tau: tau / 2, xi: 3 * xi}, j0 * a
-index = either.exhibit(
-    Exists(j, (j * a >= 2 * opt + a) & (j * a <= 2 * opt + 2 * a)),
-    sp.floor(2 * opt / a) + 2,
-    "A guess.",
-    Only(),
+so = proof_of(either)
+index = so.exhibit(
+    Exists(j, (j * a >= 2 * opt + a) & (j * a <= 2 * opt + 2 * a)), sp.floor(2 * opt / a) + 2, "A guess."
 )
-index = either.obtain(j0, index, "Call it $t = j_0a$.")
-small = either.derive(
-    (kappa <= 1) & (9 * xi**2 * kappa <= mu**2), "By the normalisation.", Only(*normalised, choices[3])
-)
+index = so.obtain(j0, index, "Call it $t = j_0a$.")
+small = so((kappa <= 1) & (9 * xi**2 * kappa <= mu**2), "By the normalisation.", *normalised, choices[3])
 ample, cases = (K * kappa * top >= 1000) & (top <= kappa), []
 for each in tunings:
-    with either.suppose(each):
-        cases.append(either.derive(ample, "The factor is large.", Only(small)))
-large = either.derive(ample, "For either tuning.", Only(*cases, sp.Or(*tunings)))
-scales = either.derive(
-    (K >= 1000) & (a <= sp.Rational(1, 1000)), "The scales.", Only(small, large, choices[5], epsilon <= 1)
-)
-smooth = either.use(smoothing, why="The smoothed activation.", using=Only(scales, xi >= 1))
-near = either.derive(close, "It is close.", Only(smooth))
-sizes = either.use(recall("dktz22/claim-51#range"), for_phi, "It is bounded.", Only(smooth))
-short = either.derive(abs(cut) <= 3 * xi / mu, "So are the truncated labels.", Only())
-capped = either.lift(kept <= 36 * xi**2 / mu**2, "So is their loss.", Only(sizes, short))
-there = either.lift(new <= 2 * old + 8 * a**2, r"From $\sigma$ to $\phi$.", Only(near))
-back = either.lift(old <= 2 * new + 8 * a**2, "And back.", Only(near))
-finite = [
-    either.generalise(w, either.derive(Integrable(each), "The loss exists.", Only())) for each in (new, kept)
-]
-with either.suppose(t > level):
-    best = either.obtain(
-        v, either.specialise(corrupted, opt + a / 4, "A good vector.", Only()), "Call it $v$."
+    with so.suppose(each):
+        cases.append(so(ample, "The factor is large.", small))
+large = so(ample, "For either tuning.", *cases, sp.Or(*tunings))
+scales = so((K >= 1000) & (a <= sp.Rational(1, 1000)), "The scales.", small, large, choices[5], epsilon <= 1)
+smooth = so.use(smoothing, "The smoothed activation.", scales, xi >= 1)
+near = so(close, "It is close.", smooth)
+sizes = so.use("dktz22/claim-51#range", "It is bounded.", smooth, at=for_phi)
+short = so(abs(cut) <= 3 * xi / mu, "So are the truncated labels.")
+capped = so.lift(kept <= 36 * xi**2 / mu**2, "So is their loss.", sizes, short)
+there = so.lift(new <= 2 * old + 8 * a**2, r"From $\sigma$ to $\phi$.", near)
+back = so.lift(old <= 2 * new + 8 * a**2, "And back.", near)
+finite = [so.generalise(w, so(Integrable(each), "The loss exists.")) for each in (new, kept)]
+with so.suppose(t > level):
+    best = so.obtain(v, so.specialise(corrupted, opt + a / 4, "A good vector."), "Call it $v$.")
+    doubled, exists = (so.specialise(each, v, "At $v$.") for each in (there, finite[0]))
+    still = so.exhibit(
+        Exists(w, F_shifted <= t), v, "It is still good.", best, doubled, exists, index, scales
     )
-    doubled, exists = (either.specialise(each, v, "At $v$.", Only()) for each in (there, finite[0]))
-    still = either.exhibit(
-        Exists(w, F_shifted <= t), v, "It is still good.", Only(best, doubled, exists, index, scales)
-    )
-noisy = either.derive(Corrupted(shifted, level, phi, x), "By definition.", Only(either.generalise(t, still)))
+noisy = so(Corrupted(shifted, level, phi, x), "By definition.", so.generalise(t, still))
 at = for_phi | {y: shifted, epsilon: level}
-truncation = either.use(recall("dktz22/thm-22#truncation"), at, "Truncate.", Only(smooth, index))
-undone = either.derive(F_shifted <= 2 * F_cut + 4 * level, "For any $w$.", Only(truncation))
-undone = either.derive(F <= 4 * F_cut + 9 * level, "Undo both changes.", Only(undone, back, index, scales))
-with either.suppose(F_cut <= K * level / 50):
-    enough = either.derive(F <= K * level / 2, "Since $K$ is large.", Only(undone, scales, index))
-    enough = either.derive(F <= K * opt + epsilon, r"Since $Ka = \epsilon$.", Only(enough, index, choices[5]))
-enough = either.generalise(w, enough, "This is all that the output needs.")
-display(index, there, noisy, undone, enough)
+truncation = so.use("dktz22/thm-22#truncation", "Truncate.", smooth, index, at=at)
+undone = so(F_shifted <= 2 * F_cut + 4 * level, "For any $w$.", truncation)
+undone = so(F <= 4 * F_cut + 9 * level, "Undo both changes.", undone, back, index, scales)
+with so.suppose(F_cut <= K * level / 50):
+    enough = so(F <= K * level / 2, "Since $K$ is large.", undone, scales, index)
+    enough = so(F <= K * opt + epsilon, r"Since $Ka = \epsilon$.", enough, index, choices[5])
+enough = so.generalise(w, enough, "This is all that the output needs.")
 
 # %% [markdown]
 # If $t > \theta$, the noise is so large that every $w$ will do. Otherwise each batch succeeds with probability at least $1/2$.
@@ -652,49 +546,45 @@ good, promise = (
     (norm(candidate) <= 1 / a) & (F_cut.xreplace({w: candidate}) <= K * level / 240),
     either.conclusion.args[2],
 )
-again = either.apply("relabelled", relabel | {"m": 0}, "The truncated examples are a sample.", Only())
-isotropic = either.derive(Isotropic(x), "By definition.", Only(law))
+again = so.apply("relabelled", "The truncated examples are a sample.", at=relabel | {"m": 0})
+so(Isotropic(x), "By definition.", law)
 at = for_phi | {y: cut, Y: labels, "B": 1 / a, epsilon: a, delta: delta / 2}
-accurate = either.use(
-    recall("dktz22/thm-22#losses"),
-    at,
+accurate = so.use(
+    "dktz22/thm-22#losses",
     "The losses are accurate.",
-    Only(smooth, again, scales, xi >= 1, delta <= 1, choices[8]),
+    smooth,
+    again,
+    scales,
+    xi >= 1,
+    delta <= 1,
+    choices[8],
+    at=at,
 )
-halved = either.derive(
-    -k * sp.log(2) <= sp.log(delta / 2), "By the number of batches.", Only(choices[6], delta <= 1)
-)
-seldom = either.derive(sp.exp(-k * sp.log(2)) <= delta / 2, "Exponentiate.", Only(halved))
+halved = so(-k * sp.log(2) <= sp.log(delta / 2), "By the number of batches.", choices[6], delta <= 1)
+seldom = so(sp.exp(-k * sp.log(2)) <= delta / 2, "Exponentiate.", halved)
 cases = []
-with either.suppose(level > top):
-    anything = either.derive(18 * xi**2 / mu**2 <= K * level / 50, "The guess is large.", Only(small, large))
-    anything = either.derive(
-        F_cut <= K * level / 50, "So every loss is small enough.", Only(anything, capped)
-    )
-    anything = either.generalise(w, either.specialise(enough, w, "For any $w$.", Only(anything)))
-    with either.at_an_outcome():
-        there = either.derive(
-            sp.Implies(selected, promise.args[1].args[1]), "Whatever is selected.", Only(anything)
-        )
-        there = either.generalise(w, there)
-    cases.append(either.likely(either.conclusion, "Surely.", Only(there)))
-with either.suppose(level <= top), either.suppose(m >= 0):
-    batch = either.apply("relabelled", relabel | {"m": m * n}, "So is each batch.", Only())
+with so.suppose(level > top):
+    anything = so(18 * xi**2 / mu**2 <= K * level / 50, "The guess is large.", small, large)
+    anything = so(F_cut <= K * level / 50, "So every loss is small enough.", anything, capped)
+    anything = so.generalise(w, so.specialise(enough, w, "For any $w$.", anything))
+    with so.at_an_outcome():
+        there = so(sp.Implies(selected, promise.args[1].args[1]), "Whatever is selected.", anything)
+        there = so.generalise(w, there)
+    cases.append(so.likely(either.conclusion, "Surely.", there))
+with so.suppose(level <= top), so.suppose(m >= 0):
+    batch = so.apply("relabelled", "So is each batch.", at=relabel | {"m": m * n})
     at = for_phi | {y: cut, X: lambda index: X[m * n + index], Y: lambda index: labels(m * n + index)}
     at |= {N: n, "t": level}
     runs, facts = [], Only(smooth, truncation, batch, index, *normalised, choices[3])
     for each, lemma, own in zip(
         tunings, (one_guess, long_step), ({S: xi**2 / a, kappa: lam}, {}), strict=True
     ):
-        with either.suppose(each):
-            event = either.use(lemma, at | own, "One run.", facts)
-            with either.at_an_outcome(event):
-                there = either.rewrite(good, [either.unfold(candidate, using=Only())], "By name.", Only())
-            runs.append(either.likely(WithProbability(half, good), "With this tuning.", Only(event, there)))
-    one = either.derive(
-        WithProbability(half, good), "It succeeds half of the time.", Only(*runs, sp.Or(*tunings))
-    )
-display(accurate, *cases, one)
+        with so.suppose(each):
+            event = so.use(lemma, "One run.", *facts, at=at | own)
+            with so.at_an_outcome(event):
+                there = so.rewrite(good, [so.unfold(candidate)], "By name.")
+            runs.append(so.likely(WithProbability(half, good), "With this tuning.", event, there))
+    one = so(WithProbability(half, good), "It succeeds half of the time.", *runs, sp.Or(*tunings))
 
 # %% [markdown]
 # The runs read disjoint batches. To show that, we write a run out as a recursion in which only the examples of its own batch occur.
@@ -708,27 +598,19 @@ def written_out(time):
 
 batch = sp.Lambda(i, X[m * n + i]), sp.Lambda(i, labels(m * n + i))
 now = descent(phi, level, *batch, n, p, scale=lam), written_out(p)
-with either.at_an_outcome():
-    starts = [either.unfold(each.subs(p, 0), using=Only()) for each in now]
-    base = either.rewrite(sp.Eq(*now).subs(p, 0), starts, "Both start at 0.", Only())
-    with either.suppose((p >= 0) & sp.Eq(*now)):
-        steps = [either.unfold(each.subs(p, p + 1), using=Only()) for each in now]
-        steps += [either.unfold(EmpiricalGradient(now[0], phi, *batch, n), using=Only())]
-        steps += [either.derive(sp.Eq(*now), "So far they agree.", Only())]
-        step = either.rewrite(sp.Eq(*now).subs(p, p + 1), steps, "They take the same step.", Only())
-    same = either.specialise(either.induct(p, sp.Eq(*now), using=Only(base, step)), T, "At the end.", Only())
-    same = either.rewrite(
-        sp.Eq(candidate, written_out(T)),
-        [either.unfold(candidate, using=Only())],
-        "That is the run.",
-        Only(same),
-    )
+with so.at_an_outcome():
+    starts = [so.unfold(each.subs(p, 0)) for each in now]
+    base = so.rewrite(sp.Eq(*now).subs(p, 0), starts, "Both start at 0.")
+    with so.suppose((p >= 0) & sp.Eq(*now)):
+        steps = [so.unfold(each.subs(p, p + 1)) for each in now]
+        steps += [so.unfold(EmpiricalGradient(now[0], phi, *batch, n))]
+        steps += [so(sp.Eq(*now), "So far they agree.")]
+        step = so.rewrite(sp.Eq(*now).subs(p, p + 1), steps, "They take the same step.")
+    same = so.specialise(so.induct(p, sp.Eq(*now), "", base, step), T, "At the end.")
+    same = so.rewrite(sp.Eq(candidate, written_out(T)), [so.unfold(candidate)], "That is the run.", same)
     works = good.xreplace({candidate: written_out(T)})
-    alike = either.rewrite(
-        sp.Implies(good, works) & sp.Implies(works, good), [same], "So they succeed together.", Only()
-    )
-each = either.generalise(m, alike, "For every batch.")
-same
+    alike = so.rewrite(sp.Implies(good, works) & sp.Implies(works, good), [same], "So they succeed together.")
+each = so.generalise(m, alike, "For every batch.")
 
 
 # %% [markdown]
@@ -745,104 +627,95 @@ def halves(count):
 
 won, chance = Random("B"), sp.IndexedBase("q", real=True)
 some = Exists(m, (m >= 0) & (m < k) & good)
-with either.suppose(level <= top):
-    either.define(won, sp.Lambda(m, indicator(works)), "Whether run $m$ succeeds.")
+with so.suppose(level <= top):
+    so.define(won, sp.Lambda(m, indicator(works)), "Whether run $m$ succeeds.")
     named = Exists(P, ForAll(j, sp.Eq(P[j], Prob(all_fail(j)))))
-    named = either.exhibit(named, sp.Lambda(j, Prob(all_fail(j))), "The chances that all fail.", Only())
-    named = either.obtain(chance, named, "Name them.")
-    first, this, following, final = (
-        either.specialise(named, count, "By name.", Only()) for count in (0, p, p + 1, k)
-    )
-    base = either.derive(halves(0), "The base.", Only(first))
-    with either.at_an_outcome(), either.suppose(p >= 0):
-        most = either.add_up(won[m] >= 0, (m, 0, p - 1), "A count is not negative.", Only())
-    with either.suppose(m >= 0):
-        one = either.derive(one.relation, "As above.", Only(one))
-        even = either.likely(Prob(works) >= half, "So does the recursion.", Only(one, alike))
-    even = either.generalise(m, even, "For every batch.")
-    with either.suppose(p >= 0):
-        even = either.specialise(even, p, "The next run.", Only())
-        even = either.derive(E(1 - won[p]) <= half, "It fails at most half of the time.", Only(even))
+    named = so.exhibit(named, sp.Lambda(j, Prob(all_fail(j))), "The chances that all fail.")
+    named = so.obtain(chance, named, "Name them.")
+    first, this, following, final = (so.specialise(named, count, "By name.") for count in (0, p, p + 1, k))
+    base = so(halves(0), "The base.", first)
+    with so.at_an_outcome(), so.suppose(p >= 0):
+        most = so.add_up(won[m] >= 0, (m, 0, p - 1), "A count is not negative.")
+    with so.suppose(m >= 0):
+        one = so(one.relation, "As above.", one)
+        even = so.likely(Prob(works) >= half, "So does the recursion.", one, alike)
+    even = so.generalise(m, even, "For every batch.")
+    with so.suppose(p >= 0):
+        even = so.specialise(even, p, "The next run.")
+        even = so(E(1 - won[p]) <= half, "It fails at most half of the time.", even)
         at = {"G": indicator(all_fail(p)), "z": axis(1), "Phi": lambda _: 1 - won[p], "g": lambda _: half}
-        fresh = either.apply("fresh", at | {"m": p * n, "n": (p + 1) * n}, "Its batch is fresh.", Only(even))
+        fresh = so.apply("fresh", "Its batch is fresh.", even, at=at | {"m": p * n, "n": (p + 1) * n})
         longer = indicator(all_fail(p + 1)) <= indicator(all_fail(p)) * (1 - won[p])
-        longer = either.lift(longer, "It has to fail too.", Only(most))
-        longer = either.derive(
-            chance[p + 1] <= chance[p] / 2,
-            "The fresh batch has to fail too.",
-            Only(fresh, longer, this, following),
+        longer = so.lift(longer, "It has to fail too.", most)
+        longer = so(
+            chance[p + 1] <= chance[p] / 2, "The fresh batch has to fail too.", fresh, longer, this, following
         )
         power = sp.exp(-(p + 1) * sp.log(2)) >= sp.exp(-p * sp.log(2)) / 2
-        power = either.derive(power, "So does the bound.", Only())
-        step = either.derive(sp.Implies(halves(p), halves(p + 1)), "The step.", Only(longer, power))
-    unlikely = either.specialise(either.induct(p, halves(p), using=Only(base, step)), k, "All $k$.", Only())
-    unlikely = either.derive(Prob(all_fail(k)) <= halves(k).rhs, "By induction.", Only(unlikely, final))
-    with either.at_an_outcome(unlikely, each):
-        same = either.derive(ForAll(m, alike.relation), "At this outcome.", Only())
-        with either.suppose(~some):
-            with either.suppose((m >= 0) & (m < k)):
-                with either.suppose(works):
-                    there = either.specialise(same, m, "A success is a good run.", Only())
-                    there = either.exhibit(some, m, "So there would be one.", Only(there))
-                there = either.derive(won[m] <= 0, "So this run fails.", Only(there))
-            none = either.add_up(won[m] <= 0, (m, 0, k - 1), "If no run is good, all fail.", Only(there))
-        there = either.derive(some, "So one is good.", Only(none))
+        power = so(power, "So does the bound.")
+        step = so(sp.Implies(halves(p), halves(p + 1)), "The step.", longer, power)
+    unlikely = so.specialise(so.induct(p, halves(p), "", base, step), k, "All $k$.")
+    unlikely = so(Prob(all_fail(k)) <= halves(k).rhs, "By induction.", unlikely, final)
+    with so.at_an_outcome(unlikely, each):
+        same = so(ForAll(m, alike.relation), "At this outcome.")
+        with so.suppose(~some):
+            with so.suppose((m >= 0) & (m < k)):
+                with so.suppose(works):
+                    there = so.specialise(same, m, "A success is a good run.")
+                    there = so.exhibit(some, m, "So there would be one.", there)
+                there = so(won[m] <= 0, "So this run fails.", there)
+            none = so.add_up(won[m] <= 0, (m, 0, k - 1), "If no run is good, all fail.", there)
+        there = so(some, "So one is good.", none)
     boosted = WithProbability(1 - sp.exp(-k * sp.log(2)), some)
-    boosted = either.likely(boosted, "So some run succeeds.", Only(unlikely, there))
-display(named, longer, unlikely, boosted)
+    boosted = so.likely(boosted, "So some run succeeds.", unlikely, there)
 
 # %% [markdown]
 # So all $k$ fail with probability at most $\delta/2$. Against a run that succeeds, the selection loses a factor 3 and $2a$.
 
 # %% tags=["hide-input"]
-with either.suppose(level <= top):
-    with either.at_an_outcome(boosted, accurate):
-        found = either.obtain(m0, either.derive(some, "The first event.", Only()), "That run.")
-        values = either.derive(accurate.relation.args[2], "The second event.", Only())
-        with either.suppose(selected):
-            wins = either.specialise(
-                either.derive(selected, "The selection.", Only()),
-                [j0, m0],
-                "It beats that run.",
-                Only(found, index, large),
+with so.suppose(level <= top):
+    with so.at_an_outcome(boosted, accurate):
+        found = so.obtain(m0, so(some, "The first event."), "That run.")
+        values = so(accurate.relation.args[2], "The second event.")
+        with so.suppose(selected):
+            wins = so.specialise(
+                so(selected, "The selection."), [j0, m0], "It beats that run.", found, index, large
             )
             both = [
-                either.specialise(values, point, "Its loss is accurate.", Only(found))
+                so.specialise(values, point, "Its loss is accurate.", found)
                 for point in (w, candidate.subs(m, m0))
             ]
-            nearly = either.derive(
-                F_cut <= K * level / 50, "So it is nearly as good.", Only(wins, *both, found, scales, index)
+            nearly = so(
+                F_cut <= K * level / 50, "So it is nearly as good.", wins, *both, found, scales, index
             )
-            there = either.specialise(enough, w, "That is enough.", Only(nearly))
-        there = either.generalise(w, there, "For whatever is selected.")
+            there = so.specialise(enough, w, "That is enough.", nearly)
+        there = so.generalise(w, there, "For whatever is selected.")
     cases.append(
-        either.likely(
-            either.conclusion, "Add the two chances of failure.", Only(boosted, accurate, there, seldom)
-        )
+        so.likely(either.conclusion, "Add the two chances of failure.", boosted, accurate, there, seldom)
     )
-display(nearly, either.conclude("In both cases.", Only(*cases)))
+so.conclude("In both cases.", *cases)
 
 
 # %% [markdown]
 # The first tuning is the corollary's first part. For the second, $\kappa \le 1/144$, so powers of $\kappa$ absorb the numbers, and $C = 510$ will do.
 
 # %% tags=["hide-input"]
-def short_enough(part, *normalisation):
-    degree = part.define(C, 510, "The degree.")
-    small = part.derive(144 * kappa <= 1, "By the normalisation.", Only(*normalisation, choices[3]))
-    step = part.derive(sp.Eq(eta, (epsilon * kappa) ** 510 / 510), "The step.", Only(degree, few[0]))
+def short_enough(so, *normalisation):
+    degree = so.define(C, 510, "The degree.")
+    small = so(144 * kappa <= 1, "By the normalisation.", *normalisation, choices[3])
+    step = so(sp.Eq(eta, (epsilon * kappa) ** 510 / 510), "The step.", degree, few[0])
     facts = Only(step, small, large_K, choices[5], epsilon <= 1)
-    step = part.derive(eta <= a**3 * kappa**9 / 10**71, "$144^{402} > 10^{851}$.", facts)
-    steps = part.derive(T >= 1 / eta**2, "Rounded up.", Only(few[1]))
-    met = [part.derive(each, "It suffices.", Only(step, steps, small)) for each in needs[1:]]
+    step = so(eta <= a**3 * kappa**9 / 10**71, "$144^{402} > 10^{851}$.", *facts)
+    steps = so(T >= 1 / eta**2, "Rounded up.", few[1])
+    met = [so(each, "It suffices.", step, steps, small) for each in needs[1:]]
     return [large_K, free_of_d(n)[0], *met]
 
 
 tuned_as = [{lam: kappa, top: kappa}, {lam: strong, top: faint}]
-met = short_enough(quick, *normalised)
+so = proof_of(quick)
+met = short_enough(so, *normalised)
 for part, at, facts in zip((sigmoid, quick), tuned_as, ([choices[4], *choices[-3:]], met), strict=True):
-    part.conclude(using=Only(part.use(either, at, "This tuning.", Only(*facts))))
-display(*met[2:])
+    so = proof_of(part)
+    so.conclude("", so.use(either, "This tuning.", *facts, at=at))
 
 
 # %% [markdown]
@@ -887,12 +760,12 @@ vast = solved(choices, plane | for_ramp | sizes)
 sigmoid.attainable("The ramp, in the plane", vast | {phi: smooth_ramp(vast[a] / 3)})
 sigmoid.control(
     "The step of this tuning shrinks with $d$.",
-    conclusion=eta >= a * kappa**2 / (10**12 * (1 + xi**2 / a)),
+    eta >= a * kappa**2 / (10**12 * (1 + xi**2 / a)),
     using=Only(choices[-2]),
 )
 first = {phi: smooth_ramp(vast[a] / 3), lam: vast[kappa], top: vast[kappa]}
 either.attainable("The ramp, in the plane", vast | first)
-either.control("The guess may exceed opt.", conclusion=level <= 2 * opt, using=Only(index))
+either.control("The guess may exceed opt.", level <= 2 * opt, using=Only(index))
 larger = {n: 10**870, N: 10**871}
 
 
@@ -902,7 +775,7 @@ def second(part, values):
 
 
 quick.attainable("The ramp, in the plane", second(quick, plane | for_ramp | sizes))
-quick.control("One step is not enough.", conclusion=T <= 1, using=Only(*met[2:]))
+quick.control("One step is not enough.", T <= 1, using=Only(*met[2:]))
 tanh = {
     sigma: activation("tanh"),
     tau: 4 * tenth,
@@ -916,16 +789,14 @@ tanh = {
     T: 10**120,
 }
 one_guess.attainable("tanh, in the plane", solved([own_kappa, *tuned], plane | tanh))
-one_guess.control(
-    "The step needs its factor $a$.", conclusion=limits[1].relation, using=Only(tiny, between[0])
-)
+one_guess.control("The step needs its factor $a$.", limits[1].relation, using=Only(tiny, between[0]))
 values = plane | tanh | larger | {a: tenth**360, guess: tenth**350, eta: tenth**1080, T: 10**2400}
 long_step.attainable("tanh, in the plane", solved([own_kappa, large_K, lam_is], values))
 long_step.control(
-    "A smaller $K$ does not pay for $Q$.", conclusion=3 * count**11 <= K / 10**4, using=Only(high, large_K)
+    "A smaller $K$ does not pay for $Q$.", 3 * count**11 <= K / 10**4, using=Only(high, large_K)
 )
 smoothing.instance("The ramp", for_ramp | {a: 1, phi: smooth_ramp(sp.Rational(1, 3))})
-smoothing.control("The floor of the slope is halved.", conclusion=phi.slope(1) >= tau)
+smoothing.control("The floor of the slope is halved.", phi.slope(1) >= tau)
 coins = copies | {
     x: [1],
     y: Finite({0: half, 1: half}),
@@ -939,7 +810,7 @@ coins = copies | {
 selection.instance("Two candidates", coins)
 selection.control(
     "Half of the examples are too few for this proof.",
-    conclusion=2 * k * sp.exp(-N * epsilon / (104 * b)) <= delta,
+    2 * k * sp.exp(-N * epsilon / (104 * b)) <= delta,
     using=Only(rare),
 )
 
@@ -1047,17 +918,16 @@ point, z = Vector("x"), sp.Symbol("z", real=True)
 argument = dot(w, point)
 reached = sp.Eq(ramp.symbolic(z * argument), sp.sign(argument))
 fact = Claim("dktz22/fact-65", "The ramp tends to the sign", source="pdf", page=48)
-limit = fact.part(
-    hypotheses=[sp.Eq(norm(w), 1)], conclusion=Exists(r, ForAll(z, sp.Implies(z >= r, reached)))
-)
+limit = fact.part("1", [sp.Eq(norm(w), 1)], Exists(r, ForAll(z, sp.Implies(z >= r, reached))))
 cases = []
+so = proof_of(limit)
 for case, start in ((sp.Eq(argument, 0), 0), (sp.Ne(argument, 0), 1 / abs(argument))):
-    with limit.suppose(case):
-        cases.append(limit.exhibit(limit.conclusion, start, f"From ${sp.latex(start)}$ on.", Only()))
-display(*cases, limit.conclude("In both cases.", Only(*cases)))
+    with so.suppose(case):
+        cases.append(so.exhibit(limit.conclusion, start, f"From ${sp.latex(start)}$ on."))
+so.conclude("In both cases.", *cases)
 for place in (-half, 0, 3):
     limit.instance(f"$x = {sp.latex(place)}$", {w: [1], point: [place]})
-limit.control("The convergence is not uniform.", conclusion=reached.subs(z, 1))
+limit.control("The convergence is not uniform.", reached.subs(z, 1))
 card(fact)
 
 # %% [markdown]
@@ -1072,21 +942,19 @@ halfspaces = Claim(
     "Learning halfspaces with the ramp",
     source="pdf",
     page=48,
-    paper_uses=["dktz22/cor-63", "dktz22/fact-65", "dktz22/lemma-13"],
+    paper_uses=["cor-63", "fact-65", "lemma-13"],
 )
 sign, binary = (sp.Lambda(t, sp.sign(t)), sp.Lambda(t, 0)), sp.Eq(y**2, 1)
 H, F_ramp, noisy = Loss(w, sign, x, y), Loss(w, ramp, x, y), Corrupted(y, opt, sign, x)
 choices, selected, _ = algorithm(ramp.symbolic, sp.S.One, sp.S.One, sp.Integer(3), epsilon / 4)
 halfspace = halfspaces.part(
-    hypotheses=[law, sample, binary, noisy, *normalised[:2], *ranges, *choices],
-    conclusion=guarantee(selected, H <= 4 * K * opt + epsilon),
+    "1",
+    [law, sample, binary, noisy, *normalised[:2], *ranges, *choices],
+    guarantee(selected, H <= 4 * K * opt + epsilon),
 )
 quickly = algorithm(ramp.symbolic, sp.S.One, sp.S.One, sp.Integer(3), epsilon / 4, strong)[1]
 quick_halfspace = halfspaces.part(
-    "steps",
-    hypotheses=retuned(halfspace),
-    conclusion=guarantee(quickly, H <= 4 * K * opt + epsilon),
-    constants=[C],
+    "steps", retuned(halfspace), guarantee(quickly, H <= 4 * K * opt + epsilon), constants=[C]
 )
 halfspace.conclusion
 
@@ -1115,57 +983,51 @@ halfspace.faulty_step(
 errors = [(function(dot(w, x)) - y) ** 2 for function in (sp.sign, ramp.symbolic)]
 e, width, steep_ramp = Vector("e"), L * (t - opt) / 2, Exists(w, F_ramp <= t)
 rounding = ForAll(w, H <= 4 * F_ramp)
-ramps = halfspaces.supplement(
-    "ramps", hypotheses=[law, binary, noisy], conclusion=Corrupted(y, opt, ramp, x) & rounding
-)
+ramps = halfspaces.supplement("ramps", [law, binary, noisy], Corrupted(y, opt, ramp, x) & rounding)
 
 
-def losses_exist(part):
+def losses_exist(so):
     for error in errors:
-        part.lift(error <= 4, "The loss is bounded.", Only(binary))
-        part.generalise(w, part.derive(Integrable(error), "So it exists.", Only()))
+        so.lift(error <= 4, "The loss is bounded.", binary)
+        so.generalise(w, so(Integrable(error), "So it exists."))
 
 
-losses_exist(ramps)
-rounded = ramps.lift(errors[0] <= 4 * errors[1], "Rounding.", Only(binary))
+so = proof_of(ramps)
+losses_exist(so)
+rounded = so.lift(errors[0] <= 4 * errors[1], "Rounding.", binary)
 b = sp.Symbol("b", real=True)
 band = sp.Piecewise((1, abs(dot(e, x)) <= b), (0, True))
-with ramps.suppose(t > opt):
-    best = ramps.obtain(
-        v, ramps.specialise(noisy, (t + opt) / 2, "A good halfspace.", Only()), "Call it $v$."
-    )
+with so.suppose(t > opt):
+    best = so.obtain(v, so.specialise(noisy, (t + opt) / 2, "A good halfspace."), "Call it $v$.")
     of_sign, cases = errors[0].subs(w, v), []
-    with ramps.suppose(sp.Eq(v, 0)):
-        same = ramps.lift(errors[1].subs(w, v) <= of_sign, "Both vanish.", Only())
-        cases.append(ramps.exhibit(steep_ramp, v, "So $v$ will do.", Only(same, best)))
-    with ramps.suppose(sp.Ne(v, 0)):
+    with so.suppose(sp.Eq(v, 0)):
+        same = so.lift(errors[1].subs(w, v) <= of_sign, "Both vanish.")
+        cases.append(so.exhibit(steep_ramp, v, "So $v$ will do.", same, best))
+    with so.suppose(sp.Ne(v, 0)):
         frame = Exists([e, b], sp.Eq(norm(e), 1) & sp.Eq(v, norm(v) * e) & sp.Eq(b, width) & (b > 0))
-        frame = ramps.exhibit(frame, [v / norm(v), width], "A direction and a width.", Only())
-        frame = ramps.obtain(b, ramps.obtain(e, frame, "The direction."), "The width.")
-        wide = ramps.derive(b > 0, "It is positive.", Only(frame))
-        along = ramps.derive(sp.Eq(dot(v, x), norm(v) * dot(e, x)), "Along $e$.", Only(frame))
-        along = ramps.derive(sp.Eq(sp.sign(dot(v, x)), sp.sign(dot(e, x))), "The same sign.", Only(along))
-        thin = ramps.envelope(
-            band, "The density is at most $1/L$.", [dot(e, x)], sp.Lambda(r, 1 / L), Only(law, frame)
+        frame = so.exhibit(frame, [v / norm(v), width], "A direction and a width.")
+        frame = so.obtain(b, so.obtain(e, frame, "The direction."), "The width.")
+        wide = so(b > 0, "It is positive.", frame)
+        along = so(sp.Eq(dot(v, x), norm(v) * dot(e, x)), "Along $e$.", frame)
+        along = so(sp.Eq(sp.sign(dot(v, x)), sp.sign(dot(e, x))), "The same sign.", along)
+        thin = so.envelope(
+            band, "The density is at most $1/L$.", law, frame, over=[dot(e, x)], below=sp.Lambda(r, 1 / L)
         )
-        near = ramps.lift(
-            errors[1].subs(w, e / b) <= of_sign + band,
-            "In the band it loses at most 1.",
-            Only(along, binary, wide),
+        near = so.lift(
+            errors[1].subs(w, e / b) <= of_sign + band, "In the band it loses at most 1.", along, binary, wide
         )
-        cases.append(ramps.exhibit(steep_ramp, e / b, "So $e/b$ will do.", Only(near, thin, best, frame)))
-    steep = ramps.derive(steep_ramp, "In both cases.", Only(*cases))
-noisy = ramps.derive(
-    Corrupted(y, opt, ramp, x), "Ramps do as well as signs.", Only(ramps.generalise(t, steep))
-)
-rounds = ramps.generalise(w, ramps.derive(H <= 4 * F_ramp, "For the losses.", Only(rounded)))
-display(rounded, thin, near, ramps.conclude(using=Only(noisy, rounds)))
+        cases.append(so.exhibit(steep_ramp, e / b, "So $e/b$ will do.", near, thin, best, frame))
+    steep = so(steep_ramp, "In both cases.", *cases)
+noisy = so(Corrupted(y, opt, ramp, x), "Ramps do as well as signs.", so.generalise(t, steep))
+rounds = so.generalise(w, so(H <= 4 * F_ramp, "For the losses.", rounded))
+so.conclude("", noisy, rounds)
 
 # %% [markdown]
 # So Corollary 63 applies to the ramp, with either tuning.
 
 # %% tags=["hide-input"]
-met, fits = short_enough(quick_halfspace, *normalised[:2]), []
+so = proof_of(quick_halfspace)
+met, fits = short_enough(so, *normalised[:2]), []
 for part, at, facts, chosen in zip(
     (halfspace, quick_halfspace),
     tuned_as,
@@ -1173,19 +1035,20 @@ for part, at, facts, chosen in zip(
     (selected, quickly),
     strict=True,
 ):
-    losses_exist(part)
-    known = part.use(ramps, why="Ramps do as well as signs.", using=Only())
+    so = proof_of(part)
+    losses_exist(so)
+    known = so.use(ramps, "Ramps do as well as signs.")
     at = at | for_ramp | {epsilon: epsilon / 4}
-    event = part.use(either, at, "The ramp is $(1, 1, 3)$-sigmoidal.", Only(known, epsilon <= 1, *facts))
-    fits.append(part.derive(H <= 4 * F_ramp, "Rounding.", Only(known)))
-    with part.at_an_outcome(event):
-        promise = part.derive(event.relation.args[2], "The event.", Only())
-        with part.suppose(chosen):
-            fitted = part.specialise(promise, w, "The ramp fits.", Only())
-            there = part.derive(H <= 4 * K * opt + epsilon, "So does its sign.", Only(fitted, fits[-1]))
-        there = part.generalise(w, there, "For whatever is selected.")
-    likely = part.likely(part.conclusion, "On the same event.", Only(event, there))
-    display(part.conclude(using=Only(likely)))
+    event = so.use(either, "The ramp is $(1, 1, 3)$-sigmoidal.", known, epsilon <= 1, *facts, at=at)
+    fits.append(so(H <= 4 * F_ramp, "Rounding.", known))
+    with so.at_an_outcome(event):
+        promise = so(event.relation.args[2], "The event.")
+        with so.suppose(chosen):
+            fitted = so.specialise(promise, w, "The ramp fits.")
+            there = so(H <= 4 * K * opt + epsilon, "So does its sign.", fitted, fits[-1])
+        there = so.generalise(w, there, "For whatever is selected.")
+    likely = so.likely(part.conclusion, "On the same event.", event, there)
+    so.conclude("", likely)
 
 # %% [markdown]
 # The hypotheses are met by a noiseless halfspace in the plane, in which $y = 1$ on the boundary.
@@ -1197,7 +1060,7 @@ halfspace.attainable("A halfspace in the plane", vast | {phi: smooth_ramp(vast[a
 quick_halfspace.attainable("A halfspace in the plane", second(quick_halfspace, noiseless))
 ramps.attainable("A halfspace in the plane", noiseless)
 for part, known in zip((halfspace, quick_halfspace, ramps), (*fits, rounded), strict=True):
-    part.control("Rounding does not give the factor 3.", conclusion=H <= 3 * F_ramp, using=Only(known))
+    part.control("Rounding does not give the factor 3.", H <= 3 * F_ramp, using=Only(known))
 halfspaces.misprint("the ramp is $(1, e, 1)$-sigmoidal", "$(1, 1, e)$", page=48)
 quarter = sp.Rational(1, 4)
 halfspaces.constant(

@@ -9,43 +9,9 @@
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
-from IPython.display import display
 
-from verify import (
-    COLORS,
-    AlmostSurely,
-    Claim,
-    Copies,
-    Definition,
-    E,
-    Enclosure,
-    Exists,
-    Finite,
-    ForAll,
-    Gaussian,
-    Integrable,
-    Iterate,
-    Only,
-    Prob,
-    Random,
-    RandomVector,
-    Sample,
-    StandardGaussian,
-    Vector,
-    WithProbability,
-    WithSlope,
-    axis,
-    card,
-    dimension,
-    dot,
-    exploring,
-    figure,
-    norm,
-    require,
-    show,
-    table,
-)
-from verify.neuron import Corrupted, Loss, activation
+from verify import *
+from verify.neuron import *
 
 # %% [markdown]
 # ## The statement
@@ -95,9 +61,7 @@ claim = Claim("dktz22/lemma-66", "A lower bound on the sample size", source="pdf
 normal = StandardGaussian(x)
 standing = [normal, Sample(X, lambda _: 0, x, 0), d >= 2, C >= 1]
 learns = ForAll(f, sp.Implies(Corrupted(f(x), epsilon, logistic, x), succeeds(f)))
-printed = claim.part(
-    constants=[c], hypotheses=[*standing, C * epsilon <= c, N < c * d / (C * epsilon)], conclusion=~learns
-)
+printed = claim.part("1", [*standing, C * epsilon <= c, N < c * d / (C * epsilon)], ~learns, constants=[c])
 printed
 
 
@@ -124,37 +88,34 @@ def steplike(neuron):
     return ForAll(s, (neuron(s) - indicator(s >= 0)) ** 2 <= sp.exp(-abs(s)))
 
 
-limit = claim.supplement(
-    "limit", hypotheses=[normal, nonzero, steplike(sigma)], conclusion=Corrupted(label, epsilon, sigma, x)
+limit = claim.supplement("limit", [normal, nonzero, steplike(sigma)], Corrupted(label, epsilon, sigma, x))
+so = proof_of(limit)
+frame = so.exhibit(
+    Exists(e, sp.Eq(norm(e), 1) & sp.Eq(v, norm(v) * e)), v / norm(v), "The direction of $v$.", ...
 )
-frame = limit.exhibit(
-    Exists(e, sp.Eq(norm(e), 1) & sp.Eq(v, norm(v) * e)), v / norm(v), "The direction of $v$.", []
-)
-frame, z = limit.obtain(e, frame, "Call it $e$."), dot(e, x)
-same = limit.derive(sp.Eq(dot(v, x), norm(v) * z), "Along $e$.", Only(frame))
-same = limit.derive(sp.Eq(label, indicator(z >= 0)), "The same halfspace.", Only(same, nonzero))
-on_line = limit.apply("gaussian-line", {"z": x, "u": e}, "For $z$.", Only(frame))
-density = limit.apply("gaussian", {"X": z}, "Its density.", Only(on_line))
+frame, z = so.obtain(e, frame, "Call it $e$."), dot(e, x)
+same = so(sp.Eq(dot(v, x), norm(v) * z), "Along $e$.", frame)
+same = so(sp.Eq(label, indicator(z >= 0)), "The same halfspace.", same, nonzero)
+on_line = so.apply("gaussian-line", "For $z$.", frame, at={"z": x, "u": e})
+density = so.apply("gaussian", "Its density.", on_line, at={"X": z})
 roof, squared = sp.exp(-abs(z) / width), (sigma(dot(e / width, x)) - label) ** 2
-area = limit.envelope(roof, "The density is below $1/2$.", [z], sp.Lambda(s, half), Only(density))
-with limit.at_an_outcome(same):
-    there = limit.specialise(steplike(sigma), z / width, "At the neuron's argument.", Only())
-    there = limit.derive(squared <= roof, "Its squared error.", Only(there))
-lifted = limit.lift(squared <= roof, "On average.", Only(there, area))
+area = so.envelope(roof, "The density is below $1/2$.", density, over=[z], below=sp.Lambda(s, half))
+with so.at_an_outcome(same):
+    there = so.specialise(steplike(sigma), z / width, "At the neuron's argument.")
+    there = so(squared <= roof, "Its squared error.", there)
+lifted = so.lift(squared <= roof, "On average.", there, area)
 good = Exists(w, Integrable((sigma(dot(w, x)) - label) ** 2) & (Loss(w, sigma, x, label) <= width))
-good = limit.exhibit(good, e / width, "So every positive loss is reached.", Only(lifted, area))
-with limit.suppose(t > epsilon):
-    reached = limit.specialise(good, t, "Also $t$.", Only())
-display(there, area, lifted, limit.conclude(using=Only(limit.generalise(t, reached, "For every slack."))))
+good = so.exhibit(good, e / width, "So every positive loss is reached.", lifted, area)
+with so.suppose(t > epsilon):
+    reached = so.specialise(good, t, "Also $t$.")
+so.conclude("", so.generalise(t, reached, "For every slack."))
 
 # %% [markdown]
 # It is enough, then, to prove the bound for noiseless halfspaces.
 
 # %%
 every_target, too_few = ForAll(v, sp.Implies(nonzero, succeeds(side(v)))), N < d / (410 * C * epsilon)
-bound = claim.supplement(
-    "halfspaces", hypotheses=[*standing, 410 * C * epsilon <= 1, too_few], conclusion=~every_target
-)
+bound = claim.supplement("halfspaces", [*standing, 410 * C * epsilon <= 1, too_few], ~every_target)
 bound
 
 # %% [markdown]
@@ -175,11 +136,10 @@ Mistakes = Definition(
     "The probability that a function, rounded at 1/2, disagrees with a halfspace.",
 )
 guess = sp.Lambda(w, H(w))
-rounding = claim.supplement(
-    "rounding", hypotheses=[Fits(guess, label, r, x)], conclusion=Mistakes(guess, v, x) <= 8 * r
-)
-lifted = rounding.lift(indicator(wrong) <= 4 * (H(x) - label) ** 2, "Where the rounded value is wrong.", [])
-display(lifted, rounding.conclude("The loss is half of the mean square.", [lifted]))
+rounding = claim.supplement("rounding", [Fits(guess, label, r, x)], Mistakes(guess, v, x) <= 8 * r)
+so = proof_of(rounding)
+lifted = so.lift(indicator(wrong) <= 4 * (H(x) - label) ** 2, "Where the rounded value is wrong.", ...)
+so.conclude("The loss is half of the mean square.", lifted, ...)
 
 neuron = sp.Lambda(w, logistic.symbolic(dot(u, w)))
 printed.faulty_step(
@@ -213,76 +173,70 @@ def in_cap(target):
 
 theta, n, planes, ratio = sp.symbols("theta n M Q", positive=True)
 entropy, shrink = sp.symbols("G_1 G_2", real=True)
+so = proof_of(bound)
 theta_is, n_is = (
-    bound.define(theta, 16 * sp.pi * C * epsilon, "The radius."),
-    bound.define(n, d - 1, "The sphere's dimension."),
+    so.define(theta, 16 * sp.pi * C * epsilon, "The radius."),
+    so.define(n, d - 1, "The sphere's dimension."),
 )
-planes_is = bound.define(planes, sp.Max(N, n), "Further hyperplanes only add cells.")
+planes_is = so.define(planes, sp.Max(N, n), "Further hyperplanes only add cells.")
 named = [
-    bound.define(entropy, n * (1 + sp.log(planes / n)), "The logarithm of the number of cells."),
-    bound.define(shrink, n * sp.log(theta), "The logarithm of a cap's share."),
-    bound.define(ratio, sp.E * planes * theta / n, "The base of their product."),
+    so.define(entropy, n * (1 + sp.log(planes / n)), "The logarithm of the number of cells."),
+    so.define(shrink, n * sp.log(theta), "The logarithm of a cap's share."),
+    so.define(ratio, sp.E * planes * theta / n, "The base of their product."),
 ]
-narrow = bound.derive(theta <= sp.pi / 2, "The cap is small.", Only(theta_is, 410 * C * epsilon <= 1))
+narrow = so(theta <= sp.pi / 2, "The cap is small.", theta_is, 410 * C * epsilon <= 1)
 differ = ((dot(u, x) >= 0) & (dot(v, x) < 0)) | ((dot(u, x) < 0) & (dot(v, x) >= 0))
 lengths = norm(u) * norm(v)
-with bound.suppose((norm(u) > 0) & (norm(v) > 0)):
-    schwarz = bound.apply("vector-cauchy-schwarz", why="So they have an angle.", using=Only())
-    sheppard = bound.routine(
+with so.suppose((norm(u) > 0) & (norm(v) > 0)):
+    schwarz = so.apply("vector-cauchy-schwarz", "So they have an angle.")
+    sheppard = so.routine(
         sp.Eq(Prob(differ), sp.acos(dot(u, v) / lengths) / sp.pi),
         "Sheppard's formula: integrate the Gaussian over two wedges of their plane.",
-        Only(normal, schwarz),
+        normal,
+        schwarz,
     )
-    cosine = bound.rewrite(
-        sp.Eq(dot(u, v), lengths * sp.cos(sp.pi * Prob(differ))), [sheppard], "Take cosines.", Only(schwarz)
+    cosine = so.rewrite(
+        sp.Eq(dot(u, v), lengths * sp.cos(sp.pi * Prob(differ))), [sheppard], "Take cosines.", schwarz
     )
-with bound.suppose(serves(s, u) & serves(s, v)):
+with so.suppose(serves(s, u) & serves(s, v)):
     errs = [wrong.xreplace({H(x): h(s, x), v: target}) for target in (u, v)]
-    either = bound.lift(
-        indicator(differ) <= sum(map(indicator, errs)), "The answer is wrong for one of them.", Only()
-    )
+    either = so.lift(indicator(differ) <= sum(map(indicator, errs)), "The answer is wrong for one of them.")
     angle = sp.pi * Prob(differ)
-    near = bound.derive((angle >= 0) & (angle <= theta), "Their angle.", Only(either, theta_is))
-    cosines = bound.derive(sp.cos(angle) >= sp.cos(theta), "The cosine decreases.", Only(near, narrow))
-    near = bound.derive(in_cap(v), "So $v$ is in the cap around $u$.", Only(cosines, cosine))
-near = bound.generalise([s, u, v], near, "For every state.")
-display(theta_is, sheppard, either, near)
+    near = so((angle >= 0) & (angle <= theta), "Their angle.", either, theta_is)
+    cosines = so(sp.cos(angle) >= sp.cos(theta), "The cosine decreases.", near, narrow)
+    near = so(in_cap(v), "So $v$ is in the cap around $u$.", cosines, cosine)
+near = so.generalise([s, u, v], near, "For every state.")
 
 # %% [markdown]
 # With $n = d - 1$, such a cap holds at most $\theta^n/2$ of the sphere. The Gaussian $x$ has a uniform direction, so it can stand for a random target.
 
 # %% tags=["hide-input"]
-area = bound.cite(
+area = so.cite(
     "spherical-cap",
     ForAll(u, sp.Implies(norm(u) > 0, Prob(in_cap(x)) <= sp.exp(n * sp.log(sp.sin(theta))) / 2)),
     r"For the direction of $x$, which is uniform, and the radius $\theta \le \pi/2$.",
 )
-sine = bound.derive(
-    (sp.sin(theta) > 0) & (sp.sin(theta) <= theta), "The sine is below the angle.", Only(narrow)
-)
-logs = bound.derive(sp.log(sp.sin(theta)) <= sp.log(theta), "Take logarithms.", Only(sine))
-logs = bound.derive(n * sp.log(sp.sin(theta)) <= shrink, "Multiply by $n$.", Only(sine, logs, named[1]))
+sine = so((sp.sin(theta) > 0) & (sp.sin(theta) <= theta), "The sine is below the angle.", narrow)
+logs = so(sp.log(sp.sin(theta)) <= sp.log(theta), "Take logarithms.", sine)
+logs = so(n * sp.log(sp.sin(theta)) <= shrink, "Multiply by $n$.", sine, logs, named[1])
 share, centre, anyone = sp.exp(shrink) / 2, Vector("u_0"), Exists(u, serves(s, u))
 seldom, cases = Prob(serves(s, x)) <= share, []
-with bound.suppose(anyone):
-    found = bound.obtain(
-        centre, bound.derive(anyone, "The state serves some target.", Only()), "Call it $u_0$."
-    )
+with so.suppose(anyone):
+    found = so.obtain(centre, so(anyone, "The state serves some target."), "Call it $u_0$.")
     cap = in_cap(x).xreplace({u: centre})
-    with bound.at_an_outcome(), bound.suppose(serves(s, x)):
-        there = bound.specialise(near, [s, centre, x], "At the random target.", Only(found))
-    lifted = bound.lift(indicator(serves(s, x)) <= indicator(cap), "It has to be in the cap.", Only(there))
-    size = bound.specialise(area, centre, "The cap is small.", Only(found))
-    cases.append(bound.derive(seldom, "So it is seldom served.", Only(lifted, size, logs, sine)))
-with bound.suppose(~anyone):
-    with bound.at_an_outcome():
-        with bound.suppose(serves(s, x)):
-            there = bound.exhibit(anyone, x, "A served target would be one.", Only())
-        there = bound.derive(~serves(s, x), "So there is none.", Only(there))
-    lifted = bound.lift(indicator(serves(s, x)) <= 0, "The state serves no target.", Only(there))
-    cases.append(bound.derive(seldom, "So it is never served.", Only(lifted)))
-seldom = bound.generalise(s, bound.derive(seldom, "In either case.", Only(*cases)), "For every state.")
-display(area, logs, seldom)
+    with so.at_an_outcome(), so.suppose(serves(s, x)):
+        there = so.specialise(near, [s, centre, x], "At the random target.", found)
+    lifted = so.lift(indicator(serves(s, x)) <= indicator(cap), "It has to be in the cap.", there)
+    size = so.specialise(area, centre, "The cap is small.", found)
+    cases.append(so(seldom, "So it is seldom served.", lifted, size, logs, sine))
+with so.suppose(~anyone):
+    with so.at_an_outcome():
+        with so.suppose(serves(s, x)):
+            there = so.exhibit(anyone, x, "A served target would be one.")
+        there = so(~serves(s, x), "So there is none.", there)
+    lifted = so.lift(indicator(serves(s, x)) <= 0, "The state serves no target.", there)
+    cases.append(so(seldom, "So it is never served.", lifted))
+seldom = so.generalise(s, so(seldom, "In either case.", *cases), "For every state.")
 
 # %% [markdown]
 # ## There are few answers
@@ -299,91 +253,70 @@ P, coin, K, a = (
     sp.IndexedBase("a", real=True),
 )
 fixed, listed, cell = state(side(x), P, coin), (j >= 1) & (j <= K), sp.Symbol("j_0", integer=True)
-with bound.suppose(Fits(answer(s), label, C * epsilon, x)):
-    rounded = bound.use(rounding, {H: answer(s), r: C * epsilon}, "Round the answer.", Only())
-rounded = bound.generalise([s, v], rounded, "For every state and target.")
-with bound.suppose(every_target):
-    promise = bound.derive(every_target, "Suppose so.", Only())
-    with bound.suppose(nonzero):
-        event, memory = bound.specialise(promise, v, "For one target.", Only()), state(side(v))
-        with bound.at_an_outcome(event):
-            there = bound.specialise(rounded, [memory, v], "At the learner's state.", Only())
+with so.suppose(Fits(answer(s), label, C * epsilon, x)):
+    rounded = so.use(rounding, "Round the answer.", at={H: answer(s), r: C * epsilon})
+rounded = so.generalise([s, v], rounded, "For every state and target.")
+with so.suppose(every_target):
+    promise = so(every_target, "Suppose so.")
+    with so.suppose(nonzero):
+        event, memory = so.specialise(promise, v, "For one target."), state(side(v))
+        with so.at_an_outcome(event):
+            there = so.specialise(rounded, [memory, v], "At the learner's state.")
         served = WithProbability(sp.Rational(2, 3), serves(memory, v))
-        served = bound.likely(served, "Its state serves the target.", Only(event, there))
-    served = bound.generalise(v, served, "For every target.")
+        served = so.likely(served, "Its state serves the target.", event, there)
+    served = so.generalise(v, served, "For every target.")
     often = Exists([P, coin], Prob(serves(fixed, x)) >= sp.Rational(2, 3))
-    swapped = bound.cite(
+    swapped = so.cite(
         "fubini",
         sp.Implies(served.relation, often),
         "Average over a Gaussian target, and then fix points and coins that do as well as the average.",
     )
-    often = bound.derive(often, "So there are such.", Only(swapped, served))
-    often = bound.obtain(coin, bound.obtain(P, often, "The points."), "The coins.")
+    often = so(often, "So there are such.", swapped, served)
+    often = so.obtain(coin, so.obtain(P, often, "The points."), "The coins.")
     covered = AlmostSurely(Exists(j, listed & sp.Eq(fixed, a[j])))
-    cells = bound.cite(
+    cells = so.cite(
         "function-counting",
         Exists([K, a], (K >= 1) & (K <= 2 * sp.exp(entropy)) & covered),
         r"For the hyperplanes $P_i^\perp$, which $x$ almost surely avoids. Each cell has one state.",
     )
-    cells = bound.obtain(a, bound.obtain(K, cells, "Their number."), "Their states.")
-    one = bound.specialise(seldom, a[j], "For the state of one cell.", Only())
-    none = bound.union(one, (j, 1, K), "Over the cells.", Only(cells))
-    with bound.at_an_outcome(often, none, cells):
-        own = bound.obtain(
-            cell, bound.derive(covered.args[0], "The target is in a cell.", Only()), "This one."
-        )
-        yes = bound.rewrite(
-            serves(a[cell], x),
-            [bound.derive(sp.Eq(a[cell], fixed), "Its state.", Only(own))],
-            "It is served.",
-            Only(),
-        )
-        no = bound.specialise(
-            bound.derive(none.relation.args[2], "The event.", Only()), cell, "It is not.", Only(own)
-        )
-        absurd = bound.derive(norm(x) < 0, "So anything follows.", Only(yes, no))
-    both = bound.likely(
-        Prob(norm(x) < 0) >= sp.Rational(2, 3) - K * share, "Both events.", Only(often, none, absurd)
-    )
-    never = bound.lift(indicator(norm(x) < 0) <= 0, "They exclude each other.", Only())
-    counted = bound.derive(
-        K * share >= sp.Rational(2, 3), "The caps cover two thirds of the sphere.", Only(both, never)
-    )
-    product = bound.derive(
-        sp.exp(entropy + shrink) >= sp.Rational(2, 3), "With the count.", Only(counted, cells)
-    )
-display(served, swapped, cells, none, counted, product)
+    cells = so.obtain(a, so.obtain(K, cells, "Their number."), "Their states.")
+    one = so.specialise(seldom, a[j], "For the state of one cell.")
+    none = so.union(one, (j, 1, K), "Over the cells.", cells)
+    with so.at_an_outcome(often, none, cells):
+        own = so.obtain(cell, so(covered.args[0], "The target is in a cell."), "This one.")
+        yes = so.rewrite(serves(a[cell], x), [so(sp.Eq(a[cell], fixed), "Its state.", own)], "It is served.")
+        no = so.specialise(so(none.relation.args[2], "The event."), cell, "It is not.", own)
+        absurd = so(norm(x) < 0, "So anything follows.", yes, no)
+    both = so.likely(Prob(norm(x) < 0) >= sp.Rational(2, 3) - K * share, "Both events.", often, none, absurd)
+    never = so.lift(indicator(norm(x) < 0) <= 0, "They exclude each other.")
+    counted = so(K * share >= sp.Rational(2, 3), "The caps cover two thirds of the sphere.", both, never)
+    product = so(sp.exp(entropy + shrink) >= sp.Rational(2, 3), "With the count.", counted, cells)
 
 # %% [markdown]
 # That is $Q^n \ge 2/3$ for $Q = \exp(1)\,M\theta/n$ and $M = \max(N, n)$, so $Q$ is at least $2/3$. For small $\theta$ this forces $M > n$, hence
 # $M = N$. The constant is $2\cdot\frac32\cdot16\pi\exp(1) < 410$, where the 2 pays for $d \le 2n$.
 
 # %% tags=["hide-input"]
-with bound.suppose(every_target):
-    logs = bound.derive(entropy + shrink >= sp.log(sp.Rational(2, 3)), "Take logarithms.", Only(product))
-    power = bound.derive(
-        n * sp.log(ratio) >= sp.log(sp.Rational(2, 3)), "In terms of $Q$.", Only(logs, *named)
-    )
-    whole = bound.derive(n >= 1, r"Since $d \ge 2$.", Only(n_is, d >= 2))
-    root = bound.derive(ratio >= sp.Rational(2, 3), "The $n$th root.", Only(power, whole))
+with so.suppose(every_target):
+    logs = so(entropy + shrink >= sp.log(sp.Rational(2, 3)), "Take logarithms.", product)
+    power = so(n * sp.log(ratio) >= sp.log(sp.Rational(2, 3)), "In terms of $Q$.", logs, *named)
+    whole = so(n >= 1, r"Since $d \ge 2$.", n_is, d >= 2)
+    root = so(ratio >= sp.Rational(2, 3), "The $n$th root.", power, whole)
     given = Only(root, named[2], planes_is, theta_is, n_is, d >= 2, 410 * C * epsilon <= 1)
-    enough = bound.derive(N >= too_few.rhs, "Solve for $N$.", given)
-display(power, root, enough, bound.conclude("That contradicts the hypothesis.", Only(enough, too_few)))
+    enough = so(N >= too_few.rhs, "Solve for $N$.", *given)
+so.conclude("That contradicts the hypothesis.", enough, too_few)
 
-c_is = printed.define(c, sp.Rational(1, 410), "The constant.")
-with printed.suppose(learns):
-    promise = printed.derive(learns, "Suppose that it learns all corrupted labels.", Only())
-    with printed.suppose(nonzero):
-        step = printed.derive(
-            steplike(logistic.symbolic), "The logistic function, on each side of 0.", Only()
-        )
-        corrupted = printed.use(
-            limit, {sigma: logistic}, r"So a halfspace is $\epsilon$-corrupted.", Only(step)
-        )
-        one = printed.specialise(promise, side(v), "So it learns that.", Only(corrupted))
-    every = printed.generalise(v, one, "For every target.")
-fails = printed.use(bound, why="But it cannot.", using=Only(c_is, *printed.hypotheses[-2:]))
-display(step, every, printed.conclude(using=Only(every, fails)))
+so = proof_of(printed)
+c_is = so.define(c, sp.Rational(1, 410), "The constant.")
+with so.suppose(learns):
+    promise = so(learns, "Suppose that it learns all corrupted labels.")
+    with so.suppose(nonzero):
+        step = so(steplike(logistic.symbolic), "The logistic function, on each side of 0.")
+        corrupted = so.use(limit, r"So a halfspace is $\epsilon$-corrupted.", step, at={sigma: logistic})
+        one = so.specialise(promise, side(v), "So it learns that.", corrupted)
+    every = so.generalise(v, one, "For every target.")
+fails = so.use(bound, "But it cannot.", c_is, *printed.hypotheses[-2:])
+so.conclude("", every, fails)
 
 # %% [markdown]
 # ## The numerical check
@@ -405,7 +338,7 @@ for noise, factor in [(sp.Rational(1, 10**3), 1), (sp.Rational(1, 10**4), 2), (s
     rows.append([factor, noise, Enclosure.of(least), suffices])
 bound.control(
     "The count does not give 400.",
-    conclusion=N >= d / (400 * C * epsilon),
+    N >= d / (400 * C * epsilon),
     using=given[1:] + [root],
     drop=too_few,
 )
@@ -414,9 +347,9 @@ printed.control(
 )
 
 limit.instance("On a line", {x: Gaussian(t), sigma: logistic, v: [2], w: [10], epsilon: sp.Rational(1, 50)})
-limit.control("The origin will not do.", conclusion=Loss(0, sigma, x, label) <= epsilon)
+limit.control("The origin will not do.", Loss(0, sigma, x, label) <= epsilon)
 rounding.instance("A constant guess", {x: Finite({(-1,): 1}), v: [1], H: lambda _: half, r: half**3})
-rounding.control("The factor 8 is sharp.", conclusion=Mistakes(guess, v, x) <= 7 * r)
+rounding.control("The factor 8 is sharp.", Mistakes(guess, v, x) <= 7 * r)
 table(["$C$", r"$\epsilon$", "lower bound", "enough for this learner"], rows, digits=4)
 
 # %% [markdown]

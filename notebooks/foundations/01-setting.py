@@ -11,29 +11,8 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    E,
-    Enclosure,
-    ForAll,
-    Gaussian,
-    HasSlope,
-    Random,
-    RandomVector,
-    Vector,
-    WithSlope,
-    card,
-    dot,
-    equation,
-    exploring,
-    figure,
-    prove,
-    require,
-    show,
-    table,
-)
-from verify.neuron import Sigmoidal, Unbounded, activation
+from verify import *
+from verify.neuron import *
 
 # %% [markdown]
 # ## The problem
@@ -93,7 +72,8 @@ table(
 # %%
 peaks = {}
 for name in ("tanh", "erf"):
-    stationary = sp.factor((slopes[name].rewrite(sp.exp) * sp.exp(t)).diff(t))
+    so = proof_of(slopes[name])
+    stationary = sp.factor((so.rewrite(sp.exp, "", *EVERY) * sp.exp(t)).diff(t))
     (peaks[name],) = sp.solve(stationary, t)
     equation(
         rf"\text{{{name}:}}\quad \left(\sigma'(t)e^t\right)'",
@@ -110,9 +90,10 @@ peaks |= {"ramp": sp.S.One, "logistic": sp.oo}
 
 sharp = {}
 for name, slope in slopes.items():
-    scaled, peak = slope.rewrite(sp.tanh, sp.exp) * sp.exp(t), peaks[name]
+    so = proof_of(slope)
+    scaled, peak = so.rewrite(sp.tanh, sp.exp, "", *EVERY) * sp.exp(t), peaks[name]
     sharp[name] = (
-        sp.factor(slope.rewrite(sp.tanh, sp.exp)).subs(t, 1),
+        sp.factor(so.rewrite(sp.tanh, sp.exp, "", *EVERY)).subs(t, 1),
         sp.simplify(sp.limit(scaled, t, peak) if peak == sp.oo else scaled.subs(t, peak)),
     )
 
@@ -154,22 +135,21 @@ best = {
 
 def proof_for(name):
     part, slope, (floor, ceiling) = best[name], slopes[name], sharp[name]
+    so = proof_of(part)
     steps = [
-        part.derive(
-            HasSlope(activation(name)), "Differentiate, between the kinks if there are any.", using=[]
-        ),
-        part.derive(
+        so(HasSlope(activation(name)), "Differentiate, between the kinks if there are any.", ...),
+        so(
             ForAll(t, sp.Implies(abs(t) <= 1, slope >= floor)),
             r"The floor: on $[-1, 1]$ the slope is least at the ends.",
-            using=[],
+            ...,
         ),
-        part.derive(
+        so(
             ForAll(t, slope <= ceiling * sp.exp(-abs(t))),
             r"The ceiling: $\sigma'(t)e^{|t|}$ stays below the supremum found above.",
-            using=[],
+            ...,
         ),
     ]
-    return [*steps, part.conclude("The slope is not negative, so this is Definition 3.", using=steps)]
+    return [*steps, so.conclude("The slope is not negative, so this is Definition 3.", *steps, ...)]
 
 
 display(*proof_for("tanh"))
@@ -191,8 +171,9 @@ for name in ("logistic", "erf", "ramp"):
 printed = {}
 for name, constants in caption.items():
     part = printed[name] = figure1.part(name, conclusion=sigmoidal(name, *map(sp.Rational, constants)))
-    known = part.use(best[name], why="The best constants.")
-    display(part.conclude("A lower floor and a higher ceiling ask for less.", using=[known]))
+    so = proof_of(part)
+    known = so.use(best[name], "The best constants.", *EVERY)
+    display(so.conclude("A lower floor and a higher ceiling ask for less.", known, ...))
 
 
 # %% [markdown]
@@ -206,8 +187,9 @@ def slope_below(factor):
 decay = figure1.part(
     "tanh-decay", conclusion=HasSlope(activation("tanh")) & ForAll(t, slope_below(sp.Rational(4, 3)))
 )
-known = decay.use(best["tanh"], why="The best constants.")
-display(known, decay.conclude(r"$3\sqrt3/4 < 4/3$, since $243 < 256$.", using=[known]))
+so = proof_of(decay)
+known = so.use(best["tanh"], "The best constants.", *EVERY)
+display(known, so.conclude(r"$3\sqrt3/4 < 4/3$, since $243 < 256$.", known, ...))
 
 # %% tags=["hide-input"]
 fig, axes = figure(columns=2, rows=2, height=2.5, sharex=True)
@@ -273,11 +255,11 @@ for name, (floor, ceiling) in sharp.items():
     higher, lower = slopes[name] >= floor * nudge, slopes[name] <= ceiling / nudge * sp.exp(-abs(t))
     for part in (parts[name] for parts in (best, printed) if name in parts):
         part.instance("the activation itself", {})
-        part.control("A floor above the best one fails.", conclusion=higher, at={t: 1})
-        part.control("A ceiling below the best one fails.", conclusion=lower, at={t: sp.Min(peaks[name], 20)})
+        part.control("A floor above the best one fails.", higher, at={t: 1})
+        part.control("A ceiling below the best one fails.", lower, at={t: sp.Min(peaks[name], 20)})
 
 decay.instance("the activation itself", {})
-decay.control("5/4 is too small.", conclusion=slope_below(sp.Rational(5, 4)), at={t: peaks["tanh"]})
+decay.control("5/4 is too small.", slope_below(sp.Rational(5, 4)), at={t: peaks["tanh"]})
 
 # %% [markdown]
 # On p. 10 the paper calls the ramp $(1, e, 1)$-sigmoidal. The last two entries are swapped: with $\mu = e$ and $\xi = 1$ the
@@ -303,11 +285,12 @@ for name in ("relu", "leaky_relu", "elu", "softplus"):
     slope = rectifier.symbolic_slope(t)
     floor, ceiling = slope.subs(t, 0), sp.limit(slope.subs(t, positive), positive, sp.oo)
     part = figure1.supplement(name.replace("_", "-"), conclusion=Unbounded(rectifier, floor, ceiling))
-    known = part.derive(HasSlope(rectifier), "Differentiate on each side of 0.")
-    part.conclude("The slope increases, so it is bounded by its value at 0 and by its limits.", using=[known])
+    so = proof_of(part)
+    known = so(HasSlope(rectifier), "Differentiate on each side of 0.", *EVERY)
+    so.conclude("The slope increases, so it is bounded by its value at 0 and by its limits.", known, ...)
     part.instance("the activation itself", {})
-    part.control(r"A larger $\alpha$ fails.", conclusion=Unbounded(rectifier, floor * nudge, ceiling))
-    part.control(r"A smaller $\lambda$ fails.", conclusion=Unbounded(rectifier, floor, ceiling / nudge))
+    part.control(r"A larger $\alpha$ fails.", Unbounded(rectifier, floor * nudge, ceiling))
+    part.control(r"A smaller $\lambda$ fails.", Unbounded(rectifier, floor, ceiling / nudge))
     rows.append([name, rectifier.symbolic(t), slope, floor, ceiling])
 table(["Activation", r"$\sigma(t)$", r"$\sigma'(t)$", r"Best $\alpha$", r"Best $\lambda$"], rows)
 
@@ -339,9 +322,9 @@ area = sp.integrate(roof.subs(t, s + t), (t, 0, sp.oo))
 equation(sp.Integral(roof, (t, s, sp.oo)), area)
 
 fact28 = Claim("dktz22/fact-28", "A sigmoidal activation is bounded", source="pdf", page=18)
-bounded = fact28.part(hypotheses=[is_sigmoidal], conclusion=change <= 2 * xi / mu)
+bounded = fact28.part("1", [is_sigmoidal], change <= 2 * xi / mu)
 in_one_tail = ((t1 >= s) & (t2 >= s)) | ((t1 <= -s) & (t2 <= -s))
-tail = fact28.supplement("tail", hypotheses=[is_sigmoidal, in_one_tail], conclusion=change <= area)
+tail = fact28.supplement("tail", [is_sigmoidal, in_one_tail], change <= area)
 
 
 # %% [markdown]
@@ -355,9 +338,10 @@ def with_slope(slope):
 
 def compare(slower, faster, why):
     at = {WithSlope("F"): slower, WithSlope("G"): faster, a: a, b: b}
-    return tail.apply("increments", at, why, using=[], when=a <= b)
+    return so.apply("increments", why, ..., at=at, when=a <= b)
 
 
+so = proof_of(tail)
 rising = compare(with_slope(sp.S.Zero), sigma, r"$\sigma' \ge 0$.")
 right = compare(sigma, with_slope(roof), r"$\sigma'(t) \le \xi e^{-\mu t}$, since $|t| \ge t$.")
 left = compare(sigma, with_slope(roof.subs(t, -t)), r"$\sigma'(t) \le \xi e^{\mu t}$, since $|t| \ge -t$.")
@@ -369,25 +353,21 @@ display(rising, right, left)
 # %%
 small = abs(sigma(b) - sigma(a)) <= area
 tails = [
-    tail.derive(
-        sp.Implies((a <= b) & (a >= s), small), r"$e^{-\mu a} \le e^{-\mu s}$.", [rising, right], alone=True
-    ),
-    tail.derive(
-        sp.Implies((a <= b) & (b <= -s), small), r"$e^{\mu b} \le e^{-\mu s}$.", [rising, left], alone=True
-    ),
+    so(sp.Implies((a <= b) & (a >= s), small), r"$e^{-\mu a} \le e^{-\mu s}$.", rising, right),
+    so(sp.Implies((a <= b) & (b <= -s), small), r"$e^{\mu b} \le e^{-\mu s}$.", rising, left),
 ]
-display(*tails, tail.conclude("Let $a$ be the smaller of $t_1$ and $t_2$, and $b$ the larger.", using=tails))
+display(*tails, so.conclude("Let $a$ be the smaller of $t_1$ and $t_2$, and $b$ the larger.", *tails, ...))
 
 # %% [markdown]
 # With $s = 0$ this gives $|\sigma(t) - \sigma(0)| \le \xi/\mu$, which is why the paper's algorithm may truncate the labels there.
 # Fact 28 follows by going from $t_1$ to $t_2$ through the origin.
 
 # %%
+so = proof_of(bounded)
 halves = [
-    bounded.use(tail, {t1: end, t2: 0, s: 0}, f"${end}$ and 0 lie in one half-line.", using=[])
-    for end in (t1, t2)
+    so.use(tail, f"${end}$ and 0 lie in one half-line.", ..., at={t1: end, t2: 0, s: 0}) for end in (t1, t2)
 ]
-display(*halves, bounded.conclude("The triangle inequality.", using=halves))
+display(*halves, so.conclude("The triangle inequality.", *halves, ...))
 
 # %% [markdown]
 # Both bounds are sharp, since the ceiling is itself the slope of a sigmoidal activation. We test them on such a one, and on
@@ -405,7 +385,7 @@ for label, example, constants, start in (
     tail.instance(f"{label}, from {start} to 20", model | {s: start, t1: start, t2: 20})
 tail.instance(f"{label}, in the left tail", model | {s: 1, t1: -2, t2: -5})
 for part in (bounded, tail):
-    display(part.control("The constant is sharp.", conclusion=nudge * change <= part.conclusion.rhs))
+    display(part.control("The constant is sharp.", nudge * change <= part.conclusion.rhs))
 
 fact28.constant(r"Factor of $\xi/\mu$", printed=2, proved=2, sharp=2)
 card(fact28)
@@ -439,14 +419,14 @@ def same_loss(label):
 remark48 = Claim("dktz22/remark-48", "Shifting the activation and the labels", source="pdf", page=35)
 same_shape = sp.Eq(new(0), 0) & sp.Eq(new(t1) - new(t2), old(t1) - old(t2))
 shift = remark48.part(
-    hypotheses=[ForAll(t, sp.Eq(new(t), old(t) - old(0))), sp.Eq(new_y, y - old(0))],
-    conclusion=same_shape & same_loss(new_y),
+    "1", [ForAll(t, sp.Eq(new(t), old(t) - old(0))), sp.Eq(new_y, y - old(0))], same_shape & same_loss(new_y)
 )
-shape = shift.derive(same_shape, r"$\sigma(0)$ cancels in each difference.", using=[])
-residual = shift.lift(
-    sp.Eq(error(new, new_y), error(old, y)), "It cancels in the residual too. Take expectations.", using=[]
+so = proof_of(shift)
+shape = so(same_shape, r"$\sigma(0)$ cancels in each difference.", ...)
+residual = so.lift(
+    sp.Eq(error(new, new_y), error(old, y)), "It cancels in the residual too. Take expectations.", ...
 )
-display(shape, residual, shift.conclude("The loss is half of that expectation.", using=[shape, residual]))
+display(shape, residual, so.conclude("The loss is half of that expectation.", shape, residual, ...))
 
 # %% [markdown]
 # We test it on softplus, with Gaussian examples and the labels $y = |x_1|$. The control shifts the activation and forgets the
@@ -459,7 +439,7 @@ model = {old: sp.Lambda(t, softplus(t)), new: sp.Lambda(t, softplus(t) - softplu
 model |= {y: abs(x1), new_y: abs(x1) - softplus(0)}
 shift.instance("softplus on the line", model | {x: Gaussian(x1), w: [2], t1: 1, t2: -1})
 shift.instance("softplus in the plane", model | {x: Gaussian(x1, x2), w: [0, -1], t1: 0, t2: 3})
-display(shift.control("The labels have to move too.", conclusion=same_loss(y)))
+display(shift.control("The labels have to move too.", same_loss(y)))
 card(remark48)
 
 # %% [markdown]
@@ -471,11 +451,12 @@ card(remark48)
 my_activation = sp.tanh(t / 2)  # try sp.atan(t), whose slope decays too slowly
 my_tau, my_mu, my_xi = 0.39, 1, 2
 
+so = proof_of(sp.tanh(z))
 with exploring():
     require(getattr(my_activation, "free_symbols", None) == {t}, "the activation must be a formula in t.")
     require(min(my_tau, my_mu, my_xi) > 0, "the three constants must be positive.")
     floor, rate, ceiling = (sp.Rational(str(value)) for value in (my_tau, my_mu, my_xi))
-    slope = sp.diff(my_activation, t).replace(sp.tanh, lambda z: sp.tanh(z).rewrite(sp.exp))
+    slope = sp.diff(my_activation, t).replace(sp.tanh, lambda z: so.rewrite(sp.exp, "", *EVERY))
     conditions = {
         "Non-decreasing": sp.Ge(slope, 0, evaluate=False),
         "Floor": sp.Implies(abs(t) <= 1, slope >= floor),

@@ -12,37 +12,8 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    Converges,
-    Disk,
-    E,
-    Exists,
-    ForAll,
-    Gaussian,
-    HasDensity,
-    Integrable,
-    Only,
-    RandomVector,
-    Vector,
-    WithSlope,
-    axis,
-    card,
-    closed_form,
-    dimension,
-    dot,
-    equation,
-    expect,
-    exploring,
-    figure,
-    norm,
-    prove,
-    require,
-    show,
-    table,
-)
-from verify.neuron import Isotropic, Sigmoidal, Unbounded, WellBehaved, activation
+from verify import *
+from verify.neuron import *
 
 # %% [markdown]
 # ## Definition 2
@@ -96,19 +67,16 @@ L_new, R_new = sp.Symbol("L'", positive=True), sp.Symbol("R'", positive=True)
 x, u, v = RandomVector("x"), Vector("u"), Vector("v")
 
 remark = Claim("dktz22/remark-11", "The constants may be normalised", source="pdf", page=8)
-laws = remark.part(
-    "laws", hypotheses=[WellBehaved(x, L, R), L_new <= L, R_new <= R], conclusion=WellBehaved(x, L_new, R_new)
-)
+laws = remark.part("laws", [WellBehaved(x, L, R), L_new <= L, R_new <= R], WellBehaved(x, L_new, R_new))
 old, new = sp.Lambda(r, envelope), sp.Lambda(r, envelope.subs(L, L_new))
-higher = laws.derive(
-    ForAll(t, sp.Implies(t >= 0, old(t) <= new(t))), "The envelope rises.", using=[L_new <= L], alone=True
-)
+so = proof_of(laws)
+higher = so(ForAll(t, sp.Implies(t >= 0, old(t) <= new(t))), "The envelope rises.", L_new <= L)
 change = {"a": L, "p": R, "f": old, "b": L_new, "q": R_new, "g": new}
 steps = [
-    laws.apply("marginal-bounds", change, "On a line, keep the same density.", using=[higher]),
-    laws.apply("marginal-bounds-plane", change, "Likewise on a plane.", using=[higher]),
+    so.apply("marginal-bounds", "On a line, keep the same density.", higher, ..., at=change),
+    so.apply("marginal-bounds-plane", "Likewise on a plane.", higher, ..., at=change),
 ]
-display(higher, *steps, laws.conclude("With isotropy, this is Definition 2.", using=steps))
+so.conclude("With isotropy, this is Definition 2.", *steps, ...)
 
 # %% [markdown]
 # For the activations we take the normalised constants themselves.
@@ -119,13 +87,11 @@ sigma = WithSlope("sigma")
 
 sigmoids = remark.part(
     "sigmoidal",
-    hypotheses=[Sigmoidal(sigma, tau, mu, xi)],
-    conclusion=Sigmoidal(sigma, sp.Min(tau, 1), sp.Min(mu, 1), sp.Max(xi, 1)),
+    [Sigmoidal(sigma, tau, mu, xi)],
+    Sigmoidal(sigma, sp.Min(tau, 1), sp.Min(mu, 1), sp.Max(xi, 1)),
 )
 rectifiers = remark.part(
-    "unbounded",
-    hypotheses=[Unbounded(sigma, alpha, lam)],
-    conclusion=Unbounded(sigma, sp.Min(alpha, 1), sp.Max(lam, 1)),
+    "unbounded", [Unbounded(sigma, alpha, lam)], Unbounded(sigma, sp.Min(alpha, 1), sp.Max(lam, 1))
 )
 display(
     sigmoids.conclude(
@@ -153,19 +119,18 @@ equation(L, gaussian_floor)
 
 # %%
 z = RandomVector("x", law="gaussian")
-normal = remark.supplement("gaussian", hypotheses=[L <= gaussian_floor], conclusion=WellBehaved(z, L, R))
+normal = remark.supplement("gaussian", [L <= gaussian_floor], WellBehaved(z, L, R))
 bell = (gaussian.density, Gaussian(t).density)
 
-small = normal.derive(L <= sp.Rational(1, 6), r"$2\pi > 6$.")
-display(small)
+so = proof_of(normal)
+small = so(L <= sp.Rational(1, 6), r"$2\pi > 6$.", ...)
 points, roofs = ([x1, x2], [t]), []
 for point, density in zip(points, bell, strict=True):
     length = sp.sqrt(sum(each**2 for each in point))
     exponent = ForAll(point, L * length - length**2 / 2 <= L**2 / 2)
-    square = normal.derive(exponent, "The difference is $(r - L)^2/2$.", using=[], alone=True)
+    square = so(exponent, "The difference is $(r - L)^2/2$.")
     below = ForAll(point, density <= envelope.subs(r, length))
-    roofs.append(normal.derive(below, r"$e^{L^2/2} \le 1/L$.", using=[small, square], alone=True))
-    display(square, roofs[-1])
+    roofs.append(so(below, r"$e^{L^2/2} \le 1/L$.", small, square))
 
 # %% [markdown]
 # For the floor, each density falls with $r$, and the square lies within $r^2 \le 2R^2$.
@@ -174,8 +139,7 @@ for point, density in zip(points, bell, strict=True):
 bases = []
 for point, density in zip(points, bell, strict=True):
     above = ForAll(point, sp.Implies(sum(each**2 for each in point) <= 2 * R**2, density >= L))
-    bases.append(normal.derive(above, r"The density is at least $e^{-R^2}/(2\pi)$ there.", using=[]))
-display(*bases)
+    bases.append(so(above, r"The density is at least $e^{-R^2}/(2\pi)$ there.", ...))
 
 
 # %% [markdown]
@@ -188,42 +152,25 @@ def marginal(directions, point, law=z):
 
 
 unit, take = sp.Eq(norm(u), 1), r"Take that density for $\gamma$."
-with normal.suppose(unit):
-    standard = normal.apply(
-        "gaussian-line", {"z": z, u: u}, "The law is the same in every direction.", using=[]
-    )
-    density = normal.apply(
-        "gaussian", {"X": dot(u, z)}, "So its density is the bell curve.", using=[standard]
-    )
-    found = normal.exhibit(marginal([u], [t]), sp.Lambda(t, bell[1]), take, [roofs[1], bases[1], density])
-lines = normal.derive(sp.Implies(unit, marginal([u], [t])), "This holds for every $u$.", using=[found])
-display(standard, density, found, lines)
+with so.suppose(unit):
+    standard = so.apply("gaussian-line", "The law is the same in every direction.", ..., at={"z": z, u: u})
+    density = so.apply("gaussian", "So its density is the bell curve.", standard, ..., at={"X": dot(u, z)})
+    found = so.exhibit(marginal([u], [t]), sp.Lambda(t, bell[1]), take, roofs[1], bases[1], density, ...)
+lines = so(sp.Implies(unit, marginal([u], [t])), "This holds for every $u$.", found, ...)
 
 # %% [markdown]
 # Then take the plane of any two orthonormal vectors. Isotropy completes the definition.
 
 # %%
 frame = unit & sp.Eq(norm(v), 1) & sp.Eq(dot(u, v), 0)
-with normal.suppose(frame):
-    density = normal.apply(
-        "gaussian-plane", {"z": z, u: v, v: u}, "The two coordinates are independent.", using=[]
+with so.suppose(frame):
+    density = so.apply("gaussian-plane", "The two coordinates are independent.", ..., at={"z": z, u: v, v: u})
+    found = so.exhibit(
+        marginal([v, u], [x1, x2]), sp.Lambda((x1, x2), bell[0]), take, roofs[0], bases[0], density, ...
     )
-    found = normal.exhibit(
-        marginal([v, u], [x1, x2]), sp.Lambda((x1, x2), bell[0]), take, [roofs[0], bases[0], density]
-    )
-planes = normal.derive(
-    sp.Implies(frame, marginal([v, u], [x1, x2])), "This holds for every $u$ and $v$.", using=[found]
-)
-isotropic = normal.derive(
-    Isotropic(z), r"$u\cdot x$ is $\|u\|_2$ times a standard normal variable.", using=[]
-)
-display(
-    density,
-    found,
-    planes,
-    isotropic,
-    normal.conclude("This is Definition 2.", using=[lines, planes, isotropic]),
-)
+planes = so(sp.Implies(frame, marginal([v, u], [x1, x2])), "This holds for every $u$ and $v$.", found, ...)
+isotropic = so(Isotropic(z), r"$u\cdot x$ is $\|u\|_2$ times a standard normal variable.", ...)
+so.conclude("This is Definition 2.", lines, planes, isotropic, ...)
 
 # %% [markdown]
 # ## The disc
@@ -247,13 +194,13 @@ X, Y = dot(axis(1), x), dot(axis(2), x)
 on_plane, on_line = sp.Lambda((x1, x2), flat[0]), sp.Lambda(t, flat[1])
 planar, law = sp.Eq(dimension, 2), HasDensity(X, Y, on_plane)
 low, short = L <= 1 / (4 * sp.pi), R <= sp.sqrt(2)
-uniform = remark.supplement("disc", hypotheses=[planar, law, low, short], conclusion=WellBehaved(x, L, R))
+uniform = remark.supplement("disc", [planar, law, low, short], WellBehaved(x, L, R))
 reasons = ("The square lies in the disc.", r"For $|t| \le \sqrt2$ the chord is longer than 1.")
+so = proof_of(uniform)
 bounds = [
-    uniform.derive(ForAll(point, floor_and_envelope(density, point)), why, Only(low, short))
+    so(ForAll(point, floor_and_envelope(density, point)), why, low, short)
     for point, density, why in zip(points, flat, reasons, strict=True)
 ]
-display(*bounds)
 
 # %% [markdown]
 # It remains to see that they are the densities in *every* basis. In coordinates, a change of orthonormal basis is an orthogonal
@@ -275,28 +222,25 @@ def in_coordinates(first, second):
 
 def spelled(first, second):
     total, both = in_coordinates(first, second)
-    basis = uniform.apply("coordinates", {u: first, v: second}, "In the standard basis.", Only())
-    two = uniform.rewrite(sp.Eq(total, both), [planar], "There are two axes.", Only())
-    return uniform.derive(sp.Eq(dot(first, second), both), "In coordinates.", Only(basis, two))
+    basis = so.apply("coordinates", "In the standard basis.", at={u: first, v: second})
+    two = so.rewrite(sp.Eq(total, both), [planar], "There are two axes.")
+    return so(sp.Eq(dot(first, second), both), "In coordinates.", basis, two)
 
 
-with uniform.at_an_outcome():
+with so.at_an_outcome():
     along = {each: spelled(each, x) for each in (u, v)}
 lengths, angle = {each: spelled(each, each) for each in (u, v)}, spelled(u, v)
 
 orthogonal = sp.Eq(a**2 + b**2, 1) & sp.Eq(c**2 + h**2, 1) & sp.Eq(a * c + b * h, 0)
 image = (a * s + c * t, b * s + h * t)
-with uniform.suppose(orthogonal):
-    distance = uniform.derive(sp.Eq(image[0] ** 2 + image[1] ** 2, s**2 + t**2), "Expand.", [])
-    same = uniform.rewrite(
-        sp.Eq(on_plane(s, t), on_plane(*image)), [distance], "So the density is kept.", Only()
-    )
-invariant = uniform.generalise([a, b, c, h, s, t], same, "For every such matrix, and at every point.")
+with so.suppose(orthogonal):
+    distance = so(sp.Eq(image[0] ** 2 + image[1] ** 2, s**2 + t**2), "Expand.", ...)
+    same = so.rewrite(sp.Eq(on_plane(s, t), on_plane(*image)), [distance], "So the density is kept.")
+invariant = so.generalise([a, b, c, h, s, t], same, "For every such matrix, and at every point.")
 
 section = sp.Integral(on_plane(s, t), (t, -sp.oo, sp.oo))
-chord = uniform.derive(Converges(section) & sp.Eq(on_line(s), section), "Integrate along a chord.", Only())
-chords = uniform.generalise(s, chord, "For every chord.")
-display(along[u], distance, same, chord)
+chord = so(Converges(section) & sp.Eq(on_line(s), section), "Integrate along a chord.")
+chords = so.generalise(s, chord, "For every chord.")
 
 # %% [markdown]
 # So every orthonormal pair has the same density as the axes, and its first member has the marginal. A unit vector $(a, b)$ is the
@@ -306,29 +250,24 @@ display(along[u], distance, same, chord)
 def rotated(first, row, second, facts):
     """The densities of first·x and of its pair with `second`, which has the coefficients `row`."""
     matrix = dict(zip((a, b, c, h), (*coordinates(first), *row), strict=True))
-    rows = uniform.derive(orthogonal.subs(matrix), "The matrix is orthogonal.", facts)
-    kept = uniform.specialise(invariant, [*matrix.values(), s, t], "It keeps the density.", Only(rows))
-    kept = uniform.generalise([s, t], kept, "At every point.")
+    rows = so(orthogonal.subs(matrix), "The matrix is orthogonal.", *facts, ...)
+    kept = so.specialise(invariant, [*matrix.values(), s, t], "It keeps the density.", rows)
+    kept = so.generalise([s, t], kept, "At every point.")
     values = {"X": X, "Y": Y, "U": dot(first, x), "V": second, "p": on_plane, "q": on_plane, "g": on_line}
-    return uniform.apply(
-        "rotation", matrix | values, "Change the basis.", Only(law, rows, kept, *along.values())
-    )
+    return so.apply("rotation", "Change the basis.", law, rows, kept, *along.values(), at=matrix | values)
 
 
 u1, u2 = coordinates(u)
-with uniform.suppose(unit):
+with so.suppose(unit):
     turned = rotated(u, (-u2, u1), u1 * Y - u2 * X, [lengths[u]])
-    density = uniform.derive(HasDensity(dot(u, x), on_line), "Take the marginal.", Only(turned, chords))
-    found = uniform.exhibit(marginal([u], [t], x), on_line, take, Only(bounds[1], density))
-lines = uniform.derive(sp.Implies(unit, marginal([u], [t], x)), "This holds for every $u$.", Only(found))
-with uniform.suppose(frame):
+    density = so(HasDensity(dot(u, x), on_line), "Take the marginal.", turned, chords)
+    found = so.exhibit(marginal([u], [t], x), on_line, take, bounds[1], density)
+lines = so(sp.Implies(unit, marginal([u], [t], x)), "This holds for every $u$.", found)
+with so.suppose(frame):
     turned = rotated(v, (u1, u2), dot(u, x), [angle, *lengths.values()])
-    pair = uniform.derive(HasDensity(dot(v, x), dot(u, x), on_plane), "The pair's density.", Only(turned))
-    found = uniform.exhibit(marginal([v, u], [x1, x2], x), on_plane, take, Only(bounds[0], pair))
-planes = uniform.derive(
-    sp.Implies(frame, marginal([v, u], [x1, x2], x)), "This holds for every $u$ and $v$.", Only(found)
-)
-display(density, lines, pair, planes)
+    pair = so(HasDensity(dot(v, x), dot(u, x), on_plane), "The pair's density.", turned)
+    found = so.exhibit(marginal([v, u], [x1, x2], x), on_plane, take, bounds[0], pair)
+planes = so(sp.Implies(frame, marginal([v, u], [x1, x2], x)), "This holds for every $u$ and $v$.", found)
 
 # %% [markdown]
 # Isotropy takes two integrals over the disc, where $x_1$, $x_2$ and $x_1x_2$ have mean 0, and $x_1^2$ and $x_2^2$ have mean 1.
@@ -337,13 +276,12 @@ display(density, lines, pair, planes)
 form, moments = u1 * X + u2 * Y, []
 for power, value in ((1, 0), (2, u1**2 + u2**2)):
     own, spelt = dot(u, x) ** power, form**power
-    mean = uniform.derive(Integrable(spelt) & sp.Eq(E(spelt), value), "Against the density.", Only(law))
-    exists = uniform.apply("domination", {"X": own, "Y": spelt}, "The two are equal.", Only(mean, along[u]))
-    equal = uniform.lift(sp.Eq(own, spelt), "In coordinates.", Only(mean, exists, along[u]))
+    mean = so(Integrable(spelt) & sp.Eq(E(spelt), value), "Against the density.", law)
+    exists = so.apply("domination", "The two are equal.", mean, along[u], at={"X": own, "Y": spelt})
+    equal = so.lift(sp.Eq(own, spelt), "In coordinates.", mean, exists, along[u])
     moments += [mean, exists, equal]
-    display(equal, mean)
-isotropic = uniform.derive(Isotropic(x), "These are the two moments.", Only(*moments, lengths[u]))
-display(isotropic, uniform.conclude("This is Definition 2.", Only(lines, planes, isotropic)))
+isotropic = so(Isotropic(x), "These are the two moments.", *moments, lengths[u])
+so.conclude("This is Definition 2.", lines, planes, isotropic)
 
 # %% tags=["hide-input"]
 floors = {"Gaussian": gaussian_floor.subs(R, 1), "disc": 1 / (4 * sp.pi)}
@@ -441,13 +379,11 @@ sigmoids.instance("three times the ramp", {sigma: times(3, "ramp"), tau: 3, mu: 
 sigmoids.instance("a quarter of the ramp", {sigma: times(half**2, "ramp"), tau: half**2, mu: half, xi: half})
 sigmoids.control(
     r"$\xi$ may not be lowered to 1.",
-    conclusion=Sigmoidal(sigma, sp.Min(tau, 1), sp.Min(mu, 1), sp.Min(xi, 1)),
+    Sigmoidal(sigma, sp.Min(tau, 1), sp.Min(mu, 1), sp.Min(xi, 1)),
 )
 rectifiers.instance("three times ReLU", {sigma: times(3, "relu"), alpha: 3, lam: 3})
 rectifiers.instance("half of softplus", {sigma: times(half, "softplus"), alpha: half**2, lam: half})
-rectifiers.control(
-    r"$\lambda$ may not be lowered to 1.", conclusion=Unbounded(sigma, sp.Min(alpha, 1), sp.Min(lam, 1))
-)
+rectifiers.control(r"$\lambda$ may not be lowered to 1.", Unbounded(sigma, sp.Min(alpha, 1), sp.Min(lam, 1)))
 
 # %% [markdown]
 # ## The card

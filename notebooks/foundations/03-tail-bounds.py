@@ -13,28 +13,8 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    Disk,
-    E,
-    Enclosure,
-    Gaussian,
-    RandomVector,
-    Vector,
-    card,
-    closed_form,
-    dot,
-    equation,
-    expect,
-    exploring,
-    figure,
-    norm,
-    require,
-    show,
-    table,
-)
-from verify.neuron import WellBehaved
+from verify import *
+from verify.neuron import *
 
 # %% [markdown]
 # ## The statement
@@ -58,8 +38,8 @@ lengthwise, crosswise = (dot(direction, x) ** 2 * sp.exp(-b * abs(dot(v, x))) fo
 
 claim = Claim("dktz22/claim-36", "Second moments in a thin band", source="pdf", page=23)
 hypotheses = [WellBehaved(x, L, R), sp.Eq(norm(u), 1), sp.Eq(norm(v), 1), sp.Eq(dot(u, v), 0)]
-first = claim.part("1", hypotheses=hypotheses, conclusion=E(lengthwise) <= 8 / (L**4 * b))
-second = claim.part("2", hypotheses=hypotheses, conclusion=E(crosswise) <= 8 / (L**2 * b**3))
+first = claim.part("1", hypotheses, E(lengthwise) <= 8 / (L**4 * b))
+second = claim.part("2", hypotheses, E(crosswise) <= 8 / (L**2 * b**3))
 
 # %% [markdown]
 # ## Derivation
@@ -86,16 +66,18 @@ equation(half_line := 2 * sp.Integral(t**k * sp.exp(-c * t), (t, 0, sp.oo)), sp.
 
 # %%
 plane = {"over": [dot(u, x), dot(v, x)], "below": lambda s, t: sp.exp(-L * abs(s)) / L}
-step = first.envelope(lengthwise, r"The density of $(u\cdot x, v\cdot x)$ is at most $e^{-L|s|}/L$.", **plane)
-display(step, first.conclude("This is the first bound.", using=[step]))
+so = proof_of(first)
+step = so.envelope(lengthwise, r"The density of $(u\cdot x, v\cdot x)$ is at most $e^{-L|s|}/L$.", **plane)
+display(step, so.conclude("This is the first bound.", step, ...))
 
 # %% [markdown]
 # In $B$ the square $x_2^2$ meets the fast rate $b$ instead, and gives $4/b^3$. Inside the band $x_2^2$ is about $1/b^2$, which
 # accounts for the two further powers. The integral over $x_1$ gives $2/L$.
 
 # %%
-step = second.envelope(crosswise, "The same bound on the density.", **plane)
-display(step, second.conclude("This is the second bound.", using=[step]))
+so = proof_of(second)
+step = so.envelope(crosswise, "The same bound on the density.", **plane)
+display(step, so.conclude("This is the second bound.", step, ...))
 
 # %% [markdown]
 # ### A better second bound
@@ -105,12 +87,13 @@ display(step, second.conclude("This is the second bound.", using=[step]))
 
 # %%
 line = claim.supplement(
-    "line",
-    hypotheses=[WellBehaved(x, L, R), sp.Eq(norm(v), 1)],
-    conclusion=E(crosswise) <= 4 / (L * (b + L) ** 3),
+    "line", [WellBehaved(x, L, R), sp.Eq(norm(v), 1)], E(crosswise) <= 4 / (L * (b + L) ** 3)
 )
-step = line.envelope(crosswise, r"The density of $v\cdot x$ is at most $e^{-L|t|}/L$, so the two rates add.")
-display(step, line.conclude("This is the better bound.", using=[step]))
+so = proof_of(line)
+step = so.envelope(
+    crosswise, r"The density of $v\cdot x$ is at most $e^{-L|t|}/L$, so the two rates add.", *EVERY
+)
+display(step, so.conclude("This is the better bound.", step, ...))
 
 # %% [markdown]
 # ## The exact values
@@ -283,9 +266,9 @@ for label, model in models.items():
 
 # %%
 display(
-    first.control("Along the band the decay is not cubic.", conclusion=E(lengthwise) <= 8 / (L**4 * b**3)),
-    second.control("Across the band the decay is not quintic.", conclusion=E(crosswise) <= 8 / (L**2 * b**5)),
-    line.control("One more power is too many.", conclusion=E(crosswise) <= 4 / (L * (b + L) ** 4)),
+    first.control("Along the band the decay is not cubic.", E(lengthwise) <= 8 / (L**4 * b**3)),
+    second.control("Across the band the decay is not quintic.", E(crosswise) <= 8 / (L**2 * b**5)),
+    line.control("One more power is too many.", E(crosswise) <= 4 / (L * (b + L) ** 4)),
 )
 
 # %% [markdown]

@@ -12,25 +12,8 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    Definition,
-    Enclosure,
-    Exists,
-    Vector,
-    card,
-    dot,
-    equation,
-    evaluate,
-    exploring,
-    figure,
-    norm,
-    require,
-    show,
-    table,
-)
-from verify.neuron import DualNorm, WeightedNorm, across, along, angle, dual_norm, weighted_norm
+from verify import *
+from verify.neuron import *
 
 # %% [markdown]
 # ## Definition 10
@@ -44,9 +27,9 @@ W, half, nonzero = norm(w), sp.S.Half, sp.Ne(w, 0)
 u_w, v_w, v_dual = WeightedNorm(u, w), WeightedNorm(v, w), DualNorm(v, w)
 
 definition = Claim("dktz22/def-10", "The weighted norm and its dual", source="pdf", page=7)
-bound = definition.part("dual", hypotheses=[nonzero], conclusion=dot(u, v) <= u_w * v_dual)
-meanings = [bound.unfold(u_w, "The weighted norm."), bound.unfold(v_dual, "Its dual.")]
-display(*meanings)
+bound = definition.part("dual", [nonzero], dot(u, v) <= u_w * v_dual)
+so = proof_of(bound)
+meanings = [so.unfold(u_w, "The weighted norm."), so.unfold(v_dual, "Its dual.")]
 
 # %% [markdown]
 # The weights are the square roots of the two rates in [Claim 36](03-tail-bounds.ipynb), and
@@ -59,17 +42,17 @@ display(*meanings)
 
 # %% tags=["hide-input"]
 sides = {"along": along, "across": across}
-split = bound.derive(
+split = so(
     sp.Eq(dot(u, v), sum(dot(side(u, w), side(v, w)) for side in sides.values())),
     "A part along $w$ is orthogonal to a part across it.",
-    using=[],
+    ...,
 )
 schwarz = [
-    bound.apply("vector-cauchy-schwarz", {u: side(u, w), v: side(v, w)}, f"The parts {name} $w$.", using=[])
+    so.apply("vector-cauchy-schwarz", f"The parts {name} $w$.", ..., at={u: side(u, w), v: side(v, w)})
     for name, side in sides.items()
 ]
 why = "In each product the two weights cancel, and each entry of the maximum is at most the maximum."
-display(split, *schwarz, bound.conclude(why, using=[*meanings, split, *schwarz]))
+so.conclude(why, *meanings, split, *schwarz, ...)
 
 
 # %% [markdown]
@@ -83,11 +66,12 @@ def reaches(value):
     return Exists(u, sp.Eq(u_w, 1) & sp.Eq(dot(u, v), value))
 
 
-attained = definition.part("attained", hypotheses=[nonzero], conclusion=reaches(v_dual))
+attained = definition.part("attained", [nonzero], reaches(v_dual))
 v_along, v_across = norm(along(v, w)), norm(across(v, w))
 mostly_along = W * v_along >= v_across
 
 cases = []
+so = proof_of(attained)
 for case, corner, why in (
     (mostly_along & (dot(v, w) >= 0), w, r"Take $u = \|w\|_2^{1/2}\,w$."),
     (mostly_along & (dot(v, w) < 0), -w, r"Take $u = -\|w\|_2^{1/2}\,w$."),
@@ -97,9 +81,9 @@ for case, corner, why in (
         r"Take the part of $v$ across $w$, scaled to length $\|w\|_2^{1/2}$.",
     ),
 ):
-    with attained.suppose(case):
-        cases.append(attained.exhibit(reaches(v_dual), sp.sqrt(W) * corner, why, using=[]))
-display(*cases, attained.conclude("One of the three cases holds.", using=cases))
+    with so.suppose(case):
+        cases.append(so.exhibit(reaches(v_dual), sp.sqrt(W) * corner, why, ...))
+so.conclude("One of the three cases holds.", *cases, ...)
 
 # %% [markdown]
 # ### It is a norm
@@ -112,28 +96,24 @@ k = sp.Symbol("k", real=True)
 subadditive = WeightedNorm(u + v, w) <= u_w + v_w
 homogeneous = sp.Eq(WeightedNorm(k * u, w), abs(k) * u_w)
 definite = sp.Implies(sp.Eq(u_w, 0), sp.Eq(u, 0))
-is_norm = definition.part("norm", hypotheses=[nonzero], conclusion=subadditive & homogeneous & definite)
+is_norm = definition.part("norm", [nonzero], subadditive & homogeneous & definite)
 
+so = proof_of(is_norm)
 triangles = [
-    is_norm.apply("triangle", {u: side(u, w), v: side(v, w)}, f"The parts {name} $w$.", using=[])
+    so.apply("triangle", f"The parts {name} $w$.", ..., at={u: side(u, w), v: side(v, w)})
     for name, side in sides.items()
 ]
-added = is_norm.derive(subadditive, "Add them, with their weights.", using=triangles)
-display(*triangles, added)
+added = so(subadditive, "Add them, with their weights.", *triangles, ...)
 
 # %% tags=["hide-input"]
 scalings = [
-    is_norm.derive(
-        sp.Eq(norm(side(k * u, w)), abs(k) * norm(side(u, w))),
-        f"The part {name} $w$ is linear in $u$.",
-        using=[],
-    )
+    so(sp.Eq(norm(side(k * u, w)), abs(k) * norm(side(u, w))), f"The part {name} $w$ is linear in $u$.", ...)
     for name, side in sides.items()
 ]
-scaled = is_norm.derive(homogeneous, "Add them, with their weights.", using=scalings)
-vanishes = is_norm.derive(definite, "Both parts vanish, and $u$ is their sum.", using=[])
+scaled = so(homogeneous, "Add them, with their weights.", *scalings, ...)
+vanishes = so(definite, "Both parts vanish, and $u$ is their sum.", ...)
 why = "These are the three properties of a norm."
-display(*scalings, scaled, vanishes, is_norm.conclude(why, using=[added, scaled, vanishes]))
+so.conclude(why, added, scaled, vanishes, ...)
 
 # %% tags=["hide-input"]
 fig, axes = figure(columns=2, height=3.9)
@@ -176,19 +156,17 @@ weights, x_w = (W ** (-3 * half), W**-half), WeightedNorm(x, w)
 below, above = sp.Min(*weights) * norm(x) <= x_w, x_w <= sp.sqrt(2) * sp.Max(*weights) * norm(x)
 
 claim58 = Claim("dktz22/claim-58", "The weighted norm against the Euclidean norm", source="pdf", page=41)
-sandwich = claim58.part(hypotheses=[nonzero], conclusion=below & above)
+sandwich = claim58.part("1", [nonzero], below & above)
 a, b = norm(along(x, w)), norm(across(x, w))
-pythagoras = sandwich.derive(sp.Eq(norm(x) ** 2, a**2 + b**2), "The two parts are orthogonal.", using=[])
-planar = sandwich.derive(
+so = proof_of(sandwich)
+pythagoras = so(sp.Eq(norm(x) ** 2, a**2 + b**2), "The two parts are orthogonal.", ...)
+planar = so(
     (norm(x) <= a + b) & (a + b <= sp.sqrt(2) * norm(x)),
     r"For $a, b \ge 0$ we have $a^2 + b^2 \le (a + b)^2 \le 2(a^2 + b^2)$.",
-    using=[pythagoras],
-)
-display(
     pythagoras,
-    planar,
-    sandwich.conclude("Replace both weights by the smaller, or by the larger.", using=[planar]),
+    ...,
 )
+so.conclude("Replace both weights by the smaller, or by the larger.", planar, ...)
 
 # %% [markdown]
 # For $d \ge 2$ neither constant can be improved. The lower bound is an equality for $x$ along a long $w$, and the upper bound for
@@ -201,8 +179,8 @@ sandwich.instance("a short $w$ in space", {x: [1, -2, 3], w: [half, 0, half]})
 sandwich.instance("on a line", {x: [-2], w: [half]})
 
 nudge = 1 + sp.Rational(1, 10**6)
-display(sandwich.control("The lower constant is sharp.", conclusion=nudge * below.lhs <= x_w))
-display(sandwich.control("The upper constant is sharp.", conclusion=nudge * x_w <= above.rhs))
+display(sandwich.control("The lower constant is sharp.", nudge * below.lhs <= x_w))
+display(sandwich.control("The upper constant is sharp.", nudge * x_w <= above.rhs))
 claim58.constant("Lower bound", printed=1, proved=1, sharp=1)
 claim58.constant("Upper bound", printed=sp.sqrt(2), proved=sp.sqrt(2), sharp=sp.sqrt(2))
 
@@ -239,18 +217,12 @@ stretching = Definition(
 given = [sp.Ne(u, 0), sp.Ne(v, 0), sp.Ne(x, 0), Q >= 1, V <= Q]
 
 lemma59 = Claim(
-    "dktz22/lemma-59",
-    "Moving the base of the weighted norm",
-    source="pdf",
-    page=42,
-    paper_uses=["dktz22/claim-58"],
+    "dktz22/lemma-59", "Moving the base of the weighted norm", source="pdf", page=42, paper_uses=["claim-58"]
 )
 printed59 = lemma59.part(
-    hypotheses=[*given, U <= Q], conclusion=x_u / x_v <= sp.exp(Q ** (3 * half) * (4 * turning + stretching))
+    "1", [*given, U <= Q], x_u / x_v <= sp.exp(Q ** (3 * half) * (4 * turning + stretching))
 )
-sharp = lemma59.supplement(
-    "sharp", hypotheses=given, conclusion=x_u / x_v <= 1 + Q ** (3 * half) * (turning + stretching)
-)
+sharp = lemma59.supplement("sharp", given, x_u / x_v <= 1 + Q ** (3 * half) * (turning + stretching))
 sharp
 
 # %% [markdown]
@@ -261,19 +233,14 @@ sharp
 # %% tags=["hide-input"]
 e, f = Vector("e"), Vector("f")
 theta = sp.Symbol("theta", nonnegative=True)
-named = sharp.define(theta, angle(u, v), "The angle.")
-display(
-    named,
-    sharp.define(e, u / U, "The direction of $u$."),
-    sharp.define(f, v / V, "The direction of $v$."),
-)
-cosine = sharp.derive(sp.Eq(sp.cos(theta), dot(e, f)), "The definition of an angle.", using=[])
-chord = sharp.derive(sp.Eq(norm(e - f) ** 2, 2 - 2 * sp.cos(theta)), "Expand the square.", using=[cosine])
-arc = sharp.derive(
-    2 - 2 * sp.cos(theta) <= theta**2, r"Since $|\sin(\theta/2)| \le |\theta/2|$.", using=[], alone=True
-)
-near = sharp.derive(norm(e - f) <= theta, "A chord is shorter than its arc.", using=[chord, arc])
-display(cosine, chord, arc, near)
+so = proof_of(sharp)
+named = so.define(theta, angle(u, v), "The angle.")
+so.define(e, u / U, "The direction of $u$.")
+so.define(f, v / V, "The direction of $v$.")
+cosine = so(sp.Eq(sp.cos(theta), dot(e, f)), "The definition of an angle.", ...)
+chord = so(sp.Eq(norm(e - f) ** 2, 2 - 2 * sp.cos(theta)), "Expand the square.", cosine, ...)
+arc = so(2 - 2 * sp.cos(theta) <= theta**2, r"Since $|\sin(\theta/2)| \le |\theta/2|$.")
+near = so(norm(e - f) <= theta, "A chord is shorter than its arc.", chord, arc, ...)
 
 # %% [markdown]
 # So each of the two parts of $x$ changes its length by at most $\|e - f\|_2\|x\|_2$. The parts along the bases have lengths
@@ -281,13 +248,13 @@ display(cosine, chord, arc, near)
 
 # %% tags=["hide-input"]
 shift = norm(e - f) * norm(x)
-product = sharp.apply("vector-cauchy-schwarz", {u: e - f, v: x}, "Compare the two inner products.", using=[])
-moved_along = sharp.derive(
+product = so.apply("vector-cauchy-schwarz", "Compare the two inner products.", ..., at={u: e - f, v: x})
+moved_along = so(
     norm(along(x, u)) <= norm(along(x, v)) + shift,
     r"Since $e\cdot x = f\cdot x + (e - f)\cdot x$.",
-    using=[product],
+    product,
+    ...,
 )
-display(product, moved_along)
 
 # %% [markdown]
 # The part across $u$ is as long as the distance from $x$ to the line of $u$. Any point of that line bounds the distance, and we take
@@ -295,35 +262,36 @@ display(product, moved_along)
 
 # %% tags=["hide-input"]
 short = [
-    sharp.derive(
+    so(
         (norm(along(x, base)) <= norm(x)) & (norm(across(x, base)) <= norm(x)),
         "By Pythagoras, neither part is longer than the whole.",
-        using=[],
+        ...,
     )
     for base in (u, v)
 ]
-nearest = sharp.derive(
+nearest = so(
     sp.Eq(norm(x - dot(f, x) * e) ** 2, norm(across(x, u)) ** 2 + dot(e - f, x) ** 2),
     "Pythagoras again: the projection is the nearest point of the line.",
-    using=[],
+    ...,
 )
-detour = sharp.apply(
+detour = so.apply(
     "triangle",
-    {u: across(x, v), v: dot(f, x) * (f - e)},
     r"Go from $x$ to $(f\cdot x)\,e$ by way of $(f\cdot x)\,f$.",
-    using=[],
+    ...,
+    at={u: across(x, v), v: dot(f, x) * (f - e)},
 )
-leg = sharp.derive(
-    sp.Eq(norm(dot(f, x) * (f - e)), norm(along(x, v)) * norm(e - f)),
-    "The length of the second leg.",
-    using=[],
+leg = so(
+    sp.Eq(norm(dot(f, x) * (f - e)), norm(along(x, v)) * norm(e - f)), "The length of the second leg.", ...
 )
-moved_across = sharp.derive(
+moved_across = so(
     norm(across(x, u)) <= norm(across(x, v)) + shift,
     "Put these together.",
-    using=[short[1], nearest, detour, leg],
+    short[1],
+    nearest,
+    detour,
+    leg,
+    ...,
 )
-display(*short, nearest, detour, leg, moved_across)
 
 # %% [markdown]
 # ### Stretching, and the ratio
@@ -334,84 +302,73 @@ display(*short, nearest, detour, leg, moved_across)
 a_u, b_u, a_v, b_v = sp.symbols("a_u b_u a_v b_v", nonnegative=True)
 for base, lengths in ((u, (a_u, b_u)), (v, (a_v, b_v))):
     for length, (name, side) in zip(lengths, sides.items(), strict=True):
-        sharp.define(length, norm(side(x, base)), f"The length of the part {name} ${base}$.")
+        so.define(length, norm(side(x, base)), f"The length of the part {name} ${base}$.")
 
 
 def weigh(a, b, length):
     return a / length ** (3 * half) + b / length**half
 
 
-norms = sharp.derive(
-    sp.Eq(x_u, weigh(a_u, b_u, U)) & sp.Eq(x_v, weigh(a_v, b_v, V)), "Definition 10.", using=[]
-)
-small = sharp.derive(
-    (a_u <= norm(x)) & (b_u <= norm(x)), "Neither part is longer than $x$.", using=[short[0]]
-)
-close = sharp.derive(
+norms = so(sp.Eq(x_u, weigh(a_u, b_u, U)) & sp.Eq(x_v, weigh(a_v, b_v, V)), "Definition 10.", ...)
+small = so((a_u <= norm(x)) & (b_u <= norm(x)), "Neither part is longer than $x$.", short[0], ...)
+close = so(
     (a_u <= a_v + theta * norm(x)) & (b_u <= b_v + theta * norm(x)),
     "Turning changes each length by little.",
-    using=[near, moved_along, moved_across],
+    near,
+    moved_along,
+    moved_across,
+    ...,
 )
-display(norms, small, close)
 
 # %% [markdown]
 # Change the weights first, at the cost $\Delta$, and then the lengths, at the cost $\theta$ times each weight.
 
 # %% tags=["hide-input"]
-change = sharp.unfold(stretching, "The change in the two weights.")
+change = so.unfold(stretching, "The change in the two weights.")
 cost = theta * weigh(1, 1, V)
-reweighted = sharp.derive(
+reweighted = so(
     weigh(a_u, b_u, U) <= weigh(a_u, b_u, V) + stretching * norm(x),
     "Change the weights.",
-    using=[*given, small, change],
-    alone=True,
+    *given,
+    small,
+    change,
 )
-gap = sharp.derive(
-    x_u <= x_v + (cost + stretching) * norm(x),
-    "Change the lengths.",
-    using=[*given, norms, close, reweighted],
-    alone=True,
-)
-display(change, reweighted, gap)
+gap = so(x_u <= x_v + (cost + stretching) * norm(x), "Change the lengths.", *given, norms, close, reweighted)
 
 # %% [markdown]
 # Finally divide by $\|x\|_v$. Claim 58 keeps it away from 0, and this is where $Q^{3/2}$ enters.
 
 # %% tags=["hide-input"]
-compared = sharp.use(sandwich, {w: v}, "Claim 58, at the base $v$.", using=given)
-floor = sharp.derive(
+compared = so.use(sandwich, "Claim 58, at the base $v$.", *given, ..., at={w: v})
+floor = so(
     norm(x) <= Q ** (3 * half) * x_v,
     r"Both weights are at least $Q^{-3/2}$, since $\|v\|_2 \le Q$ and $Q \ge 1$.",
-    using=[*given, compared],
-    alone=True,
+    *given,
+    compared,
 )
-ratio = sharp.derive(
+ratio = so(
     x_u / x_v <= 1 + Q ** (3 * half) * (cost + stretching),
     r"Divide by $\|x\|_v$.",
-    using=[*given, gap, floor, change],
-    alone=True,
-)
-display(
-    compared,
+    *given,
+    gap,
     floor,
-    ratio,
-    sharp.conclude(r"Write out $\theta$.", using=[*given, ratio, floor, named], alone=True),
+    change,
 )
+so.conclude(r"Write out $\theta$.", *given, ratio, floor, named)
 
 # %% [markdown]
 # The printed lemma follows.
 
 # %% tags=["hide-input"]
 exponent = printed59.conclusion.rhs.args[0]
-ours = printed59.use(sharp, why="The bound just proved.")
-sign = printed59.derive(angle(u, v) >= 0, "An angle is not negative.", using=[])
-linear = printed59.derive(x_u / x_v <= 1 + exponent, r"So $\theta \le 4\theta$.", using=[ours, sign])
+so = proof_of(printed59)
+ours = so.use(sharp, "The bound just proved.")
+sign = so(angle(u, v) >= 0, "An angle is not negative.", ...)
+linear = so(x_u / x_v <= 1 + exponent, r"So $\theta \le 4\theta$.", ours, sign, ...)
 z = sp.Symbol("z", real=True)
-tangent = printed59.check(1 + z <= sp.exp(z), "The exponential lies above its tangent.")
-raised = printed59.derive(
-    1 + exponent <= sp.exp(exponent), "At the printed exponent.", using=[*given, tangent], alone=True
-)
-display(ours, sign, linear, tangent, raised, printed59.conclude("Chain the two.", using=[linear, raised]))
+tangent = so.check(1 + z <= sp.exp(z), "The exponential lies above its tangent.")
+raised = so(1 + exponent <= sp.exp(exponent), "At the printed exponent.", *given, tangent)
+so.conclude("Chain the two.", linear, raised, ...)
 
 # %% [markdown]
 # For $d \ge 2$ the constant 1 is the best possible; this rests on SymPy's limits, and not on the kernel. Take $\|u\|_2 = \|v\|_2 = Q$ and $x$ along $v$. The ratio is then $\cos\theta + Q\sin\theta$, and our
@@ -457,9 +414,9 @@ attained.instance("$v = 0$", {v: [0, 0], w: [3, 4]})
 smaller = nudge * dot(u, v) <= u_w * v_dual
 summed = v_along * W ** (3 * half) + v_across * W**half
 display(
-    is_norm.control("The triangle inequality can be strict.", conclusion=sp.Eq(*subadditive.args)),
-    bound.control("No smaller dual will do: take $u = w$.", conclusion=smaller, at=space | {u: space[w]}),
-    attained.control("The dual is a maximum, and not a sum.", conclusion=reaches(summed)),
+    is_norm.control("The triangle inequality can be strict.", sp.Eq(*subadditive.args)),
+    bound.control("No smaller dual will do: take $u = w$.", smaller, at=space | {u: space[w]}),
+    attained.control("The dual is a maximum, and not a sum.", reaches(summed)),
 )
 
 
@@ -485,8 +442,8 @@ table(["Vectors", r"$\|x\|_u/\|x\|_v$", "Our bound", "Printed bound"], rows, dig
 
 # %% tags=["hide-input"]
 halved = Q ** (3 * half) * (turning / 2 + stretching)
-printed59.control("The constant 1/2 is too small.", conclusion=x_u / x_v <= sp.exp(halved))
-sharp.control("The constant 1/2 is too small.", conclusion=x_u / x_v <= 1 + halved)
+printed59.control("The constant 1/2 is too small.", x_u / x_v <= sp.exp(halved))
+sharp.control("The constant 1/2 is too small.", x_u / x_v <= 1 + halved)
 
 # %% [markdown]
 # ## The cards

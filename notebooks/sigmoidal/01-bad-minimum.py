@@ -22,39 +22,8 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    Definition,
-    E,
-    Enclosure,
-    Exists,
-    ForAll,
-    Gaussian,
-    HasSlope,
-    Integrable,
-    Only,
-    Random,
-    RandomVector,
-    StandardGaussian,
-    Vector,
-    WithSlope,
-    axis,
-    card,
-    closed_form,
-    dot,
-    equation,
-    evaluate,
-    expect,
-    exploring,
-    figure,
-    norm,
-    recall,
-    require,
-    show,
-    table,
-)
-from verify.neuron import Loss, Sigmoidal, activation
+from verify import *
+from verify.neuron import *
 
 # %% [markdown]
 # ## The printed construction
@@ -122,11 +91,7 @@ equation(r"F(u) \ge \tfrac12 \iff \epsilon \le " + sp.latex(threshold), digits[:
 
 # %% tags=["hide-input"]
 claim = Claim(
-    "dktz22/prop-9",
-    "The plain square loss has bad local minima",
-    source="pdf",
-    page=7,
-    aliases=["dktz22/prop-24"],
+    "dktz22/prop-9", "The plain square loss has bad local minima", source="pdf", page=7, aliases=["prop-24"]
 )
 x, y, (e, q, u, v) = RandomVector("x"), Random("y"), map(Vector, "equv")
 level = (1 + sp.sqrt(sp.pi / 2) * sp.erf(h / sp.sqrt(2)) / h) / 2
@@ -136,13 +101,14 @@ thin, core, balance, root = (
     sp.Eq(sp.exp(-(a**2) / 2), level),
     sp.sqrt(-2 * sp.log(level)),
 )
-chosen = claim.supplement("core", hypotheses=[thin], conclusion=Exists(a, core & balance))
-between = chosen.derive((level < 1) & (level >= sp.exp(-(h**2) / 8)), r"It is about $1 - h^2/12$.")
+chosen = claim.supplement("core", [thin], Exists(a, core & balance))
+so = proof_of(chosen)
+between = so((level < 1) & (level >= sp.exp(-(h**2) / 8)), r"It is about $1 - h^2/12$.", *EVERY)
 b = sp.Symbol("b", positive=True)
-solved = chosen.define(b, root, "Solve for $a$.")
-meets = chosen.derive((core & balance).subs(a, b), "Take logarithms.", [between, solved])
-found = chosen.exhibit(chosen.conclusion, b, "Take $a = b$.", Only(meets))
-chosen.conclude("That is the statement.", Only(found))
+solved = so.define(b, root, "Solve for $a$.")
+meets = so((core & balance).subs(a, b), "Take logarithms.", between, solved, ...)
+found = so.exhibit(chosen.conclusion, b, "Take $a = b$.", meets)
+so.conclude("That is the statement.", found)
 display(between, solved, meets, found)
 
 # %% [markdown]
@@ -170,80 +136,71 @@ def signs(t):
     return sp.Piecewise((-1, t <= -2 * h), (1, t <= -a), (-1, t < 0), (1, t < a), (-1, t < 2 * h), (1, True))
 
 
-def naming(part):
+def naming(so):
     """Short names for the steps."""
-    part.define(neuron, ramp, "The ramp.")
-    part.define(u, trap, "The trap.")
-    return part
+    so.define(neuron, ramp, "The ramp.")
+    so.define(u, trap, "The trap.")
+    return so
 
 
 def centred(term):
     return Integrable(term) & sp.Eq(E(term), 0)
 
 
-def on_the_line(part):
-    standard = part.apply(
-        "gaussian-line", {"z": x, "u": e}, "The coordinate along $e$.", Only(gaussian, unit)
-    )
-    return part.apply("gaussian", {"X": coordinate}, "Its density.", Only(standard))
+def on_the_line(so):
+    standard = so.apply("gaussian-line", "The coordinate along $e$.", gaussian, unit, at={"z": x, "u": e})
+    return so.apply("gaussian", "Its density.", standard, at={"X": coordinate})
 
 
-def in_either_case(part, estimate, *facts):
+def in_either_case(so, estimate, *facts):
     """Conclude from an estimate in the plane of q and e, or on their common line."""
-    display(part.define(rest, q - dot(q, e) * e, "The part across $e$."))
+    display(so.define(rest, q - dot(q, e) * e, "The part across $e$."))
     cases, other = [], rest / norm(rest)
     for case, point, forms in [
         (sp.Ne(rest, 0), (s, t), [dot(other, x), coordinate]),
         (sp.Eq(rest, 0), (t,), [coordinate]),
     ]:
-        with part.suppose(case):
+        with so.suppose(case):
             frame = {"z": x, "u": other, "v": e}
             density = (
-                part.apply("gaussian-plane", frame, "The two coordinates.", Only(gaussian, unit))
+                so.apply("gaussian-plane", "The two coordinates.", gaussian, unit, at=frame)
                 if s in point
-                else on_the_line(part)
+                else on_the_line(so)
             )
             steps = estimate(point, forms, dot(q, e) * t + (norm(rest) * s if s in point else 0), density)
-            cases.append(part.derive(part.conclusion, "Combine these.", Only(*steps, *facts)))
+            cases.append(so(so.conclusion, "Combine these.", *steps, *facts))
         display(density, *steps, cases[-1])
-    return part.conclude("In either case.", Only(*cases))
+    return so.conclude("In either case.", *cases)
 
 
 labelled, at_trap = sp.Eq(y, signs(coordinate)), RampGradient(trap, x, y)
 setting, guess = [gaussian, unit, thin, core, balance, labelled], dot(u, x)
-stationary = naming(claim.supplement("stationary", hypotheses=setting, conclusion=sp.Eq(dot(at_trap, q), 0)))
+so = proof_of(claim.supplement("stationary", setting, sp.Eq(dot(at_trap, q), 0)))
+stationary = naming(so)
 push, field = ((neuron(guess) - y) * neuron.slope(guess) * each for each in (dot(q, x), x))
 force = sp.Piecewise(
     (0, abs(t) > h), (-t / h - 1, t <= -a), (-t / h + 1, t < 0), (-t / h - 1, t < a), (-t / h + 1, True)
 )
 acting = Random("g")
-display(stationary.define(acting, force.subs(t, coordinate), "The residual times the slope."))
-stationary.derive(Integrable(dot(q, field)), "The gradient exists.", Only())
-along_e = stationary.derive(
-    centred(acting * coordinate),
-    "Integrate, and use the equation of $a$.",
-    Only(on_the_line(stationary), core, balance),
+so = proof_of(stationary)
+display(so.define(acting, force.subs(t, coordinate), "The residual times the slope."))
+so(Integrable(dot(q, field)), "The gradient exists.")
+along_e = so(
+    centred(acting * coordinate), "Integrate, and use the equation of $a$.", on_the_line(so), core, balance
 )
-meaning = stationary.unfold(at_trap, along=q, using=Only())
-inserted = stationary.derive(
-    sp.Eq((neuron(guess) - y) * neuron.slope(guess), acting), "Insert the labels.", Only(labelled, core)
-)
+meaning = so.unfold(at_trap, along=q)
+inserted = so(sp.Eq((neuron(guess) - y) * neuron.slope(guess), acting), "Insert the labels.", labelled, core)
 display(meaning, inserted, along_e)
 
 
 def balanced(point, forms, error, density):
-    means = [
-        stationary.derive(centred(acting * other), "It is odd in $s$.", Only(density, core))
-        for other in forms[:-1]
-    ]
-    split = stationary.derive(
-        sp.Eq(dot(q, x), error := sp.Lambda(point, error)(*forms)), "In these coordinates.", Only()
-    )
+    means = [so(centred(acting * other), "It is odd in $s$.", density, core) for other in forms[:-1]]
+    split = so(sp.Eq(dot(q, x), error := sp.Lambda(point, error)(*forms)), "In these coordinates.")
     parts = sum(acting * each for each in sp.Add.make_args(error))
-    return [*means, stationary.lift(sp.Eq(push, parts), "Multiply the two.", Only(inserted, split))]
+    return [*means, so.lift(sp.Eq(push, parts), "Multiply the two.", inserted, split)]
 
 
-in_either_case(stationary, balanced, meaning, along_e)
+in_either_case(so, balanced, meaning, along_e)
 
 # %% [markdown]
 # ### The Hessian
@@ -257,11 +214,13 @@ close, near = (
     [8 * delta <= 1, norm(q) <= delta**3],
     abs(F(trap + q) - F(trap) - curvature / 2) <= 3 * delta * norm(q) ** 2,
 )
-hessian = naming(claim.supplement("hessian", hypotheses=[*setting, *close], conclusion=near))
+so = proof_of(claim.supplement("hessian", [*setting, *close], near))
+hessian = naming(so)
 m, remainder = sp.Symbol("m", real=True), sp.Function("D", real=True)
 parabola = (neuron(t) - m) ** 2 / 2 + (neuron(t) - m) * neuron.slope(t) * z + neuron.slope(t) ** 2 * z**2 / 2
+so = proof_of(hessian)
 display(
-    hessian.define(
+    so.define(
         remainder,
         sp.Lambda((t, z, m), (neuron(t + z) - m) ** 2 / 2 - parabola),
         "The error of the parabola, for a label $m$.",
@@ -286,33 +245,24 @@ def exact(gap):
 
 
 either = sp.Implies(exact(m) & (abs(m) <= 2 * z**2), (m <= allowance(t, z)) & (-m <= allowance(t, z)))
-rule = hessian.generalise(m, hessian.derive(either, r"Else $|z| > \delta^2$, or $t$ is near a kink.", Only()))
-with hessian.suppose(agrees(t, m)):
+rule = so.generalise(m, so(either, r"Else $|z| > \delta^2$, or $t$ is near a kink."))
+with so.suppose(agrees(t, m)):
     halves = [
-        hessian.derive(exact(remainder(t, z, m)), "No kink is crossed.", Only()),
-        hessian.derive(abs(remainder(t, z, m)) <= 2 * z**2, "Piece by piece.", Only()),
+        so(exact(remainder(t, z, m)), "No kink is crossed."),
+        so(abs(remainder(t, z, m)) <= 2 * z**2, "Piece by piece."),
     ]
-    pointwise = hessian.specialise(
-        rule,
-        remainder(t, z, m),
-        r"Unless $t$ is near a kink, crossing one needs $|z| > \delta^2$.",
-        Only(*halves),
+    pointwise = so.specialise(
+        rule, remainder(t, z, m), r"Unless $t$ is near a kink, crossing one needs $|z| > \delta^2$.", *halves
     )
-labels = hessian.derive(
-    agrees(guess, y), "Around both kinks the label is the sign of $t$.", Only(labelled, core)
-)
-with hessian.at_an_outcome(labels):
-    there = hessian.specialise(
-        hessian.generalise([t, z, m], pointwise), [guess, dot(q, x), y], "At our point.", Only()
-    )
-bounded = hessian.derive(abs(y) <= 1, "The labels are bounded.", Only(labels))
-hessian.derive(Integrable(push), r"It is at most $2|q\cdot x|$.", Only(gaussian, bounded))
+labels = so(agrees(guess, y), "Around both kinks the label is the sign of $t$.", labelled, core)
+with so.at_an_outcome(labels):
+    there = so.specialise(so.generalise([t, z, m], pointwise), [guess, dot(q, x), y], "At our point.")
+bounded = so(abs(y) <= 1, "The labels are bounded.", labels)
+so(Integrable(push), r"It is at most $2|q\cdot x|$.", gaussian, bounded)
 error = remainder(guess, dot(q, x), y)
 sides = [
-    hessian.lift(
-        side * error <= allowance(guess, dot(q, x)),
-        "Take expectations, for either sign.",
-        Only(there, gaussian),
+    so.lift(
+        side * error <= allowance(guess, dot(q, x)), "Take expectations, for either sign.", there, gaussian
     )
     for side in (1, -1)
 ]
@@ -322,36 +272,33 @@ display(*halves, pointwise, labels, sides[0])
 # The kinks are rarely near, since the density is below $2/5$ and the two intervals have length $4h\delta^2$. The fourth moment of $z$ is $3\|q\|_2^4$, and the linear term vanishes.
 
 # %% tags=["hide-input"]
-rare = hessian.envelope(
+rare = so.envelope(
     at_a_kink(coordinate / h),
     "The density is at most $2/5$.",
+    on_the_line(so),
+    close[0],
     below=lambda _: sp.Rational(2, 5),
-    using=Only(on_the_line(hessian), close[0]),
 )
-fourth = hessian.derive(
-    sp.Eq(E(dot(q, x) ** 4), 3 * norm(q) ** 4), "The fourth moment of a Gaussian.", Only(gaussian)
+fourth = so(sp.Eq(E(dot(q, x) ** 4), 3 * norm(q) ** 4), "The fourth moment of a Gaussian.", gaussian)
+schwarz = so.apply(
+    "cauchy-schwarz", "For the first term.", gaussian, at={"X": at_a_kink(guess), "Y": dot(q, x) ** 2}
 )
-schwarz = hessian.apply(
-    "cauchy-schwarz", {"X": at_a_kink(guess), "Y": dot(q, x) ** 2}, "For the first term.", Only(gaussian)
-)
-same = hessian.lift(
-    sp.Eq(at_a_kink(guess) ** 2, at_a_kink(coordinate / h)), "An indicator is its own square.", Only()
-)
-small = hessian.derive(
+same = so.lift(sp.Eq(at_a_kink(guess) ** 2, at_a_kink(coordinate / h)), "An indicator is its own square.")
+small = so(
     E(at_a_kink(guess) * dot(q, x) ** 2) <= 11 * delta * norm(q) ** 2 / 10,
     r"$3\cdot\frac25\cdot4h < 1.1^2$.",
-    Only(rare, fourth, schwarz, same, thin, close[0]),
+    rare,
+    fourth,
+    schwarz,
+    same,
+    thin,
+    close[0],
 )
-exists = hessian.derive(Integrable(field), "The gradient exists.", Only(gaussian, bounded))
-flat = hessian.use(stationary, why="The gradient vanishes.", using=Only(exists))
-linear = hessian.derive(
-    sp.Eq(E(push), 0),
-    "That is the linear term.",
-    Only(flat, hessian.unfold(at_trap, along=q, using=Only(exists))),
-)
-total = hessian.conclude(
-    r"$\|q\|_2^2/\delta^4 \le \delta^2$, and $2.2 + 6\delta < 3$.",
-    Only(*sides, small, fourth, linear, *close),
+exists = so(Integrable(field), "The gradient exists.", gaussian, bounded)
+flat = so.use(stationary, "The gradient vanishes.", exists)
+linear = so(sp.Eq(E(push), 0), "That is the linear term.", flat, so.unfold(at_trap, "", exists, along=q))
+total = so.conclude(
+    r"$\|q\|_2^2/\delta^4 \le \delta^2$, and $2.2 + 6\delta < 3$.", *sides, small, fourth, linear, *close
 )
 display(rare, fourth, schwarz, small, linear, total)
 
@@ -359,25 +306,22 @@ display(rare, fourth, schwarz, small, linear, total)
 # That Hessian is semidefinite on its face. It is in fact definite: the box $|e\cdot x| \le h$, of half-length 1 across $e$, is enough to show it.
 
 # %% tags=["hide-input"]
-definite = claim.supplement(
-    "definite", hypotheses=[gaussian, unit, thin], conclusion=curvature >= h**3 * norm(q) ** 2 / 9
-)
+definite = claim.supplement("definite", [gaussian, unit, thin], curvature >= h**3 * norm(q) ** 2 / 9)
 
 
 def boxed(point, forms, error, density):
     inside, height = ((abs(t) <= h) & (abs(s) <= 1), 11) if s in point else (abs(t) <= h, 3)
     term = sp.Lambda(point, error**2 * sp.Piecewise((1, inside), (0, True)))(*forms)
-    smaller = definite.lift(term <= curvature.args[0], "Keep only the box.", Only(gaussian))
+    smaller = so.lift(term <= curvature.args[0], "Keep only the box.", gaussian)
     why = f"The density is at least $1/{height}$ there."
     return [
         smaller,
-        definite.floor(
-            term, why, over=forms, above=lambda *_: sp.Rational(1, height), using=Only(density, thin)
-        ),
+        so.floor(term, why, density, thin, over=forms, above=lambda *_: sp.Rational(1, height)),
     ]
 
 
-in_either_case(definite, boxed, unit, thin)
+so = proof_of(definite)
+in_either_case(so, boxed, unit, thin)
 
 # %% [markdown]
 # ### The trap
@@ -389,29 +333,24 @@ in_either_case(definite, boxed, unit, thin)
 radius = (h**3 / 100) ** 3
 grows = sp.Implies(norm(q) <= radius, F(trap + q) >= F(trap) + h**3 * norm(q) ** 2 / 40)
 values = (F(-trap) <= 4 * h) & (F(trap) >= 1)
-built = naming(
-    claim.supplement("construction", hypotheses=setting, conclusion=values & sp.Eq(at_trap, 0) & grows)
-)
+so = proof_of(claim.supplement("construction", setting, values & sp.Eq(at_trap, 0) & grows))
+built = naming(so)
 in_band = sp.Piecewise((1, abs(coordinate) < 2 * h), (0, True))
+so = proof_of(built)
 steps = [
-    built.envelope(
-        in_band,
-        "The density is at most $2/5$.",
-        below=lambda _: sp.Rational(2, 5),
-        using=Only(on_the_line(built)),
-    ),
-    built.lift((neuron(dot(-trap, x)) - y) ** 2 <= 4 * in_band, "At $v$.", Only(labelled, core)),
-    built.lift((neuron(guess) - y) ** 2 >= 4 - 4 * in_band, "At $u$.", Only(labelled, core)),
+    so.envelope(in_band, "The density is at most $2/5$.", on_the_line(so), below=lambda _: sp.Rational(2, 5)),
+    so.lift((neuron(dot(-trap, x)) - y) ** 2 <= 4 * in_band, "At $v$.", labelled, core),
+    so.lift((neuron(guess) - y) ** 2 >= 4 - 4 * in_band, "At $u$.", labelled, core),
 ]
-both = built.derive(values, r"Halve them, with $h \le 1/4$.", Only(*steps, thin))
-flat = built.use(stationary, {q: at_trap}, "In the direction of the gradient itself.", using=[])
-with built.suppose(norm(q) <= radius):
+both = so(values, r"Halve them, with $h \le 1/4$.", *steps, thin)
+flat = so.use(stationary, "In the direction of the gradient itself.", ..., at={q: at_trap})
+with so.suppose(norm(q) <= radius):
     bounds = [
-        built.use(definite, why="The curvature.", using=Only(gaussian, unit, thin)),
-        built.use(hessian, {delta: h**3 / 100}, "The remainder.", using=Only(gaussian, thin)),
+        so.use(definite, "The curvature.", gaussian, unit, thin),
+        so.use(hessian, "The remainder.", gaussian, thin, at={delta: h**3 / 100}),
     ]
-    rise = built.derive(grows.args[1], "$1/18 - 3/100 > 1/40$.", Only(*bounds))
-display(*steps, both, flat, *bounds, rise, built.conclude("Collect these.", Only(both, flat, rise)))
+    rise = so(grows.args[1], "$1/18 - 3/100 > 1/40$.", *bounds)
+display(*steps, both, flat, *bounds, rise, so.conclude("Collect these.", both, flat, rise))
 
 # %% [markdown]
 # Proposition 24 follows with $h = \epsilon/4$ and $e = \mathbf e_1$, in any dimension. We write the condition on the Hessian as the expansion above, whose
@@ -436,55 +375,54 @@ def expansion(w=u):
 
 
 bad = Sigmoidal(sigma, tau, mu, xi) & binary & (general(v) <= eps) & minimum(general) & (general(u) >= half)
-first = claim.part(
-    "1", hypotheses=hypotheses, conclusion=Exists([sigma.function, sigma.slope, tau, mu, xi, y, u, v, b], bad)
-)
+first = claim.part("1", hypotheses, Exists([sigma.function, sigma.slope, tau, mu, xi, y, u, v, b], bad))
 bad = binary & (F(v) <= C * eps) & sp.Eq(RampGradient(u, x, y), 0) & expansion() & minimum(F) & (F(u) >= half)
-restated = claim.part("prop-24", constants=[C], hypotheses=hypotheses, conclusion=Exists([y, u, v, b], bad))
+restated = claim.part("prop-24", hypotheses, Exists([y, u, v, b], bad), constants=[C])
 
 
+so = proof_of(restated)
 named = [
-    restated.define(C, 1, r"The constant of $O(\epsilon)$."),
-    restated.define(h, eps / 4, "The width."),
-    restated.define(e, axis(1), "The direction."),
+    so.define(C, 1, r"The constant of $O(\epsilon)$."),
+    so.define(h, eps / 4, "The width."),
+    so.define(e, axis(1), "The direction."),
 ]
-named.append(restated.obtain(a, restated.use(chosen, why="There is a core.", using=[]), "Take it."))
-possible = restated.exhibit(
-    Exists(y, labelled), signs(coordinate), "The labels are a function of $x$.", Only()
-)
-named.append(restated.obtain(y, possible, "Take these labels."))
-met = restated.derive(
-    unit & thin & binary & (abs(y) <= 1), "They are as required.", Only(named[1], named[-1], eps <= 1)
-)
-moments = restated.derive(
-    Integrable(dot(q, x) ** 2), "So the loss and its derivatives exist.", Only(gaussian)
-)
-made = restated.use(built, why="The construction.", using=Only(met, moments))
-local = restated.derive(minimum(F, trap).subs(b, radius), "So $u$ is a local minimum.", Only(made))
-expanded = restated.use(hessian, why="The Hessian.", using=Only(met, moments), when=sp.And(*close))
-every = restated.derive(expansion(trap), r"For every $q$ and $\delta$.", Only(expanded))
-found = restated.exhibit(
+named.append(so.obtain(a, so.use(chosen, "There is a core.", ...), "Take it."))
+possible = so.exhibit(Exists(y, labelled), signs(coordinate), "The labels are a function of $x$.")
+named.append(so.obtain(y, possible, "Take these labels."))
+met = so(unit & thin & binary & (abs(y) <= 1), "They are as required.", named[1], named[-1], eps <= 1)
+moments = so(Integrable(dot(q, x) ** 2), "So the loss and its derivatives exist.", gaussian)
+made = so.use(built, "The construction.", met, moments)
+local = so(minimum(F, trap).subs(b, radius), "So $u$ is a local minimum.", made)
+expanded = so.use(hessian, "The Hessian.", met, moments, when=sp.And(*close))
+every = so(expansion(trap), r"For every $q$ and $\delta$.", expanded)
+found = so.exhibit(
     restated.conclusion,
     [y, trap, -trap, radius],
     "Take these labels, and $u = -v = -e/h$.",
-    Only(*named[:2], met, moments, made, local, every),
+    *named[:2],
+    met,
+    moments,
+    made,
+    local,
+    every,
 )
-restated.conclude("That is the statement.", Only(found))
+so.conclude("That is the statement.", found)
 display(*named, made, local, every)
 
 # %% [markdown]
 # Proposition 9 follows, since the ramp is sigmoidal. The vector $v$ shows that the labels are $\epsilon$-corrupted.
 
 # %% tags=["hide-input"]
-found = first.use(restated, why="Proposition 24, whose constant is 1.", using=[])
+so = proof_of(first)
+found = so.use(restated, "Proposition 24, whose constant is 1.", ...)
 for name in (y, u, v, b):
-    found = first.obtain(name, found, "As it provides.")
-shape = first.use(recall("dktz22/figure-1#ramp-sharp"), why="The ramp is sigmoidal.", using=Only())
+    found = so.obtain(name, found, "As it provides.")
+shape = so.use("dktz22/figure-1#ramp-sharp", "The ramp is sigmoidal.")
 example = [sp.Lambda(t, r(t)), sp.Lambda(t, slope(t)), 1, 1, sp.E, y, u, v, b]
-found = first.exhibit(
-    first.conclusion, example, "Take the ramp, and the same labels and vectors.", Only(*first.steps[1:])
+found = so.exhibit(
+    first.conclusion, example, "Take the ramp, and the same labels and vectors.", *first.steps[1:]
 )
-first.conclude("That is the statement.", Only(found))
+so.conclude("That is the statement.", found)
 display(shape, found)
 
 # %% [markdown]
@@ -508,15 +446,15 @@ table(["$h$", "$a/h$", "$F(v)$", "$F(u)$"], rows, digits=6)
 
 # %% tags=["hide-input"]
 wide = models[0] | {q: [tenth], eps: 1, u: trap, v: -trap}
-chosen.control("The core is wider than $h/3$.", conclusion=a <= h / 3, at=wide)
+chosen.control("The core is wider than $h/3$.", a <= h / 3, at=wide)
 stationary.control("Another core leaves a gradient.", drop=balance, at=wide | {a: tenth**2})
 hessian.control(
     "The expansion is not exact for every step.", drop=close[1], at=wide | {q: [40], delta: tenth**4}
 )
-definite.control("The curvature along $e$ is of order $h^3$.", conclusion=curvature >= h**2 * norm(q) ** 2)
-built.control("$F(v)$ is above $h$.", conclusion=F(-trap) <= h)
-first.control("The minimum is not global.", conclusion=F(u) <= F(v), at=wide)
-restated.control(r"The printed sign, $\nabla^2 F(u) \preceq 0$.", conclusion=curvature <= 0, at=wide)
+definite.control("The curvature along $e$ is of order $h^3$.", curvature >= h**2 * norm(q) ** 2)
+built.control("$F(v)$ is above $h$.", F(-trap) <= h)
+first.control("The minimum is not global.", F(u) <= F(v), at=wide)
+restated.control(r"The printed sign, $\nabla^2 F(u) \preceq 0$.", curvature <= 0, at=wide)
 
 printed = {x: line, e: [1], h: 1, y: flipped(coordinate)}
 miscounted = first.faulty_step(
@@ -564,23 +502,20 @@ g, g_slope = (
 )
 S = E(slope(dot(further, x)) ** 2 * coordinate**2)
 derivative = HasSlope(g, g_slope) & sp.Eq(dot(gradient, e), g(k)) & sp.Eq(-h * g_slope(k), S + dirac)
-bent = claim.supplement(
-    "dirac-terms", hypotheses=[*as_printed, k > 1], conclusion=derivative & sp.Lt(dirac, 0, evaluate=False)
-)
+bent = claim.supplement("dirac-terms", [*as_printed, k > 1], derivative & sp.Lt(dirac, 0, evaluate=False))
 term = (t**2 * band).subs(t, coordinate)
+so = proof_of(bent)
 steps = [
-    bent.derive(sp.Eq(E(term), smooth), "The second moment in the band.", Only(on_the_line(bent))),
-    bent.lift(sp.Eq(S.args[0], term), "That is the smooth term.", Only()),
-    bent.lift(
-        sp.Eq(pulls, (1 - k) * term / h), "In the band the residual is linear.", Only(as_printed[2], k > 1)
-    ),
-    bent.unfold(gradient, along=e, using=Only()),
-    bent.derive(HasSlope(g, g_slope), "Differentiate the formula.", Only()),
+    so(sp.Eq(E(term), smooth), "The second moment in the band.", on_the_line(so)),
+    so.lift(sp.Eq(S.args[0], term), "That is the smooth term."),
+    so.lift(sp.Eq(pulls, (1 - k) * term / h), "In the band the residual is linear.", as_printed[2], k > 1),
+    so.unfold(gradient, along=e),
+    so(HasSlope(g, g_slope), "Differentiate the formula."),
 ]
-display(*steps[:3], bent.conclude("Compare the two.", Only(*steps, k > 1)))
+display(*steps[:3], so.conclude("Compare the two.", *steps, k > 1))
 for width, multiple in ((tenth, 3 * half), (2, 5)):
     bent.instance(f"At ${multiple}u$", printed | {h: width, k: multiple})
-bent.control("Dirac terms dropped.", conclusion=sp.Eq(-h * g_slope(k), S))
+bent.control("Dirac terms dropped.", sp.Eq(-h * g_slope(k), S))
 
 # %% [markdown]
 # ## How much regularisation removes it?
@@ -602,33 +537,31 @@ converges, peaks = (
     abs(dot(gradient, e) / (k * h**2) - pull) <= h**2 / k**5,
     (pull <= lam) & sp.Implies(sp.Eq(k, half), sp.Eq(pull, lam)),
 )
-removal = claim.supplement("regulariser", hypotheses=[*as_printed, h <= k], conclusion=converges & peaks)
+removal = claim.supplement("regulariser", [*as_printed, h <= k], converges & peaks)
+so = proof_of(removal)
 density, meaning, top = (
-    on_the_line(removal),
-    removal.unfold(gradient, along=e, using=Only()),
+    on_the_line(so),
+    so.unfold(gradient, along=e),
     1 / sp.sqrt(2 * sp.pi),
 )
 inside = band.subs(t, coordinate)
-mass = removal.floor(
-    inside,
-    r"$e^{-t^2/2} \ge 1 - t^2/2$.",
-    above=lambda _: top * (1 - h**2 / (2 * k**2)),
-    using=Only(density, h <= k),
+mass = so.floor(
+    inside, r"$e^{-t^2/2} \ge 1 - t^2/2$.", density, h <= k, above=lambda _: top * (1 - h**2 / (2 * k**2))
 )
 term = ((-k * t / h - flipped(t)) * t * band).subs(t, coordinate)
-same = removal.lift(sp.Eq(pulls, term), "Insert the labels.", Only(as_printed[2], density))
+same = so.lift(sp.Eq(pulls, term), "Insert the labels.", as_printed[2], density)
 roofs = [
-    removal.envelope(
+    so.envelope(
         2 * h / k * inside + side * term,
         "The density is at most its value at 0.",
+        density,
         below=lambda _: top,
-        using=Only(density),
     )
     for side in (1, -1)
 ]
-within = removal.derive(converges, "Take the added term away again.", Only(*roofs, mass, same, meaning))
-highest = removal.derive(peaks, "Case by case.", Only())
-removal.conclude("Collect these.", Only(within, highest))
+within = so(converges, "Take the added term away again.", *roofs, mass, same, meaning)
+highest = so(peaks, "Case by case.")
+so.conclude("Collect these.", within, highest)
 display(mass, same, *roofs, within, highest)
 
 # %% [markdown]
@@ -640,7 +573,7 @@ display(mass, same, *roofs, within, highest)
 # %% tags=["hide-input"]
 for multiple in (half / 2, half, 2):
     removal.instance(f"$k = {multiple}$", printed | {h: tenth**2, k: multiple})
-removal.control("The threshold is above 3/4.", conclusion=pull <= sp.Rational(3, 4))
+removal.control("The threshold is above 3/4.", pull <= sp.Rational(3, 4))
 peak = [
     Enclosure.of(evaluate(dot(gradient, e) / (k * h**2), printed | {h: tenth**n, k: half})) for n in (1, 2, 4)
 ]

@@ -12,32 +12,8 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    E,
-    Enclosure,
-    Exists,
-    Gaussian,
-    Random,
-    RandomVector,
-    Vector,
-    WithSlope,
-    card,
-    closed_form,
-    dot,
-    equation,
-    evaluate,
-    expect,
-    exploring,
-    figure,
-    norm,
-    recall,
-    require,
-    show,
-    table,
-)
-from verify.neuron import Corrupted, Loss, Sigmoidal, WellBehaved, activation
+from verify import *
+from verify.neuron import *
 
 # %% [markdown]
 # ## The statement
@@ -71,13 +47,11 @@ standing, corrupted = [WellBehaved(x, L, R), Sigmoidal(sigma, tau, mu, xi)], Cor
 normalised, A = [L <= 1, R <= 1, tau <= 1, mu <= 1, xi >= 1], xi**2 / (L * mu**3)
 
 claim = Claim(
-    "dktz22/lemma-13", "Radius of approximate optimality", source="pdf", page=9, aliases=["dktz22/lemma-25"]
+    "dktz22/lemma-13", "Radius of approximate optimality", source="pdf", page=9, aliases=["lemma-25"]
 )
 promised = (1 + C * xi / (mu * L)) * epsilon
 printed = claim.part(
-    constants=[C],
-    hypotheses=[*standing, *normalised, corrupted],
-    conclusion=good_vector(1 / epsilon, promised),
+    "1", [*standing, *normalised, corrupted], good_vector(1 / epsilon, promised), constants=[C]
 )
 printed
 
@@ -116,29 +90,30 @@ table(
 shrunk = s / sp.Max(s, norm(target)) * target
 change = sigma(dot(shrunk, x)) - sigma(dot(target, x))
 D, cost = E(change**2), 2 * xi**2 / (L * mu**2 * (2 * mu * s + L))
-shrink = claim.supplement("shrink", hypotheses=standing, conclusion=D <= cost)
+shrink = claim.supplement("shrink", standing, D <= cost)
 tail, W = xi / mu * sp.exp(-mu * s * abs(dot(u, x))), sp.Symbol("W", positive=True)
 longer = norm(target) > s
 
-with shrink.suppose(longer):
-    direction = shrink.define(u, target / norm(target), "The direction of $w^*$.")
-    with shrink.at_an_outcome():
+so = proof_of(shrink)
+with so.suppose(longer):
+    direction = so.define(u, target / norm(target), "The direction of $w^*$.")
+    with so.at_an_outcome():
         ends = {"t_1": s * dot(u, x), "t_2": dot(target, x), s: s * abs(dot(u, x))}
-        room = shrink.use(recall("dktz22/fact-28#tail"), ends, "The area under the slope's tail.", using=[])
-        squared = shrink.derive(room.relation.lhs**2 <= tail**2, "Square it.", using=[room], alone=True)
-    roof = shrink.envelope(tail**2, r"The density of $u\cdot x$ is at most $e^{-L|t|}/L$.", using=[])
-    lifted = shrink.lift(room.relation.lhs**2 <= tail**2, "Take expectations.", using=[squared])
-    capped = shrink.derive(sp.Eq(sp.Max(s, norm(target)), norm(target)), "In this case.", [], alone=True)
-    long_case = shrink.rewrite(D <= cost, [capped], "Combine the two.", using=[roof, lifted])
-display(shrink, direction, room, roof, lifted, long_case)
+        room = so.use("dktz22/fact-28#tail", "The area under the slope's tail.", ..., at=ends)
+        squared = so(room.relation.lhs**2 <= tail**2, "Square it.", room)
+    roof = so.envelope(tail**2, r"The density of $u\cdot x$ is at most $e^{-L|t|}/L$.", ...)
+    lifted = so.lift(room.relation.lhs**2 <= tail**2, "Take expectations.", squared, ...)
+    capped = so(sp.Eq(sp.Max(s, norm(target)), norm(target)), "In this case.")
+    long_case = so.rewrite(D <= cost, [capped], "Combine the two.", roof, lifted, ...)
+display(shrink)
 
 # %% tags=["hide-input"]
-with shrink.suppose(longer.negated):
-    capped = shrink.derive(sp.Eq(sp.Max(s, norm(target)), s), "In this case.", [], alone=True)
-    same = shrink.rewrite(sp.Eq(change**2, 0), [capped], "A short vector is left as it is.", using=[])
-    lifted = shrink.lift(same.relation, "Take expectations.", using=[same])
-    short_case = shrink.derive(D <= cost, "A short vector is left as it is.", using=[lifted], alone=True)
-display(short_case, shrink.conclude("In either case.", using=[long_case, short_case], alone=True))
+with so.suppose(longer.negated):
+    capped = so(sp.Eq(sp.Max(s, norm(target)), s), "In this case.")
+    same = so.rewrite(sp.Eq(change**2, 0), [capped], "A short vector is left as it is.", ...)
+    lifted = so.lift(same.relation, "Take expectations.", same, ...)
+    short_case = so(D <= cost, "A short vector is left as it is.", lifted)
+so.conclude("In either case.", long_case, short_case)
 
 # %% [markdown]
 # Dropping the $L$ beside $2\mu s$ shows that the cost is below $A/s$. The printed proof takes the same route and ends with $\xi/(\mu L s)$.
@@ -169,18 +144,19 @@ display(
 
 # %% tags=["hide-input"]
 reached = (sp.sqrt(epsilon) + sp.sqrt(A / (2 * s))) ** 2
-corrected = claim.correction(hypotheses=[*standing, corrupted], conclusion=good_vector(s, reached))
+corrected = claim.correction("corrected", [*standing, corrupted], good_vector(s, reached))
 a, b = sp.symbols("a b", positive=True)
+so = proof_of(corrected)
 named = [
-    corrected.define(a, sp.sqrt(A / (2 * s)), "The term in the conclusion."),
-    corrected.define(b, sp.sqrt(cost / 2), "The same with the true cost of shrinking."),
+    so.define(a, sp.sqrt(A / (2 * s)), "The term in the conclusion."),
+    so.define(b, sp.sqrt(cost / 2), "The same with the true cost of shrinking."),
 ]
-slack = corrected.derive(b < a, "There is slack.", using=named, alone=True)
+slack = so(b < a, "There is slack.", *named)
 level = (sp.sqrt(epsilon) + a - b) ** 2
-above = corrected.derive(level > epsilon, r"So this level is above $\epsilon$.", using=[slack], alone=True)
-some = corrected.specialise(corrupted, level, r"The labels are $\epsilon$-corrupted.", using=[above])
-near = corrected.obtain(target, some, "Take such a vector.")
-display(corrected, *named, slack, above, near)
+above = so(level > epsilon, r"So this level is above $\epsilon$.", slack)
+some = so.specialise(corrupted, level, r"The labels are $\epsilon$-corrupted.", above, ...)
+near = so.obtain(target, some, "Take such a vector.")
+display(corrected)
 
 # %% [markdown]
 # Root mean squares add, by Minkowski's inequality. The two errors need not be orthogonal, so their squares do not.
@@ -188,30 +164,25 @@ display(corrected, *named, slack, above, near)
 # %% tags=["hide-input"]
 short, residual = Vector(r"\bar{w}"), sigma(dot(target, x)) - y
 change = sigma(dot(short, x)) - sigma(dot(target, x))
-chosen = corrected.define(short, shrunk, "Shrink $w^*$.")
-inside = corrected.derive(norm(short) <= s, "It lies in the ball.", using=[], alone=True)
-spread = corrected.use(recall("dktz22/fact-28#1"), {"t_1": t, "t_2": 0}, "Fact 28.", using=[])
-bounded = corrected.derive(
-    abs(sigma(t)) <= abs(sigma(0)) + 2 * xi / mu, "So the mean squares below exist.", [spread], alone=True
-)
-paid = corrected.use(shrink, why="The cost of shrinking.", using=[bounded])
-paid = corrected.derive(E(change**2) <= 2 * b**2, "The cost of shrinking.", [paid, named[1]], alone=True)
-added = corrected.apply(
-    "minkowski", {"X": change, "Y": residual}, r"Split the residual at $\sigma(w^*\cdot x)$."
-)
-finite = corrected.lift(
-    (change + residual) ** 2 <= 2 * change**2 + 2 * residual**2, r"$F(\bar w)$ exists.", using=[]
-)
-total = corrected.derive(
+so.define(short, shrunk, "Shrink $w^*$.")
+inside = so(norm(short) <= s, "It lies in the ball.")
+spread = so.use("dktz22/fact-28#1", "Fact 28.", ..., at={"t_1": t, "t_2": 0})
+bounded = so(abs(sigma(t)) <= abs(sigma(0)) + 2 * xi / mu, "So the mean squares below exist.", spread)
+paid = so.use(shrink, "The cost of shrinking.", bounded, ...)
+paid = so(E(change**2) <= 2 * b**2, "The cost of shrinking.", paid, named[1])
+added = so.apply("minkowski", r"Split the residual at $\sigma(w^*\cdot x)$.", at={"X": change, "Y": residual})
+so.lift((change + residual) ** 2 <= 2 * change**2 + 2 * residual**2, r"$F(\bar w)$ exists.", ...)
+total = so(
     F(short) <= (sp.sqrt(epsilon) + a) ** 2,
     r"The two roots are at most $\sqrt2\,b$ and $\sqrt2(\sqrt\epsilon + a - b)$.",
-    using=[slack, near, paid, added],
-    alone=True,
+    slack,
+    near,
+    paid,
+    added,
 )
-total = corrected.derive(F(short) <= reached, "The definition of $a$.", [total, named[0]], alone=True)
-found = corrected.exhibit(corrected.conclusion, short, r"Take $v = \bar w$.", using=[inside, total])
-corrected.conclude(using=[found], alone=True)
-display(chosen, inside, paid, added, total, found)
+total = so(F(short) <= reached, "The definition of $a$.", total, named[0])
+found = so.exhibit(corrected.conclusion, short, r"Take $v = \bar w$.", inside, total, ...)
+so.conclude("", found)
 
 # %% [markdown]
 # Two radii are worth naming. At the printed radius $1/\epsilon$ the loss is at most $(2 + A)\epsilon$. At radius $A/\epsilon$ it is at
@@ -220,15 +191,13 @@ display(chosen, inside, paid, added, total, found)
 # %% tags=["hide-input"]
 forms = {}
 for name, radius, factor in (("printed-radius", 1 / epsilon, 2 + A), ("three-epsilon", A / epsilon, 3)):
-    part = forms[name] = claim.correction(
-        name, hypotheses=[*standing, corrupted], conclusion=good_vector(radius, factor * epsilon)
-    )
-    general = part.use(corrected, {s: radius}, "The correction, at this radius.", using=[])
-    vector = part.obtain(short, general, "Take such a vector.")
-    linear = part.derive(F(short) <= factor * epsilon, r"$(p + q)^2 \le 2p^2 + 2q^2$.", [vector], alone=True)
-    found = part.exhibit(part.conclusion, short, r"Take $v = \bar w$.", using=[linear])
-    part.conclude(using=[found], alone=True)
-    display(vector, linear, found)
+    part = forms[name] = claim.correction(name, [*standing, corrupted], good_vector(radius, factor * epsilon))
+    so = proof_of(part)
+    general = so.use(corrected, "The correction, at this radius.", ..., at={s: radius})
+    vector = so.obtain(short, general, "Take such a vector.")
+    linear = so(F(short) <= factor * epsilon, r"$(p + q)^2 \le 2p^2 + 2q^2$.", vector)
+    found = so.exhibit(part.conclusion, short, r"Take $v = \bar w$.", linear, ...)
+    so.conclude("", found)
 
 # %% [markdown]
 # ## No constant rescues the printed form
@@ -249,12 +218,11 @@ witness = printed.witness(
     model={x: line, L: sp.Rational(1, 20), R: 1, epsilon: sp.Rational(1, 1000), u: [1]},
 )
 height, *constants = witness.steps[:4]
-high = witness.derive(B >= 1, r"$L \le 1$.", using=[height, L <= 1], alone=True)
-shape = witness.derive(
-    Sigmoidal(sigma, 1, 1, 3 * B), r"The slope is $B$ on $[-1, 1]$, and $e < 3$.", using=[high], alone=True
-)
-shape = witness.rewrite(standing[1], constants, "These are its constants.", using=[shape])
-display(height, shape)
+so = proof_of(witness)
+high = so(B >= 1, r"$L \le 1$.", height, L <= 1)
+shape = so(Sigmoidal(sigma, 1, 1, 3 * B), r"The slope is $B$ on $[-1, 1]$, and $e < 3$.", high)
+shape = so.rewrite(standing[1], constants, "These are its constants.", shape, ...)
+display(height)
 
 # %% [markdown]
 # The labels are $\epsilon$-corrupted, because a long vector along $u$ fits them outside a thin band.
@@ -270,18 +238,15 @@ def error(w):
 
 
 T = sp.Symbol("T", positive=True)
-length = witness.define(T, B**2 / (L * epsilon), "The length of that vector.")
-thin = witness.envelope(band(u, 1 / T), "The density is at most $1/L$.", below=lambda t: 1 / L, using=[])
-misses = witness.lift(
-    error(T * u) <= B**2 * band(u, 1 / T),
-    "In the band the residual is at most $B$, and outside it 0.",
-    using=[],
+length = so.define(T, B**2 / (L * epsilon), "The length of that vector.")
+thin = so.envelope(band(u, 1 / T), "The density is at most $1/L$.", ..., below=lambda t: 1 / L)
+misses = so.lift(
+    error(T * u) <= B**2 * band(u, 1 / T), "In the band the residual is at most $B$, and outside it 0.", ...
 )
-fits = witness.derive(F(T * u) <= epsilon, "The choice of $T$.", using=[thin, misses, length], alone=True)
-with witness.suppose(t > epsilon):
-    some = witness.exhibit(Exists(v, F(v) <= t), T * u, "That vector reaches every higher level.", [fits])
-is_corrupted = witness.derive(corrupted, "Definition 1.", using=[some], alone=True)
-display(length, thin, misses, fits)
+fits = so(F(T * u) <= epsilon, "The choice of $T$.", thin, misses, length)
+with so.suppose(t > epsilon):
+    some = so.exhibit(Exists(v, F(v) <= t), T * u, "That vector reaches every higher level.", fits, ...)
+is_corrupted = so(corrupted, "Definition 1.", some)
 
 # %% [markdown]
 # But take any $v$ in the ball, with direction $n$. On the band $|n\cdot x| \le \epsilon/2$ its output is at most $B/2$ in size,
@@ -289,31 +254,24 @@ display(length, thin, misses, fits)
 
 # %% tags=["hide-input"]
 least = B**2 * L * epsilon / 8
-with witness.suppose(printed.conclusion):
-    vector = witness.obtain(v, witness.derive(printed.conclusion, "Suppose so.", [], alone=True), "Take one.")
-    with witness.suppose(sp.Ne(v, 0)):
-        direction = witness.define(n, v / norm(v), "The direction of $v$.")
-        wide = witness.floor(
-            band(n, epsilon / 2), r"The density is at least $L$ there, as $\epsilon \le R$.", using=[]
+with so.suppose(printed.conclusion):
+    vector = so.obtain(v, so(printed.conclusion, "Suppose so."), "Take one.")
+    with so.suppose(sp.Ne(v, 0)):
+        direction = so.define(n, v / norm(v), "The direction of $v$.")
+        wide = so.floor(band(n, epsilon / 2), r"The density is at least $L$ there, as $\epsilon \le R$.", ...)
+        misses = so.lift(
+            error(v) >= B**2 / 4 * band(n, epsilon / 2), r"In the band $|v\cdot x| \le 1/2$.", ...
         )
-        misses = witness.lift(
-            error(v) >= B**2 / 4 * band(n, epsilon / 2), r"In the band $|v\cdot x| \le 1/2$.", using=[]
-        )
-        away = witness.derive(F(v) >= least, "The loss carries a factor 1/2.", [wide, misses], alone=True)
-    with witness.suppose(sp.Eq(v, 0)):
-        blind = witness.lift(error(v) >= B**2, "The zero vector misses every label by $B$.", using=[])
-        origin = witness.derive(F(v) >= least, r"$L\epsilon \le 1$.", using=[blind])
-    absurd = witness.derive(least <= promised, "In either case.", using=[vector, away, origin], alone=True)
-larger = witness.derive(
-    least > promised,
-    r"$BL^2/8 = 4(C + 1)$, which exceeds $3C + 1$.",
-    [height, *constants, L <= 1],
-    alone=True,
-)
-display(wide, misses, away, larger, witness.refute(using=[shape, is_corrupted, high, absurd, larger]))
+        away = so(F(v) >= least, "The loss carries a factor 1/2.", wide, misses)
+    with so.suppose(sp.Eq(v, 0)):
+        blind = so.lift(error(v) >= B**2, "The zero vector misses every label by $B$.", ...)
+        origin = so(F(v) >= least, r"$L\epsilon \le 1$.", blind, ...)
+    absurd = so(least <= promised, "In either case.", vector, away, origin)
+larger = so(least > promised, r"$BL^2/8 = 4(C + 1)$, which exceeds $3C + 1$.", height, *constants, L <= 1)
+so.refute("", shape, is_corrupted, high, absurd, larger, ...)
 
 # %% tags=["hide-input"]
-obeys = witness.use(forms["printed-radius"], why="For the control.", using=[shape, is_corrupted])
+obeys = so.use(forms["printed-radius"], "For the control.", shape, is_corrupted, ...)
 printed.fault(
     "constant",
     "factors of ξ and 1/μ lost in a tail integral",
@@ -321,7 +279,7 @@ printed.fault(
 )
 printed.control(
     "The witness obeys the bound with $A$ in place of the printed factor.",
-    conclusion=forms["printed-radius"].conclusion,
+    forms["printed-radius"].conclusion,
     using=[obeys],
 )
 
@@ -358,13 +316,13 @@ for label, constants in models.items():
     for part in (shrink, corrected, *forms.values()):
         part.instance(label, values)
     rows.append([label, *(Enclosure.of(evaluate(term, values)) for term in (D, cost, xi / (mu * L * s)))])
-shrink.control("The bound in the printed proof.", conclusion=D <= xi / (mu * L * s))
+shrink.control("The bound in the printed proof.", D <= xi / (mu * L * s))
 for part, bound in (
     (corrected, reached),
     *zip(forms.values(), ((2 + A) * epsilon, 3 * epsilon), strict=True),
 ):
     why = r"At radius $1/\epsilon$, the shrunk vector needs the whole factor $\xi^2$."
-    part.control(why, conclusion=F(shrunk) <= bound.subs(xi, sp.sqrt(xi)), at=values | {s: 1 / tenth})
+    part.control(why, F(shrunk) <= bound.subs(xi, sp.sqrt(xi)), at=values | {s: 1 / tenth})
 table(["Activation", "Cost of shrinking", "Proved bound", "Printed bound"], rows, digits=4)
 
 # %% [markdown]

@@ -13,33 +13,8 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    E,
-    Enclosure,
-    Gaussian,
-    Random,
-    RandomVector,
-    Square,
-    StandardGaussian,
-    Vector,
-    WithSlope,
-    card,
-    closed_form,
-    dot,
-    equation,
-    evaluate,
-    expect,
-    exploring,
-    figure,
-    norm,
-    recall,
-    require,
-    show,
-    table,
-)
-from verify.neuron import Loss, Sigmoidal, WeightedNorm, WellBehaved, across, activation, along
+from verify import *
+from verify.neuron import *
 
 # %% [markdown]
 # ## The statements
@@ -85,15 +60,9 @@ normalised = [*standing, nonzero, L <= 1, mu <= 1]
 M, apart_w, apart_2 = sensitivity(v), WeightedNorm(v - w, w), norm(v - w)
 
 lemma35 = Claim(
-    "dktz22/lemma-35",
-    "The sensitivity of a sigmoidal neuron",
-    source="pdf",
-    page=23,
-    paper_uses=["dktz22/claim-36"],
+    "dktz22/lemma-35", "The sensitivity of a sigmoidal neuron", source="pdf", page=23, paper_uses=["claim-36"]
 )
-printed35 = lemma35.part(
-    hypotheses=normalised, conclusion=M <= 8 * xi**2 * sp.Min(apart_w**2 / (L**4 * mu**3), apart_2**2)
-)
+printed35 = lemma35.part("1", normalised, M <= 8 * xi**2 * sp.Min(apart_w**2 / (L**4 * mu**3), apart_2**2))
 printed35
 
 # %% [markdown]
@@ -183,36 +152,35 @@ printed35.faulty_step(
 # $\sigma' \le \xi$ and isotropy.
 
 # %% tags=["hide-input"]
-euclidean35 = lemma35.supplement("euclidean", hypotheses=standing, conclusion=M <= xi**2 * apart_2**2)
+euclidean35 = lemma35.supplement("euclidean", standing, M <= xi**2 * apart_2**2)
 capped = M.args[0] <= xi**2 * dot(v - w, x) ** 2
-spread = euclidean35.lift(capped, r"At every point, $0 \le \sigma' \le \xi$.", using=[])
-display(spread, euclidean35.conclude("A well-behaved law is isotropic.", using=[spread]))
+so = proof_of(euclidean35)
+spread = so.lift(capped, r"At every point, $0 \le \sigma' \le \xi$.", ...)
+so.conclude("A well-behaved law is isotropic.", spread, ...)
 
 # %% [markdown]
 # For the weighted half we keep the decay of $\sigma'$, and all three terms of the square.
 
 # %% tags=["hide-input"]
-weighted35 = lemma35.supplement(
-    "weighted", hypotheses=normalised, conclusion=M <= 4 * xi**2 * apart_w**2 / (L**4 * mu**3)
-)
+weighted35 = lemma35.supplement("weighted", normalised, M <= 4 * xi**2 * apart_w**2 / (L**4 * mu**3))
 q_par, q_perp, e = map(Vector, [r"q_\parallel", r"q_\perp", "e"])
 
 
-def split(part, q):
+def split(so, q):
     return [
-        part.define(q_par, along(q, w), "The part along $w$."),
-        part.define(q_perp, across(q, w), "The part across $w$."),
-        part.define(e, w / norm(w), "The direction of $w$."),
+        so.define(q_par, along(q, w), "The part along $w$."),
+        so.define(q_perp, across(q, w), "The part across $w$."),
+        so.define(e, w / norm(w), "The direction of $w$."),
     ]
 
 
-display(*split(weighted35, v - w))
-three_terms = weighted35.lift(
+so = proof_of(weighted35)
+split(so, v - w)
+three_terms = so.lift(
     M.args[0] <= sp.expand(xi**2 * (dot(q_perp, x) + dot(q_par, x)) ** 2 * soft_band),
     r"At every point, $0 \le \sigma'(t) \le \xi e^{-\mu|t|}$. Expand the square.",
-    using=[],
+    ...,
 )
-three_terms
 
 # %% [markdown]
 # [Claim 36](../foundations/03-tail-bounds.ipynb) bounds the two squares, once their vectors are scaled to length 1. We use it at the rate
@@ -225,85 +193,90 @@ three_terms
 k, rate = sp.Symbol("k", positive=True), 2 * mu * norm(w)
 unit_band = sp.exp(-rate * abs(dot(e, x)))
 A, B = (E(dot(side, x) ** 2 * soft_band) for side in (q_perp, q_par))
-display(weighted35.define(k, 2 / (L**2 * mu ** (3 * half)), "The common constant."))
+so.define(k, 2 / (L**2 * mu ** (3 * half)), "The common constant.")
 
-on_line = weighted35.use(
-    recall("dktz22/claim-36#line"), {"v": e, "b": rate}, "Claim 36, on the line of $w$.", using=[]
-)
-scaled = weighted35.lift(
+on_line = so.use("dktz22/claim-36#line", "Claim 36, on the line of $w$.", ..., at={"v": e, "b": rate})
+scaled = so.lift(
     sp.Eq(B.args[0], norm(q_par) ** 2 * dot(e, x) ** 2 * unit_band),
     r"Both $q_\parallel$ and $w$ are multiples of $e$.",
-    using=[],
+    ...,
 )
-decay_along = weighted35.derive(
+decay_along = so(
     B <= k**2 * norm(q_par) ** 2 / norm(w) ** 3,
     r"Drop the $L$ beside $b$, and use $L \le 1$.",
-    using=[on_line, scaled],
+    on_line,
+    scaled,
+    ...,
 )
-display(on_line, scaled, decay_along)
 
 # %% [markdown]
 # The part across $w$ spans a plane with $w$, unless it is 0.
 
 # %% tags=["hide-input"]
 decays, n = A <= k**2 * norm(q_perp) ** 2 / norm(w), q_perp / norm(q_perp)
-with weighted35.suppose(sp.Ne(q_perp, 0)):
-    in_plane = weighted35.use(
-        recall("dktz22/claim-36#1"),
-        {"u": n, "v": e, "b": rate},
+with so.suppose(sp.Ne(q_perp, 0)):
+    in_plane = so.use(
+        "dktz22/claim-36#1",
         r"Claim 36, in the plane of $q_\perp$ and $w$.",
-        using=[],
+        ...,
+        at={"u": n, "v": e, "b": rate},
     )
-    scaled = weighted35.lift(
+    scaled = so.lift(
         sp.Eq(A.args[0], norm(q_perp) ** 2 * dot(n, x) ** 2 * unit_band),
         "Scale both vectors to length 1.",
-        using=[],
+        ...,
     )
-    plane = weighted35.derive(decays, r"Since $\mu \le 1$.", using=[in_plane, scaled])
-with weighted35.suppose(sp.Eq(q_perp, 0)):
-    line = weighted35.lift(sp.Eq(A.args[0], 0), "There is nothing to bound.", using=[])
-decay_across = weighted35.derive(decays, "In either case.", using=[plane, line])
-display(in_plane, scaled, plane, line, decay_across)
+    plane = so(decays, r"Since $\mu \le 1$.", in_plane, scaled, ...)
+with so.suppose(sp.Eq(q_perp, 0)):
+    line = so.lift(sp.Eq(A.args[0], 0), "There is nothing to bound.", ...)
+decay_across = so(decays, "In either case.", plane, line, ...)
 
 # %% [markdown]
 # The cross term need not vanish, but by Cauchy–Schwarz it is at most the geometric mean of the other two.
 
 # %% tags=["hide-input"]
 root = sp.exp(-mu * abs(dot(w, x)))
-schwarz = weighted35.apply(
+schwarz = so.apply(
     "cauchy-schwarz",
-    {"X": dot(q_perp, x) * root, "Y": dot(q_par, x) * root},
     "Give each factor half of the weight.",
-    using=[],
+    ...,
+    at={"X": dot(q_perp, x) * root, "Y": dot(q_par, x) * root},
 )
-cross_term = weighted35.derive(
+cross_term = so(
     E(dot(q_perp, x) * dot(q_par, x) * soft_band) <= k**2 * norm(q_perp) * norm(q_par) / norm(w) ** 2,
     "The geometric mean of the two bounds.",
-    using=[schwarz, decay_along, decay_across],
+    schwarz,
+    decay_along,
+    decay_across,
+    ...,
 )
-display(schwarz, cross_term)
 
 # %% [markdown]
 # That is just the size that completes the square, and the square is that of the weighted norm. The printed proof gives this room
 # away in its last step, $a^2 + b^2 \le (a + b)^2$.
 
 # %% tags=["hide-input"]
-completed = weighted35.derive(
+completed = so(
     M <= xi**2 * k**2 * (norm(q_perp) + norm(q_par) / norm(w)) ** 2 / norm(w),
     "Insert the three bounds, and complete the square.",
-    using=[three_terms, decay_along, decay_across, cross_term],
+    three_terms,
+    decay_along,
+    decay_across,
+    cross_term,
+    ...,
 )
-display(completed, weighted35.conclude("The definitions of $k$ and of the weighted norm.", using=[completed]))
+so.conclude("The definitions of $k$ and of the weighted norm.", completed, ...)
 
 # %% [markdown]
 # The printed lemma is the smaller of the two halves.
 
 # %% tags=["hide-input"]
+so = proof_of(printed35)
 halves = [
-    printed35.use(euclidean35, why="The Euclidean half."),
-    printed35.use(weighted35, why="The weighted half."),
+    so.use(euclidean35, "The Euclidean half."),
+    so.use(weighted35, "The weighted half."),
 ]
-display(*halves, printed35.conclude("Both constants, 1 and 4, are below 8.", using=halves))
+so.conclude("Both constants, 1 and 4, are below 8.", *halves, ...)
 
 
 # %% [markdown]
@@ -322,53 +295,49 @@ I_1, M_star, budget = E(residual * lever), sensitivity(target), Loss(target, sig
 gap_w, gap_2 = WeightedNorm(target - w, w), norm(target - w)
 
 lemma34 = Claim("dktz22/lemma-34", "The noise term", source="pdf", page=22, paper_uses=["dktz22/lemma-35"])
-euclidean34 = lemma34.supplement(
-    "euclidean", hypotheses=[*standing, budget], conclusion=I_1**2 <= 2 * epsilon * xi**2 * gap_2**2
-)
+euclidean34 = lemma34.supplement("euclidean", [*standing, budget], I_1**2 <= 2 * epsilon * xi**2 * gap_2**2)
 weighted34 = lemma34.supplement(
-    "weighted",
-    hypotheses=[*normalised, budget],
-    conclusion=I_1**2 <= 8 * epsilon * xi**2 * gap_w**2 / (L**4 * mu**3),
+    "weighted", [*normalised, budget], I_1**2 <= 8 * epsilon * xi**2 * gap_w**2 / (L**4 * mu**3)
 )
 
 
-def bound_noise(part, lemma):
-    exists = part.lift(
-        M_star.args[0] <= xi**2 * dot(target - w, x) ** 2,
-        r"$M$ is finite, since $\sigma' \le \xi$.",
-        using=[],
+def bound_noise(so, lemma):
+    exists = so.lift(
+        M_star.args[0] <= xi**2 * dot(target - w, x) ** 2, r"$M$ is finite, since $\sigma' \le \xi$.", ...
     )
-    schwarz = part.apply(
-        "cauchy-schwarz", {"X": residual, "Y": lever}, "The residual against the rest.", using=[exists]
+    schwarz = so.apply(
+        "cauchy-schwarz", "The residual against the rest.", exists, ..., at={"X": residual, "Y": lever}
     )
-    spent = part.derive(
-        I_1**2 <= 2 * epsilon * M_star, r"The first factor is $2F(w^*) \le 2\epsilon$.", using=[schwarz]
-    )
-    used = part.use(lemma, {v: target}, "Lemma 35, at $v = w^*$.", using=[exists])
-    return exists, schwarz, spent, used, part.conclude("Insert the bound on $M$.", using=[spent, used])
+    spent = so(I_1**2 <= 2 * epsilon * M_star, r"The first factor is $2F(w^*) \le 2\epsilon$.", schwarz, ...)
+    used = so.use(lemma, "Lemma 35, at $v = w^*$.", exists, ..., at={v: target})
+    return exists, schwarz, spent, used, so.conclude("Insert the bound on $M$.", spent, used, ...)
 
 
-display(*bound_noise(euclidean34, euclidean35))
+so = proof_of(euclidean34)
+bound_noise(so, euclidean35)
 
 # %% [markdown]
 # The weighted half has the same first three steps. Our constants give just the printed one: $2 \cdot 4 = 8$.
 
 # %% tags=["hide-input"]
-display(*bound_noise(weighted34, weighted35)[3:])
+so = proof_of(weighted34)
+bound_noise(so, weighted35)
 
 # %% [markdown]
 # Taking square roots gives the printed lemma.
 
 # %% tags=["hide-input"]
 printed34 = lemma34.part(
-    hypotheses=[*normalised, budget],
-    conclusion=I_1 >= -sp.sqrt(8 * xi**2 * epsilon) * sp.Min(gap_w / (mu ** (3 * half) * L**2), gap_2),
+    "1",
+    [*normalised, budget],
+    I_1 >= -sp.sqrt(8 * xi**2 * epsilon) * sp.Min(gap_w / (mu ** (3 * half) * L**2), gap_2),
 )
+so = proof_of(printed34)
 halves = [
-    printed34.use(euclidean34, why="The Euclidean half."),
-    printed34.use(weighted34, why="The weighted half."),
+    so.use(euclidean34, "The Euclidean half."),
+    so.use(weighted34, "The weighted half."),
 ]
-display(*halves, printed34.conclude("Take square roots, and the smaller of the two.", using=halves))
+so.conclude("Take square roots, and the smaller of the two.", *halves, ...)
 
 # %% [markdown]
 # ## The numerical check
@@ -517,8 +486,8 @@ show(
 # like $1/\mu$, and not like $1/\mu^3$. **Cite Lemmas 34 and 35 only with $\mu \le 1$.**
 
 # %% tags=["hide-input"]
-display(euclidean35.control("Half the constant is too small.", conclusion=M <= xi**2 * apart_2**2 / 2))
-display(euclidean34.control("The factor 2 is needed.", conclusion=I_1**2 <= epsilon * xi**2 * gap_2**2))
+display(euclidean35.control("Half the constant is too small.", M <= xi**2 * apart_2**2 / 2))
+display(euclidean34.control("The factor 2 is needed.", I_1**2 <= epsilon * xi**2 * gap_2**2))
 
 t, steep = sp.Symbol("t", real=True), 10**5
 rising = sp.Piecewise((1 - sp.exp(-steep * t), t >= 0), (sp.exp(steep * t) - 1, True)) / steep
@@ -566,41 +535,42 @@ M_ramp, I_ramp = (
     E(sp.Mul(*factors(ramp.symbolic, ramp.symbolic_slope))),
 )
 lemma17 = Claim(
-    "dktz22/lemma-17", "The sensitivity of the ramp", source="pdf", page=11, paper_uses=["dktz22/lemma-35"]
+    "dktz22/lemma-17", "The sensitivity of the ramp", source="pdf", page=11, paper_uses=["lemma-35"]
 )
 printed17 = lemma17.part(
-    constants=[C],
-    hypotheses=[well_behaved, nonzero, L <= 1],
-    conclusion=M_ramp <= C * sp.Min(gap_w**2, gap_2**2) / L**4,
+    "1", [well_behaved, nonzero, L <= 1], M_ramp <= C * sp.Min(gap_w**2, gap_2**2) / L**4, constants=[C]
 )
 
 
-def specialise(part, constant, general, at):
-    chosen = part.define(C, constant, "The universal constant.")
-    shape = part.use(recall("dktz22/figure-1#ramp-sharp"), why="The constants of the ramp.", using=[])
+def specialise(so, constant, general, at):
+    chosen = so.define(C, constant, "The universal constant.")
+    shape = so.use("dktz22/figure-1#ramp-sharp", "The constants of the ramp.", ...)
     at = at | {sigma: ramp, tau: 1, mu: 1, xi: sp.E}
     halves = [
-        part.use(lemma, at, f"The {name} half, for the ramp.", using=[shape])
+        so.use(lemma, f"The {name} half, for the ramp.", shape, ..., at=at)
         for lemma, name in zip(general, ("Euclidean", "weighted"), strict=True)
     ]
-    return chosen, shape, *halves, part.conclude(rf"With $C = {constant}$, since $L \le 1$.", using=halves)
+    return chosen, shape, *halves, so.conclude(rf"With $C = {constant}$, since $L \le 1$.", *halves, ...)
 
 
-display(*specialise(printed17, 30, (euclidean35, weighted35), {v: target}))
+so = proof_of(printed17)
+specialise(so, 30, (euclidean35, weighted35), {v: target})
 
 # %% [markdown]
 # In Lemma 16 we take square roots, and $C = 8 \ge \sqrt8\,e$.
 
 # %% tags=["hide-input"]
 lemma16 = Claim(
-    "dktz22/lemma-16", "The noise term of the ramp", source="pdf", page=10, paper_uses=["dktz22/lemma-17"]
+    "dktz22/lemma-16", "The noise term of the ramp", source="pdf", page=10, paper_uses=["lemma-17"]
 )
 printed16 = lemma16.part(
+    "1",
+    [well_behaved, nonzero, L <= 1, Loss(target, ramp, x, y) <= epsilon],
+    abs(I_ramp) <= C * sp.sqrt(epsilon) * sp.Min(gap_w, gap_2) / L**2,
     constants=[C],
-    hypotheses=[well_behaved, nonzero, L <= 1, Loss(target, ramp, x, y) <= epsilon],
-    conclusion=abs(I_ramp) <= C * sp.sqrt(epsilon) * sp.Min(gap_w, gap_2) / L**2,
 )
-display(*specialise(printed16, 8, (euclidean34, weighted34), {}))
+so = proof_of(printed16)
+specialise(so, 8, (euclidean34, weighted34), {})
 
 # %% [markdown]
 # ### The best constant under the Gaussian
@@ -610,50 +580,47 @@ display(*specialise(printed16, 8, (euclidean34, weighted34), {}))
 
 # %% tags=["hide-input"]
 best = sp.sqrt(2 / sp.pi)
-sharp17 = lemma17.supplement(
-    "gaussian", hypotheses=[StandardGaussian(x), nonzero], conclusion=M_ramp <= best * gap_w**2
-)
-display(*split(sharp17, target - w))
+sharp17 = lemma17.supplement("gaussian", [StandardGaussian(x), nonzero], M_ramp <= best * gap_w**2)
+so = proof_of(sharp17)
+split(so, target - w)
 c = sp.Symbol("c", real=True)
-display(sharp17.define(c, dot(target - w, e), "The coordinate of $q$ along $w$."))
+so.define(c, dot(target - w, e), "The coordinate of $q$ along $w$.")
 band = ramp.symbolic_slope(norm(w) * dot(e, x))
 rates = M_ramp <= best * (norm(q_perp) ** 2 / norm(w) + c**2 / (3 * norm(w) ** 3))
 
-with sharp17.suppose(sp.Ne(q_perp, 0)):
-    density = sharp17.apply(
-        "gaussian-plane", {"z": x, "u": n, "v": e}, r"The coordinates along $q_\perp$ and $w$.", using=[]
+with so.suppose(sp.Ne(q_perp, 0)):
+    density = so.apply(
+        "gaussian-plane", r"The coordinates along $q_\perp$ and $w$.", ..., at={"z": x, "u": n, "v": e}
     )
     term = (norm(q_perp) * dot(n, x) + c * dot(e, x)) ** 2 * band
-    flat = sharp17.envelope(
+    flat = so.envelope(
         term,
         "Bound the density by its value at $t = 0$.",
+        density,
+        ...,
         over=[dot(n, x), dot(e, x)],
         below=lambda s, t: sp.exp(-(s**2) / 2) / (2 * sp.pi),
-        using=[density],
     )
-    same = sharp17.lift(
-        sp.Eq(M_ramp.args[0], term), "This is the sensitivity, in those coordinates.", using=[flat]
-    )
-    plane = sharp17.derive(rates, "Combine the two.", using=[flat, same])
-display(density, flat, same, plane)
+    same = so.lift(sp.Eq(M_ramp.args[0], term), "This is the sensitivity, in those coordinates.", flat, ...)
+    plane = so(rates, "Combine the two.", flat, same, ...)
 
 # %% [markdown]
 # Otherwise one coordinate is enough.
 
 # %% tags=["hide-input"]
-with sharp17.suppose(sp.Eq(q_perp, 0)):
-    standard = sharp17.apply("gaussian-line", {"z": x, "u": e}, "The coordinate along $w$.", using=[])
-    density = sharp17.apply("gaussian", {"X": dot(e, x)}, "Its density.", using=[standard])
+with so.suppose(sp.Eq(q_perp, 0)):
+    standard = so.apply("gaussian-line", "The coordinate along $w$.", ..., at={"z": x, "u": e})
+    density = so.apply("gaussian", "Its density.", standard, ..., at={"X": dot(e, x)})
     term = c**2 * dot(e, x) ** 2 * band
-    flat = sharp17.envelope(
-        term, "Bound the density by its value at 0.", below=lambda t: 1 / sp.sqrt(2 * sp.pi), using=[density]
+    flat = so.envelope(
+        term, "Bound the density by its value at 0.", density, ..., below=lambda t: 1 / sp.sqrt(2 * sp.pi)
     )
-    same = sharp17.lift(sp.Eq(M_ramp.args[0], term), "This is the sensitivity.", using=[flat])
-    line = sharp17.derive(rates, "Combine the two.", using=[flat, same])
-length = sharp17.derive(sp.Eq(norm(q_par), abs(c)), r"Since $q_\parallel = c\,e$.", using=[])
-either = sharp17.derive(rates, "In either case.", using=[plane, line])
+    same = so.lift(sp.Eq(M_ramp.args[0], term), "This is the sensitivity.", flat, ...)
+    line = so(rates, "Combine the two.", flat, same, ...)
+length = so(sp.Eq(norm(q_par), abs(c)), r"Since $q_\parallel = c\,e$.", ...)
+either = so(rates, "In either case.", plane, line, ...)
 why = r"Drop the $1/3$, and use $a^2 + b^2 \le (a + b)^2$."
-display(standard, density, flat, same, line, length, either, sharp17.conclude(why, using=[length, either]))
+so.conclude(why, length, either, ...)
 
 # %% [markdown]
 # For $d \ge 2$ no smaller constant will do; this rests on SymPy's limit, and not on the kernel. A unit vector $q$ across $w$ has $\|q\|_w^2 = 1/W$, and attains this constant in the limit.
@@ -677,16 +644,12 @@ for label, values in {
     printed16.instance(label, restricted(values, target, y, sigma, epsilon))
 for part in (printed17, printed16):
     left_side, bound = part.conclusion.args
-    display(
-        part.control(
-            "The bound cannot decay faster in $W$.", conclusion=left_side <= bound / sp.sqrt(norm(w))
-        )
-    )
+    display(part.control("The bound cannot decay faster in $W$.", left_side <= bound / sp.sqrt(norm(w))))
 
 sharp17.instance("$W = 100$", {x: gaussian, w: [0, 100], target: [1, 100]})
 sharp17.instance("on a line", {x: Gaussian(x1), w: [-half], target: [1]})
 sharp17.instance("in space", {x: "gaussian", w: [0, 0, 3], target: [1, 2, 2]})
-sharp17.control("The constant 0.797 is too small.", conclusion=M_ramp <= sp.Rational(797, 1000) * gap_w**2)
+sharp17.control("The constant 0.797 is too small.", M_ramp <= sp.Rational(797, 1000) * gap_w**2)
 
 lemma17.misprint(
     r"$(q\cdot x)^2 = (q^\parallel\cdot x)^2 + (q^\perp\cdot x)^2$",

@@ -11,29 +11,8 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    Disk,
-    E,
-    Enclosure,
-    Gaussian,
-    RandomVector,
-    Vector,
-    WithSlope,
-    axis,
-    card,
-    dot,
-    equation,
-    evaluate,
-    exploring,
-    figure,
-    norm,
-    require,
-    show,
-    table,
-)
-from verify.neuron import Sigmoidal, Signal, WeightedNorm, WellBehaved, across, activation, along
+from verify import *
+from verify.neuron import *
 
 # %% [markdown]
 # ## Claim 37: the ramp is the worst case
@@ -66,46 +45,47 @@ def push(guess, truth, value=r, slope=r_slope):
 
 I_2, J = Signal(w, target, sigma, x), E(push(dot(w, x), dot(target, x)))
 claim37 = Claim("dktz22/claim-37", "The ramp has the weakest signal", source="pdf", page=24)
-to_ramp = claim37.part("1", hypotheses=[well_behaved, sigmoidal], conclusion=I_2 >= tau**2 * J)
+to_ramp = claim37.part("1", [well_behaved, sigmoidal], I_2 >= tau**2 * J)
 to_ramp
 
 # %% [markdown]
 # Definition 3 says that $\sigma' \ge \tau r'$ everywhere. So between any two points $\sigma$ moves at least as far as $\tau r$ does.
 
 # %% tags=["hide-input"]
-rise = claim37.supplement(
-    "rise", hypotheses=[sigmoidal], conclusion=(sigma(t) - sigma(s) - tau * (r(t) - r(s))) * (t - s) >= 0
-)
+rise = claim37.supplement("rise", [sigmoidal], (sigma(t) - sigma(s) - tau * (r(t) - r(s))) * (t - s) >= 0)
 scaled_ramp = sp.Lambda(t, tau * r(t)), sp.Lambda(t, tau * r_slope(t))
+so = proof_of(rise)
 orders = [
-    rise.apply(
+    so.apply(
         "increments",
-        {WithSlope("F"): scaled_ramp, WithSlope("G"): sigma, "a": low, "b": high},
         r"$\tau r' \le \sigma'$.",
-        using=[],
+        ...,
+        at={WithSlope("F"): scaled_ramp, WithSlope("G"): sigma, "a": low, "b": high},
         when=low <= high,
     )
     for low, high in ((s, t), (t, s))
 ]
-display(*orders, rise.conclude("In either order.", using=orders))
+so.conclude("In either order.", *orders, ...)
 
 # %% [markdown]
 # So the increment and the slope each lose one factor $\tau$. That holds at every $x$, and hence on average.
 
 # %% tags=["hide-input"]
-steeper = to_ramp.use(rise, {s: s, t: t}, "The increments.", using=[])
-pointwise = to_ramp.derive(
+so = proof_of(to_ramp)
+steeper = so.use(rise, "The increments.", ..., at={s: s, t: t})
+pointwise = so(
     push(t, s, sigma, sigma.slope) >= tau**2 * push(t, s),
     r"Multiply by $\sigma'(t) \ge \tau r'(t) \ge 0$.",
-    using=[steeper, sigmoidal],
-    alone=True,
+    steeper,
+    sigmoidal,
 )
-averaged = to_ramp.lift(
+averaged = so.lift(
     push(dot(w, x), dot(target, x), sigma, sigma.slope) >= tau**2 * J.args[0],
     r"At $t = w \cdot x$ and $s = w^* \cdot x$.",
-    using=[pointwise],
+    pointwise,
+    ...,
 )
-display(pointwise, averaged, to_ramp.conclude("The left side is $I_2$.", using=[averaged]))
+so.conclude("The left side is $I_2$.", averaged, ...)
 
 # %% [markdown]
 # ## Claim 39: a rectangle in one quadrant
@@ -132,7 +112,7 @@ size = L * a * b * (norm(along(w - v, w)) ** 2 * a**2 + norm(across(w - v, w)) *
 planar = [well_behaved, sp.Ne(w, 0), sp.Ne(across(v, w), 0), a <= R, b <= R]
 
 claim39 = Claim("dktz22/claim-39", "A second moment on a rectangle", source="pdf", page=25)
-printed = claim39.part("1", hypotheses=planar, conclusion=Q >= size / 8)
+printed = claim39.part("1", planar, Q >= size / 8)
 printed
 
 # %% [markdown]
@@ -161,9 +141,10 @@ printed.faulty_step(
 )
 CROSS_TERM = "Pythagoras applied to an inner product, which drops a cross term"
 printed.fault("constant", CROSS_TERM, "The bound holds with $1/12$ in place of $1/8$.")
-printed.witness(
-    "The disc of radius 2, with $w = (0, 1)$, $v = (1, 2)$ and $a = b = 1$.", values=corner
-).refute()
+so = proof_of(
+    printed.witness("The disc of radius 2, with $w = (0, 1)$, $v = (1, 2)$ and $a = b = 1$.", values=corner)
+)
+so.refute()
 
 # %% [markdown]
 # The exact integral gives the right constant. With $\alpha = ka$ and $\beta = \ell b$,
@@ -171,35 +152,24 @@ printed.witness(
 # and the witness has $\alpha + \beta = 0$. So $1/12$ is sharp.
 
 # %% tags=["hide-input"]
-corrected = claim39.correction(hypotheses=planar, conclusion=Q >= size / 12)
+corrected = claim39.correction("corrected", planar, Q >= size / 12)
 e, n, u = map(Vector, "enu")
+so = proof_of(corrected)
 frame = [
-    corrected.define(n, directions[0], "The direction of $v$ across $w$."),
-    corrected.define(e, directions[1], "The direction of $w$."),
+    so.define(n, directions[0], "The direction of $v$ across $w$."),
+    so.define(e, directions[1], "The direction of $w$."),
 ]
 lengths = {k: dot(w - v, e), ell: norm(across(v, w))}
-floor = corrected.floor(
+floor = so.floor(
     ((k * dot(e, x) - ell * dot(n, x)) ** 2 * on_rectangle(dot(n, x), dot(e, x))).subs(lengths),
     r"The rectangle lies in $[-R, R]^2$, where the density is at least $L$.",
+    ...,
     over=[dot(n, x), dot(e, x)],
-    using=[],
 )
-named = [corrected.define(name, length, "A coordinate of $q$.") for name, length in lengths.items()]
-exact = corrected.derive(Q >= L * rectangle.doit(), "In those coordinates.", using=[floor, *named])
-square = corrected.derive(
-    Q >= L * a * b * (k**2 * a**2 + ell**2 * b**2) / 12,
-    "Complete the square.",
-    using=[exact, *planar[1:3]],
-    alone=True,
-)
-display(
-    *frame,
-    floor,
-    *named,
-    exact,
-    square,
-    corrected.conclude("The lengths of the two parts of $q$.", using=[square]),
-)
+named = [so.define(name, length, "A coordinate of $q$.") for name, length in lengths.items()]
+exact = so(Q >= L * rectangle.doit(), "In those coordinates.", floor, *named, ...)
+square = so(Q >= L * a * b * (k**2 * a**2 + ell**2 * b**2) / 12, "Complete the square.", exact, *planar[1:3])
+so.conclude("The lengths of the two parts of $q$.", square, ...)
 
 # %% [markdown]
 # ## One bound for every angle
@@ -216,8 +186,8 @@ standing = [well_behaved, sigmoidal, R <= 1]
 reach = abs(W - p) * c + R * norm(u)
 box = claim37.supplement(
     "box",
-    hypotheses=[*standing, sp.Eq(norm(e), 1), sp.Eq(dot(u, e), 0), c <= R, 2 * c * W <= 1],
-    conclusion=Signal(W * e, p * e + u, sigma, x) >= tau**2 * L * R * c * reach * sp.Min(2 * reach, 1) / 3,
+    [*standing, sp.Eq(norm(e), 1), sp.Eq(dot(u, e), 0), c <= R, 2 * c * W <= 1],
+    Signal(W * e, p * e + u, sigma, x) >= tau**2 * L * R * c * reach * sp.Min(2 * reach, 1) / 3,
 )
 box
 
@@ -229,24 +199,23 @@ box
 error, in_band = (W - p) * dot(e, x) - dot(u, x), abs(dot(e, x)) <= c
 B = E(within(error**2, in_band, abs(dot(u, x)) <= R * norm(u)))
 second_moment, sideways = B >= 2 * L * R * c * reach**2 / 3, dot(u / norm(u), x)
-with box.suppose(sp.Ne(u, 0)):
+so = proof_of(box)
+with so.suppose(sp.Ne(u, 0)):
     term = within(((W - p) * dot(e, x) - norm(u) * sideways) ** 2, in_band, abs(sideways) <= R)
-    floor = box.floor(term, "The cross term cancels.", over=[sideways, dot(e, x)], using=[])
-    same = box.lift(sp.Eq(B.args[0], term), "This is the error on the box.", using=[])
-    plane = box.derive(second_moment, r"$a^2 + b^2 \ge (a + b)^2/2$.", using=[floor, same], alone=True)
-display(floor, same, plane)
+    floor = so.floor(term, "The cross term cancels.", ..., over=[sideways, dot(e, x)])
+    same = so.lift(sp.Eq(B.args[0], term), "This is the error on the box.", ...)
+    plane = so(second_moment, r"$a^2 + b^2 \ge (a + b)^2/2$.", floor, same)
 
 # %% [markdown]
 # If $u = 0$, as it must be in dimension 1, the density on the line of $e$ is enough.
 
 # %% tags=["hide-input"]
-with box.suppose(sp.Eq(u, 0)):
+with so.suppose(sp.Eq(u, 0)):
     term = within((W - p) ** 2 * dot(e, x) ** 2, in_band)
-    floor = box.floor(term, "The density on the line is at least $L$.", using=[])
-    same = box.lift(sp.Eq(B.args[0], term), "This is the error on the box.", using=[])
-    line = box.derive(second_moment, r"Since $R \le 1$.", using=[floor, same, R <= 1], alone=True)
-moment = box.derive(second_moment, "In either case.", using=[plane, line], alone=True)
-display(floor, same, line, moment)
+    floor = so.floor(term, "The density on the line is at least $L$.", ...)
+    same = so.lift(sp.Eq(B.args[0], term), "This is the error on the box.", ...)
+    line = so(second_moment, r"Since $R \le 1$.", floor, same, R <= 1)
+moment = so(second_moment, "In either case.", plane, line)
 
 # %% [markdown]
 # From $|t| \le 1/2$ the ramp has room to move by $1/2$ either way. So over a step of at most $m$ its average slope is at least
@@ -254,9 +223,9 @@ display(floor, same, line, moment)
 
 # %% tags=["hide-input"]
 guess, truth = W * dot(e, x), p * dot(e, x) + dot(u, x)
-largest = box.define(m, reach, "The largest error on the box.")
+largest = so.define(m, reach, "The largest error on the box.")
 small = within(error**2, abs(guess) <= half, abs(error) <= m)
-chord = box.define(lam, 1 / sp.Max(1, 2 * m), "The slope of the flattest chord.")
+chord = so.define(lam, 1 / sp.Max(1, 2 * m), "The slope of the flattest chord.")
 means = []
 for bound, why, premises in (
     (
@@ -266,31 +235,20 @@ for bound, why, premises in (
     ),
     (push(guess, truth) >= lam * small, "The ramp rises at least as fast as that chord.", [chord]),
 ):
-    means.append(
-        box.lift(bound, why, using=[box.derive(bound, "At every point.", using=premises, alone=True)])
-    )
-display(largest, chord, *means)
+    means.append(so.lift(bound, why, so(bound, "At every point.", *premises), ...))
 
 # %% [markdown]
 # Claim 37 passes from the ramp to $\sigma$, and $2\lambda m^2 = m\min(2m, 1)$.
 
 # %% tags=["hide-input"]
-reduced = box.use(to_ramp, {w: W * e, target: p * e + u}, "Claim 37.", using=[])
+reduced = so.use(to_ramp, "Claim 37.", ..., at={w: W * e, target: p * e + u})
 signal = box.conclusion.lhs
-in_m = box.derive(B >= 2 * L * R * c * m**2 / 3, "The second moment.", using=[moment, largest], alone=True)
-chained = box.derive(
-    signal >= 2 * tau**2 * L * R * c * lam * m**2 / 3,
-    "Chain the four bounds.",
-    using=[reduced, *means, in_m],
-    alone=True,
+in_m = so(B >= 2 * L * R * c * m**2 / 3, "The second moment.", moment, largest)
+chained = so(
+    signal >= 2 * tau**2 * L * R * c * lam * m**2 / 3, "Chain the four bounds.", reduced, *means, in_m
 )
-capped = box.derive(
-    signal >= tau**2 * L * R * c * m * sp.Min(2 * m, 1) / 3,
-    r"Insert $\lambda$.",
-    using=[chained, chord],
-    alone=True,
-)
-display(reduced, chained, capped, box.conclude("Insert $m$.", using=[capped, largest], alone=True))
+capped = so(signal >= tau**2 * L * R * c * m * sp.Min(2 * m, 1) / 3, r"Insert $\lambda$.", chained, chord)
+so.conclude("Insert $m$.", capped, largest)
 
 # %% [markdown]
 # Two heights cover every $w$. Far from the origin, $\|w\|_2 \ge 2/R$, take $c = 1/(2\|w\|_2)$. Then $2m \ge R\|w\|_2^{1/2}\|w - w^*\|_w$: this is where the
@@ -309,31 +267,23 @@ def in_frame(direction, length, height):
 
 far_out = claim37.supplement(
     "far-out",
-    hypotheses=[*standing, norm(w) >= 2 / R],
-    conclusion=I_2 >= tau**2 * L * R**2 * q_w * sp.Min(R * q_w, 1 / sp.sqrt(norm(w))) / 12,
+    [*standing, norm(w) >= 2 / R],
+    I_2 >= tau**2 * L * R**2 * q_w * sp.Min(R * q_w, 1 / sp.sqrt(norm(w))) / 12,
 )
-nonzero = far_out.derive(sp.Ne(w, 0), "It has a direction.", using=[])
+so = proof_of(far_out)
+nonzero = so(sp.Ne(w, 0), "It has a direction.", ...)
 at, farthest = in_frame(w / norm(w), norm(w), 1 / (2 * norm(w)))
-boxed = far_out.use(box, at, "The box along $w$.", using=[nonzero])
-largest = far_out.define(m, farthest, "The largest error on it.")
-short = far_out.derive(
+boxed = so.use(box, "The box along $w$.", nonzero, ..., at=at)
+largest = so.define(m, farthest, "The largest error on it.")
+short = so(
     I_2 >= tau**2 * L * R * m * sp.Min(2 * m, 1) / (6 * norm(w)),
     "The bound from that box.",
-    using=[boxed, largest, nonzero],
-    alone=True,
-)
-wide = far_out.derive(
-    2 * m >= R * sp.sqrt(norm(w)) * q_w,
-    r"Definition 10, and $R \le 1$.",
-    using=[largest, nonzero, R <= 1],
-    alone=True,
-)
-display(
+    boxed,
     largest,
-    short,
-    wide,
-    far_out.conclude("The bound grows with $m$.", using=[short, wide, nonzero], alone=True),
+    nonzero,
 )
+wide = so(2 * m >= R * sp.sqrt(norm(w)) * q_w, r"Definition 10, and $R \le 1$.", largest, nonzero, R <= 1)
+so.conclude("The bound grows with $m$.", short, wide, nonzero)
 
 # %% [markdown]
 # Near the origin, $\|w\|_2 \le 2/R$, take $c = R/4$. Then $m \ge R\|w - w^*\|_2/4$, since a side of a triangle is at most the sum of the other two.
@@ -341,41 +291,37 @@ display(
 
 # %% tags=["hide-input"]
 near_origin = claim37.supplement(
-    "near-origin",
-    hypotheses=[*standing, norm(w) <= 2 / R],
-    conclusion=I_2 >= tau**2 * L * R**3 * q_2 * sp.Min(R * q_2, 2) / 96,
+    "near-origin", [*standing, norm(w) <= 2 / R], I_2 >= tau**2 * L * R**3 * q_2 * sp.Min(R * q_2, 2) / 96
 )
 
 
 def bound_near(point, direction):
     at, farthest = in_frame(direction, norm(point), R / 4)
     signal, distance = Signal(point, target, sigma, x), norm(point - target)
-    unit = near_origin.derive(sp.Eq(norm(direction), 1), "A unit vector.", using=[])
-    boxed = near_origin.use(box, at, "The box along it.", using=[unit])
-    largest = near_origin.define(m, farthest, "The largest error on it.")
-    short = near_origin.derive(
-        signal >= tau**2 * L * R**2 * m * sp.Min(2 * m, 1) / 12,
-        "The bound from that box.",
-        using=[boxed, largest],
-        alone=True,
+    unit = so(sp.Eq(norm(direction), 1), "A unit vector.", ...)
+    boxed = so.use(box, "The box along it.", unit, ..., at=at)
+    largest = so.define(m, farthest, "The largest error on it.")
+    short = so(
+        signal >= tau**2 * L * R**2 * m * sp.Min(2 * m, 1) / 12, "The bound from that box.", boxed, largest
     )
-    wide = near_origin.derive(4 * m >= R * distance, "By Pythagoras.", using=[largest, unit], alone=True)
+    wide = so(4 * m >= R * distance, "By Pythagoras.", largest, unit)
     bound = signal >= tau**2 * L * R**3 * distance * sp.Min(R * distance, 2) / 96
     return (
         largest,
         short,
         wide,
-        near_origin.derive(bound, "It grows with $m$.", using=[short, wide], alone=True),
+        so(bound, "It grows with $m$.", short, wide),
     )
 
 
-with near_origin.suppose(sp.Ne(w, 0)):
+so = proof_of(near_origin)
+with so.suppose(sp.Ne(w, 0)):
     away = bound_near(w, w / norm(w))
-with near_origin.suppose(origin := sp.Eq(w, 0)):
+with so.suppose(origin := sp.Eq(w, 0)):
     at_zero = bound_near(0, axis(1))[-1]
-    vanishes = near_origin.derive(origin, "This case.", using=[], alone=True)
-    at_zero = near_origin.rewrite(near_origin.conclusion, [vanishes], "Likewise.", using=[at_zero])
-display(*away, at_zero, near_origin.conclude("In either case.", using=[away[-1], at_zero], alone=True))
+    vanishes = so(origin, "This case.")
+    at_zero = so.rewrite(near_origin.conclusion, [vanishes], "Likewise.", at_zero, ...)
+so.conclude("In either case.", away[-1], at_zero)
 
 # %% [markdown]
 # ## The numerical check
@@ -422,28 +368,28 @@ table(["Case", "Part", "$I_2$", "$I_2$ / bound"], rows, digits=5)
 halved = {sigma: tuple(side.subs(tau, half) for side in scaled_ramp), tau: half, mu: 1, xi: 2}
 rise.instance("tanh", {key: soft[key] for key in halved} | {s: 2, t: -half})
 rise.instance("Half the ramp", halved | {s: 0, t: 3})
-rise.control(r"The factor $\tau$ is needed.", conclusion=(sigma(t) - sigma(s) - r(t) + r(s)) * (t - s) >= 0)
+rise.control(r"The factor $\tau$ is needed.", (sigma(t) - sigma(s) - r(t) + r(s)) * (t - s) >= 0)
 box.instance("ramp, disc", hard | {e: [0, 1], W: 2, p: 2, u: [1000, 0], c: half / 2})
 box.instance("tanh, on a line", soft | {e: [-1], W: 1, p: -2, u: [0], c: half})
 corrected.instance("The witness", corner)
 corrected.instance(
     "Gaussian", corner | {x: gaussian, L: soft[L], R: half, w: [0, 2], v: [-3, 1], a: half, b: half / 2}
 )
-printed.control("The witness obeys the bound with 1/13.", conclusion=Q >= size / 13)
+printed.control("The witness obeys the bound with 1/13.", Q >= size / 13)
 display(
-    corrected.control("Any larger constant fails at the witness.", conclusion=Q >= size * 1001 / 12000),
+    corrected.control("Any larger constant fails at the witness.", Q >= size * 1001 / 12000),
     to_ramp.control(
         r"For $\sigma = r/2$ one factor $\tau$ is not enough.",
-        conclusion=I_2 >= tau * J,
+        I_2 >= tau * J,
         at=on_disk | halved | {w: [0, 2], target: [0, 1]},
     ),
     box.control(
         "Without saturation the bound fails for a distant target.",
-        conclusion=signal >= 2 * tau**2 * L * R * c * reach**2 / 3,
+        signal >= 2 * tau**2 * L * R * c * reach**2 / 3,
     ),
     far_out.control(
         "The same, far out.",
-        conclusion=I_2 >= tau**2 * L * R**3 * q_w**2 / 12,
+        I_2 >= tau**2 * L * R**3 * q_w**2 / 12,
         at=hard | {w: [0, 2], target: [1000, 2]},
     ),
     near_origin.control(

@@ -12,30 +12,8 @@ import sympy as sp
 from IPython.display import display
 from matplotlib.patches import Rectangle
 
-from verify import (
-    COLORS,
-    Claim,
-    Disk,
-    E,
-    Enclosure,
-    Gaussian,
-    RandomVector,
-    Vector,
-    WithSlope,
-    axis,
-    card,
-    dot,
-    evaluate,
-    exploring,
-    figure,
-    norm,
-    prove,
-    recall,
-    require,
-    show,
-    table,
-)
-from verify.neuron import Sigmoidal, Signal, WeightedNorm, WellBehaved, across, activation, along, angle
+from verify import *
+from verify.neuron import *
 
 # %% [markdown]
 # ## The setting
@@ -78,7 +56,7 @@ lemma38 = Claim(
     "The signal for a close target",
     source="pdf",
     page=25,
-    paper_uses=["dktz22/claim-37", "dktz22/claim-39"],
+    paper_uses=["claim-37", "claim-39"],
 )
 close = [K >= 1, sideways <= 2 * K / R, forwards <= 2 * norm(w)]
 quadratic_far, quadratic_near = tau**2 * L * R**3 * q_w**2, tau**2 * L * R**4 * q_2**2
@@ -93,50 +71,47 @@ close_far, close_near, better_far, better_near = (
 )
 
 
-def side(part, sign, angles):
-    schwarz = part.apply("vector-cauchy-schwarz", {"u": target, "v": w}, "The angle is defined.", using=[])
-    return part.derive(
-        sign(dot(target, w), 0), r"The sign of $\cos\theta$.", using=[schwarz, *angles], alone=True
-    )
+def side(so, sign, angles):
+    schwarz = so.apply("vector-cauchy-schwarz", "The angle is defined.", ..., at={"u": target, "v": w})
+    return so(sign(dot(target, w), 0), r"The sign of $\cos\theta$.", schwarz, *angles)
 
 
-def bound_close(part, general, gap, size):
-    within = part.derive(
+def bound_close(so, general, gap, size):
+    within = so(
         norm(along(w - target, w)) <= norm(w),
         r"$0 < p \le 2W$.",
-        using=[side(part, sp.Gt, acute), close[2], nonzero[0]],
-        alone=True,
+        side(so, sp.Gt, acute),
+        close[2],
+        nonzero[0],
     )
-    small = part.derive(
-        size,
-        "Add the two parts of $q$.",
-        using=[within, *close[:2], R <= 1, nonzero[0], part.hypotheses[-1]],
-        alone=True,
-    )
-    bound = part.use(general, why="The bound for every angle.", using=[])
-    named = part.define(d, gap, "The distance.")
+    small = so(size, "Add the two parts of $q$.", within, *close[:2], R <= 1, nonzero[0], so.hypotheses[-1])
+    bound = so.use(general, "The bound for every angle.", ...)
+    named = so.define(d, gap, "The distance.")
     return (
         within,
         small,
-        part.conclude("Bound the minimum.", using=[small, bound, named, K >= 1, nonzero[0]], alone=True),
+        so.conclude("Bound the minimum.", small, bound, named, K >= 1, nonzero[0]),
     )
 
 
-display(*bound_close(better_far, far_out, q_w, R * sp.sqrt(norm(w)) * q_w <= 3 * K))
+so = proof_of(better_far)
+bound_close(so, far_out, q_w, R * sp.sqrt(norm(w)) * q_w <= 3 * K)
 
 # %% [markdown]
 # Near the origin the same argument runs with $R\|q\|_2 \le 4K$, and the divisor is $96 \cdot 2K$. So both printed constants survive, and $K^3$ can be $K$.
 
 # %% tags=["hide-input"]
-display(*bound_close(better_near, near_origin, q_2, R * q_2 <= 4 * K)[1:])
+so = proof_of(better_near)
+bound_close(so, near_origin, q_2, R * q_2 <= 4 * K)
 
 
-def weaken(part, better, *premises):
-    bound = part.use(better, why="The bound with our constant.", using=[])
-    return part.conclude("The printed divisor is larger.", using=[bound, nonzero[0], *premises], alone=True)
+def weaken(so, better, *premises):
+    bound = so.use(better, "The bound with our constant.", ...)
+    return so.conclude("The printed divisor is larger.", bound, nonzero[0], *premises)
 
 
-display(weaken(close_far, better_far, K >= 1), weaken(close_near, better_near, K >= 1))
+weaken(proof_of(close_far), better_far, K >= 1)
+weaken(proof_of(close_near), better_near, K >= 1)
 
 # %% [markdown]
 # The printed proof does need the repair. It draws on Claim 39, and so [drops the same cross term](05-signal.ipynb):
@@ -188,22 +163,21 @@ lemma18 = Claim(
     "The signal for a close target, for the ramp",
     source="pdf",
     page=11,
-    paper_uses=["dktz22/lemma-38"],
+    paper_uses=["lemma-38"],
 )
 sketch = lemma18.part(
     "1",
+    [standing[0], R <= 1, *acute, norm(w) > 2 / R, sideways <= 2 / R, close[2]],
+    I_ramp >= c0 * L * R**3 * q_w**2,
     constants=[c0],
-    hypotheses=[standing[0], R <= 1, *acute, norm(w) > 2 / R, sideways <= 2 / R, close[2]],
-    conclusion=I_ramp >= c0 * L * R**3 * q_w**2,
 )
-chosen = sketch.define(c0, sp.Rational(1, 36), "The universal constant.")
-shape = sketch.use(recall("dktz22/figure-1#ramp-sharp"), why="The constants of the ramp.", using=[])
-general = sketch.use(
-    better_far, {sigma: ramp, tau: 1, mu: 1, xi: sp.E, K: 1}, "Lemma 38, for the ramp.", using=[shape]
+so = proof_of(sketch)
+chosen = so.define(c0, sp.Rational(1, 36), "The universal constant.")
+shape = so.use("dktz22/figure-1#ramp-sharp", "The constants of the ramp.", ...)
+general = so.use(
+    better_far, "Lemma 38, for the ramp.", shape, ..., at={sigma: ramp, tau: 1, mu: 1, xi: sp.E, K: 1}
 )
-display(
-    chosen, shape, sketch.conclude("Lemma 38, at $K = 1$.", using=[chosen, general, nonzero[0]], alone=True)
-)
+so.conclude("Lemma 38, at $K = 1$.", chosen, general, nonzero[0])
 
 # %% [markdown]
 # ## Lemmas 40 and 41, far from the origin
@@ -219,14 +193,10 @@ display(
 
 # %% tags=["hide-input"]
 lemma40 = Claim(
-    "dktz22/lemma-40",
-    "The signal for a distant target",
-    source="pdf",
-    page=27,
-    paper_uses=["dktz22/claim-37"],
+    "dktz22/lemma-40", "The signal for a distant target", source="pdf", page=27, paper_uses=["claim-37"]
 )
 lemma41 = Claim(
-    "dktz22/lemma-41", "The signal at an obtuse angle", source="pdf", page=29, paper_uses=["dktz22/claim-37"]
+    "dktz22/lemma-41", "The signal at an obtuse angle", source="pdf", page=29, paper_uses=["claim-37"]
 )
 distant = [K >= 1, (sideways >= 2 * K / R) | (forwards >= 2 * norm(w))]
 linear = tau**2 * L * R**2 * q_w / sp.sqrt(norm(w))
@@ -234,9 +204,9 @@ linear = tau**2 * L * R**2 * q_w / sp.sqrt(norm(w))
 
 def bullets(claim, case, divisor, near):
     return (
-        claim.part("1", hypotheses=[*standing, *case, long], conclusion=I_2 >= linear / divisor),
-        claim.part("2", hypotheses=[*standing, *case, short], conclusion=I_2 >= tau**2 * L * near * q_2),
-        claim.supplement("improved-1", hypotheses=[*standing, *case, long], conclusion=I_2 >= linear / 12),
+        claim.part("1", [*standing, *case, long], I_2 >= linear / divisor),
+        claim.part("2", [*standing, *case, short], I_2 >= tau**2 * L * near * q_2),
+        claim.supplement("improved-1", [*standing, *case, long], I_2 >= linear / 12),
     )
 
 
@@ -244,14 +214,14 @@ distant_far, distant_near, better_distant = bullets(lemma40, acute + distant, 72
 obtuse_far, obtuse_near, better_obtuse = bullets(lemma41, obtuse, 16, R**4 / 16)
 
 
-def bound_distant(part, *reasons):
+def bound_distant(so, *reasons):
     forward, height = dot(target, w) / norm(w), 1 / (2 * norm(w))
     frame = {"e": w / norm(w), "W": norm(w), "p": forward, "u": across(target, w), "c": height}
-    boxed = part.use(box, frame, "The box along $w$.", using=[])
-    largest = part.define(m, abs(norm(w) - forward) * height + R * sideways, "The largest error on it.")
+    boxed = so.use(box, "The box along $w$.", ..., at=frame)
+    largest = so.define(m, abs(norm(w) - forward) * height + R * sideways, "The largest error on it.")
 
     def derive(relation, why, *premises):
-        return part.derive(relation, why, using=[*premises, nonzero[0]], alone=True)
+        return so(relation, why, *premises, nonzero[0])
 
     saturated = derive(2 * m >= 1, "One of its two terms is enough.", largest, *reasons)
     plain = derive(I_2 >= tau**2 * L * R * m / (6 * norm(w)), "The minimum is 1.", boxed, largest, saturated)
@@ -261,13 +231,16 @@ def bound_distant(part, *reasons):
         saturated,
         plain,
         wide,
-        part.conclude("Combine the two.", using=[plain, wide, nonzero[0]], alone=True),
+        so.conclude("Combine the two.", plain, wide, nonzero[0]),
     )
 
 
-display(*bound_distant(better_distant, *distant))
-bound_distant(better_obtuse, side(better_obtuse, sp.Lt, obtuse))
-display(weaken(distant_far, better_distant), weaken(obtuse_far, better_obtuse))
+so = proof_of(better_distant)
+bound_distant(so, *distant)
+so = proof_of(better_obtuse)
+bound_distant(so, side(so, sp.Lt, obtuse))
+weaken(proof_of(distant_far), better_distant)
+weaken(proof_of(obtuse_far), better_obtuse)
 
 # %% [markdown]
 # The printed proof of Lemma 41's first bullet is sound. That of Lemma 40 bounds $|q \cdot x|$ below by half the sum of its two parts,
@@ -301,7 +274,8 @@ tiny = sp.Rational(1, 10**4)
 tiny_acute, tiny_obtuse = pair(tiny, 3 * tiny, tiny), pair(tiny, -tiny, tiny)
 for part, values, where in ((distant_near, tiny_acute, "-1, 3"), (obtuse_near, tiny_obtuse, "-1, -1")):
     why = f"The ramp on the disc, with $w = 10^{{-4}}(0, 1)$ and $w^* = 10^{{-4}}({where})$."
-    display(part.witness(why, values=values).refute())
+    so = proof_of(part.witness(why, values=values))
+    so.refute()
     part.fault(
         "corner",
         SHORT,
@@ -340,20 +314,20 @@ display(
 # %% tags=["hide-input"]
 saturating = I_2 >= tau**2 * L * R**3 * q_2 * sp.Min(R * q_2, 2) / 96
 for claim, part, values in [(lemma40, distant_near, tiny_acute), (lemma41, obtuse_near, tiny_obtuse)]:
-    part.control("The witness obeys the corrected bound.", conclusion=saturating)
-    corrected = claim.correction(hypotheses=[*standing, short], conclusion=saturating)
-    bound = corrected.use(near_origin, why="The bound for every angle.", using=[])
-    corrected.conclude("This is the statement.", using=[bound], alone=True)
+    part.control("The witness obeys the corrected bound.", saturating)
+    corrected = claim.correction("corrected", [*standing, short], saturating)
+    so = proof_of(corrected)
+    bound = so.use(near_origin, "The bound for every angle.", ...)
+    so.conclude("This is the statement.", bound)
     corrected.instance("The witness", values)
-    corrected.control("The printed bound fails here.", conclusion=part.conclusion)
+    corrected.control("The printed bound fails here.", part.conclusion)
 
 wide = [nonzero[0], K >= 1, sideways >= 2 * K / R]
-branch = lemma40.supplement(
-    "across", hypotheses=[*standing, *wide, short], conclusion=I_2 >= tau**2 * L * R**3 * q_2 / 48
-)
-saturated = branch.derive(R * q_2 >= 2, r"$\|q\|_2 \ge b$.", using=wide, alone=True)
-bound = branch.use(near_origin, why="The bound for every angle.", using=[])
-display(bound, saturated, branch.conclude("The minimum is 2.", using=[bound, saturated], alone=True))
+branch = lemma40.supplement("across", [*standing, *wide, short], I_2 >= tau**2 * L * R**3 * q_2 / 48)
+so = proof_of(branch)
+saturated = so(R * q_2 >= 2, r"$\|q\|_2 \ge b$.", *wide)
+bound = so.use(near_origin, "The bound for every angle.", ...)
+so.conclude("The minimum is 2.", bound, saturated)
 
 # %% [markdown]
 # ## The numerical check
@@ -409,9 +383,7 @@ for parts, why, drop, values in (
 ):
     for part in parts:
         part.control(why, drop=drop, at=values)
-sketch.control(
-    "The Euclidean norm cannot replace the weighted one.", conclusion=I_ramp >= c0 * L * R**3 * q_2**2
-)
+sketch.control("The Euclidean norm cannot replace the weighted one.", I_ramp >= c0 * L * R**3 * q_2**2)
 
 
 # %% tags=["hide-input"]

@@ -10,32 +10,8 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    Definition,
-    Disk,
-    E,
-    Enclosure,
-    Exists,
-    Gaussian,
-    Integrable,
-    Random,
-    RandomVector,
-    Vector,
-    WithSlope,
-    card,
-    dot,
-    evaluate,
-    exploring,
-    figure,
-    norm,
-    recall,
-    require,
-    show,
-    table,
-)
-from verify.neuron import Gradient, Loss, Sigmoidal, Signal, WeightedNorm, WellBehaved, across, activation
+from verify import *
+from verify.neuron import *
 
 # %% [markdown]
 # ## The statement
@@ -69,8 +45,8 @@ claim = Claim(
     "The gradient of the plain loss inside a ball",
     source="pdf",
     page=9,
-    aliases=["dktz22/prop-33"],
-    paper_uses=["dktz22/lemma-34", "dktz22/lemma-38", "dktz22/lemma-40", "dktz22/lemma-41"],
+    aliases=["prop-33"],
+    paper_uses=["lemma-34", "lemma-38", "lemma-40", "lemma-41"],
 )
 
 
@@ -78,13 +54,7 @@ def both_cases(prefix, small, **place):
     in_ball = [*standing, epsilon < 1, small <= c0 * smallness, W <= c * kappa / epsilon]
     cases = {"1": ([short, q_2 >= distance / c], q_2), "2": ([long, beyond], q_w)}
     return [
-        claim.part(
-            prefix + name,
-            constants=[c, c0],
-            hypotheses=in_ball + case,
-            conclusion=G >= c * sp.sqrt(epsilon) * gap,
-            **place,
-        )
+        claim.part(prefix + name, in_ball + case, G >= c * sp.sqrt(epsilon) * gap, constants=[c, c0], **place)
         for name, (case, gap) in cases.items()
     ]
 
@@ -104,45 +74,39 @@ difference = (sigma(guess) - y) * lever - I_1.args[0]
 
 near = claim.supplement(
     "near",
-    hypotheses=[*basic, short],
-    conclusion=G >= q_2 * (tau**2 * L * R**3 * sp.Min(R * q_2, 2) / 96 - xi * sp.sqrt(2 * epsilon)),
+    [*basic, short],
+    G >= q_2 * (tau**2 * L * R**3 * sp.Min(R * q_2, 2) / 96 - xi * sp.sqrt(2 * epsilon)),
 )
 
 
-def unfolded(part):
-    part.derive(
-        Integrable(dot(w - target, (sigma(guess) - y) * sigma.slope(guess) * x)),
-        "The gradient exists.",
-        [],
-        alone=True,
-    )
-    return part.unfold(gradient, "The gradient, in the direction $q$.", along=w - target, using=[])
+def unfolded(so):
+    so(Integrable(dot(w - target, (sigma(guess) - y) * sigma.slope(guess) * x)), "The gradient exists.")
+    return so.unfold(gradient, "The gradient, in the direction $q$.", ..., along=w - target)
 
 
-def split(part):
-    slope = unfolded(part)
-    part.derive(Integrable(I_1.args[0]), "By Cauchy–Schwarz.", using=basic[:2], alone=True)
-    part.derive(Integrable(difference), "A difference of two terms that have a mean.", using=[], alone=True)
-    terms = part.lift(
+def split(so):
+    slope = unfolded(so)
+    so(Integrable(I_1.args[0]), "By Cauchy–Schwarz.", *basic[:2])
+    so(Integrable(difference), "A difference of two terms that have a mean.")
+    terms = so.lift(
         sp.Eq((sigma(guess) - sigma(truth)) * lever, difference),
         r"Split the residual at $\sigma(w^* \cdot x)$.",
-        using=[],
-        alone=True,
     )
-    return slope, part.derive(sp.Eq(G, I_1 + I_2), "Equation (4).", using=[slope, terms], alone=True)
+    return slope, so(sp.Eq(G, I_1 + I_2), "Equation (4).", slope, terms)
 
 
-slope, total = split(near)
+so = proof_of(near)
+slope, total = split(so)
 display(slope, total)
 
 # %% [markdown]
 # We have [lower bounds for the signal](05-signal.ipynb) and, from [Lemma 34](04-noise-term.ipynb), upper bounds for the noise. Near the origin both are Euclidean.
 
 # %% tags=["hide-input"]
-signal = near.use(recall("dktz22/claim-37#near-origin"), why="The signal.", using=[])
-squared = near.use(recall("dktz22/lemma-34#euclidean"), why="The noise.", using=[])
-noise = near.derive(I_1 >= -xi * sp.sqrt(2 * epsilon) * q_2, "Take the root.", using=[squared], alone=True)
-display(signal, squared, noise, near.conclude("Add the two.", using=[total, noise, signal], alone=True))
+signal = so.use("dktz22/claim-37#near-origin", "The signal.", ...)
+squared = so.use("dktz22/lemma-34#euclidean", "The noise.", ...)
+noise = so(I_1 >= -xi * sp.sqrt(2 * epsilon) * q_2, "Take the root.", squared)
+display(signal, squared, noise, so.conclude("Add the two.", total, noise, signal))
 
 # %% [markdown]
 # Far from the origin both terms carry the factor $N = \xi/(L^2\mu^{3/2})$, because $\tau^2 L R^3 = N\sqrt\kappa$. That identity is the reason for the form of $\kappa$.
@@ -156,39 +120,29 @@ def saturated(gap):
     return sp.sqrt(kappa) * sp.Min(gap, 1 / (R * sp.sqrt(W)))
 
 
-far = claim.supplement(
-    "far",
-    hypotheses=[*standing, long],
-    conclusion=G >= N * q_w * (saturated(q_w) / 12 - sp.sqrt(8 * epsilon)),
-)
+far = claim.supplement("far", [*standing, long], G >= N * q_w * (saturated(q_w) / 12 - sp.sqrt(8 * epsilon)))
 
 
-def name_distance(part):
-    nonzero = part.derive(sp.Ne(w, 0), "The weighted norm is defined.", using=[long], alone=True)
-    return nonzero, part.define(d, q_w, "The weighted distance.")
+def name_distance(so):
+    nonzero = so(sp.Ne(w, 0), "The weighted norm is defined.", long)
+    return nonzero, so.define(d, q_w, "The weighted distance.")
 
 
-nonzero, gap = name_distance(far)
-total = split(far)[1]
-squared = far.use(recall("dktz22/lemma-34#weighted"), why="The noise.", using=[nonzero])
-noise = far.derive(I_1 >= -N * sp.sqrt(8 * epsilon) * d, "Take the root.", using=[squared, gap], alone=True)
-bound = far.use(recall("dktz22/claim-37#far-out"), why="The signal.", using=[])
-mirror = far.derive(
-    sp.Eq(WeightedNorm(w - target, w), d), "A norm is even.", using=[nonzero, gap], alone=True
-)
-signal = far.derive(
-    I_2 >= N * d * saturated(d) / 12,
-    r"Insert $\kappa$.",
-    using=[bound, mirror, nonzero, kappa_is],
-    alone=True,
-)
+so = proof_of(far)
+nonzero, gap = name_distance(so)
+total = split(so)[1]
+squared = so.use("dktz22/lemma-34#weighted", "The noise.", nonzero, ...)
+noise = so(I_1 >= -N * sp.sqrt(8 * epsilon) * d, "Take the root.", squared, gap)
+bound = so.use("dktz22/claim-37#far-out", "The signal.", ...)
+mirror = so(sp.Eq(WeightedNorm(w - target, w), d), "A norm is even.", nonzero, gap)
+signal = so(I_2 >= N * d * saturated(d) / 12, r"Insert $\kappa$.", bound, mirror, nonzero, kappa_is)
 display(
     gap,
     squared,
     noise,
     bound,
     signal,
-    far.conclude("Add the two.", using=[total, noise, signal, gap, nonzero], alone=True),
+    so.conclude("Add the two.", total, noise, signal, gap, nonzero),
 )
 
 # %% [markdown]
@@ -199,35 +153,32 @@ display(
 
 # %% tags=["hide-input"]
 enough = [epsilon <= smallness / 144**2, short, q_2 >= 288 * distance]
-explicit_near = claim.supplement(
-    "explicit-1", hypotheses=basic + enough, conclusion=G >= 3 * xi * sp.sqrt(epsilon) * q_2 / 2
-)
-wins = explicit_near.derive(
+explicit_near = claim.supplement("explicit-1", basic + enough, G >= 3 * xi * sp.sqrt(epsilon) * q_2 / 2)
+so = proof_of(explicit_near)
+wins = so(
     tau**2 * L * R**3 * sp.Min(R * q_2, 2) / 96 >= 3 * xi * sp.sqrt(epsilon),
     "One hypothesis for each entry of the minimum.",
-    using=enough[::2],
-    alone=True,
+    *enough[::2],
 )
-bound = explicit_near.use(near, why="Signal against noise.", using=[])
-display(wins, explicit_near.conclude("Subtract the noise.", using=[bound, wins], alone=True))
+bound = so.use(near, "Signal against noise.", ...)
+display(wins, so.conclude("Subtract the noise.", bound, wins))
 
 CONSTANTS = {c: sp.Rational(1, 10**4), c0: sp.Rational(1, 144**2)}
 
 
-def as_printed(part, explicit):
-    chosen = [part.define(symbol, value, "A universal constant.") for symbol, value in CONSTANTS.items()]
-    bound = part.use(explicit, why="These constants meet its hypotheses.", using=[])
+def as_printed(so, explicit):
+    chosen = [so.define(symbol, value, "A universal constant.") for symbol, value in CONSTANTS.items()]
+    bound = so.use(explicit, "These constants meet its hypotheses.", ...)
     if explicit is explicit_near:
         premises = [xi >= 1]
     else:
         sizes = [long, L <= 1, mu <= 1, xi >= 1]
-        premises = [long, part.derive((N >= 1) & (q_w >= 0), "By Remark 11.", using=sizes, alone=True)]
-    return *chosen, part.conclude(
-        "Its factor is at least $c'$.", using=[bound, chosen[0], *premises], alone=True
-    )
+        premises = [long, so((N >= 1) & (q_w >= 0), "By Remark 11.", *sizes)]
+    return *chosen, so.conclude("Its factor is at least $c'$.", bound, chosen[0], *premises)
 
 
-display(*as_printed(first, explicit_near))
+so = proof_of(first)
+display(*as_printed(so, explicit_near))
 
 # %% [markdown]
 # ## Case 2, with a constant in the threshold
@@ -239,43 +190,39 @@ display(*as_printed(first, explicit_near))
 ball = W <= kappa / (10**4 * epsilon)
 apart = (q_w >= 48 * threshold) | (W >= 2 * norm(target))
 explicit_far = claim.supplement(
-    "explicit-2",
-    hypotheses=[*standing, long, ball, apart],
-    conclusion=G >= 9 * N * sp.sqrt(epsilon) * q_w / 8,
+    "explicit-2", [*standing, long, ball, apart], G >= 9 * N * sp.sqrt(epsilon) * q_w / 8
 )
 
 
-def either_branch(part, branches, multiple):
-    nonzero, gap = name_distance(part)
-    schwarz = part.apply("vector-cauchy-schwarz", {"u": target, "v": w}, "For $w^*$ and $w$.", using=[])
-    overshoot = part.derive(
+def either_branch(so, branches, multiple):
+    nonzero, gap = name_distance(so)
+    schwarz = so.apply("vector-cauchy-schwarz", "For $w^*$ and $w$.", ..., at={"u": target, "v": w})
+    overshoot = so(
         sp.Implies(W >= 2 * norm(target), 2 * sp.sqrt(W) * q_w >= 1),
         "Keep the part along $w$.",
-        using=[schwarz, nonzero],
-        alone=True,
+        schwarz,
+        nonzero,
     )
-    outside = part.derive(
-        d >= multiple * threshold,
-        "On either branch.",
-        using=[overshoot, branches, ball, gap, nonzero],
-        alone=True,
-    )
+    outside = so(d >= multiple * threshold, "On either branch.", overshoot, branches, ball, gap, nonzero)
     return nonzero, gap, overshoot, outside
 
 
-nonzero, gap, overshoot, outside = either_branch(explicit_far, apart, 48)
-wins = explicit_far.derive(
+so = proof_of(explicit_far)
+nonzero, gap, overshoot, outside = either_branch(so, apart, 48)
+wins = so(
     saturated(d) >= 48 * sp.sqrt(epsilon),
     "The radius of the ball bounds the other entry.",
-    using=[outside, ball, nonzero, R <= 1],
-    alone=True,
+    outside,
+    ball,
+    nonzero,
+    R <= 1,
 )
-bound = explicit_far.use(far, why="Signal against noise.", using=[])
+bound = so.use(far, "Signal against noise.", ...)
 display(
     overshoot,
     outside,
     wins,
-    explicit_far.conclude("Subtract the noise.", using=[bound, wins, gap, nonzero], alone=True),
+    so.conclude("Subtract the noise.", bound, wins, gap, nonzero),
 )
 
 # %% [markdown]
@@ -317,8 +264,8 @@ def balance(box, band, tail):
 theta_is = sp.Eq(theta, eta * xi / (2 * tau))
 point = claim.supplement(
     "one-point",
-    hypotheses=[sigmoidal, lam <= 1, theta_is, theta <= 1],
-    conclusion=lam * (sigma(t) - label) * sigma.slope(t) * (t - s)
+    [sigmoidal, lam <= 1, theta_is, theta <= 1],
+    lam * (sigma(t) - label) * sigma.slope(t) * (t - s)
     >= balance(*regions(t, lam * (t - s))) - (sigma(s) - label) ** 2 / (2 * eta),
 )
 point
@@ -327,22 +274,16 @@ point
 # Let $g = \sigma'(t)$ and $h = \sigma(t) - \sigma(s)$. For $|t| \le 1 - \delta$ the ramp has room to move by $\delta$, and $\sigma$ moves at least $\tau$ times as far.
 
 # %% tags=["hide-input"]
-rise = point.use(recall("dktz22/claim-37#rise"), why="From the proof of Claim 37.", using=[])
+so = proof_of(point)
+rise = so.use("dktz22/claim-37#rise", "From the proof of Claim 37.", ...)
 values = {z: lam * (t - s), h: sigma(t) - sigma(s), g: sigma.slope(t)}
-named = [point.define(symbol, value, "For short.") for symbol, value in values.items()]
-monotone = point.derive(h * z >= 0, r"$\sigma$ is non-decreasing.", using=[rise, *named[:2]], alone=True)
-ceiling = point.derive(
-    (g >= 0) & (g <= xi * sp.exp(-mu * abs(t))), "Definition 3.", using=[sigmoidal, named[2]], alone=True
-)
+named = [so.define(symbol, value, "For short.") for symbol, value in values.items()]
+monotone = so(h * z >= 0, r"$\sigma$ is non-decreasing.", rise, *named[:2])
+ceiling = so((g >= 0) & (g <= xi * sp.exp(-mu * abs(t))), "Definition 3.", sigmoidal, named[2])
 kept = h * g * z - eta * g**2 * z**2 / 2
-with point.suppose(abs(t) <= inner):
-    room = point.derive(
-        h * z >= tau * abs(z) * sp.Min(abs(z), delta),
-        "The room to move.",
-        using=[rise, *named[:2], lam <= 1],
-        alone=True,
-    )
-    steep = point.derive((g >= tau) & (g <= xi), "Definition 3.", using=[sigmoidal, named[2]], alone=True)
+with so.suppose(abs(t) <= inner):
+    room = so(h * z >= tau * abs(z) * sp.Min(abs(z), delta), "The room to move.", rise, *named[:2], lam <= 1)
+    steep = so((g >= tau) & (g <= xi), "Definition 3.", sigmoidal, named[2])
 display(rise, monotone, ceiling, room, steep)
 
 # %% [markdown]
@@ -350,48 +291,39 @@ display(rise, monotone, ceiling, room, steep)
 # and the factor $4/27$ is the largest value of $a^2(1 - a)$ for $a \ge 0$. In the tail only the noise counts.
 
 # %% tags=["hide-input"]
-with point.suppose(abs(t) <= inner):
-    factored = point.derive(
+with so.suppose(abs(t) <= inner):
+    factored = so(
         kept >= tau * g * (abs(z) * sp.Min(abs(z), delta) - theta * z**2),
         r"$\eta g \le 2\theta\tau$.",
-        using=[room, steep, theta_is],
-        alone=True,
+        room,
+        steep,
+        theta_is,
     )
-    on_box = point.derive(
+    on_box = so(
         sp.Implies(abs(z) <= delta, kept >= (1 - theta) * tau**2 * z**2),
         r"$g \ge \tau$.",
-        using=[factored, steep, theta <= 1],
-        alone=True,
+        factored,
+        steep,
+        theta <= 1,
     )
-    cubic = point.check(
+    cubic = so.check(
         abs(z) * delta - theta * z**2 >= -quartic * z**4 / (tau * xi),
         r"The bound on $a^2(1 - a)$, at $a = \delta/(\theta|z|)$.",
     )
-    on_band = point.derive(
-        sp.Implies(abs(z) > delta, kept >= -quartic * z**4),
-        r"$g \le \xi$.",
-        using=[factored, steep, cubic],
-        alone=True,
-    )
-on_tail = point.derive(
-    kept >= -eta * xi**2 * z**2 * sp.exp(-2 * mu * abs(t)) / 2,
-    "Drop the signal.",
-    using=[monotone, ceiling],
-    alone=True,
+    on_band = so(sp.Implies(abs(z) > delta, kept >= -quartic * z**4), r"$g \le \xi$.", factored, steep, cubic)
+on_tail = so(
+    kept >= -eta * xi**2 * z**2 * sp.exp(-2 * mu * abs(t)) / 2, "Drop the signal.", monotone, ceiling
 )
-together = point.derive(
-    kept >= balance(*regions(t, z)), "Region by region.", using=[on_box, on_band, on_tail], alone=True
-)
+together = so(kept >= balance(*regions(t, z)), "Region by region.", on_box, on_band, on_tail)
 residual = sigma(s) - label
-paid = point.derive(
+paid = so(
     (h + residual) * g * z >= balance(*regions(t, z)) - residual**2 / (2 * eta),
     "Pay for the label.",
-    using=[together],
-    alone=True,
+    together,
 )
-shrunk_error = point.derive(sp.Eq(values[z], z), "The name.", using=named[:1], alone=True)
-whole = point.rewrite(point.conclusion, [shrunk_error], "Insert the names.", using=[paid])
-point.conclude("This is the statement.", using=[whole], alone=True)
+shrunk_error = so(sp.Eq(values[z], z), "The name.", *named[:1])
+whole = so.rewrite(point.conclusion, [shrunk_error], "Insert the names.", paid, ...)
+so.conclude("This is the statement.", whole)
 display(factored, on_box, cubic, on_band, on_tail, paid)
 
 # %% [markdown]
@@ -434,8 +366,8 @@ def in_units(means):
 gain, tiny = 1 / k + sp.Rational(1, 300), sp.sqrt(W) * WeightedNorm(v, w) <= delta
 three = claim.supplement(
     "three-moments",
-    hypotheses=[well_behaved, L <= 1, R <= 1, long, tiny],
-    conclusion=margin(*in_units(moments(v))) >= gain * WeightedNorm(v, w) ** 2,
+    [well_behaved, L <= 1, R <= 1, long, tiny],
+    margin(*in_units(moments(v))) >= gain * WeightedNorm(v, w) ** 2,
 )
 three
 
@@ -444,21 +376,17 @@ three
 
 # %% tags=["hide-input"]
 alpha, beta = sp.Symbol("alpha", real=True), sp.Symbol("beta", nonnegative=True)
-nonzero = three.derive(sp.Ne(w, 0), "It has a direction.", using=[long], alone=True)
+so = proof_of(three)
+nonzero = so(sp.Ne(w, 0), "It has a direction.", long)
 parts = [
-    three.define(alpha, dot(v, w) / W**2, "Along $w$."),
-    three.define(beta, norm(across(v, w)), "Across $w$."),
+    so.define(alpha, dot(v, w) / W**2, "Along $w$."),
+    so.define(beta, norm(across(v, w)), "Across $w$."),
 ]
-size = three.derive(
-    sp.Eq(sp.sqrt(W) * WeightedNorm(v, w), abs(alpha) + beta),
-    "Definition 10.",
-    using=[*parts, nonzero],
-    alone=True,
-)
-small = three.derive(abs(alpha) + beta <= delta, "By hypothesis.", using=[size, tiny], alone=True)
+size = so(sp.Eq(sp.sqrt(W) * WeightedNorm(v, w), abs(alpha) + beta), "Definition 10.", *parts, nonzero)
+small = so(abs(alpha) + beta <= delta, "By hypothesis.", size, tiny)
 decay = sp.exp(-2 * mu * inner)
-taylor = three.check(decay * (1 + 2 * mu * inner + 2 * (mu * inner) ** 2) <= 1, "Three terms of the series.")
-peak = three.check(64 * mu**2 * decay <= 9, r"$ae^{-a} \le 1/e$.")
+taylor = so.check(decay * (1 + 2 * mu * inner + 2 * (mu * inner) ** 2) <= 1, "Three terms of the series.")
+peak = so.check(64 * mu**2 * decay <= 9, r"$ae^{-a} \le 1/e$.")
 display(*parts, size, taylor, peak)
 
 # %% [markdown]
@@ -467,16 +395,16 @@ display(*parts, size, taylor, peak)
 
 # %% tags=["hide-input"]
 e = Vector("e")
-display(three.define(e, w / W, "The direction of $w$."))
+display(so.define(e, w / W, "The direction of $w$."))
 height, sideways = dot(e, x), dot(n, x)
 wins = margin(*(W * mean for mean in in_units(moments(v)))) >= gain * (abs(alpha) + beta) ** 2
 
 
-def total_mass(part, over, bound, using):
-    cube = part.floor(
-        within(1, *(abs(form) <= R for form in over)), "The floor of the density.", over=over, using=using
+def total_mass(so, over, bound, using):
+    cube = so.floor(
+        within(1, *(abs(form) <= R for form in over)), "The floor of the density.", *using, ..., over=over
     )
-    return part.derive(bound, "A probability is at most 1.", using=[cube, nonzero], alone=True)
+    return so(bound, "A probability is at most 1.", cube, nonzero)
 
 
 def integrate(frame, over, z, roof, mass, forms, *further):
@@ -486,53 +414,45 @@ def integrate(frame, over, z, roof, mass, forms, *further):
     around = {"over": over, "using": [frame, nonzero]}
     integrals = [
         [
-            three.floor(core, "The floor.", **around),
-            three.lift(
+            so.floor(core, "The floor.", **around),
+            so.lift(
                 box >= core,
                 r"There $|z| \le |\alpha| + \beta \le \delta$.",
-                using=[small, nonzero, R <= 1, well_behaved],
-                alone=True,
+                small,
+                nonzero,
+                R <= 1,
+                well_behaved,
             ),
         ],
-        [three.envelope(band, "The envelope.", below=roof, **around), small, L <= 1],
-        [three.envelope(tail, "The envelope.", below=roof, **around), taylor, peak],
+        [so.envelope(band, "The envelope.", below=roof, **around), small, L <= 1],
+        [so.envelope(tail, "The envelope.", below=roof, **around), taylor, peak],
     ]
-    equation = three.derive(
-        next(each for each in sp.And.make_args(frame.relation) if each.has(v)),
-        "The coordinates.",
-        using=[frame],
-        alone=True,
+    equation = so(
+        next(each for each in sp.And.make_args(frame.relation) if each.has(v)), "The coordinates.", frame
     )
     bounds = []
     for compare, unit, own, mean, form, facts in zip(
         (sp.Ge, sp.Le, sp.Le), units, (box, band, tail), moments(v), forms, integrals, strict=True
     ):
-        local = three.derive(
-            compare(W * unit * E(own), form), "Simplify.", using=[*facts, nonzero], alone=True
-        )
+        local = so(compare(W * unit * E(own), form), "Simplify.", *facts, nonzero)
         bounds.append(
-            three.rewrite(
-                compare(W * unit * mean, form), [equation], "In terms of $v$.", using=[local, nonzero]
-            )
+            so.rewrite(compare(W * unit * mean, form), [equation], "In terms of $v$.", local, nonzero, ...)
         )
-    full = total_mass(three, over, mass, [frame, nonzero])
-    narrow = three.derive(
-        margin(*forms) >= wins.rhs,
-        "A quadratic form in two variables.",
-        using=[full, L <= 1, R <= 1, *further],
-        alone=True,
+    full = total_mass(so, over, mass, [frame, nonzero])
+    narrow = so(
+        margin(*forms) >= wins.rhs, "A quadratic form in two variables.", full, L <= 1, R <= 1, *further
     )
-    last = three.derive(wins, "Insert the three bounds.", using=[*bounds, narrow, L <= 1], alone=True)
+    last = so(wins, "Insert the three bounds.", *bounds, narrow, L <= 1)
     return *(facts[0] for facts in integrals), *bounds, full, narrow, last
 
 
-with three.suppose(sp.Ne(across(v, w), 0)):
+with so.suppose(sp.Ne(across(v, w), 0)):
     in_plane = Exists(n, sp.Eq(norm(n), 1) & sp.Eq(dot(n, w), 0) & sp.Eq(v, alpha * w + beta * n))
-    exists = three.exhibit(
-        in_plane, across(v, w) / norm(across(v, w)), "Scale the part across $w$.", using=[nonzero]
+    exists = so.exhibit(
+        in_plane, across(v, w) / norm(across(v, w)), "Scale the part across $w$.", nonzero, ...
     )
     plane = integrate(
-        three.obtain(n, exists, "That direction."),
+        so.obtain(n, exists, "That direction."),
         [sideways, height],
         alpha * W * height + beta * sideways,
         lambda s, t: sp.exp(-L * abs(s)) / L,
@@ -549,10 +469,8 @@ display(*plane)
 # If $\beta = 0$, as it must be in dimension 1, the line of $w$ is enough. There $2LR \le 1$.
 
 # %% tags=["hide-input"]
-with three.suppose(sp.Eq(across(v, w), 0)):
-    on_line = three.derive(
-        sp.Eq(v, alpha * w), "Nothing lies across $w$.", using=[*parts, nonzero], alone=True
-    )
+with so.suppose(sp.Eq(across(v, w), 0)):
+    on_line = so(sp.Eq(v, alpha * w), "Nothing lies across $w$.", *parts, nonzero)
     line = integrate(
         on_line,
         [height],
@@ -560,10 +478,10 @@ with three.suppose(sp.Eq(across(v, w), 0)):
         lambda t: 1 / L,
         2 * L * R <= 1,
         [2 * inner**3 * alpha**2 / (3 * R**3), alpha**2 / 100, L**3 * alpha**2 / 2],
-        three.derive(sp.Eq(beta, 0), "This case.", using=[parts[1], nonzero], alone=True),
+        so(sp.Eq(beta, 0), "This case.", parts[1], nonzero),
     )
-either = three.derive(wins, "In either case.", using=[plane[-1], line[-1]], alone=True)
-display(*line, three.conclude("Divide by $W$.", using=[either, size, nonzero], alone=True))
+either = so(wins, "In either case.", plane[-1], line[-1])
+display(*line, so.conclude("Divide by $W$.", either, size, nonzero))
 
 # %% [markdown]
 # ### Putting them together
@@ -572,35 +490,25 @@ display(*line, three.conclude("Divide by $W$.", using=[either, size, nonzero], a
 
 # %% tags=["hide-input"]
 literal = claim.supplement(
-    "printed-threshold",
-    hypotheses=[*standing, long, ball, beyond],
-    conclusion=G >= N * sp.sqrt(epsilon) * q_w / 300,
+    "printed-threshold", [*standing, long, ball, beyond], G >= N * sp.sqrt(epsilon) * q_w / 300
 )
-nonzero, gap, overshoot, outside = either_branch(literal, beyond, 1)
-shrink = literal.define(lam, threshold / d, "The factor.")
-shorter = literal.derive(lam <= 1, "By the threshold.", using=[shrink, outside], alone=True)
+so = proof_of(literal)
+nonzero, gap, overshoot, outside = either_branch(so, beyond, 1)
+shrink = so.define(lam, threshold / d, "The factor.")
+shorter = so(lam <= 1, "By the threshold.", shrink, outside)
 shrunk = lam * (w - target)
-scaled = literal.derive(
-    sp.Eq(WeightedNorm(shrunk, w), lam * q_w), "A norm is homogeneous.", using=[nonzero], alone=True
+scaled = so(sp.Eq(WeightedNorm(shrunk, w), lam * q_w), "A norm is homogeneous.", nonzero)
+onto = so(
+    sp.Eq(WeightedNorm(shrunk, w), threshold), r"Insert $\lambda$.", scaled, shrink, gap, outside, nonzero
 )
-onto = literal.derive(
-    sp.Eq(WeightedNorm(shrunk, w), threshold),
-    r"Insert $\lambda$.",
-    using=[scaled, shrink, gap, outside, nonzero],
-    alone=True,
-)
-fits = literal.derive(
-    tiny.subs(v, shrunk), "By the radius of the ball.", using=[onto, ball, nonzero], alone=True
-)
+fits = so(tiny.subs(v, shrunk), "By the radius of the ball.", onto, ball, nonzero)
 
-apart_from = literal.derive(
-    sp.Ne(w - target, 0), "Its norm is positive.", using=[gap, outside, nonzero], alone=True
-)
+apart_from = so(sp.Ne(w - target, 0), "Its norm is positive.", gap, outside, nonzero)
 fourth = dot((w - target) / norm(w - target), x) ** 4
-finite = literal.envelope(fourth, "The law has fourth moments.", using=[apart_from])
+finite = so.envelope(fourth, "The law has fourth moments.", apart_from, ...)
 below = regions(guess, dot(shrunk, x))[1] <= lam**4 * norm(w - target) ** 4 * fourth
-literal.lift(below, "So the mean over the band exists.", using=[apart_from], alone=True)
-weighed = literal.use(three, {v: shrunk}, "The three moments.", using=[fits])
+so.lift(below, "So the mean over the band exists.", apart_from)
+weighed = so.use(three, "The three moments.", fits, ..., at={v: shrunk})
 display(outside, shrink, onto, fits, weighed)
 
 # %% [markdown]
@@ -609,75 +517,46 @@ display(outside, shrink, onto, fits, weighed)
 
 # %% tags=["hide-input"]
 U = tau**2 * L * R**3
-mass = total_mass(literal, [dot(w / W, x)], 2 * L * R <= 1, [nonzero])
-at_one = literal.derive(
-    (tau <= sigma.slope(1)) & (sigma.slope(1) <= xi * sp.exp(-mu)),
-    "Definition 3.",
-    using=[sigmoidal],
-    alone=True,
-)
-peak = literal.check(8 * mu * sp.exp(-mu) <= 3, r"$ae^{-a} \le 1/e$.")
-ratio = literal.derive(8 * mu * tau <= 3 * xi, "Combine the two.", using=[at_one, peak], alone=True)
-weight = literal.define(eta, k * L**5 * R**3 * mu**3 * tau**2 / xi**2, "The weight.")
-share = literal.define(theta, theta_is.rhs, "The share that it costs.")
+mass = total_mass(so, [dot(w / W, x)], 2 * L * R <= 1, [nonzero])
+at_one = so((tau <= sigma.slope(1)) & (sigma.slope(1) <= xi * sp.exp(-mu)), "Definition 3.", sigmoidal)
+peak = so.check(8 * mu * sp.exp(-mu) <= 3, r"$ae^{-a} \le 1/e$.")
+ratio = so(8 * mu * tau <= 3 * xi, "Combine the two.", at_one, peak)
+weight = so.define(eta, k * L**5 * R**3 * mu**3 * tau**2 / xi**2, "The weight.")
+share = so.define(theta, theta_is.rhs, "The share that it costs.")
 sizes = [weight, share, mass, ratio, mu <= 1]
-loss = literal.derive(
-    theta <= L**2 / 16,
-    r"$\frac{13}{10} \cdot \frac38 \cdot \frac18 \le \frac1{16}$.",
-    using=sizes,
-    alone=True,
-)
-price = literal.derive(
-    quartic <= 7 * L**2 * U * units[1] / 100, "By the same two facts.", using=sizes, alone=True
-)
+loss = so(theta <= L**2 / 16, r"$\frac{13}{10} \cdot \frac38 \cdot \frac18 \le \frac1{16}$.", *sizes)
+price = so(quartic <= 7 * L**2 * U * units[1] / 100, "By the same two facts.", *sizes)
 display(mass, ratio, weight, share, loss, price)
 
 # %% [markdown]
 # Take the mean of the bound at one point. The labels cost $F(w^*)/\eta$, which uses up the $1/k$ of the three moments and leaves $1/300$.
 
 # %% tags=["hide-input"]
-partial = literal.derive(theta <= 1, r"Since $L \le 1$.", using=[loss, L <= 1], alone=True)
-slope, at = unfolded(literal), {t: guess, s: truth, label: y}
-with literal.at_an_outcome():
-    everywhere = literal.use(point, at, "At each outcome.", using=[shorter, partial])
-averaged = literal.lift(
+partial = so(theta <= 1, r"Since $L \le 1$.", loss, L <= 1)
+slope, at = unfolded(so), {t: guess, s: truth, label: y}
+with so.at_an_outcome():
+    everywhere = so.use(point, "At each outcome.", shorter, partial, ..., at=at)
+averaged = so.lift(
     lam * (sigma(guess) - y) * lever
     >= balance(*regions(guess, dot(shrunk, x))) - (sigma(truth) - y) ** 2 / (2 * eta),
     "Take the mean.",
-    using=[everywhere, well_behaved],
-    alone=True,
+    everywhere,
+    well_behaved,
 )
 means = moments(shrunk)
-named = [literal.unfold(mean, using=[]) for mean in means]
-signs = literal.derive(
-    (means[0] >= 0) & (means[1] >= 0), "Means of even powers.", using=named[:2], alone=True
-)
+named = [so.unfold(mean, "", ...) for mean in means]
+signs = so((means[0] >= 0) & (means[1] >= 0), "Means of even powers.", *named[:2])
 B, M = sp.symbols("B M", real=True)
 sums = [
-    literal.define(B, balance(*means), "What the regions give."),
-    literal.define(M, margin(*in_units(means)), "Their margin."),
+    so.define(B, balance(*means), "What the regions give."),
+    so.define(M, margin(*in_units(means)), "Their margin."),
 ]
-total = literal.derive(
-    lam * G >= B - F_star / eta, "In those names.", using=[averaged, slope, *named, sums[0]], alone=True
-)
-terms = literal.derive(
-    B >= U * M, "Compare the coefficients.", using=[*sums, signs, loss, price, weight], alone=True
-)
-earned = literal.derive(
-    M >= gain * epsilon / kappa, "The three moments.", using=[sums[1], weighed, onto], alone=True
-)
-labels = literal.derive(
-    F_star / eta <= U * epsilon / (k * kappa),
-    r"$F(w^*) \le \epsilon$.",
-    using=[weight, kappa_is, budget],
-    alone=True,
-)
-left = literal.derive(
-    lam * G >= U * epsilon / (300 * kappa), "What is left.", using=[total, terms, earned, labels], alone=True
-)
-grown = literal.derive(
-    G >= U * threshold * d / 300, r"Divide by $\lambda$.", using=[left, shrink, outside], alone=True
-)
+total = so(lam * G >= B - F_star / eta, "In those names.", averaged, slope, *named, sums[0])
+terms = so(B >= U * M, "Compare the coefficients.", *sums, signs, loss, price, weight)
+earned = so(M >= gain * epsilon / kappa, "The three moments.", sums[1], weighed, onto)
+labels = so(F_star / eta <= U * epsilon / (k * kappa), r"$F(w^*) \le \epsilon$.", weight, kappa_is, budget)
+left = so(lam * G >= U * epsilon / (300 * kappa), "What is left.", total, terms, earned, labels)
+grown = so(G >= U * threshold * d / 300, r"Divide by $\lambda$.", left, shrink, outside)
 display(
     *sums,
     total,
@@ -686,14 +565,15 @@ display(
     labels,
     left,
     grown,
-    literal.conclude(r"$\tau^2LR^3 = N\sqrt\kappa$.", using=[grown, gap, kappa_is, nonzero], alone=True),
+    so.conclude(r"$\tau^2LR^3 = N\sqrt\kappa$.", grown, gap, kappa_is, nonzero),
 )
 
 # %% [markdown]
 # This proves the second case as printed. It needs no condition on $\epsilon$ beyond $2/R \le W \le c'\kappa/\epsilon$.
 
 # %% tags=["hide-input"]
-display(*as_printed(second, literal))
+so = proof_of(second)
+display(*as_printed(so, literal))
 
 # %% [markdown]
 # ## The restatement
@@ -708,7 +588,8 @@ display(*as_printed(second, literal))
 
 # %% tags=["hide-input"]
 restated_first, restated_second = both_cases("restated-", F_star, under=["dktz22/prop-33"], page=22)
-as_printed(restated_second, literal)
+so = proof_of(restated_second)
+as_printed(so, literal)
 
 x1, x2 = sp.symbols("x_1 x_2", real=True)
 ramp, half = activation("ramp"), sp.S.Half
@@ -730,18 +611,14 @@ flat = restated_first.witness(
         y: sigma(truth),
     },
 )
-slope = flat.unfold(gradient, "The gradient, in the direction $q$.", along=w - target, using=[])
+so = proof_of(flat)
+slope = so.unfold(gradient, "The gradient, in the direction $q$.", ..., along=w - target)
 below = (sigma(guess) - y) * lever <= tau**2 * d * (1 + sideways**2) / 2
-mean = flat.lift(below, r"$|r| \le 1$, and $2|a| \le 1 + a^2$.", using=[well_behaved], alone=True)
-weak = flat.derive(
-    G <= tau**2 * q_2,
-    "The law is isotropic.",
-    using=[slope, mean, well_behaved, sp.Eq(norm(n), 1)],
-    alone=True,
-)
-display(mean, weak, flat.refute(using=[weak]))
-forward = flat.lift((sigma(guess) - y) * lever >= 0, "The ramp is odd.", using=[], alone=True)
-restated_first.control("The gradient still points at the target.", conclusion=G >= 0, using=[slope, forward])
+mean = so.lift(below, r"$|r| \le 1$, and $2|a| \le 1 + a^2$.", well_behaved)
+weak = so(G <= tau**2 * q_2, "The law is isotropic.", slope, mean, well_behaved, sp.Eq(norm(n), 1))
+display(mean, weak, so.refute("", weak, ...))
+forward = so.lift((sigma(guess) - y) * lever >= 0, "The ramp is odd.")
+restated_first.control("The gradient still points at the target.", G >= 0, using=[slope, forward])
 restated_first.fault(
     "reading",
     "a statement omits that ε has to be small",
@@ -798,8 +675,8 @@ table(["Case", "$G$", "Bound"], rows, digits=5)
 step = sp.sqrt(level)
 short_close, long_close = (worst_labels(upright, [length], [length - step]) for length in (1, 4))
 REVERSED = "Close to the target the worst labels reverse the gradient."
-near.control(REVERSED, conclusion=G >= 0, at=short_close)
-far.control(REVERSED, conclusion=G >= 0, at=long_close)
+near.control(REVERSED, G >= 0, at=short_close)
+far.control(REVERSED, G >= 0, at=long_close)
 for part in (explicit_near, first):
     part.control(REVERSED, drop=part.hypotheses[-1], at=short_close)
 for part in (explicit_far, literal, second, restated_second):
@@ -808,9 +685,7 @@ for part in (explicit_far, literal, second, restated_second):
 slopes = {sigma: ramp, tau: half, mu: half, xi: 2, eta: half / 2, theta: half}
 point.instance("On the box", slopes | {lam: half, t: 0, s: delta, label: -2 * delta})
 point.instance("In the tail", slopes | {lam: 1, t: 1, s: 3, label: 0})
-point.control(
-    "The label has its price.", conclusion=point.conclusion.lhs >= point.conclusion.rhs.subs(label, sigma(s))
-)
+point.control("The label has its price.", point.conclusion.lhs >= point.conclusion.rhs.subs(label, sigma(s)))
 three.instance("In the plane", PLANE | {w: [0, 4], v: [delta / 2, delta]})
 three.instance("On a line", LINE | {w: [-4], v: [delta]})
 three.control("A long $v$ leaves the box.", drop=tiny, at=LINE | {w: [4], v: [10**4]})

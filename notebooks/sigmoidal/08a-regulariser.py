@@ -10,40 +10,8 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    E,
-    Enclosure,
-    Gaussian,
-    Integrable,
-    Only,
-    Random,
-    RandomVector,
-    StandardGaussian,
-    Vector,
-    WithSlope,
-    axis,
-    card,
-    dot,
-    evaluate,
-    exploring,
-    figure,
-    norm,
-    recall,
-    require,
-    show,
-    table,
-)
-from verify.neuron import (
-    Gradient,
-    Loss,
-    RegularisedGradient,
-    Sigmoidal,
-    WeightedNorm,
-    WellBehaved,
-    activation,
-)
+from verify import *
+from verify.neuron import *
 
 # %% [markdown]
 # ## The setting
@@ -80,13 +48,13 @@ claim27 = Claim(
     "The regularised gradient for a long vector",
     source="pdf",
     page=18,
-    paper_uses=["dktz22/fact-28"],
+    paper_uses=["fact-28"],
 )
 pulled = claim27.part(
     "1",
+    [*regularised, C >= C0, W >= c * kappa / (16 * epsilon)],
+    H_rho >= sp.sqrt(epsilon) * WeightedNorm(w, w),
     constants=[c, C0],
-    hypotheses=[*regularised, C >= C0, W >= c * kappa / (16 * epsilon)],
-    conclusion=H_rho >= sp.sqrt(epsilon) * WeightedNorm(w, w),
 )
 
 # %% [markdown]
@@ -99,66 +67,64 @@ pulled = claim27.part(
 
 # %% tags=["hide-input"]
 A = xi**2 / (L * mu**3)
-radial = claim27.supplement(
-    "radial", hypotheses=[*shaped, nonzero], conclusion=H >= -A / (2 * W) - sp.sqrt(A * F_star / W)
-)
+radial = claim27.supplement("radial", [*shaped, nonzero], H >= -A / (2 * W) - sp.sqrt(A * F_star / W))
 beyond = ((s >= abs(t)) & (t >= 0)) | ((s <= -abs(t)) & (t <= 0))
 at = {"t_1": t, "t_2": s, "s": abs(t)}
-tail = radial.use(recall("dktz22/fact-28#tail"), at, "Fact 28, in one tail.", using=[], when=beyond)
+so = proof_of(radial)
+tail = so.use("dktz22/fact-28#tail", "Fact 28, in one tail.", ..., at=at, when=beyond)
 level = {"F": (sp.Lambda(t, 0), sp.Lambda(t, 0)), "G": sigma}
 rises = [
-    radial.apply(
+    so.apply(
         "increments",
-        {WithSlope(k): f for k, f in level.items()} | {"a": a, "b": b},
         r"$\sigma$ does not decrease.",
-        [],
+        ...,
+        at={WithSlope(k): f for k, f in level.items()} | {"a": a, "b": b},
         when=a <= b,
     )
     for a, b in ((s, t), (t, s))
 ]
-room = radial.derive(
+room = so(
     (sigma(t) - sigma(s)) * t >= -xi * abs(t) * sp.exp(-mu * abs(t)) / mu,
     "Unless $s$ lies beyond $t$, the left side is not negative.",
-    Only(tail, *rises),
+    tail,
+    *rises,
 )
-display(tail, room)
 
 # %% [markdown]
 # Along $e = w/W$ the density is at most $1/L$, so whatever decays in $t = W\,e\cdot x$ has a mean of order $1/W$.
 
 # %% tags=["hide-input"]
-radial.define(e, w / W, "The direction of $w$.")
+so.define(e, w / W, "The direction of $w$.")
 size, guess = W * abs(dot(e, x)), dot(w, x)
 decays = [size**power * sp.exp(-2 * mu * size) for power in (1, 2)]
 roofs = [
-    radial.envelope(term, "Definition 2, on the line of $w$.", below=lambda _: 1 / L, using=[])
-    for term in decays
+    so.envelope(term, "Definition 2, on the line of $w$.", ..., below=lambda _: 1 / L) for term in decays
 ]
-display(*roofs)
 
 # %% [markdown]
 # Split the residual at $\sigma(w^*\cdot x)$. The noisy part need not be bounded, since labels may be large, so there we use Cauchy–Schwarz.
 
 # %% tags=["hide-input"]
 noise, lever = sigma(dot(target, x)) - y, sigma.slope(guess) * guess
-spread = radial.lift(
-    lever**2 <= xi**2 * decays[1], r"Since $0 \le \sigma'(t) \le \xi e^{-\mu|t|}$.", using=[]
-)
-schwarz = radial.apply("cauchy-schwarz", {"X": noise, "Y": lever}, "The noise against the rest.", using=[])
-noisy = radial.derive(
+spread = so.lift(lever**2 <= xi**2 * decays[1], r"Since $0 \le \sigma'(t) \le \xi e^{-\mu|t|}$.", ...)
+schwarz = so.apply("cauchy-schwarz", "The noise against the rest.", ..., at={"X": noise, "Y": lever})
+noisy = so(
     E(noise * lever) ** 2 <= A * F_star / W,
     r"The first factor is $2F(w^*)$, and the second is bounded above.",
-    Only(schwarz, spread, roofs[1], nonzero),
+    schwarz,
+    spread,
+    roofs[1],
+    nonzero,
 )
-meaning = radial.unfold(plain, along=w, using=[])
-radial.derive(Integrable(dot(w, (sigma(guess) - y) * sigma.slope(guess) * x)), "The gradient exists.", Only())
-split = radial.lift(
+meaning = so.unfold(plain, "", ..., along=w)
+so(Integrable(dot(w, (sigma(guess) - y) * sigma.slope(guess) * x)), "The gradient exists.")
+split = so.lift(
     (sigma(guess) - y) * lever >= noise * lever - xi**2 * decays[0] / mu,
     r"Multiply the bound for clean labels by $\sigma'(t) \le \xi e^{-\mu|t|}$.",
-    using=[room],
+    room,
+    ...,
 )
-total = radial.conclude("Add the two parts.", Only(meaning, split, roofs[0], noisy, nonzero))
-display(spread, schwarz, noisy, meaning, split, total)
+total = so.conclude("Add the two parts.", meaning, split, roofs[0], noisy, nonzero)
 
 # %% [markdown]
 # The definitions keep $\kappa$ small. An interval of length $2R$ has probability at most 1, and the floor of $\sigma'(1)$ lies under its ceiling.
@@ -166,81 +132,69 @@ display(spread, schwarz, noisy, meaning, split, total)
 
 # %% tags=["hide-input"]
 limits = (2 * L * R <= 1) & (7 * mu**3 * tau**2 <= xi**2)
-sizes = claim27.supplement("sizes", hypotheses=normalised, conclusion=limits & (448 * kappa <= 1))
+sizes = claim27.supplement("sizes", normalised, limits & (448 * kappa <= 1))
 inside = sp.Piecewise((1, abs(dot(axis(1), x)) <= R), (0, True))
-mass = sizes.floor(inside, "The density is at least $L$ there.", using=[])
-whole = sizes.lift(inside <= 1, "It is a probability.", using=[])
-slope = sizes.derive(
-    (tau <= sigma.slope(1)) & (sigma.slope(1) <= xi * sp.exp(-mu)), "Definition 3.", Only(sigmoidal)
-)
-peak = sizes.derive(
-    7 * mu**3 * sp.exp(-mu) ** 2 <= 1, r"It is largest at $\mu = 1$, and $e^2 > 7$.", Only(mu <= 1)
-)
-both = sizes.derive(limits, "Combine each pair.", Only(mass, whole, slope, peak))
-total = sizes.conclude(r"$\kappa = (LR)^6\cdot\mu^3\tau^2/\xi^2\cdot\tau^2$.", Only(both, kappa_is, tau <= 1))
-display(mass, whole, slope, peak, both, total)
+so = proof_of(sizes)
+mass = so.floor(inside, "The density is at least $L$ there.", ...)
+whole = so.lift(inside <= 1, "It is a probability.", ...)
+slope = so((tau <= sigma.slope(1)) & (sigma.slope(1) <= xi * sp.exp(-mu)), "Definition 3.", sigmoidal)
+peak = so(7 * mu**3 * sp.exp(-mu) ** 2 <= 1, r"It is largest at $\mu = 1$, and $e^2 > 7$.", mu <= 1)
+both = so(limits, "Combine each pair.", mass, whole, slope, peak)
+total = so.conclude(r"$\kappa = (LR)^6\cdot\mu^3\tau^2/\xi^2\cdot\tau^2$.", both, kappa_is, tau <= 1)
 
 # %% [markdown]
 # The regulariser adds $\rho W^2$. Measure the length by $\ell = \epsilon W/\kappa$; then $\rho W^3 = C\ell^3/\kappa^2$. With $A = \xi^2/(L\mu^3)$ we have
 # $A\kappa^2 \le 1/(2^{11}\cdot7)$, so a small value of $C\ell^3$ is enough. We allow $F(w^*) \le 3\epsilon$, since [Theorem 12](10-stationary-points.ipynb) will need that.
 
 # %% tags=["hide-input"]
-def ridge(part, u):
+def ridge(so, u):
     added = sp.Eq(dot(ridged, u), dot(plain, u) + rho * dot(w, u))
-    return part.derive(added, "The regulariser's share.", Only(part.unfold(ridged)))
+    return so(added, "The regulariser's share.", so.unfold(ridged))
 
 
 long = [rho_is, F_star <= 3 * epsilon, C >= 1, 25000 * C * (epsilon * W / kappa) ** 3 >= 1]
-outside = claim27.supplement(
-    "outside", hypotheses=[*normalised, *long], conclusion=H_rho > sp.sqrt(epsilon / W)
-)
-away = outside.derive(nonzero, "It is long.", Only(long[-1]))
-push = outside.use(radial, why="The outward push.", using=[away])
-signed = outside.derive(F_star >= 0, "It is a mean square.", Only())
-known = outside.use(sizes, why="The sizes of the constants.", using=[])
-small = outside.derive(
+outside = claim27.supplement("outside", [*normalised, *long], H_rho > sp.sqrt(epsilon / W))
+so = proof_of(outside)
+away = so(nonzero, "It is long.", long[-1])
+push = so.use(radial, "The outward push.", away, ...)
+signed = so(F_star >= 0, "It is a mean square.")
+known = so.use(sizes, "The sizes of the constants.", ...)
+small = so(
     (14336 * A * kappa**2 <= 1) & (448 * kappa <= 1),
     r"$A\kappa^2 = (LR)^{11}\cdot\mu^3\tau^2/\xi^2\cdot R\tau^6$.",
-    Only(known, kappa_is, R <= 1, tau <= 1),
+    known,
+    kappa_is,
+    R <= 1,
+    tau <= 1,
 )
 ell = sp.Symbol("ell", positive=True)
-length = outside.define(ell, epsilon * W / kappa, "The length, in units of the radius.")
+length = so.define(ell, epsilon * W / kappa, "The length, in units of the radius.")
 shares = [
-    outside.derive(
-        term <= sp.Rational(share, 100) * rho * W**2, why, Only(small, length, signed, away, *long)
-    )
+    so(term <= sp.Rational(share, 100) * rho * W**2, why, small, length, signed, away, *long)
     for term, share, why in [
         (A / (2 * W), 88, r"$25000/(2\cdot14336) < 0.88$."),
         (sp.sqrt(A * F_star / W), 5, r"Square it. Since $C \ge 1$, $\ell \le (C\ell^3)^{1/3}$."),
         (sp.sqrt(epsilon / W), 5, "Likewise."),
     ]
 ]
-added, why = ridge(outside, w), "The three fractions add up to less than 1."
-display(
-    push,
-    small,
-    length,
-    *shares,
-    added,
-    outside.conclude(why, Only(*shares, added, push, signed, away)),
-)
+added, why = ridge(so, w), "The three fractions add up to less than 1."
+so.conclude(why, *shares, added, push, signed, away)
 
 # %% [markdown]
 # At $\ell = c'/16$, with $c' = 10^{-4}$, this asks for $C \ge 1.7 \cdot 10^{11}$.
 
 # %% tags=["hide-input"]
+so = proof_of(pulled)
 chosen = [
-    pulled.define(c, PAIR[c], "The constant of Proposition 15."),
-    pulled.define(C0, PAIR[C], "What a sufficiently large $C$ means."),
+    so.define(c, PAIR[c], "The constant of Proposition 15."),
+    so.define(C0, PAIR[C], "What a sufficiently large $C$ means."),
 ]
-away = pulled.derive(nonzero, "It is long.", Only(pulled.hypotheses[-1]))
-enough = pulled.derive(
-    sp.And(*long[1:]),
-    "By the choice of the constants.",
-    Only(*chosen, F_star <= epsilon, *pulled.hypotheses[-2:]),
+away = so(nonzero, "It is long.", pulled.hypotheses[-1])
+enough = so(
+    sp.And(*long[1:]), "By the choice of the constants.", *chosen, F_star <= epsilon, *pulled.hypotheses[-2:]
 )
-wins = pulled.use(outside, why="The bound for long vectors.", using=[enough])
-display(*chosen, enough, wins, pulled.conclude(r"$\|w\|_w = 1/\sqrt W$.", Only(wins, away)))
+wins = so.use(outside, "The bound for long vectors.", enough, ...)
+so.conclude(r"$\|w\|_w = 1/\sqrt W$.", wins, away)
 
 # %% [markdown]
 # The printed proof bounds $|\sigma(w \cdot x) - y|$ by Fact 28, which is about two values of $\sigma$; a label need not be one.
@@ -289,15 +243,15 @@ claim29 = Claim(
     "The regularised gradient near the origin",
     source="pdf",
     page=19,
-    paper_uses=["dktz22/prop-15"],
+    paper_uses=["prop-15"],
 )
 GENEROUS = {"constants": [c, C], "sufficiently": {c: "small", C: "large"}}
 distance, smallness = sp.sqrt(epsilon) * xi / (L * R**4 * tau**2), L**2 * R**6 * tau**4 / xi**2
 short = claim29.part(
     "1",
+    [*regularised, W <= 2 / R, q_2 >= distance / c],
+    G_rho >= c * xi * sp.sqrt(epsilon) * q_2 / 2,
     **GENEROUS,
-    hypotheses=[*regularised, W <= 2 / R, q_2 >= distance / c],
-    conclusion=G_rho >= c * xi * sp.sqrt(epsilon) * q_2 / 2,
 )
 theta, p = sp.symbols("theta p", positive=True)
 r, unit = ramp.symbolic, sp.Eq(norm(e), 1)
@@ -314,25 +268,26 @@ flat = short.witness(
         y: sigma(dot(target, x)),
     },
 )
+so = proof_of(flat)
 steps = [
-    flat.use(recall("dktz22/remark-11#gaussian"), why="The law.", using=[]),
-    flat.derive(sigmoidal, r"On $[-1, 1]$ the slope is $\tau \le 1/3 < e^{-|t|}$.", using=[]),
-    flat.lift(sp.Eq(noise**2, 0), "The labels are clean.", using=[]),
-    flat.unfold(ridged, along=w - target, using=[]),
-    flat.lift(
+    so.use("dktz22/remark-11#gaussian", "The law.", ...),
+    so(sigmoidal, r"On $[-1, 1]$ the slope is $\tau \le 1/3 < e^{-|t|}$.", ...),
+    so.lift(sp.Eq(noise**2, 0), "The labels are clean.", ...),
+    so.unfold(ridged, "", ..., along=w - target),
+    so.lift(
         (sigma(guess) - y) * sigma.slope(guess) * dot(w - target, x) <= tau**2 * p,
         r"Where the ramp has a slope, $|w\cdot x| \le 1$ and the two predictions have one sign.",
-        using=[],
+        ...,
     ),
-    flat.derive((rho > 1) & (tau < 1), r"$\rho = C\tau^3/\kappa^2$, and $\kappa < \tau^4$.", using=[]),
+    so((rho > 1) & (tau < 1), r"$\rho = C\tau^3/\kappa^2$, and $\kappa < \tau^4$.", ...),
 ]
-reverse = flat.derive(G_rho < 0, "The gradient points away from the target.", Only(*steps[-3:], unit))
-more = flat.derive(
+reverse = so(G_rho < 0, "The gradient points away from the target.", *steps[-3:], unit)
+so(
     (W <= c * kappa / epsilon) & (epsilon <= theta * smallness),
     r"The conditions of Proposition 15, with any $\theta$ as its small multiple.",
-    using=[],
+    ...,
 )
-display(*steps, reverse, more, flat.refute(using=[reverse, steps[2]]))
+so.refute("", reverse, steps[2], ...)
 short.fault(
     "corner",
     "a statement omits that ε has to be small",
@@ -347,25 +302,21 @@ short.fault(
 weak = rho <= R * sp.sqrt(epsilon) / 2
 near = [F_star <= epsilon, epsilon <= smallness / 144**2, W <= 2 / R, q_2 >= 288 * distance]
 short_fixed = claim29.correction(
-    hypotheses=[*shaped, R <= 1, xi >= 1, *near, weak], conclusion=G_rho >= xi * sp.sqrt(epsilon) * q_2 / 2
+    "corrected", [*shaped, R <= 1, xi >= 1, *near, weak], G_rho >= xi * sp.sqrt(epsilon) * q_2 / 2
 )
-gain = short_fixed.use(recall("dktz22/prop-15#explicit-1"), why="Proposition 15, case 1.", using=[])
-schwarz = short_fixed.apply(
-    "vector-cauchy-schwarz", {"u": w, "v": target - w}, "For the regulariser's term.", using=[]
-)
-cost = short_fixed.derive(
+so = proof_of(short_fixed)
+gain = so.use("dktz22/prop-15#explicit-1", "Proposition 15, case 1.", ...)
+schwarz = so.apply("vector-cauchy-schwarz", "For the regulariser's term.", ..., at={"u": w, "v": target - w})
+cost = so(
     rho * dot(w, target - w) <= xi * sp.sqrt(epsilon) * q_2,
     r"$\rho W \le \sqrt\epsilon$, and $\xi \ge 1$.",
-    Only(schwarz, weak, W <= 2 / R, xi >= 1),
-)
-added = ridge(short_fixed, w - target)
-display(
-    gain,
     schwarz,
-    cost,
-    added,
-    short_fixed.conclude("Subtract the cost from the gain.", Only(gain, cost, added)),
+    weak,
+    W <= 2 / R,
+    xi >= 1,
 )
+added = ridge(so, w - target)
+so.conclude("Subtract the cost from the gain.", gain, cost, added)
 
 # %% [markdown]
 # ## Claim 30: a vector of middle length
@@ -384,11 +335,11 @@ claim30 = Claim(
     "The regularised gradient at middle lengths",
     source="pdf",
     page=20,
-    paper_uses=["dktz22/prop-15"],
+    paper_uses=["prop-15"],
 )
 middling = [W >= 2 / R, W <= c * kappa**2 / epsilon]
 wanted = G_rho >= sp.sqrt(c) * sp.sqrt(epsilon) * q_w / 2
-middle = claim30.part("1", **GENEROUS, hypotheses=[*regularised, *middling], conclusion=wanted)
+middle = claim30.part("1", [*regularised, *middling], wanted, **GENEROUS)
 close = middle.witness(
     r"The Gaussian, the ramp, labels that $w$ fits exactly, and a slightly longer target.",
     given=given,
@@ -397,20 +348,19 @@ close = middle.witness(
     | {xi: 3, tau: 1, kappa: kappa_is.rhs, epsilon: c * kappa**5 / 40, rho: rho_is.rhs, U: 5 * epsilon}
     | {w: 4 * e, target: (4 + sp.sqrt(epsilon)) * e, sigma: ramp, y: sigma(guess)},
 )
+so = proof_of(close)
 steps = [
-    close.use(recall("dktz22/remark-11#gaussian"), why="The law.", using=[]),
-    close.derive(sigmoidal, r"On $[-1, 1]$ the slope is $1 < 3e^{-|t|}$.", using=[]),
-    close.lift(noise**2 <= epsilon * dot(e, x) ** 2, "The ramp is 1-Lipschitz.", using=[]),
-    close.unfold(ridged, along=w - target, using=[]),
-    close.lift(
-        sp.Eq((sigma(guess) - y) * sigma.slope(guess) * dot(w - target, x), 0),
-        "There is no residual.",
-        using=[],
+    so.use("dktz22/remark-11#gaussian", "The law.", ...),
+    so(sigmoidal, r"On $[-1, 1]$ the slope is $1 < 3e^{-|t|}$.", ...),
+    so.lift(noise**2 <= epsilon * dot(e, x) ** 2, "The ramp is 1-Lipschitz.", ...),
+    so.unfold(ridged, "", ..., along=w - target),
+    so.lift(
+        sp.Eq((sigma(guess) - y) * sigma.slope(guess) * dot(w - target, x), 0), "There is no residual.", ...
     ),
 ]
-fits = close.derive(F_star <= epsilon, r"$\mathbb E(e\cdot x)^2 = 1$.", Only(steps[0], steps[2], unit))
-reverse = close.derive(G_rho < 0, "Only the regulariser is left.", Only(*steps[-2:], unit))
-display(*steps, fits, reverse, close.refute(using=[fits, reverse]))
+fits = so(F_star <= epsilon, r"$\mathbb E(e\cdot x)^2 = 1$.", steps[0], steps[2], unit)
+reverse = so(G_rho < 0, "Only the regulariser is left.", *steps[-2:], unit)
+so.refute("", fits, reverse, ...)
 middle.fault(
     "reading",
     "case 2 of Proposition 14 lets w come too close to the target",
@@ -422,11 +372,10 @@ middle.fault(
 # For the corrections we need the regulariser's cost in the weighted norm. Only the part of $q$ along $w$ counts.
 
 # %% tags=["hide-input"]
-penalty = claim30.supplement(
-    "penalty", hypotheses=[nonzero], conclusion=abs(dot(w, target - w)) <= W ** (5 * half) * q_w
-)
-meaning = penalty.unfold(q_w, "Definition 10.")
-display(meaning, penalty.conclude("Drop the part across $w$.", using=[meaning]))
+penalty = claim30.supplement("penalty", [nonzero], abs(dot(w, target - w)) <= W ** (5 * half) * q_w)
+so = proof_of(penalty)
+meaning = so.unfold(q_w, "Definition 10.")
+so.conclude("Drop the part across $w$.", meaning, ...)
 
 # %% [markdown]
 # In this range the cost is at most $Cc'^{5/2}\sqrt\epsilon\,\|q\|_w$. At the proof's own distance, Proposition 15 gains $\sqrt\epsilon\,\|q\|_w/300$. So for every $C$, the claim holds there once $c'$ is small enough.
@@ -439,40 +388,30 @@ def apart(multiple):
     return (q_w >= multiple * sp.sqrt(epsilon / kappa)) | (W >= 2 * norm(target))
 
 
-def prepare(part, reach, factor, *reasons):
+def prepare(so, reach, factor, *reasons):
     """That w is not 0, the sizes of κ and N, and the regulariser's cost."""
-    away = part.derive(nonzero, r"$W \ge 2/R$.", Only(W >= 2 / R))
-    known = part.use(sizes, why="The sizes of the constants.", using=[])
-    small = part.derive(
-        (448 * kappa <= 1) & (N >= 1),
-        r"$L, \mu \le 1 \le \xi$.",
-        Only(known, L <= 1, mu <= 1, xi >= 1),
+    away = so(nonzero, r"$W \ge 2/R$.", W >= 2 / R)
+    known = so.use(sizes, "The sizes of the constants.", ...)
+    small = so((448 * kappa <= 1) & (N >= 1), r"$L, \mu \le 1 \le \xi$.", known, L <= 1, mu <= 1, xi >= 1)
+    light = so(
+        rho * W ** (5 * half) <= factor * root, r"Insert $\rho$ and the largest $W$.", rho_is, reach, *reasons
     )
-    light = part.derive(
-        rho * W ** (5 * half) <= factor * root,
-        r"Insert $\rho$ and the largest $W$.",
-        Only(rho_is, reach, *reasons),
-    )
-    bound = part.use(penalty, why="The regulariser's term.", using=[away])
-    cost = part.derive(
-        G_rho >= G - factor * root * q_w,
-        "Multiply the two.",
-        Only(light, bound, away, ridge(part, w - target)),
+    bound = so.use(penalty, "The regulariser's term.", away, ...)
+    cost = so(
+        G_rho >= G - factor * root * q_w, "Multiply the two.", light, bound, away, ridge(so, w - target)
     )
     return away, small, light, bound, cost
 
 
 little, balanced = c <= ten**-5, 600 * C * c ** (5 * half) <= 1
 middle_any = claim30.supplement(
-    "every-constant", hypotheses=[*standing, rho_is, little, balanced, *middling, apart(1)], conclusion=wanted
+    "every-constant", [*standing, rho_is, little, balanced, *middling, apart(1)], wanted
 )
-away, small, light, bound, cost = prepare(middle_any, middling[1], sp.Rational(1, 600), balanced)
-ball = middle_any.derive(W <= kappa / (10**4 * epsilon), r"$\kappa \le 1$.", Only(middling[1], little, small))
-gain = middle_any.use(
-    recall("dktz22/prop-15#printed-threshold"), why="Proposition 15, case 2.", using=[ball, away]
-)
-total = middle_any.conclude(r"$\sqrt{c'}/2 < 1/300 - 1/600$.", Only(gain, cost, small, little, away))
-display(light, bound, cost, gain, total)
+so = proof_of(middle_any)
+away, small, light, bound, cost = prepare(so, middling[1], sp.Rational(1, 600), balanced)
+ball = so(W <= kappa / (10**4 * epsilon), r"$\kappa \le 1$.", middling[1], little, small)
+gain = so.use("dktz22/prop-15#printed-threshold", "Proposition 15, case 2.", ball, away, ...)
+total = so.conclude(r"$\sqrt{c'}/2 < 1/300 - 1/600$.", gain, cost, small, little, away)
 
 # %% [markdown]
 # That asks for $C$ small against $c'$, while Claim 27 asks for it large, and no pair meets both requests. A constant in the distance settles this. With $c' = 10^{-4}$ the cost is $C/10^{10}$, in
@@ -481,45 +420,45 @@ display(light, bound, cost, gain, total)
 # %% tags=["hide-input"]
 multiple, reach, capped = 36 + 12 * C / 10**10, W <= kappa**2 / (10**4 * epsilon), C <= PAIR[C]
 explicit = claim30.supplement(
-    "explicit",
-    hypotheses=[*standing, rho_is, capped, W >= 2 / R, reach, apart(multiple)],
-    conclusion=G_rho >= root * q_w / 8,
+    "explicit", [*standing, rho_is, capped, W >= 2 / R, reach, apart(multiple)], G_rho >= root * q_w / 8
 )
-away, small, light, bound, cost = prepare(explicit, reach, C / 10**10)
-gain = explicit.use(recall("dktz22/prop-15#far"), why="Signal against noise.", using=[away])
-schwarz = explicit.apply("vector-cauchy-schwarz", {"u": w, "v": target}, "For a short target.", using=[])
-overshoot = explicit.derive(
+so = proof_of(explicit)
+away, small, light, bound, cost = prepare(so, reach, C / 10**10)
+gain = so.use("dktz22/prop-15#far", "Signal against noise.", away, ...)
+schwarz = so.apply("vector-cauchy-schwarz", "For a short target.", ..., at={"u": w, "v": target})
+overshoot = so(
     sp.Implies(W >= 2 * norm(target), 2 * sp.sqrt(W) * q_w >= 1),
     r"Then $w\cdot q \ge W^2/2$.",
-    Only(bound, schwarz, away),
+    bound,
+    schwarz,
+    away,
 )
-wide = explicit.derive(
-    sp.sqrt(kappa) / sp.sqrt(W) >= 2000 * root, r"$100\sqrt{448} > 2000$.", Only(reach, small, away)
-)
-strong = explicit.derive(
+wide = so(sp.sqrt(kappa) / sp.sqrt(W) >= 2000 * root, r"$100\sqrt{448} > 2000$.", reach, small, away)
+strong = so(
     sp.sqrt(kappa) * sp.Min(q_w, 1 / (R * sp.sqrt(W))) >= multiple * root,
     r"On either branch, since $m \le 276$.",
-    Only(overshoot, wide, apart(multiple), capped, R <= 1, away),
+    overshoot,
+    wide,
+    apart(multiple),
+    capped,
+    R <= 1,
+    away,
 )
-total = explicit.conclude("Subtract the cost from the gain.", Only(gain, strong, cost, small, away))
-display(cost, gain, overshoot, wide, strong, total)
+total = so.conclude("Subtract the cost from the gain.", gain, strong, cost, small, away)
 
 # %% [markdown]
 # At the pair of Claim 27 this is the corrected claim, with $m = 276$.
 
 # %% tags=["hide-input"]
 middle_fixed = claim30.correction(
-    constants=[c, C], hypotheses=[*standing, rho_is, *middling, apart(276)], conclusion=wanted
+    "corrected", [*standing, rho_is, *middling, apart(276)], wanted, constants=[c, C]
 )
-chosen = [middle_fixed.define(name, value, "As in Claim 27.") for name, value in PAIR.items()]
-away = middle_fixed.derive(nonzero, r"$W \ge 2/R$.", Only(W >= 2 / R))
-met = middle_fixed.derive(
-    capped & reach & apart(multiple),
-    "At these constants.",
-    Only(*chosen, middling[1], apart(276), away),
-)
-used = middle_fixed.use(explicit, why="The bound above.", using=[met, away])
-display(*chosen, used, middle_fixed.conclude(r"$\sqrt{c'}/2 < 1/8$.", Only(used, chosen[0], away)))
+so = proof_of(middle_fixed)
+chosen = [so.define(name, value, "As in Claim 27.") for name, value in PAIR.items()]
+away = so(nonzero, r"$W \ge 2/R$.", W >= 2 / R)
+met = so(capped & reach & apart(multiple), "At these constants.", *chosen, middling[1], apart(276), away)
+used = so.use(explicit, "The bound above.", met, away, ...)
+so.conclude(r"$\sqrt{c'}/2 < 1/8$.", used, chosen[0], away)
 
 # %% [markdown]
 # ## The numerical check
@@ -569,24 +508,25 @@ table(["Part", "Case", "True value", "Bound"], rows, digits=4)
 
 # %% tags=["hide-input"]
 inner = worst_labels(RAMP, [25], [1000], ten**-30, u=w)
-radial.control("The plain gradient does push outwards.", conclusion=H >= 0)
-sizes.control(r"$\kappa$ need not be below $10^{-9}$.", conclusion=kappa <= ten**-9)
+radial.control("The plain gradient does push outwards.", H >= 0)
+sizes.control(r"$\kappa$ need not be below $10^{-9}$.", kappa <= ten**-9)
 for part in (outside, pulled):
     part.control("Inside the radius a longer target wins.", drop=part.hypotheses[-1], at=inner)
+so = proof_of(flat)
 short.control(
     "The witness falls short only by the regulariser's share.",
-    conclusion=G_rho >= G - rho * q_2,
-    using=[ridge(flat, w - target)],
+    G_rho >= G - rho * q_2,
+    using=[ridge(so, w - target)],
 )
 short_fixed.control(
     "A strong regulariser reverses the gradient.", drop=weak, at=worst_labels(RAMP, [1], [2], ten**-14)
 )
 middle.control(
     "The witness falls short only by the regulariser's share.",
-    conclusion=G_rho >= rho * dot(w, w - target),
+    G_rho >= rho * dot(w, w - target),
     using=steps[-2:],
 )
-penalty.control("The power cannot be lowered.", conclusion=abs(dot(w, target - w)) <= W**2 * q_w)
+penalty.control("The power cannot be lowered.", abs(dot(w, target - w)) <= W**2 * q_w)
 for part, pair in ((middle_any, tiny), (explicit, PAIR), (middle_fixed, PAIR)):
     too_close = worst_labels(RAMP, [4], [4 - ten**-12], ten**-24, pair=pair)
     part.control("Close to the target the gradient is reversed.", drop=part.hypotheses[-1], at=too_close)

@@ -8,41 +8,9 @@
 # %% tags=["hide-input"]
 import numpy as np
 import sympy as sp
-from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    E,
-    Enclosure,
-    Gaussian,
-    Only,
-    Random,
-    RandomVector,
-    StandardGaussian,
-    Vector,
-    WithSlope,
-    card,
-    dot,
-    evaluate,
-    exploring,
-    figure,
-    norm,
-    recall,
-    require,
-    show,
-    table,
-)
-from verify.neuron import (
-    Gradient,
-    Loss,
-    RegularisedGradient,
-    Sigmoidal,
-    WeightedNorm,
-    WellBehaved,
-    across,
-    activation,
-)
+from verify import *
+from verify.neuron import *
 
 # %% [markdown]
 # ## The statement
@@ -78,19 +46,19 @@ prop14 = Claim(
     "The gradient of the regularised loss",
     source="pdf",
     page=9,
-    aliases=["dktz22/prop-26"],
-    paper_uses=["dktz22/prop-15", "dktz22/claim-27", "dktz22/claim-29", "dktz22/claim-30", "dktz22/claim-31"],
+    aliases=["prop-26"],
+    paper_uses=["prop-15", "claim-27", "claim-29", "claim-30", "claim-31"],
 )
 threshold, overshoots = root / (c * kappa**5), W >= 2 * norm(target)
 case_1 = [W <= 2 / R, q_2 >= threshold]
 case_2 = [W >= 2 / R, W <= c * kappa / epsilon, (q_w >= U * threshold) | overshoots]
-first = prop14.part("1", **GENEROUS, hypotheses=regularised + case_1, conclusion=G_rho >= c * root * q_2)
-second = prop14.part("2", **GENEROUS, hypotheses=regularised + case_2, conclusion=G_rho >= c * root * q_w)
+first = prop14.part("1", regularised + case_1, G_rho >= c * root * q_2, **GENEROUS)
+second = prop14.part("2", regularised + case_2, G_rho >= c * root * q_w, **GENEROUS)
 third = prop14.part(
     "3",
+    [*regularised, C >= C0, W >= c * kappa / (2 * epsilon)],
+    H_rho >= c * root * WeightedNorm(w, w),
     constants=[c, C0],
-    hypotheses=[*regularised, C >= C0, W >= c * kappa / (2 * epsilon)],
-    conclusion=H_rho >= c * root * WeightedNorm(w, w),
 )
 
 # %% [markdown]
@@ -99,23 +67,21 @@ third = prop14.part(
 # It is [the bound for long vectors](08a-regulariser.ipynb), at $\epsilon W/\kappa = c'/2$. Its printed proof is that of Claim 27, and shares that proof's slip about unbounded labels.
 
 # %% tags=["hide-input"]
+so = proof_of(third)
 chosen = [
-    third.define(c, PAIR[c], "The constant of Proposition 15."),
-    third.define(C0, 4 * 10**8, "What a sufficiently large $C$ means here."),
+    so.define(c, PAIR[c], "The constant of Proposition 15."),
+    so.define(C0, 4 * 10**8, "What a sufficiently large $C$ means here."),
 ]
-away = third.derive(nonzero, "It is long.", Only(third.hypotheses[-1]))
-enough = third.derive(
+away = so(nonzero, "It is long.", third.hypotheses[-1])
+enough = so(
     (25000 * C * (epsilon * W / kappa) ** 3 >= 1) & (C >= 1) & (F_star <= 3 * epsilon),
     "By the choice of the constants.",
-    Only(*chosen, F_star <= epsilon, *third.hypotheses[-2:]),
-)
-wins = third.use(recall("dktz22/claim-27#outside"), why="The bound for long vectors.", using=[enough])
-display(
     *chosen,
-    enough,
-    wins,
-    third.conclude(r"$\|w\|_w = 1/\sqrt W$, and $c' \le 1$.", Only(wins, away, chosen[0])),
+    F_star <= epsilon,
+    *third.hypotheses[-2:],
 )
+wins = so.use("dktz22/claim-27#outside", "The bound for long vectors.", enough, ...)
+so.conclude(r"$\|w\|_w = 1/\sqrt W$, and $c' \le 1$.", wins, away, chosen[0])
 
 x1, x2, t = sp.symbols("x_1 x_2 t", real=True)
 ramp, line, plane, guess = activation("ramp"), Gaussian(x1), Gaussian(x1, x2), dot(w, x)
@@ -152,11 +118,11 @@ given, push = (
 )
 
 
-def admissible(witness):
+def admissible(so):
     return [
-        witness.use(recall("dktz22/remark-11#gaussian"), why="The law.", using=[]),
-        witness.derive(sigmoidal, r"On $[-1, 1]$ the slope is $\tau$, and $e\tau \le \xi$.", using=[]),
-        witness.unfold(ridged, along=w - target, using=[]),
+        so.use("dktz22/remark-11#gaussian", "The law.", ...),
+        so(sigmoidal, r"On $[-1, 1]$ the slope is $\tau$, and $e\tau \le \xi$.", ...),
+        so.unfold(ridged, "", ..., along=w - target),
     ]
 
 
@@ -166,16 +132,17 @@ def fitted(part, why, level, values, square, reason):
     witness = part.witness(
         why, given=given, model={x: plane, e: [0, 1]}, values=values | {sigma: ramp, y: sigma(guess)}
     )
-    law, _, meaning = steps = admissible(witness)
-    still = witness.lift(sp.Eq(push, 0), "There is no residual.", Only())
-    reverse = witness.derive(G_rho < 0, "Only the regulariser is left.", Only(meaning, still, unit))
-    lifted = witness.lift(noise**2 <= square, reason, Only(law))
-    fits = witness.derive(F_star <= epsilon, "The loss is half of that.", using=[law, lifted])
-    display(*steps, still, reverse, lifted, fits, witness.refute(using=[fits, reverse]))
+    so = proof_of(witness)
+    law, _, meaning = steps = admissible(so)
+    still = so.lift(sp.Eq(push, 0), "There is no residual.")
+    reverse = so(G_rho < 0, "Only the regulariser is left.", meaning, still, unit)
+    lifted = so.lift(noise**2 <= square, reason, law)
+    fits = so(F_star <= epsilon, "The loss is half of that.", law, lifted, ...)
+    so.refute("", fits, reverse, ...)
     only = G_rho >= rho * dot(w, w - target)
     part.control(
         "The witness falls short only by the regulariser's share.",
-        conclusion=only,
+        only,
         using=Only(meaning, still),
     )
 
@@ -229,45 +196,37 @@ def fixed(*relations):
     return [relation.xreplace({c: PAIR[c]}) for relation in relations]
 
 
-def prepare(part):
+def prepare(so):
     """The sizes of κ and N, and the regulariser's term."""
-    known = part.use(recall("dktz22/claim-27#sizes"), why="The sizes of the constants.", using=[])
-    small = part.derive(
-        (448 * kappa <= 1) & (N >= 1), r"$L, \mu \le 1 \le \xi$.", Only(known, L <= 1, mu <= 1, xi >= 1)
-    )
+    known = so.use("dktz22/claim-27#sizes", "The sizes of the constants.", ...)
+    small = so((448 * kappa <= 1) & (N >= 1), r"$L, \mu \le 1 \le \xi$.", known, L <= 1, mu <= 1, xi >= 1)
     added = sp.Eq(G_rho, G - rho * dot(w, target - w))
-    return small, part.derive(added, "The regulariser's share.", Only(part.unfold(ridged)))
+    return small, so(added, "The regulariser's share.", so.unfold(ridged))
 
 
 short, distant = fixed(*case_1)
 first_fixed = prop14.correction(
-    "corrected-1",
-    hypotheses=[*regularised, capped, little_noise, short, distant],
-    conclusion=G_rho >= root * q_2 / 2,
+    "corrected-1", [*regularised, capped, little_noise, short, distant], G_rho >= root * q_2 / 2
 )
-small, added = prepare(first_fixed)
-gain = first_fixed.use(recall("dktz22/prop-15#near"), why="Signal against noise.", using=[])
-scale = first_fixed.derive(
-    (tau**2 * L * R**3 >= xi * sp.sqrt(kappa)) & (kappa <= R),
-    r"The definition of $\kappa$.",
-    Only(*normalised[2:]),
+so = proof_of(first_fixed)
+small, added = prepare(so)
+gain = so.use("dktz22/prop-15#near", "Signal against noise.", ...)
+scale = so(
+    (tau**2 * L * R**3 >= xi * sp.sqrt(kappa)) & (kappa <= R), r"The definition of $\kappa$.", *normalised[2:]
 )
-strong = first_fixed.derive(
+strong = so(
     sp.sqrt(kappa) * sp.Min(R * q_2, 2) >= 96 * 10 * root,
     r"The first entry is large by the distance, and the second by the ceiling on $\epsilon$.",
-    Only(scale, small, distant, little_noise, R <= 1),
+    scale,
+    small,
+    distant,
+    little_noise,
+    R <= 1,
 )
-light = first_fixed.derive(
-    rho * W <= 8 * root, r"$2C/20000^{5/2} < 8$.", Only(rho_is, capped, little_noise, short, R <= 1)
-)
-schwarz = first_fixed.apply(
-    "vector-cauchy-schwarz", {"u": w, "v": target - w}, "For the regulariser's term.", using=[]
-)
-net = first_fixed.derive(
-    G >= 17 * root * q_2 / 2, r"$10 - \sqrt2 > 17/2$, and $\xi \ge 1$.", Only(gain, scale, strong, xi >= 1)
-)
-total = first_fixed.conclude("Subtract the cost from the gain.", Only(net, light, schwarz, added))
-display(small, added, gain, scale, strong, light, schwarz, net, total)
+light = so(rho * W <= 8 * root, r"$2C/20000^{5/2} < 8$.", rho_is, capped, little_noise, short, R <= 1)
+schwarz = so.apply("vector-cauchy-schwarz", "For the regulariser's term.", ..., at={"u": w, "v": target - w})
+net = so(G >= 17 * root * q_2 / 2, r"$10 - \sqrt2 > 17/2$, and $\xi \ge 1$.", gain, scale, strong, xi >= 1)
+total = so.conclude("Subtract the cost from the gain.", net, light, schwarz, added)
 
 # %% [markdown]
 # In case 2 assume $U \ge \kappa^4$; any $U \ge 1$ will do. No split into Claims 30 and 31 is needed. If $W \ge 2\|w^*\|_2$, then $\|q\|_w \ge 50\sqrt{\epsilon/\kappa}$, so the signal beats the noise, and the regulariser helps.
@@ -276,55 +235,55 @@ display(small, added, gain, scale, strong, light, schwarz, net, total)
 outer, ball, apart = fixed(*case_2)
 (distant,), enough = fixed(q_w >= U * threshold), U >= kappa**4
 second_fixed = prop14.correction(
-    "corrected-2",
-    hypotheses=[*regularised, capped, enough, outer, ball, apart],
-    conclusion=G_rho >= root * q_w,
+    "corrected-2", [*regularised, capped, enough, outer, ball, apart], G_rho >= root * q_w
 )
 
 
-def far_out(part):
-    away = part.derive(nonzero, r"$W \ge 2/R$.", Only(outer))
-    gain = part.use(recall("dktz22/prop-15#far"), why="Signal against noise.", using=[away])
-    wide = part.derive(
-        sp.sqrt(kappa) / (R * sp.sqrt(W)) >= 100 * root, "Inside the ball.", Only(ball, R <= 1, away)
-    )
+def far_out(so):
+    away = so(nonzero, r"$W \ge 2/R$.", outer)
+    gain = so.use("dktz22/prop-15#far", "Signal against noise.", away, ...)
+    wide = so(sp.sqrt(kappa) / (R * sp.sqrt(W)) >= 100 * root, "Inside the ball.", ball, R <= 1, away)
     return (
         away,
         gain,
         wide,
-        part.apply("vector-cauchy-schwarz", {"u": w, "v": target}, "For the regulariser's term.", using=[]),
+        so.apply("vector-cauchy-schwarz", "For the regulariser's term.", ..., at={"u": w, "v": target}),
     )
 
 
 def branch(multiple, why, reasons, cost, account):
     part = second_fixed
-    far = part.derive(sp.sqrt(kappa) * q_w >= multiple * root, why, Only(*reasons, away))
-    net = part.derive(
+    so = proof_of(part)
+    far = so(sp.sqrt(kappa) * q_w >= multiple * root, why, *reasons, away)
+    net = so(
         G >= (1 + cost) * root * q_w,
         rf"${multiple}/12 - \sqrt8 > {sp.latex(1 + cost)}$.",
-        Only(gain, far, wide, small, away),
+        gain,
+        far,
+        wide,
+        small,
+        away,
     )
-    paid = part.derive(
+    paid = so(
         rho * dot(w, target - w) <= cost * root * q_w,
         account,
-        Only(schwarz, bounded, ball, rho_is, capped, small, away),
+        schwarz,
+        bounded,
+        ball,
+        rho_is,
+        capped,
+        small,
+        away,
     )
-    display(
-        far,
-        net,
-        paid,
-        done := part.derive(
-            part.conclusion, "Subtract the cost from the gain.", Only(net, paid, added, away)
-        ),
-    )
+    done = so(part.conclusion, "Subtract the cost from the gain.", net, paid, added, away)
     return done
 
 
-small, added = prepare(second_fixed)
-away, gain, wide, schwarz = far_out(second_fixed)
-bound = second_fixed.use(recall("dktz22/claim-30#penalty"), why=r"The part of $q$ along $w$.", using=[away])
-display(gain, wide, schwarz, bound)
-with second_fixed.suppose(overshoots):
+so = proof_of(second_fixed)
+small, added = prepare(so)
+away, gain, wide, schwarz = far_out(so)
+bound = so.use("dktz22/claim-30#penalty", r"The part of $q$ along $w$.", away, ...)
+with so.suppose(overshoots):
     helped = branch(
         50,
         r"$w\cdot q \ge W^2/2$, so $\|q\|_w \ge 1/(2\sqrt W)$.",
@@ -337,10 +296,10 @@ with second_fixed.suppose(overshoots):
 # Otherwise the regulariser costs at most $\rho WU/\epsilon$, and the large threshold pays for that.
 
 # %% tags=["hide-input"]
-with second_fixed.suppose(distant):
+with so.suppose(distant):
     account = r"It is at most $\rho WU/\epsilon \le Cc'^2\kappa\sqrt\epsilon\,\|q\|_w$, and $2000/448 < 9/2$."
     paid = branch(100, r"Since $U \ge \kappa^4$.", [enough, small], 9 * half, account)
-second_fixed.conclude("In either case.", Only(helped, paid, apart, away))
+so.conclude("In either case.", helped, paid, apart, away)
 
 # %% [markdown]
 # ## Claim 31
@@ -359,14 +318,12 @@ claim31 = Claim(
     "The regularised gradient for a target far across",
     source="pdf",
     page=20,
-    aliases=["dktz22/claim-42"],
-    paper_uses=["dktz22/prop-15", "dktz22/lemma-40"],
+    aliases=["claim-42"],
+    paper_uses=["prop-15", "lemma-40"],
 )
 K_is, b = U / (sp.sqrt(c) * kappa**3 * L * R), norm(across(target, w))
 shell, wanted = [W >= c * kappa**2 / epsilon, W <= c * kappa / epsilon], G_rho >= c * root * q_w / 2
-sideways = claim31.part(
-    "1", **GENEROUS, hypotheses=[*regularised, *shell, b >= 2 * K_is / R], conclusion=wanted
-)
+sideways = claim31.part("1", [*regularised, *shell, b >= 2 * K_is / R], wanted, **GENEROUS)
 (K, a), n = sp.symbols("K a", positive=True), Vector("n")
 frame = [unit, sp.Eq(norm(n), 1), sp.Eq(dot(n, e), 0)]
 flat = sideways.witness(
@@ -381,47 +338,47 @@ flat = sideways.witness(
         y: sigma(dot(target, x)),
     },
 )
-law, _, meaning = steps = admissible(flat)
-clean = flat.lift(sp.Eq(noise**2, 0), "The labels are clean.", Only())
-lengths = flat.derive(
-    (a >= 50) & (a <= K) & (epsilon <= kappa**3), r"$a = 100c'\kappa K$, and $\kappa$ is tiny.", using=[]
-)
-place = flat.derive(
+so = proof_of(flat)
+law, _, meaning = steps = admissible(so)
+clean = so.lift(sp.Eq(noise**2, 0), "The labels are clean.")
+lengths = so((a >= 50) & (a <= K) & (epsilon <= kappa**3), r"$a = 100c'\kappa K$, and $\kappa$ is tiny.", ...)
+place = so(
     sp.Eq(W, a) & sp.Eq(b, 2 * K) & (norm(target) >= 50 * K) & (norm(target) <= 100 * K),
     "In the frame of $e$ and $n$.",
-    Only(*frame),
+    *frame,
 )
-display(*steps, clean, lengths, place)
 
 # %% [markdown]
 # The gradient of $F$ comes from the band $|e\cdot x| \le 1/a$, where the two predictions differ by at most $2\tau$. The regulariser outweighs this.
 
 # %% tags=["hide-input"]
-density = flat.apply(
-    "gaussian-plane", {"z": x, "u": n, "v": e}, "The two coordinates.", Only(given[0], *frame)
-)
+density = so.apply("gaussian-plane", "The two coordinates.", given[0], *frame, at={"z": x, "u": n, "v": e})
 largest = (2 * abs(dot(n, x)) + 50 / a) * ramp.symbolic_slope(a * dot(e, x))
-roof = flat.envelope(
+roof = so.envelope(
     largest,
     "Bound the density by its value at $t = 0$.",
+    density,
     over=[dot(n, x), dot(e, x)],
     below=lambda s, _: sp.exp(-(s**2) / 2) / (2 * sp.pi),
-    using=Only(density),
 )
 a_small, banded = (
-    flat.derive(a <= K, "As above.", Only(lengths)),
+    so(a <= K, "As above.", lengths),
     ramp.symbolic_slope(guess) * abs(dot(w - target, x)),
 )
-error = flat.lift(banded <= K * largest, r"In the band, $|a\,e\cdot x| \le 1$.", Only(a_small, law))
-in_band = flat.lift(push <= 2 * tau**2 * banded, r"The ramp has range 2.", Only(law))
-weak = flat.derive(E(push) <= 5 * tau**2 * K / a, r"Since $a \ge 50$.", Only(roof, error, in_band, lengths))
-heavy = flat.derive(9 * rho * a**2 > tau**2, r"$\rho a^2 = Cc'^{5/2}L/100$.", using=[])
-reverse = flat.derive(
+error = so.lift(banded <= K * largest, r"In the band, $|a\,e\cdot x| \le 1$.", a_small, law)
+in_band = so.lift(push <= 2 * tau**2 * banded, r"The ramp has range 2.", law)
+weak = so(E(push) <= 5 * tau**2 * K / a, r"Since $a \ge 50$.", roof, error, in_band, lengths)
+heavy = so(9 * rho * a**2 > tau**2, r"$\rho a^2 = Cc'^{5/2}L/100$.", ...)
+reverse = so(
     G_rho < 0,
     r"The regulariser takes $\rho a(50K - a) \ge 49\rho aK$.",
-    Only(meaning, weak, heavy, a_small, *frame),
+    meaning,
+    weak,
+    heavy,
+    a_small,
+    *frame,
 )
-display(roof, error, in_band, weak, heavy, reverse, flat.refute(using=[reverse, clean, place]))
+so.refute("", reverse, clean, place, ...)
 sideways.fault(
     "reading",
     "the threshold K of Claim 31 lacks a factor 1/τ²",
@@ -435,55 +392,71 @@ sideways.fault(
 # %% tags=["hide-input"]
 (broad,), large = fixed(b >= 24 * C * K_is / (10**10 * tau**2 * R)), C >= 10**10
 sideways_fixed = claim31.correction(
-    hypotheses=[*regularised, large, U >= 1, outer, ball, broad], conclusion=G_rho >= root * q_w
+    "corrected", [*regularised, large, U >= 1, outer, ball, broad], G_rho >= root * q_w
 )
 part, share = sideways_fixed, N * q_w * sp.sqrt(kappa) / (24 * R * sp.sqrt(W))
-small, added = prepare(part)
-away, gain, wide, schwarz = far_out(part)
-lower = part.derive(q_w >= b / sp.sqrt(W), "Drop the part along $w$.", Only(part.unfold(q_w), away))
-huge = part.derive(
+so = proof_of(part)
+small, added = prepare(so)
+away, gain, wide, schwarz = far_out(so)
+lower = so(q_w >= b / sp.sqrt(W), "Drop the part along $w$.", so.unfold(q_w), away)
+huge = so(
     R * b >= 1,
     "Every factor of the threshold is at least 1.",
-    Only(broad, large, small, U >= 1, L <= 1, R <= 1, tau <= 1, away),
+    broad,
+    large,
+    small,
+    U >= 1,
+    L <= 1,
+    R <= 1,
+    tau <= 1,
+    away,
 )
-split = part.derive(
+split = so(
     G >= 2 * share - N * q_w * sp.sqrt(8 * epsilon),
     "The minimum is its second entry.",
-    Only(gain, lower, huge, away),
+    gain,
+    lower,
+    huge,
+    away,
 )
 halves = [
-    part.derive(share >= 4 * N * root * q_w, r"$100/24 > 4$.", Only(wide, lower, away)),
-    part.derive(
+    so(share >= 4 * N * root * q_w, r"$100/24 > 4$.", wide, lower, away),
+    so(
         share >= rho * W * U / epsilon,
         r"$N\sqrt\kappa = \tau^2LR^3$; insert the threshold.",
-        Only(lower, broad, ball, rho_is, kappa_is, away),
+        lower,
+        broad,
+        ball,
+        rho_is,
+        kappa_is,
+        away,
     ),
 ]
-cost = part.derive(
-    G_rho >= G - rho * W * U / epsilon, r"$w\cdot w^* \le WU/\epsilon$.", Only(added, schwarz, bounded)
-)
-total = part.conclude(r"$4 - \sqrt8 > 1$.", Only(split, *halves, cost, small, lower, away))
-display(gain, lower, huge, split, *halves, cost, total)
+cost = so(G_rho >= G - rho * W * U / epsilon, r"$w\cdot w^* \le WU/\epsilon$.", added, schwarz, bounded)
+total = so.conclude(r"$4 - \sqrt8 > 1$.", split, *halves, cost, small, lower, away)
 
 # %% [markdown]
 # A reader who grants the claim the whole of case 2 will find it true as it stands. In the shell a tiny $U$ does no harm, because it makes $w$ overshoot the target.
 
 # %% tags=["hide-input"]
 inner, promised = fixed(shell[0], wanted)
-granted = claim31.supplement(
-    "within-case-2", hypotheses=[*regularised, capped, inner, outer, ball, apart], conclusion=promised
-)
-small, _ = prepare(granted)
-away, raised = granted.derive(nonzero, r"$W \ge 2/R$.", Only(outer)), sp.Max(U, kappa**4)
-still = granted.derive(
+granted = claim31.supplement("within-case-2", [*regularised, capped, inner, outer, ball, apart], promised)
+so = proof_of(granted)
+small, _ = prepare(so)
+away, raised = so(nonzero, r"$W \ge 2/R$.", outer), sp.Max(U, kappa**4)
+still = so(
     sp.And(*(each.xreplace({U: raised}) for each in (apart, bounded, enough))),
     r"If $U < \kappa^4$, then $2\|w^*\|_2 \le 2\kappa^4/\epsilon \le W$.",
-    Only(apart, bounded, inner, small, away),
+    apart,
+    bounded,
+    inner,
+    small,
+    away,
 )
-used = granted.use(
-    second_fixed, {U: raised}, r"The corrected case 2, with $U$ raised to $\kappa^4$.", using=[still, away]
+used = so.use(
+    second_fixed, r"The corrected case 2, with $U$ raised to $\kappa^4$.", still, away, ..., at={U: raised}
 )
-display(still, used, granted.conclude(r"$c'/2 \le 1$.", Only(used, away)))
+so.conclude(r"$c'/2 \le 1$.", used, away)
 
 # %% [markdown]
 # ## The numerical check
@@ -529,7 +502,7 @@ table(["Part", "Case", "True value", "Bound"], rows, digits=4)
 
 # %% tags=["hide-input"]
 alone = G_rho >= E(push) + rho * dot(w, w - target)
-sideways.control("The gradient is no lower than its two terms.", conclusion=alone, using=Only(meaning))
+sideways.control("The gradient is no lower than its two terms.", alone, using=Only(meaning))
 too_close = worst_labels(RAMP, [4], [4 + ten**-10], ten**-20)
 for part in (sideways_fixed, second_fixed, granted):
     part.control("Close to the target the gradient is reversed.", drop=part.hypotheses[-1], at=too_close)

@@ -12,42 +12,8 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    E,
-    Enclosure,
-    Finite,
-    Gaussian,
-    Random,
-    RandomVector,
-    Square,
-    Vector,
-    WithSlope,
-    card,
-    dot,
-    equation,
-    evaluate,
-    expect,
-    exploring,
-    figure,
-    norm,
-    recall,
-    require,
-    show,
-    table,
-)
-from verify.neuron import (
-    Isotropic,
-    Sigmoidal,
-    WeightedNorm,
-    WellBehaved,
-    across,
-    activation,
-    along,
-    angle,
-    weighted_norm,
-)
+from verify import *
+from verify.neuron import *
 
 # %% [markdown]
 # ## The statement
@@ -77,15 +43,13 @@ D, q_w, nonzero = apart(w, v), WeightedNorm(w - v, w), sp.Ne(w, 0)
 normalised, comparable = [*standing, L <= 1, mu <= 1], [delta >= 1, norm(w) <= delta * norm(v)]
 scale = xi**2 * q_w**2 / (L**4 * mu**3)
 
-claim = Claim(
-    "dktz22/lemma-43", "From distance to loss", source="pdf", page=31, paper_uses=["dktz22/claim-36"]
-)
-first = claim.part("1", hypotheses=standing, conclusion=D <= xi**2 * norm(w - v) ** 2)
+claim = Claim("dktz22/lemma-43", "From distance to loss", source="pdf", page=31, paper_uses=["claim-36"])
+first = claim.part("1", standing, D <= xi**2 * norm(w - v) ** 2)
 second = claim.part(
     "2",
+    [*normalised, R <= 1, *comparable, norm(w) > 2 / R, angle(w, v) < sp.pi / 4],
+    D <= C * delta**3 * scale,
     constants=[C],
-    hypotheses=[*normalised, R <= 1, *comparable, norm(w) > 2 / R, angle(w, v) < sp.pi / 4],
-    conclusion=D <= C * delta**3 * scale,
 )
 second
 
@@ -99,24 +63,23 @@ second
 a, b, t, half = *sp.symbols("a b t", real=True), sp.S.Half
 
 
-def compare(part, slower, faster, why):
+def compare(so, slower, faster, why):
     pair = (
         each if each is sigma else (sp.Lambda(t, sp.integrate(each, t)), sp.Lambda(t, each))
         for each in (slower, faster)
     )
     at = dict(zip((WithSlope("F"), WithSlope("G")), pair, strict=True))
-    return part.apply("increments", at | {a: a, b: b}, why, using=[], when=a <= b)
+    return so.apply("increments", why, ..., at=at | {a: a, b: b}, when=a <= b)
 
 
+so = proof_of(first)
 slopes = [
-    compare(first, sp.S.Zero, sigma, r"$\sigma' \ge 0$."),
-    compare(first, sigma, xi, r"$\sigma' \le \xi$."),
+    compare(so, sp.S.Zero, sigma, r"$\sigma' \ge 0$."),
+    compare(so, sigma, xi, r"$\sigma' \le \xi$."),
 ]
-lipschitz = first.derive(
-    (sigma(a) - sigma(b)) ** 2 <= xi**2 * (a - b) ** 2, "Whichever of the two is larger.", slopes, alone=True
-)
-spread = first.lift(D.args[0] <= xi**2 * dot(w - v, x) ** 2, "At the two inputs.", using=[lipschitz])
-display(*slopes, lipschitz, spread, first.conclude("A well-behaved law is isotropic.", using=[spread]))
+lipschitz = so((sigma(a) - sigma(b)) ** 2 <= xi**2 * (a - b) ** 2, "Whichever of the two is larger.", *slopes)
+spread = so.lift(D.args[0] <= xi**2 * dot(w - v, x) ** 2, "At the two inputs.", lipschitz, ...)
+so.conclude("A well-behaved law is isotropic.", spread, ...)
 
 # %% [markdown]
 # ## Where the printed proof of the second part fails
@@ -216,26 +179,25 @@ def gap(a, b):
 
 t1, t2 = sp.symbols("t_1 t_2", real=True)
 steepest = claim.supplement(
-    "steepest",
-    hypotheses=standing[1:],
-    conclusion=(sigma(t1) - sigma(t2)) ** 2 <= xi**2 / mu**2 * gap(t1, t2),
+    "steepest", standing[1:], (sigma(t1) - sigma(t2)) ** 2 <= xi**2 / mu**2 * gap(t1, t2)
 )
-rising = compare(steepest, sp.S.Zero, sigma, r"$\sigma' \ge 0$.")
-right = compare(steepest, sigma, xi * sp.exp(-mu * t), r"$\sigma'(t) \le \xi e^{-\mu t}$.")
-left = compare(steepest, sigma, xi * sp.exp(mu * t), r"$\sigma'(t) \le \xi e^{\mu t}$.")
+so = proof_of(steepest)
+rising = compare(so, sp.S.Zero, sigma, r"$\sigma' \ge 0$.")
+right = compare(so, sigma, xi * sp.exp(-mu * t), r"$\sigma'(t) \le \xi e^{-\mu t}$.")
+left = compare(so, sigma, xi * sp.exp(mu * t), r"$\sigma'(t) \le \xi e^{\mu t}$.")
 small = abs(sigma(b) - sigma(a)) <= xi / mu * abs(beyond(a) - beyond(b))
 sides = [
-    steepest.derive(sp.Implies((a <= b) & side, small), why, [rising, bound], alone=True)
+    so(sp.Implies((a <= b) & side, small), why, rising, bound)
     for side, bound, why in ((a >= 0, right, "To the right of 0."), (b <= 0, left, "To the left of 0."))
 ]
-halves = steepest.derive(sp.Implies(one_side(a, b), small), "In either order.", sides, alone=True)
-with steepest.suppose(one_side(t1, t2)):
-    direct = steepest.specialise(halves, [t1, t2], "On one side.", using=[])
-    same = steepest.derive(steepest.conclusion, "Square it.", [direct], alone=True)
-with steepest.suppose(~one_side(t1, t2)):
-    through = [steepest.specialise(halves, [end, 0], "From one end to 0.", using=[]) for end in (t1, t2)]
-    opposite = steepest.derive(steepest.conclusion, "Add the two, and square.", through, alone=True)
-display(rising, right, left, halves, steepest.conclude("In either case.", [same, opposite], alone=True))
+halves = so(sp.Implies(one_side(a, b), small), "In either order.", *sides)
+with so.suppose(one_side(t1, t2)):
+    direct = so.specialise(halves, [t1, t2], "On one side.", ...)
+    same = so(steepest.conclusion, "Square it.", direct)
+with so.suppose(~one_side(t1, t2)):
+    through = [so.specialise(halves, [end, 0], "From one end to 0.", ...) for end in (t1, t2)]
+    opposite = so(steepest.conclusion, "Add the two, and square.", *through)
+so.conclude("In either case.", same, opposite)
 
 # %% [markdown]
 # ### Along $w$
@@ -248,24 +210,23 @@ W, p, breadth = sp.symbols("W p b", positive=True)
 e, n, unit = Vector("e"), Vector("n"), sp.Eq(norm(Vector("e")), 1)
 
 
-def leg(part, ends, change, why, **density):
-    named = part.define(H := Random("H"), change, "The squared change of the steepest activation.")
-    with part.at_an_outcome():
-        pointwise = part.use(steepest, dict(zip((t1, t2), ends, strict=True)), "At the two inputs.", using=[])
-    roof = part.envelope(H, why, using=[], **density)
+def leg(so, ends, change, why, **density):
+    named = so.define(H := Random("H"), change, "The squared change of the steepest activation.")
+    with so.at_an_outcome():
+        pointwise = so.use(steepest, "At the two inputs.", ..., at=dict(zip((t1, t2), ends, strict=True)))
+    roof = so.envelope(H, why, ..., **density)
     squared = (sigma(ends[0]) - sigma(ends[1])) ** 2 <= xi**2 / mu**2 * H
-    return named, roof, part.lift(squared, "No activation is steeper.", [pointwise])
+    return named, roof, so.lift(squared, "No activation is steeper.", pointwise, ...)
 
 
 stretch = claim.supplement(
-    "stretch",
-    hypotheses=[*standing, unit],
-    conclusion=apart(W * e, p * e) <= xi**2 * (W - p) ** 2 / (L * mu**3 * p * W * (W + p)),
+    "stretch", [*standing, unit], apart(W * e, p * e) <= xi**2 * (W - p) ** 2 / (L * mu**3 * p * W * (W + p))
 )
 ends = W * dot(e, x), p * dot(e, x)
 change = (beyond(ends[0]) - beyond(ends[1])) ** 2
-steps = leg(stretch, ends, change, "Three exponentials, on each half-line.", below=lambda t: 1 / L)
-display(*steps, stretch.conclude("Combine the two.", steps, alone=True))
+so = proof_of(stretch)
+steps = leg(so, ends, change, "Three exponentials, on each half-line.", below=lambda t: 1 / L)
+so.conclude("Combine the two.", *steps)
 
 # %% [markdown]
 # ### Across $w$
@@ -276,13 +237,14 @@ display(*steps, stretch.conclude("Combine the two.", steps, alone=True))
 # %% tags=["hide-input"]
 turn = claim.supplement(
     "turn",
-    hypotheses=[*standing, unit, sp.Eq(norm(n), 1), sp.Eq(dot(n, e), 0)],
-    conclusion=apart(p * e, p * e + breadth * n) <= 4 * xi**2 * breadth**2 / (L**4 * mu * p),
+    [*standing, unit, sp.Eq(norm(n), 1), sp.Eq(dot(n, e), 0)],
+    apart(p * e, p * e + breadth * n) <= 4 * xi**2 * breadth**2 / (L**4 * mu * p),
 )
 plane = {"over": [dot(n, x), dot(e, x)], "below": lambda s, t: sp.exp(-L * abs(s)) / L}
 ends = p * dot(e, x), p * dot(e, x) + breadth * dot(n, x)
-steps = leg(turn, ends, gap(*ends), "Integrate over the four sectors.", **plane)
-display(*steps, turn.conclude(r"$L(L + 2b\mu) \le (L + b\mu)^2$.", steps, alone=True))
+so = proof_of(turn)
+steps = leg(so, ends, gap(*ends), "Integrate over the four sectors.", **plane)
+so.conclude(r"$L(L + 2b\mu) \le (L + b\mu)^2$.", *steps)
 
 # %% [markdown]
 # ### The two legs together
@@ -292,65 +254,49 @@ display(*steps, turn.conclude(r"$L(L + 2b\mu) \le (L + b\mu)^2$.", steps, alone=
 
 # %% tags=["hide-input"]
 acute = claim.supplement(
-    "acute",
-    hypotheses=[*normalised, nonzero, dot(w, v) > 0],
-    conclusion=D <= 4 * norm(w) ** 2 / dot(w, v) * scale,
+    "acute", [*normalised, nonzero, dot(w, v) > 0], D <= 4 * norm(w) ** 2 / dot(w, v) * scale
 )
 K, (alpha, beta) = sp.Symbol("K", positive=True), sp.symbols("alpha beta", nonnegative=True)
 foot, rest, shadow = along(v, w), across(v, w), dot(w, v) / norm(w)
+so = proof_of(acute)
 named = [
-    acute.define(K, 2 * xi * norm(w) / sp.sqrt(L**4 * mu**3 * dot(w, v)), "The common constant."),
-    acute.define(alpha, norm(along(w - v, w)) / norm(w) ** (3 * half), "The weighted distance along $w$."),
-    acute.define(beta, norm(rest) / sp.sqrt(norm(w)), "And across it."),
+    so.define(K, 2 * xi * norm(w) / sp.sqrt(L**4 * mu**3 * dot(w, v)), "The common constant."),
+    so.define(alpha, norm(along(w - v, w)) / norm(w) ** (3 * half), "The weighted distance along $w$."),
+    so.define(beta, norm(rest) / sp.sqrt(norm(w)), "And across it."),
 ]
-spread = acute.use(recall("dktz22/fact-28#1"), {t1: t, t2: 0}, "Fact 28.", using=[])
-bounded = acute.derive(
-    abs(sigma(t)) <= abs(sigma(0)) + 2 * xi / mu, "So the mean squares below exist.", [spread], alone=True
-)
+spread = so.use("dktz22/fact-28#1", "Fact 28.", ..., at={t1: t, t2: 0})
+bounded = so(abs(sigma(t)) <= abs(sigma(0)) + 2 * xi / mu, "So the mean squares below exist.", spread)
 signs, frame = [nonzero, dot(w, v) > 0], {e: w / norm(w), p: shadow}
-used = acute.use(stretch, frame | {W: norm(w)}, "The first leg.", using=[bounded])
-lengthwise = acute.derive(
-    apart(w, foot) <= K**2 * alpha**2,
-    r"$W + p \ge W$, and $L^3 \le 4$.",
-    [used, *named[:2], *signs, L <= 1],
-    alone=True,
+used = so.use(stretch, "The first leg.", bounded, ..., at=frame | {W: norm(w)})
+lengthwise = so(
+    apart(w, foot) <= K**2 * alpha**2, r"$W + p \ge W$, and $L^3 \le 4$.", used, *named[:2], *signs, L <= 1
 )
-with acute.suppose(sp.Ne(rest, 0)):
+with so.suppose(sp.Ne(rest, 0)):
     at = frame | {n: rest / norm(rest), breadth: norm(rest)}
-    turned = acute.use(turn, at, "The second leg.", using=[bounded])
-    plane = acute.derive(
-        crosswise := apart(foot, v) <= K**2 * beta**2,
-        r"$\mu \le 1$.",
-        [turned, *named[::2], *signs, mu <= 1],
-        alone=True,
+    turned = so.use(turn, "The second leg.", bounded, ..., at=at)
+    plane = so(
+        crosswise := apart(foot, v) <= K**2 * beta**2, r"$\mu \le 1$.", turned, *named[::2], *signs, mu <= 1
     )
-with acute.suppose(sp.Eq(rest, 0)):
-    there = acute.use(first, {w: foot}, "The first part of the lemma.", using=[bounded])
-    line = acute.derive(crosswise, "There is no second leg.", [there, *signs], alone=True)
-crosswise = acute.derive(crosswise, "In either case.", [plane, line, *signs], alone=True)
-display(*named, used, lengthwise, turned, plane, line)
+with so.suppose(sp.Eq(rest, 0)):
+    there = so.use(first, "The first part of the lemma.", bounded, ..., at={w: foot})
+    line = so(crosswise, "There is no second leg.", there, *signs)
+crosswise = so(crosswise, "In either case.", plane, line, *signs)
 
 # %% [markdown]
 # Root mean squares add, and so do the two terms of the weighted norm.
 
 # %% tags=["hide-input"]
 outputs = [sigma(dot(each, x)) for each in (w, foot, v)]
-added = acute.apply(
+added = so.apply(
     "minkowski",
-    {"X": outputs[0] - outputs[1], "Y": outputs[1] - outputs[2]},
     "The two legs.",
-    using=[bounded],
+    bounded,
+    ...,
+    at={"X": outputs[0] - outputs[1], "Y": outputs[1] - outputs[2]},
 )
-total = acute.derive(
-    D <= K**2 * (alpha + beta) ** 2, "Insert the bounds.", [added, lengthwise, crosswise, *signs], alone=True
-)
-weights = acute.derive(sp.Eq(q_w, alpha + beta), "Definition 10.", [*named[1:], nonzero], alone=True)
-display(
-    added,
-    total,
-    weights,
-    acute.conclude("The definition of $K$.", [total, weights, named[0], *signs], alone=True),
-)
+total = so(D <= K**2 * (alpha + beta) ** 2, "Insert the bounds.", added, lengthwise, crosswise, *signs)
+weights = so(sp.Eq(q_w, alpha + beta), "Definition 10.", *named[1:], nonzero)
+so.conclude("The definition of $K$.", total, weights, named[0], *signs)
 
 # %% [markdown]
 # An angle of at most $\pi/4$ has a cosine above $0.7$. So $W/p \le \delta/0.7$, and $4/0.7 < 6$.
@@ -360,50 +306,42 @@ cosine, within = sp.Symbol("c", real=True), angle(w, v) <= sp.pi / 4
 sector = [*normalised, nonzero, *comparable, within]
 
 
-def nearly_parallel(part, least):
+def nearly_parallel(so, least):
     """The angle's cosine is at least this, which is no more than that of π/4."""
-    other = part.derive(
-        sp.Ne(v, 0), "$v$ is not much shorter than $w$.", [nonzero, comparable[1]], alone=True
-    )
-    named = part.define(cosine, dot(w, v) / (norm(w) * norm(v)), "The cosine of the angle.")
-    valid = part.derive(abs(cosine) <= 1, "Cauchy–Schwarz.", [named, nonzero, other], alone=True)
-    small = part.derive(
-        sp.acos(cosine) <= sp.pi / 4,
-        "The angle is small.",
-        [named, valid, within, nonzero, other],
-        alone=True,
-    )
-    large = part.derive(cosine >= least, "The cosine decreases.", [small, valid], alone=True)
-    return part.derive(
-        dot(w, v) >= least * norm(w) * norm(v),
-        "The angle is small.",
-        [large, named, nonzero, other],
-        alone=True,
-    )
+    other = so(sp.Ne(v, 0), "$v$ is not much shorter than $w$.", nonzero, comparable[1])
+    named = so.define(cosine, dot(w, v) / (norm(w) * norm(v)), "The cosine of the angle.")
+    valid = so(abs(cosine) <= 1, "Cauchy–Schwarz.", named, nonzero, other)
+    small = so(sp.acos(cosine) <= sp.pi / 4, "The angle is small.", named, valid, within, nonzero, other)
+    large = so(cosine >= least, "The cosine decreases.", small, valid)
+    return so(dot(w, v) >= least * norm(w) * norm(v), "The angle is small.", large, named, nonzero, other)
 
 
-linear = claim.supplement("linear", hypotheses=sector, conclusion=D <= 6 * delta * scale)
-aligned = nearly_parallel(linear, sp.Rational(7, 10))
-ratio = linear.derive(
+linear = claim.supplement("linear", sector, D <= 6 * delta * scale)
+so = proof_of(linear)
+aligned = nearly_parallel(so, sp.Rational(7, 10))
+ratio = so(
     (dot(w, v) > 0) & (4 * norm(w) ** 2 <= 6 * delta * dot(w, v)),
     r"$\|w\|_2 \le \delta\|v\|_2$.",
-    [aligned, nonzero, comparable[1]],
-    alone=True,
+    aligned,
+    nonzero,
+    comparable[1],
 )
-general = linear.use(acute, why="The bound for acute angles.", using=[ratio])
-display(aligned, ratio, general, linear.conclude("Insert the ratio.", [ratio, general, nonzero], alone=True))
+general = so.use(acute, "The bound for acute angles.", ratio, ...)
+so.conclude("Insert the ratio.", ratio, general, nonzero)
 
 # %% [markdown]
 # Since $\delta \le \delta^3$, the printed form follows with the constant 6.
 
 # %% tags=["hide-input"]
-explicit = claim.supplement("explicit", hypotheses=sector, conclusion=D <= 6 * delta**3 * scale)
-general = explicit.use(linear, why=r"The bound that is linear in $\delta$.", using=[])
-explicit.conclude(r"$\delta \ge 1$.", [general, nonzero, delta >= 1], alone=True)
-chosen = second.define(C, 6, "The universal constant.")
-away = second.derive(nonzero, "$w$ is long.", [norm(w) > 2 / R], alone=True)
-general = second.use(explicit, why="Our form has weaker hypotheses.", using=[away])
-display(chosen, general, second.conclude("With $C = 6$.", [chosen, general, away], alone=True))
+explicit = claim.supplement("explicit", sector, D <= 6 * delta**3 * scale)
+so = proof_of(explicit)
+general = so.use(linear, r"The bound that is linear in $\delta$.", ...)
+so.conclude(r"$\delta \ge 1$.", general, nonzero, delta >= 1)
+so = proof_of(second)
+chosen = so.define(C, 6, "The universal constant.")
+away = so(nonzero, "$w$ is long.", norm(w) > 2 / R)
+general = so.use(explicit, "Our form has weaker hypotheses.", away, ...)
+so.conclude("With $C = 6$.", chosen, general, away)
 
 # %% [markdown]
 # ## An aside: the norm along the segment
@@ -417,19 +355,20 @@ w_t, shrink, (N, side, r, k) = w + t * (v - w), 1 - t + t / delta, sp.symbols("N
 on_segment, q_t = [t >= 0, t <= 1], WeightedNorm(w - v, w_t)
 segment = claim.supplement(
     "segment",
-    hypotheses=[nonzero, *comparable, norm(w) >= 2, within, *on_segment],
-    conclusion=q_t**2 * shrink**3 <= 5 * half * q_w**2,
+    [nonzero, *comparable, norm(w) >= 2, within, *on_segment],
+    q_t**2 * shrink**3 <= 5 * half * q_w**2,
 )
 
 
 def follows(relation, why, *using):
-    return segment.derive(relation, why, [*using, nonzero, *on_segment], alone=True)
+    return so(relation, why, *using, nonzero, *on_segment)
 
 
-aligned = nearly_parallel(segment, sp.sqrt(2) / 2)
-length = segment.define(W, norm(w), "The length of $w$.")
-ahead, aside = segment.define(a, shadow, "$v$ along $w$."), segment.define(side, norm(rest), "And across it.")
-distance = segment.define(N, norm(w_t), "The length of $w_t$.")
+so = proof_of(segment)
+aligned = nearly_parallel(so, sp.sqrt(2) / 2)
+length = so.define(W, norm(w), "The length of $w$.")
+ahead, aside = so.define(a, shadow, "$v$ along $w$."), so.define(side, norm(rest), "And across it.")
+distance = so.define(N, norm(w_t), "The length of $w_t$.")
 g, h = t * side, W + t * (a - W)
 legs = follows(sp.Eq(norm(v) ** 2, a**2 + side**2), "Pythagoras.", ahead, aside)
 flat = follows(side <= a, r"The angle is at most $\pi/4$.", legs, ahead, aligned)
@@ -438,7 +377,6 @@ chord = follows(
     N >= sp.Rational(23, 25) * ((1 - t) * W + t * norm(v)), "The law of cosines.", point, legs, flat
 )
 far = follows(N >= sp.Rational(23, 25) * W * shrink, r"$\|v\|_2 \ge W/\delta$.", chord, length, comparable[1])
-display(length, ahead, aside, distance, flat, point, chord, far)
 
 # %% [markdown]
 # Let $r$ and $k$ be the parts of $v - w$ along and across $w_t$. The area $kN$ that the two vectors span is $Wb$ for every $t$. The part $r$ picks up a share of $b$ as the direction turns, at most $\sin(\pi/4) < 0.71$ of it. That is
@@ -447,8 +385,8 @@ display(length, ahead, aside, distance, flat, point, chord, far)
 # %% tags=["hide-input"]
 positive = follows(N > 0, "So $w_t$ is not 0.", far)
 away = follows(sp.Ne(w_t, 0), "So $w_t$ is not 0.", positive, distance)
-share = segment.define(r, norm(along(w - v, w_t)), "The part along $w_t$.")
-other = segment.define(k, norm(across(w - v, w_t)), "And across it.")
+share = so.define(r, norm(along(w - v, w_t)), "The part along $w_t$.")
+other = so.define(k, norm(across(w - v, w_t)), "And across it.")
 product = side * g + (a - W) * h
 inner = follows(sp.Eq(dot(v - w, w_t), product), "In coordinates.", length, ahead, legs)
 projected = follows(sp.Eq(r * N, abs(dot(v - w, w_t))), "A projection.", share, distance, away)
@@ -471,8 +409,7 @@ at_t = follows(
 excess = sp.Rational(271, 200)
 tops = follows(r + k * N <= excess * top, r"$W \ge 2$.", picked, area, length, norm(w) >= 2)
 compared = follows(q_t**2 * N**3 <= excess**2 * q_w**2 * W**3, "Square it.", at_w, at_t, tops, away)
-last = segment.conclude("Insert the bound on $N$.", [compared, far, away, nonzero, *on_segment], alone=True)
-display(share, other, area, picked, at_w, at_t, compared, last)
+so.conclude("Insert the bound on $N$.", compared, far, away, nonzero, *on_segment)
 
 # %% [markdown]
 # ## The numerical check
@@ -587,18 +524,18 @@ for part in (second, explicit):
 display(step)
 for part in (acute, linear):
     mutant = D <= 6 * sp.sqrt(delta) * scale
-    step = part.control(r"The growth in $\delta$ is linear.", conclusion=mutant, at=[*cases.values()][-1])
-display(step, segment.control("The norm does grow along the segment.", conclusion=q_t <= q_w))
+    step = part.control(r"The growth in $\delta$ is linear.", mutant, at=[*cases.values()][-1])
+display(step, segment.control("The norm does grow along the segment.", q_t <= q_w))
 short = model(tanh, Gaussian(x1), [sp.Rational(1, 10)], [sp.Rational(1, 20)])
-first.control("Half the constant is too small.", conclusion=D <= first.conclusion.rhs / 2, at=short)
+first.control("Half the constant is too small.", D <= first.conclusion.rhs / 2, at=short)
 steepest.control(
     "Between points of opposite signs the tails do not cancel.",
-    conclusion=steepest.conclusion.lhs <= (xi / mu * (beyond(t1) - beyond(t2))) ** 2,
+    steepest.conclusion.lhs <= (xi / mu * (beyond(t1) - beyond(t2))) ** 2,
     at={sigma: ramp, tau: 1, mu: 1, xi: 3, t1: -1, t2: 1},
 )
 for part, further in ((stretch, {W: 2 * p}), (turn, {n: [1, 0], breadth: 1})):
     mutant, at = part.conclusion.lhs <= part.conclusion.rhs / p, constants | further | {p: 10**8}
-    part.control("The bound cannot decay faster in $p$.", conclusion=mutant, at=at)
+    part.control("The bound cannot decay faster in $p$.", mutant, at=at)
 
 # %% [markdown]
 # ## The card

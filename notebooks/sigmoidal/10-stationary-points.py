@@ -19,42 +19,8 @@ import sympy as sp
 from IPython.display import display
 from scipy import optimize, special
 
-from verify import (
-    COLORS,
-    Claim,
-    E,
-    Enclosure,
-    Gaussian,
-    Only,
-    Random,
-    RandomVector,
-    StandardGaussian,
-    Vector,
-    WithSlope,
-    card,
-    dot,
-    evaluate,
-    exploring,
-    figure,
-    norm,
-    recall,
-    require,
-    show,
-    steps_of,
-    table,
-)
-from verify.neuron import (
-    Corrupted,
-    DualNorm,
-    Gradient,
-    Loss,
-    RegularisedGradient,
-    Sigmoidal,
-    WeightedNorm,
-    WellBehaved,
-    activation,
-    angle,
-)
+from verify import *
+from verify.neuron import *
 
 # %% [markdown]
 # ## The statement
@@ -86,11 +52,11 @@ theorem = Claim(
     "The loss at stationary points of the regularised loss",
     source="pdf",
     page=8,
-    aliases=["dktz22/thm-4", "dktz22/thm-32"],
-    paper_uses=["dktz22/lemma-13", "dktz22/prop-14", "dktz22/lemma-43", "dktz22/def-10"],
+    aliases=["thm-4", "thm-32"],
+    paper_uses=["lemma-13", "prop-14", "lemma-43", "def-10"],
 )
 near, far = (
-    theorem.supplement(name, hypotheses=[*setting, large, where, size <= root], conclusion=F <= guarantee)
+    theorem.supplement(name, [*setting, large, where, size <= root], F <= guarantee)
     for name, where, size in [("explicit-1", short, norm(ridged)), ("explicit-2", long, DualNorm(ridged, w))]
 )
 display(near, far)
@@ -106,19 +72,16 @@ display(near, far)
 # %% tags=["hide-input"]
 change, noise = sigma(dot(w, x)) - sigma(dot(target, x)), sigma(dot(target, x)) - y
 apart, (D, t) = E(change**2), sp.symbols("D t", real=True)
-split = theorem.supplement(
-    "split", hypotheses=[sigmoidal], conclusion=(F <= apart + 2 * F_star) & (apart <= 4 * xi**2 / mu**2)
+split = theorem.supplement("split", [sigmoidal], (F <= apart + 2 * F_star) & (apart <= 4 * xi**2 / mu**2))
+so = proof_of(split)
+parts = so.lift(
+    (change + noise) ** 2 <= 2 * change**2 + 2 * noise**2, r"Split the residual at $\sigma(w^*\cdot x)$.", ...
 )
-parts = split.lift(
-    (change + noise) ** 2 <= 2 * change**2 + 2 * noise**2,
-    r"Split the residual at $\sigma(w^*\cdot x)$.",
-    using=[],
-)
-with split.at_an_outcome():
+with so.at_an_outcome():
     ends = {"t_1": dot(w, x), "t_2": dot(target, x)}
-    spread = split.use(recall("dktz22/fact-28#1"), ends, "Fact 28: the activation is bounded.", using=[])
-capped = split.lift(change**2 <= 4 * xi**2 / mu**2, "Square it.", using=[spread])
-display(parts, spread, capped, split.conclude("The loss carries a factor 1/2.", [parts, capped], alone=True))
+    spread = so.use("dktz22/fact-28#1", "Fact 28: the activation is bounded.", ..., at=ends)
+capped = so.lift(change**2 <= 4 * xi**2 / mu**2, "Square it.", spread, ...)
+so.conclude("The loss carries a factor 1/2.", parts, capped)
 
 # %% [markdown]
 # ## Near the origin
@@ -129,19 +92,19 @@ display(parts, spread, capped, split.conclude("The loss carries a factor 1/2.", 
 
 # %% tags=["hide-input"]
 def groundwork(part):
-    so = steps_of(part)
-    exists = part.use(recall("dktz22/lemma-13#three-epsilon"), why="Lemma 13, corrected.", using=[])
-    chosen = part.obtain(target, exists, "Lemma 13, corrected, gives a target.")
-    spread = part.use(recall("dktz22/fact-28#1"), {"t_1": t, "t_2": 0}, "Fact 28.", using=[])
+    so = proof_of(part)
+    exists = so.use("dktz22/lemma-13#three-epsilon", "Lemma 13, corrected.", ...)
+    chosen = so.obtain(target, exists, "Lemma 13, corrected, gives a target.")
+    spread = so.use("dktz22/fact-28#1", "Fact 28.", ..., at={"t_1": t, "t_2": 0})
     bounded = so(abs(sigma(t)) <= abs(sigma(0)) + 2 * xi / mu, "So $D$ exists.", spread)
-    halves = part.use(split, why="The split above.", using=[bounded])
-    named = part.define(D, apart, "The mean square difference of the two neurons.")
+    halves = so.use(split, "The split above.", bounded, ...)
+    named = so.define(D, apart, "The mean square difference of the two neurons.")
     loss = so((F <= D + 6 * epsilon) & (D <= 4 * xi**2 / mu**2), "The split above.", halves, chosen, named)
-    sizes = part.use(recall("dktz22/claim-27#sizes"), why="The sizes of the constants.", using=[])
+    sizes = so.use("dktz22/claim-27#sizes", "The sizes of the constants.", ...)
     ridge = so(
         sp.Eq(dot(ridged, w - target), G + rho * dot(w, w - target)),
         r"The regulariser adds $\rho w$ to the gradient.",
-        part.unfold(ridged),
+        so.unfold(ridged),
     )
     return so, chosen, named, loss, sizes, ridge
 
@@ -149,29 +112,28 @@ def groundwork(part):
 G, A = dot(plain, w - target), xi**2 / (L * mu**3)
 so, chosen, named, loss, sizes, ridge = groundwork(near)
 small = so(448 * kappa <= 1, "The sizes of the constants.", sizes)
-display(chosen, named, loss, small)
 
 # %% [markdown]
 # **Much noise.** If $C\epsilon \ge \kappa^8$, the guarantee is so weak that every vector meets it.
 
 # %% tags=["hide-input"]
 enough = D <= guarantee / 2
-with near.suppose(C * epsilon >= kappa**8):
+so = proof_of(near)
+with so.suppose(C * epsilon >= kappa**8):
     crude = so(kappa * xi**2 <= mu**2, r"The other factors of $\kappa$ are at most 1.", kappa_is, *bounds)
     noisy = so(enough, r"$D \le 4/\kappa$, and $C/(10^{12}\kappa) \ge 4$.", loss, crude, small, large)
-display(crude, noisy)
 
 # %% [markdown]
 # **Little noise.** Otherwise $\rho$ is so small that the regulariser's gradient is below $\sqrt\epsilon$. So the gradient of $F$ itself is at most $2\sqrt\epsilon$.
 
 # %% tags=["hide-input"]
 quiet, q = C * epsilon < kappa**8, sp.Symbol("q", nonnegative=True)
-distance = near.define(q, norm(target - w), "The distance to the target.")
+distance = so.define(q, norm(target - w), "The distance to the target.")
 schwarz = [
-    near.apply("vector-cauchy-schwarz", {"u": each, "v": w - target}, "Cauchy–Schwarz.", using=[])
+    so.apply("vector-cauchy-schwarz", "Cauchy–Schwarz.", ..., at={"u": each, "v": w - target})
     for each in (ridged, w)
 ]
-with near.suppose(quiet):
+with so.suppose(quiet):
     narrow = so(kappa <= R, r"The other factors of $\kappa$ are at most 1.", kappa_is, *bounds)
     faint = so(
         rho <= kappa * root / 2, r"$\rho < \kappa^3\epsilon^2$, and $\epsilon < 1$.", rho_is, small, large
@@ -179,7 +141,6 @@ with near.suppose(quiet):
     weak = so(rho * norm(w) <= root, r"$\|w\|_2 \le 2/R$.", faint, narrow, short)
     why = "Cauchy–Schwarz, for both terms."
     flat = so(G <= 2 * root * q, why, ridge, *schwarz, weak, distance, near.hypotheses[-1])
-display(distance, ridge, faint, weak, flat)
 
 # %% [markdown]
 # But [Proposition 15](07-gradient.ipynb) bounds the same slope from below. For $\|w\|_2 \le 2/R$, and a target of loss at most $3\epsilon$, it sets the signal against the noise:
@@ -191,9 +152,9 @@ display(distance, ridge, faint, weak, flat)
 # The signal can therefore be at most $(2 + \sqrt6)\,\xi\sqrt\epsilon$. Since $2 + \sqrt6 < 4.5$, this is where $432 = 96 \cdot 4.5$ comes from.
 
 # %% tags=["hide-input"]
-steep = near.use(recall("dktz22/prop-15#near"), {epsilon: 3 * epsilon}, "Proposition 15.", using=[])
+steep = so.use("dktz22/prop-15#near", "Proposition 15.", ..., at={epsilon: 3 * epsilon})
 reach = 432 * xi * root / (tau**2 * L * R**3)
-with near.suppose(quiet):
+with so.suppose(quiet):
     capped = so(sp.Min(R * q, 2) <= reach, "Compare the two bounds.", flat, steep, distance, xi >= 1)
     factors = so(kappa * xi**2 <= tau**2 * L * R**4, "Drop factors that are at most 1.", kappa_is, *bounds)
     simpler = so(xi * reach <= 432 * R * root / kappa, r"In terms of $\kappa$.", factors)
@@ -201,19 +162,18 @@ with near.suppose(quiet):
     close = so(
         xi * q <= 432 * root / kappa, "So the minimum is not 2.", capped, simpler, tiny, xi >= 1, R <= 1
     )
-display(steep, capped, factors, tiny, close)
 
 # %% [markdown]
 # The first part of [Lemma 43](09-loss-from-distance.ipynb), $D \le \xi^2q^2$, turns the distance into a loss. It is far below the guarantee, whose size is set by the other case.
 
 # %% tags=["hide-input"]
-lipschitz = near.use(recall("dktz22/lemma-43#1"), {"v": target}, "Lemma 43.", using=[])
-with near.suppose(quiet):
+lipschitz = so.use("dktz22/lemma-43#1", "Lemma 43.", ..., at={"v": target})
+with so.suppose(quiet):
     gap = so(D <= 432**2 * epsilon / kappa**2, "Insert the distance.", lipschitz, named, distance, close)
     calm = so(enough, r"$432 < 10^4 \le C/10^6$.", gap, small, large)
 either = so(enough, "With much noise or little.", noisy, calm)
 why = r"The $6\epsilon$ is below the other half of the guarantee."
-display(lipschitz, gap, either, near.conclude(why, [loss, either, small, large], alone=True))
+so.conclude(why, loss, either, small, large)
 
 # %% [markdown]
 # ## Far from the origin
@@ -228,11 +188,12 @@ display(lipschitz, gap, either, near.conclude(why, [loss, either, small, large],
 so, chosen, named, loss, sizes, ridge = groundwork(far)
 W, flat_enough, nonzero = sp.Symbol("W", positive=True), far.hypotheses[-1], sp.Ne(w, 0)
 away = so(nonzero, "It is long.", long)
-length = far.define(W, norm(w), "The length of $w$.")
+so = proof_of(far)
+length = so.define(W, norm(w), "The length of $w$.")
 
 
 def slope_along(u):
-    dual = far.use(recall("dktz22/def-10#dual"), {"u": u, "v": ridged}, "Duality.", using=[away])
+    dual = so.use("dktz22/def-10#dual", "Duality.", away, ..., at={"u": u, "v": ridged})
     return so(dot(ridged, u) <= root * WeightedNorm(u, w), "Duality.", dual, flat_enough, away)
 
 
@@ -240,11 +201,10 @@ radial = so(
     dot(ridged, w) <= sp.sqrt(epsilon / norm(w)), r"Duality, and $\|w\|_w = 1/\sqrt W$.", slope_along(w), away
 )
 too_long = 25000 * C * (epsilon * norm(w) / kappa) ** 3 >= 1
-pull = far.use(recall("dktz22/claim-27#outside"), why="Claim 27.", when=too_long, using=[])
+pull = so.use("dktz22/claim-27#outside", "Claim 27.", ..., when=too_long)
 ball = so(
     W <= kappa / (21000 * epsilon), r"$21000^3 < 25000 \cdot 10^{10}$.", radial, pull, length, large, away
 )
-display(length, radial, pull, ball)
 
 # %% [markdown]
 # **Step 2: the signal is balanced by the noise or by the regulariser.** Let $q = \|w - w^*\|_w$ and $N = \xi/(L^2\mu^{3/2})$. For $W \ge 2/R$, and a target of loss at most $3\epsilon$, [Proposition 15](07-gradient.ipynb) says that
@@ -258,12 +218,12 @@ display(length, radial, pull, ball)
 # %% tags=["hide-input"]
 (m, p), N = sp.symbols("m p", real=True), sp.Symbol("N", positive=True)
 so(WeightedNorm(w - target, w) >= 0, "It is a norm.", away)
-distance = far.define(q, WeightedNorm(w - target, w), "The weighted distance to the target.")
-weight = far.define(N, xi / (L**2 * mu ** sp.Rational(3, 2)), "The weight of the noise.")
-least = far.define(m, sp.Min(q, 1 / (R * sp.sqrt(W))), "The distance, up to where the signal saturates.")
-shadow = far.define(p, dot(w, target) / W, "The target along $w$.")
+distance = so.define(q, WeightedNorm(w - target, w), "The weighted distance to the target.")
+weight = so.define(N, xi / (L**2 * mu ** sp.Rational(3, 2)), "The weight of the noise.")
+least = so.define(m, sp.Min(q, 1 / (R * sp.sqrt(W))), "The distance, up to where the signal saturates.")
+shadow = so.define(p, dot(w, target) / W, "The target along $w$.")
 mirrored = so(sp.Eq(WeightedNorm(target - w, w), q), "A norm ignores the sign.", distance, away)
-steep = far.use(recall("dktz22/prop-15#far"), {epsilon: 3 * epsilon}, "Proposition 15.", using=[])
+steep = so.use("dktz22/prop-15#far", "Proposition 15.", ..., at={epsilon: 3 * epsilon})
 signal = N * q * (sp.sqrt(kappa) * m / 12 - sp.sqrt(24 * epsilon))
 steep = so(G >= signal, "Proposition 15.", steep, mirrored, weight, least, length, away)
 flat = so(
@@ -280,7 +240,6 @@ heavy = so(N >= 1, r"$L, \mu \le 1 \le \xi$.", weight, *bounds)
 balance = so(
     N * q * (sp.sqrt(kappa) * m / 12 - 6 * root) <= rho * W * (p - W), "Compare the two.", steep, flat, heavy
 )
-display(distance, weight, least, shadow, steep, flat, balance)
 
 # %% [markdown]
 # **Step 3: $w$ points towards the target.** The bracket is positive once $m > 72\sqrt{\epsilon/\kappa}$, where $72 = 12\cdot6$. Suppose that $p < W/2$. Then $q > 1/(2\sqrt W)$, and by step 1 that is enough:
@@ -297,12 +256,11 @@ lengthwise = so(
     shadow,
     away,
 )
-with far.suppose(p < W / 2):
+with so.suppose(p < W / 2):
     behind = so(
         (m > 72 * unit) & (q > 0), r"Both entries exceed $1/(2\sqrt W)$.", lengthwise, room, least, R <= 1
     )
 acute = so(p >= W / 2, "That would contradict the balance.", behind, balance)
-display(room, lengthwise, behind, acute)
 
 # %% [markdown]
 # **Step 4: $w$ is close to the target.** If $m > 144\sqrt{\epsilon/\kappa}$, the bracket is at least $6\sqrt\epsilon$, and only the regulariser can be holding $w$ back. Its pull is at most $\rho WA/\epsilon$, since the target is no longer than $A/\epsilon$.
@@ -310,7 +268,7 @@ display(room, lengthwise, behind, acute)
 
 # %% tags=["hide-input"]
 limit = C * root / (4 * 10**6 * kappa**5)
-schwarz = far.apply("vector-cauchy-schwarz", {"u": w, "v": target}, "Cauchy–Schwarz.", using=[])
+schwarz = so.apply("vector-cauchy-schwarz", "Cauchy–Schwarz.", ..., at={"u": w, "v": target})
 ahead = so(p <= A / epsilon, "A coordinate is at most the length.", schwarz, chosen, shadow, length)
 product = so(
     32 * A * kappa <= 1,
@@ -321,23 +279,21 @@ product = so(
     tau <= 1,
 )
 cost = so(rho * W * A / epsilon <= 6 * root * limit, r"Insert $\rho$ and step 1.", rho_is, ball, product)
-with far.suppose(m > 144 * unit):
+with so.suppose(m > 144 * unit):
     pulled = so(6 * root * N * q <= rho * W * (p - W), "The balance.", balance)
     held = so(N * q <= limit, "Insert the bound on the pull.", pulled, ahead, cost)
-display(ahead, product, cost, pulled, held)
 
 # %% [markdown]
 # Otherwise $m$ is too small to be the second entry of its minimum, so it is $q$. That gives a far better bound.
 
 # %% tags=["hide-input"]
 small = so(448 * kappa <= 1, "The sizes of the constants.", sizes)
-with far.suppose(m <= 144 * unit):
+with so.suppose(m <= 144 * unit):
     free = so(q <= 144 * unit, "By step 1, $m = q$.", least, room, R <= 1)
     light = so(N**2 * kappa <= 1, r"$N^2\kappa = L^2R^6\tau^4$.", weight, kappa_is, *bounds)
     free = so(N * q <= 144 * root / kappa, "Multiply the two.", free, light)
     unheld = so(N * q <= limit, r"$144 < 10^{10}/(4\cdot10^6)$.", free, small, large)
 close = so(N * q <= limit, "In either case.", held, unheld)
-display(light, free, close)
 
 # %% [markdown]
 # **Step 5: the loss is small.** Our form of [Lemma 43](09-loss-from-distance.ipynb) says that $D \le 4(W/p)\,N^2q^2$ whenever $p > 0$. By step 3, $W/p \le 2$.
@@ -345,11 +301,11 @@ display(light, free, close)
 # %% tags=["hide-input"]
 forward = so(norm(w) ** 2 <= 2 * dot(w, target), "Step 3.", acute, shadow, length)
 forward = so(forward.relation & (dot(w, target) > 0), "Step 3.", forward, away)
-lemma = far.use(recall("dktz22/lemma-43#acute"), {"v": target}, "Lemma 43.", using=[forward, away])
+lemma = so.use("dktz22/lemma-43#acute", "Lemma 43.", forward, away, ..., at={"v": target})
 ratio = so(D <= 8 * N**2 * q**2, "Insert the ratio.", lemma, named, forward, distance, weight, away)
 gap = so(D <= 8 * limit**2, "Step 4.", ratio, close)
 why = r"That is a quarter of the guarantee, and the $6\epsilon$ is less."
-display(lemma, ratio, gap, far.conclude(why, [loss, gap, small, large], alone=True))
+so.conclude(why, loss, gap, small, large)
 
 # %% [markdown]
 # ## The theorem as printed
@@ -364,13 +320,14 @@ for name, explicit in [("1", near), ("2", far)]:
     *_, where, flat = explicit.hypotheses
     part = theorem.part(
         name,
+        [*setting, where, flat.lhs <= c * root],
+        F <= C1 * epsilon / kappa**10,
         constants=list(CONSTANTS),
-        hypotheses=[*setting, where, flat.lhs <= c * root],
-        conclusion=F <= C1 * epsilon / kappa**10,
     )
-    chosen = [part.define(symbol, value, "A universal constant.") for symbol, value in CONSTANTS.items()]
-    used = part.use(explicit, why="The form with numbers.", using=[])
-    part.conclude("Insert the constants.", [used, *chosen], alone=True)
+    so = proof_of(part)
+    chosen = [so.define(symbol, value, "A universal constant.") for symbol, value in CONSTANTS.items()]
+    used = so.use(explicit, "The form with numbers.", ...)
+    so.conclude("Insert the constants.", used, *chosen)
     printed.append(part)
 display(*printed)
 
@@ -456,7 +413,7 @@ for part in (far, printed[1]):
     part.control("With a weaker regulariser, a bad point is nearly stationary.", drop=rho_is, at=trapped)
 for label, values in [("The opposite vector", opposite), ("Flipped labels", trapped)]:
     split.instance(label, values)
-split.control("Half of $D$ is not enough.", conclusion=F <= apart / 2 + F_star, at=model([2], [1], {y: 0}))
+split.control("Half of $D$ is not enough.", F <= apart / 2 + F_star, at=model([2], [1], {y: 0}))
 table(
     [r"Loss of the target $/\epsilon$", r"Gradient $/\sqrt\epsilon$", "$F(w)$"],
     [evaluated(trapped, F_star / epsilon, DualNorm(ridged, w) / root, F)],
@@ -477,12 +434,11 @@ def stationary(gradient, radius, size):
 third, strong = sp.Rational(1, 3), rho >= 4 * 10**11 * A * epsilon**3 / kappa**3
 free = theorem.supplement(
     "free-rho",
-    hypotheses=[*setting[:-1], strong, stationary(ridged, 2 / R, root)],
-    conclusion=F <= 70 * A ** (5 * third) * rho**third / (L**3 * R**3 * tau**2),
+    [*setting[:-1], strong, stationary(ridged, 2 / R, root)],
+    F <= 70 * A ** (5 * third) * rho**third / (L**3 * R**3 * tau**2),
 )
-free.conclude(
-    "That is the statement.", Only(free.use(recall("ours/free-ridge#1"), {"A": A}, "Its proof.", []))
-)
+so = proof_of(free)
+so.conclude("That is the statement.", so.use("ours/free-ridge#1", "Its proof.", ..., at={"A": A}))
 least = {rho: strong.rhs}
 free.instance("Clean labels, and the weakest ridge", model([1 + sp.sqrt(level), 0], [1, 0], least))
 free.control("With a weaker regulariser, a bad point is nearly stationary.", drop=strong, at=trapped)
@@ -512,11 +468,12 @@ for name, numbers in SMALL.items():
     noisy = [Corrupted(y, epsilon, neuron, x), sp.Eq(rho, 30 * epsilon**3), epsilon <= sp.Rational(1, 100)]
     part = theorem.supplement(
         f"gaussian-{name}",
-        hypotheses=[StandardGaussian(x), *noisy, eta <= most, flat],
-        conclusion=Loss(w, neuron, x, y) <= (exact + slack * eta) * epsilon,
+        [StandardGaussian(x), *noisy, eta <= most, flat],
+        Loss(w, neuron, x, y) <= (exact + slack * eta) * epsilon,
     )
-    used = part.use(recall(f"ours/gaussian-{name}#1"), why="Its proof.", using=[])
-    part.conclude("That is the statement.", Only(used))
+    so = proof_of(part)
+    used = so.use(f"ours/gaussian-{name}#1", "Its proof.", ...)
+    so.conclude("That is the statement.", used)
     values = {
         x: Gaussian(x1, x2),
         y: neuron.symbolic(x1) + sp.sign(x1 * x2) / 10,

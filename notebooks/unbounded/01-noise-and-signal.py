@@ -28,35 +28,8 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    Disk,
-    E,
-    Enclosure,
-    Exists,
-    ForAll,
-    Gaussian,
-    Random,
-    RandomVector,
-    Vector,
-    WithSlope,
-    axis,
-    card,
-    closed_form,
-    dimension,
-    dot,
-    equation,
-    evaluate,
-    expect,
-    exploring,
-    figure,
-    norm,
-    require,
-    show,
-    table,
-)
-from verify.neuron import Loss, Signal, Unbounded, WellBehaved, activation
+from verify import *
+from verify.neuron import *
 
 # %%
 alpha, lam, eps, L, R = sp.symbols("alpha lambda epsilon L R", positive=True)
@@ -77,8 +50,8 @@ acute, scale = dot(w, target) >= 0, alpha**2 * L * R**4
 
 noise = Claim("dktz22/claim-45", "The noise term, for unbounded activations", source="pdf", page=33)
 signal = Claim("dktz22/claim-46", "The signal term, for unbounded activations", source="pdf", page=34)
-first = noise.part("1", hypotheses=[*standing, budget], conclusion=I_1 >= -2 * lam * Q * sp.sqrt(eps))
-second = signal.part("1", hypotheses=[*standing, convention, acute], conclusion=I_2 >= 7 * scale * Q**2 / 64)
+first = noise.part("1", [*standing, budget], I_1 >= -2 * lam * Q * sp.sqrt(eps))
+second = signal.part("1", [*standing, convention, acute], I_2 >= 7 * scale * Q**2 / 64)
 display(first, second)
 
 # %% [markdown]
@@ -89,23 +62,24 @@ display(first, second)
 # The printed proof has $\epsilon$ for $2\epsilon$, as Section 4 writes $F$ without its $\frac12$; the claim's spare factor 2 covers this.
 
 # %% tags=["hide-input"]
-sharp = noise.supplement(
-    "sharp", hypotheses=[*standing, budget], conclusion=I_1 >= -sp.sqrt(2) * lam * Q * sp.sqrt(eps)
+sharp = noise.supplement("sharp", [*standing, budget], I_1 >= -sp.sqrt(2) * lam * Q * sp.sqrt(eps))
+so = proof_of(sharp)
+capped = so.lift(
+    lever**2 <= lam**2 * dot(w - target, x) ** 2, r"At every point, $0 \le \sigma' \le \lambda$.", ...
 )
-capped = sharp.lift(
-    lever**2 <= lam**2 * dot(w - target, x) ** 2, r"At every point, $0 \le \sigma' \le \lambda$.", using=[]
-)
-spread = sharp.derive(E(lever**2) <= lam**2 * Q**2, "A well-behaved law is isotropic.", using=[capped])
-schwarz = sharp.apply("cauchy-schwarz", {"X": residual, "Y": lever}, "The residual against the rest.", [])
-squared = sharp.derive(
+spread = so(E(lever**2) <= lam**2 * Q**2, "A well-behaved law is isotropic.", capped, ...)
+schwarz = so.apply("cauchy-schwarz", "The residual against the rest.", ..., at={"X": residual, "Y": lever})
+squared = so(
     I_1**2 <= 2 * eps * lam**2 * Q**2,
     r"The first factor is $2F(w^*) \le 2\epsilon$.",
-    using=[schwarz, spread, budget],
-    alone=True,
+    schwarz,
+    spread,
+    budget,
 )
-display(capped, spread, schwarz, squared, sharp.conclude("Take square roots.", [squared], alone=True))
-known = first.use(sharp, why="The bound just proved.", using=[])
-display(first.conclude(r"$\sqrt2 \le 2$.", [known], alone=True))
+so.conclude("Take square roots.", squared)
+so = proof_of(first)
+known = so.use(sharp, "The bound just proved.", ...)
+so.conclude(r"$\sqrt2 \le 2$.", known)
 
 # %% [markdown]
 # The constant $\sqrt2$ is attained by a linear activation, with noise proportional to $q\cdot x$. Here is that case, and a ReLU whose labels
@@ -128,7 +102,7 @@ for label, values in {
         part.instance(label, values)
     rows.append([label, *(Enclosure.of(evaluate(side, values)) for side in first.conclusion.args)])
 for part in (sharp, first):
-    part.control("The constant 1.4 is too small.", conclusion=I_1 >= -7 * lam * Q * sp.sqrt(eps) / 5)
+    part.control("The constant 1.4 is too small.", I_1 >= -7 * lam * Q * sp.sqrt(eps) / 5)
 table(["case", "$I_1$", "printed bound"], rows, digits=6)
 
 # %% [markdown]
@@ -173,14 +147,15 @@ second.faulty_step(
 # %% tags=["hide-input"]
 rise = sigma(a) - sigma(b)
 rises = sp.Implies(b <= a, (rise >= alpha * (sp.Max(a, 0) - sp.Max(b, 0))) & (rise <= lam * (a - b)))
-increments = signal.supplement("increments", hypotheses=[unbounded], conclusion=ForAll([a, b], rises))
+increments = signal.supplement("increments", [unbounded], ForAll([a, b], rises))
 
 
 def compare(slower, faster, low, why):
     at = {WithSlope("F"): slower, WithSlope("G"): faster, a: low, b: a}
-    return increments.apply("increments", at, why, using=[], when=low <= a)
+    return so.apply("increments", why, ..., at=at, when=low <= a)
 
 
+so = proof_of(increments)
 steps = [
     compare(
         (lambda t: alpha * relu.symbolic(t), lambda t: alpha * relu.symbolic_slope(t)),
@@ -190,13 +165,8 @@ steps = [
     ),
     compare(sigma, (lambda t: lam * t, lambda t: lam), b, "From above."),
 ]
-both = increments.derive(rises, "The two together.", using=steps, alone=True)
-display(
-    *steps,
-    increments.conclude(
-        "For all $a$ and $b$.", [increments.generalise([a, b], both, "They were arbitrary.")]
-    ),
-)
+both = so(rises, "The two together.", *steps)
+so.conclude("For all $a$ and $b$.", so.generalise([a, b], both, "They were arbitrary."), ...)
 
 # %% [markdown]
 # So the integrand of $I_2$, with $a = w\cdot x$ and $b = w^*\cdot x$, is never negative, and where $a \ge 0$ it is at least $\alpha^2$ times the ReLU's.
@@ -208,16 +178,15 @@ bounds = [
     sp.Implies(a >= 0, pull(a, b) >= alpha**2 * (a - sp.Max(b, 0)) * (a - b)),
     rise**2 <= lam**2 * (a - b) ** 2,
 ]
-pointwise = signal.supplement("pointwise", hypotheses=[unbounded], conclusion=ForAll([a, b], sp.And(*bounds)))
-known = pointwise.use(increments, why="The increments.", using=[])
-slope = pointwise.derive(
-    (sigma.slope(a) >= 0) & sp.Implies(a >= 0, sigma.slope(a) >= alpha), "Definition 6.", using=[]
-)
+pointwise = signal.supplement("pointwise", [unbounded], ForAll([a, b], sp.And(*bounds)))
+so = proof_of(pointwise)
+known = so.use(increments, "The increments.", ...)
+slope = so((sigma.slope(a) >= 0) & sp.Implies(a >= 0, sigma.slope(a) >= alpha), "Definition 6.", ...)
 why = r"Take the cases $b \le a$ and $a \le b$."
-steps = [pointwise.derive(bound, why, using=[known, slope], alone=True) for bound in bounds]
-together = pointwise.derive(sp.And(*bounds), "The three together.", using=steps, alone=True)
-every = pointwise.generalise([a, b], together, "They were arbitrary.")
-display(slope, *steps, pointwise.conclude("For all $a$ and $b$.", [every], alone=True))
+steps = [so(bound, why, known, slope) for bound in bounds]
+together = so(sp.And(*bounds), "The three together.", *steps)
+every = so.generalise([a, b], together, "They were arbitrary.")
+so.conclude("For all $a$ and $b$.", every)
 
 # %% [markdown]
 # ## Coordinates
@@ -228,11 +197,12 @@ display(slope, *steps, pointwise.conclude("For all $a$ and $b$.", [every], alone
 e, f, v = Vector("e"), Vector("f"), Vector("v")
 has_direction = Exists(e, sp.Eq(norm(e), 1) & sp.Eq(v, norm(v) * e))
 direction = signal.supplement("direction", conclusion=has_direction)
-with direction.suppose(sp.Ne(v, 0)):
-    scaled = direction.exhibit(has_direction, v / norm(v), "Scale $v$.", using=[])
-with direction.suppose(sp.Eq(v, 0)):
-    any_axis = direction.exhibit(has_direction, axis(1), "Any unit vector will do.", using=[])
-display(scaled, any_axis, direction.conclude("In either case.", [scaled, any_axis]))
+so = proof_of(direction)
+with so.suppose(sp.Ne(v, 0)):
+    scaled = so.exhibit(has_direction, v / norm(v), "Scale $v$.", ...)
+with so.suppose(sp.Eq(v, 0)):
+    any_axis = so.exhibit(has_direction, axis(1), "Any unit vector will do.", ...)
+so.conclude("In either case.", scaled, any_axis, ...)
 
 # %% [markdown]
 # For $f$, scale the part of $v$ across $e$. If there is none, turn $e$ by a right angle in the plane of the first two axes.
@@ -240,10 +210,11 @@ display(scaled, any_axis, direction.conclude("In either case.", [scaled, any_axi
 # %% tags=["hide-input"]
 unit, across = sp.Eq(norm(e), 1), v - dot(v, e) * e
 has_normal = Exists(f, sp.Eq(norm(f), 1) & sp.Eq(dot(e, f), 0) & sp.Eq(v, dot(v, e) * e + norm(across) * f))
-frame = signal.supplement("frame", hypotheses=[dimension >= 2, unit], conclusion=has_normal)
+frame = signal.supplement("frame", [dimension >= 2, unit], has_normal)
 turned = dot(e, axis(2)) * axis(1) - dot(e, axis(1)) * axis(2)
-axes = frame.derive(
-    sp.Eq(norm(axis(1)), 1) & sp.Eq(norm(axis(2)), 1) & sp.Eq(dot(axis(1), axis(2)), 0), r"As $d \ge 2$.", []
+so = proof_of(frame)
+axes = so(
+    sp.Eq(norm(axis(1)), 1) & sp.Eq(norm(axis(2)), 1) & sp.Eq(dot(axis(1), axis(2)), 0), r"As $d \ge 2$.", ...
 )
 cases = []
 for case, example, why in [
@@ -251,9 +222,9 @@ for case, example, why in [
     (sp.Eq(across, 0) & sp.Ne(turned, 0), turned / norm(turned), "Turn $e$."),
     (sp.Eq(across, 0) & sp.Eq(turned, 0), axis(1), "$e$ is orthogonal to both axes."),
 ]:
-    with frame.suppose(case):
-        cases.append(frame.exhibit(has_normal, example, why, using=[axes]))
-display(axes, *cases, frame.conclude("These are all the cases.", cases, alone=True))
+    with so.suppose(case):
+        cases.append(so.exhibit(has_normal, example, why, axes, ...))
+so.conclude("These are all the cases.", *cases)
 
 # %% [markdown]
 # ## The signal on a half-disc
@@ -283,47 +254,39 @@ equation("K", sp.collect(K_formula, [p**2, n**2, p * n], sp.factor))
 polar = [unit, sp.Eq(w, p * e), sp.Eq(dot(target, e), n * sp.cos(theta)), theta <= sp.pi]
 long = sp.Eq(norm(target), n)
 reduced = signal.supplement(
-    "disc",
-    hypotheses=[*standing, dimension >= 2, *polar, long],
-    conclusion=I_2 >= sp.pi * scale * K_formula / 4,
+    "disc", [*standing, dimension >= 2, *polar, long], I_2 >= sp.pi * scale * K_formula / 4
 )
-normal_found = reduced.obtain(f, reduced.use(frame, {v: target}, "A plane through both.", []), "Name it.")
-width = reduced.derive(
-    sp.Eq(norm(across.subs(v, target)), n * sp.sin(theta)),
-    "By Pythagoras.",
-    [unit, *polar[2:], long],
-    alone=True,
-)
+so = proof_of(reduced)
+normal_found = so.obtain(f, so.use(frame, "A plane through both.", ..., at={v: target}), "Name it.")
+width = so(sp.Eq(norm(across.subs(v, target)), n * sp.sin(theta)), "By Pythagoras.", unit, *polar[2:], long)
 e_x, f_x = dot(e, x), dot(f, x)
-known = reduced.use(pointwise, why="The pointwise bounds.", using=[])
-with reduced.at_an_outcome():
-    coordinates = reduced.derive(
+known = so.use(pointwise, "The pointwise bounds.", ...)
+with so.at_an_outcome():
+    coordinates = so(
         sp.Eq(here, p * e_x) & sp.Eq(there, n * (e_x * sp.cos(theta) + f_x * sp.sin(theta))),
         "The two margins.",
-        [normal_found, width, *polar[1:3]],
-        alone=True,
+        normal_found,
+        width,
+        *polar[1:3],
     )
-    at_margins = reduced.specialise(known, [here, there], "At these margins.", using=[])
+    at_margins = so.specialise(known, [here, there], "At these margins.", ...)
     integrand = half_disc(e_x, f_x, R).args[0][0]
-    same = reduced.derive(
-        sp.Eq((here - sp.Max(there, 0)) * (here - there), integrand),
-        "The ReLU's integrand.",
-        [coordinates],
-        alone=True,
+    same = so(
+        sp.Eq((here - sp.Max(there, 0)) * (here - there), integrand), "The ReLU's integrand.", coordinates
     )
-    forward = reduced.derive(sp.Implies(e_x > 0, here >= 0), r"As $p \ge 0$.", [polar[1]], alone=True)
-    above = reduced.derive(
+    forward = so(sp.Implies(e_x > 0, here >= 0), r"As $p \ge 0$.", polar[1])
+    above = so(
         pull(here, there) >= alpha**2 * half_disc(e_x, f_x, R),
         "Keep only the half-disc.",
-        [same, forward, at_margins],
-        alone=True,
+        same,
+        forward,
+        at_margins,
     )
-display(normal_found, width, coordinates, same, above)
 
 # %% tags=["hide-input"]
-floored = reduced.floor(half_disc(e_x, f_x, R), "The density is at least $L$ there.", [e_x, f_x], using=[])
-lifted = reduced.lift(pull(here, there) >= alpha**2 * half_disc(e_x, f_x, R), "Integrate.", [above, floored])
-display(floored, lifted, reduced.conclude("Combine the two.", [floored, lifted], alone=True))
+floored = so.floor(half_disc(e_x, f_x, R), "The density is at least $L$ there.", ..., over=[e_x, f_x])
+lifted = so.lift(pull(here, there) >= alpha**2 * half_disc(e_x, f_x, R), "Integrate.", above, floored, ...)
+so.conclude("Combine the two.", floored, lifted)
 
 # %% [markdown]
 # Any two vectors have such an angle. If one of them is 0, we take $\theta = 0$.
@@ -337,17 +300,18 @@ def within(cosine):
 
 
 has_angle = Exists([e, theta], sp.And(*polar, sp.cos(theta) >= c).subs({p: norm(w), n: norm(target)}))
-angled = signal.supplement("angle", hypotheses=[c <= 1, within(c)], conclusion=has_angle)
-with angled.suppose(sp.Eq(w, 0)):
-    angled.obtain(f, angled.use(direction, {v: target}, "The direction of $w^*$.", []), "Name it.")
-    cases = [angled.exhibit(has_angle, [f, 0], "Take that for $e$.", using=[])]
-with angled.suppose(sp.Ne(w, 0) & sp.Eq(target, 0)):
-    cases.append(angled.exhibit(has_angle, [w / norm(w), 0], "Any angle will do.", using=[]))
-with angled.suppose(sp.Ne(w, 0) & sp.Ne(target, 0)):
-    named = angled.define(t, dot(w, target) / (norm(w) * norm(target)), "The cosine.")
-    cosine = angled.derive((t >= -1) & (t <= 1), "By Cauchy–Schwarz.", using=[])
-    cases.append(angled.exhibit(has_angle, [w / norm(w), sp.acos(t)], "The usual angle.", using=[cosine]))
-display(named, cosine, angled.conclude("These are all the cases.", cases, alone=True))
+angled = signal.supplement("angle", [c <= 1, within(c)], has_angle)
+so = proof_of(angled)
+with so.suppose(sp.Eq(w, 0)):
+    so.obtain(f, so.use(direction, "The direction of $w^*$.", ..., at={v: target}), "Name it.")
+    cases = [so.exhibit(has_angle, [f, 0], "Take that for $e$.", ...)]
+with so.suppose(sp.Ne(w, 0) & sp.Eq(target, 0)):
+    cases.append(so.exhibit(has_angle, [w / norm(w), 0], "Any angle will do.", ...))
+with so.suppose(sp.Ne(w, 0) & sp.Ne(target, 0)):
+    named = so.define(t, dot(w, target) / (norm(w) * norm(target)), "The cosine.")
+    cosine = so((t >= -1) & (t <= 1), "By Cauchy–Schwarz.", ...)
+    cases.append(so.exhibit(has_angle, [w / norm(w), sp.acos(t)], "The usual angle.", cosine, ...))
+so.conclude("These are all the cases.", *cases)
 
 # %% [markdown]
 # ## One dimension
@@ -357,46 +321,36 @@ display(named, cosine, angled.conclude("These are all the cases.", cases, alone=
 
 # %% tags=["hide-input"]
 not_opposite, e_slope = within(-1 / sp.sqrt(2)), dot(target, e)
-line = signal.supplement(
-    "line", hypotheses=[*standing, dimension < 2, R <= 1, not_opposite], conclusion=I_2 >= scale * Q**2 / 3
-)
+line = signal.supplement("line", [*standing, dimension < 2, R <= 1, not_opposite], I_2 >= scale * Q**2 / 3)
 
 
-def take_angle(part, cosine):
-    found = part.use(angled, {c: cosine}, "Polar coordinates.", using=[])
-    return part.obtain(theta, part.obtain(e, found, "Name the direction."), "Name the angle.")
+def take_angle(so, cosine):
+    found = so.use(angled, "Polar coordinates.", ..., at={c: cosine})
+    return so.obtain(theta, so.obtain(e, found, "Name the direction."), "Name the angle.")
 
 
-found = take_angle(line, -1 / sp.sqrt(2))
+so = proof_of(line)
+found = take_angle(so, -1 / sp.sqrt(2))
 products = [
-    line.apply("coordinates", {"u": first, "v": other}, "The sum has one term.", using=[])
+    so.apply("coordinates", "The sum has one term.", ..., at={"u": first, "v": other})
     for first, other in ((e, e), (target, target), (target, e))
 ]
-parallel = line.derive(
-    sp.Eq(e_slope**2, norm(target) ** 2), "As $d = 1$.", [*products, dimension < 2, found], alone=True
-)
-same_way = line.derive(
-    sp.Eq(target, norm(target) * e), "The angle is 0 or $\\pi$, so it is 0.", [parallel, found], alone=True
-)
-gap = line.derive(
-    sp.Eq(Q**2, (norm(w) - norm(target)) ** 2), "So lengths subtract.", [same_way, found], alone=True
-)
-display(found, parallel, same_way, gap)
+parallel = so(sp.Eq(e_slope**2, norm(target) ** 2), "As $d = 1$.", *products, dimension < 2, found)
+same_way = so(sp.Eq(target, norm(target) * e), "The angle is 0 or $\\pi$, so it is 0.", parallel, found)
+gap = so(sp.Eq(Q**2, (norm(w) - norm(target)) ** 2), "So lengths subtract.", same_way, found)
 
 # %% tags=["hide-input"]
 segment = sp.Piecewise((e_x**2, (e_x >= 0) & (e_x <= R)), (0, True))
-known = line.use(pointwise, why="The pointwise bounds.", using=[])
+known = so.use(pointwise, "The pointwise bounds.", ...)
 on_segment = pull(here, there) >= alpha**2 * (norm(w) - norm(target)) ** 2 * segment
-with line.at_an_outcome():
+with so.at_an_outcome():
     margins = sp.Eq(here, norm(w) * e_x) & sp.Eq(there, norm(target) * e_x)
-    coordinates = line.derive(margins, "The two margins.", [same_way, found], alone=True)
-    at_margins = line.specialise(known, [here, there], "At these margins.", using=[])
-    above = line.derive(on_segment, "Keep only $[0, R]$.", [coordinates, at_margins], alone=True)
-floored = line.floor(segment, "The density is at least $L$ there.", using=[])
-lifted = line.lift(on_segment, "Integrate.", [above, floored])
-display(
-    coordinates, floored, lifted, line.conclude(r"$R^3 \ge R^4$.", [floored, lifted, gap, R <= 1], alone=True)
-)
+    coordinates = so(margins, "The two margins.", same_way, found)
+    at_margins = so.specialise(known, [here, there], "At these margins.", ...)
+    above = so(on_segment, "Keep only $[0, R]$.", coordinates, at_margins)
+floored = so.floor(segment, "The density is at least $L$ there.", ...)
+lifted = so.lift(on_segment, "Integrate.", above, floored, ...)
+so.conclude(r"$R^3 \ge R^4$.", floored, lifted, gap, R <= 1)
 
 # %% [markdown]
 # The convention cannot be spared here; this remark rests on SymPy's integrals, and not on the kernel. Mix the uniform laws on $[-1, 1]$ and $[-10, 10]$ so that the variance is 1. This law is well-behaved with $R = 10$ and
@@ -432,67 +386,61 @@ equation("c_0", c_0, Enclosure.of(c_0))
 
 
 # %% tags=["hide-input"]
-def in_both_dimensions(part, widest):
+def in_both_dimensions(so, widest):
     """The bounds for d = 1 and for d ≥ 2, each under its condition, at an angle of at most `widest`."""
-    flat = part.use(line, why="The case $d = 1$.", using=[], when=dimension < 2)
-    found = take_angle(part, sp.cos(widest))
-    lengths = [part.define(p, norm(w), "The length of $w$."), part.define(n, norm(target), "That of $w^*$.")]
-    plane = part.use(reduced, why=r"The case $d \ge 2$.", using=[], when=dimension >= 2)
-    inner = part.derive(
-        sp.Eq(dot(w, target), p * n * sp.cos(theta)), "As $w = pe$.", [found, *lengths], alone=True
-    )
-    length = part.derive(sp.Eq(Q**2, cosines), "The law of cosines.", [inner, *lengths], alone=True)
-    high = part.derive(
-        (theta <= sp.pi) & (sp.cos(theta) >= sp.cos(widest)), "By its choice.", [found], alone=True
-    )
-    angle = part.derive(theta <= widest, "The cosine decreases.", [high], alone=True)
-    named = part.define(K, K_formula, "The signal of the ReLU.")
+    flat = so.use(line, "The case $d = 1$.", ..., when=dimension < 2)
+    found = take_angle(so, sp.cos(widest))
+    lengths = [so.define(p, norm(w), "The length of $w$."), so.define(n, norm(target), "That of $w^*$.")]
+    plane = so.use(reduced, r"The case $d \ge 2$.", ..., when=dimension >= 2)
+    inner = so(sp.Eq(dot(w, target), p * n * sp.cos(theta)), "As $w = pe$.", found, *lengths)
+    length = so(sp.Eq(Q**2, cosines), "The law of cosines.", inner, *lengths)
+    high = so((theta <= sp.pi) & (sp.cos(theta) >= sp.cos(widest)), "By its choice.", found)
+    angle = so(theta <= widest, "The cosine decreases.", high)
+    named = so.define(K, K_formula, "The signal of the ReLU.")
     lower = sp.Implies(dimension >= 2, I_2 >= sp.pi * scale * K / 4)
-    return flat, part.derive(lower, "In these terms.", [plane, named], alone=True), length, angle, named
+    return flat, so(lower, "In these terms.", plane, named), length, angle, named
 
 
-best = signal.supplement(
-    "explicit", hypotheses=second.hypotheses, conclusion=I_2 >= sp.pi * c_0 * scale * Q**2 / 4
-)
-flat, lower, length, angle, named = in_both_dimensions(best, sp.pi / 2)
+best = signal.supplement("explicit", second.hypotheses, I_2 >= sp.pi * c_0 * scale * Q**2 / 4)
+so = proof_of(best)
+flat, lower, length, angle, named = in_both_dimensions(so, sp.pi / 2)
 parts = [
-    best.define(t, p - n * sp.cos(theta), "The part of $q$ along $w$."),
-    best.define(s, n * sp.sin(theta), "The part across."),
-    best.define(X, n * (sp.sin(theta) - theta * sp.cos(theta)), "The wedge's share."),
+    so.define(t, p - n * sp.cos(theta), "The part of $q$ along $w$."),
+    so.define(s, n * sp.sin(theta), "The part across."),
+    so.define(X, n * (sp.sin(theta) - theta * sp.cos(theta)), "The wedge's share."),
 ]
-squares = best.derive(sp.Eq(Q**2, t**2 + s**2), "Pythagoras.", [length, *parts[:2]], alone=True)
-between = best.derive((X >= 0) & (X <= s), "The angle is acute.", [angle, *parts[1:]], alone=True)
-identity = best.derive(sp.Eq(K, rewritten), "$K$ in terms of $t$, $s$ and $X$.", [named, *parts], alone=True)
-least = best.derive(K >= c_0 * (t**2 + s**2), "The quadratic form.", [angle, between, identity], alone=True)
-display(flat, lower, angle, squares, between, identity, least)
-best.conclude(r"In either dimension, as $\pi c_0/4 < 1/3$.", [flat, lower, least, squares], alone=True)
+squares = so(sp.Eq(Q**2, t**2 + s**2), "Pythagoras.", length, *parts[:2])
+between = so((X >= 0) & (X <= s), "The angle is acute.", angle, *parts[1:])
+identity = so(sp.Eq(K, rewritten), "$K$ in terms of $t$, $s$ and $X$.", named, *parts)
+least = so(K >= c_0 * (t**2 + s**2), "The quadratic form.", angle, between, identity)
+so.conclude(r"In either dimension, as $\pi c_0/4 < 1/3$.", flat, lower, least, squares)
 
 # %% [markdown]
 # Since $\pi c_0/4 = 0.178\ldots$ exceeds $7/64 = 0.109\ldots$, the claim holds as printed.
 
 # %% tags=["hide-input"]
-second.conclude("Lower the constant.", [second.use(best, why="The bound just proved.", using=[])], alone=True)
+so = proof_of(second)
+so.conclude("Lower the constant.", so.use(best, "The bound just proved.", ...))
 
 # %% [markdown]
 # The same formula reaches the angle $3\pi/4$, at the price of a smaller constant. [The next chapter](02-stationary-points.ipynb) uses this to shorten a search.
 
 # %% tags=["hide-input"]
-wide = signal.supplement(
-    "wide", hypotheses=[*standing, convention, not_opposite], conclusion=I_2 >= scale * Q**2 / 32
-)
-flat, lower, length, angle, named = in_both_dimensions(wide, 3 * sp.pi / 4)
+wide = signal.supplement("wide", [*standing, convention, not_opposite], I_2 >= scale * Q**2 / 32)
+so = proof_of(wide)
+flat, lower, length, angle, named = in_both_dimensions(so, 3 * sp.pi / 4)
 excess = sp.expand(K_formula - cosines / 25)
 of_p, mixed, of_n = sp.symbols("A_pp A_pn A_nn", real=True)
 parts = [
-    wide.define(symbol, excess.coeff(monomial), r"A coefficient of the quadratic form $K - \|q\|^2/25$.")
+    so.define(symbol, excess.coeff(monomial), r"A coefficient of the quadratic form $K - \|q\|^2/25$.")
     for symbol, monomial in ((of_p, p**2), (mixed, p * n), (of_n, n**2))
 ]
 expanded = sp.Eq(K, Q**2 / 25 + of_p * p**2 + mixed * p * n + of_n * n**2)
-identity = wide.derive(expanded, "Collect the terms.", [length, named, *parts], alone=True)
+identity = so(expanded, "Collect the terms.", length, named, *parts)
 semidefinite = (of_p > 0) & (of_n >= 0) & ((mixed >= 0) | (mixed**2 <= 4 * of_p * of_n))
-signs = wide.derive(semidefinite, "At every angle in the range.", [angle, *parts], alone=True)
-least = wide.derive(K >= Q**2 / 25, "So the form is not negative.", [identity, signs], alone=True)
-display(*parts, identity, signs, least, wide.conclude(r"$\pi/100 > 1/32$.", [flat, lower, least], alone=True))
+signs = so(semidefinite, "At every angle in the range.", angle, *parts)
+least = so(K >= Q**2 / 25, "So the form is not negative.", identity, signs)
+so.conclude(r"$\pi/100 > 1/32$.", flat, lower, least)
 
 # %% [markdown]
 # ## The numerical check
@@ -546,8 +494,8 @@ table(
 
 # %% tags=["hide-input"]
 fourfold = I_2 >= sp.Rational(401, 100) * reduced.conclusion.rhs
-reduced.control("The bound cannot be raised more than fourfold.", conclusion=fourfold)
-best.control("The constant 0.713 is too large.", conclusion=I_2 >= sp.Rational(713, 1000) * scale * Q**2)
+reduced.control("The bound cannot be raised more than fourfold.", fourfold)
+best.control("The constant 0.713 is too large.", I_2 >= sp.Rational(713, 1000) * scale * Q**2)
 wide.control("Opposite vectors.", drop=not_opposite, at=opposite)
 line.control("Opposite vectors.", drop=not_opposite, at=on_line | rectified | {w: [1], target: [-1000]})
 
@@ -556,17 +504,17 @@ for part in (increments, pointwise):
     part.instance(r"$\sigma(t) = 3t$", linear)
     part.control(
         r"The rate $\alpha$ is not kept left of 0.",
-        conclusion=rise >= alpha * (a - b),
+        rise >= alpha * (a - b),
         at=rectified | {a: 0, b: -1},
     )
 direction.instance("On an axis", {v: [0, 2]})
-direction.control("$v$ itself need not have length 1.", conclusion=sp.Eq(norm(v), 1))
+direction.control("$v$ itself need not have length 1.", sp.Eq(norm(v), 1))
 frame.instance("The axes", {e: [1, 0], v: [3, 2]})
 frame.control("A line has no room.", drop=dimension >= 2, at={e: [1], v: [3]})
 angled.instance("Parallel vectors", {w: [2, 0], target: [1, 0], c: half})
 angled.control(
     "The cosine may be $c$ itself.",
-    conclusion=dot(w, target) > c * norm(w) * norm(target),
+    dot(w, target) > c * norm(w) * norm(target),
     at={w: [2, 0], target: [0, 1], c: 0},
 )
 second.control("An obtuse angle.", drop=acute, at=opposite)

@@ -26,38 +26,8 @@ import numpy as np
 import sympy as sp
 from IPython.display import display
 
-from verify import (
-    COLORS,
-    Claim,
-    Definition,
-    E,
-    Enclosure,
-    Exists,
-    ForAll,
-    Gaussian,
-    Integrable,
-    Only,
-    Random,
-    RandomVector,
-    StandardGaussian,
-    Vector,
-    WithSlope,
-    axis,
-    card,
-    closed_form,
-    dimension,
-    dot,
-    equation,
-    evaluate,
-    exploring,
-    figure,
-    norm,
-    recall,
-    require,
-    show,
-    table,
-)
-from verify.neuron import Gradient, Loss, Signal, Unbounded, WellBehaved, activation
+from verify import *
+from verify.neuron import *
 
 # %%
 alpha, lam, eps, L, R, C, c_small, W = sp.symbols("alpha lambda epsilon L R C c' W", positive=True)
@@ -75,27 +45,27 @@ proposition = Claim(
     "The gradient points towards the optimum",
     source="pdf",
     page=12,
-    aliases=["dktz22/prop-44"],
-    paper_uses=["dktz22/claim-45", "dktz22/claim-46"],
+    aliases=["prop-44"],
+    paper_uses=["claim-45", "claim-46"],
 )
 theorem = Claim(
     "dktz22/thm-19",
     "Stationary points for unbounded activations",
     source="pdf",
     page=12,
-    aliases=["dktz22/thm-7", "dktz22/thm-47"],
-    paper_uses=["dktz22/prop-21"],
+    aliases=["thm-7", "thm-47"],
+    paper_uses=["prop-21"],
 )
 pointing = proposition.part(
     "1",
-    hypotheses=[*common, acute, Q >= C * lam * sp.sqrt(eps) / strength],
-    conclusion=slope >= c_small * strength * Q**2,
+    [*common, acute, Q >= C * lam * sp.sqrt(eps) / strength],
+    slope >= c_small * strength * Q**2,
     constants=[C, c_small],
 )
-main = theorem.part(  # its loss is 2F
+main = theorem.part(
     "1",
-    hypotheses=[*common, acute, norm(w) <= W, norm(2 * gradient) <= 2 * lam * sp.sqrt(eps)],
-    conclusion=2 * F <= C * z**2 * eps,
+    [*common, acute, norm(w) <= W, norm(2 * gradient) <= 2 * lam * sp.sqrt(eps)],
+    2 * F <= C * z**2 * eps,
     constants=[C],
     under=["dktz22/thm-19", "dktz22/thm-47"],
 )
@@ -110,33 +80,31 @@ display(pointing, main)
 rise, residual, lever = sigma(here) - sigma(there), sigma(there) - y, sigma.slope(here) * (here - there)
 I_2, error = Signal(w, target, sigma, x), sigma(here) - y
 exist = Integrable(error**2) & Integrable(rise * lever) & Integrable(error * sigma.slope(here) * x)
-finite = proposition.supplement("finite", hypotheses=standing, conclusion=exist)
+finite = proposition.supplement("finite", standing, exist)
 
 
-def lipschitz(part):
-    known = part.use(recall("dktz22/claim-46#pointwise"), why="Bounds at every point.", using=[])
-    with part.at_an_outcome():
-        at_margins = part.specialise(known, [here, there], "At these margins.", using=[])
-    return part.lift(rise**2 <= lam**2 * (here - there) ** 2, r"$\sigma$ is Lipschitz.", [at_margins])
+def lipschitz(so):
+    known = so.use("dktz22/claim-46#pointwise", "Bounds at every point.", ...)
+    with so.at_an_outcome():
+        at_margins = so.specialise(known, [here, there], "At these margins.", ...)
+    return so.lift(rise**2 <= lam**2 * (here - there) ** 2, r"$\sigma$ is Lipschitz.", at_margins, ...)
 
 
-moved = lipschitz(finite)
-summed = finite.lift(
-    error**2 <= 2 * residual**2 + 2 * rise**2, r"Split the error at $\sigma(w^*\cdot x)$.", []
-)
-display(moved, summed, finite.conclude("The rest are products of two such factors and a bounded one.", []))
+so = proof_of(finite)
+moved = lipschitz(so)
+so.lift(error**2 <= 2 * residual**2 + 2 * rise**2, r"Split the error at $\sigma(w^*\cdot x)$.", ...)
+so.conclude("The rest are products of two such factors and a bounded one.", ...)
 
 # %% [markdown]
 # So we may split the slope of the loss into noise and signal, and bound the noise by Claim 45.
 
 # %% tags=["hide-input"]
-noise = proposition.supplement(
-    "noise", hypotheses=standing, conclusion=slope >= I_2 - sp.sqrt(2) * lam * Q * sp.sqrt(eps)
-)
-inside = noise.unfold(gradient, "The inner product passes inside.", along=w - target, using=[])
-split = noise.lift(sp.Eq(error * lever, residual * lever + rise * lever), "Split the error.", using=[])
-bounded = noise.use(recall("dktz22/claim-45#sharp"), why="Claim 45, with its best constant.", using=[])
-display(inside, split, bounded, noise.conclude("Combine the three.", [inside, split, bounded], alone=True))
+noise = proposition.supplement("noise", standing, slope >= I_2 - sp.sqrt(2) * lam * Q * sp.sqrt(eps))
+so = proof_of(noise)
+inside = so.unfold(gradient, "The inner product passes inside.", ..., along=w - target)
+split = so.lift(sp.Eq(error * lever, residual * lever + rise * lever), "Split the error.", ...)
+bounded = so.use("dktz22/claim-45#sharp", "Claim 45, with its best constant.", ...)
+so.conclude("Combine the three.", inside, split, bounded)
 
 # %% [markdown]
 # The signal grows like $\|q\|^2$ and the noise like $\|q\|$. We round the signal's constant down to $7/40$. At the distance given by $C = 16$ the noise takes
@@ -146,19 +114,20 @@ display(inside, split, bounded, noise.conclude("Combine the three.", [inside, sp
 kappa_acute = sp.Rational(7, 40)
 
 
-def add_signal(part):
-    part.use(finite, why="The signal exists.", using=[])
-    exact = part.use(recall("dktz22/claim-46#explicit"), why="Claim 46, with our constant.", using=[])
-    return part.derive(I_2 >= kappa_acute * strength * Q**2, "Round the constant down.", [exact], alone=True)
+def add_signal(so):
+    so.use(finite, "The signal exists.", ...)
+    exact = so.use("dktz22/claim-46#explicit", "Claim 46, with our constant.", ...)
+    return so(I_2 >= kappa_acute * strength * Q**2, "Round the constant down.", exact)
 
 
+so = proof_of(pointing)
 chosen = [
-    pointing.define(C, 16, "The distance."),
-    pointing.define(c_small, sp.Rational(1, 12), "What is left."),
+    so.define(C, 16, "The distance."),
+    so.define(c_small, sp.Rational(1, 12), "What is left."),
 ]
-steps = [add_signal(pointing), pointing.use(noise, why="The split.", using=[])]
+steps = [add_signal(so), so.use(noise, "The split.", ...)]
 why = r"$7/40 - \sqrt2/16 > 1/12$."
-display(*steps, pointing.conclude(why, [*chosen, *steps, pointing.hypotheses[-1]], alone=True))
+so.conclude(why, *chosen, *steps, pointing.hypotheses[-1])
 
 # %% [markdown]
 # ## From a small gradient to a small loss
@@ -166,16 +135,12 @@ display(*steps, pointing.conclude(why, [*chosen, *steps, pointing.hypotheses[-1]
 # The predictions at $w$ and $w^*$ differ by at most $\lambda\|q\|$ in root mean square, and Minkowski's inequality adds the error at $w^*$.
 
 # %% tags=["hide-input"]
-close = theorem.supplement("loss", hypotheses=standing, conclusion=2 * F <= (sp.sqrt(2 * eps) + lam * Q) ** 2)
-moved = close.derive(E(rise**2) <= lam**2 * Q**2, "The law is isotropic.", [lipschitz(close)])
-added = close.apply("minkowski", {"X": residual, "Y": rise}, r"Split the error at $\sigma(w^*\cdot x)$.", [])
-halves = close.derive(
-    sp.Eq(2 * F, E(error**2)) & (E(residual**2) <= 2 * eps),
-    "The definition of the loss.",
-    [budget],
-    alone=True,
-)
-display(moved, added, close.conclude("Insert both bounds, and square.", [moved, added, halves], alone=True))
+close = theorem.supplement("loss", standing, 2 * F <= (sp.sqrt(2 * eps) + lam * Q) ** 2)
+so = proof_of(close)
+moved = so(E(rise**2) <= lam**2 * Q**2, "The law is isotropic.", lipschitz(so), ...)
+added = so.apply("minkowski", r"Split the error at $\sigma(w^*\cdot x)$.", ..., at={"X": residual, "Y": rise})
+halves = so(sp.Eq(2 * F, E(error**2)) & (E(residual**2) <= 2 * eps), "The definition of the loss.", budget)
+so.conclude("Insert both bounds, and square.", moved, added, halves)
 
 # %% [markdown]
 # One lemma serves for all that follows. Suppose that the signal has some constant $\kappa$ in place of $7/40$ (unrelated to the $\kappa$ of sigmoids), and that $\nabla F(w)\cdot q \le \gamma\lambda\sqrt\epsilon\,\|q\|$. Then the signal cannot exceed that
@@ -186,15 +151,12 @@ kappa, gamma = sp.Symbol("kappa", positive=True), sp.Symbol("gamma", nonnegative
 strong, flat = I_2 >= kappa * strength * Q**2, slope <= gamma * lam * sp.sqrt(eps) * Q
 reach = (gamma + sp.sqrt(2)) / kappa
 general = theorem.supplement(
-    "general",
-    hypotheses=[*common, strong, flat],
-    conclusion=F <= (sp.Rational(181, 100) + reach) ** 2 * z**2 * eps / 2,
+    "general", [*common, strong, flat], F <= (sp.Rational(181, 100) + reach) ** 2 * z**2 * eps / 2
 )
-split = general.use(noise, why="The split.", using=[])
-near = general.derive(
-    lam * Q <= reach * z * sp.sqrt(eps), "The distance to $w^*$.", [split, strong, flat], alone=True
-)
-display(general, split, near)
+so = proof_of(general)
+split = so.use(noise, "The split.", ...)
+near = so(lam * Q <= reach * z * sp.sqrt(eps), "The distance to $w^*$.", split, strong, flat)
+display(general)
 
 # %% [markdown]
 # The error at $w^*$ has no factor $z$, so we need $z$ to be bounded below. It is: the density's floor on the disc of radius $R$ cannot carry more than the whole variance. On a line, Remark 11 does this job.
@@ -203,22 +165,20 @@ display(general, split, near)
 # %% tags=["hide-input"]
 first, second = dot(axis(1), x), dot(axis(2), x)
 on_disc = sp.Piecewise((first**2, first**2 + second**2 <= R**2), (0, True))
-with general.suppose(dimension >= 2):
-    least = general.floor(on_disc, "The density is at least $L$ on the disc.", [first, second], using=[])
-    most = general.lift(on_disc <= first**2, "The disc is part of the plane.", [least])
-    unit = general.derive(sp.Eq(E(first**2), 1), "The law is isotropic.", using=[])
-ordered = general.derive((alpha <= sigma.slope(0)) & (sigma.slope(0) <= lam), "Definition 6.", using=[])
-large = general.derive(
-    z >= sp.pi / 4, "In either dimension.", [least, most, unit, ordered, convention], alone=True
-)
-root = general.derive(
+with so.suppose(dimension >= 2):
+    least = so.floor(on_disc, "The density is at least $L$ on the disc.", ..., over=[first, second])
+    most = so.lift(on_disc <= first**2, "The disc is part of the plane.", least, ...)
+    unit = so(sp.Eq(E(first**2), 1), "The law is isotropic.", ...)
+ordered = so((alpha <= sigma.slope(0)) & (sigma.slope(0) <= lam), "Definition 6.", ...)
+large = so(z >= sp.pi / 4, "In either dimension.", least, most, unit, ordered, convention)
+root = so(
     sp.sqrt(2 * eps) + lam * Q <= (sp.Rational(181, 100) + reach) * z * sp.sqrt(eps),
     r"$4\sqrt2/\pi < 1.81$.",
-    [large, near],
-    alone=True,
+    large,
+    near,
 )
-loss = general.use(close, why="The loss, from the distance.", using=[])
-display(least, most, unit, ordered, large, root, general.conclude("Square.", [root, loss], alone=True))
+loss = so.use(close, "The loss, from the distance.", ...)
+so.conclude("Square.", root, loss)
 
 # %% [markdown]
 # Cauchy–Schwarz turns a bound on the gradient's norm into the lemma's hypothesis. With the $\frac12$ in $F$ we get $\gamma = 2$. As printed, the loss is $2F$ and its gradient
@@ -226,36 +186,28 @@ display(least, most, unit, ordered, large, root, general.conclude("Square.", [ro
 
 # %% tags=["hide-input"]
 halved = theorem.supplement(
-    "with-half",
-    hypotheses=[*common, acute, norm(gradient) <= 2 * lam * sp.sqrt(eps)],
-    conclusion=F <= 250 * z**2 * eps,
+    "with-half", [*common, acute, norm(gradient) <= 2 * lam * sp.sqrt(eps)], F <= 250 * z**2 * eps
 )
 for part, size in ((halved, 2), (main, 1)):
-    chosen = [part.define(C, 250, "The constant.")] if part.constants else []
-    schwarz = part.apply("vector-cauchy-schwarz", {"u": gradient, "v": w - target}, "Against $q$.", [])
-    small = part.derive(
-        flat.subs(gamma, size), "The gradient is small.", [schwarz, part.hypotheses[-1]], alone=True
-    )
-    steps = [add_signal(part), small]
-    bound = part.use(general, {kappa: kappa_acute, gamma: size}, "The lemma.", steps)
-    last = part.conclude("Round up.", [*chosen, bound], alone=True)
-display(schwarz, *steps, bound, last)
+    so = proof_of(part)
+    chosen = [so.define(C, 250, "The constant.")] if part.constants else []
+    schwarz = so.apply("vector-cauchy-schwarz", "Against $q$.", ..., at={"u": gradient, "v": w - target})
+    small = so(flat.subs(gamma, size), "The gradient is small.", schwarz, part.hypotheses[-1])
+    steps = [add_signal(so), small]
+    bound = so.use(general, "The lemma.", *steps, ..., at={kappa: kappa_acute, gamma: size})
+    last = so.conclude("Round up.", *chosen, bound)
 
 # %% [markdown]
 # The informal Theorem 7 (p. 5) is the case $\gamma = 0$, read in both directions: a stationary point has a small loss, and a larger loss forces $\nabla F(w)\cdot q > 0$.
 
 # %% tags=["hide-input"]
 informal = theorem.part(
-    "thm-7",
-    hypotheses=[*common, acute, slope <= 0],
-    conclusion=F <= C * z**2 * eps,
-    constants=[C],
-    under=["dktz22/thm-7"],
-    page=5,
+    "thm-7", [*common, acute, slope <= 0], F <= C * z**2 * eps, constants=[C], under=["dktz22/thm-7"], page=5
 )
-chosen = informal.define(C, 50, "The constant.")
-bound = informal.use(general, {kappa: kappa_acute, gamma: 0}, "The lemma.", [add_signal(informal)])
-display(bound, informal.conclude("Round up.", [chosen, bound], alone=True))
+so = proof_of(informal)
+chosen = so.define(C, 50, "The constant.")
+bound = so.use(general, "The lemma.", add_signal(so), ..., at={kappa: kappa_acute, gamma: 0})
+so.conclude("Round up.", chosen, bound)
 
 # %% [markdown]
 # ## A test case with a bad stationary point
@@ -312,10 +264,8 @@ for part, name, further in [
 for part in (pointing, main, halved, informal):
     part.control("The stationary point that fits the noise.", drop=acute, at=at["bad"] | {W: 3})
 for part in (finite, close, general):
-    part.control(r"The loss is not below $\epsilon$.", conclusion=F <= eps)
-noise.control(
-    "Noise can turn the gradient.", conclusion=slope >= I_2, at=on_line | {y: 3 * x1 + x1 * tiny, w: [2]}
-)
+    part.control(r"The loss is not below $\epsilon$.", F <= eps)
+noise.control("Noise can turn the gradient.", slope >= I_2, at=on_line | {y: 3 * x1 + x1 * tiny, w: [2]})
 table(
     ["$w$", "$F(w)$", r"$\|\nabla F(w)\|$", r"$\nabla F(w)\cdot q$"],
     [
@@ -385,16 +335,18 @@ show(
 # %%
 rectified = theorem.supplement(
     "gaussian-relu",
-    hypotheses=[
+    [
         StandardGaussian(x),
         Loss(target, relu, x, y) <= eps,
         acute,
         norm(Gradient(w, relu, x, y)) <= 2 * sp.sqrt(eps),
     ],
-    conclusion=Loss(w, relu, x, y) <= sp.Rational(3019, 100) * eps,
+    Loss(w, relu, x, y) <= sp.Rational(3019, 100) * eps,
 )
-bound = rectified.use(recall("ours/gaussian-relu#1"), {gamma: 2}, r"The sharp bound, for $\gamma = 2$.", [])
-display(rectified, bound, rectified.conclude("Round up.", Only(bound)))
+so = proof_of(rectified)
+bound = so.use("ours/gaussian-relu#1", r"The sharp bound, for $\gamma = 2$.", ..., at={gamma: 2})
+display(rectified)
+so.conclude("Round up.", bound)
 rectified.instance("The test case, close to $w^*$", at["close"])
 rectified.control("The stationary point that fits the noise.", drop=acute, at=at["bad"]);
 
@@ -412,11 +364,7 @@ rectified.control("The stationary point that fits the noise.", drop=acute, at=at
 
 # %% tags=["hide-input"]
 restarts = Claim(
-    "dktz22/restarts",
-    "Restarts under linear constraints",
-    source="pdf",
-    page=12,
-    paper_uses=["dktz22/prop-21"],
+    "dktz22/restarts", "Restarts under linear constraints", source="pdf", page=12, paper_uses=["prop-21"]
 )
 (i, j, k, m), u, v, P = sp.symbols("i j k m", integer=True), Vector("u"), Vector("v"), Vector("P")
 found = Vector("z")
@@ -443,8 +391,8 @@ def good(round_):
 
 search = restarts.part(
     "1",
-    hypotheses=[*common, *rounds(C * dimension)],
-    conclusion=Exists(k, (k >= 0) & (k <= C * dimension) & good(k)),
+    [*common, *rounds(C * dimension)],
+    Exists(k, (k >= 0) & (k <= C * dimension) & good(k)),
     constants=[C, c_small],
 )
 clean = on_line | {y: 3 * x1, found: [[1], [0]]}
@@ -472,7 +420,7 @@ search
 # %% tags=["hide-input"]
 listed = (k >= 0) & (k <= dimension)
 obtuse = restarts.supplement(
-    "obtuse", hypotheses=rounds(dimension)[:1], conclusion=Exists(k, listed & (dot(found[k], target) >= 0))
+    "obtuse", rounds(dimension)[:1], Exists(k, listed & (dot(found[k], target) >= 0))
 )
 all_bad = ForAll(k, sp.Implies(listed, dot(found[k], target) < 0))
 
@@ -516,19 +464,19 @@ def reached(round_):
 
 
 def serves(projection, round_, why, using):
-    shown = obtuse.exhibit(Reduced.body.subs(m, round_), projection, why, using)
-    return obtuse.derive(reached(round_), "By definition.", Only(shown))
+    shown = so.exhibit(Reduced.body.subs(m, round_), projection, why, *using, ...)
+    return so(reached(round_), "By definition.", shown)
 
 
 def identity(point):
     return point
 
 
-with obtuse.suppose(all_bad):
-    ones = obtuse.add_up(sp.Eq(dot(axis(i), axis(i)), 1), (i, 1, dimension), "Each axis has length 1.", [])
+so = proof_of(obtuse)
+with so.suppose(all_bad):
+    ones = so.add_up(sp.Eq(dot(axis(i), axis(i)), 1), (i, 1, dimension), "Each axis has length 1.", ...)
     start = serves(identity, 0, "The identity.", [ones])
-display(obtuse.unfold(reached(m), using=Only()))
-display(ones, start)
+so.unfold(reached(m))
 
 # %% [markdown]
 # In round $m$, let $a = Pz_m$. It is not 0, since $a\cdot w^* < 0$. Taking away the part along $a$ lowers the trace by 1. It also lowers each of the other inner products, since $a\cdot z_i \le 0$ and $a\cdot w^* < 0$.
@@ -541,74 +489,65 @@ def new(point):
     return old(point) - dot(a, point) / norm(a) ** 2 * a
 
 
-with obtuse.suppose((m >= 0) & (m <= dimension) & reached(m)):
-    obtuse.obtain(old, obtuse.derive(reached(m), "The inductive hypothesis.", [], alone=True), "Name it.")
-    projection, size, angles, signs = (
-        obtuse.derive(each, "By its choice.", []) for each in properties(old, m)
-    )
-    against = obtuse.specialise(signs, m, "At $m$.", [])
-    nonzero = obtuse.derive(sp.Ne(a, 0), "Its product with $w^*$ is not 0.", [against], alone=True)
+with so.suppose((m >= 0) & (m <= dimension) & reached(m)):
+    so.obtain(old, so(reached(m), "The inductive hypothesis."), "Name it.")
+    projection, size, angles, signs = (so(each, "By its choice.", ...) for each in properties(old, m))
+    against = so.specialise(signs, m, "At $m$.", ...)
+    nonzero = so(sp.Ne(a, 0), "Its product with $w^*$ is not 0.", against)
     pairs = [(u, v), (u, found[m]), (found[m], u), (v, found[m]), (found[m], v)]
-    products = [obtuse.specialise(projection, pair, "At these vectors.", []) for pair in pairs]
-    steps = [
-        obtuse.derive(projects(new, u, v), "It is a projection again.", [nonzero, *products], alone=True)
-    ]
-    kept = [obtuse.generalise([u, v], steps[-1], "For all vectors.")]
+    products = [so.specialise(projection, pair, "At these vectors.", ...) for pair in pairs]
+    steps = [so(projects(new, u, v), "It is a projection again.", nonzero, *products)]
+    kept = [so.generalise([u, v], steps[-1], "For all vectors.")]
     lowered = sp.Eq(
         dot(new(axis(i)), axis(i)), dot(old(axis(i)), axis(i)) - dot(a, axis(i)) ** 2 / norm(a) ** 2
     )
     sums = [
-        obtuse.add_up(lowered, (i, 1, dimension), "The new trace.", [nonzero]),
-        obtuse.apply("coordinates", {"u": a, "v": a}, "The length of $a$.", [nonzero]),
+        so.add_up(lowered, (i, 1, dimension), "The new trace.", nonzero, ...),
+        so.apply("coordinates", "The length of $a$.", nonzero, ..., at={"u": a, "v": a}),
     ]
     why = "The trace falls by 1."
-    kept.append(obtuse.derive(properties(new, m + 1)[1], why, [*sums, size, nonzero], alone=True))
+    kept.append(so(properties(new, m + 1)[1], why, *sums, size, nonzero))
     why = "The signs are kept."
-    steps.append(obtuse.derive(apart(new, m + 1, i, j), why, [nonzero, angles], alone=True))
-    kept.append(obtuse.generalise([i, j], steps[-1], "For all indices."))
-    steps.append(obtuse.derive(away(new, m + 1, i), why, [nonzero, against, angles, signs], alone=True))
-    kept.append(obtuse.generalise(i, steps[-1], "For all indices."))
+    steps.append(so(apart(new, m + 1, i, j), why, nonzero, angles))
+    kept.append(so.generalise([i, j], steps[-1], "For all indices."))
+    steps.append(so(away(new, m + 1, i), why, nonzero, against, angles, signs))
+    kept.append(so.generalise(i, steps[-1], "For all indices."))
     onward = serves(new, m + 1, "So the new projection serves.", [nonzero, *kept])
-display(nonzero, *sums, kept[1], *steps)
 
 # %% [markdown]
 # After $d + 1$ rounds the trace would be $-1$. But it is a sum of squares, $Pe_i\cdot e_i = \|Pe_i\|^2$.
 
 # %% tags=["hide-input"]
-with obtuse.suppose(all_bad):
-    every = obtuse.induct(m, sp.Implies(m <= dimension + 1, reached(m)), using=[start, onward])
-    last = obtuse.obtain(old, obtuse.specialise(every, dimension + 1, "At the end.", []), "Name it.")
-    squares = obtuse.add_up(dot(old(axis(i)), axis(i)) >= 0, (i, 1, dimension), "Each term is a square.", [])
-    absurd = obtuse.derive(
-        dimension < 0, "The trace is $-1$, so anything follows.", [last, squares], alone=True
-    )
+with so.suppose(all_bad):
+    every = so.induct(m, sp.Implies(m <= dimension + 1, reached(m)), "", start, onward, ...)
+    last = so.obtain(old, so.specialise(every, dimension + 1, "At the end.", ...), "Name it.")
+    squares = so.add_up(dot(old(axis(i)), axis(i)) >= 0, (i, 1, dimension), "Each term is a square.", ...)
+    absurd = so(dimension < 0, "The trace is $-1$, so anything follows.", last, squares)
 
 
-def failing(part):
-    return part.suppose(sp.Not(part.conclusion))
+def failing(so):
+    return so.suppose(sp.Not(so.conclusion))
 
 
-with obtuse.suppose(listed.subs(k, j) & (dot(found[j], target) >= 0)):
-    done = obtuse.exhibit(obtuse.conclusion, j, "A good point ends the proof.", [])
-with failing(obtuse):
-    bad = obtuse.derive(all_bad.args[1].subs(k, j), "Otherwise each point is bad.", [done], alone=True)
-    bad = obtuse.generalise(j, bad, "For all of them.")
-display(squares, absurd, obtuse.conclude("So the points are not all bad.", [bad, absurd], alone=True))
+with so.suppose(listed.subs(k, j) & (dot(found[j], target) >= 0)):
+    done = so.exhibit(obtuse.conclusion, j, "A good point ends the proof.", ...)
+with failing(so):
+    bad = so(all_bad.args[1].subs(k, j), "Otherwise each point is bad.", done)
+    bad = so.generalise(j, bad, "For all of them.")
+so.conclude("So the points are not all bad.", bad, absurd)
 
 # %% [markdown]
 # The repair is to look at the *first* point in the good half-space. Every earlier one has $z_j\cdot w^* < 0$, so $w^*$ is still feasible, and stationarity gives $\nabla F(w)\cdot q \le 0$. That is all that Theorem 7 needs.
 
 # %% tags=["hide-input"]
-chosen = [search.define(C, 1, "Rounds 0 to $d$ suffice."), search.define(c_small, 50, "As in Theorem 7.")]
+so = proof_of(search)
+chosen = [so.define(C, 1, "Rounds 0 to $d$ suffice."), so.define(c_small, 50, "As in Theorem 7.")]
 in_range, hopeful = listed.subs(k, m), dot(found[m], target) >= 0
-with search.suppose(in_range & feasible(target, m) & hopeful):
-    tested = search.specialise(
-        search.hypotheses[-1], [m, target], "Stationarity, tested at $w^*$.", Only(*chosen)
-    )
-    search.use(finite, {w: found[m]}, "The loss exists.", Only())
-    small = search.use(informal, {w: found[m]}, "Theorem 7.", Only(tested))
-    done = search.exhibit(search.conclusion, m, "This round serves.", Only(small, *chosen))
-display(tested, small, done)
+with so.suppose(in_range & feasible(target, m) & hopeful):
+    tested = so.specialise(search.hypotheses[-1], [m, target], "Stationarity, tested at $w^*$.", *chosen)
+    so.use(finite, "The loss exists.", at={w: found[m]})
+    small = so.use(informal, "Theorem 7.", tested, at={w: found[m]})
+    done = so.exhibit(search.conclusion, m, "This round serves.", small, *chosen)
 
 # %% [markdown]
 # If no round served, every point would be bad, by induction on the round. We have just seen that this cannot be.
@@ -621,21 +560,19 @@ def bad_before(round_):
     return sp.Implies(in_range & (m < round_), dot(found[m], target) < 0)
 
 
-with failing(search):
-    with search.suppose(ForAll(m, bad_before(n))):
-        with search.suppose(in_range & (m <= n)):
-            still = search.derive(feasible(target, m), "The earlier points are bad.", Only())
-            bad = search.derive(~hopeful, "So this one is.", Only(still, done))
-        step = search.derive(bad_before(n + 1), "Up to round $n$.", Only(bad))
-    step = search.derive(
-        sp.Implies(ForAll(m, bad_before(n)), ForAll(m, bad_before(n + 1))), "The step.", Only(step)
-    )
-    every = search.induct(n, ForAll(m, bad_before(n)), using=Only(step))
-    every = search.specialise(every, dimension + 1, "Up to round $d$.", Only())
-    some = search.use(obtuse, why="Yet one point is good.", using=Only(search.hypotheses[-2], *chosen))
-    some = search.obtain(sp.Symbol("l", integer=True), some, "Name its round.")
-    absurd = search.derive(dimension < 0, "A contradiction, so anything follows.", Only(some, every))
-display(every, some, search.conclude("So some round serves.", Only(absurd)))
+with failing(so):
+    with so.suppose(ForAll(m, bad_before(n))):
+        with so.suppose(in_range & (m <= n)):
+            still = so(feasible(target, m), "The earlier points are bad.")
+            bad = so(~hopeful, "So this one is.", still, done)
+        step = so(bad_before(n + 1), "Up to round $n$.", bad)
+    step = so(sp.Implies(ForAll(m, bad_before(n)), ForAll(m, bad_before(n + 1))), "The step.", step)
+    every = so.induct(n, ForAll(m, bad_before(n)), "", step)
+    every = so.specialise(every, dimension + 1, "Up to round $d$.")
+    some = so.use(obtuse, "Yet one point is good.", search.hypotheses[-2], *chosen)
+    some = so.obtain(sp.Symbol("l", integer=True), some, "Name its round.")
+    absurd = so(dimension < 0, "A contradiction, so anything follows.", some, every)
+so.conclude("So some round serves.", absurd)
 
 # %% [markdown]
 # ### Two rounds are enough
@@ -645,42 +582,37 @@ display(every, some, search.conclude("So some round serves.", Only(absurd)))
 
 # %% tags=["hide-input"]
 losses = [Loss(found[round_], sigma, x, y) for round_ in (0, 1)]
-two = restarts.supplement(
-    "two-rounds", hypotheses=[*common, *rounds(1)], conclusion=sp.Min(*losses) <= 1110 * z**2 * eps
-)
+two = restarts.supplement("two-rounds", [*common, *rounds(1)], sp.Min(*losses) <= 1110 * z**2 * eps)
 sizes = [norm(found[round_]) for round_ in (0, 1)]
 within = [dot(found[round_], target) >= -sizes[round_] * norm(target) / sp.sqrt(2) for round_ in (0, 1)]
 bisector = sizes[1] * found[0] + sizes[0] * found[1]
-constraint = two.specialise(two.hypotheses[-2], [1, 0], "The constraint of round 1.", Only())
-short = two.derive(
-    norm(bisector) <= sp.sqrt(2) * sizes[0] * sizes[1], "So the bisector is short.", Only(constraint)
-)
-schwarz = two.apply("vector-cauchy-schwarz", {"u": bisector, "v": target}, "Against $w^*$.", Only())
-total = two.derive(
+so = proof_of(two)
+constraint = so.specialise(two.hypotheses[-2], [1, 0], "The constraint of round 1.")
+short = so(norm(bisector) <= sp.sqrt(2) * sizes[0] * sizes[1], "So the bisector is short.", constraint)
+schwarz = so.apply("vector-cauchy-schwarz", "Against $w^*$.", at={"u": bisector, "v": target})
+total = so(
     dot(bisector, target) >= -sp.sqrt(2) * sizes[0] * sizes[1] * norm(target),
     "The two together.",
-    Only(short, schwarz),
+    short,
+    schwarz,
 )
-either = two.derive(within[0] | within[1], "So one of the two angles is small enough.", Only(total))
-display(constraint, short, total, either)
+either = so(within[0] | within[1], "So one of the two angles is small enough.", total)
 
 # %% tags=["hide-input"]
-with two.suppose(~within[0] & (j >= 0) & (j < 1)):
-    zero = two.derive(sp.Eq(j, 0), "Only round 0 comes before round 1.", Only())
-    still = two.rewrite(dot(target, found[j]) <= 0, [zero], "So $w^*$ is feasible.", Only())
+with so.suppose(~within[0] & (j >= 0) & (j < 1)):
+    zero = so(sp.Eq(j, 0), "Only round 0 comes before round 1.")
+    still = so.rewrite(dot(target, found[j]) <= 0, [zero], "So $w^*$ is feasible.")
 cases = []
 for round_, case in enumerate([within[0], ~within[0] & within[1]]):
     point = {w: found[round_]}
-    with two.suppose(case):
-        tested = two.specialise(
-            two.hypotheses[-1], [round_, target], "Stationarity, tested at $w^*$.", Only(still)
-        )
-        two.use(finite, point, "The signal exists.", Only())
-        wide = two.use(recall("dktz22/claim-46#wide"), point, r"Claim 46, up to $3\pi/4$.", Only(convention))
+    with so.suppose(case):
+        tested = so.specialise(two.hypotheses[-1], [round_, target], "Stationarity, tested at $w^*$.", still)
+        so.use(finite, "The signal exists.", at=point)
+        wide = so.use("dktz22/claim-46#wide", r"Claim 46, up to $3\pi/4$.", convention, at=point)
         cases.append(
-            two.use(general, point | {kappa: sp.Rational(1, 32), gamma: 0}, "The lemma.", Only(tested, wide))
+            so.use(general, "The lemma.", tested, wide, at=point | {kappa: sp.Rational(1, 32), gamma: 0})
         )
-display(still, tested, wide, cases[1], two.conclude("In either case; round up.", Only(either, *cases)))
+so.conclude("In either case; round up.", either, *cases)
 
 # %% [markdown]
 # In either form, return the point of least loss among those found. The first point fails the bound in the ReLU's test case, and the last point fails it for the linear activation.
@@ -691,12 +623,12 @@ for part in (search, two):
     part.instance(r"ReLU, on a line, $z_0 = -\delta$, $z_1 = 1$", unlucky)
     part.instance(r"$\sigma(t) = 3t$, $z_0 = 1$, $z_1 = 0$", clean)
     for which, loss in zip(("first", "last"), losses, strict=True):
-        step = part.control(f"Return the {which} point.", conclusion=loss <= 1110 * z**2 * eps)
+        step = part.control(f"Return the {which} point.", loss <= 1110 * z**2 * eps)
 plane = {target: [1, 1], found: [[-1, 0], [0, -1], [1, 2]]}
 obtuse.instance("The third point is the first good one", plane)
 obtuse.control(
     "$d$ points are not enough.",
-    conclusion=Exists(k, listed & (k < dimension) & (dot(found[k], target) >= 0)),
+    Exists(k, listed & (k < dimension) & (dot(found[k], target) >= 0)),
 )
 step
 

@@ -7,6 +7,7 @@ from typing import Any
 import sympy as sp
 
 from verify.ledger.consistency import require_consistent
+from verify.ledger.formulas import Relation
 from verify.ledger.links import Recalled
 from verify.ledger.part import Part
 from verify.ledger.record import FORMAT, ID_PATTERN, NAME_PATTERN, SOURCES, Record, without_printed_part
@@ -29,6 +30,11 @@ class Claim:
         paper_uses: Sequence[str] = (),
         own_question: bool = False,
     ) -> None:
+        # Within one paper, its name may be left out.
+        aliases, paper_uses = (
+            [name if "/" in name else f"{id.partition('/')[0]}/{name}" for name in _listed(names)]
+            for names in (aliases, paper_uses)
+        )
         for name in (id, *aliases, *paper_uses):
             if not re.fullmatch(ID_PATTERN, name):
                 raise ValueError(
@@ -50,6 +56,8 @@ class Claim:
     def part(
         self,
         name: str = "1",
+        hypotheses: Sequence[Relation] = (),
+        conclusion: Relation | None = None,
         *,
         under: Sequence[str] | None = None,
         page: int | str | None = None,
@@ -70,17 +78,31 @@ class Claim:
             if self.source != "reconstructed" or self.own_question:
                 raise ValueError("`displayed` is for a part of a reconstructed statement of the paper's")
             place["displayed"] = True
-        return self._add(name, "printed", statement, place)
+        return self._add(name, "printed", hypotheses, conclusion, statement, place)
 
     def correction(
-        self, name: str = "corrected", *, under: Sequence[str] | None = None, **statement: Any
+        self,
+        name: str = "corrected",
+        hypotheses: Sequence[Relation] = (),
+        conclusion: Relation | None = None,
+        *,
+        under: Sequence[str] | None = None,
+        **statement: Any,
     ) -> Part:
         """What to cite in place of a false or open part."""
-        return self._add(name, "correction", statement, self._under(under))
+        return self._add(name, "correction", hypotheses, conclusion, statement, self._under(under))
 
-    def supplement(self, name: str, *, under: Sequence[str] | None = None, **statement: Any) -> Part:
+    def supplement(
+        self,
+        name: str,
+        hypotheses: Sequence[Relation] = (),
+        conclusion: Relation | None = None,
+        *,
+        under: Sequence[str] | None = None,
+        **statement: Any,
+    ) -> Part:
         """A result that the paper does not state: a sharper form, or a lemma for the proof."""
-        return self._add(name, "supplement", statement, self._under(under))
+        return self._add(name, "supplement", hypotheses, conclusion, statement, self._under(under))
 
     def misprint(self, printed: str, read: str, page: int | str) -> None:
         """A slip that changes no verdict."""
@@ -128,10 +150,20 @@ class Claim:
             raise ValueError(f"`under` is a list of some of {', '.join(names)}, not {under!r}")
         return {"under": [name for name in names if name in under]}
 
-    def _add(self, name: str, role: str, statement: dict[str, Any], place: Record) -> Part:
+    def _add(
+        self,
+        name: str,
+        role: str,
+        hypotheses: Sequence[Relation],
+        conclusion: Relation | None,
+        options: Record,
+        place: Record,
+    ) -> Part:
         if not re.fullmatch(NAME_PATTERN, str(name)):
             raise ValueError(f"{name!r} is not a part's name: use letters, digits, '.' and '-'")
-        part = Part(f"{self.id}#{name}", role, **statement)
+        if conclusion is None:
+            raise TypeError(f"{self.id}#{name} needs a `conclusion`")
+        part = Part(f"{self.id}#{name}", role, hypotheses=hypotheses, conclusion=conclusion, **options)
         earlier = self.parts.get(str(name))
         # Rerunning a cell restates its part; a different statement under the same name would hide one.
         if earlier and (earlier.role, earlier.conclusion, earlier.hypotheses) != (
@@ -142,3 +174,9 @@ class Claim:
             raise ValueError(f"{part.id} already names another statement; to change it, make the Claim again")
         self.parts[str(name)], self._places[str(name)] = part, place
         return part
+
+
+def _listed(names: Sequence[str]) -> Sequence[str]:
+    if isinstance(names, str):
+        raise ValueError(f"{names!r} is not a list of ids: write [{names!r}]")
+    return names

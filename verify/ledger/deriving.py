@@ -1,6 +1,6 @@
 """The steps that add a fact by themselves: deriving, defining, and asserting on trust."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -186,8 +186,3 @@ class Deriving(Facts):
             raise TypeError(f"expected a symbol, not {symbol!r}")
         if not self._is_new(symbol, value):
             raise EvidenceError(f"{symbol} is already in use, so defining it would be an assumption")
-
-
-def steps_of(part: Deriving) -> Callable[..., Step]:
-    """`so = steps_of(part)` makes `so(relation, why, *facts)`: `derive` from these facts and no others."""
-    return lambda relation, why, *facts: part.derive(relation, why, Only(*facts))

@@ -41,7 +41,7 @@ def _prepare_for(path: Path) -> None:
             # The notebook meets the same error, and the worker reports it with the cell.
             with suppress(Exception):
                 import_module(name)
-    if b"recall(" in content:
+    if b"recall(" in content or b"so.use(" in content:
         # The notebook reads them again, and parses only those that have changed.
         Companion.at(path.parent)
 

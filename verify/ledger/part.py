@@ -151,8 +151,8 @@ class Part(Claimed):
     def control(
         self,
         why: str,
-        *,
         conclusion: Relation | None = None,
+        *,
         drop: Relation | None = None,
         at: Values | None = None,
         using: Sequence[Any] | None = None,

@@ -36,12 +36,19 @@ class Step:
             return None
         if self.number is None:
             return display_math(self.latex)
+        return self.html()
+
+    def html(self, folded: bool = False) -> str:
+        """Its number, reason and premises, over its formula or, if `folded`, a click away from it."""
         lemmas = [f"{each}." for each in (self.theorem, *self.uses) if each]
         premises = [f"From {', '.join(f'({number})' for number in self.premises)}."] * bool(self.premises)
         by = f" <small>{text(' '.join(lemmas + premises))}</small>" if lemmas or premises else ""
         mark = " <strong>On trust.</strong>" if self.on_trust else ""
-        lead = f"<p><strong>({self.number})</strong>{mark} {text(self.why)}{by}</p>"
-        return f'<div class="verify-step">{lead}{display_math(self.latex) if self.latex else ""}</div>'
+        lead = f"<strong>({self.number})</strong>{mark}" if self.number else mark
+        lead, formula = f"{lead} {text(self.why)}{by}", display_math(self.latex) if self.latex else ""
+        if folded and not self.on_trust:
+            return f'<details class="verify-step"><summary>{lead}</summary>{formula}</details>'
+        return f'<div class="verify-step"><p>{lead}</p>{formula}</div>'
 
     def record(self) -> dict[str, Any]:
         entries = {"kind": self.kind, "why": self.why, "latex": self.latex, "theorem": self.theorem}

@@ -51,7 +51,15 @@ from verify.neuron.definitions import (
 from verify.neuron.empirical import Descent, EmpiricalGradient, EmpiricalLoss
 from verify.neuron.losses import square_loss
 from verify.neuron.martingales import ConditionalMean
-from verify.neuron.medians import Algorithm2, GroupGradient, MeanAtMost, Median, MedianGradient, VectorMedian
+from verify.neuron.medians import (
+    Algorithm2,
+    GroupGradient,
+    MeanAtMost,
+    Median,
+    MedianGradient,
+    VectorMedian,
+    indicator,
+)
 from verify.neuron.noise import ADVERSARIES
 from verify.neuron.norms import dual_norm, weighted_norm
 from verify.neuron.signal_term import Signal
@@ -116,6 +124,7 @@ __all__ = [
     "along",
     "angle",
     "dual_norm",
+    "indicator",
     "square_loss",
     "weighted_norm",
     "worst_stationary",

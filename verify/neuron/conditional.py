@@ -18,6 +18,7 @@ from verify.logic.language import (
     dot,
     norm,
 )
+from verify.logic.language.shorthand import each
 
 _x, _X, _vector = RandomVector("x"), RandomVector("X"), RandomVector("Z")
 _xi, _G, _Y, _Z = map(Random, ("xi", "G", "Y", "Z"))
@@ -26,11 +27,6 @@ _c, _v, _w, _z = map(Vector, "cvwz")
 _f, _sigma = sp.Function("f", real=True), WithSlope("sigma")
 _examples = [sp.Lambda(_i, _X[_i]), sp.Lambda(_i, _Y[_i])]
 _earlier, _tail = Determined(_G, _X, _Y, 1, _k - 1), 2 * sp.exp(-(_t**2) / (2 * _s**2))
-
-
-def each(index: sp.Symbol, last: sp.Expr, statement: sp.Basic) -> sp.Basic:
-    """The statement at every index from 1 to `last`."""
-    return ForAll(index, sp.Implies((index >= 1) & (index <= last), statement))
 
 
 def _light(size: sp.Expr, event: sp.Basic) -> sp.Basic:

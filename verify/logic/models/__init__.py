@@ -2,6 +2,6 @@
 
 from verify.logic.models.finding import find_model
 from verify.logic.models.finite import Copies, Finite
-from verify.logic.models.model import Model, evaluate
+from verify.logic.models.model import Model, enclosures, evaluate
 
-__all__ = ["Copies", "Finite", "Model", "evaluate", "find_model"]
+__all__ = ["Copies", "Finite", "Model", "enclosures", "evaluate", "find_model"]

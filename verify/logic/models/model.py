@@ -189,3 +189,9 @@ def evaluate(term: sp.Basic, values: Mapping[Any, Any]) -> sp.Expr | Enclosure |
     if (answer := model.truth(statement := read_statement(term))) is None:
         raise Undecided(f"{term} is undecided: {model.why_undecided(statement)}")
     return answer
+
+
+def enclosures(values: Mapping[Any, Any], *terms: sp.Expr) -> list[Enclosure]:
+    """The values of several numbers in one model, as a row of a `table` takes them."""
+    model = Model(values)
+    return [Enclosure.of(model.value(read(term))) for term in terms]
