@@ -66,18 +66,18 @@ equation(half_line := 2 * sp.Integral(t**k * sp.exp(-c * t), (t, 0, sp.oo)), sp.
 
 # %%
 plane = {"over": [dot(u, x), dot(v, x)], "below": lambda s, t: sp.exp(-L * abs(s)) / L}
-so = proof_of(first)
+so = proof_of(first, ...)
 step = so.envelope(lengthwise, r"The density of $(u\cdot x, v\cdot x)$ is at most $e^{-L|s|}/L$.", **plane)
-display(step, so.conclude("This is the first bound.", step, ...))
+so.conclude("This is the first bound.", step)
 
 # %% [markdown]
 # In $B$ the square $x_2^2$ meets the fast rate $b$ instead, and gives $4/b^3$. Inside the band $x_2^2$ is about $1/b^2$, which
 # accounts for the two further powers. The integral over $x_1$ gives $2/L$.
 
 # %%
-so = proof_of(second)
+so = proof_of(second, ...)
 step = so.envelope(crosswise, "The same bound on the density.", **plane)
-display(step, so.conclude("This is the second bound.", step, ...))
+so.conclude("This is the second bound.", step)
 
 # %% [markdown]
 # ### A better second bound
@@ -86,14 +86,11 @@ display(step, so.conclude("This is the second bound.", step, ...))
 # factor $2/L$, and gives a bound that stays finite as $b \to 0$.
 
 # %%
-line = claim.supplement(
-    "line", [WellBehaved(x, L, R), sp.Eq(norm(v), 1)], E(crosswise) <= 4 / (L * (b + L) ** 3)
-)
-so = proof_of(line)
-step = so.envelope(
-    crosswise, r"The density of $v\cdot x$ is at most $e^{-L|t|}/L$, so the two rates add.", *EVERY
-)
-display(step, so.conclude("This is the better bound.", step, ...))
+better = 4 / (L * (b + L) ** 3)
+line = claim.supplement("line", [WellBehaved(x, L, R), sp.Eq(norm(v), 1)], E(crosswise) <= better)
+so = proof_of(line, ...)
+step = so.envelope(crosswise, r"The density of $v\cdot x$ is at most $e^{-L|t|}/L$, so the two rates add.")
+so.conclude("This is the better bound.", step)
 
 # %% [markdown]
 # ## The exact values
@@ -102,11 +99,10 @@ display(step, so.conclude("This is the better bound.", step, ...))
 
 # %%
 A, B, x1, x2 = sp.symbols("A B x_1 x_2", real=True)
-band = sp.exp(-b * abs(x2))
-gaussian, disc = Gaussian(x1, x2), Disk(x1, x2)
-integrands = {A: x1**2 * band, B: x2**2 * band}
+laws = {"Gaussian": Gaussian(x1, x2), "disc": Disk(x1, x2)}
+integrands = {A: x1**2 * sp.exp(-b * abs(x2)), B: x2**2 * sp.exp(-b * abs(x2))}
 
-exact = {"Gaussian": {moment: closed_form(integrands[moment], gaussian) for moment in (A, B)}}
+exact = {"Gaussian": {moment: closed_form(integrands[moment], laws["Gaussian"]) for moment in (A, B)}}
 for moment, value in exact["Gaussian"].items():
     with_tail = sp.expand(value.replace(sp.erf, lambda z: 1 - sp.erfc(z)))
     equation(rf"{moment}_{{\text{{Gaussian}}}}", sp.collect(with_tail, with_tail.atoms(sp.erfc), sp.factor))
@@ -117,13 +113,10 @@ for moment, value in exact["Gaussian"].items():
 
 # %%
 half_chord = sp.sqrt(4 - t**2)
-chords = {
-    moment: sp.integrate(integrands[moment].subs(x2, t) / (4 * sp.pi), (x1, -half_chord, half_chord))
-    for moment in (A, B)
-}
-for moment, chord in chords.items():
-    equation(rf"{moment}_{{\text{{disc}}}}", sp.Integral(2 * chord, (t, 0, 2)))
-
+chords = {}
+for moment, integrand in integrands.items():
+    chords[moment] = sp.integrate(integrand.subs(x2, t) / (4 * sp.pi), (x1, -half_chord, half_chord))
+    equation(rf"{moment}_{{\text{{disc}}}}", sp.Integral(2 * chords[moment], (t, 0, 2)))
 
 # %% [markdown]
 # These are not elementary. Put $K_n = \int_0^1 (1 - s^2)^{n - 1/2} e^{-2bs}\,ds$, and split the exponential into
@@ -133,9 +126,8 @@ for moment, chord in chords.items():
 
 # %%
 def K(n):
-    half = sp.Rational(1, 2)
-    even = sp.sqrt(sp.pi) * sp.gamma(n + half) * sp.besseli(n, 2 * b) / (2 * b**n)
-    odd = b * sp.hyper([1], [3 * half, n + 3 * half], b**2) / (n + half)
+    even = sp.sqrt(sp.pi) * sp.gamma(n + sp.S.Half) * sp.besseli(n, 2 * b) / (2 * b**n)
+    odd = b * sp.hyper([1], [sp.Rational(3, 2), n + sp.Rational(3, 2)], b**2) / (n + sp.S.Half)
     return even - odd
 
 
@@ -150,24 +142,18 @@ for moment, value in exact["disc"].items():
 # enclosure. All three must round to the same 50 digits.
 
 # %%
-laws = {"Gaussian": gaussian, "disc": disc}
 normal = sp.exp(-(t**2) / 2) / sp.sqrt(2 * sp.pi)
-slices = {
-    "Gaussian": ({A: normal * sp.exp(-b * t), B: t**2 * normal * sp.exp(-b * t)}, [0, 2, 6, mp.inf]),
-    "disc": (chords, [0, 2]),
-}
+slices = {"Gaussian": {A: normal * sp.exp(-b * t), B: t**2 * normal * sp.exp(-b * t)}, "disc": chords}
 
 rows = []
-for name, law in laws.items():
+for name, panels in [("Gaussian", [0, 2, 6, mp.inf]), ("disc", [0, 2])]:
     for moment in (A, B):
-        enclosure = expect(integrands[moment].subs(b, 3), law, digits=55)
-        profiles, panels = slices[name]
+        enclosure = expect(integrands[moment].subs(b, 3), laws[name], digits=55)
         with mp.workdps(60):
             formula = sp.lambdify(b, exact[name][moment], "mpmath")(mp.mpf(3))
-            quadrature = 2 * mp.quad(sp.lambdify(t, profiles[moment].subs(b, 3), "mpmath"), panels)
-            assert (
-                mp.nstr(formula, 50) == mp.nstr(quadrature, 50) == mp.nstr(mp.mpf(enclosure.decimal(50)), 50)
-            )
+            quadrature = 2 * mp.quad(sp.lambdify(t, slices[name][moment].subs(b, 3), "mpmath"), panels)
+            certified = mp.mpf(enclosure.decimal(50))
+            assert mp.nstr(formula, 50) == mp.nstr(quadrature, 50) == mp.nstr(certified, 50)
         rows.append([name, moment, enclosure])
 table(["Law", "Moment", "Formula, mpmath and Arb"], rows, digits=50)
 
@@ -179,14 +165,14 @@ table(["Law", "Moment", "Formula, mpmath and Arb"], rows, digits=50)
 
 # %%
 floors = {"Gaussian": 1 / (2 * sp.pi * sp.E), "disc": 1 / (4 * sp.pi)}
-bounds = [(A, first.conclusion.rhs), (B, second.conclusion.rhs), (B, line.conclusion.rhs)]
+bounds = [(A, first.conclusion.rhs), (B, second.conclusion.rhs), (B, better)]
+cases = [(name, rate) for name in laws for rate in (1, 10, 1000)]
 
 rows = []
-for name, law in laws.items():
-    for rate in (1, 10, 1000):
-        point = {L: floors[name], b: rate}
-        true = {moment: expect(integrands[moment].subs(point), law, digits=8) for moment in (A, B)}
-        rows.append([name, rate, *(bound.subs(point) / true[moment] for moment, bound in bounds)])
+for name, rate in cases:
+    point = {L: floors[name], b: rate}
+    true = {moment: expect(integrands[moment].subs(point), laws[name], digits=8) for moment in (A, B)}
+    rows.append([name, rate, *(bound.subs(point) / true[moment] for moment, bound in bounds)])
 table(["Law", "$b$", "Slack of $A$", "Slack of $B$", "Slack of $B$, better bound"], rows, digits=4)
 
 # %% [markdown]
@@ -194,14 +180,12 @@ table(["Law", "$b$", "Slack of $A$", "Slack of $B$", "Slack of $B$, better bound
 # $t = s/b$: the band shrinks onto the axis, and by dominated convergence only the law's density there matters.
 
 # %%
-rows = []
-for name in laws:
-    slack = []
+rows = [[name] for name in laws]
+for name, row in zip(laws, rows, strict=True):
     for moment, bound in bounds:
-        rescaled = 2 * slices[name][0][moment].subs(t, s / b) / b / bound.subs(L, floors[name])
+        rescaled = 2 * slices[name][moment].subs(t, s / b) / b / bound.subs(L, floors[name])
         limit = 1 / sp.integrate(sp.limit(rescaled, b, sp.oo), (s, 0, sp.oo))
-        slack.append(f"${sp.latex(limit)} \\approx {Enclosure.of(limit).decimal(7)}$")
-    rows.append([name, *slack])
+        row.append(f"${sp.latex(limit)} \\approx {Enclosure.of(limit).decimal(7)}$")
 table(["Law", r"Slack of $A$, $b \to \infty$", "Slack of $B$", "Slack of $B$, better bound"], rows)
 
 # %% [markdown]
@@ -214,28 +198,24 @@ equation(mass, Enclosure.of(mass.subs(L, floors["Gaussian"])), digits=5)
 
 # %% tags=["hide-input"]
 rates = np.geomspace(0.1, 1000, 41)
+nodes, weights = np.polynomial.legendre.leggauss(80)
 fig, axes = figure(columns=2, sharex=True)
-titles = ("$A$: along the band", "$B$: across the band")
-for ax, (moment, bound), title in zip(axes, bounds[:2], titles, strict=True):
-    for name, colour in zip(laws, COLORS, strict=False):
-        profile = sp.lambdify((t, b), slices[name][0][moment])
-        nodes, weights = np.polynomial.legendre.leggauss(80)
-        ends = np.minimum(2 if name == "disc" else 10, 40 / rates)[:, None]
+for ax, (moment, bound) in zip(axes, bounds[:2], strict=True):
+    for name, reach, colour, width in [("Gaussian", 10, COLORS[0], 3.2), ("disc", 2, COLORS[1], 1.4)]:
+        profile = sp.lambdify((t, b), slices[name][moment])
+        ends = np.minimum(reach, 40 / rates)[:, None]
         true = (ends * weights * profile(ends * (nodes + 1) / 2, rates[:, None])).sum(axis=1)
-        width = 3.2 if name == "Gaussian" else 1.4
         ax.loglog(rates, true, color=colour, lw=width, label=f"{name}, true")
         printed = sp.lambdify(b, bound.subs(L, floors[name]))(rates)
         ax.loglog(rates, printed, "--", color=colour, lw=width * 0.7, label=f"{name}, printed")
-    ax.set(title=title, xlabel="rate $b$")
-better = sp.lambdify(b, line.conclusion.rhs.subs(L, floors["Gaussian"]))(rates)
-axes[1].loglog(rates, better, ":", color=COLORS[2], label="Gaussian, better bound")
-axes[0].set_ylabel("second moment")
+improved = sp.lambdify(b, better.subs(L, floors["Gaussian"]))(rates)
+axes[1].loglog(rates, improved, ":", color=COLORS[2], label="Gaussian, better bound")
+axes[0].set(title="$A$: along the band", xlabel="rate $b$", ylabel="second moment")
+axes[1].set(title="$B$: across the band", xlabel="rate $b$")
 axes[1].legend(loc="lower left", fontsize=8.5)
-show(
-    fig,
-    "Log-log plots of the two moments against b, for the Gaussian and the disc. For large b each true "
-    "curve runs parallel to its printed bound and far below it, with slope -1 for A and -3 for B.",
-)
+alt = "Log-log plots of the two moments against b, for the Gaussian and the disc. For large b each true "
+alt += "curve runs parallel to its printed bound and far below it, with slope -1 for A and -3 for B."
+show(fig, alt)
 
 # %% [markdown]
 # ## Instances and controls
@@ -244,32 +224,21 @@ show(
 # from end to end, without the proof. We take both laws at three rates, and then a tilted band in three dimensions.
 
 # %%
-models = {
-    f"{name}, $b = {rate}$": {x: law, u: [1, 0], v: [0, 1], L: floors[name], R: 1, b: rate}
-    for name, law in laws.items()
-    for rate in (1, 10, 1000)
-}
-models["Gaussian in three dimensions, tilted"] = {
-    x: "gaussian",
-    u: sp.Matrix([2, -2, 1]) / 3,
-    v: sp.Matrix([1, 2, 2]) / 3,
-    L: sp.Rational(1, 10),
-    R: sp.Rational(1, 2),
-    b: sp.Rational(1, 2),
-}
-for label, model in models.items():
-    for part in (first, second, line):
-        part.instance(label, model)
+tilted = {x: "gaussian", u: sp.Matrix([2, -2, 1]) / 3, v: sp.Matrix([1, 2, 2]) / 3}
+tilted |= {L: sp.Rational(1, 10), R: sp.S.Half, b: sp.S.Half}
+for part in (first, second, line):
+    for name, rate in cases:
+        model = {x: laws[name], u: [1, 0], v: [0, 1], L: floors[name], R: 1, b: rate}
+        part.instance(f"{name}, $b = {rate}$", model)
+    part.instance("Gaussian in three dimensions, tilted", tilted)
 
 # %% [markdown]
 # For each bound we claim a faster decay in $b$. The instances refute each such claim.
 
 # %%
-display(
-    first.control("Along the band the decay is not cubic.", E(lengthwise) <= 8 / (L**4 * b**3)),
-    second.control("Across the band the decay is not quintic.", E(crosswise) <= 8 / (L**2 * b**5)),
-    line.control("One more power is too many.", E(crosswise) <= 4 / (L * (b + L) ** 4)),
-)
+display(first.control("Along the band the decay is not cubic.", E(lengthwise) <= 8 / (L**4 * b**3)))
+display(second.control("Across the band the decay is not quintic.", E(crosswise) <= 8 / (L**2 * b**5)))
+display(line.control("One more power is too many.", E(crosswise) <= 4 / (L * (b + L) ** 4)))
 
 # %% [markdown]
 # ## The card
