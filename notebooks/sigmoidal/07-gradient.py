@@ -25,38 +25,30 @@ from verify.neuron import *
 # 2. If $W \ge 2/R$, and $\|q\|_w \ge \sqrt{\epsilon/\kappa}$ or $W \ge 2\|w^*\|_2$, then $G \ge c'\sqrt\epsilon\,\|q\|_w$.
 
 # %%
-L, R, tau, mu, xi, epsilon, kappa = sp.symbols("L R tau mu xi epsilon kappa", positive=True)
-c, c0 = sp.Symbol("c'", positive=True), sp.Symbol("c_0", positive=True)
+L, R, tau, mu, xi, epsilon, kappa, c, c0 = sp.symbols("L R tau mu xi epsilon kappa c' c_0", positive=True)
 w, target, x, y, sigma = Vector("w"), Vector("w^*"), RandomVector("x"), Random("y"), WithSlope("sigma")
 W, q_2, q_w = norm(w), norm(target - w), WeightedNorm(target - w, w)
 gradient, F_star = Gradient(w, sigma, x, y), Loss(target, sigma, x, y)
-G = dot(gradient, w - target)
+G, root = dot(gradient, w - target), sp.sqrt(epsilon)
 
 well_behaved, sigmoidal, budget = WellBehaved(x, L, R), Sigmoidal(sigma, tau, mu, xi), F_star <= epsilon
 kappa_is = sp.Eq(kappa, L**6 * R**6 * mu**3 * tau**4 / xi**2)
 basic = [well_behaved, sigmoidal, budget, R <= 1]
 standing = [*basic, L <= 1, tau <= 1, mu <= 1, xi >= 1, kappa_is]
-smallness, distance = L**2 * R**6 * tau**4 / xi**2, sp.sqrt(epsilon) * xi / (L * R**4 * tau**2)
+smallness, distance = L**2 * R**6 * tau**4 / xi**2, root * xi / (L * R**4 * tau**2)
 threshold, short, long = sp.sqrt(epsilon / kappa), W <= 2 / R, W >= 2 / R
-beyond = (q_w >= threshold) | (W >= 2 * norm(target))
+overshoots = W >= 2 * norm(target)
+beyond = (q_w >= threshold) | overshoots
 
-claim = Claim(
-    "dktz22/prop-15",
-    "The gradient of the plain loss inside a ball",
-    source="pdf",
-    page=9,
-    aliases=["prop-33"],
-    paper_uses=["lemma-34", "lemma-38", "lemma-40", "lemma-41"],
-)
+title = "The gradient of the plain loss inside a ball"
+lemmas = ["lemma-34", "lemma-38", "lemma-40", "lemma-41"]
+claim = Claim("dktz22/prop-15", title, source="pdf", page=9, aliases=["prop-33"], paper_uses=lemmas)
 
 
 def both_cases(prefix, small, **place):
     in_ball = [*standing, epsilon < 1, small <= c0 * smallness, W <= c * kappa / epsilon]
-    cases = {"1": ([short, q_2 >= distance / c], q_2), "2": ([long, beyond], q_w)}
-    return [
-        claim.part(prefix + name, in_ball + case, G >= c * sp.sqrt(epsilon) * gap, constants=[c, c0], **place)
-        for name, (case, gap) in cases.items()
-    ]
+    for name, case, gap in [("1", [short, q_2 >= distance / c], q_2), ("2", [long, beyond], q_w)]:
+        yield claim.part(prefix + name, in_ball + case, G >= c * root * gap, constants=[c, c0], **place)
 
 
 first, second = both_cases("", epsilon, under=["dktz22/prop-15"])
@@ -69,14 +61,10 @@ first, second = both_cases("", epsilon, under=["dktz22/prop-15"])
 # %% tags=["hide-input"]
 guess, truth = dot(w, x), dot(target, x)
 lever = sigma.slope(guess) * dot(w - target, x)
-I_1, I_2 = E((sigma(truth) - y) * lever), Signal(w, target, sigma, x)
-difference = (sigma(guess) - y) * lever - I_1.args[0]
-
-near = claim.supplement(
-    "near",
-    [*basic, short],
-    G >= q_2 * (tau**2 * L * R**3 * sp.Min(R * q_2, 2) / 96 - xi * sp.sqrt(2 * epsilon)),
-)
+push, noisy = (sigma(guess) - y) * lever, (sigma(truth) - y) * lever
+I_1, I_2 = E(noisy), Signal(w, target, sigma, x)
+strength = tau**2 * L * R**3 * sp.Min(R * q_2, 2) / 96
+near = claim.supplement("near", [*basic, short], G >= q_2 * (strength - xi * sp.sqrt(2 * epsilon)))
 
 
 def unfolded(so):
@@ -85,19 +73,15 @@ def unfolded(so):
 
 
 def split(so):
-    slope = unfolded(so)
-    so(Integrable(I_1.args[0]), "By Cauchy–Schwarz.", *basic[:2])
-    so(Integrable(difference), "A difference of two terms that have a mean.")
-    terms = so.lift(
-        sp.Eq((sigma(guess) - sigma(truth)) * lever, difference),
-        r"Split the residual at $\sigma(w^* \cdot x)$.",
-    )
-    return slope, so(sp.Eq(G, I_1 + I_2), "Equation (4).", slope, terms)
+    slope, clean = unfolded(so), (sigma(guess) - sigma(truth)) * lever
+    so(Integrable(noisy), "The noise has a mean, by Cauchy–Schwarz.", well_behaved, sigmoidal)
+    so(Integrable(push - noisy), "A difference of two terms that have a mean.")
+    terms = so.lift(sp.Eq(clean, push - noisy), r"Split the residual at $\sigma(w^* \cdot x)$.")
+    return so(sp.Eq(G, I_1 + I_2), "Equation (4).", slope, terms)
 
 
 so = proof_of(near)
-slope, total = split(so)
-display(slope, total)
+total = split(so)
 
 # %% [markdown]
 # We have [lower bounds for the signal](05-signal.ipynb) and, from [Lemma 34](04-noise-term.ipynb), upper bounds for the noise. Near the origin both are Euclidean.
@@ -106,44 +90,27 @@ display(slope, total)
 signal = so.use("dktz22/claim-37#near-origin", "The signal.", ...)
 squared = so.use("dktz22/lemma-34#euclidean", "The noise.", ...)
 noise = so(I_1 >= -xi * sp.sqrt(2 * epsilon) * q_2, "Take the root.", squared)
-display(signal, squared, noise, so.conclude("Add the two.", total, noise, signal))
+so.conclude("Add the two.", total, noise, signal)
 
 # %% [markdown]
 # Far from the origin both terms carry the factor $N = \xi/(L^2\mu^{3/2})$, because $\tau^2 L R^3 = N\sqrt\kappa$. That identity is the reason for the form of $\kappa$.
 
 # %% tags=["hide-input"]
-N = xi / (L**2 * mu ** sp.Rational(3, 2))
-d = sp.Symbol("D", nonnegative=True)
-
-
-def saturated(gap):
-    return sp.sqrt(kappa) * sp.Min(gap, 1 / (R * sp.sqrt(W)))
-
-
-far = claim.supplement("far", [*standing, long], G >= N * q_w * (saturated(q_w) / 12 - sp.sqrt(8 * epsilon)))
-
-
-def name_distance(so):
-    nonzero = so(sp.Ne(w, 0), "The weighted norm is defined.", long)
-    return nonzero, so.define(d, q_w, "The weighted distance.")
-
+N, d = xi / (L**2 * mu ** sp.Rational(3, 2)), sp.Symbol("D", nonnegative=True)
+saturated = sp.sqrt(kappa) * sp.Min(d, 1 / (R * sp.sqrt(W)))
+net = N * d * (saturated / 12 - sp.sqrt(8 * epsilon))
+far = claim.supplement("far", [*standing, long], G >= net.xreplace({d: q_w}))
 
 so = proof_of(far)
-nonzero, gap = name_distance(so)
-total = split(so)[1]
+nonzero = so(sp.Ne(w, 0), "The weighted norm is defined.", long)
+gap = so.define(d, q_w, "The weighted distance.")
+total = split(so)
 squared = so.use("dktz22/lemma-34#weighted", "The noise.", nonzero, ...)
 noise = so(I_1 >= -N * sp.sqrt(8 * epsilon) * d, "Take the root.", squared, gap)
 bound = so.use("dktz22/claim-37#far-out", "The signal.", ...)
 mirror = so(sp.Eq(WeightedNorm(w - target, w), d), "A norm is even.", nonzero, gap)
-signal = so(I_2 >= N * d * saturated(d) / 12, r"Insert $\kappa$.", bound, mirror, nonzero, kappa_is)
-display(
-    gap,
-    squared,
-    noise,
-    bound,
-    signal,
-    so.conclude("Add the two.", total, noise, signal, gap, nonzero),
-)
+signal = so(I_2 >= N * d * saturated / 12, r"Insert $\kappa$.", bound, mirror, nonzero, kappa_is)
+so.conclude("Add the two.", total, noise, signal, gap, nonzero)
 
 # %% [markdown]
 # ## Case 1
@@ -152,33 +119,18 @@ display(
 # We ask for a signal of $3\xi\sqrt\epsilon$, which takes $288 = 3 \cdot 96$ and $144 = 288/2$, and leaves $3 - \sqrt2 \ge 3/2$.
 
 # %% tags=["hide-input"]
-enough = [epsilon <= smallness / 144**2, short, q_2 >= 288 * distance]
-explicit_near = claim.supplement("explicit-1", basic + enough, G >= 3 * xi * sp.sqrt(epsilon) * q_2 / 2)
+ceiling, away = epsilon <= smallness / 144**2, q_2 >= 288 * distance
+explicit_near = claim.supplement("explicit-1", [*basic, ceiling, short, away], G >= 3 * xi * root * q_2 / 2)
 so = proof_of(explicit_near)
-wins = so(
-    tau**2 * L * R**3 * sp.Min(R * q_2, 2) / 96 >= 3 * xi * sp.sqrt(epsilon),
-    "One hypothesis for each entry of the minimum.",
-    *enough[::2],
-)
+wins = so(strength >= 3 * xi * root, "One hypothesis for each entry of the minimum.", ceiling, away)
 bound = so.use(near, "Signal against noise.", ...)
-display(wins, so.conclude("Subtract the noise.", bound, wins))
+so.conclude("Subtract the noise.", bound, wins)
 
 CONSTANTS = {c: sp.Rational(1, 10**4), c0: sp.Rational(1, 144**2)}
-
-
-def as_printed(so, explicit):
-    chosen = [so.define(symbol, value, "A universal constant.") for symbol, value in CONSTANTS.items()]
-    bound = so.use(explicit, "These constants meet its hypotheses.", ...)
-    if explicit is explicit_near:
-        premises = [xi >= 1]
-    else:
-        sizes = [long, L <= 1, mu <= 1, xi >= 1]
-        premises = [long, so((N >= 1) & (q_w >= 0), "By Remark 11.", *sizes)]
-    return *chosen, so.conclude("Its factor is at least $c'$.", bound, chosen[0], *premises)
-
-
 so = proof_of(first)
-display(*as_printed(so, explicit_near))
+chosen = so.let(CONSTANTS, "A universal constant.")
+bound = so.use(explicit_near, "These constants meet its hypotheses.", ...)
+so.conclude("Its factor is at least $c'$.", bound, chosen[0], xi >= 1)
 
 # %% [markdown]
 # ## Case 2, with a constant in the threshold
@@ -187,43 +139,25 @@ display(*as_printed(so, explicit_near))
 # the part of $q$ along $w$ is then at least $W/2$, and $W$ is at most $10^{-4}\kappa/\epsilon$. This is enough for the main theorem. Only [Claim 30](08a-regulariser.ipynb) needs the printed threshold.
 
 # %% tags=["hide-input"]
-ball = W <= kappa / (10**4 * epsilon)
-apart = (q_w >= 48 * threshold) | (W >= 2 * norm(target))
-explicit_far = claim.supplement(
-    "explicit-2", [*standing, long, ball, apart], G >= 9 * N * sp.sqrt(epsilon) * q_w / 8
-)
+ball, apart = W <= kappa / (10**4 * epsilon), (q_w >= 48 * threshold) | overshoots
+explicit_far = claim.supplement("explicit-2", [*standing, long, ball, apart], G >= 9 * N * root * q_w / 8)
 
 
 def either_branch(so, branches, multiple):
-    nonzero, gap = name_distance(so)
+    nonzero = so(sp.Ne(w, 0), "The weighted norm is defined.", long)
+    gap = so.define(d, q_w, "The weighted distance.")
     schwarz = so.apply("vector-cauchy-schwarz", "For $w^*$ and $w$.", ..., at={"u": target, "v": w})
-    overshoot = so(
-        sp.Implies(W >= 2 * norm(target), 2 * sp.sqrt(W) * q_w >= 1),
-        "Keep the part along $w$.",
-        schwarz,
-        nonzero,
-    )
-    outside = so(d >= multiple * threshold, "On either branch.", overshoot, branches, ball, gap, nonzero)
-    return nonzero, gap, overshoot, outside
+    past = so(sp.Implies(overshoots, 2 * sp.sqrt(W) * q_w >= 1), "Keep the part along $w$.", schwarz, nonzero)
+    outside = so(d >= multiple * threshold, "On either branch.", past, branches, ball, gap, nonzero)
+    return nonzero, gap, outside
 
 
 so = proof_of(explicit_far)
-nonzero, gap, overshoot, outside = either_branch(so, apart, 48)
-wins = so(
-    saturated(d) >= 48 * sp.sqrt(epsilon),
-    "The radius of the ball bounds the other entry.",
-    outside,
-    ball,
-    nonzero,
-    R <= 1,
-)
+nonzero, gap, outside = either_branch(so, apart, 48)
+why = "The radius of the ball bounds the other entry."
+wins = so(saturated >= 48 * root, why, outside, ball, nonzero, R <= 1)
 bound = so.use(far, "Signal against noise.", ...)
-display(
-    overshoot,
-    outside,
-    wins,
-    so.conclude("Subtract the noise.", bound, wins, gap, nonzero),
-)
+so.conclude("Subtract the noise.", bound, wins, gap, nonzero)
 
 # %% [markdown]
 # ## Case 2, with the printed threshold
@@ -242,32 +176,21 @@ display(
 lam, eta, theta = sp.symbols("lambda eta theta", positive=True)
 s, t, label, z, h, g = sp.symbols("s t ell z h g", real=True)
 delta = sp.Rational(1, 100)
-inner = 1 - delta
-
-
-def within(value, *conditions):
-    return sp.Piecewise((value, sp.And(*conditions)), (0, True))
+inner, quartic = 1 - delta, 4 * tau * xi * theta**3 / (27 * delta**2)
 
 
 def regions(t, z):
-    box, band = within(z**2, abs(t) <= inner, abs(z) <= delta), within(z**4, abs(t) <= 1)
-    return box, band, within(z**2 * sp.exp(-2 * mu * abs(t)), abs(t) > inner)
-
-
-quartic = 4 * tau * xi * theta**3 / (27 * delta**2)
+    box, band = on((abs(t) <= inner) & (abs(z) <= delta), z**2), on(abs(t) <= 1, z**4)
+    return box, band, on(abs(t) > inner, z**2 * sp.exp(-2 * mu * abs(t)))
 
 
 def balance(box, band, tail):
     return (1 - theta) * tau**2 * box - quartic * band - eta * xi**2 * tail / 2
 
 
-theta_is = sp.Eq(theta, eta * xi / (2 * tau))
-point = claim.supplement(
-    "one-point",
-    [sigmoidal, lam <= 1, theta_is, theta <= 1],
-    lam * (sigma(t) - label) * sigma.slope(t) * (t - s)
-    >= balance(*regions(t, lam * (t - s))) - (sigma(s) - label) ** 2 / (2 * eta),
-)
+theta_is, cost = sp.Eq(theta, eta * xi / (2 * tau)), (sigma(s) - label) ** 2 / (2 * eta)
+pointwise = lam * (sigma(t) - label) * sigma.slope(t) * (t - s) >= balance(*regions(t, lam * (t - s))) - cost
+point = claim.supplement("one-point", [sigmoidal, lam <= 1, theta_is, theta <= 1], pointwise)
 point
 
 # %% [markdown]
@@ -276,55 +199,33 @@ point
 # %% tags=["hide-input"]
 so = proof_of(point)
 rise = so.use("dktz22/claim-37#rise", "From the proof of Claim 37.", ...)
-values = {z: lam * (t - s), h: sigma(t) - sigma(s), g: sigma.slope(t)}
-named = [so.define(symbol, value, "For short.") for symbol, value in values.items()]
-monotone = so(h * z >= 0, r"$\sigma$ is non-decreasing.", rise, *named[:2])
-ceiling = so((g >= 0) & (g <= xi * sp.exp(-mu * abs(t))), "Definition 3.", sigmoidal, named[2])
-kept = h * g * z - eta * g**2 * z**2 / 2
+z_is, h_is, g_is = so.let({z: lam * (t - s), h: sigma(t) - sigma(s), g: sigma.slope(t)}, "For short.")
+monotone = so(h * z >= 0, r"$\sigma$ is non-decreasing.", rise, z_is, h_is)
+ceiling = so((g >= 0) & (g <= xi * sp.exp(-mu * abs(t))), "Definition 3.", sigmoidal, g_is)
 with so.suppose(abs(t) <= inner):
-    room = so(h * z >= tau * abs(z) * sp.Min(abs(z), delta), "The room to move.", rise, *named[:2], lam <= 1)
-    steep = so((g >= tau) & (g <= xi), "Definition 3.", sigmoidal, named[2])
-display(rise, monotone, ceiling, room, steep)
+    room = so(h * z >= tau * abs(z) * sp.Min(abs(z), delta), "The room to move.", rise, z_is, h_is, lam <= 1)
+    steep = so((g >= tau) & (g <= xi), "Definition 3.", sigmoidal, g_is)
 
 # %% [markdown]
 # By $|XY| \le X^2/(2\eta) + \eta Y^2/2$, the label costs $(\sigma(s) - \ell)^2/(2\eta)$, and leaves $hgz - \eta g^2z^2/2$. On the box that is positive. In the rest of the band it is negative only for a huge error,
 # and the factor $4/27$ is the largest value of $a^2(1 - a)$ for $a \ge 0$. In the tail only the noise counts.
 
 # %% tags=["hide-input"]
+kept = h * g * z - eta * g**2 * z**2 / 2
 with so.suppose(abs(t) <= inner):
-    factored = so(
-        kept >= tau * g * (abs(z) * sp.Min(abs(z), delta) - theta * z**2),
-        r"$\eta g \le 2\theta\tau$.",
-        room,
-        steep,
-        theta_is,
-    )
-    on_box = so(
-        sp.Implies(abs(z) <= delta, kept >= (1 - theta) * tau**2 * z**2),
-        r"$g \ge \tau$.",
-        factored,
-        steep,
-        theta <= 1,
-    )
-    cubic = so.check(
-        abs(z) * delta - theta * z**2 >= -quartic * z**4 / (tau * xi),
-        r"The bound on $a^2(1 - a)$, at $a = \delta/(\theta|z|)$.",
-    )
+    least = tau * g * (abs(z) * sp.Min(abs(z), delta) - theta * z**2)
+    factored = so(kept >= least, r"$\eta g \le 2\theta\tau$.", room, steep, theta_is)
+    positive = kept >= (1 - theta) * tau**2 * z**2
+    on_box = so(sp.Implies(abs(z) <= delta, positive), r"$g \ge \tau$.", factored, steep, theta <= 1)
+    why = r"The bound on $a^2(1 - a)$, at $a = \delta/(\theta|z|)$."
+    cubic = so.check(abs(z) * delta - theta * z**2 >= -quartic * z**4 / (tau * xi), why)
     on_band = so(sp.Implies(abs(z) > delta, kept >= -quartic * z**4), r"$g \le \xi$.", factored, steep, cubic)
-on_tail = so(
-    kept >= -eta * xi**2 * z**2 * sp.exp(-2 * mu * abs(t)) / 2, "Drop the signal.", monotone, ceiling
-)
+on_tail = so(kept >= -eta * (xi * z * sp.exp(-mu * abs(t))) ** 2 / 2, "Drop the signal.", monotone, ceiling)
 together = so(kept >= balance(*regions(t, z)), "Region by region.", on_box, on_band, on_tail)
-residual = sigma(s) - label
-paid = so(
-    (h + residual) * g * z >= balance(*regions(t, z)) - residual**2 / (2 * eta),
-    "Pay for the label.",
-    together,
-)
-shrunk_error = so(sp.Eq(values[z], z), "The name.", *named[:1])
-whole = so.rewrite(point.conclusion, [shrunk_error], "Insert the names.", paid, ...)
+paid = so((h + sigma(s) - label) * g * z >= balance(*regions(t, z)) - cost, "Pay for the label.", together)
+shrunk_error = so(sp.Eq(lam * (t - s), z), "The definition of $z$, read backwards.", z_is)
+whole = so.rewrite(pointwise, [shrunk_error], "Insert the names.", paid, ...)
 so.conclude("This is the statement.", whole)
-display(factored, on_box, cubic, on_band, on_tail, paid)
 
 # %% [markdown]
 # ### The three moments
@@ -336,58 +237,37 @@ display(factored, on_box, cubic, on_band, on_tail, paid)
 # %%
 k, v, n = sp.Rational(13, 5), Vector("v"), Vector("n")
 units = (1 / (L * R**3), L**6 / (96 * delta**2), L**4 * mu**3)
+rate, moments = sp.Symbol("mu", real=True), []
+for name, region in zip(("box", "band", "tail"), regions(guess, dot(v, x)), strict=True):
+    notation = rf"E_{{\mathrm{{{name}}}}}\left(#1\right)"
+    meaning = f"A moment of the error on the {name}, in our proof of Proposition 15."
+    mean = Definition(f"{name.title()}Moment", [v, w, x, rate], E(region.subs(mu, rate)), notation, meaning)
+    moments.append(mean(v, w, x, mu))
+scaled = [unit * mean for unit, mean in zip(units, moments, strict=True)]
 
 
 def margin(box, band, tail):
     return (1 - L**2 / 16) * box - 7 * L**2 * band / 100 - k * tail / 2
 
 
-rate = sp.Symbol("mu", real=True)
-MEANS = [
-    Definition(
-        f"{name.title()}Moment",
-        [v, w, x, rate],
-        E(region.subs(mu, rate)),
-        rf"E_{{\mathrm{{{name}}}}}\left(#1\right)",
-        f"A moment of the error on the {name}, in our proof of Proposition 15.",
-    )
-    for name, region in zip(("box", "band", "tail"), regions(guess, dot(v, x)), strict=True)
-]
-
-
-def moments(vector):
-    return [mean(vector, w, x, mu) for mean in MEANS]
-
-
-def in_units(means):
-    return [unit * mean for unit, mean in zip(units, means, strict=True)]
-
-
-gain, tiny = 1 / k + sp.Rational(1, 300), sp.sqrt(W) * WeightedNorm(v, w) <= delta
-three = claim.supplement(
-    "three-moments",
-    [well_behaved, L <= 1, R <= 1, long, tiny],
-    margin(*in_units(moments(v))) >= gain * WeightedNorm(v, w) ** 2,
-)
+gain, v_w = 1 / k + sp.Rational(1, 300), WeightedNorm(v, w)
+tiny, ahead = sp.sqrt(W) * v_w <= delta, margin(*scaled) >= gain * v_w**2
+three = claim.supplement("three-moments", [well_behaved, L <= 1, R <= 1, long, tiny], ahead)
 three
 
 # %% [markdown]
 # Write $v = \alpha w + \beta n$, with $n$ a unit vector across $w$. Then $W^{1/2}\|v\|_w = |\alpha| + \beta$. Two bounds on the exponential will serve for the tail.
 
 # %% tags=["hide-input"]
-alpha, beta = sp.Symbol("alpha", real=True), sp.Symbol("beta", nonnegative=True)
+alpha, beta, rest = sp.Symbol("alpha", real=True), sp.Symbol("beta", nonnegative=True), across(v, w)
 so = proof_of(three)
-nonzero = so(sp.Ne(w, 0), "It has a direction.", long)
-parts = [
-    so.define(alpha, dot(v, w) / W**2, "Along $w$."),
-    so.define(beta, norm(across(v, w)), "Across $w$."),
-]
-size = so(sp.Eq(sp.sqrt(W) * WeightedNorm(v, w), abs(alpha) + beta), "Definition 10.", *parts, nonzero)
+nonzero = so(sp.Ne(w, 0), "$w$ has a direction.", long)
+parts = so.let({alpha: dot(v, w) / W**2, beta: norm(rest)}, "The coordinates along $w$ and across it.")
+size = so(sp.Eq(sp.sqrt(W) * v_w, abs(alpha) + beta), "Definition 10.", parts, nonzero)
 small = so(abs(alpha) + beta <= delta, "By hypothesis.", size, tiny)
 decay = sp.exp(-2 * mu * inner)
 taylor = so.check(decay * (1 + 2 * mu * inner + 2 * (mu * inner) ** 2) <= 1, "Three terms of the series.")
 peak = so.check(64 * mu**2 * decay <= 9, r"$ae^{-a} \le 1/e$.")
-display(*parts, size, taylor, peak)
 
 # %% [markdown]
 # If $\beta > 0$, we integrate over the plane of $n$ and $w$. On the box the density is at least $L$, and everywhere it is at most $e^{-L|n \cdot x|}/L$. The regions are symmetric, so the cross terms cancel.
@@ -395,93 +275,58 @@ display(*parts, size, taylor, peak)
 
 # %% tags=["hide-input"]
 e = Vector("e")
-display(so.define(e, w / W, "The direction of $w$."))
+so.define(e, w / W, "The direction of $w$.")
 height, sideways = dot(e, x), dot(n, x)
-wins = margin(*(W * mean for mean in in_units(moments(v)))) >= gain * (abs(alpha) + beta) ** 2
+wins = margin(*(W * mean for mean in scaled)) >= gain * (abs(alpha) + beta) ** 2
 
 
-def total_mass(so, over, bound, using):
-    cube = so.floor(
-        within(1, *(abs(form) <= R for form in over)), "The floor of the density.", *using, ..., over=over
-    )
-    return so(bound, "A probability is at most 1.", cube, nonzero)
+def total_mass(so, over, bound, *facts):
+    cube = on(sp.And(*(abs(form) <= R for form in over)))
+    mass = so.floor(cube, "The floor of the density.", facts, nonzero, ..., over=over)
+    return so(bound, "A probability is at most 1.", mass, nonzero)
 
 
 def integrate(frame, over, z, roof, mass, forms, *further):
     """The three means, from the coordinates `over` in which `frame` writes v."""
-    box, band, tail = regions(W * height, z)
-    core = within(z**2, abs(W * height) <= inner, *(abs(form) <= R for form in over[:-1]))
-    around = {"over": over, "using": [frame, nonzero]}
-    integrals = [
-        [
-            so.floor(core, "The floor.", **around),
-            so.lift(
-                box >= core,
-                r"There $|z| \le |\alpha| + \beta \le \delta$.",
-                small,
-                nonzero,
-                R <= 1,
-                well_behaved,
-            ),
-        ],
-        [so.envelope(band, "The envelope.", below=roof, **around), small, L <= 1],
-        [so.envelope(tail, "The envelope.", below=roof, **around), taylor, peak],
-    ]
-    equation = so(
-        next(each for each in sp.And.make_args(frame.relation) if each.has(v)), "The coordinates.", frame
-    )
-    bounds = []
-    for compare, unit, own, mean, form, facts in zip(
-        (sp.Ge, sp.Le, sp.Le), units, (box, band, tail), moments(v), forms, integrals, strict=True
-    ):
-        local = so(compare(W * unit * E(own), form), "Simplify.", *facts, nonzero)
-        bounds.append(
-            so.rewrite(compare(W * unit * mean, form), [equation], "In terms of $v$.", local, nonzero, ...)
-        )
-    full = total_mass(so, over, mass, [frame, nonzero])
-    narrow = so(
-        margin(*forms) >= wins.rhs, "A quadratic form in two variables.", full, L <= 1, R <= 1, *further
-    )
-    last = so(wins, "Insert the three bounds.", *bounds, narrow, L <= 1)
-    return *(facts[0] for facts in integrals), *bounds, full, narrow, last
+    box, band, tail = terms = regions(W * height, z)
+    core = on(sp.And(abs(W * height) <= inner, *(abs(form) <= R for form in over[:-1])), z**2)
+    on_core = so.floor(core, "The floor of the density.", frame, nonzero, ..., over=over)
+    why = r"There $|z| \le |\alpha| + \beta \le \delta$."
+    in_box = so.lift(box >= core, why, small, nonzero, R <= 1, well_behaved)
+    on_band = so.envelope(band, "The envelope, on the band.", frame, nonzero, ..., over=over, below=roof)
+    on_tail = so.envelope(tail, "The envelope, on the tail.", frame, nonzero, ..., over=over, below=roof)
+    (written,) = (fact for fact in sp.And.make_args(frame.relation) if fact.has(v))
+    coordinates, bounds = so(written, "The coordinates of $v$.", frame), []
+    integrals = [(sp.Ge, on_core, in_box), (sp.Le, on_band, small, L <= 1), (sp.Le, on_tail, taylor, peak)]
+    for i, (compare, *facts) in enumerate(integrals):
+        local = so(compare(W * units[i] * E(terms[i]), forms[i]), "Simplify the integral.", facts, nonzero)
+        bound = compare(W * scaled[i], forms[i])
+        bounds.append(so.rewrite(bound, [coordinates], "In terms of $v$.", local, nonzero, ...))
+    full = total_mass(so, over, mass, frame)
+    narrow = so(margin(*forms) >= wins.rhs, "Compare two quadratic forms.", full, L <= 1, R <= 1, further)
+    return so(wins, "Insert the three bounds.", bounds, narrow, L <= 1)
 
 
-with so.suppose(sp.Ne(across(v, w), 0)):
+with so.suppose(sp.Ne(rest, 0)):
     in_plane = Exists(n, sp.Eq(norm(n), 1) & sp.Eq(dot(n, w), 0) & sp.Eq(v, alpha * w + beta * n))
-    exists = so.exhibit(
-        in_plane, across(v, w) / norm(across(v, w)), "Scale the part across $w$.", nonzero, ...
-    )
-    plane = integrate(
-        so.obtain(n, exists, "That direction."),
-        [sideways, height],
-        alpha * W * height + beta * sideways,
-        lambda s, t: sp.exp(-L * abs(s)) / L,
-        4 * L * R**2 <= 1,
-        [
-            4 * (inner**3 * alpha**2 / R**2 + inner * beta**2) / 3,
-            beta**2 + alpha**2 / 100,
-            L**2 * alpha**2 + 9 * beta**2 / 16,
-        ],
-    )
-display(*plane)
+    exists = so.exhibit(in_plane, rest / norm(rest), "Scale the part across $w$.", nonzero, ...)
+    frame = so.obtain(n, exists, "That direction.")
+    error, roof = alpha * W * height + beta * sideways, sp.Lambda((s, t), sp.exp(-L * abs(s)) / L)
+    box_form = 4 * (inner**3 * alpha**2 / R**2 + inner * beta**2) / 3
+    forms = [box_form, beta**2 + alpha**2 / 100, L**2 * alpha**2 + 9 * beta**2 / 16]
+    plane = integrate(frame, [sideways, height], error, roof, 4 * L * R**2 <= 1, forms)
 
 # %% [markdown]
 # If $\beta = 0$, as it must be in dimension 1, the line of $w$ is enough. There $2LR \le 1$.
 
 # %% tags=["hide-input"]
-with so.suppose(sp.Eq(across(v, w), 0)):
-    on_line = so(sp.Eq(v, alpha * w), "Nothing lies across $w$.", *parts, nonzero)
-    line = integrate(
-        on_line,
-        [height],
-        alpha * W * height,
-        lambda t: 1 / L,
-        2 * L * R <= 1,
-        [2 * inner**3 * alpha**2 / (3 * R**3), alpha**2 / 100, L**3 * alpha**2 / 2],
-        so(sp.Eq(beta, 0), "This case.", parts[1], nonzero),
-    )
-either = so(wins, "In either case.", plane[-1], line[-1])
-display(*line, so.conclude("Divide by $W$.", either, size, nonzero))
+with so.suppose(sp.Eq(rest, 0)):
+    frame = so(sp.Eq(v, alpha * w), "Nothing lies across $w$.", parts, nonzero)
+    parallel = so(sp.Eq(beta, 0), r"The definition of $\beta$.", parts[1], nonzero)
+    forms = [2 * inner**3 * alpha**2 / (3 * R**3), alpha**2 / 100, L**3 * alpha**2 / 2]
+    line = integrate(frame, [height], alpha * W * height, lambda t: 1 / L, 2 * L * R <= 1, forms, parallel)
+either = so(wins, "In either case.", plane, line)
+so.conclude("Divide by $W$.", either, size, nonzero)
 
 # %% [markdown]
 # ### Putting them together
@@ -489,27 +334,22 @@ display(*line, so.conclude("Divide by $W$.", either, size, nonzero))
 # Shrink $q$ onto the threshold, so that $v = \lambda q$ has $\|v\|_w^2 = \epsilon/\kappa$. Inside the ball $W^{1/2}\|v\|_w \le \delta$, so the three moments apply.
 
 # %% tags=["hide-input"]
-literal = claim.supplement(
-    "printed-threshold", [*standing, long, ball, beyond], G >= N * sp.sqrt(epsilon) * q_w / 300
-)
+literal = claim.supplement("printed-threshold", [*standing, long, ball, beyond], G >= N * root * q_w / 300)
 so = proof_of(literal)
-nonzero, gap, overshoot, outside = either_branch(so, beyond, 1)
+nonzero, gap, outside = either_branch(so, beyond, 1)
 shrink = so.define(lam, threshold / d, "The factor.")
 shorter = so(lam <= 1, "By the threshold.", shrink, outside)
 shrunk = lam * (w - target)
-scaled = so(sp.Eq(WeightedNorm(shrunk, w), lam * q_w), "A norm is homogeneous.", nonzero)
-onto = so(
-    sp.Eq(WeightedNorm(shrunk, w), threshold), r"Insert $\lambda$.", scaled, shrink, gap, outside, nonzero
-)
+length = WeightedNorm(shrunk, w)
+homogeneous = so(sp.Eq(length, lam * q_w), "A norm is homogeneous.", nonzero)
+onto = so(sp.Eq(length, threshold), r"Insert $\lambda$.", homogeneous, shrink, gap, outside, nonzero)
 fits = so(tiny.subs(v, shrunk), "By the radius of the ball.", onto, ball, nonzero)
 
-apart_from = so(sp.Ne(w - target, 0), "Its norm is positive.", gap, outside, nonzero)
-fourth = dot((w - target) / norm(w - target), x) ** 4
-finite = so.envelope(fourth, "The law has fourth moments.", apart_from, ...)
-below = regions(guess, dot(shrunk, x))[1] <= lam**4 * norm(w - target) ** 4 * fourth
-so.lift(below, "So the mean over the band exists.", apart_from)
+distinct = so(sp.Ne(w - target, 0), "Its norm is positive.", gap, outside, nonzero)
+fourth, terms = dot((w - target) / norm(w - target), x) ** 4, regions(guess, dot(shrunk, x))
+so.envelope(fourth, "The law has fourth moments.", distinct, ...)
+so.lift(terms[1] <= lam**4 * norm(w - target) ** 4 * fourth, "So the mean over the band exists.", distinct)
 weighed = so.use(three, "The three moments.", fits, ..., at={v: shrunk})
-display(outside, shrink, onto, fits, weighed)
 
 # %% [markdown]
 # Choose $\eta = k\kappa/(\tau^2LR^3)$. Two facts about the parameters make $\theta$ small: $2LR \le 1$, and Definition 3 at
@@ -517,16 +357,15 @@ display(outside, shrink, onto, fits, weighed)
 
 # %% tags=["hide-input"]
 U = tau**2 * L * R**3
-mass = total_mass(so, [dot(w / W, x)], 2 * L * R <= 1, [nonzero])
+mass = total_mass(so, [dot(w / W, x)], 2 * L * R <= 1)
 at_one = so((tau <= sigma.slope(1)) & (sigma.slope(1) <= xi * sp.exp(-mu)), "Definition 3.", sigmoidal)
 peak = so.check(8 * mu * sp.exp(-mu) <= 3, r"$ae^{-a} \le 1/e$.")
 ratio = so(8 * mu * tau <= 3 * xi, "Combine the two.", at_one, peak)
 weight = so.define(eta, k * L**5 * R**3 * mu**3 * tau**2 / xi**2, "The weight.")
 share = so.define(theta, theta_is.rhs, "The share that it costs.")
 sizes = [weight, share, mass, ratio, mu <= 1]
-loss = so(theta <= L**2 / 16, r"$\frac{13}{10} \cdot \frac38 \cdot \frac18 \le \frac1{16}$.", *sizes)
-price = so(quartic <= 7 * L**2 * U * units[1] / 100, "By the same two facts.", *sizes)
-display(mass, ratio, weight, share, loss, price)
+loss = so(theta <= L**2 / 16, r"$\frac{13}{10} \cdot \frac38 \cdot \frac18 \le \frac1{16}$.", sizes)
+price = so(quartic <= 7 * L**2 * U * units[1] / 100, "By the same two facts.", sizes)
 
 # %% [markdown]
 # Take the mean of the bound at one point. The labels cost $F(w^*)/\eta$, which uses up the $1/k$ of the three moments and leaves $1/300$.
@@ -536,44 +375,32 @@ partial = so(theta <= 1, r"Since $L \le 1$.", loss, L <= 1)
 slope, at = unfolded(so), {t: guess, s: truth, label: y}
 with so.at_an_outcome():
     everywhere = so.use(point, "At each outcome.", shorter, partial, ..., at=at)
-averaged = so.lift(
-    lam * (sigma(guess) - y) * lever
-    >= balance(*regions(guess, dot(shrunk, x))) - (sigma(truth) - y) ** 2 / (2 * eta),
-    "Take the mean.",
-    everywhere,
-    well_behaved,
-)
-means = moments(shrunk)
-named = [so.unfold(mean, "", ...) for mean in means]
-signs = so((means[0] >= 0) & (means[1] >= 0), "Means of even powers.", *named[:2])
-B, M = sp.symbols("B M", real=True)
-sums = [
-    so.define(B, balance(*means), "What the regions give."),
-    so.define(M, margin(*in_units(means)), "Their margin."),
-]
-total = so(lam * G >= B - F_star / eta, "In those names.", averaged, slope, *named, sums[0])
-terms = so(B >= U * M, "Compare the coefficients.", *sums, signs, loss, price, weight)
-earned = so(M >= gain * epsilon / kappa, "The three moments.", sums[1], weighed, onto)
+averaged = so.lift(lam * push >= balance(*terms) - cost.subs(at), "Take the mean.", everywhere, well_behaved)
+means, (B, M) = [mean.subs(v, shrunk) for mean in moments], sp.symbols("B M", real=True)
+named = [so.unfold(mean, "By definition.", ...) for mean in means]
+signs = so((means[0] >= 0) & (means[1] >= 0), "Means of even powers.", named[:2])
+B_is = so.define(B, balance(*means), "What the regions give.")
+M_is = so.define(M, margin(*scaled).subs(v, shrunk), "Their margin.")
+total = so(lam * G >= B - F_star / eta, "In those names.", averaged, slope, named, B_is)
+compared = so(B >= U * M, "Compare the coefficients.", B_is, M_is, signs, loss, price, weight)
+earned = so(M >= gain * epsilon / kappa, "The three moments.", M_is, weighed, onto)
 labels = so(F_star / eta <= U * epsilon / (k * kappa), r"$F(w^*) \le \epsilon$.", weight, kappa_is, budget)
-left = so(lam * G >= U * epsilon / (300 * kappa), "What is left.", total, terms, earned, labels)
+left = so(lam * G >= U * epsilon / (300 * kappa), "What is left.", total, compared, earned, labels)
 grown = so(G >= U * threshold * d / 300, r"Divide by $\lambda$.", left, shrink, outside)
-display(
-    *sums,
-    total,
-    terms,
-    earned,
-    labels,
-    left,
-    grown,
-    so.conclude(r"$\tau^2LR^3 = N\sqrt\kappa$.", grown, gap, kappa_is, nonzero),
-)
+so.conclude(r"$\tau^2LR^3 = N\sqrt\kappa$.", grown, gap, kappa_is, nonzero)
 
 # %% [markdown]
 # This proves the second case as printed. It needs no condition on $\epsilon$ beyond $2/R \le W \le c'\kappa/\epsilon$.
 
 # %% tags=["hide-input"]
-so = proof_of(second)
-display(*as_printed(so, literal))
+def as_printed(so):
+    chosen = so.let(CONSTANTS, "A universal constant.")
+    bound = so.use(literal, "These constants meet its hypotheses.", ...)
+    signs = so((N >= 1) & (q_w >= 0), "By Remark 11.", long, L <= 1, mu <= 1, xi >= 1)
+    so.conclude("Its factor is at least $c'$.", bound, chosen[0], long, signs)
+
+
+as_printed(proof_of(second))
 
 # %% [markdown]
 # ## The restatement
@@ -581,49 +408,32 @@ display(*as_printed(so, literal))
 # The appendix restates the proposition as Proposition 33 (p. 22), and there asks that $F(w^*)$, not $\epsilon$, be below a small multiple of $L^2R^6\tau^4/\xi^2$.
 # This is surely a slip of the pen: the text announces a restatement, and its proof uses that $\epsilon$ is small (pp. 29 and 30).
 # The paper also writes $F(w^*)$ for $\epsilon$ elsewhere (pp. 19 and 31), and if the two are equal, so are the two wordings.
-# Case 2 holds in either wording. **Case 1 does not, so cite the wording of p. 9.**
+# Case 2 holds in either wording, by the same proof. **Case 1 does not, so cite the wording of p. 9.**
 #
 # With clean labels $F(w^*) = 0$, so the wording allows $\epsilon = 1/4$, and promises $G \ge c'\|q\|_2/2$ however flat the activation.
 # Take $\sigma = \tau r$, for the ramp $r$ and $\tau < \min(c', 1)/4$. At $w = 0$ it gives $G \le \tau^2\|q\|_2$, for any well-behaved law.
 
 # %% tags=["hide-input"]
 restated_first, restated_second = both_cases("restated-", F_star, under=["dktz22/prop-33"], page=22)
-so = proof_of(restated_second)
-as_printed(so, literal)
+as_printed(steps_of(restated_second))
 
 x1, x2 = sp.symbols("x_1 x_2", real=True)
-ramp, half = activation("ramp"), sp.S.Half
+ramp, half, unit = activation("ramp"), sp.S.Half, sp.Eq(norm(n), 1)
 on_disk = {x: Disk(x1, x2), L: sp.Rational(1, 13), R: 1}
-flat = restated_first.witness(
-    "Clean labels from a flat ramp, and a distant target.",
-    given=[well_behaved, L <= 1, R <= 1, sp.Eq(norm(n), 1)],
-    model=on_disk | {n: [0, 1]},
-    values={
-        tau: c / (4 + 4 * c),
-        mu: 1,
-        xi: 1,
-        epsilon: half / 2,
-        kappa: kappa_is.rhs,
-        d: distance / c,
-        sigma: (sp.Lambda(t, tau * ramp.symbolic(t)), sp.Lambda(t, tau * ramp.symbolic_slope(t))),
-        w: 0,
-        target: d * n,
-        y: sigma(truth),
-    },
-)
-so = proof_of(flat)
+flat_ramp = sp.Lambda(t, tau * ramp.symbolic(t)), sp.Lambda(t, tau * ramp.symbolic_slope(t))
+values = {tau: c / (4 + 4 * c), mu: 1, xi: 1, epsilon: half / 2, kappa: kappa_is.rhs, d: distance / c}
+values |= {sigma: flat_ramp, w: 0, target: d * n, y: sigma(truth)}
+why, given = "Clean labels from a flat ramp, and a distant target.", [well_behaved, L <= 1, R <= 1, unit]
+so = proof_of(restated_first.witness(why, given=given, model=on_disk | {n: [0, 1]}, values=values))
 slope = so.unfold(gradient, "The gradient, in the direction $q$.", ..., along=w - target)
-below = (sigma(guess) - y) * lever <= tau**2 * d * (1 + sideways**2) / 2
+below = push <= tau**2 * d * (1 + sideways**2) / 2
 mean = so.lift(below, r"$|r| \le 1$, and $2|a| \le 1 + a^2$.", well_behaved)
-weak = so(G <= tau**2 * q_2, "The law is isotropic.", slope, mean, well_behaved, sp.Eq(norm(n), 1))
-display(mean, weak, so.refute("", weak, ...))
-forward = so.lift((sigma(guess) - y) * lever >= 0, "The ramp is odd.")
+weak = so(G <= tau**2 * q_2, "The law is isotropic.", slope, mean, well_behaved, unit)
+so.refute(r"The hypotheses hold, and $\tau^2 < c'/2$.", weak, ...)
+forward = so.lift(push >= 0, "For the control: the ramp is odd.")
 restated_first.control("The gradient still points at the target.", G >= 0, using=[slope, forward])
-restated_first.fault(
-    "reading",
-    "a statement omits that ε has to be small",
-    r"Proposition 33 asks only for a small $F(w^*)$. With $\epsilon$ small, as in Proposition 15, it holds.",
-)
+fix = r"Proposition 33 asks only for a small $F(w^*)$. With $\epsilon$ small, as in Proposition 15, it holds."
+restated_first.fault("reading", "a statement omits that ε has to be small", fix)
 
 # %% [markdown]
 # ## The numerical check
@@ -645,27 +455,17 @@ def worst_labels(setting, weights, best):
 
 
 edge = worst_labels(PLANE, [0, 4], [-sp.Rational(1, 400), 4 - sp.Rational(1, 250)])
-upright = PLANE | {x: Gaussian(x1)}
-cases = {
-    "$w = 1$, $w^* = 11/10$": (
-        worst_labels(upright, [1], [sp.Rational(11, 10)]),
-        [near, explicit_near, first],
-    ),
-    "$w = 0$, $w^* = 1$": (worst_labels(LINE, [0], [1]), [near, explicit_near, first]),
-    "$w = 3$, $w^* = 4$": (worst_labels(upright, [3], [4]), [far, explicit_far, restated_second]),
-    "$w = (0, 4)$, just beyond the threshold": (edge, [literal, second]),
-    "$w = 4$, $w^* = 1$": (
-        worst_labels(LINE, [4], [1]),
-        [far, explicit_far, literal, restated_second, second],
-    ),
-}
-rows = []
-for name, (values, checked) in cases.items():
+upright, rows = PLANE | {x: Gaussian(x1)}, []
+for name, values, *checked in [
+    ("$w = 1$, $w^* = 11/10$", worst_labels(upright, [1], [sp.Rational(11, 10)]), near, explicit_near, first),
+    ("$w = 0$, $w^* = 1$", worst_labels(LINE, [0], [1]), near, explicit_near, first),
+    ("$w = 3$, $w^* = 4$", worst_labels(upright, [3], [4]), far, explicit_far, restated_second),
+    ("$w = (0, 4)$, just beyond the threshold", edge, literal, second),
+    ("$w = 4$, $w^* = 1$", worst_labels(LINE, [4], [1]), far, explicit_far, literal, restated_second, second),
+]:
     for part in checked:
         part.instance(f"Gaussian, ramp, worst labels, {name}", values)
-    rows.append(
-        [name, *(Enclosure.of(evaluate(side, values | CONSTANTS)) for side in checked[-1].conclusion.args)]
-    )
+    rows.append([name, *enclosures(values | CONSTANTS, *checked[-1].conclusion.args)])
 table(["Case", "$G$", "Bound"], rows, digits=5)
 
 # %% [markdown]
@@ -700,32 +500,20 @@ control
 
 # %% tags=["hide-input"]
 tight = worst_labels(PLANE | on_disk | {mu: delta, xi: 1 + 2 * delta}, [0, half / 2], [0, half])
-first.fault(
-    "constant", "the mean square residual is taken to be F, not 2F", r"The lost $\sqrt2$ fits within $c'$."
+why = r"The noise bound on p. 27 lacks a factor $\sqrt2$; it fails for the ramp on the disc."
+display(first.faulty_step(I_1 >= -root * xi * q_2, why, 27, at=tight, given=basic))
+cause = "the mean square residual is taken to be F, not 2F"
+first.fault("constant", cause, r"The lost $\sqrt2$ fits within $c'$.")
+
+why = (
+    r"The proof assumes a distance of $8192\sqrt8\sqrt{\epsilon/\kappa}$, where the statement has "
+    r"$\sqrt{\epsilon/\kappa}$."
 )
-display(
-    first.faulty_step(
-        I_1 >= -sp.sqrt(epsilon) * xi * q_2,
-        r"The noise bound on p. 27 lacks a factor $\sqrt2$; it fails for the ramp on the disc.",
-        27,
-        at=tight,
-        given=basic,
-    )
-)
+cause = "Proposition 15's proof assumes a larger distance than its statement"
+at = {key: edge[key] for key in (w, target, epsilon, kappa)}
 for part in (second, restated_second):
-    part.fault(
-        "constant",
-        "Proposition 15's proof assumes a larger distance than its statement",
-        "The case holds at the stated distance, by a finer proof.",
-    )
-    slip = part.faulty_step(
-        q_w >= 8192 * sp.sqrt(8) * threshold,
-        r"The proof assumes a distance of $8192\sqrt8\sqrt{\epsilon/\kappa}$, where the statement has "
-        r"$\sqrt{\epsilon/\kappa}$.",
-        26,
-        at={key: edge[key] for key in (w, target, epsilon, kappa)},
-        given=[q_w >= threshold],
-    )
+    part.fault("constant", cause, "The case holds at the stated distance, by a finer proof.")
+    slip = part.faulty_step(q_w >= 8192 * sp.sqrt(8) * threshold, why, 26, at=at, given=[q_w >= threshold])
 slip
 
 # %% [markdown]
@@ -738,37 +526,24 @@ slip
 nodes, masses = np.polynomial.legendre.leggauss(200)
 across_grid, along_grid = 8 * nodes[:, None], nodes[None, :] / 4
 density = np.outer(8 * masses, masses / 4) * np.exp(-(across_grid**2 + along_grid**2) / 2) / (2 * np.pi)
-distances, root = np.geomspace(1e-8, 10, 300), float(step)
+distances, inputs = np.geomspace(1e-8, 10, 300), 4 * along_grid
 
 fig, ax = figure()
-for name, direction, style in [
-    ("$q$ across $w$", 2 * across_grid, "-"),
-    ("$q$ along $w$", 8 * along_grid, "-."),
-]:
-    pull = np.sqrt(2 * np.sum(density * direction**2)) * root
-    pushes = [
-        np.sum(density * (4 * along_grid - ramp(4 * along_grid - size * direction)) * direction)
-        for size in distances
-    ]
-    ax.plot(distances, (np.array(pushes) - pull) / root, style, label=f"worst labels, {name}")
-start = float(threshold.subs({epsilon: level, kappa: edge[kappa]}))
+for name, direction, style in [("across", 2 * across_grid, "-"), ("along", 8 * along_grid, "-.")]:
+    pull = np.sqrt(2 * np.sum(density * direction**2))
+    pushes = [np.sum(density * (inputs - ramp(inputs - size * direction)) * direction) for size in distances]
+    ax.plot(distances, np.array(pushes) / float(step) - pull, style, label=f"worst labels, $q$ {name} $w$")
+start, factor = float(evaluate(threshold, edge)), float(evaluate(9 * N / 8, edge))
 ax.plot([start, 10], [float(CONSTANTS[c])] * 2, "--", color=COLORS[2], label="Proposition 15, case 2")
-ax.plot(
-    [48 * start, 10],
-    [float(9 * N.subs({key: PLANE[key] for key in (L, mu, xi)}) / 8)] * 2,
-    ":",
-    color=COLORS[3],
-    label="part explicit-2",
-)
-ax.set_xscale("log")
+ax.plot([48 * start, 10], [factor] * 2, ":", color=COLORS[3], label="part explicit-2")
 ax.set_yscale("symlog", linthresh=1)
-ax.set(ylim=(-3, 1e7), xlabel=r"$\|q\|_w$", ylabel=r"$G\,/\,(\sqrt{\epsilon}\,\|q\|_w)$")
+ax.set(xscale="log", ylim=(-3, 1e7), xlabel=r"$\|q\|_w$", ylabel=r"$G\,/\,(\sqrt{\epsilon}\,\|q\|_w)$")
 ax.legend()
-show(
-    fig,
+alt = (
     "The worst-case gradient is negative only for distances below about 4e-7, and lies far above both "
-    "bounds where they apply.",
+    "bounds where they apply."
 )
+show(fig, alt)
 
 # %% [markdown]
 # ## The card
@@ -795,10 +570,6 @@ with exploring():
     require(current != optimum and noise > 0, "w has to differ from w*, and the noise to be positive.")
     vectors = ([sp.Rational(str(entry)) for entry in vector] for vector in (current, optimum))
     values = worst_labels(PLANE | {epsilon: sp.Rational(str(noise))}, *vectors)
-    table(
-        ["Signal", "Noise", "$G$"],
-        [[Enclosure.of(evaluate(term, values)) for term in (I_2, I_1, G)]],
-        digits=5,
-    )
+    table(["Signal", "Noise", "$G$"], [enclosures(values, I_2, I_1, G)], digits=5)
     (second if np.hypot(*current) >= 2 else first).require(values)
     print("Proposition 15 applies.")
