@@ -2,10 +2,13 @@
 
 import json
 import re
+import subprocess
+import sys
 
 import jupytext
 import pytest
 
+import verify.neuron
 from verify.ledger.project import Project
 from verify.render.status import counts
 from verify.render.words import is_ours
@@ -75,6 +78,20 @@ def test_each_notebook_equals_its_text_twin(project):
         assert cells(path.with_suffix(".py")) == cells(path), (
             f"{path} differs from its twin: run make refresh"
         )
+
+
+def test_no_chapter_has_an_undefined_name_behind_its_star_imports(project, tmp_path):
+    for path in project.selected:
+        code = path.with_suffix(".py").read_text(encoding="utf-8")
+        for package in (verify, verify.neuron):
+            names = ", ".join(package.__all__)
+            code = code.replace(
+                f"from {package.__name__} import *", f"from {package.__name__} import {names}"
+            )
+        (tmp_path / f"{path.parent.name}-{path.stem}.py").write_text(code, encoding="utf-8")
+    command = [sys.executable, "-m", "ruff", "check", "--isolated", "--select", "F403,F821", tmp_path]
+    found = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert found.returncode == 0, found.stdout + found.stderr
 
 
 def test_with_deps_adds_what_a_claim_rests_on():

@@ -47,7 +47,7 @@ def _prepare_for(path: Path) -> None:
             library = import_module("verify.logic.library")
             for name in library.names():
                 library.theorem(name)
-    if b"recall(" in content:
+    if b"recall(" in content or b"so.use(" in content:
         # The notebook reads them again, and parses only those that have changed.
         Companion.at(path.parent)
 

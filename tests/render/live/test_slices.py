@@ -95,6 +95,8 @@ def sliced(earlier, cell):
     [
         ("from m import a, b\nc = a\nd = b", "c", ["from m import a", "c = a"]),
         ("from m import *\nc = 1", "d", ["from m import *"]),
+        ("from verify import *\nc = 1", "E", ["from verify import E"]),
+        ("from verify.neuron import *\nc = 1", "Loss", ["from verify.neuron import Loss"]),
         ("a = 1\na = 2", "a", ["a = 2"]),
         ("a = 1", "a = 2\nprint(a)", []),
         ("a = 1", "a = a + 1", ["a = 1"]),

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from copy import copy
 from pathlib import Path
 
-from verify.ledger.notebooks import text_of
+import verify
+from verify.ledger.notebooks import PACKAGE, text_of
 from verify.render.live.effects import Effects, effects_of
 
 TAG = "parameters"
@@ -109,9 +110,22 @@ def _statements(cell: str) -> Iterator[ast.stmt]:
     """An import is split by name, so that `expect` does not bring Matplotlib with `figure`."""
     for statement in parsed(cell).body:
         if isinstance(statement, ast.Import | ast.ImportFrom):
-            for alias in statement.names:
+            for alias in _public_names(statement) or statement.names:
                 single = copy(statement)
                 single.names = [alias]
                 yield single
         else:
             yield statement
+
+
+def _public_names(statement: ast.Import | ast.ImportFrom) -> list[ast.alias]:
+    """What a `*` imports from our own packages. `verify.neuron` is read, since it is slow to import."""
+    match statement:
+        case ast.ImportFrom("verify", [ast.alias("*")]):
+            names = verify.__all__
+        case ast.ImportFrom("verify.neuron", [ast.alias("*")]):
+            body = ast.parse((PACKAGE / "neuron" / "__init__.py").read_bytes()).body
+            [names] = (ast.literal_eval(each.value) for each in body if isinstance(each, ast.Assign))
+        case _:
+            names = []
+    return [ast.copy_location(ast.alias(name), statement) for name in names]

@@ -1,0 +1,122 @@
+"""Routes save attempts, and no route can prove, refute or hide anything."""
+
+import json
+import re
+
+import nbformat
+import pytest
+import sympy as sp
+
+from verify import Claim, E, EvidenceError, Random
+from verify.engine import routes
+from verify.engine.proving import follows, strategy
+from verify.ledger.stored_routes import METADATA_KEY
+from verify.logic import kernel
+
+X = Random("X")
+SOURCE = """from verify import *
+X = Random("X")
+part = Claim("demo/lemma-1", "A lemma", source="pdf", page=1).part("1", [X >= 0, X <= 1], E(X**2) <= 1)
+so = proof_of(part)
+so.conclude("As shown.", so.lift(X**2 <= 1, "Square it.", ...))"""
+
+
+def proved(hypotheses=(X >= 0, X <= 1)):
+    part = Claim("demo/lemma-1", "A lemma", source="pdf", page=1).part("1", hypotheses, E(X**2) <= 1)
+    part.conclude(using=[part.lift(X**2 <= 1)])
+    return part
+
+
+@pytest.fixture
+def recorded(tmp_path, monkeypatch):
+    """Run some steps, and return the routes that they found."""
+    monkeypatch.setattr("verify.ledger.failures._SEARCH_SECONDS", 0.01)
+
+    def record(steps):
+        with monkeypatch.context() as patch:
+            patch.setenv(routes.RECORD, str(path := tmp_path / "notes"))
+            steps()
+        return routes.gathered(path.read_text().split())
+
+    return record
+
+
+@pytest.fixture
+def follow(tmp_path, monkeypatch):
+    def use(text):
+        (tmp_path / "routes").write_text(text)
+        monkeypatch.setenv(routes.FOLLOW, str(tmp_path / "routes"))
+
+    return use
+
+
+def test_a_known_dead_end_is_not_put_to_the_kernel(recorded, follow, monkeypatch):
+    outcomes, rule = [], kernel.arithmetic
+
+    def watched(*arguments, **options):
+        outcomes.append(False)
+        theorem = rule(*arguments, **options)
+        outcomes[-1] = True
+        return theorem
+
+    monkeypatch.setattr(kernel, "arithmetic", watched)
+    proved()
+    outcomes.clear()
+    follow(recorded(proved))
+    searched = outcomes.copy()
+    outcomes.clear()
+    assert proved().theorem
+    assert outcomes.count(False) < searched.count(False)
+    assert outcomes.count(True) == searched.count(True)
+
+
+@pytest.mark.parametrize("way", ["0.0.0", "0.0.0z", "0.0.0b", "1.0.0c", "2.0.0m", "9.9.9p9", "nonsense"])
+def test_a_forged_route_proves_nothing_false(recorded, follow, way):
+    def fails():
+        with pytest.raises(EvidenceError):
+            proved([X >= 0, X <= 2])
+
+    follow(re.sub(r"=\S+", f"={way}", recorded(fails)))
+    fails()
+
+
+def test_a_control_is_not_satisfied_by_a_route(recorded, follow):
+    part, true = proved(), E(X**2) <= 2
+    follow(re.sub(r"=\S+", "=x", recorded(lambda: proved().derive(true))))
+    with pytest.raises(EvidenceError, match="was not rejected"):
+        part.control("This does follow.", true, using=part.steps[:1])
+
+
+def test_a_route_skips_the_search_and_a_wrong_one_falls_back_on_it(monkeypatch):
+    a, b, c = sp.symbols("a b c", real=True)
+    question = (a**2 + b**2 >= 2 * c) & (a < 3), [a * b >= c, a <= 2]
+    with routes.offering(route := routes.Route()):
+        assert follows(*question).outcome == "proved"
+    assert routes.Route.read(str(route)) == route and len(route.ways) == 2
+    with routes.offering(routes.Route.read("0.0.0c,0.7.0z")):
+        assert follows(*question).outcome == "proved"
+    monkeypatch.setattr(strategy, "samples", None)
+    monkeypatch.setattr(strategy, "_remembered", {})
+    with routes.offering(route):
+        assert follows(*question).outcome == "proved"
+
+
+def test_notes_that_differ_are_dropped():
+    assert routes.gathered(["b=x", "a=0.0.0z", "b=x", "c=x", "c=", "d="]) == "a=0.0.0z b=x"
+
+
+def test_a_check_passes_or_fails_whatever_the_routes(cli, tmp_path):
+    path = tmp_path / "a.ipynb"
+    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(SOURCE)]), path)
+    assert cli("refresh", path).code == 0
+    content = json.loads(path.read_bytes())
+    stored = content["metadata"][METADATA_KEY]
+    assert "=x" in stored and cli("check", path, "--search").code == 0
+    for text in (stored, re.sub(r"=\S+", "=x", stored), {"not": "text"}):
+        content["metadata"][METADATA_KEY] = text
+        path.write_text(json.dumps(content))
+        assert cli("check", path).code == 0
+    content["metadata"][METADATA_KEY] = stored
+    path.write_text(json.dumps(content).replace("[X >= 0, X <= 1]", "[X >= 0, X <= 2]"))
+    result = cli("check", path)
+    assert result.code == 1 and "EvidenceError" in result.err and "earlier run" not in result.err
