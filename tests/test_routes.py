@@ -16,14 +16,14 @@ from verify.logic import kernel
 X = Random("X")
 SOURCE = """from verify import *
 X = Random("X")
-part = Claim("demo/lemma-1", "A lemma", source="pdf", page=1).part("1", [X >= 0, X <= 1], E(X**2) <= 1)
+part = Claim("demo/lemma-1", "A lemma", source="pdf", page=1).part("1", [X >= 0, X <= 1], E(X**2 + X**3) <= 2)
 so = proof_of(part)
-so.conclude("As shown.", so.lift(X**2 <= 1, "Square it.", ...))"""
+so.conclude("As shown.", [so.lift(X**k <= 1, "A power.", ...) for k in (2, 3)])"""
 
 
 def proved(hypotheses=(X >= 0, X <= 1)):
-    part = Claim("demo/lemma-1", "A lemma", source="pdf", page=1).part("1", hypotheses, E(X**2) <= 1)
-    part.conclude(using=[part.lift(X**2 <= 1)])
+    part = Claim("demo/lemma-1", "A lemma", source="pdf", page=1).part("1", hypotheses, E(X**2 + X**3) <= 2)
+    part.conclude(using=[part.lift(X**2 <= 1), part.lift(X**3 <= 1)])
     return part
 
 
@@ -81,10 +81,10 @@ def test_a_forged_route_proves_nothing_false(recorded, follow, way):
 
 
 def test_a_control_is_not_satisfied_by_a_route(recorded, follow):
-    part, true = proved(), E(X**2) <= 2
+    part, true = proved(), E(X**2 + X**3) <= 3
     follow(re.sub(r"=\S+", "=x", recorded(lambda: proved().derive(true))))
     with pytest.raises(EvidenceError, match="was not rejected"):
-        part.control("This does follow.", true, using=part.steps[:1])
+        part.control("This does follow.", true, using=part.steps[:2])
 
 
 def test_a_route_skips_the_search_and_a_wrong_one_falls_back_on_it(monkeypatch):

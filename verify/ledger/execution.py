@@ -27,6 +27,9 @@ _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "PYTHONUTF8": "1",
+    # glibc would hand each large array back to the system, and fault the next one in again.
+    "MALLOC_TRIM_THRESHOLD_": str(2**28),
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
 }
 # Not by `-P`, which a kernel would inherit: a notebook may import from its own folder.
 _SERVE = (

@@ -1,6 +1,7 @@
 """LaTeX that a reader can take in: no run of zeros to count, and no line wider than the page."""
 
 import re
+from functools import lru_cache
 
 _ROUND_NUMBER = re.compile(r"(?<![\d.])([1-9]\d*?)(0{6,})(?![\d.^])")
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|\S|\s+")
@@ -21,6 +22,7 @@ def with_powers_of_ten(latex: str) -> str:
     return _ROUND_NUMBER.sub(shorten, latex)
 
 
+@lru_cache(maxsize=1 << 12)
 def displayed(latex: str, line: int = _LINE) -> str:
     """A formula for a line of its own, broken over several if it is too wide."""
     lines = _lines(with_powers_of_ten(latex), 0, line)
@@ -39,6 +41,7 @@ def with_short_rows(latex: str) -> str:
     return rf"\begin{{aligned}}{''.join(rows)}\end{{aligned}}"
 
 
+@lru_cache(maxsize=1 << 13)
 def _width(latex: str) -> int:
     """Roughly how many characters wide the typeset formula is."""
     text = re.sub(r"\\q?quad|\\Longrightarrow|\\(le|ge)q?\b|[=<>+-]", "xx", _SILENT.sub("", latex))

@@ -1,4 +1,4 @@
-"""Arithmetic for tactics that search, which does not walk again into a dead end of an earlier run."""
+"""The oracles for tactics that search, which do not walk again into a dead end of an earlier run."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,6 +7,7 @@ from functools import lru_cache
 from hashlib import blake2b
 
 from verify.engine import routes
+from verify.engine.errors import Undecided
 from verify.engine.proving import Decision
 from verify.logic import kernel
 from verify.logic.kernel import NotShown, Term, Theorem
@@ -40,10 +41,8 @@ def wanting_a_proof() -> Iterator[None]:
 
 def arithmetic(goal: Term, facts: Sequence[Theorem], effort: int, seconds: float | None = None) -> Theorem:
     """The kernel's rule, by the route that is known for this question."""
-    if not (_wanting_a_proof.get() and routes.are_kept()):
+    if not (key := _key(goal, facts, effort)):
         return kernel.arithmetic(goal, facts, effort, seconds)
-    parts = [bytes([effort]), _digest(goal), *sorted({_digest(fact.conclusion) for fact in facts})]
-    key = blake2b(b"".join(parts), digest_size=5).hexdigest()
     if (entry := routes.known(key)) in _FAILURES.values():
         raise Skipped(entry == _FAILURES["refuted"])
     try:
@@ -54,6 +53,29 @@ def arithmetic(goal: Term, facts: Sequence[Theorem], effort: int, seconds: float
         raise
     routes.note(key, str(route))
     return theorem
+
+
+def exact_integral(integral: Term, facts: Sequence[Theorem]) -> Theorem:
+    """The kernel's rule, unless an earlier run found no closed form."""
+    if not (key := _key(integral, facts, 0)):
+        return kernel.exact_integral(integral, facts)
+    if routes.known(key):
+        raise Undecided("an earlier run found no closed form")
+    try:
+        theorem = kernel.exact_integral(integral, facts)
+    except Undecided:
+        routes.note(key, _FAILURES["undecided"])
+        raise
+    routes.note(key, "")
+    return theorem
+
+
+def _key(subject: Term, facts: Sequence[Theorem], effort: int) -> str | None:
+    """None where routes do not apply."""
+    if not (_wanting_a_proof.get() and routes.are_kept()):
+        return None
+    parts = [bytes([effort]), _digest(subject), *sorted({_digest(fact.conclusion) for fact in facts})]
+    return blake2b(b"".join(parts), digest_size=5).hexdigest()
 
 
 @lru_cache(maxsize=1 << 16)

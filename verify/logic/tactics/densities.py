@@ -10,6 +10,7 @@ from verify.logic.kernel import Refused, Term, Theorem
 from verify.logic.kernel.terms import REAL, ZERO, Name, call, compare, fresh, opened, subterms, variable
 from verify.logic.language import IllFormed
 from verify.logic.tactics import lemmas
+from verify.logic.tactics.dead_ends import exact_integral
 from verify.logic.tactics.failure import Unproved
 from verify.logic.tactics.forms import (
     NIL,
@@ -79,7 +80,7 @@ def integral_value(prover: "Prover", integral: Term) -> Theorem | None:
 def exactly(prover: "Prover", integral: Term) -> Theorem:
     """The closed form, under the comparisons between its parameters."""
     about = (f for f in prover.facts if f.conclusion.op == "compare" and f.conclusion.free <= integral.free)
-    return kernel.exact_integral(integral, [f for f in about if is_arithmetic(f.conclusion)] + prover.signs)
+    return exact_integral(integral, [f for f in about if is_arithmetic(f.conclusion)] + prover.signs)
 
 
 def exact_mean(prover: "Prover", term: Term) -> Theorem | None:
