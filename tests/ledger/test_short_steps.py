@@ -81,6 +81,7 @@ CELLS = [
     """from verify import *
 X = Random("X")
 part = Claim("demo/lemma-1", "A lemma", source="pdf", page=1).part("1", [X >= 0, X <= 1], E(X) <= 1)
+part.derive(X <= 3, "Made before.")
 so = proof_of(part)
 exists = so(Integrable(X), "It is bounded.", ...)
 mean = so.lift(X <= 1, "Take <b>the</b> mean.", X <= 1)""",
@@ -99,6 +100,7 @@ def test_each_step_is_displayed_once_and_in_order(cli, tmp_path):
         ["".join(output["data"]["text/html"]) for output in cell["outputs"]] for cell in cells
     )
     assert "Proof of demo/lemma-1#1" in exists and '<details class="verify-step">' in exists
+    assert "Made before." in exists
     assert "details" not in mean and "Take &lt;b&gt;the" in mean
-    assert "From (2)." in last and again == last and quiet == []
+    assert "From (3)." in last and again == last and quiet == []
     assert cli("check", path).code == 0

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, wraps
 from typing import Any, cast
+from weakref import WeakSet
 
 import sympy as sp
 from IPython import get_ipython
@@ -19,6 +20,7 @@ from verify.logic.language import Integrable
 # Where each formula was first displayed, so that a repetition can be folded.
 _first_places: dict[str, tuple[str, int | None]] = {}
 _just_shown: list[Step] = []
+_on_display: WeakSet[Any] = WeakSet()
 
 
 def proof_of(part: Any, *standing: Any) -> "Steps":
@@ -44,6 +46,10 @@ class Steps:
         self.part: Any = part.part if isinstance(part, Steps) else part
         self._standing, self._shown = standing, shown
         self._first: Step | None = None
+        # A witness starts with the steps that give its values.
+        self._earlier: list[Step] = [] if self.part in _on_display else self.part.steps
+        if shown:
+            _on_display.add(self.part)
 
     def __call__(self, relation: Relation, why: str, *facts: Any) -> Step:
         return self._step("derive", relation, why, using=facts)
@@ -143,8 +149,9 @@ class Steps:
         place = (_title(self.part), step.number)
         repeated = _first_places.setdefault(step.latex, place) != place and step.relation is not None
         html = step.html(folded=is_minor or repeated or isinstance(step.relation, Integrable))
-        heading = _heading(self.part) if step is self._first else ""
-        display({"text/plain": repr(step), "text/html": heading + html}, raw=True)
+        if step is self._first:
+            html = "".join([_heading(self.part), *(each.html(folded=True) for each in self._earlier), html])
+        display({"text/plain": repr(step), "text/html": html}, raw=True)
         _just_shown[:] = [step]
         _avoid_repeating(shell)
 
