@@ -39,7 +39,9 @@ def test_the_examples_of_the_language_are_decided(repository, monkeypatch):
     assert outcomes == ["proved", "refuted", *["proved"] * 5]
 
 
-@pytest.mark.parametrize(("name", "parts"), [("claims", ["bound", "small", "unit"]), ("tutorial", ["corrected"])])
+@pytest.mark.parametrize(
+    ("name", "parts"), [("claims", ["bound", "small", "unit"]), ("tutorial", ["corrected"])]
+)
 def test_the_examples_of_proofs_are_fully_checked(repository, tmp_path, monkeypatch, name, parts):
     monkeypatch.chdir(tmp_path)
     scope = {}

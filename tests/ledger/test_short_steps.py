@@ -104,3 +104,10 @@ def test_each_step_is_displayed_once_and_in_order(cli, tmp_path):
     assert "details" not in mean and "Take &lt;b&gt;the" in mean
     assert "From (3)." in last and again == last and quiet == []
     assert cli("check", path).code == 0
+
+
+def test_a_step_names_a_random_case(part):
+    so = proof_of(part)
+    with so.at_an_outcome(), so.suppose(3 * X > 2):
+        step = so(2 * X > 1, "In this case.")
+    assert step.latex.startswith(r"\text{If } 3 X > 2\colon")

@@ -159,18 +159,29 @@ class Facts:
         listed = [self._fact(each).step for each in using or ()]
         premises = [n for n, earlier in enumerate(self._steps, 1) if any(earlier is each for each in listed)]
         numbered = self._in_language or not (step.relation is None or is_plain_sympy(step.relation))
-        cases = [self._latex(self._written(case)) for case in self._proof.cases if not case.random]
-        cases = [rf"\bigl({each}\bigr)" if r"\Rightarrow" in each else each for each in cases]
-        cases += [r"\omega \text{ is such an outcome}"] * any(case.random for case in self._proof.cases)
-        shown = (
-            rf"\text{{If }} {', '.join(cases)}\colon \quad " if cases and step.latex else ""
-        ) + step.latex
+        condition = self._condition() if step.latex else ""
+        shown = condition + step.latex
         number = len(self._steps) + 1 if numbered else None
-        new = replace(step, premises=tuple(premises), in_language=numbered, number=number, latex=shown)
+        new = replace(
+            step,
+            premises=tuple(premises),
+            in_language=numbered,
+            number=number,
+            latex=shown,
+            condition=condition,
+        )
         step = self._reruns.first(new, step.kind, step.why, shown, step.relation, step.uses, step.on_trust)
         self._steps += [new] if step is new else []
         self._supports |= dict.fromkeys(theorem.rests_on if theorem else ())
         return step
+
+    def _condition(self) -> str:
+        """The open cases, as the start of a formula."""
+        events = [each for each in self._proof.events if each.random]
+        cases = [self._latex(self._written(case)) for case in self._proof.cases if case not in events]
+        cases = [rf"\bigl({each}\bigr)" if r"\Rightarrow" in each else each for each in cases]
+        cases += [r"\omega \text{ is such an outcome}"] * bool(events)
+        return rf"\text{{If }} {', '.join(cases)}\colon \quad " if cases else ""
 
     def _add(
         self, step: Step, theorem: Theorem, using: Iterable[Any] | None = None, premise: bool = False

@@ -23,6 +23,8 @@ class Step:
     # In the language of statements a step is displayed with its reason and its place in the proof.
     in_language: bool = False
     number: int | None = None
+    # The start of `latex`, which names the open cases.
+    condition: str = ""
 
     def __repr__(self) -> str:
         return f"[{self.kind}] {self.latex or self.why}"

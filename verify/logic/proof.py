@@ -39,6 +39,7 @@ class Proof:
         self._removals: list[tuple[Name, Callable[[Theorem], Theorem]]] = []
         # At one outcome, the almost sure facts that are taken to hold there.
         self._sure: list[Theorem] | None = None
+        self._events: tuple[Term, ...] = ()
 
     @property
     def at_an_outcome(self) -> bool:
@@ -52,6 +53,11 @@ class Proof:
     @property
     def cases(self) -> list[Term]:
         return list(self._cases)
+
+    @property
+    def events(self) -> tuple[Term, ...]:
+        """Those cases that chose the outcome, if the proof is at one."""
+        return self._events if self.at_an_outcome else ()
 
     @contextmanager
     def prover(self, facts: Iterable[Theorem], about: Iterable[Term] = ()) -> Iterator[Prover]:
@@ -100,7 +106,8 @@ class Proof:
             return kernel.almost_surely(theorem, *used)
 
         self._cases += conditions
-        self._sure = before if sure is None else list(sure)
+        if sure is not None:
+            self._sure, self._events = list(sure), conditions
         try:
             yield outside
         finally:

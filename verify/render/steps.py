@@ -1,6 +1,7 @@
 """A proof written one step to a line, which a notebook displays as it goes."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, wraps
 from typing import Any, cast
 from weakref import WeakSet
@@ -17,6 +18,7 @@ from verify.ledger.links import recall
 from verify.ledger.step import Step
 from verify.logic.language import Integrable
 
+_LONG_CONDITION = 110  # in characters of LaTeX
 # Where each formula was first displayed, so that a repetition can be folded.
 _first_places: dict[str, tuple[str, int | None]] = {}
 _just_shown: list[Step] = []
@@ -46,6 +48,7 @@ class Steps:
         self.part: Any = part.part if isinstance(part, Steps) else part
         self._standing, self._shown = standing, shown
         self._first: Step | None = None
+        self._conditions: dict[str, int | None] = {}
         # A witness starts with the steps that give its values.
         self._earlier: list[Step] = [] if self.part in _on_display else self.part.steps
         if shown:
@@ -148,12 +151,21 @@ class Steps:
         self._first = self._first or step
         place = (_title(self.part), step.number)
         repeated = _first_places.setdefault(step.latex, place) != place and step.relation is not None
-        html = step.html(folded=is_minor or repeated or isinstance(step.relation, Integrable))
+        folded = is_minor or repeated or isinstance(step.relation, Integrable)
+        html = (step if folded else self._abridged(step)).html(folded)
         if step is self._first:
             html = "".join([_heading(self.part), *(each.html(folded=True) for each in self._earlier), html])
         display({"text/plain": repr(step), "text/html": html}, raw=True)
         _just_shown[:] = [step]
         _avoid_repeating(shell)
+
+    def _abridged(self, step: Step) -> Step:
+        """A long condition is displayed once, and then cited."""
+        first = self._conditions.setdefault(step.condition, step.number)
+        if first == step.number or len(step.condition) < _LONG_CONDITION:
+            return step
+        cited = rf"\text{{Under the condition of ({first})}}\colon \quad "
+        return replace(step, latex=cited + step.latex.removeprefix(step.condition))
 
 
 def _flat(facts: Sequence[Any]) -> list[Any]:
