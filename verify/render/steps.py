@@ -150,7 +150,9 @@ class Steps:
             return
         self._first = self._first or step
         place = (_title(self.part), step.number)
-        repeated = _first_places.setdefault(step.latex, place) != place and step.relation is not None
+        # In a refutation the letters have values of its own.
+        formula = step.latex if _part_of(self.part) is self.part else place[0] + step.latex
+        repeated = _first_places.setdefault(formula, place) != place and step.relation is not None
         folded = is_minor or repeated or isinstance(step.relation, Integrable)
         html = (step if folded else self._abridged(step)).html(folded)
         if step is self._first:
@@ -184,13 +186,18 @@ def _unless_just_shown(step: Step) -> None:
         raise NotImplementedError  # IPython then goes on to the usual formats.
 
 
+def _part_of(argument: Any) -> Any:
+    """The part that is being proved, or that a witness refutes."""
+    return getattr(argument, "_part", argument)
+
+
 def _title(argument: Any) -> str:
-    part = getattr(argument, "_part", argument)
+    part = _part_of(argument)
     return f"{'Proof' if part is argument else 'Refutation'} of {part.id}"
 
 
 def _heading(argument: Any) -> str:
-    part = getattr(argument, "_part", argument)
+    part = _part_of(argument)
     statement = display_math(formulas.implication(part.hypotheses, part.conclusion))
     title = text(_title(argument))
     return f'<details class="verify-proof"><summary>{title}</summary>{statement}</details>'
