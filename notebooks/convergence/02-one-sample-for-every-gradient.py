@@ -46,21 +46,11 @@ standing, accurate = [law, *sigmoid, truncated, sample], ForAll(w, sp.Implies(no
 scale = 2 + xi / (L * mu)
 printed_size = C * d / accuracy**2 * (scale * sp.log(scale + d * B / (delta * accuracy))) ** C
 
-claim = Claim(
-    "dktz22/claim-51",
-    "Uniform accuracy of the empirical gradient",
-    source="pdf",
-    page=37,
-    aliases=["claim-60"],
-    paper_uses=["fact-28"],
-)
-printed = claim.part(
-    "1",
-    [*standing, accuracy <= 1 / sp.sqrt(B), sp.Eq(N, sp.ceiling(printed_size))],
-    WithProbability(1 - delta, accurate),
-    constants=[C],
-    under=["dktz22/claim-51"],
-)
+title = "Uniform accuracy of the empirical gradient"
+claim = Claim("dktz22/claim-51", title, source="pdf", page=37, aliases=["claim-60"], paper_uses=["fact-28"])
+sized = [accuracy <= 1 / sp.sqrt(B), sp.Eq(N, sp.ceiling(printed_size))]
+promise = WithProbability(1 - delta, accurate)
+printed = claim.part("1", [*standing, *sized], promise, constants=[C], under=["dktz22/claim-51"])
 printed
 
 # %% [markdown]
@@ -74,14 +64,8 @@ state = Iterate(sp.Lambda((k, s), reads(s, X[k + 1], Y[k + 1])), 0, N)
 estimate = sp.Sum(answers(state, w, j) * axis(j), (j, 1, d))
 serves = ForAll(w, sp.Implies(norm(w) <= B, small(estimate - Gradient(w, sigma, x, y))))
 serves = ForAll([x, y, X, Y], sp.Implies(law & truncated & sample, WithProbability(1 - delta, serves)))
-claim.part(
-    "any-estimator",
-    [*sigmoid, *printed.hypotheses[-2:]],
-    Exists([reads, answers], serves),
-    constants=[C],
-    under=["dktz22/claim-60"],
-    page=43,
-).leave_open(
+exists, under = Exists([reads, answers], serves), ["dktz22/claim-60"]
+claim.part("any-estimator", [*sigmoid, *sized], exists, constants=[C], under=under, page=43).leave_open(
     "An estimator for every slope, or a family that defeats all estimators. The plain mean, which the "
     "printed proof takes, fails as in Claim 51, and works for a Lipschitz slope."
 )
@@ -93,29 +77,21 @@ claim.part(
 # increments.
 
 # %% tags=["hide-input"]
-limits = (abs(sigma(t)) <= xi / mu) & (sigma.slope(t) >= 0) & (sigma.slope(t) <= xi)
+limits = (abs(sigma(t)) <= xi / mu) & between(sigma.slope(t), 0, xi)
 ranged = claim.supplement("range", sigmoid, ForAll(t, limits))
+display(ranged)
 so = proof_of(ranged)
 tail = so.use("dktz22/fact-28#tail", "Between 0 and $t$.", at={"t_1": t, "t_2": 0, "s": 0})
-so.conclude("", so.generalise(t, so(limits, r"And $e^{-\mu|t|} \le 1$.", tail, ...)))
+so.conclude("And $t$ was arbitrary.", so(limits, r"And $e^{-\mu|t|} \le 1$.", tail, ...))
 
 increment = claim.supplement("increment", sigmoid[:1], abs(sigma(s) - sigma(t)) <= xi * abs(s - t))
 flat, steep = ((sp.Lambda(a, rise * a), sp.Lambda(a, rise)) for rise in (sp.S.Zero, xi))
-so = proof_of(increment)
-compared = [
-    so.apply(
-        "increments",
-        r"$0 \le \sigma' \le \xi$.",
-        ...,
-        at={WithSlope("F"): slower, WithSlope("G"): faster, "a": low, "b": high},
-        when=low <= high,
-    )
-    for slower, faster in ((flat, sigma), (sigma, steep))
-    for low, high in ((s, t), (t, s))
-]
-display(ranged)
-so.conclude("Whichever of $s$ and $t$ is larger.", *compared)
-
+so, compared = proof_of(increment), []
+for slower, faster in ((flat, sigma), (sigma, steep)):
+    for low, high in ((s, t), (t, s)):
+        at = {WithSlope("F"): slower, WithSlope("G"): faster, "a": low, "b": high}
+        compared.append(so.apply("increments", r"$0 \le \sigma' \le \xi$.", ..., at=at, when=low <= high))
+so.conclude("Whichever of $s$ and $t$ is larger.", compared)
 
 # %% [markdown]
 # An example with the label $\ell$ adds $(\sigma(t) - \ell)\sigma'(t)\,x$ to the gradient, where $t = w\cdot x$. If the slope is $S$-Lipschitz, this factor
@@ -127,70 +103,50 @@ def factor(argument, label):
 
 
 smooth, curvature = [*sigmoid, LipschitzSlope(sigma, S)], xi**2 + 2 * xi * S / mu
-one_example = claim.supplement(
-    "one-example",
-    [*smooth, abs(ell) <= xi / mu],
-    abs(factor(s, ell) - factor(t, ell)) <= curvature * abs(s - t),
-)
+lipschitz = abs(factor(s, ell) - factor(t, ell)) <= curvature * abs(s - t)
+small_label = abs(ell) <= xi / mu
+one_example = claim.supplement("one-example", [*smooth, small_label], lipschitz)
 so = proof_of(one_example)
-sizes = so.use(ranged, "The range.")
-rise = so.use(increment, "The increment.")
+sizes, rise = so.use(ranged, "The range."), so.use(increment, "The increment.")
 bend = so.specialise(smooth[2], [s, t], "The slope is Lipschitz.")
-terms = [
-    so(
-        abs((sigma(s) - sigma(t)) * sigma.slope(s)) <= xi**2 * abs(s - t),
-        "The residual changes.",
-        so.specialise(sizes, s, "At $s$."),
-        rise,
-    ),
-    so(
-        abs((sigma(t) - ell) * (sigma.slope(s) - sigma.slope(t))) <= 2 * xi * S / mu * abs(s - t),
-        "The slope changes.",
-        so.specialise(sizes, t, "At $t$."),
-        bend,
-        abs(ell) <= xi / mu,
-    ),
-]
-so.conclude("Add the two.", *terms)
+first, second = (sigma(s) - sigma(t)) * sigma.slope(s), (sigma(t) - ell) * (sigma.slope(s) - sigma.slope(t))
+first = so(abs(first) <= xi**2 * abs(s - t), "The residual changes.", sizes, rise)
+second = so(abs(second) <= 2 * xi * S / mu * abs(s - t), "The slope changes.", sizes, bend, small_label)
+so.conclude("Add the two.", first, second)
 
 # %% [markdown]
 # An isotropic vector has the mean squared length $d$. So by Markov's inequality a sample is seldom much longer.
 
 # %% tags=["hide-input"]
-squares = sp.Sum(norm(X[i]) ** 2, (i, 1, N))
-lengths = claim.supplement(
-    "lengths", [Isotropic(x), sample], WithProbability(1 - delta, squares <= N * d / delta)
-)
-coordinate = dot(axis(i), x) ** 2
+def mean_of_sum(so, term, last, mean, source):
+    at = {"X": sp.Lambda(i, term), "m": 1, "n": last}
+    swapped = so.apply("sum-linearity", "The mean of the sum is the sum of the means.", source, at=at)
+    return [
+        swapped,
+        so.add_up(sp.Eq(E(term), mean), (i, 1, last), "Add up the means, which are equal.", source),
+    ]
+
+
+coordinate, square = dot(axis(i), x) ** 2, norm(X[i]) ** 2
+squares, ceiling = sp.Sum(square, (i, 1, N)), N * d / delta
+lengths = claim.supplement("lengths", [Isotropic(x), sample], WithProbability(1 - delta, squares <= ceiling))
 so = proof_of(lengths)
-with so.suppose((i >= 1) & (i <= d)):
+with so.suppose(between(i, 1, d)):
     unit = so(sp.Eq(norm(axis(i)), 1), "An axis has length 1.")
-    spread = so.specialise(Isotropic(x), axis(i), "Isotropy.")
-    each = so(Integrable(coordinate) & sp.Eq(E(coordinate), 1), "Along an axis.", unit, spread)
-each = so.generalise(i, each, "For every axis.")
-swap = {"X": lambda index: coordinate.subs(i, index), "m": 1, "n": d}
-summed = [
-    so.apply("sum-linearity", "Over the coordinates.", each, at=swap),
-    so.add_up(sp.Eq(E(coordinate), 1), (i, 1, d), "Each gives 1.", each),
-]
+    one = so(Integrable(coordinate) & sp.Eq(E(coordinate), 1), "By isotropy.", unit, Isotropic(x))
+summed = mean_of_sum(so, coordinate, d, 1, one)
 with so.at_an_outcome():
     pythagoras = so.apply("coordinates", "For $x$.", at={"u": x, "v": x})
 whole = so.lift(sp.Eq(norm(x) ** 2, sp.Sum(coordinate, (i, 1, d))), "Pythagoras.", pythagoras)
-mean = so(sp.Eq(E(norm(x) ** 2), d), "So the mean is $d$.", whole, *summed)
+mean = so(sp.Eq(E(norm(x) ** 2), d), "So the mean is $d$.", whole, summed)
 with so.suppose(i >= 1):
     copy = so.apply("copy", "For the squared length.", at={"f": lambda point, _: norm(point) ** 2})
-    square = norm(X[i]) ** 2
-    each = so(Integrable(square) & sp.Eq(E(square), d), "So too for an example.", copy, mean)
-each = so.generalise(i, each, "For every example.")
-swap = {"X": lambda index: square.subs(i, index), "m": 1, "n": N}
-summed = [
-    so.apply("sum-linearity", "Over the examples.", each, at=swap),
-    so.add_up(sp.Eq(E(square), d), (i, 1, N), "Each gives $d$.", each),
-]
+    one = so(Integrable(square) & sp.Eq(E(square), d), "So too for an example.", copy, mean)
+summed = mean_of_sum(so, square, N, d, one)
 with so.at_an_outcome():
     signed = so.add_up(sp.Ge(square, 0, evaluate=False), (i, 1, N), "Squares are not negative.")
-markov = so.apply("markov", "For their sum.", signed, at={"X": squares, "c": N * d / delta})
-rare = so(Prob(squares >= N * d / delta) <= delta, "Its mean is $Nd$.", markov, *summed)
+markov = so.apply("markov", "For their sum.", signed, at={"X": squares, "c": ceiling})
+rare = so(Prob(squares >= ceiling) <= delta, "Its mean is $Nd$.", markov, summed)
 so.conclude("", so.likely(lengths.conclusion, "The opposite event.", rare))
 
 # %% [markdown]
@@ -214,76 +170,51 @@ witness = printed.witness(
     model=copies | fixed | {e: [1, 0], y: labelled.rhs},
 )
 clip = sp.Max(-1, sp.Min(t, 1))
+unknown = [sigma.function, sigma.slope]
 ripple = sp.Lambda(t, sp.Piecewise((1 + sp.cos(K * t) / 2, abs(t) <= 1), (0, True)))
 rippled = sp.Lambda(t, clip + sp.sin(K * clip) / (2 * K))
 shape = HasSlope(sigma) & sigmoid[1] & ForAll(t, sp.Eq(sigma.slope(t), ripple(t)))
 so = proof_of(witness)
-exists = so.exhibit(
-    Exists([sigma.function, sigma.slope], shape), [rippled, ripple], "Differentiate piece by piece."
-)
-shape = so.obtain(sigma.slope, so.obtain(sigma.function, exists, "The activation."), "Its slope.")
-is_sigmoid = so(sigmoid[0], r"The slope is between $1/2$ and $3/2$.", shape, *fixed_at[:3])
+exists = so.exhibit(Exists(unknown, shape), [rippled, ripple], "Differentiate piece by piece.")
+shape = so.obtain(unknown, exists, "The activation and its slope.")
+is_sigmoid = so(sigmoid[0], r"The slope is between $1/2$ and $3/2$.", shape, fixed_at[:3])
 is_truncated = so(abs(y) <= 1, "The labels are small.", labelled)
-
 
 # %% [markdown]
 # At $w = (\omega/K)e$ the value of $\sigma$ is still tiny, while its slope is $1 + \frac12\cos\omega z$. So an example $(z, \ell)$ pulls along $e$ with nearly the force
 # $\ell z(1 + \frac12\cos\omega z)$.
 
 # %% tags=["hide-input"]
-def force(coordinate, label, frequency=omega):
-    return -factor(frequency * coordinate / K, label) * coordinate
-
-
-def ideal(coordinate, label, frequency=omega):
-    return label * coordinate * (1 + sp.cos(frequency * coordinate) / 2)
-
-
-low_frequency, argument = 4000 * omega <= K, omega * a / K
+force = sp.Lambda((omega, a, ell), -factor(omega * a / K, ell) * a)
+ideal = sp.Lambda((omega, a, ell), ell * a * (1 + sp.cos(omega * a) / 2))
+low_frequency, argument, gap = 4000 * omega <= K, omega * a / K, abs(force.expr - ideal.expr)
 with so.suppose(low_frequency & (abs(ell) <= 1)):
     tiny = so.use(increment, "The value is tiny.", at={s: argument, t: 0})
     tiny = so(abs(sigma(argument)) <= 9 * abs(argument) / 2, "From 0.", tiny, shape, fixed_at[2])
     there = so.specialise(shape, argument, "The slope.")
-    near = abs(force(a, ell) - ideal(a, ell)) <= 7 * omega / K * a**2
-    near = so(near, r"Inside $|t| \le 1$ by the value, and outside since $|t| > 1$.", tiny, there)
-    near = so(abs(force(a, ell) - ideal(a, ell)) <= a**2 / 500, "The frequency is low.", near)
+    why = r"Inside $|t| \le 1$ by the value, and outside since $|t| > 1$."
+    near = so(gap <= 7 * omega / K * a**2, why, tiny, there)
+    near = so(gap <= a**2 / 500, "The frequency is low.", near)
 near = so.generalise([omega, a, ell], near, "For every example.")
-
 
 # %% [markdown]
 # The population averages the ripple away: its pull is $3\sqrt2/8$ at the origin, and at most about $\sqrt2/4$ once $\omega \ge 2$.
 
 # %% tags=["hide-input"]
-def pull(frequency):
-    return -dot(e, Gradient(frequency / K * e, sigma, x, y))
-
-
 sizes = so.use(ranged, "The range.", is_sigmoid, shape)
 finite = ForAll([w, u], Integrable(dot(u, factor(dot(w, x), y) * x)))
 finite = so(finite, "The factor is bounded, so gradients exist.", sizes, is_truncated, law)
 on_line = so.apply("gaussian-line", "For $z$.", at={"z": x, "u": e})
+gradient, nearly = Gradient(omega / K * e, sigma, x, y), ideal(omega, z, labelled.rhs)
 exact = sp.sqrt(2) / 4 * (1 + (2 - omega**2) * sp.exp(-(omega**2) / 4) / 4)
-moments = sp.Eq(E(ideal(z, labelled.rhs)), exact) & sp.Eq(E(z**2), 1)
 with so.suppose(low_frequency):
     with so.at_an_outcome(is_truncated):
         there = so.specialise(near, [omega, z, y], "At a random example.")
-    sides = [
-        so.lift(
-            sign * force(z, y) <= sign * ideal(z, labelled.rhs) + z**2 / 500,
-            "One side.",
-            there,
-            labelled,
-            on_line,
-            sizes,
-            is_truncated,
-        )
-        for sign in (1, -1)
-    ]
-    integrals = so(moments, "Two Gaussian integrals.", on_line)
-    inside = so.unfold(Gradient(omega / K * e, sigma, x, y), "", finite, along=e)
-    mean = abs(pull(omega) - exact) <= sp.Rational(1, 500)
-    mean = so(mean, "The pull of the population.", *sides, integrals, inside)
-mean = so.generalise(omega, mean, "For every low frequency.")
+    sides = [sign * force(omega, z, y) <= sign * nearly + z**2 / 500 for sign in (1, -1)]
+    sides = [so.lift(side, "One side.", there, labelled, on_line, sizes, is_truncated) for side in sides]
+    integrals = so(sp.Eq(E(nearly), exact) & sp.Eq(E(z**2), 1), "Two Gaussian integrals.", on_line)
+    inside = so.unfold(gradient, "", finite, along=e)
+    mean = so(500 * abs(dot(e, gradient) + exact) <= 1, "The population's pull.", sides, integrals, inside)
 
 # %% [markdown]
 # A sample cannot do so for every $\omega$. By Dirichlet's theorem some $1 \le k \le 64^N$ puts every $kz_i$ within $1/64$ of an
@@ -293,31 +224,25 @@ mean = so.generalise(omega, mean, "For every low frequency.")
 def every_label(so, bound, fact):
     with so.suppose(i >= 1):
         copy = so.apply("copy", "For the labels.", at={"f": lambda _, label: bound - abs(label)})
-        one = so(abs(Y[i]) <= bound, "An example's label is as small.", copy, fact)
-    return so.generalise(i, one, "For every example.")
+        return so(abs(Y[i]) <= bound, "An example's label is as small.", copy, fact)
 
 
-p, phase, z_i, resonant = (
-    sp.Symbol("p", integer=True),
-    sp.Symbol("phi", real=True),
-    dot(e, X[i]),
-    2 * sp.pi * k,
-)
-wave = sp.cos(2 * sp.pi * phase + 2 * sp.pi * p, evaluate=False)
+p, phase = sp.Symbol("p", integer=True), sp.Symbol("phi", real=True)
+z_i, resonant = dot(e, X[i]), 2 * sp.pi * k
 with so.suppose(abs(phase) <= sp.Rational(1, 64)):
-    crest = so(wave >= sp.Rational(199, 200), "On a crest.")
-crest, labels = so.generalise([phase, p], crest, "Each crest."), every_label(so, 1, is_truncated)
+    crest = so(sp.cos(2 * sp.pi * phase + 2 * sp.pi * p, evaluate=False) >= 1 - half / 100, "On a crest.")
+crest = so.generalise([phase, p], crest, "Each crest.")
+labels = so.generalise(i, every_label(so, 1, is_truncated), "For every example.")
 short = so.use(lengths, "Three samples in four are short.", law, at={delta: half / 2})
 frequencies = (0, resonant)
-points = [frequency / K * e for frequency in frequencies]
-gradients = [EmpiricalGradient(point, sigma, X, Y, N) for point in points]
+gradients = [EmpiricalGradient(frequency / K * e, sigma, X, Y, N) for frequency in frequencies]
 allowed = (k >= 1) & low_frequency.subs(omega, resonant)
 resonates = Exists(k, allowed & (dot(e, gradients[1]) - dot(e, gradients[0]) <= sp.Rational(41, 800)))
 with so.at_an_outcome(short, labels):
-    at = {"a": lambda index: z_i.subs(i, index), "n": N, "Q": 64}
-    found = so.obtain(k, so.apply("dirichlet", "For the $z_i$.", at=at), "Call it $k$.")
+    dirichlet = so.apply("dirichlet", "For the $z_i$.", at={"a": sp.Lambda(i, z_i), "n": N, "Q": 64})
+    found = so.obtain(k, dirichlet, "Call it $k$.")
     low = so(allowed, r"$8000\pi < 26000$.", found, sp.Eq(K, 26000 * 64**N))
-    with so.suppose((i >= 1) & (i <= N)):
+    with so.suppose(between(i, 1, N)):
         nearest = so.obtain(j, so.specialise(found, i, "One example."), "The nearest integer.")
         top = so.specialise(crest, [k * z_i - j, j], "It is on a crest.", nearest)
         top = so(sp.cos(resonant * z_i) >= sp.Rational(199, 200), "Expand.", top)
@@ -325,15 +250,15 @@ with so.at_an_outcome(short, labels):
         ends = [so.specialise(near, [f, z_i, Y[i]], "Its force.", low, label) for f in frequencies]
         side = so.apply("vector-cauchy-schwarz", "One coordinate.", at={"u": e, "v": X[i]})
         side = so(z_i**2 <= square, "Square it.", side, unit)
-        lost = ideal(z_i, Y[i], 0) - ideal(z_i, Y[i], resonant) <= (1 + z_i**2) / 800
+        lost = ideal(0, z_i, Y[i]) - ideal(resonant, z_i, Y[i]) <= (1 + z_i**2) / 800
         lost = so(lost, r"With $2|z| \le 1 + z^2$.", top, label)
-        alike = force(z_i, Y[i], 0) - force(z_i, Y[i], resonant) <= (1 + 5 * square) / 800
-        one = so(alike, "With both errors.", lost, side, *ends)
-    sums = [so.add_up(alike, (i, 1, N), "Over the sample.", one)]
-    sums += [so.unfold(gradient, along=e) for gradient in gradients]
-    at_origin = -force(z_i, Y[i], 0)
-    sums += [so.add_up(sp.Le(at_origin, at_origin, evaluate=False), (i, 1, N), "By linearity.")]
-    agree = so(resonates.args[1], "The sample is short.", *sums, low, sp.Eq(d, 2))
+        alike = force(0, z_i, Y[i]) - force(resonant, z_i, Y[i]) <= (1 + 5 * square) / 800
+        one = so(alike, "With both errors.", lost, side, ends)
+    total = so.add_up(alike, (i, 1, N), "Over the sample.", one)
+    at_origin = -force(0, z_i, Y[i])
+    pulls = [so.unfold(gradient, along=e) for gradient in gradients]
+    linear = so.add_up(sp.Le(at_origin, at_origin, evaluate=False), (i, 1, N), "By linearity.")
+    agree = so(resonates.args[1], "The sample is short.", total, pulls, linear, low, sp.Eq(d, 2))
     resonance = so.exhibit(resonates, k, "So there is such a $k$.", agree)
 
 # %% [markdown]
@@ -341,15 +266,15 @@ with so.at_an_outcome(short, labels):
 # $\epsilon' = 1/20$. The claim allows that for half of the samples, and it happens for three in four.
 
 # %% tags=["hide-input"]
-with so.suppose(printed.conclusion):
-    promised = so(printed.conclusion, "Suppose that the claim holds.")
+with so.suppose(promise):
+    promised = so(promise, "Suppose that the claim holds.")
     with so.at_an_outcome(promised, short, resonance):
         found = so.obtain(k, so(resonates, "The sample is short."), "Its resonance.")
         low, steps = so(allowed, "It is low.", found), []
         event = so(accurate, "The claim's event.")
-        for frequency, point, gradient in zip(frequencies, points, gradients, strict=True):
-            inside = sp.Le(norm(point), B, evaluate=False)
-            inside = so(inside, "The point is in the ball.", low, unit, fixed_at[3])
+        for frequency, gradient in zip(frequencies, gradients, strict=True):
+            point = frequency / K * e
+            inside = so(sp.Le(norm(point), B, evaluate=False), "It is in the ball.", low, unit, fixed_at[3])
             here = so.specialise(event, point, "So it is accurate.", inside)
             schwarz = so.apply("vector-cauchy-schwarz", "Along $e$.", at={"u": e, "v": error(point)})
             agree = so(abs(dot(e, error(point))) <= accuracy, "The pulls agree.", here, schwarz, unit)
@@ -357,19 +282,15 @@ with so.suppose(printed.conclusion):
             off = abs(dot(e, gradient) + exact.subs(omega, frequency)) <= sp.Rational(26, 500)
             steps.append(so(off, "The sample's pull is near the true one.", agree, true, fixed_at[4]))
         faded = so(exact.subs(omega, resonant) <= sp.sqrt(2) / 4, "The ripple fades.", low)
-        absurd = so(y > 1, "These contradict the resonance, so anything follows.", *steps, faded, found)
+        absurd = so(y > 1, "These contradict the resonance, so anything follows.", steps, faded, found)
     often = so.likely(Prob(y > 1) >= half / 2, "Both events hold.", promised, short, absurd, fixed_at[5])
-    never = so.lift(sp.Piecewise((1, y > 1), (0, True)) <= 0, "But no label is large.", is_truncated)
+    never = so.lift(on(y > 1) <= 0, "But no label is large.", is_truncated)
     contradiction = so(B < 1, "A contradiction.", often, never)
-fails = so(~printed.conclusion, "So the claim fails.", contradiction, fixed_at[3])
-met = so(truncated, "The labels are truncated.", is_truncated, *fixed_at[1:3])
-so.refute("", fails, met, *fixed_at)
+fails = so(~promise, "So the claim fails.", contradiction, fixed_at[3])
+so.refute("", fails, so(truncated, "The labels are truncated.", is_truncated, fixed_at[1:3]), fixed_at)
 printed.control("The witness has short samples.", short.relation, using=Only(short))
-printed.fault(
-    "corner",
-    "The slope of a sigmoid need not be Lipschitz",
-    "A slope that oscillates fast enough defeats any sample size; for a Lipschitz slope the claim holds.",
-)
+why = "A slope that oscillates fast enough defeats any sample size; for a Lipschitz slope the claim holds."
+printed.fault("corner", "The slope of a sigmoid need not be Lipschitz", why)
 
 # %% [markdown]
 # ## The corrected claim
@@ -380,14 +301,10 @@ printed.fault(
 # %%
 Lambda, rate = 3 * d * curvature / delta, L**5 * mu**5 / (540000 * xi**4)
 sample_size = (d * sp.log(72 * B**3 * Lambda / accuracy) + sp.log(4 / delta)) / (rate * accuracy**2)
-normalised, enough = [L <= 1, mu <= 1, xi >= 1], N >= sample_size
-corrected = claim.correction(
-    "corrected",
-    [*standing, smooth[2], *normalised, delta <= 1, B >= 1, accuracy**2 * B <= 1, enough],
-    printed.conclusion,
-)
-display(enough, corrected.conclusion)
-
+normalised, ball, enough = [L <= 1, mu <= 1, xi >= 1], [B >= 1, accuracy**2 * B <= 1], N >= sample_size
+hypotheses = [*standing, smooth[2], *normalised, delta <= 1, *ball, enough]
+corrected = claim.correction("corrected", hypotheses, promise)
+display(enough, promise)
 
 # %% [markdown]
 # ### One test
@@ -396,16 +313,10 @@ display(enough, corrected.conclusion)
 # $u + aw$, for $\|u\| \le 1$ and $|a| \le 1$, and allow a deviation of only $\epsilon'/(4\sqrt m)$.
 
 # %%
-def deviation(point):
-    return accuracy / (4 * sp.sqrt(sp.Max(1, norm(point))))
-
-
 m, probe, chance = sp.Max(1, norm(w)), u + a * w, sp.exp(-N * rate * accuracy**2)
-one_test = claim.supplement(
-    "one-test",
-    [*standing, *normalised, norm(u) <= 1, abs(a) <= 1, accuracy**2 * m <= 1],
-    Prob(dot(probe, error(w)) >= deviation(w)) <= chance,
-)
+deviation = accuracy / (4 * sp.sqrt(m))
+hypotheses = [*standing, *normalised, norm(u) <= 1, abs(a) <= 1, accuracy**2 * m <= 1]
+one_test = claim.supplement("one-test", hypotheses, Prob(dot(probe, error(w)) >= deviation) <= chance)
 one_test.conclusion
 
 # %% [markdown]
@@ -413,20 +324,15 @@ one_test.conclusion
 # like $e^{-r}$ with $r = \mu|w\cdot x|$. Half of that decay absorbs the factor $w\cdot x$.
 
 # %% tags=["hide-input"]
-def test_of(point, label):
-    return factor(dot(w, point), label) * dot(probe, point)
-
-
 b, r = sp.Symbol("b", positive=True), sp.Symbol("r", nonnegative=True)
 so = proof_of(one_test)
 b_is = so.define(b, 16 * xi**2 / (L * mu**2), "The scale.")
 sizes = so.use(ranged, "The range.")
-absorbs = so(r * sp.exp(-r / 2) <= 1, "For any $r$.")
-grows = so(r**2 <= sp.exp(r - half / 2), "For any $r$.")
-Z, decay, zeta = test_of(x, y), sp.exp(-mu * abs(dot(w, x)) / 2), (1 + L * abs(dot(u, x))) / 8
-band = sp.exp(L * abs(dot(u, x)) / 4 - mu * abs(dot(w, x)))
+absorbs, grows = so(r * sp.exp(-r / 2) <= 1, "For any $r$."), so(r**2 <= sp.exp(r - half / 2), "For any $r$.")
+argument, test = dot(w, x), sp.Lambda((v, ell), factor(dot(w, v), ell) * dot(probe, v))
+Z, decay, zeta = test(x, y), sp.exp(-mu * abs(argument) / 2), (1 + L * abs(dot(u, x))) / 8
+band = sp.exp(L * abs(dot(u, x)) / 4 - mu * abs(argument))
 with so.at_an_outcome():
-    argument = dot(w, x)
     value = so(abs(sigma(argument) - y) <= 2 * xi / mu, "The residual.", sizes)
     slope = so(abs(sigma.slope(argument)) <= xi * decay**2, "The slope.", sigmoid[0])
     weight = so(abs(factor(argument, y)) <= 2 * xi**2 / mu * decay**2, "Multiply.", value, slope)
@@ -436,52 +342,42 @@ with so.at_an_outcome():
     absorbed = so(decay * abs(argument) <= 1 / (L * mu), "Divide.", absorbed, L <= 1)
     lever = so(decay * abs(dot(probe, x)) <= 8 * zeta / (L * mu), "Add.", arm, reach, absorbed)
     envelope = so(abs(Z) <= b * decay * zeta, "Multiply again.", weight, lever, b_is)
-    factors = [
-        so(Z**2 <= b**2 * decay**2 * zeta**2, "Square it.", envelope),
-        so(sp.exp(abs(Z) / b) <= sp.exp(zeta), "Drop the decay.", envelope),
-        so.specialise(grows, zeta, "The square is below an exponential."),
-    ]
-    pointwise = so(Z**2 * sp.exp(abs(Z) / b) <= b**2 * band, "Add the exponents.", *factors)
+    squared = so(Z**2 <= b**2 * decay**2 * zeta**2, "Square it.", envelope)
+    raised = so(sp.exp(abs(Z) / b) <= sp.exp(zeta), "Drop the decay.", envelope)
+    grown = so.specialise(grows, zeta, "The square is below an exponential.")
+    pointwise = so(Z**2 * sp.exp(abs(Z) / b) <= b**2 * band, "Add the exponents.", squared, raised, grown)
 
 # %% [markdown]
 # Take coordinates along $w$ and across it. The density's decay pays for the growth in $u\cdot x$, and the slope lives on a band of width $1/\|w\|$.
 # That gives the factor $1/m$, which is the reason for the weighted norm.
 
 # %% tags=["hide-input"]
-directed, n = Exists(e, unit & sp.Eq(w, norm(w) * e)), Vector("n")
-choices = []
+def integrated(frame, split, forms, below):
+    split = so(split, "The rest of $u$.", frame)
+    reach = sum(map(abs, forms))
+    reached = so(abs(dot(u, x)) <= reach, "Both parts are short.", split, parts)
+    roof = sp.exp(L * reach / 4 - mu * norm(w) * abs(z))
+    area = so.envelope(roof, "Against the envelope.", law, unit_e, frame, over=forms, below=below)
+    under = so.lift(band <= roof, "In coordinates.", reached, lengthwise)
+    return so(integrable, r"Since $L, \mu \le 1$.", area, under, normalised[:2])
+
+
+directed, n, rest = Exists(e, unit & sp.Eq(w, norm(w) * e)), Vector("n"), u - dot(u, e) * e
+integrable, choices = Integrable(band) & (E(band) <= 64 / (L**3 * mu * m)), []
 for case, value in ((sp.Ne(w, 0), w / norm(w)), (sp.Eq(w, 0), axis(1))):
     with so.suppose(case):
         choices.append(so.exhibit(directed, value, "A direction for $w$."))
-frame = so.obtain(e, so(directed, "In either case.", *choices), "Call it $e$.")
-unit_e = so(unit, "It has length 1.", frame)
-rest = u - dot(u, e) * e
+frame = so.obtain(e, so(directed, "In either case.", choices), "Call it $e$.")
+unit_e, lengthwise = so(unit, "It has length 1.", frame), so(sp.Eq(argument, norm(w) * z), "Along it.", frame)
 parts = so((abs(dot(u, e)) <= 1) & (norm(rest) <= 1), "The parts of $u$.", unit_e, norm(u) <= 1)
-lengthwise = so(sp.Eq(dot(w, x), norm(w) * z), "Along $e$.", frame)
-integrable, cases = Integrable(band) & (E(band) <= 64 / (L**3 * mu * m)), []
-for case in (sp.Eq(rest, 0), sp.Ne(rest, 0)):
-    with so.suppose(case):
-        if cases:
-            crosswise = (sp.Eq(norm(n), 1) & sp.Eq(dot(e, n), 0)) & sp.Eq(rest, norm(rest) * n)
-            exists = so.exhibit(Exists(n, crosswise), rest / norm(rest), "Scale the rest.", unit_e)
-            frame = so.obtain(n, exists, "Call it $n$.")
-            forms, below = [z, dot(n, x)], sp.Lambda((s, t), sp.exp(-L * (abs(s) + abs(t)) / 2) / L)
-            split = sp.Eq(dot(rest, x), norm(rest) * forms[1])
-        else:
-            forms, below, split, frame = (
-                [z],
-                sp.Lambda(t, sp.exp(-L * abs(t)) / L),
-                sp.Eq(dot(rest, x), 0),
-                unit_e,
-            )
-        split = so(split, "The rest of $u$.", frame)
-        reach = sum(map(abs, forms))
-        reached = so(abs(dot(u, x)) <= reach, "Both parts are short.", split, parts)
-        roof = sp.exp(L * reach / 4 - mu * norm(w) * abs(z))
-        area = so.envelope(roof, "Against the envelope.", law, unit_e, frame, over=forms, below=below)
-        under = so.lift(band <= roof, "In coordinates.", reached, lengthwise)
-        cases.append(so(integrable, r"Since $L, \mu \le 1$.", area, under, *normalised[:2]))
-narrow = so(integrable, "In either case.", *cases)
+with so.suppose(sp.Eq(rest, 0)):
+    on_line = integrated(unit_e, sp.Eq(dot(rest, x), 0), [z], sp.Lambda(t, sp.exp(-L * abs(t)) / L))
+with so.suppose(sp.Ne(rest, 0)):
+    crosswise = Exists(n, sp.Eq(norm(n), 1) & sp.Eq(dot(e, n), 0) & sp.Eq(rest, norm(rest) * n))
+    frame = so.obtain(n, so.exhibit(crosswise, rest / norm(rest), "Scale the rest.", unit_e), "Call it $n$.")
+    below = sp.Lambda((s, t), sp.exp(-L * (abs(s) + abs(t)) / 2) / L)
+    in_plane = integrated(frame, sp.Eq(dot(rest, x), norm(rest) * dot(n, x)), [z, dot(n, x)], below)
+narrow = so(integrable, "In either case.", on_line, in_plane)
 
 # %% [markdown]
 # So the deviation $\epsilon'/(4\sqrt m)$ costs no more examples for a long $w$ than for a short one. The exponent's denominator is
@@ -489,18 +385,17 @@ narrow = so(integrable, "In either case.", *cases)
 
 # %% tags=["hide-input"]
 variance = 64 * b**2 / (L**3 * mu * m)
-moment = so.lift(Z**2 * sp.exp(abs(Z) / b) <= b**2 * band, "The moment.", pointwise, narrow)
-at = {"f": test_of, "n": N, "t": deviation(w), "v": variance}
+moment = so.lift(pointwise.relation, "The moment.", pointwise, narrow)
+at = {"f": test, "n": N, "t": deviation, "v": variance}
 bernstein = so.apply("bernstein", "For the test.", moment, narrow, at=at)
-exponent = deviation(w) ** 2 / (2 * (variance + b * deviation(w)))
-steep = so(exponent >= rate * accuracy**2, "The exponent.", b_is, *normalised, accuracy**2 * m <= 1)
+exponent = deviation**2 / (2 * (variance + b * deviation))
+steep = so(exponent >= rate * accuracy**2, "The exponent.", b_is, normalised, accuracy**2 * m <= 1)
 rare = so(sp.exp(-N * exponent) <= chance, "For $N$ examples.", steep)
-inside = [so.unfold(Gradient(w, sigma, x, y), along=probe)]
+true = so.unfold(Gradient(w, sigma, x, y), along=probe)
 with so.at_an_outcome(bernstein):
-    inside.append(so.unfold(EmpiricalGradient(w, sigma, X, Y, N), along=probe))
-    passes = so(dot(probe, error(w)) < deviation(w), "That is the test's mean.", *inside)
-likely = so.likely(one_test.conclusion, "So the test seldom fails.", bernstein, passes, rare)
-so.conclude("", likely)
+    seen = so.unfold(EmpiricalGradient(w, sigma, X, Y, N), along=probe)
+    passes = so(dot(probe, error(w)) < deviation, "That is the test's mean.", true, seen)
+so.conclude("", so.likely(one_test.conclusion, "So the test seldom fails.", bernstein, passes, rare))
 
 # %% [markdown]
 # ### Nearby points
@@ -509,89 +404,69 @@ so.conclude("", likely)
 
 # %% tags=["hide-input"]
 points, marks, q = Vector("X"), sp.IndexedBase("Y", real=True), Vector("q")
-listed, ends = (i >= 1) & (i <= N), (w, v)
-gradients = [EmpiricalGradient(end, sigma, points, marks, N) for end in ends]
-small_labels, steepness = ForAll(i, sp.Implies(listed, abs(marks[i]) <= xi / mu)), curvature * norm(w - v)
-nearby = claim.supplement(
-    "nearby",
-    [*smooth, small_labels],
-    norm(gradients[0] - gradients[1]) <= steepness * sp.Sum(norm(points[i]) ** 2, (i, 1, N)) / N,
-)
-pulls = [factor(dot(end, points[i]), marks[i]) for end in ends]
-termwise = (
-    pulls[0] * dot(q, points[i]) - pulls[1] * dot(q, points[i]) <= steepness * norm(q) * norm(points[i]) ** 2
-)
+gradients = [EmpiricalGradient(end, sigma, points, marks, N) for end in (w, v)]
+small_labels, steepness = each(i, N, abs(marks[i]) <= xi / mu), curvature * norm(w - v)
+point, difference = points[i], gradients[0] - gradients[1]
+bound = steepness * sp.Sum(norm(point) ** 2, (i, 1, N)) / N
+nearby = claim.supplement("nearby", [*smooth, small_labels], norm(difference) <= bound)
+pulls = [factor(dot(end, point), marks[i]) for end in (w, v)]
+termwise = pulls[0] * dot(q, point) - pulls[1] * dot(q, point) <= steepness * norm(q) * norm(point) ** 2
 so = proof_of(nearby)
-with so.suppose(listed):
-    at = {s: dot(w, points[i]), t: dot(v, points[i]), ell: marks[i]}
-    steps = [so.use(one_example, "One example.", small_labels, at=at)]
-    steps += [
-        so.apply("vector-cauchy-schwarz", "With it.", at={"u": own, "v": points[i]}) for own in (w - v, q)
-    ]
-    change = so(abs(pulls[0] - pulls[1]) <= steepness * norm(points[i]), "The factor.", *steps[:2])
-    one = so(termwise, "Multiply.", change, steps[2])
-steps = [so.add_up(termwise, (i, 1, N), "Over the examples.", one)]
-steps += [so.unfold(gradient, along=q) for gradient in gradients]
-tested = dot(q, gradients[0] - gradients[1]) <= norm(q) * nearby.conclusion.rhs
-tested = so(tested, "For any $q$.", *steps)
-itself = so.specialise(tested, gradients[0] - gradients[1], "At the difference.")
-signed = so.add_up(sp.Ge(norm(points[i]) ** 2, 0, evaluate=False), (i, 1, N), "Squares are not negative.")
-so.conclude("Divide by its length.", itself, signed)
+with so.suppose(between(i, 1, N)):
+    at = {s: dot(w, point), t: dot(v, point), ell: marks[i]}
+    one = so.use(one_example, "One example.", small_labels, at=at)
+    sides = [so.apply("vector-cauchy-schwarz", "With it.", at={"u": own, "v": point}) for own in (w - v, q)]
+    change = so(abs(pulls[0] - pulls[1]) <= steepness * norm(point), "The factor.", one, sides[0])
+    one = so(termwise, "Multiply.", change, sides[1])
+total = so.add_up(termwise, (i, 1, N), "Over the examples.", one)
+inside = [so.unfold(gradient, along=q) for gradient in gradients]
+tested = so(dot(q, difference) <= norm(q) * bound, "For any $q$.", total, inside)
+signed = so.add_up(sp.Ge(norm(point) ** 2, 0, evaluate=False), (i, 1, N), "Squares are not negative.")
+so.conclude("Divide by its length.", so.specialise(tested, difference, "At the difference."), signed)
 
 # %% [markdown]
 # So is the gradient of the population, by isotropy.
 
 # %% tags=["hide-input"]
-gradients = [Gradient(end, sigma, x, y) for end in ends]
-population = claim.supplement(
-    "population", [Isotropic(x), *smooth, truncated], norm(gradients[0] - gradients[1]) <= steepness
-)
-pulls = [factor(dot(end, x), y) * dot(q, x) for end in ends]
+gradients = [Gradient(end, sigma, x, y) for end in (w, v)]
+difference = gradients[0] - gradients[1]
+population = claim.supplement("population", [Isotropic(x), *smooth, truncated], norm(difference) <= steepness)
+pulls = [factor(dot(end, x), y) * dot(q, x) for end in (w, v)]
 termwise = 2 * pulls[0] - 2 * pulls[1] <= curvature**2 * dot(w - v, x) ** 2 + dot(q, x) ** 2
 so = proof_of(population)
 with so.at_an_outcome():
     change = so.use(one_example, "One example.", at={s: dot(w, x), t: dot(v, x), ell: y})
     one = so(termwise, r"$2ab \le a^2 + b^2$.", change)
-steps = [so.specialise(Isotropic(x), own, "Isotropy.") for own in (w - v, q)]
-steps += [so.unfold(gradient, along=q) for gradient in gradients]
+spreads = [so.specialise(Isotropic(x), own, "Isotropy.") for own in (w - v, q)]
+inside = [so.unfold(gradient, along=q) for gradient in gradients]
 sizes = so.use(ranged, "The range.")
-for each in pulls:
-    so(Integrable(each), "The factor is bounded.", sizes, truncated, steps[1])
-lifted = so.lift(termwise, "On average.", one, *steps)
-tested = 2 * dot(q, gradients[0] - gradients[1]) <= steepness**2 + norm(q) ** 2
-tested = so(tested, "For any $q$.", lifted, *steps)
-itself = so.specialise(tested, gradients[0] - gradients[1], "At the difference.")
-so.conclude("Take the root.", itself)
+so(sp.And(*map(Integrable, pulls)), "The factor is bounded.", sizes, truncated, spreads[1])
+lifted = so.lift(termwise, "On average.", one, spreads)
+tested = so(2 * dot(q, difference) <= steepness**2 + norm(q) ** 2, "For any $q$.", lifted, spreads, inside)
+so.conclude("Take the root.", so.specialise(tested, difference, "At the difference."))
 
 # %% [markdown]
 # Now let $D_0$ be the error at a point $v$ that passes its tests, and $D$ the error at a neighbour $w$.
 
 # %% tags=["hide-input"]
 D, D0 = Vector("D"), Vector("D_0")
-passed, slack = norm(D0) / 2 + abs(dot(v, D0)) <= deviation(v), accuracy / (4 * B**2)
-places = [B >= 1, norm(w) <= B, norm(w - v) <= 1]
+at_v = deviation.subs(w, v)
+passed, slack = norm(D0) / 2 + abs(dot(v, D0)) <= at_v, accuracy / (4 * B**2)
+places, size = [B >= 1, norm(w) <= B, norm(w - v) <= 1], 2 * at_v + accuracy / (4 * B)
 neighbour = claim.supplement("neighbour", [*places, norm(D - D0) <= slack, passed], small(D))
-size = 2 * deviation(v) + accuracy / (4 * B)
 so = proof_of(neighbour)
-sides = [
-    so.apply(name, "For the next step.", at={"u": first, "v": second})
-    for name, first, second in [
-        ("triangle", D0, D - D0),
-        ("vector-cauchy-schwarz", w - v, D0),
-        ("vector-cauchy-schwarz", w, D - D0),
-        ("triangle", v, w - v),
-    ]
-]
-length = so(norm(D) <= size, "The length.", sides[0], B >= 1, *neighbour.hypotheses[3:])
-radial = so(abs(dot(w, D)) <= size, "The part along $w$.", *sides[1:3], ...)
-doubled = so(m <= 2 * sp.Max(1, norm(v)), "The weights are alike.", sides[3], places[2])
-weighted = so(sp.sqrt(m) * size <= accuracy, r"$\sqrt2/2 + 1/4 < 1$.", doubled, *places[:2])
+sides = so.apply("triangle", "Through $D_0$.", at={"u": D0, "v": D - D0})
+length = so(norm(D) <= size, "The length.", sides, B >= 1, neighbour.hypotheses[3:])
+shifted = so.apply("vector-cauchy-schwarz", "For the change of the point.", at={"u": w - v, "v": D0})
+drifted = so.apply("vector-cauchy-schwarz", "For the change of the error.", at={"u": w, "v": D - D0})
+radial = so(abs(dot(w, D)) <= size, "The part along $w$.", shifted, drifted, ...)
+sides = so.apply("triangle", "Through $v$.", at={"u": v, "v": w - v})
+doubled = so(m <= 2 * sp.Max(1, norm(v)), "The weights are alike.", sides, places[2])
+weighted = so(sp.sqrt(m) * size <= accuracy, r"$\sqrt2/2 + 1/4 < 1$.", doubled, places[:2])
 with so.suppose(sp.Ne(w, 0)):
-    parts = [
-        so(norm(along(D, w)) * norm(w) <= size, "Along $w$.", radial),
-        so(norm(across(D, w)) <= norm(D), "Across $w$."),
-    ]
-    dual = so(DualNorm(D, w) <= accuracy, "The dual norm.", *parts, length, weighted)
+    lengthwise = so(norm(along(D, w)) * norm(w) <= size, "Along $w$.", radial)
+    crosswise = so(norm(across(D, w)) <= norm(D), "Across $w$.")
+    dual = so(DualNorm(D, w) <= accuracy, "The dual norm.", lengthwise, crosswise, length, weighted)
 so.conclude("Both norms.", dual, length, weighted)
 
 # %% [markdown]
@@ -601,40 +476,36 @@ so.conclude("Both norms.", dual, length, weighted)
 # Every vector has half of its length along some $o_k$.
 
 # %% tags=["hide-input"]
-h, steep = sp.symbols("h Lambda", positive=True)
-c, o, (n1, n2) = Vector("c"), Vector("o"), sp.symbols("n_1 n_2", integer=True)
-so = proof_of(corrected)
-steep_is, h_is = (
-    so.define(steep, Lambda, "The Lipschitz constant."),
-    so.define(h, slack / steep, "The mesh."),
-)
-exponent, entropy = sp.symbols("G H", real=True)
-named = [
-    so.define(exponent, N * rate * accuracy**2, "The exponent of a test."),
-    so.define(entropy, d * sp.log(18 * B / h), "The logarithm of their number."),
-]
-at_least = so(steep >= 3, "Each factor is at least 1.", steep_is, xi >= 1, delta <= 1)
-fine = so(h <= 1, "The mesh is fine.", h_is, at_least, B >= 1, accuracy**2 * B <= 1)
-nets, counts = [], []
-for count, centres, radius, mesh in ((n1, c, B, h), (n2, o, 1, half)):
+def net(count, centres, radius, mesh):
     exists = so.apply("net", "A net.", at={"r": radius, "h": mesh})
-    nets.append(so.obtain(centres, so.obtain(count, exists, "Its size."), "Its points."))
-    covers = Exists(i, (i >= 1) & (i <= count) & (norm(u - centres[i]) <= mesh))
-    covers = so(ForAll(u, sp.Implies(norm(u) <= radius, covers)), "It covers.", nets[-1])
+    found = so.obtain([count, centres], exists, "Name its size and its points.")
+    covers = Exists(i, between(i, 1, count) & (norm(u - centres[i]) <= mesh))
+    covers = so(ForAll(u, sp.Implies(norm(u) <= radius, covers)), "It covers.", found)
     with so.suppose(B >= 1):
         first = so.obtain(j, so.specialise(covers, 0, "It covers 0."), "By some point.")
         some = so(count >= 1, "So it has one.", first)
-    bounds = (count >= 1) & (count <= sp.exp(d * sp.log(1 + 2 * radius / mesh)))
-    counts.append(so(bounds, "Its size.", nets[-1], some, B >= 1))
-    nets[-1] = nets[-1], covers
-half_of, choices = Exists(k, (k >= 1) & (k <= n2) & (norm(q) <= 2 * dot(o[k], q))), []
+    most = sp.exp(d * sp.log(1 + 2 * radius / mesh))
+    return found, covers, so(between(count, 1, most), "Its size.", found, some, B >= 1)
+
+
+(h, steep), (exponent, entropy) = sp.symbols("h Lambda", positive=True), sp.symbols("G H", real=True)
+c, o, (n1, n2) = Vector("c"), Vector("o"), sp.symbols("n_1 n_2", integer=True)
+so = proof_of(corrected)
+steep_is = so.define(steep, Lambda, "The Lipschitz constant.")
+h_is = so.define(h, slack / steep, "The mesh.")
+exponent_is = so.define(exponent, N * rate * accuracy**2, "The exponent of a test.")
+entropy_is = so.define(entropy, d * sp.log(18 * B / h), "The logarithm of their number.")
+at_least = so(steep >= 3, "Each factor is at least 1.", steep_is, xi >= 1, delta <= 1)
+fine = so(h <= 1, "The mesh is fine.", h_is, at_least, ball)
+nets, covers, counts = zip(net(n1, c, B, h), net(n2, o, 1, half), strict=True)
+half_of = Exists(k, between(k, 1, n2) & (norm(q) <= 2 * dot(o[k], q)))
 with so.suppose(sp.Ne(q, 0)):
-    found = so.obtain(j, so.specialise(nets[1][1], q / norm(q), "Its direction."), "Is near this.")
+    found = so.obtain(j, so.specialise(covers[1], q / norm(q), "Its direction."), "It is near this point.")
     schwarz = so.apply("vector-cauchy-schwarz", "The rest.", at={"u": q / norm(q) - o[j], "v": q})
-    choices.append(so.exhibit(half_of, j, "It costs half of the length.", found, schwarz))
+    nonzero = so.exhibit(half_of, j, "It costs half of the length.", found, schwarz)
 with so.suppose(sp.Eq(q, 0)):
-    choices.append(so.exhibit(half_of, 1, "Any point will do.", counts[1]))
-half_of = so.generalise(q, so(half_of, "In either case.", *choices), "For every vector.")
+    zero = so.exhibit(half_of, 1, "Any point will do.", counts[1])
+half_of = so(half_of, "In either case.", nonzero, zero)
 
 # %% [markdown]
 # We test each $c_j$ against each $o_k \pm c_j$. There are at most $2(15B/h)^d$ tests, and the sample size makes their failures add up to $\delta/2$.
@@ -642,56 +513,52 @@ half_of = so.generalise(q, so(half_of, "In either case.", *choices), "For every 
 # %% tags=["hide-input"]
 events = []
 for sign in (1, -1):
-    with so.suppose((j >= 1) & (j <= n1)):
-        centre = so(norm(c[j]) <= B, "A point of the first net.", nets[0][0])
-        with so.suppose((k >= 1) & (k <= n2)):
-            direction = so(norm(o[k]) <= 1, "A point of the second.", nets[1][0])
-            known = Only(centre, direction, B >= 1, accuracy**2 * B <= 1)
-            one = so.use(one_test, "One test.", *known, at={w: c[j], u: o[k], a: sign})
+    with so.suppose(between(j, 1, n1)):
+        centre = so(norm(c[j]) <= B, "A point of the first net.", nets[0])
+        with so.suppose(between(k, 1, n2)):
+            direction = so(norm(o[k]) <= 1, "A point of the second.", nets[1])
+            one = so.use(one_test, "One test.", centre, direction, ball, at={w: c[j], u: o[k], a: sign})
         row = so.union(one, (k, 1, n2), "Over the second net.", counts[1])
     events.append(so.union(row, (j, 1, n1), "Over the first net.", counts[0]))
 events.append(so.use(lengths, "The sample is short.", law, at={delta: delta / 2}))
 
-logs = sp.log(1 + 2 * B / h) + sp.log(5) <= sp.log(18 * B / h)
-logs = so(logs, r"Since $h \le B$.", fine, B >= 1)
+logs = so(sp.log(1 + 2 * B / h) + sp.log(5) <= sp.log(18 * B / h), r"Since $h \le B$.", fine, B >= 1)
 powers = [d * sp.log(1 + 2 * B / h), d * sp.log(5)]
-logs = so(sum(powers) <= entropy, "In $d$ dimensions.", logs, named[1])
-with so.suppose((n1 >= 1) & (n2 >= 1) & (n1 <= sp.exp(s)) & (n2 <= sp.exp(t)) & (s + t <= entropy)):
+logs = so(sum(powers) <= entropy, "In $d$ dimensions.", logs, entropy_is)
+with so.suppose(between(n1, 1, sp.exp(s)) & between(n2, 1, sp.exp(t)) & (s + t <= entropy)):
     tests = so(n1 * n2 <= sp.exp(entropy), "Exponents add.")
-tests = so.specialise(so.generalise([s, t], tests), powers, "Multiply the sizes.", *counts, logs)
-spare = so(exponent - entropy >= sp.log(4 / delta), "The sample size.", enough, *named, h_is, steep_is)
+tests = so.specialise(
+    so.generalise([s, t], tests, "For any two."), powers, "Multiply the sizes.", counts, logs
+)
+named = [exponent_is, entropy_is, h_is, steep_is]
+spare = so(exponent - entropy >= sp.log(4 / delta), "The sample size.", enough, named)
 rare = so(sp.exp(entropy - exponent) <= delta / 4, "Exponentiate.", spare)
 rare = so(n1 * n2 * sp.exp(-exponent) <= delta / 4, "For each sign.", rare, tests)
-rare = so(n1 * n2 * chance <= delta / 4, "Written out.", rare, named[0])
+rare = so(n1 * n2 * chance <= delta / 4, "Written out.", rare, exponent_is)
 
 # %% [markdown]
 # On a sample that is short and passes every test, each $w$ of the ball is the neighbour of some $c_j$.
 
 # %% tags=["hide-input"]
-labels, (j0, k0) = every_label(so, xi / mu, truncated), sp.symbols("j_0 k_0", integer=True)
-with so.at_an_outcome(*events, labels):
-    tested = [so(event.relation.args[2], "The event.") for event in events]
+j0, k0 = sp.symbols("j_0 k_0", integer=True)
+with so.at_an_outcome(*events, so.generalise(i, every_label(so, xi / mu, truncated), "For every example.")):
+    tested = [so(event.relation.args[2], "The event.") for event in events[:2]]
     with so.suppose(norm(w) <= B):
-        near = so.obtain(j0, so.specialise(nets[0][1], w, "It is covered."), "Its net point.")
+        near = so.obtain(j0, so.specialise(covers[0], w, "It is covered."), "Its net point.")
         best = so.obtain(k0, so.specialise(half_of, error(c[j0]), "The error there."), "Its direction.")
-        both = [so.specialise(each, [j0, k0], "A test.", near, best) for each in tested[:2]]
-        good = so(passed.xreplace({D0: error(c[j0]), v: c[j0]}), "One of the signs.", *both, best)
-        moves = [
-            so.use(nearby, "The empirical gradient moves little.", at={v: c[j0], "X": X, "Y": Y}),
-            so.use(population, "So does the true one.", law, at={v: c[j0]}),
-        ]
-        gaps = [step.relation.lhs.args[0] for step in moves]
-        sides = so.apply("triangle", "For the two.", at={"u": gaps[0], "v": -gaps[1]})
-        moves = [
-            so(norm(gap) <= share * steep * h, "Within a mesh.", step, near, steep_is, delta <= 1)
-            for gap, step, share in zip(gaps, moves, (sp.Rational(2, 3), sp.Rational(1, 3)), strict=True)
-        ]
-        drift = so(norm(error(w) - error(c[j0])) <= slack, "Together.", *moves, sides, h_is)
+        both = [so.specialise(test, [j0, k0], "A test.", near, best) for test in tested]
+        good = so(passed.xreplace({D0: error(c[j0]), v: c[j0]}), "One of the signs.", both, best)
+        seen = so.use(nearby, "The empirical gradient moves little.", at={v: c[j0], "X": X, "Y": Y})
+        seen = so(seen.relation.lhs <= 2 * steep * h / 3, "The sample is short.", seen, near, steep_is)
+        true = so.use(population, "So does the true one.", law, at={v: c[j0]})
+        true = so(true.relation.lhs <= steep * h / 3, "Within a mesh.", true, near, steep_is, delta <= 1)
+        at = {"u": seen.relation.lhs.args[0], "v": -true.relation.lhs.args[0]}
+        sides = so.apply("triangle", "For the two.", at=at)
+        drift = so(norm(error(w) - error(c[j0])) <= slack, "Together.", seen, true, sides, h_is)
         at = {v: c[j0], D: error(w), D0: error(c[j0])}
         there = so.use(neighbour, "So $w$ is accurate.", near, fine, drift, good, at=at)
     everywhere = so.generalise(w, there, "For every $w$ of the ball.")
-likely = so.likely(corrected.conclusion, "Add the three chances of failure.", *events, everywhere, rare)
-so.conclude("", likely)
+so.conclude("", so.likely(promise, "Add the three chances of failure.", events, everywhere, rare))
 
 # %% [markdown]
 # ## The numerical check
@@ -701,41 +568,27 @@ so.conclude("", likely)
 
 # %%
 tanh = {sigma: activation("tanh"), tau: sp.Rational(2, 5), mu: 1, xi: 4, S: 1}
-signs = Finite({(p, q): half / 2 for p in (1, -1) for q in (1, -1)})
+signs, ends = Finite({(p, q): half / 2 for p in (1, -1) for q in (1, -1)}), {w: [1, half], v: [half, 1]}
+models = {ranged: {}, increment: {s: 1, t: 2}, one_example: {s: 1, t: 2, ell: -3}}
+models[nearby] = {N: 2, points: {1: [1, 2], 2: [-1, 0]}, marks: {1: 1, 2: -2}} | ends
+models[population] = {x: signs, y: dot(x, axis(1))} | ends
 rows = []
-for part, values in [
-    (ranged, {}),
-    (increment, {s: 1, t: 2}),
-    (one_example, {s: 1, t: 2, ell: -3}),
-    (nearby, {N: 2, points: {1: [1, 2], 2: [-1, 0]}, marks: {1: 1, 2: -2}, w: [1, half], v: [half, 1]}),
-    (population, {x: signs, y: dot(x, axis(1)), w: [1, half], v: [half, 1]}),
-]:
+for part, values in models.items():
     part.instance("tanh", tanh | values)
     part.instance("tanh, with weaker constants", tanh | values | {mu: half, xi: 5, S: 2})
-    if part is ranged:
-        part.control("The activation is not 0.", ForAll(t, sigma(t) <= xi / (100 * mu)))
-    else:
-        part.control(
-            "The bound cannot be 1000 times smaller.",
-            1000 * part.conclusion.lhs <= part.conclusion.rhs,
-        )
-        rows.append(
-            [
-                part.id.partition("#")[2],
-                *(Enclosure.of(evaluate(side, tanh | values)) for side in part.conclusion.args),
-            ]
-        )
+    if part is not ranged:
+        lower, upper = part.conclusion.args
+        part.control("The bound cannot be 1000 times smaller.", 1000 * lower <= upper)
+        rows.append([part.id.partition("#")[2], *enclosures(tanh | values, lower, upper)])
+ranged.control("The activation is not 0.", ForAll(t, sigma(t) <= xi / (100 * mu)))
 ramp = {sigma: activation("ramp"), tau: 1, mu: half, xi: 2}
 ranged.instance("The ramp", ramp)
 increment.instance("The ramp", ramp | {s: -3, t: half})
-uneven = Finite({(-2,): half**3, (0,): 3 * half**2, (2,): half**3})
-lengths.instance(
-    "Two examples on a line", {x: uneven, y: 0, X: Copies(x), Y: Copies(y), N: 2, delta: 2 * half / 3}
-)
-lengths.control("A sample may be long.", WithProbability(1, squares <= N * d / delta))
-neighbour.instance(
-    "In the plane", {B: 4, accuracy: 1, w: [4, 0], v: [4, 1], D0: [0, half**4], D: [half**6, half**4]}
-)
+uneven = {x: Finite({(-2,): half**3, (0,): 3 * half**2, (2,): half**3}), y: 0}
+lengths.instance("Two examples on a line", uneven | {X: Copies(x), Y: Copies(y), N: 2, delta: 2 * half / 3})
+lengths.control("A sample may be long.", WithProbability(1, squares <= ceiling))
+errors = {D0: [0, half**4], D: [half**6, half**4]}
+neighbour.instance("In the plane", {B: 4, accuracy: 1, w: [4, 0], v: [4, 1]} | errors)
 neighbour.control("The dual norm is the larger.", DualNorm(D, w) <= norm(D))
 
 vast = tanh | copies | {y: sp.sign(dot(x, axis(1))), N: 10**20, accuracy: sp.Rational(1, 10)}
@@ -751,17 +604,14 @@ table(["Lemma", "left side", "right side"], rows, digits=4)
 # error over 40 vectors $w$, of lengths from 1 to 100, falls like $N^{-1/2}$.
 
 # %% tags=["hide-input"]
-rng = np.random.default_rng(51)
-
-
 def rippled_gradient(sample, ks):
-    return np.mean(
-        sample**2 * np.exp(-(sample**2) / 2) * (1 + np.cos(2 * np.pi * np.outer(ks, sample)) / 2), axis=1
-    )
+    slopes = 1 + np.cos(2 * np.pi * np.outer(ks, sample)) / 2
+    return np.mean(sample**2 * np.exp(-(sample**2) / 2) * slopes, axis=1)
 
 
-fig, (left, right) = figure(columns=2)
+rng = np.random.default_rng(51)
 ks = np.arange(200)
+fig, (left, right) = figure(columns=2)
 pulls = rippled_gradient(rng.standard_normal(3), ks)
 left.plot(ks, pulls, ".", color=COLORS[1], label="three examples")
 left.plot(ks[1:], np.full(199, np.sqrt(2) / 4), "--", color=COLORS[6], label="population")
@@ -769,27 +619,20 @@ left.plot(0, pulls[0], "s", color=COLORS[6])
 left.set(xlabel="$k$", ylabel=r"pull at $\omega = 2\pi k$", title="A rippled slope", ylim=(0, 0.8))
 left.legend(loc="lower right", ncols=2)
 
-angles, lengths = rng.uniform(0, 2 * np.pi, 40), np.geomspace(1, 100, 40)
-vectors = lengths[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
-line = np.linspace(-20, 20, 4001)
-bump = line * np.tanh(line) / np.cosh(line) ** 2
-radial = [
-    np.trapezoid(bump * np.exp(-((line / n) ** 2) / 2), line) / (np.sqrt(2 * np.pi) * n**3) for n in lengths
-]
+angles, radii, line = rng.uniform(0, 2 * np.pi, 40), np.geomspace(1, 100, 40), np.linspace(-20, 20, 4001)
+vectors = radii[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
+bumps = line * np.tanh(line) / np.cosh(line) ** 2 * np.exp(-((line / radii[:, None]) ** 2) / 2)
+true = (np.trapezoid(bumps, line) / (np.sqrt(2 * np.pi) * radii**3))[:, None] * vectors
 sizes, worst = [100, 400, 1600, 6400, 25600], []
 for n in sizes:
     X, labels = rng.standard_normal((n, 2)), rng.choice([-1.0, 1.0], n)
-    errors = [empirical_gradient(w, X, labels, "tanh") - g * w for w, g in zip(vectors, radial, strict=True)]
-    worst.append(dual_norm(errors, vectors).max())
+    worst.append(dual_norm([empirical_gradient(w, X, labels, "tanh") for w in vectors] - true, vectors).max())
 right.loglog(sizes, worst, "o-", label="largest error")
 right.loglog(sizes, 2 / np.sqrt(sizes), "--", color=COLORS[6], label=r"$2/\sqrt{N}$")
 right.set(xlabel="examples $N$", ylabel=r"$\|\Delta(w)\|_{*,w}$", title="tanh")
 right.legend()
-show(
-    fig,
-    "With a rippled slope the empirical gradient scatters widely; with tanh its error falls as "
-    "one over root N.",
-)
+alt = "With a rippled slope the empirical gradient scatters widely; "
+show(fig, alt + "with tanh its error falls as one over root N.")
 
 # %% [markdown]
 # ## The card
@@ -800,11 +643,8 @@ show(
 
 # %%
 claim.misprint(r"$\hat F(w) = \sum_i(\sigma(w\cdot x_i) - y_i)^2$", "the same sum divided by $2N$", page=37)
-claim.misprint(
-    r"$g(w) = \frac1N\sum_{i=1}^m(\sigma(w\cdot x_i) - y_i)x_i$",
-    r"$N$ terms, each with the factor $\sigma'(w\cdot x_i)$",
-    page=43,
-)
+mean = r"$g(w) = \frac1N\sum_{i=1}^m(\sigma(w\cdot x_i) - y_i)x_i$"
+claim.misprint(mean, r"$N$ terms, each with the factor $\sigma'(w\cdot x_i)$", page=43)
 card(claim)
 
 # %% [markdown]
