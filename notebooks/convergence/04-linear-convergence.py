@@ -37,23 +37,13 @@ def behaves(point, direction, pulled=sp.true):
     return (norm(direction) <= B * sp.Max(r, a1)) & pull
 
 
-def iterate(steps):
-    return Descent(steps, g, eta, 0)
-
-
-claim = Claim(
-    "dktz22/lemma-54",
-    "Linear convergence along a field that points to a target",
-    source="pdf",
-    page=38,
-    aliases=["lemma-61"],
-)
+title = "Linear convergence along a field that points to a target"
+claim = Claim("dktz22/lemma-54", title, source="pdf", page=38, aliases=["lemma-61"])
 field = ForAll(w, sp.Implies(norm(w) <= 2 * W, behaves(w, g(w), dot(w, v) >= 0)))
-radius, distance = (1 + eta * B) * a1, norm(iterate(T) - v)
+radius, distance = (1 + eta * B) * a1, norm(Descent(T, g, eta, 0) - v)
 printed_time = sp.ceiling((W**2 + sp.log(1 / a1)) / (eta * a2))
-printed = claim.part(
-    "1", [W >= 1, B >= 1, norm(v) <= W, field, eta <= a2 / B, T > printed_time], distance <= radius
-)
+hypotheses = [W >= 1, B >= 1, norm(v) <= W, field, eta <= a2 / B, T > printed_time]
+printed = claim.part("1", hypotheses, distance <= radius)
 printed
 
 # %% [markdown]
@@ -66,10 +56,9 @@ printed
 
 # %%
 tenth, soon = sp.Rational(1, 10), {T: printed_time + 1}
-long_step = {W: 1, v: [1], g: sp.Lambda(w, 2 * (w - v)), B: 2, a2: 2, eta: 1, a1: tenth}
+long_step = {W: 1, v: [1], g: sp.Lambda(w, 2 * (w - v)), B: 2, a2: 2, eta: 1, a1: tenth} | soon
 why = "The step is too long: for $g = 2(w - v)$ the iterate alternates between 0 and $2v$."
-so = proof_of(printed.witness(why, values=long_step | soon))
-so.refute()
+proof_of(printed.witness(why, values=long_step)).refute()
 
 # %% [markdown]
 # **The number of steps.** Even with $\eta = \alpha_2/B^2$, it is the *squared* distance that shrinks by
@@ -78,10 +67,9 @@ so.refute()
 # %%
 quarter_turn = dot(w - v, axis(1)) * axis(2) - dot(w - v, axis(2)) * axis(1)
 spiral = {W: 1, v: [1, 0], g: sp.Lambda(w, w - v + 4 * quarter_turn / 3), B: sp.Rational(5, 3), a2: 1}
-spiral |= {eta: sp.Rational(9, 25), a1: tenth**3}
+spiral |= {eta: sp.Rational(9, 25), a1: tenth**3} | soon
 why = r"The run is too short, even with $\eta = \alpha_2/B^2$: $g$ turns $w - v$ by $\arctan\frac43$."
-so = proof_of(printed.witness(why, values=spiral | soon))
-so.refute()
+proof_of(printed.witness(why, values=spiral)).refute()
 
 # %% [markdown]
 # **A tiny target.** Within $\alpha_1$ of $v$ the field is free. If $\|v\| < (1 + \eta B)\alpha_1$, one free step can
@@ -90,41 +78,20 @@ so.refute()
 # %%
 outwards = sp.Max(norm(w - v), a1) * axis(1)
 escaping = sp.Piecewise((w - v, (norm(w - v) >= a1) & (dot(w, v) >= 0)), (outwards, True))
-tiny = {W: 1, v: [tenth / 2], g: sp.Lambda(w, escaping), B: 1, a2: 1, eta: sp.S.Half, a1: tenth}
-so = proof_of(
-    printed.witness(
-        r"The target is too small: $g = w - v$ where the pull is asked for, and $\max(\|w - v\|, \alpha_1)\,e_1$ "
-        "elsewhere. The iterate escapes along the negative axis.",
-        values=tiny | soon,
-    )
-)
-so.refute()
+tiny = {W: 1, v: [tenth / 2], g: sp.Lambda(w, escaping), B: 1, a2: 1, eta: sp.S.Half, a1: tenth} | soon
+why = "The target is too small: $g = w - v$ where the pull is asked for, and "
+why += r"$\max(\|w - v\|, \alpha_1)\,e_1$ elsewhere. The iterate escapes along the negative axis."
+proof_of(printed.witness(why, values=tiny)).refute()
 
 # %% tags=["hide-input"]
 printed.control("Even this run is within twenty times the printed radius.", distance <= 20 * radius)
-printed.fault(
-    "constant",
-    "Lemma 54 loses a square in its step size and in its rate",
-    r"It holds with $\eta \le \alpha_2/B^2$ and twice the logarithm in $T$, if the target is not tiny.",
-)
-printed.fault(
-    "corner",
-    "a free step can leave the half-space of a tiny target",
-    r"It is enough that $\|v\| \ge (1 + \eta B)\alpha_1$.",
-)
+summary = r"It holds with $\eta \le \alpha_2/B^2$ and twice the logarithm in $T$, if the target is not tiny."
+printed.fault("constant", "Lemma 54 loses a square in its step size and in its rate", summary)
+summary = r"It is enough that $\|v\| \ge (1 + \eta B)\alpha_1$."
+printed.fault("corner", "a free step can leave the half-space of a tiny target", summary)
 runs = {"Step too long": long_step, "Run too short": spiral, "Target too small": tiny}
-table(
-    ["fault", "$T$", r"$\|w^{(T)} - v\|$", "printed bound"],
-    [
-        [
-            name,
-            evaluate(T, values | soon),
-            *(Enclosure.of(evaluate(side, values | soon)) for side in (distance, radius)),
-        ]
-        for name, values in runs.items()
-    ],
-    digits=4,
-)
+rows = [[name, evaluate(T, model), *enclosures(model, distance, radius)] for name, model in runs.items()]
+table(["fault", "$T$", r"$\|w^{(T)} - v\|$", "printed bound"], rows, digits=4)
 
 # %% [markdown]
 # ## The corrected lemma
@@ -138,11 +105,8 @@ running, now, after = (t >= 0) & (t < T), norm(w[t] - v), norm(w[t + 1] - v)
 reach = sp.Max(norm(v), radius)
 moves = ForAll(t, sp.Implies(running, sp.Eq(w[t + 1], w[t] - eta * h[t])))
 directions = ForAll(t, sp.Implies(running & (now <= reach), behaves(w[t], h[t])))
-in_ball = claim.supplement(
-    "ball",
-    [norm(v) <= W, good_step, long_enough, sp.Eq(w[0], 0), moves, directions],
-    norm(w[T] - v) <= radius,
-)
+hypotheses = [norm(v) <= W, good_step, long_enough, sp.Eq(w[0], 0), moves, directions]
+in_ball = claim.supplement("ball", hypotheses, norm(w[T] - v) <= radius)
 in_ball
 
 # %% [markdown]
@@ -151,7 +115,6 @@ in_ball
 
 # %% tags=["hide-input"]
 r, G, P = sp.symbols("r G P", real=True)
-short = (after <= radius) | (after**2 <= (1 - eta * a2) * now**2)
 so = proof_of(in_ball)
 with so.suppose(running & (now <= reach)):
     names = [
@@ -159,17 +122,16 @@ with so.suppose(running & (now <= reach)):
         so.define(G, norm(h[t]), "The length of the direction."),
         so.define(P, dot(h[t], w[t] - v), "Its pull."),
     ]
-    moved, good = (so.specialise(each, t, "At this step.") for each in (moves, directions))
-    square = so.rewrite(sp.Eq(after**2, r**2 - 2 * eta * P + eta**2 * G**2), [moved], "Expand.", *names)
+    moved, good = (so.specialise(rule, t, "At this step.") for rule in (moves, directions))
+    square = so.rewrite(sp.Eq(after**2, r**2 - 2 * eta * P + eta**2 * G**2), [moved], "Expand.", names)
     schwarz = so.apply("vector-cauchy-schwarz", "For the pull.", at={"u": h[t], "v": w[t] - v})
-    sizes = (
-        (r >= 0) & (G >= 0) & (P >= -G * r) & (G <= B * sp.Max(r, a1)) & sp.Implies(r >= a1, P >= a2 * r**2)
-    )
-    sizes = so(sizes, "What is known of these three.", good, schwarz, *names)
-    far = sp.Implies(r >= a1, after**2 <= (1 - eta * a2) * r**2)
-    far = so(far, r"$\eta^2G^2 \le \eta\alpha_2r^2$.", square, sizes, good_step)
+    sizes = (r >= 0) & (G >= 0) & (G <= B * sp.Max(r, a1))
+    pulls = (P >= -G * r) & sp.Implies(r >= a1, P >= a2 * r**2)
+    sizes = so(sizes & pulls, "What is known of these three.", good, schwarz, names)
+    contracts = after**2 <= (1 - eta * a2) * r**2
+    far = so(sp.Implies(r >= a1, contracts), r"$\eta^2G^2 \le \eta\alpha_2r^2$.", square, sizes, good_step)
     near = so(sp.Implies(r <= a1, after <= radius), r"It is at most $r + \eta G$.", square, sizes)
-    either = so(short, "In either case.", far, near, names[0])
+    either = so((after <= radius) | contracts.subs(r, now), "In either case.", far, near, names[0])
 
 # %% [markdown]
 # Since $1 - z \le e^{-z}$, the distance is within the radius or below $\|v\|e^{-\eta\alpha_2t/2}$, by induction. That bound starts at $\|v\|$ and falls, so the
@@ -177,26 +139,18 @@ with so.suppose(running & (now <= reach)):
 
 # %% tags=["hide-input"]
 k, b = sp.symbols("k b", positive=True)
-
-
-def invariant(step):
-    return sp.Implies(step <= T, norm(w[step] - v) <= sp.Max(radius, norm(v) * sp.exp(-eta * a2 * step / 2)))
-
-
-base = so.rewrite(invariant(0), [sp.Eq(w[0], 0)], r"At the start the distance is $\|v\|$.")
+decay = sp.exp(-eta * a2 * t / 2)
+invariant = sp.Implies(t <= T, now <= sp.Max(radius, norm(v) * decay))
+base = so.rewrite(invariant.subs(t, 0), [sp.Eq(w[0], 0)], r"At the start the distance is $\|v\|$.")
 with so.suppose(running):
-    names = [
-        so.define(k, sp.exp(-eta * a2 / 2), "The factor of one step."),
-        so.define(b, sp.exp(-eta * a2 * t / 2), "That of $t$ steps."),
-    ]
-    factors = so((1 - eta * a2 <= k**2) & (k <= 1) & (b <= 1), r"$1 - z \le e^{-z} \le 1$.", *names)
+    names = [so.define(k, decay.subs(t, 1), "The factor of a step."), so.define(b, decay, "Of $t$ steps.")]
+    factors = so((1 - eta * a2 <= k**2) & (k <= 1) & (b <= 1), r"$1 - z \le e^{-z} \le 1$.", names)
     passes = sp.Implies(now <= sp.Max(radius, norm(v) * b), after <= sp.Max(radius, norm(v) * k * b))
     passes = so(passes, "The bound passes over a step.", either, factors)
-    step = so(sp.Implies(invariant(t), invariant(t + 1)), "In full.", passes, *names)
-last = so.specialise(so.induct(t, invariant(t), "", base, step), T, "At the end.")
-decayed = so(sp.exp(-eta * a2 * T / 2) <= a1 / W, "By the number of steps.", long_enough)
-why = r"The second bound is at most $\alpha_1$."
-so.conclude(why, last, decayed, norm(v) <= W)
+    step = so(sp.Implies(invariant, invariant.subs(t, t + 1)), "In full.", passes, names)
+last = so.specialise(so.induct(t, invariant, "", base, step), T, "At the end.")
+decayed = so(decay.subs(t, T) <= a1 / W, "By the number of steps.", long_enough)
+so.conclude(r"The second bound is at most $\alpha_1$.", last, decayed, norm(v) <= W)
 
 # %% [markdown]
 # If $\|v\| \ge (1 + \eta B)\alpha_1$, that ball has radius $\|v\|$. It then lies where the printed lemma makes its
@@ -204,24 +158,18 @@ so.conclude(why, last, decayed, norm(v) <= W)
 
 # %% tags=["hide-input"]
 large_target = norm(v) >= radius
-corrected = claim.correction(
-    "corrected", [norm(v) <= W, field, good_step, long_enough, large_target], distance <= radius
-)
-point = iterate(t)
+point = Descent(t, g, eta, 0)
+hypotheses = [norm(v) <= W, field, good_step, long_enough, large_target]
+corrected = claim.correction("corrected", hypotheses, distance <= radius)
 so = proof_of(corrected)
 with so.suppose(norm(point - v) <= reach):
     close = so(norm(point - v) <= norm(v), "The radius of the ball.", large_target)
     sides = so.apply("triangle", "Through $v$.", at={"u": point - v, "v": v})
-    inside = (norm(point) <= 2 * W) & (dot(point, v) >= 0)
-    inside = so(inside, "Where it lies.", close, sides, norm(v) <= W)
-    there = so.specialise(field, point, "At the iterate.", inside)
-    good = so(behaves(point, g(point)), "So both conditions hold.", there, inside)
-with so.suppose(t >= 0):
-    moved = so.unfold(iterate(t + 1))
-facts = Only(good, moved, so.unfold(iterate(0)))
-arrived = so.use(in_ball, "The general form.", *facts, at={w: iterate, h: lambda step: g(iterate(step))})
-so.conclude("By the general form.", arrived)
-
+    inside = so((norm(point) <= 2 * W) & (dot(point, v) >= 0), "Where it lies.", close, sides, norm(v) <= W)
+    good = so(behaves(point, g(point)), "So both conditions hold at the iterate.", field, inside)
+rules = [so.unfold(point.subs(t, step)) for step in (0, t + 1)]
+at = {w: sp.Lambda(t, point), h: sp.Lambda(t, g(point))}
+so.conclude("", so.use(in_ball, "The general form.", good, rules, at=at))
 
 # %% [markdown]
 # ## The numerical check
@@ -249,19 +197,10 @@ for part, model in ((in_ball, as_sequences), (corrected, dict)):
     part.instance("The spiral", model(spiral | {a1: tenth} | on_time))
     part.instance("A shorter step", model(long_step | {W: 3, v: [-2], eta: sp.Rational(2, 5)} | on_time))
     part.control("The printed step size.", drop=good_step, at=model(long_step | on_time))
-    part.control("The printed number of steps.", drop=long_enough, at=model(spiral | soon))
+    part.control("The printed number of steps.", drop=long_enough, at=model(spiral))
 corrected.control("A tiny target.", drop=large_target, at=tiny | on_time)
-table(
-    ["field", "$T$", r"$\|w^{(T)} - v\|$", "corrected bound"],
-    [
-        [
-            "spiral",
-            evaluate(T, spiral | on_time),
-            *(Enclosure.of(evaluate(side, spiral | on_time)) for side in (distance, radius)),
-        ]
-    ],
-    digits=4,
-)
+row = ["spiral", evaluate(T, spiral | on_time), *enclosures(spiral | on_time, distance, radius)]
+table(["field", "$T$", r"$\|w^{(T)} - v\|$", "corrected bound"], [row], digits=4)
 
 # %% [markdown]
 # In the figure, each witness is above the printed bound at the first step that the lemma covers, where the
@@ -272,7 +211,7 @@ fig, panels = figure(columns=3, height=3, sharey=True)
 for ax, (title, values), steps in zip(panels, runs.items(), (8, 42, 10), strict=True):
     gaps = [float((point - sp.Matrix(values[v])).norm()) for point in run(values, steps - 1)[0]]
     ax.semilogy(gaps, ".-", color=COLORS[1], label="distance")
-    first, bound = int(evaluate(T, values | soon)), float(evaluate(radius, values))
+    first, bound = int(evaluate(T, values)), float(evaluate(radius, values))
     ax.plot([first, steps], [bound] * 2, "--", color=COLORS[6], label="printed bound")
     ax.set(title=title, xlabel="step $t$")
 panels[0].set_ylabel(r"$\|w^{(t)} - v\|$")
@@ -287,9 +226,8 @@ show(fig, "Distance against step for the three witnesses; each is above the prin
 # [the chapter on Theorem 23](06-learning-an-unbounded-neuron.ipynb) supplies.
 
 # %%
-claim.misprint(
-    r"$\theta(w, v) \in (0, \pi/2)$", r"$w\cdot v \ge 0$, which includes the start $w = 0$", page=38
-)
+reading = r"$w\cdot v \ge 0$, which includes the start $w = 0$"
+claim.misprint(r"$\theta(w, v) \in (0, \pi/2)$", reading, page=38)
 claim.constant("Largest step size", printed=a2 / B, proved=a2 / B**2)
 claim.constant(r"Factor of $\log(1/\alpha_1)/(\eta\alpha_2)$ in the number of steps", printed=1, proved=2)
 card(claim)
@@ -305,8 +243,6 @@ turn, step = 3, 0.1  # c and the step size
 
 with exploring():
     require(step > 0, "the step size is positive.")
-    factor = math.hypot(1 - step, step * turn)
-    print(f"Each step multiplies the distance by {factor:.4g}.")
-    print(
-        f"Printed limit on the step: {(1 + turn**2) ** -0.5:.4f}. Corrected limit: {1 / (1 + turn**2):.4f}."
-    )
+    print(f"Each step multiplies the distance by {math.hypot(1 - step, step * turn):.4g}.")
+    limit = 1 / (1 + turn**2)
+    print(f"Printed limit on the step: {limit**0.5:.4f}. Corrected limit: {limit:.4f}.")
