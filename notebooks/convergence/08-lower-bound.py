@@ -31,21 +31,16 @@ from verify.neuron import *
 (C, epsilon, c), (r, s, t) = sp.symbols("C epsilon c", positive=True), sp.symbols("r s t", real=True)
 N, (j, k) = sp.Symbol("N", integer=True, nonnegative=True), sp.symbols("j k", integer=True)
 x, X, y, u, v, w, d = RandomVector("x"), RandomVector("X"), Random("y"), *map(Vector, "uvw"), dimension
-(A, h, f, H), half, logistic = (
-    (sp.Function(name, real=True) for name in "AhfH"),
-    sp.S.Half,
-    activation("logistic"),
-)
-Fits = Definition(
-    "Fits",
-    [sp.Lambda(w, H(w)), y, r, x],
-    Integrable((H(x) - y) ** 2) & (E((H(x) - y) ** 2) / 2 <= r),
-    r"#1 \text{ fits } #2 \text{ within } #3",
-    "The square loss of a function, which need not be a neuron, is at most $r$ (dktz22, Definition 1, p. 2).",
-)
+A, h, f, H = (sp.Function(name, real=True) for name in "AhfH")
+half, two_thirds, logistic = sp.S.Half, sp.Rational(2, 3), activation("logistic")
+guess, tosses = sp.Lambda(w, H(w)), dot(axis(1), X[N + 1])
+fits = Integrable((H(x) - y) ** 2) & (E((H(x) - y) ** 2) / 2 <= r)
+about = "The square loss of a function, which need not be a neuron, is at most $r$ "
+about += "(dktz22, Definition 1, p. 2)."
+Fits = Definition("Fits", [guess, y, r, x], fits, r"#1 \text{ fits } #2 \text{ within } #3", about)
 
 
-def state(label, points=X, coin=dot(axis(1), X[N + 1])):  # noqa: B008
+def state(label, points=X, coin=tosses):
     return Iterate(sp.Lambda((k, s), A(s, points[k + 1], label(points[k + 1]))), coin, N)
 
 
@@ -54,7 +49,7 @@ def answer(memory):
 
 
 def succeeds(label):
-    return WithProbability(sp.Rational(2, 3), Fits(answer(state(label)), label(x), C * epsilon, x))
+    return WithProbability(two_thirds, Fits(answer(state(label)), label(x), C * epsilon, x))
 
 
 claim = Claim("dktz22/lemma-66", "A lower bound on the sample size", source="pdf", page=48)
@@ -64,57 +59,44 @@ learns = ForAll(f, sp.Implies(Corrupted(f(x), epsilon, logistic, x), succeeds(f)
 printed = claim.part("1", [*standing, C * epsilon <= c, N < c * d / (C * epsilon)], ~learns, constants=[c])
 printed
 
-
 # %% [markdown]
 # ## A halfspace is a limit of neurons
 #
-# Let $y = 1\{v\cdot x \ge 0\}$, and let $z$ be the coordinate of $x$ along $v$. The logistic neuron $\sigma(z/t)$ has a squared error of at most $e^{-|z|/t}$, whose mean is at most $t$. So
+# Let $y = 1\{v\cdot x \ge 0\}$, and let $z$ be the coordinate of $x$ along $v$. The logistic neuron $\sigma(z/b)$ has a squared error of at most $e^{-|z|/b}$, whose mean is at most $b$. So
 # these labels are $\epsilon$-corrupted for every $\epsilon$, and the learner has to cope with every $v$.
 
 # %% tags=["hide-input"]
-def indicator(event):
-    return sp.Piecewise((1, event), (0, True))
-
-
-def side(target):
-    return lambda point: indicator(dot(target, point) >= 0)
-
-
-nonzero, label, e, width = norm(v) > 0, side(v)(x), Vector("e"), sp.Symbol("b", positive=True)
-sigma = WithSlope("sigma")
-
-
 def steplike(neuron):
-    return ForAll(s, (neuron(s) - indicator(s >= 0)) ** 2 <= sp.exp(-abs(s)))
+    return ForAll(s, (neuron(s) - on(s >= 0)) ** 2 <= sp.exp(-abs(s)))
 
 
+sigma, e, width = WithSlope("sigma"), Vector("e"), sp.Symbol("b", positive=True)
+nonzero, side = norm(v) > 0, sp.Lambda(w, on(dot(v, w) >= 0))
+label, z = side(x), dot(e, x)
 limit = claim.supplement("limit", [normal, nonzero, steplike(sigma)], Corrupted(label, epsilon, sigma, x))
 so = proof_of(limit)
-frame = so.exhibit(
-    Exists(e, sp.Eq(norm(e), 1) & sp.Eq(v, norm(v) * e)), v / norm(v), "The direction of $v$.", ...
-)
-frame, z = so.obtain(e, frame, "Call it $e$."), dot(e, x)
+directed = Exists(e, sp.Eq(norm(e), 1) & sp.Eq(v, norm(v) * e))
+frame = so.obtain(e, so.exhibit(directed, v / norm(v), "The direction of $v$.", nonzero), "Call it $e$.")
 same = so(sp.Eq(dot(v, x), norm(v) * z), "Along $e$.", frame)
-same = so(sp.Eq(label, indicator(z >= 0)), "The same halfspace.", same, nonzero)
+same = so(sp.Eq(label, on(z >= 0)), "The same halfspace.", same, nonzero)
 on_line = so.apply("gaussian-line", "For $z$.", frame, at={"z": x, "u": e})
 density = so.apply("gaussian", "Its density.", on_line, at={"X": z})
 roof, squared = sp.exp(-abs(z) / width), (sigma(dot(e / width, x)) - label) ** 2
 area = so.envelope(roof, "The density is below $1/2$.", density, over=[z], below=sp.Lambda(s, half))
 with so.at_an_outcome(same):
-    there = so.specialise(steplike(sigma), z / width, "At the neuron's argument.")
-    there = so(squared <= roof, "Its squared error.", there)
+    there = so(squared <= roof, "The squared error, by the hypothesis at $z/b$.", steplike(sigma))
 lifted = so.lift(squared <= roof, "On average.", there, area)
 good = Exists(w, Integrable((sigma(dot(w, x)) - label) ** 2) & (Loss(w, sigma, x, label) <= width))
 good = so.exhibit(good, e / width, "So every positive loss is reached.", lifted, area)
 with so.suppose(t > epsilon):
     reached = so.specialise(good, t, "Also $t$.")
-so.conclude("", so.generalise(t, reached, "For every slack."))
+so.conclude("That holds for every slack.", reached)
 
 # %% [markdown]
 # It is enough, then, to prove the bound for noiseless halfspaces.
 
 # %%
-every_target, too_few = ForAll(v, sp.Implies(nonzero, succeeds(side(v)))), N < d / (410 * C * epsilon)
+every_target, too_few = ForAll(v, sp.Implies(nonzero, succeeds(side))), N < d / (410 * C * epsilon)
 bound = claim.supplement("halfspaces", [*standing, 410 * C * epsilon <= 1, too_few], ~every_target)
 bound
 
@@ -128,32 +110,19 @@ bound
 
 # %% tags=["hide-input"]
 wrong = ((H(x) >= half) & (dot(v, x) < 0)) | ((H(x) < half) & (dot(v, x) >= 0))
-Mistakes = Definition(
-    "Mistakes",
-    [sp.Lambda(w, H(w)), v, x],
-    Prob(wrong),
-    r"\operatorname{err}\left(#1, #2\right)",
-    "The probability that a function, rounded at 1/2, disagrees with a halfspace.",
-)
-guess = sp.Lambda(w, H(w))
+about = "The probability that a function, rounded at 1/2, disagrees with a halfspace."
+Mistakes = Definition("Mistakes", [guess, v, x], Prob(wrong), r"\operatorname{err}\left(#1, #2\right)", about)
 rounding = claim.supplement("rounding", [Fits(guess, label, r, x)], Mistakes(guess, v, x) <= 8 * r)
-so = proof_of(rounding)
-lifted = so.lift(indicator(wrong) <= 4 * (H(x) - label) ** 2, "Where the rounded value is wrong.", ...)
-so.conclude("The loss is half of the mean square.", lifted, ...)
+so = proof_of(rounding, ...)
+lifted = so.lift(on(wrong) <= 4 * (H(x) - label) ** 2, "Where the rounded value is wrong.")
+so.conclude("The loss is half of the mean square.", lifted)
 
 neuron = sp.Lambda(w, logistic.symbolic(dot(u, w)))
-printed.faulty_step(
-    E((neuron(x) - label) ** 2) >= Mistakes(neuron, v, x) / 2,
-    "For the neuron at $u = -v/10$. The reason given, that it lies between 0 and 1, yields only $1/4$.",
-    page=49,
-    at={x: Gaussian(t), v: [1], u: [-sp.Rational(1, 10)]},
-)
-printed.fault(
-    "constant",
-    "Rounding can quadruple a squared error",
-    "The squared error is at least a quarter of the rounded neuron's error, and not half; the lemma stands.",
-)
-
+halved = E((neuron(x) - label) ** 2) >= Mistakes(neuron, v, x) / 2
+why = "For the neuron at $u = -v/10$. The reason given, that it lies between 0 and 1, yields only $1/4$."
+printed.faulty_step(halved, why, page=49, at={x: Gaussian(t), v: [1], u: [-sp.Rational(1, 10)]})
+why = "The squared error is at least a quarter of the rounded neuron's error, and not half; the lemma stands."
+printed.fault("constant", "Rounding can quadruple a squared error", why)
 
 # %% [markdown]
 # ## One answer serves only a small cap
@@ -167,76 +136,56 @@ def serves(memory, target):
     return (norm(target) > 0) & (Mistakes(answer(memory), target, x) <= 8 * C * epsilon)
 
 
-def in_cap(target):
-    return dot(u, target) >= norm(u) * norm(target) * sp.cos(theta)
-
-
 theta, n, planes, ratio = sp.symbols("theta n M Q", positive=True)
 entropy, shrink = sp.symbols("G_1 G_2", real=True)
 so = proof_of(bound)
-theta_is, n_is = (
-    so.define(theta, 16 * sp.pi * C * epsilon, "The radius."),
-    so.define(n, d - 1, "The sphere's dimension."),
-)
+theta_is = so.define(theta, 16 * sp.pi * C * epsilon, "The radius.")
+n_is = so.define(n, d - 1, "The sphere's dimension.")
 planes_is = so.define(planes, sp.Max(N, n), "Further hyperplanes only add cells.")
-named = [
-    so.define(entropy, n * (1 + sp.log(planes / n)), "The logarithm of the number of cells."),
-    so.define(shrink, n * sp.log(theta), "The logarithm of a cap's share."),
-    so.define(ratio, sp.E * planes * theta / n, "The base of their product."),
-]
+entropy_is = so.define(entropy, n * (1 + sp.log(planes / n)), "The logarithm of the number of cells.")
+shrink_is = so.define(shrink, n * sp.log(theta), "The logarithm of a cap's share.")
+ratio_is = so.define(ratio, sp.E * planes * theta / n, "The base of their product.")
 narrow = so(theta <= sp.pi / 2, "The cap is small.", theta_is, 410 * C * epsilon <= 1)
 differ = ((dot(u, x) >= 0) & (dot(v, x) < 0)) | ((dot(u, x) < 0) & (dot(v, x) >= 0))
-lengths = norm(u) * norm(v)
+lengths, apart = norm(u) * norm(v), sp.pi * Prob(differ)
 with so.suppose((norm(u) > 0) & (norm(v) > 0)):
     schwarz = so.apply("vector-cauchy-schwarz", "So they have an angle.")
-    sheppard = so.routine(
-        sp.Eq(Prob(differ), sp.acos(dot(u, v) / lengths) / sp.pi),
-        "Sheppard's formula: integrate the Gaussian over two wedges of their plane.",
-        normal,
-        schwarz,
-    )
-    cosine = so.rewrite(
-        sp.Eq(dot(u, v), lengths * sp.cos(sp.pi * Prob(differ))), [sheppard], "Take cosines.", schwarz
-    )
+    why = "Sheppard's formula: integrate the Gaussian over two wedges of their plane."
+    sheppard = so.routine(sp.Eq(Prob(differ), sp.acos(dot(u, v) / lengths) / sp.pi), why, normal, schwarz)
+    cosine = so.rewrite(sp.Eq(dot(u, v), lengths * sp.cos(apart)), [sheppard], "Take cosines.", schwarz)
 with so.suppose(serves(s, u) & serves(s, v)):
-    errs = [wrong.xreplace({H(x): h(s, x), v: target}) for target in (u, v)]
-    either = so.lift(indicator(differ) <= sum(map(indicator, errs)), "The answer is wrong for one of them.")
-    angle = sp.pi * Prob(differ)
-    near = so((angle >= 0) & (angle <= theta), "Their angle.", either, theta_is)
-    cosines = so(sp.cos(angle) >= sp.cos(theta), "The cosine decreases.", near, narrow)
-    near = so(in_cap(v), "So $v$ is in the cap around $u$.", cosines, cosine)
+    errs = [on(wrong.xreplace({H(x): h(s, x), v: target})) for target in (u, v)]
+    either = so.lift(on(differ) <= sum(errs), "The answer is wrong for one of them.")
+    near = so((apart >= 0) & (apart <= theta), "Their angle.", either, theta_is)
+    cosines = so(sp.cos(apart) >= sp.cos(theta), "The cosine decreases.", near, narrow)
+    near = so(dot(u, v) >= lengths * sp.cos(theta), "So $v$ is in the cap around $u$.", cosines, cosine)
 near = so.generalise([s, u, v], near, "For every state.")
 
 # %% [markdown]
 # With $n = d - 1$, such a cap holds at most $\theta^n/2$ of the sphere. The Gaussian $x$ has a uniform direction, so it can stand for a random target.
 
 # %% tags=["hide-input"]
-area = so.cite(
-    "spherical-cap",
-    ForAll(u, sp.Implies(norm(u) > 0, Prob(in_cap(x)) <= sp.exp(n * sp.log(sp.sin(theta))) / 2)),
-    r"For the direction of $x$, which is uniform, and the radius $\theta \le \pi/2$.",
-)
+centre = Vector("u_0")
+in_cap = dot(u, x) >= norm(u) * norm(x) * sp.cos(theta)
+area = ForAll(u, sp.Implies(norm(u) > 0, Prob(in_cap) <= sp.exp(n * sp.log(sp.sin(theta))) / 2))
+why = r"For the direction of $x$, which is uniform, and the radius $\theta \le \pi/2$."
+area = so.cite("spherical-cap", area, why)
 sine = so((sp.sin(theta) > 0) & (sp.sin(theta) <= theta), "The sine is below the angle.", narrow)
 logs = so(sp.log(sp.sin(theta)) <= sp.log(theta), "Take logarithms.", sine)
-logs = so(n * sp.log(sp.sin(theta)) <= shrink, "Multiply by $n$.", sine, logs, named[1])
-share, centre, anyone = sp.exp(shrink) / 2, Vector("u_0"), Exists(u, serves(s, u))
-seldom, cases = Prob(serves(s, x)) <= share, []
+logs = so(n * sp.log(sp.sin(theta)) <= shrink, "Multiply by $n$.", sine, logs, shrink_is)
+share, anyone = sp.exp(shrink) / 2, Exists(u, serves(s, u))
 with so.suppose(anyone):
     found = so.obtain(centre, so(anyone, "The state serves some target."), "Call it $u_0$.")
-    cap = in_cap(x).xreplace({u: centre})
     with so.at_an_outcome(), so.suppose(serves(s, x)):
         there = so.specialise(near, [s, centre, x], "At the random target.", found)
-    lifted = so.lift(indicator(serves(s, x)) <= indicator(cap), "It has to be in the cap.", there)
+    lifted = so.lift(on(serves(s, x)) <= on(in_cap.subs(u, centre)), "It has to be in the cap.", there)
     size = so.specialise(area, centre, "The cap is small.", found)
-    cases.append(so(seldom, "So it is seldom served.", lifted, size, logs, sine))
+    seldom = so(Prob(serves(s, x)) <= share, "So it is seldom served.", lifted, size, logs, sine)
 with so.suppose(~anyone):
-    with so.at_an_outcome():
-        with so.suppose(serves(s, x)):
-            there = so.exhibit(anyone, x, "A served target would be one.")
-        there = so(~serves(s, x), "So there is none.", there)
-    lifted = so.lift(indicator(serves(s, x)) <= 0, "The state serves no target.", there)
-    cases.append(so(seldom, "So it is never served.", lifted))
-seldom = so.generalise(s, so(seldom, "In either case.", *cases), "For every state.")
+    with so.at_an_outcome(), so.suppose(serves(s, x)):
+        there = so.exhibit(anyone, x, "A served target would be one.")
+    never = so.lift(on(serves(s, x)) <= 0, "So it is never served.", there)
+seldom = so(Prob(serves(s, x)) <= share, "In either case.", seldom, never)
 
 # %% [markdown]
 # ## There are few answers
@@ -246,51 +195,40 @@ seldom = so.generalise(s, so(seldom, "In either case.", *cases), "For every stat
 # are few cells. Each cell gets one state, and each state serves one cap.
 
 # %% tags=["hide-input"]
-P, coin, K, a = (
-    Vector("P"),
-    sp.Symbol("s_0", real=True),
-    sp.Symbol("K", integer=True),
-    sp.IndexedBase("a", real=True),
-)
-fixed, listed, cell = state(side(x), P, coin), (j >= 1) & (j <= K), sp.Symbol("j_0", integer=True)
+P, coin, a = Vector("P"), sp.Symbol("s_0", real=True), sp.IndexedBase("a", real=True)
+K, cell = sp.symbols("K j_0", integer=True)
+fixed = state(sp.Lambda(w, on(dot(x, w) >= 0)), P, coin)
 with so.suppose(Fits(answer(s), label, C * epsilon, x)):
     rounded = so.use(rounding, "Round the answer.", at={H: answer(s), r: C * epsilon})
 rounded = so.generalise([s, v], rounded, "For every state and target.")
 with so.suppose(every_target):
-    promise = so(every_target, "Suppose so.")
+    promise = so(every_target, "Suppose that it succeeds for every target.")
     with so.suppose(nonzero):
-        event, memory = so.specialise(promise, v, "For one target."), state(side(v))
+        event = so.specialise(promise, v, "For one target.")
         with so.at_an_outcome(event):
-            there = so.specialise(rounded, [memory, v], "At the learner's state.")
-        served = WithProbability(sp.Rational(2, 3), serves(memory, v))
+            there = so.specialise(rounded, [state(side), v], "At the learner's state.")
+        served = WithProbability(two_thirds, serves(state(side), v))
         served = so.likely(served, "Its state serves the target.", event, there)
     served = so.generalise(v, served, "For every target.")
-    often = Exists([P, coin], Prob(serves(fixed, x)) >= sp.Rational(2, 3))
-    swapped = so.cite(
-        "fubini",
-        sp.Implies(served.relation, often),
-        "Average over a Gaussian target, and then fix points and coins that do as well as the average.",
-    )
-    often = so(often, "So there are such.", swapped, served)
-    often = so.obtain(coin, so.obtain(P, often, "The points."), "The coins.")
-    covered = AlmostSurely(Exists(j, listed & sp.Eq(fixed, a[j])))
-    cells = so.cite(
-        "function-counting",
-        Exists([K, a], (K >= 1) & (K <= 2 * sp.exp(entropy)) & covered),
-        r"For the hyperplanes $P_i^\perp$, which $x$ almost surely avoids. Each cell has one state.",
-    )
-    cells = so.obtain(a, so.obtain(K, cells, "Their number."), "Their states.")
+    often = Exists([P, coin], Prob(serves(fixed, x)) >= two_thirds)
+    why = "Average over a Gaussian target, and then fix points and coins that do as well as the average."
+    swapped = so.cite("fubini", sp.Implies(served.relation, often), why)
+    often = so.obtain([P, coin], so(often, "So there are such.", swapped, served), "Fix points and coins.")
+    covered = Exists(j, between(j, 1, K) & sp.Eq(fixed, a[j]))
+    few = Exists([K, a], (K >= 1) & (K <= 2 * sp.exp(entropy)) & AlmostSurely(covered))
+    why = r"For the hyperplanes $P_i^\perp$, which $x$ almost surely avoids. Each cell has one state."
+    cells = so.obtain([K, a], so.cite("function-counting", few, why), "Name their number and their states.")
     one = so.specialise(seldom, a[j], "For the state of one cell.")
     none = so.union(one, (j, 1, K), "Over the cells.", cells)
     with so.at_an_outcome(often, none, cells):
-        own = so.obtain(cell, so(covered.args[0], "The target is in a cell."), "This one.")
+        own = so.obtain(cell, so(covered, "The target is in a cell."), "This one.")
         yes = so.rewrite(serves(a[cell], x), [so(sp.Eq(a[cell], fixed), "Its state.", own)], "It is served.")
         no = so.specialise(so(none.relation.args[2], "The event."), cell, "It is not.", own)
         absurd = so(norm(x) < 0, "So anything follows.", yes, no)
-    both = so.likely(Prob(norm(x) < 0) >= sp.Rational(2, 3) - K * share, "Both events.", often, none, absurd)
-    never = so.lift(indicator(norm(x) < 0) <= 0, "They exclude each other.")
-    counted = so(K * share >= sp.Rational(2, 3), "The caps cover two thirds of the sphere.", both, never)
-    product = so(sp.exp(entropy + shrink) >= sp.Rational(2, 3), "With the count.", counted, cells)
+    both = so.likely(Prob(norm(x) < 0) >= two_thirds - K * share, "Both events.", often, none, absurd)
+    never = so.lift(on(norm(x) < 0) <= 0, "They exclude each other.")
+    counted = so(K * share >= two_thirds, "The caps cover two thirds of the sphere.", both, never)
+    product = so(sp.exp(entropy + shrink) >= two_thirds, "With the count.", counted, cells)
 
 # %% [markdown]
 # That is $Q^n \ge 2/3$ for $Q = \exp(1)\,M\theta/n$ and $M = \max(N, n)$, so $Q$ is at least $2/3$. For small $\theta$ this forces $M > n$, hence
@@ -298,25 +236,24 @@ with so.suppose(every_target):
 
 # %% tags=["hide-input"]
 with so.suppose(every_target):
-    logs = so(entropy + shrink >= sp.log(sp.Rational(2, 3)), "Take logarithms.", product)
-    power = so(n * sp.log(ratio) >= sp.log(sp.Rational(2, 3)), "In terms of $Q$.", logs, *named)
-    whole = so(n >= 1, r"Since $d \ge 2$.", n_is, d >= 2)
-    root = so(ratio >= sp.Rational(2, 3), "The $n$th root.", power, whole)
-    given = Only(root, named[2], planes_is, theta_is, n_is, d >= 2, 410 * C * epsilon <= 1)
-    enough = so(N >= too_few.rhs, "Solve for $N$.", *given)
+    logs = so(entropy + shrink >= sp.log(two_thirds), "Take logarithms.", product)
+    names = [entropy_is, shrink_is, ratio_is]
+    power = so(n * sp.log(ratio) >= sp.log(two_thirds), "In terms of $Q$.", logs, names)
+    root = so(ratio >= two_thirds, "The $n$th root.", power, so(n >= 1, r"Since $d \ge 2$.", n_is, d >= 2))
+    given = [root, ratio_is, planes_is, theta_is, n_is, d >= 2, 410 * C * epsilon <= 1]
+    enough = so(N >= too_few.rhs, "Solve for $N$.", given)
 so.conclude("That contradicts the hypothesis.", enough, too_few)
 
 so = proof_of(printed)
 c_is = so.define(c, sp.Rational(1, 410), "The constant.")
+step = so(steplike(logistic.symbolic), "The logistic function, on each side of 0.")
 with so.suppose(learns):
     promise = so(learns, "Suppose that it learns all corrupted labels.")
     with so.suppose(nonzero):
-        step = so(steplike(logistic.symbolic), "The logistic function, on each side of 0.")
         corrupted = so.use(limit, r"So a halfspace is $\epsilon$-corrupted.", step, at={sigma: logistic})
-        one = so.specialise(promise, side(v), "So it learns that.", corrupted)
+        one = so.specialise(promise, side, "So it learns that.", corrupted)
     every = so.generalise(v, one, "For every target.")
-fails = so.use(bound, "But it cannot.", c_is, *printed.hypotheses[-2:])
-so.conclude("", every, fails)
+so.conclude("", every, so.use(bound, "But it cannot.", c_is, printed.hypotheses[-2:]))
 
 # %% [markdown]
 # ## The numerical check
@@ -336,15 +273,9 @@ for noise, factor in [(sp.Rational(1, 10**3), 1), (sp.Rational(1, 10**4), 2), (s
     for part in (bound, printed):
         part.attainable(f"In the plane, with $\\epsilon = {sp.latex(noise)}$", values)
     rows.append([factor, noise, Enclosure.of(least), suffices])
-bound.control(
-    "The count does not give 400.",
-    N >= d / (400 * C * epsilon),
-    using=given[1:] + [root],
-    drop=too_few,
-)
-printed.control(
-    "The reduction to halfspaces alone bounds nothing.", drop=printed.hypotheses[-1], using=Only(every)
-)
+bound.control("The count does not give 400.", N >= d / (400 * C * epsilon), using=given, drop=too_few)
+why = "The reduction to halfspaces alone bounds nothing."
+printed.control(why, drop=printed.hypotheses[-1], using=Only(every))
 
 limit.instance("On a line", {x: Gaussian(t), sigma: logistic, v: [2], w: [10], epsilon: sp.Rational(1, 50)})
 limit.control("The origin will not do.", Loss(0, sigma, x, label) <= epsilon)
@@ -377,11 +308,8 @@ decay.loglog(sizes, losses, "o-", label="the middle of the cell")
 decay.loglog(sizes, np.minimum(2 / (410 * sizes), 1 / 410), "--", color=COLORS[6], label="lower bound")
 decay.set(xlabel="examples $N$", ylabel="loss reached in two runs of three", title="In the plane")
 decay.legend()
-show(
-    fig,
-    "A few caps cover little of the circle of targets. A learner's loss and the lower bound both "
-    "fall as one over N.",
-)
+alt = "A few caps cover little of the circle of targets. "
+show(fig, alt + "A learner's loss and the lower bound both fall as one over N.")
 
 # %% [markdown]
 # ## The card
@@ -390,9 +318,8 @@ show(
 # right order, and that sigmoids are harder than ReLU, for which [Theorem 23](06-learning-an-unbounded-neuron.ipynb) needs only logarithms of $1/\epsilon$.
 
 # %%
-claim.constant(
-    "Squared error over the error of the rounded neuron", printed=half, proved=half**2, sharp=half**2
-)
+name = "Squared error over the error of the rounded neuron"
+claim.constant(name, printed=half, proved=half**2, sharp=half**2)
 claim.constant(r"Factor of $d/(C\epsilon)$", proved=sp.Rational(1, 410))
 card(claim)
 
@@ -405,8 +332,6 @@ card(claim)
 dimensions, factor, noise = 1000, 2, 1e-4
 
 with exploring():
-    require(
-        dimensions >= 2 and factor >= 1 and 0 < 410 * factor * noise <= 1,
-        "take d >= 2, C >= 1 and 0 < 410 C epsilon <= 1.",
-    )
+    allowed = dimensions >= 2 and factor >= 1 and 0 < 410 * factor * noise <= 1
+    require(allowed, "take d >= 2, C >= 1 and 0 < 410 C epsilon <= 1.")
     print(f"Every learner needs at least {dimensions / (410 * factor * noise):,.0f} examples.")
