@@ -42,45 +42,19 @@ def seen(k):
     return (sigma(dot(iterate(k), X[k + 1])) - sigma(dot(v, X[k + 1]))) ** 2 / 2
 
 
-def least(t):
-    return ForAll(
-        k,
-        sp.Implies((k >= 0) & (k < N), seen(t) <= seen(k))
-        & sp.Implies((k >= 0) & (k < t), seen(t) < seen(k)),
-    )
-
-
-rule = Claim(
-    "fcg20/sgd-output",
-    "The iterate that SGD returns",
-    source="reconstructed",
-    page="Appendix E",
-    own_question=True,
-)
+title = "The iterate that SGD returns"
+rule = Claim("fcg20/sgd-output", title, source="reconstructed", page="Appendix E", own_question=True)
 F, H, clean = Loss(w, sigma, x, y), AuxiliaryLoss(w, v, sigma, x), sigma(dot(v, x))
-is_relu, spread, sample, noiseless, in_ball = (
-    IsReLU(sigma),
-    Spread(x, alpha, beta),
-    Sample(X, Y, x, y),
-    sp.Eq(y, clean),
-    norm(x) <= B,
-)
+is_relu, spread, sample = IsReLU(sigma), Spread(x, alpha, beta), Sample(X, Y, x, y)
+noiseless, in_ball = sp.Eq(y, clean), norm(x) <= B
 named, origin = sp.Eq(nu, alpha**4 * beta / (8 * sp.sqrt(2))), sp.Eq(w0, 0)
 enough = N >= 2 * B**2 * norm(w0 - v) ** 2 * (1 + sp.log(1 / delta)) / (epsilon * eta * nu)
-hypotheses = [
-    is_relu,
-    spread,
-    named,
-    sample,
-    noiseless,
-    in_ball,
-    eta <= 1 / B**2,
-    norm(v) <= 1,
-    origin,
-    delta < 1,
-    enough,
-]
-returned = ForAll(t, sp.Implies((t >= 0) & (t < N) & least(t), F.subs(w, iterate(t)) <= epsilon))
+setting = [is_relu, spread, named, sample, noiseless, in_ball]
+hypotheses = [*setting, eta <= 1 / B**2, norm(v) <= 1, origin, delta < 1, enough]
+least = sp.Implies((k >= 0) & (k < N), seen(t) <= seen(k))
+first = sp.Implies((k >= 0) & (k < t), seen(t) < seen(k))
+chosen = (t >= 0) & (t < N) & ForAll(k, least & first)
+returned = ForAll(t, sp.Implies(chosen, F.subs(w, iterate(t)) <= epsilon))
 printed = rule.part("argmin", hypotheses, WithProbability(1 - delta, returned))
 printed
 
@@ -88,56 +62,31 @@ printed
 # Take $x$ uniform on the unit disc, $\delta=1/10$ and $\varepsilon=1/20$. The origin has risk $1/16$, and the target is on at the first example only half of the time.
 
 # %% tags=["hide-input"]
-unit_disc = {
-    sigma: activation("relu"),
-    x: Disk(x1, x2, 1),
-    y: clean,
-    X: Copies(x),
-    Y: Copies(y),
-    v: [1, 0],
-    w0: [0, 0],
-}
-unit_disc |= {
-    B: 1,
-    eta: 1,
-    alpha: 1,
-    beta: 1 / sp.pi,
-    nu: named.rhs,
-    delta: sp.Rational(1, 10),
-    epsilon: sp.Rational(1, 20),
-    N: 5000,
-}
+unit_disc = {sigma: activation("relu"), x: Disk(x1, x2, 1), y: clean, X: Copies(x), Y: Copies(y)}
+unit_disc |= {v: [1, 0], w0: [0, 0], B: 1, eta: 1, alpha: 1, beta: 1 / sp.pi, nu: named.rhs}
+unit_disc |= {delta: sp.Rational(1, 10), epsilon: sp.Rational(1, 20), N: 5000}
 poor, even, sure = F.subs(w, 0) > epsilon, sp.Eq(Prob(dot(v, x) > 0), half), delta < half
-witness = printed.witness(
-    "$x$ is uniform on the unit disc and $v=(1,0)$. The proof holds for any long run.",
-    values={},
-    given=[*hypotheses, poor, even, sure],
-    model=unit_disc,
-)
-on = dot(v, X[1]) > 0
-so = proof_of(witness)
-exists = so(Integrable(sp.Piecewise((1, dot(v, x) > 0), (0, True))), "An indicator has a mean.")
-copied = so.apply(
-    "copy",
-    "The first example is a copy of $x$.",
-    sample,
-    at={"f": lambda point, _: sp.Piecewise((1, dot(v, point) > 0), (0, True)), "i": 1},
-)
-chance = so(sp.Eq(Prob(on), half), "So it has the same chance.", copied, even, exists)
+why = "$x$ is uniform on the unit disc and $v=(1,0)$. The proof holds for any long run."
+so = proof_of(printed.witness(why, values={}, given=[*hypotheses, poor, even, sure], model=unit_disc))
+active, at = dot(v, X[1]) > 0, {"f": lambda point, _: on(dot(v, point) > 0), "i": 1}
+exists = so(Integrable(on(dot(v, x) > 0)), "An indicator has a mean.")
+copied = so.apply("copy", "The first example is a copy of $x$.", sample, at=at)
+chance = so(sp.Eq(Prob(active), half), "So it has the same chance.", copied, even, exists)
 with so.at_an_outcome():
-    start = so.rewrite(sp.Eq(iterate(0), 0), [so.unfold(iterate(0))], "The start.", origin)
+    begins = so.unfold(iterate(0), "The run starts at the given $w_0$.")
+    start = so.rewrite(sp.Eq(iterate(0), 0), [begins], "That is the origin.", origin)
     risk = so.rewrite(F.subs(w, iterate(0)) > epsilon, [start], "It is poor.", poor)
-    with so.suppose(returned), so.suppose(~on):
-        zero = so.rewrite(sp.Eq(seen(0), 0), [start], "Both neurons are off.", is_relu)
-        good = so.specialise(so(returned, "By assumption."), 0, "No loss is smaller, so $t^*=0$.", zero)
-        absurd = so(on, "That is absurd.", good, risk)
-    needs = so(sp.Implies(returned, on), "The rule needs the target to be on.", absurd)
+    with so.suppose(returned), so.suppose(~active):
+        zero = so.rewrite(sp.Eq(seen(0), 0), [start], "If the target is off, both neurons are.", is_relu)
+        works = so(returned, "Suppose that, even so, the output is good.")
+        good = so.specialise(works, 0, "No loss is smaller, so $t^*=0$.", zero)
+        absurd = so(active, "That is absurd, so anything follows.", good, risk)
+    needs = so(sp.Implies(returned, active), "The rule needs the target to be on.", absurd)
 with so.suppose(printed.conclusion):
     claimed = so(printed.conclusion, "Suppose that the rule works.")
-    often = so.likely(Prob(on) >= 1 - delta, "Then that is likely.", claimed, needs)
-fails = so(~printed.conclusion, "But it is not.", often, chance, sure)
-printed.control("Half of the time is possible.", Prob(on) >= half, using=Only(chance))
-so.refute("", fails)
+    often = so.likely(Prob(active) >= 1 - delta, "Then that is likely.", claimed, needs)
+printed.control("Half of the time is possible.", Prob(active) >= half, using=Only(chance))
+so.refute("", so(~printed.conclusion, "But it is not.", often, chance, sure))
 
 # %% [markdown]
 # ## A rule that works
@@ -149,26 +98,22 @@ so.refute("", fails)
 last = rule.correction("last", hypotheses, WithProbability(1 - delta, F.subs(w, iterate(N)) <= epsilon))
 D, tolerance = norm(w - v), epsilon * nu / B**2
 so = proof_of(last)
-so.lift(norm(x) ** 2 <= B**2, "The second moment.", in_ball)
-moment, exist = (
-    last.steps[-1],
-    so.use("fcg20/lemma-e.2#exists", "The expectations exist.", is_relu, noiseless, at={"L": 1}),
-)
+moment = so.lift(norm(x) ** 2 <= B**2, "The second moment.", in_ball)
+exist = so.use("fcg20/lemma-e.2#exists", "The expectations exist.", is_relu, noiseless, at={"L": 1})
 with so.suppose((H <= tolerance) & (D <= norm(w0 - v))):
     inside = so(D <= norm(v), "The start is the origin.", origin)
     coercive = so.use("fcg20/lemma-3.5#coercive", "Lemma 3.5.", is_relu, spread, inside, exist)
     close = so(B**2 * D**2 <= 2 * epsilon, "A small $H$ forces a small distance.", coercive, named)
 with so.at_an_outcome():
-    each = so.use("fcg20/fact-c.2#example", "At each $x$.", is_relu, at={"z": x, "L": 1})
-    each = so((sigma(dot(w, x)) - y) ** 2 <= D**2 * norm(x) ** 2, "ReLU is 1-Lipschitz.", each)
-mean = so.lift(each.relation, "Average.", each)
+    example = so.use("fcg20/fact-c.2#example", "At each $x$.", is_relu, at={"z": x, "L": 1})
+    error = so((sigma(dot(w, x)) - y) ** 2 <= D**2 * norm(x) ** 2, "ReLU is 1-Lipschitz.", example)
+mean = so.lift(error.relation, "Average.", error)
 risk = so(F <= B**2 * D**2 / 2, "A small distance forces a small risk.", mean, moment, so.unfold(F))
 
 # %% [markdown]
 # Both hold for every $w$, and so at the random iterates.
 
 # %% tags=["hide-input"]
-close, risk = (so.generalise(w, each, "For each $w$.") for each in (close, risk))
 event = so.use("fcg20/thm-e.1#sgd-level", "Some iterate has a small auxiliary loss.", ..., at={"L": 1})
 small = so(enough.rhs * tolerance / N <= tolerance, "The count suffices.", enough)
 with so.at_an_outcome(event):
@@ -176,15 +121,10 @@ with so.at_an_outcome(event):
     near = so.specialise(close, iterate(m), "It is close to the target.", best, small)
     final = so.specialise(risk, iterate(N), "The risk of the last iterate.")
     good = so(last.conclusion.args[2], "Which is no farther away.", best, near, final)
-done = so.likely(last.conclusion, "So its risk is small on that event.", event, good)
-so.conclude("As claimed.", done)
+so.conclude("As claimed.", so.likely(last.conclusion, "So its risk is small on that event.", event, good))
 last.attainable("The unit disc", unit_disc)
-last.control(
-    "The start is not good enough.",
-    drop=enough,
-    conclusion=F.subs(w, iterate(N - 1)) <= epsilon,
-    at=unit_disc | {N: 1},
-)
+too_early = F.subs(w, iterate(N - 1)) <= epsilon
+last.control("The start is not good enough.", too_early, drop=enough, at=unit_disc | {N: 1})
 
 # %% [markdown]
 # ## The rules side by side
@@ -223,25 +163,20 @@ assert abs(stuck.mean() - 1 / 2) < 4 * error
 
 # A step multiplies the mean squared distance by about 5/6, so by Markov a run rarely ends above 1e-9.
 assert measured[200]["last iterate"].max() < 1e-9
-table(
-    ["", "predicted", "measured"],
-    [
-        ["share of all runs in which the printed rule returns 0", "1/2", f"{stuck.mean():.2f} ± {error:.3f}"],
-        ["risk of the last of 200 iterates", "exponentially small", "below $10^{-9}$ in every run"],
-    ],
-)
+share = f"{stuck.mean():.2f} ± {error:.3f}"
+stalled = ["share of all runs in which the printed rule returns 0", "1/2", share]
+finished = ["risk of the last of 200 iterates", "exponentially small", "below $10^{-9}$ in every run"]
+table(["", "predicted", "measured"], [stalled, finished])
 
 # %% tags=["hide-input"]
 fig, ax = figure()
-for (label, _), style, color in zip(RULES.items(), ("o-", "s--", "^-.", "d:"), COLORS, strict=False):
+for label, style, color in zip(RULES, ("o-", "s--", "^-.", "d:"), COLORS, strict=False):
     ax.loglog(lengths, [measured[steps][label].mean() for steps in lengths], style, color=color, label=label)
 ax.set(xlabel="steps of SGD", ylabel="mean risk of the output")
 ax.legend()
-show(
-    fig,
-    "The mean risk of the printed rule stays near 0.045 however long SGD runs. A random "
-    "iterate improves like one over the length, and the last iterate exponentially.",
-)
+alt = "The mean risk of the printed rule stays near 0.045 however long SGD runs. A random "
+alt += "iterate improves like one over the length, and the last iterate exponentially."
+show(fig, alt)
 
 # %%
 card(rule)
