@@ -29,14 +29,10 @@ from verify.neuron import *
 # in $k$ groups of $n$ for each step, give the bound.
 
 # %%
-L, R, W, epsilon, alpha, lam, eta, delta, M = sp.symbols(
-    "L R W epsilon alpha lambda eta delta M", positive=True
-)
-C, kappa, A, power = sp.symbols("C kappa A p", positive=True)
-(T, n, k), (b, i, j, t) = (
-    sp.symbols("T n k", integer=True, positive=True),
-    sp.symbols("b i j t", integer=True),
-)
+L, R, W, epsilon, alpha, lam, eta = sp.symbols("L R W epsilon alpha lambda eta", positive=True)
+delta, M, C, kappa, A, power, z = sp.symbols("delta M C kappa A p z", positive=True)
+T, n, k = sp.symbols("T n k", integer=True, positive=True)
+b, i, j, t = sp.symbols("b i j t", integer=True)
 w, target, e, u, g = map(Vector, ["w", "w^*", "e", "u", "g"])
 x, y, X, Y, sigma = RandomVector("x"), Random("y"), RandomVector("X"), Random("Y"), WithSlope("sigma")
 s, level_0, radius_0, x1, x2 = sp.symbols("s epsilon W x_1 x_2", real=True)
@@ -50,38 +46,22 @@ def run(step, size=eta):
     return Algorithm2(step, size, M, sigma, X, Y, n, k)
 
 
-def fits_within(radius, level):
-    return Exists(w, (norm(w) <= radius) & Integrable((sigma(dot(w, x)) - y) ** 2) & (loss(w) <= level))
+fits = Exists(w, (norm(w) <= radius_0) & Integrable((sigma(dot(w, x)) - y) ** 2) & (loss(w) <= s))
+body = ForAll(s, sp.Implies(s > level_0, fits))
+notation = r"#1 \text{ is } \left(#2, #3\right)\text{-corrupted}"
+meaning = r"The infimum of the loss within the radius $W$ is at most $\epsilon$ (dktz22, Definition 1, p. 2)."
+CorruptedWithin = Definition("CorruptedWithin", [y, level_0, radius_0, sigma, x], body, notation, meaning)
 
-
-CorruptedWithin = Definition(
-    "CorruptedWithin",
-    [y, level_0, radius_0, sigma, x],
-    ForAll(s, sp.Implies(s > level_0, fits_within(radius_0, s))),
-    r"#1 \text{ is } \left(#2, #3\right)\text{-corrupted}",
-    r"The infimum of the loss within the radius $W$ is at most $\epsilon$ (dktz22, Definition 1, p. 2).",
-)
-
-claim = Claim(
-    "dktz22/thm-23",
-    "Learning an unbounded activation",
-    source="pdf",
-    page=13,
-    aliases=["thm-8", "thm-52"],
-    paper_uses=["prop-21", "claim-53", "lemma-54", "claim-55"],
-)
+links = {"aliases": ["thm-8", "thm-52"], "paper_uses": ["prop-21", "claim-53", "lemma-54", "claim-55"]}
+claim = Claim("dktz22/thm-23", "Learning an unbounded activation", source="pdf", page=13, **links)
 well_behaved, unbounded, centred = WellBehaved(x, L, R), Unbounded(sigma, alpha, lam), sp.Eq(sigma(0), 0)
 sample, corrupted = Sample(X, Y, x, y), CorruptedWithin(y, epsilon, W, sigma, x)
 setting = [well_behaved, unbounded, centred, corrupted, sample]
 few_steps = T <= A * sp.Max(sp.log(1 / epsilon), 1) ** power
 promised = loss(run(T, kappa * epsilon)) <= C * (lam / alpha) ** 4 * epsilon / (L * R**4)
-printed = claim.part(
-    "1",
-    setting,
-    Exists([T, M, k, n], few_steps & WithProbability(1 - delta, promised)),
-    constants=[C, kappa, A, power],
-    under=["dktz22/thm-23", "dktz22/thm-52"],
-)
+succeeds = Exists([T, M, k, n], few_steps & WithProbability(1 - delta, promised))
+formal = ["dktz22/thm-23", "dktz22/thm-52"]
+printed = claim.part("1", setting, succeeds, constants=[C, kappa, A, power], under=formal)
 printed
 
 # %% [markdown]
@@ -90,157 +70,114 @@ printed
 # Take linear regression without noise: $\sigma(t) = t$, $x$ uniform on the disc of radius 2, and $y = 2\,e\cdot x$ for a unit vector $e$. The loss is half the squared distance to $2e$, so it is at least $1/2$ in the unit ball.
 
 # %% tags=["hide-input"]
-identity, short_points, clean = (sp.Lambda(s, s), sp.Lambda(s, 1)), norm(x) <= 2, sp.Eq(y, 2 * dot(e, x))
+short_points, clean = norm(x) <= 2, sp.Eq(y, 2 * dot(e, x))
 unit, plane, floor = sp.Eq(norm(e), 1), sp.Eq(dimension, 2), sp.Eq(L * R**4, sp.Rational(1, 13))
 copies = {X: Copies(x), Y: Copies(y)}
-witness = printed.witness(
-    r"Linear regression on the disc with clean labels, and a small $\epsilon$. The iterate never leaves "
-    "the unit ball, whatever the sample size and the truncation.",
-    values={sigma: identity, alpha: 1, lam: 1, W: 2, delta: sp.S.Half},
-    given=[well_behaved, floor, plane, short_points, unit, clean, sample],
-    model={x: Disk(x1, x2), L: sp.Rational(1, 13), R: 1, e: [1, 0], y: 2 * dot(e, x)} | copies,
-)
-so = proof_of(witness)
-squares = so.lift(
-    sp.Eq((dot(w, x) - y) ** 2, dot(w - 2 * e, x) ** 2), "The labels are clean.", clean, well_behaved
-)
+why = r"Linear regression on the disc with clean labels, and a small $\epsilon$. The iterate never leaves "
+why += "the unit ball, whatever the sample size and the truncation."
+values = {sigma: (sp.Lambda(s, s), sp.Lambda(s, 1)), alpha: 1, lam: 1, W: 2, delta: sp.S.Half}
+given = [well_behaved, floor, plane, short_points, unit, clean, sample]
+model = {x: Disk(x1, x2), L: sp.Rational(1, 13), R: 1, e: [1, 0], y: 2 * dot(e, x)} | copies
+so = proof_of(printed.witness(why, values=values, given=given, model=model))
+squares = so.lift(sp.Eq((dot(w, x) - y) ** 2, dot(w - 2 * e, x) ** 2), "Clean labels.", clean, well_behaved)
 exact = so(sp.Eq(loss(w), norm(w - 2 * e) ** 2 / 2), "The law is isotropic.", squares, well_behaved)
 with so.suppose(norm(w) <= 1):
-    stuck = so((loss(w) >= sp.S.Half) & (loss(w) <= 5), "The target is far.", exact, unit)
-stuck = so.generalise(w, stuck, "In the whole unit ball.")
+    stuck = so(between(loss(w), sp.S.Half, 5), "The target is far.", exact, unit)
 
 # %% [markdown]
 # Let $\epsilon = e^{-z^2}$ for a large $z$. Since $z^{2p} \le e^{2pz}$, the step sizes add up to at most $1/17$. And the promised loss is below $1/2$.
 
 # %% tags=["hide-input"]
-z = sp.Symbol("z", positive=True)
 large = so.define(z, 2 * power + 17 * kappa * A + 26 * C + 1, "A large number.")
 small = so.define(epsilon, sp.exp(-(z**2)), "A small noise level.")
 beyond = so((z >= 1) & (z >= 2 * power + 1), "By its choice.", large)
 exponent = so(2 * power * sp.log(z) - z**2 <= -z, r"As $\log z \le z$.", beyond)
 logarithm = so(sp.Eq(sp.Max(sp.log(1 / epsilon), 1), z**2), r"As $z \ge 1$.", small, beyond)
 decay = so(epsilon * (z**2) ** power <= 1 / z, r"As $e^{-z} \le 1/z$.", small, exponent)
-brief = so.rewrite(
-    17 * kappa * epsilon * few_steps.rhs <= 1, [logarithm], "The steps add up to little.", decay, large
-)
+stride = 17 * kappa * epsilon
+brief = so.rewrite(stride * few_steps.rhs <= 1, [logarithm], "The steps add up to little.", decay, large)
 tiny = so(epsilon <= 1 / z, "The noise level is small.", small, beyond)
 ones = [sp.Eq(alpha, 1), sp.Eq(lam, 1)]
-low = so(promised.rhs < sp.S.Half, "So is the promised loss.", tiny, large, floor, *ones)
-
+low = so(promised.rhs < sp.S.Half, "So is the promised loss.", tiny, large, floor, ones)
 
 # %% [markdown]
 # While $\|w\| \le 1$, each coordinate of each example's gradient is at most $(2 + 4) \cdot 2 = 12$. So is any mean or median of them,
 # and the estimate is at most $12\sqrt2 < 17$ long. So the iterate never leaves the unit ball.
 
 # %% tags=["hide-input"]
-def examples(step):
-    """The points and the truncated labels of one step."""
-    return sp.Lambda(i, X[step * k * n + i]), sp.Lambda(i, Clipped(Y[step * k * n + i], M))
-
-
 def estimate(point, step):
-    return MedianGradient(point, sigma, *examples(step), n, k)
+    return MedianGradient(point, sigma, *(part.subs(t, step) for part in examples), n, k)
 
 
-def in_range(index, last):
-    return (index >= 1) & (index <= last)
-
-
-def bound_the_estimate(point):
-    """At an outcome, and for a point of the unit ball."""
-    means, index = sp.Lambda(b, GroupGradient(b, point, sigma, *examples(t), n)), t * k * n + (b - 1) * n + i
-    term = (dot(point, X[index]) - Clipped(Y[index], M)) * dot(axis(j), X[index])
-    with so.suppose(in_range(j, dimension)):
-        with so.suppose(b >= 1):
-            with so.suppose(i >= 1):
-                sizes = so.specialise(bounded, index, "This example.")
-                products = [
-                    so.apply("vector-cauchy-schwarz", "Its margins.", at={"u": each, "v": X[index]})
-                    for each in (point, axis(j))
-                ]
-                margins = (abs(dot(point, X[index])) <= 2) & (abs(dot(axis(j), X[index])) <= 2)
-                margins &= abs(Clipped(Y[index], M)) <= 4
-                margins = so(margins, "The three factors.", sizes, *products)
-                one = so(abs(term) <= 12, "One coordinate of its gradient.", margins)
-            sums = [so.add_up(side, (i, 1, n), "Add up.", one) for side in (term <= 12, term >= -12)]
-            inside = so.unfold(means(b), "The mean of a group.", along=axis(j))
-            mean = so(abs(dot(means(b), axis(j))) <= 12, "It is no larger.", inside, *sums)
-        none = so.add_up(
-            indicator(abs(dot(means(b), axis(j))) > 12) <= 0, (b, 1, k), "No group misses.", mean
-        )
-    at = {"z": means, "v": 0, "h": 12}
-    box = so.use("dktz22/claim-55#vector-majority", "Nor does the median.", none, at=at)
-    meanings = [so.unfold(each) for each in (estimate(point, t), VectorMedian(means, k))]
-    same = so.rewrite(sp.Eq(estimate(point, t), VectorMedian(means, k)), meanings, "That is the estimate.")
-    return one, mean, so.rewrite(norm(estimate(point, t)) <= 17, [same], "Its length.", box, plane)
-
-
-def walk(step):
-    return run(step, kappa * epsilon)
-
-
-def travelled(step):
-    return sp.Implies(step <= T, norm(walk(step)) <= 17 * kappa * epsilon * step)
-
+examples = sp.Lambda(i, X[t * k * n + i]), sp.Lambda(i, Clipped(Y[t * k * n + i], M))
+walk, index = run(t, kappa * epsilon), t * k * n + (b - 1) * n + i
+margin, entry, cut_off = dot(walk, X[index]), dot(axis(j), X[index]), Clipped(Y[index], M)
+term, means = (margin - cut_off) * entry, sp.Lambda(b, GroupGradient(b, walk, sigma, *examples, n))
+bounded, travelled = (norm(X[i]) <= 2) & (abs(Y[i]) <= 4), sp.Implies(t <= T, norm(walk) <= stride * t)
 
 with so.at_an_outcome():
     label = so(abs(y) <= 4, "The labels are bounded.", unit)
 with so.suppose(i >= 1):
-    copied = [
-        so.apply("copy", "Each example has the same law.", at={"f": f})
-        for f in (lambda point, _: 2 - norm(point), lambda _, label: 4 - abs(label))
-    ]
-    sure = [so(each >= 0, "In the population.", short_points, label) for each in (2 - norm(x), 4 - abs(y))]
-    each = so((norm(X[i]) <= 2) & (abs(Y[i]) <= 4), "So it has the same bounds.", *copied, *sure)
-each = so.generalise(i, each, "For every example.")
+    same_x = so.apply("copy", "Each point has the same law.", at={"f": lambda point, _: 2 - norm(point)})
+    same_y = so.apply("copy", "So has each label.", at={"f": lambda _, label: 4 - abs(label)})
+    sure = [so(room >= 0, "In the population.", short_points, label) for room in (2 - norm(x), 4 - abs(y))]
+    always = so(bounded, "So each example has the same bounds.", same_x, same_y, sure)
+always = so.generalise(i, always, "For every example.")
 
 with so.suppose(few_steps):
-    total = so(17 * kappa * epsilon * T <= 1, "There are few steps.", brief)
-    with so.at_an_outcome(each):
-        bounded = ForAll(i, sp.Implies(i >= 1, (norm(X[i]) <= 2) & (abs(Y[i]) <= 4)))
-        bounded = so(bounded, "At this outcome.")
-        with so.suppose((t >= 0) & (norm(walk(t)) <= 1)):
-            steps = bound_the_estimate(walk(t))
-            moved = so.unfold(walk(t + 1))
-            at = {"u": walk(t), "v": -kappa * epsilon * estimate(walk(t), t)}
-            sides = so.apply("triangle", "For one step.", at=at)
-            onward = norm(walk(t + 1)) <= norm(walk(t)) + 17 * kappa * epsilon
-            onward = so.rewrite(onward, [moved], "The step is short.", sides, steps[-1])
-        base = so.rewrite(travelled(0), [so.unfold(walk(0))], "The start.")
-        every = so.induct(t, travelled(t), "", base, onward, total)
-        inside = so(norm(walk(T)) <= 1, "At the end.", so.specialise(every, T, "At $T$."), total)
-        high = so.specialise(stuck, walk(T), "So the loss is large.", inside)
+    total = so(stride * T <= 1, "There are few steps.", brief)
+    with so.at_an_outcome(always):
+        always = so(ForAll(i, sp.Implies(i >= 1, bounded)), "At this outcome.")
+        with so.suppose((t >= 0) & (norm(walk) <= 1)):
+            with so.suppose(between(j, 1, dimension) & (b >= 1)):
+                with so.suppose(i >= 1):
+                    sizes = [so.specialise(always, index, "This example.")]
+                    for vector in (walk, axis(j)):
+                        at = {"u": vector, "v": X[index]}
+                        sizes.append(so.apply("vector-cauchy-schwarz", "Its inner products.", at=at))
+                    factors = (abs(margin) <= 2) & (abs(entry) <= 2) & (abs(cut_off) <= 4)
+                    factors = so(factors, "The three factors.", sizes)
+                    one = so(abs(term) <= 12, "One coordinate of its gradient.", factors)
+                sums = [so.add_up(side, (i, 1, n), "Add up.", one) for side in (term <= 12, term >= -12)]
+                inside = so.unfold(means(b), "The mean of a group.", along=axis(j))
+                mean = so(abs(dot(means(b), axis(j))) <= 12, "It is no larger.", inside, sums)
+            with so.suppose(between(j, 1, dimension)):
+                none = so.add_up(indicator(mean.relation.lhs > 12) <= 0, (b, 1, k), "No group misses.", mean)
+            at = {"z": means, "v": 0, "h": 12}
+            box = so.use("dktz22/claim-55#vector-majority", "Nor does the median.", none, at=at)
+            pair = estimate(walk, t), VectorMedian(means, k)
+            same = so.rewrite(sp.Eq(*pair), [so.unfold(side) for side in pair], "That is the estimate.")
+            length = so.rewrite(norm(pair[0]) <= 17, [same], "Its length.", box, plane)
+            moved = so.unfold(walk.subs(t, t + 1))
+            sides = so.apply("triangle", "For one step.", at={"u": walk, "v": -kappa * epsilon * pair[0]})
+            onward = norm(walk.subs(t, t + 1)) <= norm(walk) + stride
+            onward = so.rewrite(onward, [moved], "The step is short.", sides, length)
+        base = so.rewrite(travelled.subs(t, 0), [so.unfold(walk.subs(t, 0))], "The start.")
+        every = so.induct(t, travelled, "By induction.", base, onward, total)
+        inside = so(norm(walk.subs(t, T)) <= 1, "At the end.", every, total)
+        high = so.specialise(stuck, walk.subs(t, T), "So the loss is large.", inside)
         broken = so(~promised, "It is more than was promised.", high, low)
     never = so.lift(indicator(promised) <= 0, "Almost surely.", broken)
 never = so.generalise([T, M, k, n], never, "Whatever the parameters.")
 
-with so.suppose(printed.conclusion):
-    found = so(printed.conclusion, "Suppose that the theorem holds.")
-    primed = {name: sp.Symbol(f"{name}'", **name.assumptions0) for name in (T, M, k, n)}
-    for name in primed.values():
-        found = so.obtain(name, found, "Name the parameters.")
-    never = so.specialise(never, list(primed.values()), "At these.", found)
-    likely = so(WithProbability(1 - delta, promised.xreplace(primed)), "By the theorem.", found)
-    often = so.likely(Prob(promised.xreplace(primed)) >= 1 - delta, "As a probability.", likely)
+primed = {name: sp.Symbol(f"{name}'", **name.assumptions0) for name in (T, M, k, n)}
+with so.suppose(succeeds):
+    found = so.obtain([*primed.values()], so(succeeds, "Suppose that the theorem holds."), "Name it.")
+    never = so.specialise(never, [*primed.values()], "At these.", found)
+    often = so.likely(Prob(promised.xreplace(primed)) >= 1 - delta, "By the theorem.", found)
     absurd = so(dimension < 0, "A contradiction.", never, often, sp.Eq(delta, sp.S.Half))
 
 # %% tags=["hide-input"]
 perfect = so.lift(sp.Eq((dot(2 * e, x) - y) ** 2, 0), "The labels are clean.", clean)
 with so.suppose(s > epsilon):
-    fits = so.exhibit(fits_within(W, s), 2 * e, "The target has loss 0.", perfect, unit, sp.Eq(W, 2))
-met = [
-    so(corrupted, "For every slack.", fits),
-    so(unbounded, "The identity.", *ones),
-]
-printed.fault(
-    "constant",
-    "the step size of Theorem 23 shrinks with ε",
-    r"The printed step has a stray factor $\epsilon$. Without it, as in the paper's own proof, descent "
-    r"reaches a loss of the order of $\epsilon$ in logarithmically many steps.",
-)
+    fitted = so.exhibit(fits.subs(radius_0, W), 2 * e, "The target has loss 0.", perfect, unit, sp.Eq(W, 2))
+met = [so(corrupted, "For every slack.", fitted), so(unbounded, "The identity is unbounded.", ones)]
+summary = r"The printed step has a stray factor $\epsilon$. Without it, as in the paper's own proof, descent "
+summary += r"reaches a loss of the order of $\epsilon$ in logarithmically many steps."
+printed.fault("constant", "the step size of Theorem 23 shrinks with ε", summary)
 why = r"The witness obeys a bound that does not shrink with $\epsilon$."
 printed.control(why, ForAll(w, sp.Implies(norm(w) <= 1, loss(w) <= 5)), using=Only(stuck))
-so.refute("", absurd, *met)
+so.refute("The hypotheses are met, and the conclusion is absurd.", absurd, met)
 
 # %% [markdown]
 # ## The signal in every direction
@@ -251,23 +188,19 @@ so.refute("", absurd, *met)
 # also need the signal at obtuse angles, once $\|q\| \ge 4\|w^*\|$. There $w$ is most of $q$.
 
 # %% tags=["hide-input"]
+theta = sp.Symbol("theta", nonnegative=True)
 Q, V, U, I_2 = norm(w - target), norm(target), norm(w), Signal(w, target, sigma, x)
-strength, near_or_far, theta = (
-    7 * alpha**2 * L * R**4 / 64,
-    (Q <= V) | (Q >= 4 * V),
-    sp.Symbol("theta", nonnegative=True),
-)
-signal = claim.supplement(
-    "signal", [well_behaved, unbounded, L <= 1, R <= 1, near_or_far], I_2 >= strength * Q**2
-)
-obtuse = dot(w, target) < 0
+strength = 7 * alpha**2 * L * R**4 / 64
+near_or_far, obtuse = (Q <= V) | (Q >= 4 * V), dot(w, target) < 0
+hypotheses = [well_behaved, unbounded, L <= 1, R <= 1, near_or_far]
+signal = claim.supplement("signal", hypotheses, I_2 >= strength * Q**2)
 so = proof_of(signal)
 acute = so.use("dktz22/claim-46#1", "Claim 46.", R <= 1, when=~obtuse)
 sides = so.apply("triangle", "For $w$ and $w^*$.", at={"u": w, "v": -target})
-most = so(sp.Implies(obtuse, (4 * U >= 3 * Q) & (U >= 3 * V)), "So $q$ is long.", sides, near_or_far)
+most = so(sp.Implies(obtuse, (4 * U >= 3 * Q) & (U >= 3 * V)), "So $w$ is most of $q$.", sides, near_or_far)
 schwarz = so.apply("vector-cauchy-schwarz", "For the angle.", at={"u": w, "v": target})
 polar = so.use("dktz22/claim-46#angle", "Polar coordinates.", schwarz, at={"c": -1})
-polar = so.obtain(theta, so.obtain(e, polar, "Name the direction."), "Name the angle.")
+polar = so.obtain([e, theta], polar, "Name the direction and the angle.")
 backwards = so(sp.Implies(obtuse, dot(target, e) < 0), "As $w$ lies along $e$.", polar)
 
 # %% [markdown]
@@ -275,46 +208,38 @@ backwards = so(sp.Implies(obtuse, dot(target, e) < 0), "As $w$ lies along $e$.",
 
 # %% tags=["hide-input"]
 A_nn, A_pn = sp.symbols("A_nn A_pn", real=True)
+form, strong = sp.pi * U**2 + A_nn * V**2 - A_pn * U * V, I_2 >= alpha**2 * L * R**4 * U**2 / 4
 with so.suppose(obtuse & (dimension >= 2)):
     disc = so.use("dktz22/claim-46#disc", "The half-disc.", polar, at={"p": U, "n": V})
-    names = [
-        so.define(A_nn, sp.pi - theta + sp.sin(theta) * sp.cos(theta), "One coefficient."),
-        so.define(A_pn, (2 * sp.pi - theta) * sp.cos(theta) + sp.sin(theta), "The other."),
-    ]
-    angle = so((sp.cos(theta) <= 0) & (theta <= sp.pi), "The angle is obtuse.", polar, backwards)
-    signs = so((A_nn >= 0) & (A_pn <= 1), "At every such angle.", angle, *names)
-    form = I_2 >= alpha**2 * L * R**4 * (sp.pi * U**2 + A_nn * V**2 - A_pn * U * V) / 8
-    form = so(form, "In these terms.", disc, *names)
-    least = so(sp.pi * U**2 + A_nn * V**2 - A_pn * U * V >= 2 * U**2, r"$\pi - 1/3 > 2$.", signs, most)
-    in_plane = so(I_2 >= alpha**2 * L * R**4 * U**2 / 4, "Insert that.", form, least)
+    pure = so.define(A_nn, sp.pi - theta + sp.sin(theta) * sp.cos(theta), "One coefficient.")
+    mixed = so.define(A_pn, (2 * sp.pi - theta) * sp.cos(theta) + sp.sin(theta), "The other.")
+    wide = so((sp.cos(theta) <= 0) & (theta <= sp.pi), "The angle is obtuse.", polar, backwards)
+    signs = so((A_nn >= 0) & (A_pn <= 1), "At every such angle.", wide, pure, mixed)
+    renamed = so(I_2 >= alpha**2 * L * R**4 * form / 8, "The half-disc, in these terms.", disc, pure, mixed)
+    least = so(form >= 2 * U**2, r"$\pi - 1/3 > 2$.", signs, most)
+    in_plane = so(strong, "Insert that.", renamed, least)
 
 # %% [markdown]
 # On a line, $w^*\cdot x \le 0$ wherever $w\cdot x \ge 0$. There the integrand is at least $\alpha^2(w\cdot x)^2$.
 
 # %% tags=["hide-input"]
 here, there, along = dot(w, x), dot(target, x), dot(e, x)
-pull = (sigma(here) - sigma(there)) * sigma.slope(here) * (here - there)
-segment = along**2 * indicator((along >= 0) & (along <= R))
-pointwise = recall("dktz22/claim-46#pointwise")
+segment = along**2 * indicator(between(along, 0, R))
+floored = (sigma(here) - sigma(there)) * sigma.slope(here) * (here - there) >= alpha**2 * U**2 * segment
 with so.suppose(obtuse & (dimension < 2)):
-    products = [
-        so.apply("coordinates", "The sum has one term.", at={"u": first, "v": other})
-        for first, other in ((e, e), (target, target), (target, e))
-    ]
+    pairs = [(e, e), (target, target), (target, e)]
+    products = [so.apply("coordinates", "The sum has one term.", at={"u": p, "v": q}) for p, q in pairs]
     length = so(unit, "By its choice.", polar)
-    parallel = so(sp.Eq(dot(target, e) ** 2, V**2), "As $d = 1$.", *products, length)
+    parallel = so(sp.Eq(dot(target, e) ** 2, V**2), "As $d = 1$.", products, length)
     opposite = so(sp.Eq(target, -V * e), "They point opposite ways.", parallel, length, backwards)
     aligned = so(sp.Eq(w, U * e), "By the choice of $e$.", polar)
-    known = so.use(pointwise, "Bounds at every point.")
+    known = so.use("dktz22/claim-46#pointwise", "Bounds at every point.")
     with so.at_an_outcome():
         margins = so(sp.Eq(here, U * along) & sp.Eq(there, -V * along), "The margins.", opposite, aligned)
-        at_margins = so.specialise(known, [here, there], "At these margins.")
-        above = so(pull >= alpha**2 * U**2 * segment, "Keep only $[0, R]$.", margins, at_margins)
-    floored = so.floor(segment, "The density is at least $L$ there.", well_behaved, length)
-    lifted = so.lift(pull >= alpha**2 * U**2 * segment, "Integrate.", above)
-    on_line = so(I_2 >= alpha**2 * L * R**4 * U**2 / 4, r"As $R \le 1$.", floored, lifted, R <= 1)
-why = r"$\frac14(\frac34)^2 > \frac7{64}$."
-so.conclude(why, acute, most, in_plane, on_line)
+        above = so(floored, "Keep only $[0, R]$.", margins, so.specialise(known, [here, there], "At these."))
+    mass = so.floor(segment, "The density is at least $L$ there.", well_behaved, length)
+    on_line = so(strong, r"As $R \le 1$.", mass, so.lift(floored, "Integrate.", above), R <= 1)
+so.conclude(r"$\frac14(\frac34)^2 > \frac7{64}$.", acute, most, in_plane, on_line)
 
 # %% [markdown]
 # ## Descent with accurate gradients
@@ -325,58 +250,43 @@ so.conclude(why, acute, most, in_plane, on_line)
 # First the size of $g$. The gradient is at most $\frac74\lambda\sqrt\epsilon + \lambda^2\|q\|$; page 39 has $\lambda$ for $\lambda^2$.
 
 # %% tags=["hide-input"]
-m, a1 = sp.symbols("m alpha_1", positive=True)
-normalised, named, a0 = (
-    [L <= 1, R <= 1, alpha <= 1, lam >= 1],
-    sp.Eq(m, strength),
-    7 * lam * sp.sqrt(epsilon) / m,
-)
-gradient, slack = Gradient(w, sigma, x, y), 49 * epsilon / 48
-
-
 def tolerance(point):
     return sp.Max(m * norm(point - target), 7 * lam * sp.sqrt(epsilon)) / 4
 
 
-def weak(so):
-    return so(m <= sp.Rational(7, 64), "By the normalisation.", *normalised, named)
-
-
+m, a1, a2, ell = sp.symbols("m alpha_1 alpha_2 ell", positive=True)
+named, weak = sp.Eq(m, strength), m <= sp.Rational(7, 64)
+normalised = [L <= 1, R <= 1, alpha <= 1, lam >= 1, named]
+a0, gradient, slack = 7 * lam * sp.sqrt(epsilon) / m, Gradient(w, sigma, x, y), 49 * epsilon / 48
 accurate, shell = norm(g - gradient) <= tolerance(w), (Q >= a0) & near_or_far
-sized, pulls = norm(g) <= 2 * lam**2 * sp.Max(Q, a0), sp.Implies(shell, dot(g, w - target) >= m * Q**2 / 2)
-field = claim.supplement(
-    "field",
-    [well_behaved, unbounded, *normalised, named, loss(target) <= 3 * slack / 2, accurate],
-    sized & pulls,
-)
-finite, noisy = recall("dktz22/prop-21#finite"), {epsilon: 3 * slack / 2}
+sized, pulls = norm(g) <= 2 * lam**2 * sp.Max(Q, a0), dot(g, w - target) >= m * Q**2 / 2
+hypotheses = [well_behaved, unbounded, *normalised, loss(target) <= 3 * slack / 2, accurate]
+field = claim.supplement("field", hypotheses, sized & sp.Implies(shell, pulls))
+display(field)
+noisy, lever = {epsilon: 3 * slack / 2}, sigma.slope(here) * dot(gradient, x)
 so = proof_of(field)
-so.use(finite, "The loss and the signal exist.", at=noisy)
-residual, lever = sigma(here) - y, sigma.slope(here) * dot(gradient, x)
+so.use("dktz22/prop-21#finite", "The loss and the signal exist.", at=noisy)
 inside = so.unfold(gradient, "The squared length of the gradient.", along=gradient)
 capped = so.lift(lever**2 <= lam**2 * dot(gradient, x) ** 2, "Definition 6.", unbounded, well_behaved)
 spread = so(E(lever**2) <= lam**2 * norm(gradient) ** 2, "The law is isotropic.", capped, well_behaved)
-schwarz = so.apply("cauchy-schwarz", "The residual against the rest.", at={"X": residual, "Y": lever})
+schwarz = so.apply("cauchy-schwarz", "The residual against the rest.", at={"X": sigma(here) - y, "Y": lever})
 length = so(norm(gradient) ** 2 <= 2 * lam**2 * loss(w), "Cancel.", inside, spread, schwarz)
 close = so.use("dktz22/thm-19#loss", "The loss, from the distance.", at=noisy)
 steep = so(norm(gradient) <= 7 * lam * sp.sqrt(epsilon) / 4 + lam**2 * Q, "Take roots.", length, close)
 sides = so.apply("triangle", "Add the error.", at={"u": g - gradient, "v": gradient})
-size = so(sized, "Both further terms are small.", steep, sides, accurate, weak(so), lam >= 1)
-display(field)
+faint = so(weak, "By the normalisation.", normalised)
+size = so(sized, "Both further terms are small.", steep, sides, accurate, faint, lam >= 1)
 
 # %% [markdown]
 # Now the pull: half of the signal is left.
 
 # %% tags=["hide-input"]
 with so.suppose(shell):
-    steps = [
-        so.use(signal, "The signal."),
-        so.use("dktz22/prop-21#noise", "The noise.", at=noisy),
-    ]
-    true = so(dot(gradient, w - target) >= 3 * m * Q**2 / 4, "A quarter goes.", *steps, named)
+    pull, noise = so.use(signal, "The signal."), so.use("dktz22/prop-21#noise", "The noise.", at=noisy)
+    true = so(dot(gradient, w - target) >= 3 * m * Q**2 / 4, "A quarter goes.", pull, noise, named)
     schwarz = so.apply("vector-cauchy-schwarz", "The error.", at={"u": g - gradient, "v": w - target})
     error = so(norm(g - gradient) <= m * Q / 4, "Beyond $a_0$.", accurate)
-    left = so(pulls.args[1], "Another quarter goes.", true, schwarz, error)
+    left = so(pulls, "Another quarter goes.", true, schwarz, error)
 so.conclude("Both conditions.", size, left)
 
 # %% [markdown]
@@ -387,26 +297,21 @@ so.conclude("Both conditions.", size, left)
 # %% tags=["hide-input"]
 G, h, cut_label = Vector("G"), Vector("h"), Random(r"\tilde{y}")
 good_step, long_enough = eta <= m / (8 * lam**4), eta * m * T >= 4 * sp.log(W / sp.sqrt(epsilon))
-schedule, guarantee = (
-    [*normalised, named, good_step, long_enough],
-    170000 * (lam / alpha) ** 4 * epsilon / (L**2 * R**8),
-)
-running, final = (t >= 0) & (t < T), norm(w[T] - target)
+schedule = [*normalised, good_step, long_enough]
+guarantee = 170000 * (lam / alpha) ** 4 * epsilon / (L**2 * R**8)
+running, now, final = (t >= 0) & (t < T), norm(w[t] - target), norm(w[T] - target)
+recursion = [sp.Eq(w[0], 0), ForAll(t, sp.Implies(running, sp.Eq(w[t + 1], w[t] - eta * h[t])))]
 is_gradient = ForAll(u, sp.Eq(Gradient(u, sigma, x, cut_label), G(u)))
 estimates = ForAll(t, sp.Implies(running, norm(h[t] - G(w[t])) <= tolerance(w[t])))
-descent = claim.supplement(
-    "descent",
-    [
-        *(well_behaved, unbounded, V <= W, loss(target) <= slack, loss(target, cut_label) <= 3 * slack / 2),
-        *(*schedule, sp.Eq(w[0], 0), ForAll(t, sp.Implies(running, sp.Eq(w[t + 1], w[t] - eta * h[t])))),
-        *(is_gradient, estimates),
-    ],
-    ForAll(u, sp.Implies(norm(u - target) <= final, loss(u) <= guarantee)),
-)
+good_target = [V <= W, loss(target) <= slack, loss(target, cut_label) <= 3 * slack / 2]
+hypotheses = [well_behaved, unbounded, *good_target, *schedule, *recursion, is_gradient, estimates]
+arrives = ForAll(u, sp.Implies(norm(u - target) <= final, loss(u) <= guarantee))
+descent = claim.supplement("descent", hypotheses, arrives)
+display(descent)
 so = proof_of(descent)
-faint, now = weak(so), norm(w[t] - target)
+faint = so(weak, "By the normalisation.", normalised)
 radius = so.define(a1, sp.Piecewise((a0, V >= 2 * a0), (8 * a0, True)), "The radius.")
-between = so((a0 <= a1) & (a1 <= 8 * a0), "In both cases.", radius)
+bracket = so(between(a1, a0, 8 * a0), "In both cases.", radius)
 short = so(2 * eta * lam**2 <= sp.Rational(1, 8), "The step is short.", good_step, faint, lam >= 1)
 with so.suppose(running & (now <= sp.Max(V, (1 + 2 * eta * lam**2) * a1))):
     known = so.specialise(estimates, t, "At this step.")
@@ -414,21 +319,18 @@ with so.suppose(running & (now <= sp.Max(V, (1 + 2 * eta * lam**2) * a1))):
     known = so.rewrite(norm(h[t] - same.relation.lhs) <= tolerance(w[t]), [same], "It is accurate.", known)
     both = so.use(field, "The two bounds.", known, at={w: w[t], g: h[t], y: cut_label})
     place = so(sp.Implies(now >= a1, shell.subs(w, w[t])), "Where the pull is needed.", radius, short)
-    behaves = (norm(h[t]) <= 2 * lam**2 * sp.Max(now, a1)) & sp.Implies(
-        now >= a1, pulls.args[1].subs({w: w[t], g: h[t]})
-    )
-    behaves = so(behaves, "So both conditions hold.", both, place, between)
-display(descent)
+    pulled = sp.Implies(now >= a1, pulls.subs({w: w[t], g: h[t]}))
+    behaves = so((norm(h[t]) <= 2 * lam**2 * sp.Max(now, a1)) & pulled, "So both hold.", both, place, bracket)
 
 # %% [markdown]
 # So the final distance is at most $9a_0 = 576\lambda\sqrt\epsilon/(\alpha^2LR^4)$, and the loss at most about $576^2/2$ in the units of the bound.
 
 # %% tags=["hide-input"]
-wide = so(a1 >= sp.sqrt(epsilon), "The radius is not small.", between, faint, lam >= 1)
+wide = so(a1 >= sp.sqrt(epsilon), "The radius is not small.", bracket, faint, lam >= 1)
 sooner = so(sp.log(W / a1) <= sp.log(W / sp.sqrt(epsilon)), "So $T$ is large enough.", wide)
 at = {"B": 2 * lam**2, "alpha_2": m / 2, "v": target}
 arrived = so.use("dktz22/lemma-54#ball", "Lemma 54.", behaves, sooner, good_step, long_enough, at=at)
-arrived = so(final <= 9 * a0, "The final distance.", arrived, short, between)
+arrived = so(final <= 9 * a0, "The final distance.", arrived, short, bracket)
 with so.suppose(norm(u - target) <= final):
     close = so.use("dktz22/thm-19#loss", "The loss, from the distance.", at={w: u, epsilon: slack})
     root = sp.sqrt(2 * slack) + lam * norm(u - target) <= 578 * 7 * lam**2 * sp.sqrt(epsilon) / (64 * m)
@@ -444,77 +346,59 @@ so.conclude("At every such point.", last)
 # proportional to the distance, so the distance cancels from $n$. The constant in $n$ is $16 \cdot 1792$.
 
 # %% tags=["hide-input"]
-ell = sp.Symbol("ell", positive=True)
-sampling = [
-    M >= lam * W / L * sp.log(4 * lam**2 * W**2 / (L**4 * epsilon)),
-    ell >= sp.log(38 * (1 + (M / lam + W) / sp.sqrt(2 * epsilon)) / L**3),
-    k >= 8 * sp.log(dimension * T / delta),
-    n >= 28672 * dimension * lam**4 * ell**2 / (L * m) ** 2,
-]
-corrected = claim.correction(
-    "corrected",
-    [*setting, *schedule, *sampling],
-    WithProbability(1 - delta, loss(run(T)) <= guarantee),
-    under=["dktz22/thm-23", "dktz22/thm-52"],
-)
+level = lam * W / L * sp.log(4 * lam**2 * W**2 / (L**4 * epsilon))
+sampling = [M >= level, ell >= sp.log(38 * (1 + (M / lam + W) / sp.sqrt(2 * epsilon)) / L**3)]
+sampling += [k >= 8 * sp.log(dimension * T / delta), n >= 28672 * dimension * lam**4 * ell**2 / (L * m) ** 2]
+learns = WithProbability(1 - delta, loss(run(T)) <= guarantee)
+corrected = claim.correction("corrected", [*setting, *schedule, *sampling], learns, under=formal)
+display(corrected)
 cut, fit = Clipped(y, M), sigma(there)
 so = proof_of(corrected)
 found = so.obtain(target, so.specialise(corrupted, slack, "With a little slack."), "The target.")
-known = so.use(pointwise, "Bounds at every point.")
+known = so.use("dktz22/claim-46#pointwise", "Bounds at every point.")
 with so.at_an_outcome():
-    grows = so.specialise(known, [there, 0], "Between the margin and 0.")
-    grows = so(fit**2 <= lam**2 * there**2, r"As $\sigma(0) = 0$.", grows, centred)
+    grows = so(fit**2 <= lam**2 * there**2, r"Compare with $\sigma(0) = 0$.", known, centred)
     bounded = so(abs(cut) <= M, "A truncated label is bounded.")
 crude = (cut - fit) ** 2 <= 2 * M**2 + 2 * lam**2 * there**2
 so.lift(crude, "The loss exists for the truncated labels.", grows, bounded, well_behaved)
-lower = sampling[0].rhs.subs(epsilon, slack) <= sampling[0].rhs
-lower = so(lower, "The slack only lowers the level.")
-noise = so.use("dktz22/claim-53#corrected", "Claim 53.", found, lower, sampling[0], at={epsilon: slack})
+lower = so(level.subs(epsilon, slack) <= level, "The slack only lowers the level.")
+noise = so.use("dktz22/claim-53#corrected", "Claim 53.", found, lower, M >= level, at={epsilon: slack})
 noise = so(loss(target, cut) <= 3 * slack / 2, "The loss is half of that.", noise)
-exist = [
-    so.use(finite, "At every point.", found, noise, at={w: u, y: labels, epsilon: 2 * epsilon})
-    for labels in (y, cut)
-]
-display(corrected)
-
+at = {w: u, epsilon: 2 * epsilon}
+finite = so.use("dktz22/prop-21#finite", "The loss exists at every point.", found, at=at)
+finite_cut = so.use("dktz22/prop-21#finite", "Also for the truncated labels.", noise, at=at | {y: cut})
 
 # %% [markdown]
 # At a fixed point, the examples of step $t$ miss the tolerance with probability at most $\delta/T$. The iterate depends only on earlier examples, so the same holds there.
 
 # %% tags=["hide-input"]
-def misses(point):
-    return norm(estimate(point, t) - Gradient(point, sigma, x, cut)) > tolerance(point)
-
-
-r = 4 * tolerance(w) / m
-wide = so((r >= sp.sqrt(2 * epsilon)) & (r >= Q), "The distance that counts.", weak(so), lam >= 1)
+r, misses = 4 * tolerance(w) / m, norm(estimate(w, t) - Gradient(w, sigma, x, cut)) > tolerance(w)
+faint = so(weak, "By the normalisation.", normalised)
+wide = so((r >= sp.sqrt(2 * epsilon)) & (r >= Q), "The distance that counts.", faint, lam >= 1)
 with so.suppose(t >= 0):
-    later = so.apply(
-        "relabelled", "Fresh examples.", at={"f": lambda _, label: Clipped(label, M), "m": t * k * n}
-    )
-    at = {y: cut, epsilon: 2 * epsilon, delta: delta / T, "r": r, r"\epsilon'": tolerance(w)}
-    at |= dict(zip((X, Y), examples(t), strict=True))
-    facts = Only(later, wide, noise, bounded, exist[1], *sampling[1:])
-    fixed = so.use("dktz22/claim-55#explicit", "Claim 55, at a fixed point.", *facts, at=at)
-    at = {"G": 1, "z": run(t), "Phi": lambda point: indicator(misses(point)), "g": lambda _: delta / T}
+    later = so.apply("relabelled", "Fresh examples.", at={"f": lambda _, y: Clipped(y, M), "m": t * k * n})
+    at = {X: examples[0], Y: examples[1], y: cut, epsilon: 2 * epsilon, delta: delta / T}
+    at |= {"r": r, r"\epsilon'": tolerance(w)}
+    facts = [later, wide, noise, bounded, finite_cut, sampling[1:]]
+    fixed = so.use("dktz22/claim-55#explicit", "Claim 55, at a fixed point.", facts, at=at)
+    at = {"G": 1, "z": run(t), "Phi": sp.Lambda(w, indicator(misses)), "g": lambda _: delta / T}
     fresh = so.apply("fresh", "At the iterate.", fixed, at=at | {"m": t * k * n, "n": (t + 1) * k * n})
     constant = so.apply("constant", "The mean of a constant.", at={"a": delta / T})
-    one = so(Prob(misses(run(t))) <= delta / T, "So this step rarely misses.", fresh, constant)
+    one = so(Prob(misses.xreplace({w: run(t)})) <= delta / T, "So this step rarely misses.", fresh, constant)
 every = so.union(one, (t, 0, T - 1), "No step misses.")
 
 # %% [markdown]
 # Outside that event, the run is one of descent with accurate gradients.
 
 # %% tags=["hide-input"]
+at = {w: run, h: lambda t: estimate(run(t), t), G: lambda u: Gradient(u, sigma, x, cut), cut_label: cut}
 with so.at_an_outcome(every):
+    start = so.unfold(run(0))
     with so.suppose(t >= 0):
         moved = so.unfold(run(t + 1))
-    at = {w: run, h: lambda step: estimate(run(step), step), G: lambda point: Gradient(point, sigma, x, cut)}
-    facts = Only(moved, so.unfold(run(0)), *exist)
-    arrived = so.use(descent, "Descent with accurate gradients.", *facts, at=at | {cut_label: cut})
+    arrived = so.use(descent, "Descent with accurate gradients.", start, moved, finite, finite_cut, at=at)
     last = so.specialise(arrived, run(T), "At the last iterate.")
-likely = so.likely(corrected.conclusion, r"The chance of failure is $T \cdot \delta/T$.", every, last)
-so.conclude("As claimed.", likely)
+so.conclude("As claimed.", so.likely(learns, r"The chance of failure is $T \cdot \delta/T$.", every, last))
 
 # %% [markdown]
 # The longest step, $\eta = m/(8\lambda^4)$, is free of $\epsilon$, $W$ and $d$, and needs
@@ -529,91 +413,67 @@ so.conclude("As claimed.", likely)
 # The logarithms are $B$ and $D$ below. We choose round parameters, and bound each logarithm of $P$ or $B$ by the number itself.
 
 # %% tags=["hide-input"]
-P, B, D = sp.symbols("P B D", positive=True)
-scales = [
-    sp.Eq(P, lam**2 / m),
-    sp.Eq(B, sp.Max(sp.log(W / sp.sqrt(epsilon)), 1)),
-    sp.Eq(D, sp.Max(sp.log(dimension / delta), 1)),
-]
+P, B, D, lesser, greater = sp.symbols("P B D z_1 z_2", positive=True)
+scales = {P: lam**2 / m, B: sp.Max(sp.log(W / sp.sqrt(epsilon)), 1), D: sp.Max(sp.log(dimension / delta), 1)}
+P_is, B_is, D_is = (sp.Eq(name, value) for name, value in scales.items())
 costs = (T <= C * P**2 * B) & (T * k * n <= C * dimension * P**9 * B**4 * D)
-learned = WithProbability(1 - delta, loss(run(T)) <= C * P**2 * epsilon)
-informal = claim.part(
-    "informal",
-    [*setting, *normalised, named, *scales],
-    Exists([eta, M, T, k, n], costs & learned),
-    constants=[C],
-    under=["dktz22/thm-8"],
-    page=5,
-)
+small_loss = loss(run(T)) <= C * P**2 * epsilon
+efficient = Exists([eta, M, T, k, n], costs & WithProbability(1 - delta, small_loss))
+hypotheses = [*setting, *normalised, P_is, B_is, D_is]
+informal = claim.part("informal", hypotheses, efficient, constants=[C], under=["dktz22/thm-8"], page=5)
+display(informal)
 so = proof_of(informal)
 constant = so.define(C, 3 * 10**9, "The constant.")
-sizes = (P >= 9) & (P >= lam**2 / L) & (P * L >= 1) & (B >= 1) & (D >= 1)
-faint = so(9 * m <= L, "By the normalisation.", *normalised, named)
-sizes = so(sizes, "So all three are large.", faint, *scales, L <= 1, lam >= 1)
-rounded = {T: (32, P**2 * B), k: (32, P * B * D), n: (1835008, dimension * P**6 * B**2)}
+faint = [so(9 * m <= L, "By the normalisation.", normalised), L <= 1, lam >= 1]
+large = so((P >= 9) & (B >= 1) & (D >= 1), "So all three are large.", faint, P_is, B_is, D_is)
+sizes = [large, so((P >= lam**2 / L) & (P * L >= 1), "And $P$ covers the constants.", faint, P_is)]
 exactly = {eta: m / (8 * lam**4), M: 6 * P * B * lam * W / L, ell: 8 * P * B}
 chosen = {name: so.define(name, value, "Our choice.") for name, value in exactly.items()}
-bounds = {}
-for name, (factor, size) in rounded.items():
-    chosen[name] = so.define(name, sp.ceiling(factor * size), "Our choice.")
-    above = so(size >= 1, "It is not small.", sizes)
-    rounding = (name >= factor * size) & (name <= (factor + 1) * size)
-    bounds[name] = so(rounding, "So rounding up costs little.", chosen[name], above)
-display(informal)
-chosen.values()
-
+for name, factor, size in [(T, 32, P**2 * B), (k, 32, P * B * D), (n, 1835008, dimension * P**6 * B**2)]:
+    rounded = so.define(name, sp.ceiling(factor * size), "Our choice.")
+    above = so(size >= 1, "What is rounded is not small.", large)
+    chosen[name] = so(
+        between(name, factor * size, (factor + 1) * size), "So that costs little.", rounded, above
+    )
 
 # %% [markdown]
 # They meet the conditions of the corrected theorem.
 
 # %% tags=["hide-input"]
-large = so((P >= 9) & (B >= 1) & (D >= 1), "As above.", sizes)
-ratio = so(W / sp.sqrt(epsilon) <= sp.exp(B), "By the choice of $B$.", scales[1])
-count = so(dimension / delta <= sp.exp(D), "By the choice of $D$.", scales[2])
-lesser, greater = sp.symbols("z_1 z_2", positive=True)
-rising = sp.Implies(lesser <= greater, sp.log(lesser) <= sp.log(greater))
-rising = so(rising, "The logarithm increases.")
-rising, met = so.generalise([lesser, greater], rising, "For all positive numbers."), []
-for condition, product, total, using in [
+ratio = so(W / sp.sqrt(epsilon) <= sp.exp(B), "By the choice of $B$.", B_is)
+count = so(dimension / delta <= sp.exp(D), "By the choice of $D$.", D_is)
+rising = so(sp.Implies(lesser <= greater, sp.log(lesser) <= sp.log(greater)), "The logarithm increases.")
+rising = so.generalise([lesser, greater], rising, "For all positive numbers.")
+met = []
+for condition, product, total, facts in [
     (sampling[0], 4 * P**4 * sp.exp(2 * B), 6 * P * B, [ratio, sizes]),
     (sampling[1], 304 * P**5 * B * sp.exp(B), 8 * P * B, [ratio, sizes, chosen[M]]),
-    (sampling[2], 33 * P**2 * B * sp.exp(D), 4 * P * B * D, [count, bounds[T]]),
+    (sampling[2], 33 * P**2 * B * sp.exp(D), 4 * P * B * D, [count, chosen[T]]),
 ]:
-    (logarithm,) = condition.atoms(sp.log)
-    below = so(logarithm.args[0] <= product, "Bound the argument by a product.", *using)
-    added = so(sp.expand_log(sp.log(product)) <= total, r"As $\log z \le z - 1$.", large)
+    (logarithm,), expanded = condition.atoms(sp.log), sp.expand_log(sp.log(product))
+    below = so(logarithm.args[0] <= product, "Bound the argument by a product.", facts)
     logs = so.specialise(rising, [logarithm.args[0], product], "Take logarithms.", below)
-    summed = sp.Eq(sp.log(product), sp.expand_log(sp.log(product)), evaluate=False)
-    summed = so(summed, "The logarithm of a product.")
+    summed = so(sp.Eq(sp.log(product), expanded, evaluate=False), "The logarithm of a product.")
+    added = so(expanded <= total, r"As $\log z \le z - 1$.", large)
     taken = so(logarithm <= total, "The three together.", logs, summed, added)
-    met.append(so(condition, "So this is met.", taken, bounds.get(condition.lhs, chosen[condition.lhs])))
+    met.append(so(condition, "So this condition is met.", taken, chosen[condition.lhs]))
 
 # %% tags=["hide-input"]
-met.append(so(sampling[3], "So is the group size.", bounds[n], chosen[ell], scales[0], sizes))
-met.append(so(long_enough, "And the number of steps.", bounds[T], chosen[eta], *scales[:2]))
-known = so.use(corrected, "The corrected theorem.", *met, chosen[eta])
-rounder = so(guarantee <= C * P**2 * epsilon, "In terms of $P$.", named, scales[0], constant)
+met.append(so(sampling[3], "So is that on the group size.", chosen[n], chosen[ell], P_is, sizes))
+met.append(so(long_enough, "And that on the number of steps.", chosen[T], chosen[eta], P_is, B_is))
+known = so.use(corrected, "The corrected theorem.", met, chosen[eta])
+rounder = so(guarantee <= small_loss.rhs, "In terms of $P$.", named, P_is, constant)
 with so.at_an_outcome(known):
-    last = so(learned.args[2], "Round up.", rounder)
-likely = so.likely(learned, "With the same probability.", known, last)
-cheap = so(costs, "Multiply the three bounds.", *bounds.values(), constant)
-found = so.exhibit(informal.conclusion, [eta, M, T, k, n], "These parameters serve.", cheap, likely)
-so.conclude("As claimed.", found)
+    last = so(small_loss, "Round up.", rounder)
+likely = so.likely(WithProbability(1 - delta, small_loss), "With the same probability.", known, last)
+cheap = so(costs, "Multiply the three bounds.", chosen[T], chosen[k], chosen[n], constant)
+so.conclude("As claimed.", so.exhibit(efficient, [eta, M, T, k, n], "These parameters serve.", cheap, likely))
 
 # %% tags=["hide-input"]
-a2 = sp.Symbol("alpha_2", positive=True)
-informal.fault(
-    "constant",
-    "Lemma 54 loses a square in its step size and in its rate",
-    "The printed proof passes through that lemma. Its correction changes only unnamed polynomials.",
-)
-informal.faulty_step(
-    eta * a2 >= eta**2 * B**2,
-    "The printed proof passes through Lemma 54, whose step is too long.",
-    page=46,
-    given=[eta <= a2 / B],
-    at={eta: 1, a2: 2, B: 2},
-)
+summary = "The printed proof passes through that lemma. Its correction changes only unnamed polynomials."
+informal.fault("constant", "Lemma 54 loses a square in its step size and in its rate", summary)
+why = "The printed proof passes through Lemma 54, whose step is too long."
+informal.faulty_step(eta * a2 >= eta**2 * B**2, why, page=46, given=[eta <= a2 / B], at={eta: 1, a2: 2, B: 2})
 
 # %% [markdown]
 # ## The numerical check
@@ -631,20 +491,13 @@ line = {
     m: strength,
 }
 relu = line | {sigma: activation("relu"), alpha: 1, lam: 1, y: fit}
-doubled = line | {
-    sigma: (sp.Lambda(s, 2 * s), sp.Lambda(s, 2)),
-    alpha: sp.S.Half,
-    lam: 2,
-    R: sp.S.Half,
-    y: fit,
-}
+doubled = relu | {sigma: (sp.Lambda(s, 2 * s), sp.Lambda(s, 2)), alpha: sp.S.Half, lam: 2, R: sp.S.Half}
 for label, values in (("ReLU", relu), (r"$\sigma(t) = 2t$", doubled)):
     signal.instance(f"{label}, at $w = -3w^*$", values | {w: [-3]})
     field.instance(f"{label}, with the exact gradient", values | {w: [-3], g: gradient})
 field.control("An estimate of 0 does not pull.", drop=accurate, at=relu | {w: [-3], g: [0]})
-signal.control(
-    "Just behind the origin there is no signal.", drop=near_or_far, at=relu | {w: [-sp.Rational(1, 1000)]}
-)
+behind = relu | {w: [-sp.Rational(1, 1000)]}
+signal.control("Just behind the origin there is no signal.", drop=near_or_far, at=behind)
 
 # %% [markdown]
 # The proved constants are too large to simulate. We evaluate one step of descent for a target so short that one step is enough. For the theorems we check that their hypotheses can be met, and
@@ -657,20 +510,15 @@ descent.instance("A short target", one_step | {W: sp.sqrt(epsilon)})
 descent.control("One step is not enough for a long one.", drop=long_enough, at=one_step | {W: 1})
 
 solved = relu | copies | {W: 2, delta: sp.Rational(1, 10)}
-informal.attainable("ReLU", solved | {each.lhs: each.rhs for each in scales})
-at = solved | {each.lhs: each.rhs for each in scales}
-informal.control("The start is not good enough.", loss(0) <= C * P**2 * epsilon, at=at)
+informal.attainable("ReLU", solved | scales)
+informal.control("The start is not good enough.", loss(0) <= C * P**2 * epsilon, at=solved | scales)
 solved[eta] = evaluate(good_step.rhs, solved)
-for name, least in [(T, long_enough.rhs / (eta * m)), *((each.lhs, each.rhs) for each in sampling)]:
+for name, least in [(T, long_enough.rhs / (eta * m)), *(condition.args for condition in sampling)]:
     solved[name] = evaluate(sp.ceiling(least), solved)
 corrected.attainable("ReLU", solved)
 corrected.control("The start is not good enough.", loss(0) <= guarantee, at=solved)
-table(
-    [r"$\epsilon$", r"$\eta$", "$T$", "$M$", "$k$", "$n$", "bound on the loss"],
-    [[Enclosure.of(evaluate(value, solved)) for value in (epsilon, eta, T, M, k, n, guarantee)]],
-    digits=3,
-)
-
+header = [r"$\epsilon$", r"$\eta$", "$T$", "$M$", "$k$", "$n$", "bound on the loss"]
+table(header, [enclosures(solved, epsilon, eta, T, M, k, n, guarantee)], digits=3)
 
 # %% [markdown]
 # In practice the step can be 1. The figure is an illustration: Algorithm 2 on a Gaussian ReLU in five dimensions,
@@ -688,19 +536,13 @@ def distances(step, steps, noise):
 
 
 fig, ax = figure()
-for step, style, name in [
-    (1e-4, "-", r"$\eta = \epsilon$, as printed"),
-    (0.1, "-.", r"$\eta = 0.1$"),
-    (1, "--", r"$\eta = 1$"),
-]:
-    ax.semilogy(distances(step, 85, 1e-4), style, label=name)
+ax.semilogy(distances(1e-4, 85, 1e-4), "-", label=r"$\eta = \epsilon$, as printed")
+ax.semilogy(distances(0.1, 85, 1e-4), "-.", label=r"$\eta = 0.1$")
+ax.semilogy(distances(1, 85, 1e-4), "--", label=r"$\eta = 1$")
 ax.set(xlabel=r"step $t$, up to $\log^2(1/\epsilon)$", ylabel=r"$\|w^{(t)} - w^*\|^2$", title="Algorithm 2")
 ax.legend(loc="center right")
-show(
-    fig,
-    "With the printed step the distance stays at 1. With a constant step it falls geometrically "
-    "to the noise level.",
-)
+alt = "With the printed step the distance stays at 1. "
+show(fig, alt + "With a constant step it falls geometrically to the noise level.")
 
 # %% [markdown]
 # ## The card
@@ -710,15 +552,11 @@ show(
 # The power of $L$ has [a card of its own](../sharp/10-the-square-is-needed.ipynb).
 
 # %%
-claim.misprint(
-    r"$\|\nabla F(w)\| \le \lambda\sqrt\epsilon + \lambda\|w - w^*\|$",
-    r"$\lambda\sqrt{2\epsilon} + \lambda^2\|w - w^*\|$",
-    page=39,
-)
+slip = r"$\|\nabla F(w)\| \le \lambda\sqrt\epsilon + \lambda\|w - w^*\|$"
+claim.misprint(slip, r"$\lambda\sqrt{2\epsilon} + \lambda^2\|w - w^*\|$", page=39)
 claim.constant("Step size", printed=kappa * epsilon, proved=strength / (8 * lam**4))
-claim.constant(
-    r"Loss over $\epsilon(\lambda/\alpha)^4$", printed=C / (L * R**4), proved=170000 / (L**2 * R**8)
-)
+name = r"Loss over $\epsilon(\lambda/\alpha)^4$"
+claim.constant(name, printed=C / (L * R**4), proved=170000 / (L**2 * R**8))
 card(claim)
 
 # %% [markdown]
@@ -731,6 +569,5 @@ step, steps, noise = 0.5, 40, 1e-4
 
 with exploring(), np.errstate(over="raise"):
     require(noise > 0 and 0 <= steps <= 5000, "take a positive noise level, and from 0 to 5000 steps.")
-    print(
-        f"The squared distance ends at {distances(step, steps, noise)[-1] / noise:.2g} times the noise level."
-    )
+    ratio = distances(step, steps, noise)[-1] / noise
+    print(f"The squared distance ends at {ratio:.2g} times the noise level.")
