@@ -65,14 +65,14 @@ printed
 exact = wedge_lemma.supplement("exact", wedge, M >= alpha**4 * (delta - sp.sin(delta)) / 8)
 along, across = [u1 * a1 + u2 * a2, u1 * b1 + u2 * b2], [u1 * a2 - u2 * a1, u1 * b2 - u2 * b1]
 form, other = along[0] * along[1] - across[0] * across[1], along[0] * across[1] + across[0] * along[1]
-meanings = {c: inner / lengths, S: abs(cross) / lengths, Q: form / lengths, m: other / lengths}
-so = proof_of(exact)
-cosine, sine, double, rest = (so.define(symbol, meaning, "A name.") for symbol, meaning in meanings.items())
-circle = so(sp.Eq(c**2 + S**2, 1), "Lagrange's identity.", cosine, sine, *nonzero)
-twice = so(sp.Eq(Q**2 + m**2, (u1**2 + u2**2) ** 2), "And again.", double, rest, *nonzero)
+so = proof_of(exact, nonzero)
+cosine, sine = so.let({c: inner / lengths, S: abs(cross) / lengths}, "The angle between $a$ and $b$.")
+double, rest = so.let({Q: form / lengths, m: other / lengths}, "Twice the angle between $u$ and the axis.")
+circle = so(sp.Eq(c**2 + S**2, 1), "Lagrange's identity.", cosine, sine)
+twice = so(sp.Eq(Q**2 + m**2, (u1**2 + u2**2) ** 2), "And again.", double, rest)
 phi = so.define(t, sp.pi - sp.acos(c), "The opening.")
-named = so(sp.Eq(opening, t), "In the hypothesis too.", phi, cosine, circle, *nonzero)
-angle = so(delta <= t, "So it says this.", wedge[-1], named, *nonzero)
+named = so(sp.Eq(opening, t), "In the hypothesis too.", phi, cosine, circle)
+angle = so(delta <= t, "By the hypothesis on the opening.", wedge[-1], named)
 
 # %% [markdown]
 # The integral is elementary: $M=\frac{\alpha^4}8(\phi+SQ)$. If $a$ and $b$ are parallel, the wedge is a half disc.
@@ -81,35 +81,34 @@ angle = so(delta <= t, "So it says this.", wedge[-1], named, *nonzero)
 value, cases = sp.Eq(M, alpha**4 * (t + S * Q) / 8), []
 for turning in cross, -cross:
     with so.suppose(turning > 0):
-        raw = alpha**4 * (opening * (u1**2 + u2**2) + turning * form / sp.prod(squares)) / 8
-        area = so(sp.Eq(M, raw), "Integrate.", *nonzero)
-        product = so(sp.Eq(S * Q, turning * form / sp.prod(squares)), "In the names.", sine, double, *nonzero)
-        cases.append(so.rewrite(value, [area, product, named], "Insert them.", unit, *nonzero))
+        tilt = turning * form / sp.prod(squares)
+        area = so(sp.Eq(M, alpha**4 * (opening * (u1**2 + u2**2) + tilt) / 8), "Integrate.")
+        product = so(sp.Eq(S * Q, tilt), "In the names.", sine, double)
+        cases.append(so.rewrite(value, [area, product, named], "Insert them.", unit))
 with so.suppose(sp.Eq(cross, 0)):
-    flat = so(sp.Eq(S, 0), "They are parallel.", sine, *nonzero)
+    flat = so(sp.Eq(S, 0), "They are parallel.", sine)
     same = so(sp.Eq(c, 1) & sp.Eq(t, sp.pi), r"And not opposite, as $\delta>0$.", flat, circle, phi, angle)
     with so.suppose(inner > 0):
-        disc = so(sp.Eq(M, alpha**4 * sp.pi * (u1**2 + u2**2) / 8), "Integrate.", *nonzero)
-    forward = so(inner > 0, "They point one way.", same, cosine, *nonzero)
+        disc = so(sp.Eq(M, alpha**4 * sp.pi * (u1**2 + u2**2) / 8), "Integrate.")
+    forward = so(inner > 0, "They point one way.", same, cosine)
     cases.append(so(value, "A half disc.", disc, forward, flat, same, unit))
-value = so(value, "In each case.", *cases)
+value = so(value, "In each case.", cases)
 
 # %% [markdown]
 # It is least at $Q=-1$, when $u$ is perpendicular to the axis, and that least value grows with the opening. The printed bound follows, because both sides are cubic in $\delta$ near 0 and the printed constant is generous.
 
 # %% tags=["hide-input"]
-upright = so(S >= 0, "By its definition.", sine, *nonzero)
+upright = so(S >= 0, "By its definition.", sine)
 worst = so(S * Q >= -S, r"Since $|Q|\le1$.", twice, unit, upright)
-height = so(sp.Eq(sp.sin(t), S), "Its sine.", phi, circle, upright)
+height = so(sp.Eq(sp.sin(t), S), "The sine of the opening.", phi, circle, upright)
 grows = so(t - sp.sin(t) >= delta - sp.sin(delta), r"As $\delta\le t$.", angle)
 lower = so(M >= alpha**4 * (t - S) / 8, "The worst direction.", value, worst)
 so.conclude("Together.", lower, height, grows)
 
 so = proof_of(printed)
-sharp = so.use(exact, "The same wedge.", ...)
-small = so(delta <= sp.pi, "An angle is not negative.", wedge[-1], *nonzero)
+small = so(delta <= sp.pi, "An angle is not negative.", wedge[-1], nonzero)
 cubic = so(delta - sp.sin(delta) >= sp.sin(delta / 4) ** 3 / sp.sqrt(2), "In one variable.", small)
-so.conclude("Insert it.", sharp, cubic)
+so.conclude("Insert it.", so.use(exact, "The same wedge.", ...), cubic)
 
 # %% tags=["hide-input"]
 rows, upward = [], {u1: 0, u2: 1, a1: 1, b1: 1}
@@ -117,18 +116,12 @@ for slant, radius, wide in (1, 1, sp.pi / 2), (0, 2, sp.pi), (sp.sqrt(3), half, 
     values = upward | {a2: slant, b2: -slant, alpha: radius, delta: wide}
     for part in exact, printed:
         part.instance(f"Opening ${sp.latex(wide)}$, worst direction", values)
-    moment = integrate(sp.sin(t) ** 2, (t, -wide / 2, wide / 2)) / 4
-    rows.append(
-        [wide, (wide - sp.sin(wide)) / 8, moment, moment / printed_floor.subs({alpha: 1, delta: wide})]
-    )
+    moment, least = integrate(sp.sin(t) ** 2, (t, -wide / 2, wide / 2)) / 4, (wide - sp.sin(wide)) / 8
+    rows.append([wide, least, moment, moment / printed_floor.subs({alpha: 1, delta: wide})])
 exact.control("The floor is attained, so it cannot be raised by 1%.", 100 * M >= 101 * exact.conclusion.rhs)
 printed.control("Thirteen times the printed floor fails on a half disc.", M >= 13 * printed_floor)
-wedge_lemma.constant(
-    r"floor of the quarter disc, over $\alpha^4$",
-    printed=sp.sin(sp.pi / 8) ** 3 / (8 * sp.sqrt(2)),
-    proved=(sp.pi - 2) / 16,
-    sharp=(sp.pi - 2) / 16,
-)
+stated, least = printed_floor.subs({alpha: 1, delta: sp.pi / 2}), (sp.pi - 2) / 16
+wedge_lemma.constant(r"floor of the quarter disc, over $\alpha^4$", printed=stated, proved=least, sharp=least)
 table(["opening", r"least moment, over $\alpha^4$", "quadrature", "over the printed floor"], rows)
 
 # %%
@@ -141,44 +134,30 @@ card(wedge_lemma)
 # weight $\sigma'$ in $H$ costs a factor $\gamma$ at most. The same holds on a sample. Our statements ask for Assumption 3.1 only at the radius that they need.
 
 # %% tags=["hide-input"]
-lemma = Claim(
-    "fcg20/lemma-3.5",
-    "The auxiliary loss controls the risk",
-    source="reconstructed",
-    page="Appendix B",
-    paper_uses=["lemma-b.1"],
-)
-(e, u, v, w, X), x, sigma = map(Vector, "euvwX"), RandomVector("x"), WithSlope("sigma")
+title = "The auxiliary loss controls the risk"
+lemma = Claim("fcg20/lemma-3.5", title, source="reconstructed", page="Appendix B", paper_uses=["lemma-b.1"])
+(e, u, v, w, z, X), x, sigma = map(Vector, "euvwzX"), RandomVector("x"), WithSlope("sigma")
 i, n = sp.Symbol("i", integer=True), sp.Symbol("n", integer=True, positive=True)
 G, H, D = CleanLoss(w, v, sigma, x), AuxiliaryLoss(w, v, sigma, x), norm(w - v)
-steep, short = SlopeFloor(sigma, gamma, B * W), norm(w) <= W
+steep, short, bounded = SlopeFloor(sigma, gamma, B * W), norm(w) <= W, norm(x) <= B
+square, slope = (sigma(dot(w, x)) - sigma(dot(v, x))) ** 2, sigma.slope(dot(w, x))
+costs = gamma * square <= square * slope
 
-
-def square(point):
-    return (sigma(dot(w, point)) - sigma(dot(v, point))) ** 2
-
-
-def weighted(point):
-    return square(point) * sigma.slope(dot(w, point))
-
-
-increasing = lemma.part(
-    "increasing", [steep, norm(x) <= B, short, H <= epsilon], G <= epsilon / gamma, displayed=True
-)
+hypotheses = [steep, bounded, short, H <= epsilon]
+increasing = lemma.part("increasing", hypotheses, G <= epsilon / gamma, displayed=True)
 so = proof_of(increasing)
-inside = so(abs(dot(w, x)) <= B * W, "By Cauchy–Schwarz.", norm(x) <= B, short)
-mean = so.lift(gamma * square(x) <= weighted(x), r"So the slope is at least $\gamma$.", inside, steep)
+inside = so(abs(dot(w, x)) <= B * W, "By Cauchy–Schwarz.", bounded, short)
+mean = so.lift(costs, r"So the slope is at least $\gamma$.", inside, steep)
 so.conclude(r"Divide by $\gamma$.", mean, H <= epsilon)
 
-in_ball = ForAll(i, sp.Implies((i >= 1) & (i <= n), norm(X[i]) <= B))
+in_ball = each(i, n, norm(X[i]) <= B)
 G_hat, H_hat = EmpiricalCleanLoss(w, v, sigma, X, n), EmpiricalAuxiliaryLoss(w, v, sigma, X, n)
 on_sample = lemma.supplement("sample", [steep, in_ball, short], G_hat <= H_hat / gamma)
 so = proof_of(on_sample)
-with so.suppose((i >= 1) & (i <= n)):
+with so.suppose(between(i, 1, n)):
     inside = so(abs(dot(w, X[i])) <= B * W, "By Cauchy–Schwarz.", in_ball, short)
-total = so.add_up(gamma * square(X[i]) <= weighted(X[i]), (i, 1, n), "As above.", inside, steep)
+total = so.add_up(costs.subs(x, X[i]), (i, 1, n), r"So each slope is at least $\gamma$.", inside, steep)
 so.conclude(r"Divide by $2\gamma n$.", total)
-
 
 # %% [markdown]
 # Our examples have $x$ uniform on a disc, and $v=(1,0)$. On
@@ -187,38 +166,19 @@ so.conclude(r"Divide by $2\gamma n$.", total)
 
 # %%
 def on_disc(radius, weights, name="relu"):
-    values = {x: Disk(y1, y2, radius), sigma: activation(name), v: [1, 0], w: weights}
-    return values | {
-        B: radius,
-        alpha: radius,
-        beta: 1 / (sp.pi * radius**2),
-        nu: radius**2 / (8 * sp.sqrt(2) * sp.pi),
-    }
-
-
-def measured(values, *terms):
-    return [Enclosure.of(evaluate(term, values)) for term in terms]
+    values = {x: Disk(y1, y2, radius), sigma: activation(name), v: [1, 0], w: weights, B: radius}
+    return values | {alpha: radius, beta: 1 / (sp.pi * radius**2), nu: radius**2 / (8 * sp.sqrt(2) * sp.pi)}
 
 
 leaky = on_disc(1, [-1, 0], "leaky_relu") | {W: 1, gamma: sp.Rational(1, 100), epsilon: sp.Rational(7, 100)}
-smooth = {
-    sigma: activation("tanh"),
-    v: [1, 0],
-    w: [0, half],
-    B: 2,
-    W: half,
-    gamma: sp.Rational(2, 5),
-    epsilon: 1,
-}
-for label, values in (
-    ("Leaky ReLU, $w=-v$", leaky),
-    ("tanh", smooth | {x: Finite({(2, 0): half, (0, 2): half})}),
-):
+smooth = {sigma: activation("tanh"), v: [1, 0], w: [0, half], B: 2, W: half, gamma: sp.Rational(2, 5)}
+smooth |= {epsilon: 1, x: Finite({(2, 0): half, (0, 2): half})}
+for label, values in ("Leaky ReLU, $w=-v$", leaky), ("tanh", smooth):
     increasing.instance(label, values)
     on_sample.instance(label, values | {n: 2, X: {1: [B, 0], 2: [0, B]}})
 increasing.control(r"The factor $1/\gamma$ is needed.", G <= epsilon)
 on_sample.control(r"The factor $1/\gamma$ is needed.", G_hat <= H_hat)
-table(["$G$", "$H$"], [measured(leaky, G, H)])
+table(["$G$", "$H$"], [enclosures(leaky, G, H)])
 
 # %% [markdown]
 # ## ReLU: the missing scale
@@ -232,26 +192,15 @@ table(["$G$", "$H$"], [measured(leaky, G, H)])
 # %% tags=["hide-input"]
 is_relu, spread = IsReLU(sigma), Spread(x, alpha, beta)
 named, moment = sp.Eq(nu, alpha**4 * beta / (8 * sp.sqrt(2))), E(norm(x) ** 2) <= B**2
-relu = lemma.part(
-    "relu",
-    [is_relu, spread, named, sp.Eq(norm(v), 1), D <= 1, moment, epsilon < 1, H <= nu * epsilon],
-    G <= epsilon,
-    displayed=True,
-)
+hypotheses = [is_relu, spread, named, sp.Eq(norm(v), 1), D <= 1, moment, epsilon < 1, H <= nu * epsilon]
+relu = lemma.part("relu", hypotheses, G <= epsilon, displayed=True)
 wide = on_disc(10, [sp.Rational(3, 4), 0]) | {epsilon: sp.Rational(3, 10)}
 assert evaluate(2 * H <= nu * epsilon, wide) is True
-witness = relu.witness(
-    r"$x$ is uniform on the disc of radius 10, $w=3v/4$ and $\varepsilon=0.3$.",
-    values=wide,
-)
+why = r"$x$ is uniform on the disc of radius 10, $w=3v/4$ and $\varepsilon=0.3$."
+proof_of(relu.witness(why, values=wide)).refute()
 relu.control("The witness obeys the bound with the factor $B^2$.", G <= B**2 * epsilon)
-relu.fault(
-    "constant",
-    "a missing factor B²",
-    r"The bound holds with $\nu/B^2$ in place of $\nu$, and as it stands if $B\le1$.",
-)
-so = proof_of(witness)
-so.refute()
+summary = r"The bound holds with $\nu/B^2$ in place of $\nu$, and as it stands if $B\le1$."
+relu.fault("constant", "a missing factor B²", summary)
 
 # %% [markdown]
 # The last display of Appendix B, where $\nu$ is called $\zeta$, equates $\zeta$ with $\zeta B^2$. So the
@@ -261,23 +210,13 @@ so.refute()
 # factor $\sin^3(\pi/8)$ of Lemma B.1, and exceeds the true floor $(\pi-2)\alpha^4/16\approx0.071\,\alpha^4$.
 
 # %% tags=["hide-input"]
-relu.faulty_step(
-    sp.Eq(nu, nu * B**2),
-    r"The last display equates $\zeta$ with $\zeta B^2$.",
-    page="Appendix B",
-    at={nu: wide[nu], B: wide[B]},
-)
-relu.fault(
-    "corner",
-    "a dropped factor sin³(π/8) in (B.4)",
-    "The bound on $H$ that the step is after holds all the same.",
-)
-relu.faulty_step(
-    M >= alpha**4 / (8 * sp.sqrt(2)),
-    r"(B.4) and the next display bound the moment of a quarter disc without the factor $\sin^3(\pi/8)$.",
-    page="Appendix B",
-    at={a1: 1, a2: 1, b1: 1, b2: -1, u1: 0, u2: 1, alpha: 1},
-)
+why = r"The last display equates $\zeta$ with $\zeta B^2$."
+relu.faulty_step(sp.Eq(nu, nu * B**2), why, "Appendix B", at={nu: wide[nu], B: wide[B]})
+summary = "The bound on $H$ that the step is after holds all the same."
+relu.fault("corner", "a dropped factor sin³(π/8) in (B.4)", summary)
+why = r"(B.4) and the next display bound the moment of a quarter disc without the factor $\sin^3(\pi/8)$."
+quarter = {a1: 1, a2: 1, b1: 1, b2: -1, u1: 0, u2: 1, alpha: 1}
+relu.faulty_step(M >= alpha**4 / (8 * sp.sqrt(2)), why, "Appendix B", at=quarter)
 
 # %% [markdown]
 # ## The best constant
@@ -294,74 +233,53 @@ relu.faulty_step(
 # %% tags=["hide-input"]
 best, cos, sin = sp.Rational(7, 40), sp.cos(theta), sp.sin(theta)
 distance, deficit = r**2 - 2 * r * cos + 1, 2 * r * (sin - theta * cos) + theta - sin * cos
-acute, within = (theta >= 0) & (theta <= sp.pi / 2), (r >= 0) & (r <= 2 * cos)
-room = lemma.supplement("deficit", [acute, within], deficit <= (sp.pi - 8 * best) * distance)
-meanings = {m: sp.pi - 8 * best, c: cos, a: sin - theta * cos, b: theta - sin * cos}
-so = proof_of(room)
-names = [so.define(symbol, meaning, "A name.") for symbol, meaning in meanings.items()]
+acute, within = between(theta, 0, sp.pi / 2), between(r, 0, 2 * cos)
 turn = sp.Rational(13, 10)
-cases = [
-    so(relation, why, acute, *names)
-    for relation, why in [
-        (sp.Implies(theta <= turn, (m * c + a) ** 2 <= m * (m - b)), "No root."),
-        (sp.Implies(theta >= turn, a >= m * c), r"The vertex lies beyond $2\cos\theta$."),
-        (sp.Implies(theta >= turn, 4 * c * a + b <= m), r"The value at $r=2\cos\theta$."),
-    ]
-]
-known = so((m > 0) & (r >= 0) & (r <= 2 * c), "In these names.", within, *names[:2])
-either = so(2 * r * a + b <= m * (r**2 - 2 * r * c + 1), "In either case.", known, *cases)
-so.conclude("Put the names back.", either, *names)
+room = lemma.supplement("deficit", [acute, within], deficit <= (sp.pi - 8 * best) * distance)
+so = proof_of(room)
+names = so.let({m: sp.pi - 8 * best, c: cos, a: sin - theta * cos, b: theta - sin * cos}, "A coefficient.")
+rootless = so(sp.Implies(theta <= turn, (m * c + a) ** 2 <= m * (m - b)), "No root.", acute, names)
+falling = so(sp.Implies(theta >= turn, a >= m * c), r"The vertex lies beyond $2\cos\theta$.", acute, names)
+end = so(sp.Implies(theta >= turn, 4 * c * a + b <= m), r"The value at $r=2\cos\theta$.", acute, names)
+known = so((m > 0) & between(r, 0, 2 * c), "In these names.", within, names[:2])
+either = so(2 * r * a + b <= m * (r**2 - 2 * r * c + 1), "In either case.", known, rootless, falling, end)
+so.conclude("Put the names back.", either, names)
 
 # %% [markdown]
 # Now take orthonormal $e$ and $u$, with $w=\ell e$ and $v=ae+bu$. On the half disc where $e\cdot x\ge0$, the slope is 1 and the density is at least $\beta$.
 
 # %% tags=["hide-input"]
 frame = [sp.Eq(norm(e), 1), sp.Eq(norm(u), 1), sp.Eq(dot(e, u), 0)]
-placed, signs = (
-    [sp.Eq(w, ell * e), sp.Eq(v, a * e + b * u)],
-    [ell >= 0, ell <= 2 * a, b >= 0, a**2 + b**2 > 0],
-)
-plane = lemma.supplement(
-    "plane",
-    [is_relu, spread, *frame, *placed, *signs],
-    2 * H >= best * beta * alpha**4 * ((ell - a) ** 2 + b**2),
-)
+placed = [sp.Eq(w, ell * e), sp.Eq(v, a * e + b * u)]
+signs = [ell >= 0, ell <= 2 * a, b >= 0, a**2 + b**2 > 0]
+apart = (ell - a) ** 2 + b**2
+rate = best * beta * alpha**4
+s1, s2 = dot(e, x), dot(u, x)
+plane = lemma.supplement("plane", [is_relu, spread, *frame, *placed, *signs], 2 * H >= rate * apart)
 so = proof_of(plane)
 size = so.define(V, sp.sqrt(a**2 + b**2), "The length of $v$.")
 ratio = so.define(r, ell / V, "The ratio of the lengths.")
-pythagoras = so(sp.Eq(V**2, a**2 + b**2), "Square it.", size)
+pythagoras = so(sp.Eq(V**2, a**2 + b**2), "Square the length.", size)
 angle = so.define(theta, sp.acos(a / V), "The angle.")
-polar = so(sp.Eq(a, V * cos) & sp.Eq(b, V * sin), "Polar coordinates.", angle, pythagoras, signs[2])
-sharp = so(acute, "The angle is acute.", angle, pythagoras, *signs[:2])
-near = so(within, "The condition on the distance.", polar, ratio, *signs[:2])
-s1, s2 = dot(e, x), dot(u, x)
-outputs = [
-    so(sp.Eq(dot(w, x), V * r * s1), "The output of $w$.", placed[0], ratio),
-    so(sp.Eq(dot(v, x), V * (cos * s1 + sin * s2)), "That of $v$.", placed[1], polar),
-]
+polar = so(sp.Eq(a, V * cos) & sp.Eq(b, V * sin), "Polar coordinates.", angle, pythagoras, b >= 0)
+sharp = so(acute, "The angle is acute.", angle, pythagoras, signs[:2])
+near = so(within, "The condition on the distance.", polar, ratio, signs[:2])
+of_w = so(sp.Eq(dot(w, x), V * r * s1), "The output of $w$.", placed[0], ratio)
+of_v = so(sp.Eq(dot(v, x), V * (cos * s1 + sin * s2)), "That of $v$.", placed[1], polar)
 
 # %% tags=["hide-input"]
-half_disc = (s1 >= 0) & (s1**2 + s2**2 <= alpha**2)
-kept = sp.Piecewise(((r * s1 - sp.Max(cos * s1 + sin * s2, 0)) ** 2, half_disc), (0, True))
-length = so(r >= 0, "A length.", near)
-on = so(
-    sp.Implies(s1 >= 0, sp.Eq(sigma(dot(w, x)), V * r * s1) & sp.Eq(sigma.slope(dot(w, x)), 1)),
-    "There $w$ is on.",
-    is_relu,
-    outputs[0],
-    length,
-)
-aim = so(
-    sp.Eq(sigma(dot(v, x)), V * sp.Max(cos * s1 + sin * s2, 0)), "ReLU is homogeneous.", is_relu, outputs[1]
-)
-upward = so(sigma.slope(dot(w, x)) >= 0, "Elsewhere we drop the term.", is_relu)
-restricted = so.lift(weighted(x) / V**2 >= kept, "Keep the half disc.", on, aim, upward)
-floor = so.floor(kept, r"The density is at least $\beta$ there.", spread, *frame, sharp, over=[s1, s2])
+aimed = sp.Max(cos * s1 + sin * s2, 0)
+kept = on((s1 >= 0) & (s1**2 + s2**2 <= alpha**2), (r * s1 - aimed) ** 2)
+linear = sp.Implies(s1 >= 0, sp.Eq(sigma(dot(w, x)), V * r * s1) & sp.Eq(slope, 1))
+active = so(linear, "There $w$ is on.", is_relu, of_w, so(r >= 0, "A ratio of lengths.", near))
+aim = so(sp.Eq(sigma(dot(v, x)), V * aimed), "ReLU is homogeneous.", is_relu, of_v)
+upward = so(slope >= 0, "Elsewhere we drop the term.", is_relu)
+restricted = so.lift(square * slope / V**2 >= kept, "Keep the half disc.", active, aim, upward)
+floor = so.floor(kept, r"The density is at least $\beta$ there.", spread, frame, sharp, over=[s1, s2])
 
 # %% tags=["hide-input"]
-spare = so.use(room, "The deficit.", sharp, near)
-least = so(E(kept) >= best * beta * alpha**4 * distance, "It leaves 7/5.", floor, spare)
-cosines = so(sp.Eq((ell - a) ** 2 + b**2, V**2 * distance), "The law of cosines.", polar, ratio)
+least = so(E(kept) >= rate * distance, "It leaves 7/5.", floor, so.use(room, "The deficit.", sharp, near))
+cosines = so(sp.Eq(apart, V**2 * distance), "The law of cosines.", polar, ratio)
 so.conclude("Multiply by $V^2$.", so.unfold(H), restricted, least, cosines)
 
 # %% [markdown]
@@ -369,63 +287,56 @@ so.conclude("Multiply by $V^2$.", so.unfold(H), restricted, least, cosines)
 # If $v$ has a part across $e$, take the direction of that part instead.
 
 # %% tags=["hide-input"]
-rest, z = v - dot(v, e) * e, Vector("z")
+rest, turned = v - dot(v, e) * e, dot(e, axis(2)) * axis(1) - dot(e, axis(1)) * axis(2)
 completes = Exists(u, frame[1] & frame[2] & (dot(v, u) >= 0) & sp.Eq(v, dot(v, e) * e + dot(v, u) * u))
 completed = lemma.supplement("frame", [dimension >= 2, frame[0]], completes)
-turned = dot(e, axis(2)) * axis(1) - dot(e, axis(1)) * axis(2)
-cases = []
 so = proof_of(completed)
-for condition, direction in [
-    (sp.Ne(rest, 0), rest / norm(rest)),
-    (sp.Eq(rest, 0) & sp.Ne(turned, 0), turned / norm(turned)),
-    (sp.Eq(rest, 0) & sp.Eq(turned, 0), axis(1)),
-]:
-    with so.suppose(condition):
-        cases.append(so.exhibit(completes, direction, "This direction will do.", ...))
-so.conclude("There is no other case.", *cases)
+with so.suppose(sp.Ne(rest, 0)):
+    by_rest = so.exhibit(completes, rest / norm(rest), "Along the part of $v$ across $e$.", frame[0])
+with so.suppose(sp.Eq(rest, 0) & sp.Ne(turned, 0)):
+    by_turning = so.exhibit(completes, turned / norm(turned), "Turn the first two coordinates.", ...)
+with so.suppose(sp.Eq(rest, 0) & sp.Eq(turned, 0)):
+    by_axis = so.exhibit(completes, axis(1), "Take the first axis.", ...)
+so.conclude("There is no other case.", by_rest, by_turning, by_axis)
 
 # %% [markdown]
 # We take $e$ along $w$, or along $v$ if $w=0$. If both are 0, there is nothing to prove.
 
 # %% tags=["hide-input"]
 close = D <= norm(v)
-coercive = lemma.supplement("coercive", [is_relu, spread, close], 2 * H >= best * beta * alpha**4 * D**2)
-aligned = frame[0] & sp.Eq(w, norm(w) * e) & (norm(w) <= 2 * dot(v, e))
+at = {ell: norm(w), a: dot(v, e), b: dot(v, u)}
+coercive = lemma.supplement("coercive", [is_relu, spread, close], 2 * H >= rate * D**2)
+aligned = Exists(e, frame[0] & sp.Eq(w, norm(w) * e) & (norm(w) <= 2 * dot(v, e)))
 so = proof_of(coercive)
 with so.suppose(sp.Ne(v, 0)):
-    cases = []
-    for condition, direction in (sp.Ne(w, 0), w), (sp.Eq(w, 0), v):
-        with so.suppose(condition):
-            cases.append(so.exhibit(Exists(e, aligned), direction / norm(direction), "Its direction.", close))
-    first = so.obtain(e, so(Exists(e, aligned), "In either case.", *cases), "The first axis.")
+    with so.suppose(sp.Ne(w, 0)):
+        along_w = so.exhibit(aligned, w / norm(w), "The direction of $w$.", close)
+    with so.suppose(sp.Eq(w, 0)):
+        along_v = so.exhibit(aligned, v / norm(v), "The direction of $v$.", close)
+    first = so.obtain(e, so(aligned, "In either case.", along_w, along_v), "The first axis.")
     second = so.obtain(u, so.use(completed, "Complete the frame.", spread, first), "The second.")
-    at = {ell: norm(w), a: dot(v, e), b: dot(v, u)}
     length = so(sp.Eq(at[a] ** 2 + at[b] ** 2, norm(v) ** 2), "Pythagoras.", first, second)
-    apart = so(sp.Eq((at[ell] - at[a]) ** 2 + at[b] ** 2, D**2), "Likewise.", first, length)
+    gap = so(sp.Eq(apart.subs(at), D**2), "Likewise for $w-v$.", first, length)
     bound = so.use(plane, "In this frame.", first, second, length, at=at)
-    main = so(coercive.conclusion, "That is the distance.", bound, apart)
-positive = so.lift(weighted(x) >= 0, "The slope is not negative.", is_relu)
+    main = so(coercive.conclusion, "That is the distance.", bound, gap)
+positive = so.lift(square * slope >= 0, "The slope is not negative.", is_relu)
 so.conclude("If $v=0$ then $D=0$.", main, positive, close, so.unfold(H))
 
 # %% [markdown]
 # Since ReLU is 1-Lipschitz, $2G\le B^2\|w-v\|^2$. So $G\le C\,B^2H/(\beta\alpha^4)$ with $C=40/7$, about half of the $8\sqrt2$ in $\nu$, and the corrected lemma follows.
 
 # %% tags=["hide-input"]
-ratio = lemma.supplement("ratio", [is_relu, spread, close, moment], G <= B**2 * H / (best * beta * alpha**4))
+ratio = lemma.supplement("ratio", [is_relu, spread, close, moment], G <= B**2 * H / rate)
 so = proof_of(ratio)
 with so.at_an_outcome():
-    each = so.use("fcg20/fact-c.2#example", "At each $x$.", is_relu, at={"z": x, L: 1})
-    each = so(square(x) <= D**2 * norm(x) ** 2, "ReLU is 1-Lipschitz.", each)
-upper, lower = (
-    so.lift(each.relation, "Average.", each),
-    so.use(coercive, "The bound on $H$."),
-)
-so.conclude("Divide.", upper, lower, moment, so.unfold(G))
+    here = so.use("fcg20/fact-c.2#example", "At each $x$.", is_relu, at={z: x, L: 1})
+upper = so.lift(square <= D**2 * norm(x) ** 2, "ReLU is 1-Lipschitz. Average.", here)
+so.conclude("Divide.", upper, so.use(coercive, "The bound on $H$."), moment, so.unfold(G))
 
 corrected = lemma.correction("corrected", [is_relu, spread, named, close, moment], G <= B**2 * H / nu)
 so = proof_of(corrected)
 bounds = so.use(ratio, "The ratio."), so.use(coercive, "So $H$ is not negative.")
-so.conclude(r"Since $40/7\le8\sqrt2$.", *bounds, named)
+so.conclude(r"Since $40/7\le8\sqrt2$.", bounds, named)
 
 # %% [markdown]
 # So for $\|v\|=1$ the form that the supplement uses is right when $B\le1$, and needs the factor $B^2$ in general.
@@ -437,45 +348,29 @@ so.conclude(r"Since $40/7\le8\sqrt2$.", *bounds, named)
 # %% tags=["hide-input"]
 k, speck = sp.Rational(39, 7), sp.Rational(1, 10**4)  # tan θ; the speck's radius, and the disc's mass
 worst = on_disc(1, [2 / (1 + k**2), 2 * k / (1 + k**2)])
-coin, point = Random("c"), RandomVector("z")
+coin, point, rim = Random("c"), RandomVector("z"), [sp.Rational(195, 197), sp.Rational(-28, 197)]
 mixture = on_disc(1, [sp.Rational(1, 25), sp.Rational(7, 25)]) | {beta: speck / sp.pi}
-mixture |= {
-    point: mixture[x],
-    coin: Finite({1: speck, 0: 1 - speck}),
-    u: [sp.Rational(195, 197), sp.Rational(-28, 197)],
-}
+mixture |= {point: mixture[x], coin: Finite({1: speck, 0: 1 - speck}), u: rim}
 mixture[x] = coin * point + (1 - coin) * (speck * point + (1 - speck) * u)
-for label, values in ("The unit disc, at the worst $w$", worst), ("The witness above", wide):
-    for part in coercive, corrected, ratio:
-        part.instance(label, values)
+for part in coercive, corrected, ratio:
+    part.instance("The unit disc, at the worst $w$", worst)
+    part.instance("The witness above", wide)
 ratio.instance("The unit disc and a speck", mixture)
 room.instance("Near the worst angle", {theta: sp.Rational(1393, 1000), r: 2 * cos})
 plane.instance("The witness above", wide | {e: [1, 0], u: [0, 1], ell: wide[w][0], a: 1, b: 0})
 completed.instance("In space", {e: [0, 1, 0], v: [0, 2, 3]})
 room.control("The constant 0.1751 fails.", deficit <= (sp.pi - 8 * sp.Rational(1751, 10**4)) * distance)
 plane.control("Three times the constant fails.", 2 * H >= 3 * plane.conclusion.rhs)
-completed.control(
-    "A line has no second axis.",
-    drop=dimension >= 2,
-    conclusion=Exists(u, frame[1] & frame[2]),
-    at={e: [1], v: [1]},
-)
+second_axis = Exists(u, frame[1] & frame[2])
+completed.control("A line has no second axis.", second_axis, drop=dimension >= 2, at={e: [1], v: [1]})
 coercive.control("The constant 0.1751 fails.", 2 * H >= sp.Rational(1751, 10**4) * beta * alpha**4 * D**2)
 corrected.control("The factor $B^2$ is needed.", G <= H / nu)
 ratio.control("The constant 5.56 fails.", G <= sp.Rational(556, 100) * B**2 * H / (beta * alpha**4))
 lemma.constant(r"$c$ in $2H\ge c\,\beta\alpha^4\|w-v\|^2$", printed=1 / (8 * sp.sqrt(2)), proved=best)
 lemma.constant(r"$C$ in $G\le C\,B^2H/(\beta\alpha^4)$", proved=1 / best)
-table(
-    ["$c$ is at least", "and at most", "$C$ is at least", "and at most"],
-    [
-        [
-            sp.N(best, 8),
-            *measured(worst, 2 * H / (beta * D**2)),
-            *measured(mixture, G * beta / H),
-            sp.N(1 / best, 8),
-        ]
-    ],
-)
+attained = enclosures(worst, 2 * H / (beta * D**2)) + enclosures(mixture, G * beta / H)
+header = ["$c$ is at least", "and at most", "$C$ is at least", "and at most"]
+table(header, [[sp.N(best, 8), *attained, sp.N(1 / best, 8)]])
 
 # %% [markdown]
 # Later chapters carry the wide disc over to the theorems. They need one more fact: a neuron
@@ -483,14 +378,13 @@ table(
 
 # %% tags=["hide-input"]
 target, low = sigma(dot(v, x)), norm(w) * R <= c
-far = lemma.supplement(
-    "far", [is_relu, norm(x) <= R, E(target**2) >= R**2 / 8, low], G >= R**2 / 32 - c**2 / 2
-)
+loud = E(target**2) >= R**2 / 8
+far = lemma.supplement("far", [is_relu, norm(x) <= R, loud, low], G >= R**2 / 32 - c**2 / 2)
 so = proof_of(far)
 output = so(abs(dot(w, x)) <= c, "By Cauchy–Schwarz.", norm(x) <= R, low)
 quiet = so(abs(sigma(dot(w, x))) <= c, "ReLU does not enlarge it.", output, is_relu)
-so.lift(square(x) >= target**2 / 2 - c**2, r"As $(p-q)^2\ge q^2/2-p^2$.", quiet)
-so.conclude("Insert the target's second moment.", far.steps[-1], far.hypotheses[2])
+mean = so.lift(square >= target**2 / 2 - c**2, r"As $(p-q)^2\ge q^2/2-p^2$.", quiet)
+so.conclude("Insert the target's second moment.", mean, loud)
 far.instance("Radius 6, $w=v/10$", on_disc(6, [half / 5, 0]) | {R: 6, c: sp.Rational(3, 5)})
 far.control("The risk at the origin is not a floor.", G >= R**2 / 16)
 
@@ -502,12 +396,10 @@ far.control("The risk at the origin is not a floor.", G >= R**2 / 16)
 fig, (left, right) = figure(columns=2)
 angles = np.linspace(0.05, np.pi / 2 - 1e-6, 80)
 unit = DiscPopulation(1)
-for share, style, color in zip((1, 0.5), ("-", "--"), COLORS, strict=False):
-    ws = [2 * share * np.cos(a) * np.array([np.cos(a), np.sin(a)]) for a in angles]
+for reach, style, label in (2, "-", r"$r=2\cos\theta$"), (1, "--", r"$r=\cos\theta$"):
+    ws = [reach * np.cos(a) * np.array([np.cos(a), np.sin(a)]) for a in angles]
     ratios = [2 * np.pi * auxiliary_losses(w, [1, 0], unit)[1] / np.sum((w - [1, 0]) ** 2) for w in ws]
-    left.plot(
-        angles, ratios, style, color=color, label=r"$r=2\cos\theta$" if share == 1 else r"$r=\cos\theta$"
-    )
+    left.plot(angles, ratios, style, label=label)
 left.axhline(0.175, color="gray", linestyle="-.", label="proved, 0.175")
 left.axhline(1 / (8 * np.sqrt(2)), color="black", linestyle=":", label=r"$1/(8\sqrt{2})$")
 left.set(xlabel=r"angle $\theta$", ylabel=r"$2H/(\beta\alpha^4\|w-v\|^2)$", ylim=(0, 0.42))
@@ -515,16 +407,13 @@ left.legend()
 radii = np.geomspace(0.5, 30, 30)
 claimed = np.array([1 / DiscPopulation(radius).nu for radius in radii])
 actual = [np.divide(*auxiliary_losses([0.5, 0], [1, 0], DiscPopulation(radius))) for radius in radii]
-right.loglog(radii, actual, color=COLORS[0], label="$G/H$ at $w=v/2$")
-right.loglog(radii, claimed, "--", color=COLORS[1], label=r"$1/\nu$")
-right.loglog(radii, radii**2 * claimed, ":", color=COLORS[2], label=r"$B^2/\nu$")
+right.loglog(radii, actual, label="$G/H$ at $w=v/2$")
+right.loglog(radii, claimed, "--", label=r"$1/\nu$")
+right.loglog(radii, radii**2 * claimed, ":", label=r"$B^2/\nu$")
 right.set(xlabel="radius of the disc", ylabel="ratio")
 right.legend()
-show(
-    fig,
-    "Left: the ratio of H to the squared distance dips to 0.175 near angle 1.39. Right: the "
-    "bound 1/nu falls below the constant ratio G/H once the radius passes 6.",
-)
+alt = "Left: the ratio of H to the squared distance dips to 0.175 near angle 1.39. "
+show(fig, alt + "Right: the bound 1/nu falls below the constant ratio G/H once the radius passes 6.")
 
 # %%
 card(lemma)
@@ -545,4 +434,4 @@ with exploring():
     require(radius > 0, "The radius must be positive.")
     values = on_disc(sp.nsimplify(radius), [sp.nsimplify(entry) for entry in weights])
     corrected.require(values)
-    table(["$G$", r"$H/\nu$", r"$B^2H/\nu$"], [measured(values, G, H / nu, B**2 * H / nu)])
+    table(["$G$", r"$H/\nu$", r"$B^2H/\nu$"], [enclosures(values, G, H / nu, B**2 * H / nu)])
