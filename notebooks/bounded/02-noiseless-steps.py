@@ -30,25 +30,22 @@ x, y, sigma, half = RandomVector("x"), Random("y"), WithSlope("sigma"), sp.S.Hal
 # of $\sigma$ has the sign of its run, and at most $L$ times its size.
 
 # %% tags=["hide-input"]
-fact = Claim(
-    "fcg20/fact-c.2", "A monotone Lipschitz function is co-coercive", source="ocr", page="Appendix C"
-)
+title = "A monotone Lipschitz function is co-coercive"
+fact = Claim("fcg20/fact-c.2", title, source="ocr", page="Appendix C")
 monotone, climb = Monotone(sigma, L), sigma(z1) - sigma(z2)
-chord = fact.supplement("chord", [monotone, z2 <= z1], (climb >= 0) & (climb <= L * (z1 - z2)))
-ends = {"a": z2, "b": z1}
-constant = {"F": lambda _: 0, "F'": lambda _: 0, "G": sigma.function, "G'": sigma.slope}
-line = {"F": sigma.function, "F'": sigma.slope, "G": lambda s: L * s, "G'": lambda _: L}
+chord = fact.supplement("chord", [monotone, z2 <= z1], between(climb, 0, L * (z1 - z2)))
+constant = {"F": lambda _: 0, "F'": lambda _: 0, "G": sigma.function, "G'": sigma.slope, "a": z2, "b": z1}
+line = {"F": sigma.function, "F'": sigma.slope, "G": lambda s: L * s, "G'": lambda _: L, "a": z2, "b": z1}
 so = proof_of(chord)
-so.apply("increments", "Compare with a constant.", ..., at=constant | ends)
-so.apply("increments", "Compare with a line of slope $L$.", ..., at=line | ends)
-so.conclude("The two together.", *EVERY)
+lower = so.apply("increments", "Compare with a constant.", ..., at=constant)
+upper = so.apply("increments", "Compare with a line of slope $L$.", ..., at=line)
+so.conclude("The two together.", lower, upper)
 
 cocoercive = fact.part("1", [monotone], climb * (z1 - z2) >= climb**2 / L)
 so = proof_of(cocoercive)
-so.use(chord, "One order of the points.", when=z2 <= z1)
-so.use(chord, "The other.", at={z1: z2, z2: z1}, when=z1 <= z2)
-so.conclude("Multiply by the rise.", *EVERY)
-
+up = so.use(chord, "One order of the points.", when=z2 <= z1)
+down = so.use(chord, "The other.", at={z1: z2, z2: z1}, when=z1 <= z2)
+so.conclude("Multiply by the rise.", up, down)
 
 # %% [markdown]
 # Now take one example $z$, and write $\Delta=\sigma(w\cdot z)-\sigma(v\cdot z)$ and $p=\sigma'(w\cdot z)$. Fact C.2,
@@ -56,28 +53,19 @@ so.conclude("Multiply by the rise.", *EVERY)
 
 
 # %% tags=["hide-input"]
-def rise(point, at=w):
-    return sigma(dot(at, point)) - sigma(dot(v, point))
-
-
-def slope(point, at=w):
-    return sigma.slope(dot(at, point))
-
-
-D = norm(w - v)
-away = slope(z) * rise(z) * dot(w - v, z) >= slope(z) * rise(z) ** 2 / L
-near = rise(z) ** 2 <= L**2 * D**2 * norm(z) ** 2
-weighted = slope(z) * rise(z) ** 2 <= L**3 * D**2 * norm(z) ** 2
+rise, slope = sigma(dot(w, z)) - sigma(dot(v, z)), sigma.slope(dot(w, z))
+D, D0 = norm(w - v), norm(w0 - v)
+away = slope * rise * dot(w - v, z) >= slope * rise**2 / L
+near, weighted = rise**2 <= L**2 * D**2 * norm(z) ** 2, slope * rise**2 <= L**3 * D**2 * norm(z) ** 2
 example = fact.supplement("example", [monotone], away & near & weighted)
 so = proof_of(example)
 both = so.use(cocoercive, "At the two outputs.", at={z1: dot(w, z), z2: dot(v, z)})
-within = so((slope(z) >= 0) & (slope(z) <= L), "The slope.", ...)
-run = so(rise(z) ** 2 <= L**2 * dot(w - v, z) ** 2, "Cancel a rise.", both)
-schwarz = so.apply("vector-cauchy-schwarz", "For the run.", at={"u": w - v, "v": z})
+within = so(between(slope, 0, L), "The slope.", monotone)
+run = so(rise**2 <= L**2 * dot(w - v, z) ** 2, "Cancel a rise.", both)
+schwarz = so.apply("vector-cauchy-schwarz", "For the run.", at={u: w - v, v: z})
 small = so(near, "Combine the two.", run, schwarz)
-so(weighted, r"Since $p\le L$.", small, within)
-so(away, r"Since $p\ge0$.", both, within)
-so.conclude("These are the three claims.", *EVERY)
+capped = so(weighted, r"Since $p\le L$.", small, within)
+so.conclude("These are the three claims.", so(away, r"Since $p\ge0$.", both, within), small, capped)
 
 # %% [markdown]
 # The length of a gradient is bounded through its inner product with a vector $u$, which will be the gradient itself. For any
@@ -85,40 +73,27 @@ so.conclude("These are the three claims.", *EVERY)
 
 
 # %% tags=["hide-input"]
-def youngs(point, residual, along=u):
-    weight = slope(point) * residual
-    return (
-        2 * weight * dot(along, point) <= L * B**2 * weight * residual + (norm(along) * norm(point) / B) ** 2
-    )
-
-
-young = fact.supplement("young", [monotone], youngs(z, r))
+youngs = 2 * slope * r * dot(u, z) <= L * B**2 * slope * r**2 + (norm(u) * norm(z) / B) ** 2
+young = fact.supplement("young", [monotone], youngs)
 so = proof_of(young)
-within = so((slope(z) >= 0) & (slope(z) <= L), "The slope.", ...)
-squares = so(
-    youngs(z, r).lhs <= L * B**2 * slope(z) * r**2 + dot(u, z) ** 2 / B**2,
-    r"With $a=Bpr$ and $b=u\cdot z/B$, as $p^2\le Lp$.",
-    within,
-)
-schwarz = so.apply("vector-cauchy-schwarz", "For the last term.", at={"u": u, "v": z})
-so.conclude("Combine the two.", squares, schwarz)
+within = so(between(slope, 0, L), "The slope.", monotone)
+why = r"With $a=Bpr$ and $b=u\cdot z/B$, as $p^2\le Lp$."
+squares = so(youngs.lhs <= L * B**2 * slope * r**2 + dot(u, z) ** 2 / B**2, why, within)
+so.conclude("Combine the two.", squares, so.apply("vector-cauchy-schwarz", "For the last term.", at={v: z}))
 
 # %% tags=["hide-input"]
-relu = {sigma: activation("relu"), L: 1}
-kinked = {
-    sigma: (sp.Lambda(s, sp.Max(s / 2, 3 * s)), sp.Lambda(s, sp.Piecewise((3, s >= 0), (half, True)))),
-    L: 3,
-}
-more = sp.Rational(101, 100)
+kink = sp.Lambda(s, sp.Max(s / 2, 3 * s)), sp.Lambda(s, sp.Piecewise((3, s >= 0), (half, True)))
+relu, kinked = {sigma: activation("relu"), L: 1}, {sigma: kink, L: 3}
 for label, neuron, low in ("ReLU", relu, 1), ("Slopes 1/2 and 3", kinked, -1):
     for part in chord, cocoercive:
         part.instance(label, neuron | {z1: 2, z2: low})
     example.instance(label, neuron | {w: [3, 0], v: [low, 0], z: [2, 0]})
     young.instance(label, neuron | {w: [3, 0], u: [low, 1], z: [2, 2], r: 2, B: 2 * low**2})
+more = sp.Rational(101, 100)
 chord.control("A linear piece gives equality.", more * climb <= L * (z1 - z2))
 cocoercive.control("A linear piece gives equality.", climb * (z1 - z2) >= more * climb**2 / L)
 example.control("A linear piece gives equality.", more * near.lhs <= near.rhs)
-young.control("The factor 2 cannot be 4.", 2 * young.conclusion.lhs <= young.conclusion.rhs)
+young.control("The factor 2 cannot be 4.", 2 * youngs.lhs <= youngs.rhs)
 card(fact)
 
 # %% [markdown]
@@ -128,29 +103,24 @@ card(fact)
 # integrand is at most a multiple of $\|x\|^2$.
 
 # %% tags=["hide-input"]
-population = Claim(
-    "fcg20/lemma-e.2",
-    "Population descent never moves away from the target",
-    source="ocr",
-    page="Appendix E.1",
-    paper_uses=["fact-c.2"],
-)
+title = "Population descent never moves away from the target"
+population = Claim("fcg20/lemma-e.2", title, source="ocr", page="Appendix E.1", paper_uses=["fact-c.2"])
 noiseless, residual = sp.Eq(y, sigma(dot(v, x))), sigma(dot(w, x)) - y
-integrands = [rise(x) ** 2, rise(x) ** 2 * slope(x), residual**2, residual * slope(x) * x]
-exists = population.supplement(
-    "exists", [monotone, noiseless, Integrable(norm(x) ** 2)], ForAll(w, sp.And(*map(Integrable, integrands)))
-)
+Delta, p = rise.subs(z, x), slope.subs(z, x)
+all_exist = sp.And(*map(Integrable, [Delta**2, Delta**2 * p, residual**2, residual * p * x]))
+hypotheses = [monotone, noiseless, Integrable(norm(x) ** 2)]
+exists = population.supplement("exists", hypotheses, ForAll(w, all_exist))
+exists.conclusion
+
+# %% tags=["hide-input"]
 so = proof_of(exists)
 with so.at_an_outcome():
-    here = so.use(example, "At each $x$.", ..., at={z: x})
-    small = so(near.subs(z, x), "Its second claim.", here)
+    small = so(near.subs(z, x), r"$\Delta$ is small near $v$.", so.use(example, "At each $x$.", at={z: x}))
 so.lift(near.subs(z, x), "So $G$ exists.", small, ...)
-so.lift(sp.Eq(residual**2, rise(x) ** 2), "So does $F$.", ...)
+so.lift(sp.Eq(residual**2, Delta**2), "So does $F$.", ...)
 so.lift(dot(u, x) ** 2 <= norm(u) ** 2 * norm(x) ** 2, "By Cauchy–Schwarz.", ...)
-along = so(Integrable(dot(u, integrands[3])), "The slope is bounded.", ...)
-every = so(sp.And(*map(Integrable, integrands)), "In every direction.", along, ...)
-so.conclude("At every $w$.", so.generalise(w, every, "Nothing was asked of $w$."), ...)
-exists.conclusion
+along = so(Integrable(dot(u, residual * p * x)), "The slope is bounded.", ...)
+so.conclude("Nothing was asked of $w$.", so(all_exist, "In every direction.", along, ...))
 
 # %% [markdown]
 # Three bounds on the gradient serve the whole part. Average the bounds for one example: **it points away from
@@ -158,30 +128,30 @@ exists.conclusion
 
 # %% tags=["hide-input"]
 H, gradient = AuxiliaryLoss(w, v, sigma, x), Gradient(w, sigma, x, y)
-standing = [monotone, noiseless, E(norm(x) ** 2) <= B**2]
+moment = E(norm(x) ** 2) <= B**2
+along_gradient = {z: x, r: Delta, u: gradient}
+standing = [monotone, noiseless, moment]
 points, short, low = dot(gradient, w - v) >= 2 * H / L, norm(gradient) ** 2 <= 2 * L * B**2 * H, H >= 0
 signal = population.supplement("signal", standing, points & short & low & (H <= L**3 * B**2 * D**2 / 2))
 so = proof_of(signal)
 with so.at_an_outcome():
-    here = so.use(example, "At each $x$.", ..., at={z: x})
-    split = so.use(young, "At each $x$, along the gradient.", ..., at={z: x, r: rise(x), u: gradient})
+    here = so.use(example, "At each $x$.", at={z: x})
+mean = so.lift(dot(w - v, residual * p * x) >= Delta**2 * p / L, "It points away from $v$.", here, ...)
 meaning = so.unfold(H)
-inner = so.unfold(gradient, "", ..., along=w - v)
-mean = so.lift(dot(w - v, integrands[3]) >= integrands[1] / L, "The first claim.", here, ...)
-first = so(points, "This is (E.5).", meaning, inner, mean)
-upper = so.lift(weighted.subs(z, x), "The third claim.", here, ...)
-lower = so.lift(integrands[1] >= 0, "The slope is not negative.", ...)
+first = so(points, "This is (E.5).", meaning, so.unfold(gradient, "", ..., along=w - v), mean)
+upper = so.lift(weighted.subs(z, x), "It is small near $v$.", here)
+lower = so.lift(Delta**2 * p >= 0, "The slope is not negative.", monotone)
 
 # %% [markdown]
 # **It is short when $H$ is small.** The squared length appears on both sides, and half of it cancels. This is (E.4).
 
 # %% tags=["hide-input"]
-length = so.unfold(gradient, "", ..., along=gradient)
-mean = so.lift(
-    2 * dot(gradient, integrands[3]) <= youngs(x, rise(x), gradient).rhs, "Young's inequality.", split, ...
-)
-second = so(short, "This is (E.4).", meaning, length, mean, standing[2])
-so.conclude("Together.", first, second, meaning, upper, lower, standing[2])
+with so.at_an_outcome():
+    split = so.use(young, "At each $x$, along the gradient.", ..., at=along_gradient)
+bound = youngs.rhs.subs(along_gradient)
+mean = so.lift(2 * dot(gradient, residual * p * x) <= bound, "Young's inequality.", split, ...)
+second = so(short, "This is (E.4).", meaning, so.unfold(gradient, "", ..., along=gradient), mean, moment)
+so.conclude("Together.", first, second, meaning, upper, lower, moment)
 
 # %% [markdown]
 # ## One step
@@ -190,10 +160,8 @@ so.conclude("Together.", first, second, meaning, upper, lower, standing[2])
 # back half of it at most.
 
 # %% tags=["hide-input"]
-small_step = eta <= 1 / (L * B) ** 2
-step = population.supplement(
-    "step", [*standing, small_step], (norm(w - eta * gradient - v) ** 2 <= D**2 - 2 * eta * H / L) & low
-)
+small_step, D_next = eta <= 1 / (L * B) ** 2, norm(w - eta * gradient - v)
+step = population.supplement("step", [*standing, small_step], (D_next**2 <= D**2 - 2 * eta * H / L) & low)
 so = proof_of(step)
 bounds = so.use(signal, "The gradient.")
 paid = so(eta * norm(gradient) ** 2 <= 2 * H / L, "The step is small.", bounds, small_step)
@@ -204,24 +172,16 @@ so.conclude("Expand the square.", bounds, paid)
 # $H(w;z)=\frac12\Delta^2p$.
 
 # %% tags=["hide-input"]
-stochastic = Claim(
-    "fcg20/lemma-e.6",
-    "SGD never moves away from the target",
-    source="ocr",
-    page="Appendix E.2",
-    paper_uses=["fact-c.2"],
-)
-H_z, pull, inside = AuxiliaryLossAt(w, v, sigma, z), rise(z) * slope(z), norm(z) <= B
-single = stochastic.supplement(
-    "step",
-    [monotone, inside, small_step],
-    (norm(w - eta * pull * z - v) ** 2 <= D**2 - 2 * eta * H_z / L) & (H_z >= 0),
-)
+title = "SGD never moves away from the target"
+stochastic = Claim("fcg20/lemma-e.6", title, source="ocr", page="Appendix E.2", paper_uses=["fact-c.2"])
+H_z, pull, inside = AuxiliaryLossAt(w, v, sigma, z), rise * slope, norm(z) <= B
+fall = norm(w - eta * pull * z - v) ** 2 <= D**2 - 2 * eta * H_z / L
+single = stochastic.supplement("step", [monotone, inside, small_step], fall & (H_z >= 0))
 so = proof_of(single)
-within = so((slope(z) >= 0) & (slope(z) <= L), "The slope.", ...)
+within = so(between(slope, 0, L), "The slope.", monotone)
 ahead = so(away, "This is (E.15).", so.use(example, "Fact C.2."))
-product = so(eta * slope(z) * norm(z) ** 2 <= 1 / L, "The step is small.", within, inside, small_step)
-paid = so(eta * pull**2 * norm(z) ** 2 <= pull * rise(z) / L, r"Times $\Delta^2p$.", product, within)
+product = so(eta * slope * norm(z) ** 2 <= 1 / L, "The step is small.", within, inside, small_step)
+paid = so(eta * pull**2 * norm(z) ** 2 <= pull * rise / L, r"Times $\Delta^2p$.", product, within)
 so.conclude("Expand the square.", so.unfold(H_z), within, ahead, paid)
 
 # %% [markdown]
@@ -230,30 +190,24 @@ so.conclude("Expand the square.", so.unfold(H_z), within, ahead, paid)
 # If each step lowers a squared distance $D_t^2$ by $c\,h_t\ge0$, then the distances fall and the gains add up.
 
 # %% tags=["hide-input"]
-d, h = sp.IndexedBase("D", real=True), sp.IndexedBase("h", real=True)
-
-
 def falls(distance, loss, gain, end=T):
-    between = (distance(end) <= distance(k)) & (distance(k) <= distance(0))
     total = distance(0) ** 2 - distance(end) ** 2 >= gain * sp.Sum(loss(k), (k, 0, end - 1))
-    return total, ForAll(k, sp.Implies((k >= 0) & (k <= end), between))
+    ordered = (distance(end) <= distance(k)) & (distance(k) <= distance(0))
+    return total, ForAll(k, sp.Implies(between(k, 0, end), ordered))
 
 
-each = (d[t + 1] ** 2 <= d[t] ** 2 - c * h[t]) & (h[t] >= 0) & (d[t] >= 0)
-sequences = (lambda k: d[k], lambda k: h[k], c)
-telescope = population.supplement(
-    "telescope", [ForAll(t, sp.Implies((t >= 0) & (t < T), each))], sp.And(*falls(*sequences))
-)
+d, h = sp.IndexedBase("D", real=True), sp.IndexedBase("h", real=True)
+running, sequences = (t >= 0) & (t < T), (lambda k: d[k], lambda k: h[k])
+stepwise = ForAll(t, sp.Implies(running, (d[t + 1] ** 2 <= d[t] ** 2 - c * h[t]) & (h[t] >= 0) & (d[t] >= 0)))
+telescope = population.supplement("telescope", [stepwise], sp.And(*falls(*sequences, c)))
 so = proof_of(telescope)
-with so.suppose((t >= 0) & (t < T)):
-    now = so.specialise(telescope.hypotheses[0], t, "One step.")
+with so.suppose(running):
+    now = so.specialise(stepwise, t, "One step.")
     down = so(d[t + 1] <= d[t], "The distance does not grow.", now)
-wholes = [
-    so.induct(t, sp.Implies(t <= T, claim), "Add one step at a time.", step, ...)
-    for claim, step in zip(falls(*sequences, t), (now, down), strict=True)
-]
-so.conclude("Together.", *(so.specialise(each, T, "At $T$.", ...) for each in wholes))
-
+added, ordered = (sp.Implies(t <= T, claim) for claim in falls(*sequences, c, t))
+added = so.specialise(so.induct(t, added, "Add one gain at a time.", now), T, "At $T$.")
+ordered = so.specialise(so.induct(t, ordered, "One step at a time.", down), T, "At $T$.")
+so.conclude("Together.", added, ordered)
 
 # %% [markdown]
 # For population descent $h_t=H(w_t)$ and $c=2\eta/L$. Lemma E.2 (Appendix E.1) is printed with half of this gain, although its proof
@@ -261,22 +215,20 @@ so.conclude("Together.", *(so.specialise(each, T, "At $T$.", ...) for each in wh
 
 
 # %% tags=["hide-input"]
-def along_the_run(so, iterate, loss, lemma, values, *known):
-    distance = distances(iterate)
-    with so.suppose((t >= 0) & (t < T)):
-        moved = so.unfold(iterate(t + 1), "", ...)
-        gain = so.use(lemma, "One step, at $w_t$.", *known, ..., at={w: iterate(t)} | values)
-        fall = norm(iterate(t + 1) - v) ** 2 <= distance(t) ** 2 - 2 * eta * loss(t) / L
-        one = so.rewrite(fall & (loss(t) >= 0), [moved], "That is the next iterate.", gain, ...)
-    at = {d: sp.Lambda(k, distance(k)), h: sp.Lambda(k, loss(k)), c: 2 * eta / L}
-    whole = so.use(telescope, "Add up the steps.", so.generalise(t, one, "At each step."), ..., at=at)
-    start = so.unfold(iterate(0), "", ...)
-    back = so(sp.Eq(norm(w0 - v), norm(iterate(0) - v)), "The start.", start)
-    return moved, gain, one, whole, so.rewrite(so.conclusion, [back], "From $w_0$.", whole, ...)
-
-
-def distances(iterate):
-    return lambda k: norm(iterate(k) - v) if k != 0 else norm(w0 - v)
+def along_the_run(claim, name, hypotheses, iterate, loss, lemma, at, needs=()):
+    distance, rate = sp.Lambda(k, norm(iterate(k) - v)), 2 * eta / L
+    conclusion = falls(lambda k: distance(k) if k != 0 else D0, loss, rate)
+    so = proof_of(claim.supplement(name, [*hypotheses, small_step], sp.And(*conclusion)))
+    known = [so.use(part, "The expectations exist.") for part in needs]
+    with so.suppose(running):
+        gain = so.use(lemma, "One step, at $w_t$.", known, ..., at={w: iterate(t)} | at)
+        fall = (distance(t + 1) ** 2 <= distance(t) ** 2 - rate * loss(t)) & (loss(t) >= 0)
+        one = so.rewrite(fall, [so.unfold(iterate(t + 1))], "That is the next iterate.", gain)
+    whole = so.use(telescope, "Add up the steps.", one, at={d: distance, h: loss, c: rate})
+    start = so.unfold(iterate(0), "The iterate at time 0 is the starting point.")
+    back = so(sp.Eq(D0, norm(iterate(0) - v)), "So their distances agree.", start)
+    so.conclude("As claimed.", so.rewrite(so.conclusion, [back], "From $w_0$.", whole))
+    return so.part
 
 
 def descent(k):
@@ -287,22 +239,13 @@ def expected(k):
     return AuxiliaryLoss(descent(k), v, sigma, x)
 
 
-sharp = population.supplement(
-    "sharp", [*standing, small_step], sp.And(*falls(distances(descent), expected, 2 * eta / L))
-)
-so = proof_of(sharp)
-finite = so.use(exists, "The expectations exist.")
-*steps, last = along_the_run(so, descent, expected, step, {}, finite)
-so.conclude("As claimed.", last)
+sharp = along_the_run(population, "sharp", standing, descent, expected, step, {}, needs=[exists])
 
 # %% tags=["hide-input"]
-D0, total = norm(w0 - v), sp.Sum(expected(k), (k, 0, T - 1))
-gained, before = D0**2 - norm(descent(T) - v) ** 2, (k >= 0) & (k < T)
-printed = population.part(
-    "1",
-    [*standing, small_step, norm(v) <= 1, norm(w0) <= 2],
-    ForAll(k, sp.Implies(before, norm(descent(k) - v) <= D0)) & (gained >= eta * total / L),
-)
+gained, total = D0**2 - norm(descent(T) - v) ** 2, sp.Sum(expected(k), (k, 0, T - 1))
+stays = ForAll(k, sp.Implies((k >= 0) & (k < T), norm(descent(k) - v) <= D0))
+start = [small_step, norm(v) <= 1, norm(w0) <= 2]
+printed = population.part("1", [*standing, *start], stays & (gained >= eta * total / L))
 so = proof_of(printed)
 so.use(exists, "The expectations exist.")
 whole = so.use(sharp, "The same run.")
@@ -314,9 +257,6 @@ so.conclude("Half the gain is less.", whole, closer)
 # sequence of examples in the ball of radius $B$.
 
 # %% tags=["hide-input"]
-fixed, X = Vector("X"), RandomVector("X")
-
-
 def online(points):
     def iterate(k):
         return OnlineSGD(k, v, sigma, points, eta, w0)
@@ -324,46 +264,33 @@ def online(points):
     return iterate, lambda k: AuxiliaryLossAt(iterate(k), v, sigma, points[k + 1])
 
 
-def in_ball(points):
-    return ForAll(i, sp.Implies((i >= 1) & (i <= T), norm(points[i]) <= B))
-
-
-iterate, seen = online(fixed)
-path = stochastic.supplement(
-    "path", [monotone, in_ball(fixed), small_step], sp.And(*falls(distances(iterate), seen, 2 * eta / L))
-)
-so = proof_of(path)
-*steps, last = along_the_run(so, iterate, seen, single, {z: fixed[t + 1]})
-so.conclude("As claimed.", last)
+fixed = Vector("X")
+in_ball, (moved, met) = each(i, T, norm(fixed[i]) <= B), online(fixed)
+path = along_the_run(stochastic, "path", [monotone, in_ball], moved, met, single, {z: fixed[t + 1]})
 
 # %% [markdown]
 # A sample is almost surely such a sequence, and Lemma E.6 follows.
 
 # %% tags=["hide-input"]
-Y = Random("Y")
+X, Y = RandomVector("X"), Random("Y")
 drawn = [Sample(X, Y, x, y), norm(x) <= B]
-examples = stochastic.supplement("examples", drawn, in_ball(X))
+examples = stochastic.supplement("examples", drawn, each(i, T, norm(X[i]) <= B))
 so = proof_of(examples)
 with so.suppose(i >= 1):
     copied = so.apply("copy", r"For $B-\|x\|$.", at={"f": lambda point, _: B - norm(point)})
     one = so(norm(X[i]) <= B, "So each example is in the ball.", copied, ...)
-so.conclude("All of them.", so.generalise(i, one, "At each index."), ...)
+so.conclude("All of them.", one)
 
 iterate, seen = online(X)
 sgd_gained, sgd_total = D0**2 - norm(iterate(T) - v) ** 2, sp.Sum(seen(k), (k, 0, T - 1))
-nearer = ForAll(t, sp.Implies((t >= 0) & (t < T), norm(iterate(t + 1) - v) <= norm(iterate(t) - v)))
-lemma = stochastic.part(
-    "1",
-    [monotone, *drawn, small_step, norm(v) <= 1, norm(w0) <= 2],
-    nearer & (sgd_gained >= 2 * eta * sgd_total / L),
-)
+nearer = ForAll(t, sp.Implies(running, norm(iterate(t + 1) - v) <= norm(iterate(t) - v)))
+lemma = stochastic.part("1", [monotone, *drawn, *start], nearer & (sgd_gained >= 2 * eta * sgd_total / L))
 so = proof_of(lemma)
-ball = so.use(examples, "The examples lie in the ball.")
-with so.at_an_outcome(ball):
-    whole = so.use(path, "For $T$ steps.", ..., at={"X": sp.Lambda(i, X[i])})
-    with so.suppose((t >= 0) & (t < T)):
-        part_way = so.use(path, "For $t+1$ steps.", ..., at={"X": sp.Lambda(i, X[i]), T: t + 1})
-        one = so.specialise(part_way, t, "The last of them.", ...)
+with so.at_an_outcome(so.use(examples, "The examples lie in the ball.")):
+    whole = so.use(path, "For $T$ steps.", at={"X": sp.Lambda(i, X[i])})
+    with so.suppose(running):
+        part_way = so.use(path, "For $t+1$ steps.", at={"X": sp.Lambda(i, X[i]), T: t + 1})
+        one = so.specialise(part_way, t, "The last of them.")
     last = so(lemma.conclusion, "Together.", whole, one)
 so.conclude("Almost surely.", last)
 
@@ -374,13 +301,11 @@ so.conclude("Almost surely.", last)
 
 # %% tags=["hide-input"]
 labels = {y: sigma(dot(v, x)), X: Copies(x), Y: Copies(y)}
-models = {
-    "ReLU, one point": relu | {x: [3], B: 3, eta: sp.Rational(1, 9), v: [1], w0: [2], T: 1},
-    "Slopes 1/2 and 3, two points": kinked
-    | {x: Finite({(3, 4): half, (-1, 0): half}), B: 5, eta: sp.Rational(1, 250), v: [1, 0], w0: [0, 2], T: 2},
-}
 rows = []
-for label, values in models.items():
+one_point = relu | {x: [3], B: 3, eta: sp.Rational(1, 9), v: [1], w0: [2], T: 1}
+two_points = kinked | {x: Finite({(3, 4): half, (-1, 0): half}), B: 5, eta: sp.Rational(1, 250)}
+two_points |= {v: [1, 0], w0: [0, 2], T: 2}
+for label, values in ("ReLU, one point", one_point), ("Slopes 1/2 and 3, two points", two_points):
     for part in exists, sharp, printed, examples, lemma:
         part.instance(label, values | labels)
     for part in signal, step:
@@ -394,17 +319,15 @@ telescope.instance("Three distances", {d: [5, 4, 0], h: [3, 5], c: 3, T: 2})
 
 exists.control("It gives no bound by a constant.", ForAll(w, E(residual**2) <= E(norm(x) ** 2)))
 examples.control("The radius is attained.", norm(X[1]) < B)
-telescope.control("Twice the gain fails.", falls(*sequences[:2], 2 * c)[0])
+telescope.control("Twice the gain fails.", falls(*sequences, 2 * c)[0])
 signal.control("The gain cannot exceed $2H/L$.", dot(gradient, w - v) >= 2 * more * H / L)
-for part, gain, loss in [
-    (step, D**2 - norm(w - eta * gradient - v) ** 2, H),
-    (single, D**2 - norm(w - eta * pull * z - v) ** 2, H_z),
-    (sharp, gained, total),
-    (printed, gained, total),
-    (path, D0**2 - norm(online(fixed)[0](T) - v) ** 2, online(fixed)[1](0)),
-    (lemma, sgd_gained, sgd_total),
-]:
-    part.control("The factor 2 is sharp.", gain >= 2 * more * eta * loss / L)
+why, too_much = "The factor 2 is sharp.", 2 * more * eta / L
+step.control(why, D**2 - D_next**2 >= too_much * H)
+single.control(why, D**2 - fall.lhs >= too_much * H_z)
+sharp.control(why, gained >= too_much * total)
+printed.control(why, gained >= too_much * total)
+path.control(why, D0**2 - norm(moved(T) - v) ** 2 >= too_much * met(0))
+lemma.control(why, sgd_gained >= too_much * sgd_total)
 stochastic.misprint("$T-1$ iterations", "$T$ iterations, which is what reaches $w_T$", "Appendix E.2")
 population.constant(r"factor of $\eta L^{-1}\sum H$", printed=1, proved=2, sharp=2)
 stochastic.constant(r"factor of $\eta L^{-1}\sum H_t$", printed=2, proved=2, sharp=2)
@@ -443,16 +366,13 @@ print(f"The gain is at least 2 at every step of {len(least)} runs.")
 # %% tags=["hide-input"]
 fig, axes = figure(columns=2)
 for ax, sgd, title in zip(axes, (False, True), ("population descent", "online SGD"), strict=True):
-    for name, color, marker in zip(("relu", "tanh", "logistic"), COLORS, "os^", strict=False):
-        ax.semilogy(*gains(name, 1, sgd), marker, markersize=3, color=color, label=name)
+    for name, marker in ("relu", "o"), ("tanh", "s"), ("logistic", "^"):
+        ax.semilogy(*gains(name, 1, sgd), marker, markersize=3, label=name)
     ax.axhline(2, color="black", linestyle="--", label="proved, 2")
     ax.set(title=title, xlabel="step", ylabel=r"fall of $\|w-v\|^2$ over $\eta H/L$", ylim=(1, 60))
 axes[0].legend()
-show(
-    fig,
-    "The gain of each step, for three activations, stays above the line at 2, both for "
-    "population descent and for SGD.",
-)
+alt = "The gain of each step, for three activations, stays above the line at 2, "
+show(fig, alt + "both for population descent and for SGD.")
 
 # %%
 card(population)
