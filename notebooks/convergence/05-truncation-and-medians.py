@@ -63,7 +63,8 @@ so = proof_of(printed.witness(why, values=values, given=given, model={x: Gaussia
 size = so.define(W, (K + C0 + 1) / height, "A long target.")
 noisy = so.define(epsilon, W, "A budget that is small beside $W^2$.")
 cutoff = so.define(M, C * W, "The printed level.")
-so.let({target: W * e, y: W * along}, "The target and its clean labels.")
+so.define(target, W * e, "The target.")
+so.define(y, W * along, "Clean labels.")
 standard = so.apply("gaussian-line", "One coordinate.", given, at={"z": x, "u": e})
 density = so.apply("gaussian", "Its density.", standard, at={"X": along})
 band = indicator(between(along, C + 1, C + 2))
@@ -124,7 +125,8 @@ with so.at_an_outcome():
 # %% tags=["hide-input"]
 tails = so.envelope(excess, "Both tails.", well_behaved, found)
 cut, ratio = sp.symbols("m z", positive=True)
-named = so.let({cut: L * M / (lam * W), ratio: argument}, "The exponent, and the argument of the logarithm.")
+named = [so.define(cut, L * M / (lam * W), "The exponent.")]
+named += [so.define(ratio, argument, "The argument of the logarithm.")]
 high = so(cut >= sp.log(ratio), "The level.", named, M >= level)
 decayed = so(sp.exp(-cut) <= 1 / ratio, "Exponentiate.", high)
 renamed = so(E(excess) <= epsilon * ratio * sp.exp(-cut), "The tails, in these terms.", named, tails)
@@ -429,8 +431,7 @@ with so.suppose((p >= 0) & adds_up):
     expanded = sp.Eq(drift.subs(p, p + 1) ** 2, drift**2 + 2 * (drift * new) + new**2)
     expanded = so.lift(expanded, "Expand the square.")
     step = so(adds_up.subs(p, p + 1), "The cross term does no harm.", expanded, fresh, product, zero, law)
-last = so.specialise(so.induct(p, adds_up, "By induction.", base, step), n, "At the end.")
-so.conclude("That is the variance of a group.", last)
+so.conclude("For the whole group.", so.induct(p, adds_up, "By induction.", base, step))
 
 # %% [markdown]
 # By Chebyshev, a group of $n \ge 4\Sigma/h^2$ misses by $h$ with probability at most $1/4$. Let $N_p$ count the misses among the first $p$ groups. A miss multiplies $e^{N_p}$ by $e < 11/4$, so a fresh
@@ -445,8 +446,7 @@ weight, factor = sp.exp(sp.Sum(B[b], (b, 1, p))), 1 + 7 * B[p + 1] / 4
 grows_slowly = MeanAtMost(weight, sp.exp(3 * p / 8))
 so = proof_of(groups)
 so.define(B, sp.Lambda(b, missed), "Whether group $b$ misses.")
-nothing = so.lift(sp.Eq(weight.subs(p, 0), 1, evaluate=False), "An empty sum.")
-base = so(grows_slowly.subs(p, 0), "The base.", nothing)
+base = so(grows_slowly.subs(p, 0), "The base, where the sum is empty.")
 with so.suppose(p >= 0):
     added = so.use(group, "The variance of the next group.", at={m: p * n})
     chebyshev = so.lift(B[p + 1] <= drift.subs(p, n).subs(m, p * n) ** 2 / (n * h) ** 2, "Chebyshev.")
