@@ -224,7 +224,7 @@ on_tail = so(kept >= -eta * (xi * z * sp.exp(-mu * abs(t))) ** 2 / 2, "Drop the 
 together = so(kept >= balance(*regions(t, z)), "Region by region.", on_box, on_band, on_tail)
 paid = so((h + sigma(s) - label) * g * z >= balance(*regions(t, z)) - cost, "Pay for the label.", together)
 shrunk_error = so(sp.Eq(lam * (t - s), z), "The definition of $z$, read backwards.", z_is)
-whole = so.rewrite(pointwise, [shrunk_error], "Insert the names.", paid, ...)
+whole = so.rewrite(pointwise, [shrunk_error], "Write out $z$, $h$ and $g$.", paid, ...)
 so.conclude("This is the statement.", whole)
 
 # %% [markdown]
@@ -262,7 +262,7 @@ three
 alpha, beta, rest = sp.Symbol("alpha", real=True), sp.Symbol("beta", nonnegative=True), across(v, w)
 so = proof_of(three)
 nonzero = so(sp.Ne(w, 0), "$w$ has a direction.", long)
-parts = so.let({alpha: dot(v, w) / W**2, beta: norm(rest)}, "The coordinates along $w$ and across it.")
+parts = [so.define(alpha, dot(v, w) / W**2, "Along $w$."), so.define(beta, norm(rest), "Across $w$.")]
 size = so(sp.Eq(sp.sqrt(W) * v_w, abs(alpha) + beta), "Definition 10.", parts, nonzero)
 small = so(abs(alpha) + beta <= delta, "By hypothesis.", size, tiny)
 decay = sp.exp(-2 * mu * inner)
@@ -345,7 +345,7 @@ homogeneous = so(sp.Eq(length, lam * q_w), "A norm is homogeneous.", nonzero)
 onto = so(sp.Eq(length, threshold), r"Insert $\lambda$.", homogeneous, shrink, gap, outside, nonzero)
 fits = so(tiny.subs(v, shrunk), "By the radius of the ball.", onto, ball, nonzero)
 
-distinct = so(sp.Ne(w - target, 0), "Its norm is positive.", gap, outside, nonzero)
+distinct = so(sp.Ne(w - target, 0), "The weighted distance is positive.", gap, outside, nonzero)
 fourth, terms = dot((w - target) / norm(w - target), x) ** 4, regions(guess, dot(shrunk, x))
 so.envelope(fourth, "The law has fourth moments.", distinct, ...)
 so.lift(terms[1] <= lam**4 * norm(w - target) ** 4 * fourth, "So the mean over the band exists.", distinct)
