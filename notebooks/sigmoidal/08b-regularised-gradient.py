@@ -33,6 +33,7 @@ sigma, half, ten, root = WithSlope("sigma"), sp.S.Half, sp.Integer(10), sp.sqrt(
 W, q_2, q_w, F_star = norm(w), norm(target - w), WeightedNorm(target - w, w), Loss(target, sigma, x, y)
 plain, ridged = Gradient(w, sigma, x, y), RegularisedGradient(w, rho, sigma, x, y)
 G, G_rho, H_rho = dot(plain, w - target), dot(ridged, w - target), dot(ridged, w)
+guess, truth = dot(w, x), dot(target, x)
 kappa_is = sp.Eq(kappa, L**6 * R**6 * mu**3 * tau**4 / xi**2)
 rho_is, bounded = sp.Eq(rho, C * epsilon**3 / kappa**5), norm(target) <= U / epsilon
 sigmoidal, nonzero = Sigmoidal(sigma, tau, mu, xi), sp.Ne(w, 0)
@@ -41,25 +42,16 @@ regularised = [*normalised, F_star <= epsilon, epsilon < 1, bounded, rho_is]
 PAIR = {c: ten**-4, C: 2 * ten**11}
 GENEROUS = {"constants": [c, C], "sufficiently": {c: "small", C: "large"}}
 
-prop14 = Claim(
-    "dktz22/prop-14",
-    "The gradient of the regularised loss",
-    source="pdf",
-    page=9,
-    aliases=["prop-26"],
-    paper_uses=["prop-15", "claim-27", "claim-29", "claim-30", "claim-31"],
-)
+title = "The gradient of the regularised loss"
+lemmas = ["prop-15", "claim-27", "claim-29", "claim-30", "claim-31"]
+prop14 = Claim("dktz22/prop-14", title, source="pdf", page=9, aliases=["prop-26"], paper_uses=lemmas)
 threshold, overshoots = root / (c * kappa**5), W >= 2 * norm(target)
 case_1 = [W <= 2 / R, q_2 >= threshold]
 case_2 = [W >= 2 / R, W <= c * kappa / epsilon, (q_w >= U * threshold) | overshoots]
+case_3 = [C >= C0, W >= c * kappa / (2 * epsilon)]
 first = prop14.part("1", regularised + case_1, G_rho >= c * root * q_2, **GENEROUS)
 second = prop14.part("2", regularised + case_2, G_rho >= c * root * q_w, **GENEROUS)
-third = prop14.part(
-    "3",
-    [*regularised, C >= C0, W >= c * kappa / (2 * epsilon)],
-    H_rho >= c * root * WeightedNorm(w, w),
-    constants=[c, C0],
-)
+third = prop14.part("3", regularised + case_3, H_rho >= c * root * WeightedNorm(w, w), constants=[c, C0])
 
 # %% [markdown]
 # ## Case 3 holds
@@ -68,38 +60,27 @@ third = prop14.part(
 
 # %% tags=["hide-input"]
 so = proof_of(third)
-chosen = [
-    so.define(c, PAIR[c], "The constant of Proposition 15."),
-    so.define(C0, 4 * 10**8, "What a sufficiently large $C$ means here."),
-]
-away = so(nonzero, "It is long.", third.hypotheses[-1])
-enough = so(
-    (25000 * C * (epsilon * W / kappa) ** 3 >= 1) & (C >= 1) & (F_star <= 3 * epsilon),
-    "By the choice of the constants.",
-    *chosen,
-    F_star <= epsilon,
-    *third.hypotheses[-2:],
-)
+c_is = so.define(c, PAIR[c], "The constant of Proposition 15.")
+C0_is = so.define(C0, 4 * 10**8, "What a sufficiently large $C$ means here.")
+away = so(nonzero, "$w$ is long.", case_3[1])
+needed = (25000 * C * (epsilon * W / kappa) ** 3 >= 1) & (C >= 1) & (F_star <= 3 * epsilon)
+enough = so(needed, "By the choice of the constants.", c_is, C0_is, F_star <= epsilon, case_3)
 wins = so.use("dktz22/claim-27#outside", "The bound for long vectors.", enough, ...)
-so.conclude(r"$\|w\|_w = 1/\sqrt W$, and $c' \le 1$.", wins, away, chosen[0])
+so.conclude(r"$\|w\|_w = 1/\sqrt W$, and $c' \le 1$.", wins, away, c_is)
 
 x1, x2, t = sp.symbols("x_1 x_2 t", real=True)
-ramp, line, plane, guess = activation("ramp"), Gaussian(x1), Gaussian(x1, x2), dot(w, x)
-weight = sigma.slope(guess) * abs(guess)
-third.faulty_step(
-    E(abs(sigma(guess) - y) * weight) <= 2 * xi / mu * E(weight),
+ramp, line, plane = activation("ramp"), Gaussian(x1), Gaussian(x1, x2)
+residual, weight = sigma(guess) - y, sigma.slope(guess) * abs(guess)
+at = {sigma: ramp, tau: 1, mu: 1, xi: 3, x: line, w: [100], target: [100], epsilon: half}
+at[y] = sigma(guess) + 8 * sigma.slope(guess)
+why = (
     r"In Claim 27, Fact 28 is applied to $\sigma(w \cdot x) - y$, but labels are unbounded. Here they are "
-    "off by 8 on a thin band.",
-    19,
-    given=[sigmoidal, F_star <= epsilon, epsilon < 1],
-    at={sigma: ramp, tau: 1, mu: 1, xi: 3, x: line, w: [100], target: [100], epsilon: half}
-    | {y: sigma(guess) + 8 * sigma.slope(guess)},
+    "off by 8 on a thin band."
 )
-third.fault(
-    "corner",
-    "Fact 28 applied to labels, which are unbounded",
-    "Case 3 stands, by the repaired proof of Claim 27.",
-)
+given = [sigmoidal, F_star <= epsilon, epsilon < 1]
+third.faulty_step(E(abs(residual) * weight) <= 2 * xi / mu * E(weight), why, 19, at=at, given=given)
+summary = "Case 3 stands, by the repaired proof of Claim 27."
+third.fault("corner", "Fact 28 applied to labels, which are unbounded", summary)
 
 # %% [markdown]
 # ## Cases 1 and 2 fail in a corner each
@@ -110,51 +91,36 @@ third.fault(
 # We take any $c' \le 1 \le C$; with a larger $c'$ the two cases would only claim more.
 
 # %% tags=["hide-input"]
-GAUSSIAN = {L: sp.Rational(1, 18), R: 1, mu: 1}
-unit, noise, p = sp.Eq(norm(e), 1), sigma(dot(target, x)) - y, sp.Symbol("p", positive=True)
-given, push = (
-    [StandardGaussian(x), unit, c <= 1, C >= 1],
-    (sigma(guess) - y) * sigma.slope(guess) * dot(w - target, x),
-)
+GAUSSIAN, p = {L: sp.Rational(1, 18), R: 1, mu: 1}, sp.Symbol("p", positive=True)
+noise, push = sigma(truth) - y, residual * sigma.slope(guess) * dot(w - target, x)
+unit = sp.Eq(norm(e), 1)
+given = [StandardGaussian(x), unit, c <= 1, C >= 1]
 
 
 def admissible(so):
-    return [
-        so.use("dktz22/remark-11#gaussian", "The law.", ...),
-        so(sigmoidal, r"On $[-1, 1]$ the slope is $\tau$, and $e\tau \le \xi$.", ...),
-        so.unfold(ridged, "", ..., along=w - target),
-    ]
+    law = so.use("dktz22/remark-11#gaussian", "The law.", ...)
+    shape = so(sigmoidal, r"On $[-1, 1]$ the slope is $\tau$, and $\tau \le \xi e^{-1}$.", ...)
+    return law, so.unfold(ridged, "The gradient, in the direction $q$.", law, shape, along=w - target)
 
 
 def fitted(part, why, level, values, square, reason):
     """Refute a case with labels that w fits exactly, given a bound on the target's squared residual."""
     values = GAUSSIAN | {xi: 3, tau: 1, kappa: kappa_is.rhs, epsilon: level, rho: rho_is.rhs} | values
-    witness = part.witness(
-        why, given=given, model={x: plane, e: [0, 1]}, values=values | {sigma: ramp, y: sigma(guess)}
-    )
-    so = proof_of(witness)
-    law, _, meaning = steps = admissible(so)
+    values |= {sigma: ramp, y: sigma(guess)}
+    so = proof_of(part.witness(why, given=given, model={x: plane, e: [0, 1]}, values=values))
+    law, meaning = admissible(so)
     still = so.lift(sp.Eq(push, 0), "There is no residual.")
     reverse = so(G_rho < 0, "Only the regulariser is left.", meaning, still, unit)
     lifted = so.lift(noise**2 <= square, reason, law)
     fits = so(F_star <= epsilon, "The loss is half of that.", law, lifted, ...)
-    so.refute("", fits, reverse, ...)
+    so.refute("The hypotheses hold, and the promised bound is positive.", fits, reverse, ...)
     only = G_rho >= rho * dot(w, w - target)
-    part.control(
-        "The witness falls short only by the regulariser's share.",
-        only,
-        using=Only(meaning, still),
-    )
+    part.control("The witness falls short only by the regulariser's share.", only, using=Only(meaning, still))
 
 
-fitted(
-    first,
-    "The Gaussian, the ramp, labels that $w$ fits exactly, and a long multiple of $w$ as the target.",
-    half,
-    {p: threshold, U: epsilon * (1 + p), w: e, target: (1 + p) * e},
-    1,
-    "The two predictions have one sign.",
-)
+why = "The Gaussian, the ramp, labels that $w$ fits exactly, and a long multiple of $w$ as the target."
+values = {p: threshold, U: epsilon * (1 + p), w: e, target: (1 + p) * e}
+fitted(first, why, half, values, 1, "The two predictions have one sign.")
 first.fault(
     "corner",
     "a statement omits that ε has to be small",
@@ -166,14 +132,9 @@ first.fault(
 # For case 2 take a target of ordinary length. Then $U$ may be as small as $5\epsilon$, and the distance condition lets $w$ come within $\sqrt\epsilon$ of $w^*$.
 
 # %% tags=["hide-input"]
-fitted(
-    second,
-    "The Gaussian, the ramp, labels that $w$ fits exactly, and a slightly longer target.",
-    c * kappa**5 / 40,
-    {U: 5 * epsilon, w: 4 * e, target: (4 + root) * e},
-    epsilon * dot(e, x) ** 2,
-    "The ramp is 1-Lipschitz.",
-)
+why = "The Gaussian, the ramp, labels that $w$ fits exactly, and a slightly longer target."
+values = {U: 5 * epsilon, w: 4 * e, target: (4 + root) * e}
+fitted(second, why, c * kappa**5 / 40, values, epsilon * dot(e, x) ** 2, "The ramp is 1-Lipschitz.")
 second.fault(
     "corner",
     "case 2 of Proposition 14 lets w come too close to the target",
@@ -192,91 +153,49 @@ second.fault(
 N, capped, little_noise = xi / (L**2 * mu ** (3 * half)), C <= PAIR[C], epsilon <= kappa**2 * R / 20000
 
 
-def fixed(*relations):
-    return [relation.xreplace({c: PAIR[c]}) for relation in relations]
+def fixed(relation):
+    return relation.xreplace({c: PAIR[c]})
 
 
 def prepare(so):
     """The sizes of κ and N, and the regulariser's term."""
     known = so.use("dktz22/claim-27#sizes", "The sizes of the constants.", ...)
     small = so((448 * kappa <= 1) & (N >= 1), r"$L, \mu \le 1 \le \xi$.", known, L <= 1, mu <= 1, xi >= 1)
-    added = sp.Eq(G_rho, G - rho * dot(w, target - w))
-    return small, so(added, "The regulariser's share.", so.unfold(ridged))
+    added = so(sp.Eq(G_rho, G - rho * dot(w, target - w)), "The regulariser's share.", so.unfold(ridged))
+    return small, added
 
 
-short, distant = fixed(*case_1)
-first_fixed = prop14.correction(
-    "corrected-1", [*regularised, capped, little_noise, short, distant], G_rho >= root * q_2 / 2
-)
+short, distant = map(fixed, case_1)
+hypotheses = [*regularised, capped, little_noise, short, distant]
+first_fixed = prop14.correction("corrected-1", hypotheses, G_rho >= root * q_2 / 2)
 so = proof_of(first_fixed)
 small, added = prepare(so)
 gain = so.use("dktz22/prop-15#near", "Signal against noise.", ...)
-scale = so(
-    (tau**2 * L * R**3 >= xi * sp.sqrt(kappa)) & (kappa <= R), r"The definition of $\kappa$.", *normalised[2:]
-)
-strong = so(
-    sp.sqrt(kappa) * sp.Min(R * q_2, 2) >= 96 * 10 * root,
-    r"The first entry is large by the distance, and the second by the ceiling on $\epsilon$.",
-    scale,
-    small,
-    distant,
-    little_noise,
-    R <= 1,
-)
+why = r"The definition of $\kappa$."
+scale = so((tau**2 * L * R**3 >= xi * sp.sqrt(kappa)) & (kappa <= R), why, normalised[2:])
+signal = sp.sqrt(kappa) * sp.Min(R * q_2, 2)
+why = r"The first entry is large by the distance, and the second by the ceiling on $\epsilon$."
+strong = so(signal >= 96 * 10 * root, why, scale, small, distant, little_noise, R <= 1)
 light = so(rho * W <= 8 * root, r"$2C/20000^{5/2} < 8$.", rho_is, capped, little_noise, short, R <= 1)
 schwarz = so.apply("vector-cauchy-schwarz", "For the regulariser's term.", ..., at={"u": w, "v": target - w})
 net = so(G >= 17 * root * q_2 / 2, r"$10 - \sqrt2 > 17/2$, and $\xi \ge 1$.", gain, scale, strong, xi >= 1)
-total = so.conclude("Subtract the cost from the gain.", net, light, schwarz, added)
+so.conclude("Subtract the cost from the gain.", net, light, schwarz, added)
 
 # %% [markdown]
 # In case 2 assume $U \ge \kappa^4$; any $U \ge 1$ will do. No split into Claims 30 and 31 is needed. If $W \ge 2\|w^*\|_2$, then $\|q\|_w \ge 50\sqrt{\epsilon/\kappa}$, so the signal beats the noise, and the regulariser helps.
 
 # %% tags=["hide-input"]
-outer, ball, apart = fixed(*case_2)
-(distant,), enough = fixed(q_w >= U * threshold), U >= kappa**4
-second_fixed = prop14.correction(
-    "corrected-2", [*regularised, capped, enough, outer, ball, apart], G_rho >= root * q_w
-)
+outer, ball, apart = map(fixed, case_2)
+enough, pointing = U >= kappa**4, G_rho >= root * q_w
+second_fixed = prop14.correction("corrected-2", [*regularised, capped, enough, outer, ball, apart], pointing)
 
 
 def far_out(so):
     away = so(nonzero, r"$W \ge 2/R$.", outer)
     gain = so.use("dktz22/prop-15#far", "Signal against noise.", away, ...)
     wide = so(sp.sqrt(kappa) / (R * sp.sqrt(W)) >= 100 * root, "Inside the ball.", ball, R <= 1, away)
-    return (
-        away,
-        gain,
-        wide,
-        so.apply("vector-cauchy-schwarz", "For the regulariser's term.", ..., at={"u": w, "v": target}),
-    )
-
-
-def branch(multiple, why, reasons, cost, account):
-    part = second_fixed
-    so = proof_of(part)
-    far = so(sp.sqrt(kappa) * q_w >= multiple * root, why, *reasons, away)
-    net = so(
-        G >= (1 + cost) * root * q_w,
-        rf"${multiple}/12 - \sqrt8 > {sp.latex(1 + cost)}$.",
-        gain,
-        far,
-        wide,
-        small,
-        away,
-    )
-    paid = so(
-        rho * dot(w, target - w) <= cost * root * q_w,
-        account,
-        schwarz,
-        bounded,
-        ball,
-        rho_is,
-        capped,
-        small,
-        away,
-    )
-    done = so(part.conclusion, "Subtract the cost from the gain.", net, paid, added, away)
-    return done
+    schwarz = so.apply("vector-cauchy-schwarz", "For the regulariser's term.", ..., at={"u": w, "v": target})
+    return away, gain, wide, schwarz
 
 
 so = proof_of(second_fixed)
@@ -284,21 +203,23 @@ small, added = prepare(so)
 away, gain, wide, schwarz = far_out(so)
 bound = so.use("dktz22/claim-30#penalty", r"The part of $q$ along $w$.", away, ...)
 with so.suppose(overshoots):
-    helped = branch(
-        50,
-        r"$w\cdot q \ge W^2/2$, so $\|q\|_w \ge 1/(2\sqrt W)$.",
-        [bound, schwarz, ball],
-        sp.S.Zero,
-        "The regulariser helps.",
-    )
+    why = r"$w\cdot q \ge W^2/2$, so $\|q\|_w \ge 1/(2\sqrt W)$."
+    far = so(sp.sqrt(kappa) * q_w >= 50 * root, why, bound, schwarz, ball, away)
+    net = so(G >= root * q_w, r"$50/12 - \sqrt8 > 1$.", gain, far, wide, small, away)
+    cost = so(rho * dot(w, target - w) <= 0, "The regulariser helps.", schwarz)
+    helped = so(pointing, "Subtract the cost from the gain.", net, cost, added, away)
 
 # %% [markdown]
 # Otherwise the regulariser costs at most $\rho WU/\epsilon$, and the large threshold pays for that.
 
 # %% tags=["hide-input"]
-with so.suppose(distant):
-    account = r"It is at most $\rho WU/\epsilon \le Cc'^2\kappa\sqrt\epsilon\,\|q\|_w$, and $2000/448 < 9/2$."
-    paid = branch(100, r"Since $U \ge \kappa^4$.", [enough, small], 9 * half, account)
+with so.suppose(fixed(q_w >= U * threshold)):
+    far = so(sp.sqrt(kappa) * q_w >= 100 * root, r"Since $U \ge \kappa^4$.", enough, small, away)
+    net = so(G >= 11 * root * q_w / 2, r"$100/12 - \sqrt8 > 11/2$.", gain, far, wide, small, away)
+    why = r"It is at most $\rho WU/\epsilon \le Cc'^2\kappa\sqrt\epsilon\,\|q\|_w$, and $2000/448 < 9/2$."
+    sizes = [bounded, ball, rho_is, capped, small]
+    cost = so(rho * dot(w, target - w) <= 9 * root * q_w / 2, why, schwarz, sizes, away)
+    paid = so(pointing, "Subtract the cost from the gain.", net, cost, added, away)
 so.conclude("In either case.", helped, paid, apart, away)
 
 # %% [markdown]
@@ -313,72 +234,43 @@ so.conclude("In either case.", helped, paid, apart, away)
 # The witness also meets the side conditions of the printed proof: $U = 1$, $\epsilon$ is tiny, the angle is acute, and $2/R \le W \le 2\|w^*\|_2$.
 
 # %% tags=["hide-input"]
-claim31 = Claim(
-    "dktz22/claim-31",
-    "The regularised gradient for a target far across",
-    source="pdf",
-    page=20,
-    aliases=["claim-42"],
-    paper_uses=["prop-15", "lemma-40"],
-)
+title, lemmas = "The regularised gradient for a target far across", ["prop-15", "lemma-40"]
+claim31 = Claim("dktz22/claim-31", title, source="pdf", page=20, aliases=["claim-42"], paper_uses=lemmas)
 K_is, b = U / (sp.sqrt(c) * kappa**3 * L * R), norm(across(target, w))
 shell, wanted = [W >= c * kappa**2 / epsilon, W <= c * kappa / epsilon], G_rho >= c * root * q_w / 2
 sideways = claim31.part("1", [*regularised, *shell, b >= 2 * K_is / R], wanted, **GENEROUS)
+
 (K, a), n = sp.symbols("K a", positive=True), Vector("n")
-frame = [unit, sp.Eq(norm(n), 1), sp.Eq(dot(n, e), 0)]
-flat = sideways.witness(
-    "The Gaussian, a flat ramp, clean labels, and a target much longer than $w$.",
-    given=[*given, *frame[1:]],
-    model={x: plane, e: [0, 1], n: [1, 0]},
-    values=GAUSSIAN
-    | {xi: 1, tau: c**2 / 20, kappa: kappa_is.rhs, U: 1, K: K_is, epsilon: 1 / (100 * K), rho: rho_is.rhs}
-    | {a: c * kappa / epsilon, w: a * e, target: 50 * K * e + 2 * K * n}
-    | {
-        sigma: (sp.Lambda(t, tau * ramp.symbolic(t)), sp.Lambda(t, tau * ramp.symbolic_slope(t))),
-        y: sigma(dot(target, x)),
-    },
-)
-so = proof_of(flat)
-law, _, meaning = steps = admissible(so)
+frame, model = [unit, sp.Eq(norm(n), 1), sp.Eq(dot(n, e), 0)], {x: plane, e: [0, 1], n: [1, 0]}
+flat_ramp = sp.Lambda(t, tau * ramp.symbolic(t)), sp.Lambda(t, tau * ramp.symbolic_slope(t))
+values = GAUSSIAN | {xi: 1, tau: c**2 / 20, kappa: kappa_is.rhs, U: 1, K: K_is, epsilon: 1 / (100 * K)}
+values |= {rho: rho_is.rhs, a: c * kappa / epsilon, w: a * e, target: 50 * K * e + 2 * K * n}
+values |= {sigma: flat_ramp, y: sigma(truth)}
+why = "The Gaussian, a flat ramp, clean labels, and a target much longer than $w$."
+so = proof_of(sideways.witness(why, given=[*given, *frame[1:]], model=model, values=values))
+law, meaning = admissible(so)
 clean = so.lift(sp.Eq(noise**2, 0), "The labels are clean.")
 lengths = so((a >= 50) & (a <= K) & (epsilon <= kappa**3), r"$a = 100c'\kappa K$, and $\kappa$ is tiny.", ...)
-place = so(
-    sp.Eq(W, a) & sp.Eq(b, 2 * K) & (norm(target) >= 50 * K) & (norm(target) <= 100 * K),
-    "In the frame of $e$ and $n$.",
-    *frame,
-)
+located = sp.Eq(W, a) & sp.Eq(b, 2 * K) & between(norm(target), 50 * K, 100 * K)
+place = so(located, "In the frame of $e$ and $n$.", frame)
 
 # %% [markdown]
 # The gradient of $F$ comes from the band $|e\cdot x| \le 1/a$, where the two predictions differ by at most $2\tau$. The regulariser outweighs this.
 
 # %% tags=["hide-input"]
-density = so.apply("gaussian-plane", "The two coordinates.", given[0], *frame, at={"z": x, "u": n, "v": e})
+density = so.apply("gaussian-plane", "The two coordinates.", given[0], frame, at={"z": x, "u": n, "v": e})
 largest = (2 * abs(dot(n, x)) + 50 / a) * ramp.symbolic_slope(a * dot(e, x))
-roof = so.envelope(
-    largest,
-    "Bound the density by its value at $t = 0$.",
-    density,
-    over=[dot(n, x), dot(e, x)],
-    below=lambda s, _: sp.exp(-(s**2) / 2) / (2 * sp.pi),
-)
-a_small, banded = (
-    so(a <= K, "As above.", lengths),
-    ramp.symbolic_slope(guess) * abs(dot(w - target, x)),
-)
+crest = {"over": [dot(n, x), dot(e, x)], "below": lambda s, _: sp.exp(-(s**2) / 2) / (2 * sp.pi)}
+roof = so.envelope(largest, "Bound the density by its value at $t = 0$.", density, **crest)
+a_small = so(a <= K, "One of the bounds on $a$.", lengths)
+banded = ramp.symbolic_slope(guess) * abs(dot(w - target, x))
 error = so.lift(banded <= K * largest, r"In the band, $|a\,e\cdot x| \le 1$.", a_small, law)
-in_band = so.lift(push <= 2 * tau**2 * banded, r"The ramp has range 2.", law)
+in_band = so.lift(push <= 2 * tau**2 * banded, "The ramp has range 2.", law)
 weak = so(E(push) <= 5 * tau**2 * K / a, r"Since $a \ge 50$.", roof, error, in_band, lengths)
 heavy = so(9 * rho * a**2 > tau**2, r"$\rho a^2 = Cc'^{5/2}L/100$.", ...)
-reverse = so(
-    G_rho < 0,
-    r"The regulariser takes $\rho a(50K - a) \ge 49\rho aK$.",
-    meaning,
-    weak,
-    heavy,
-    a_small,
-    *frame,
-)
-so.refute("", reverse, clean, place, ...)
+why = r"The regulariser takes $\rho a(50K - a) \ge 49\rho aK$."
+reverse = so(G_rho < 0, why, meaning, weak, heavy, a_small, frame)
+so.refute("The hypotheses hold, and the promised bound is positive.", reverse, clean, place, ...)
 sideways.fault(
     "reading",
     "the threshold K of Claim 31 lacks a factor 1/τ²",
@@ -390,72 +282,35 @@ sideways.fault(
 # Assume $U \ge 1$ and $W \ge 2/R$, as the witness has. With $12K/\tau^2$ in place of $K$ the claim is then true for $C = 10^{10}$, and for a larger $C$ the threshold grows in proportion. The signal is then at its cap. Half of it beats the noise, and the other half beats the regulariser.
 
 # %% tags=["hide-input"]
-(broad,), large = fixed(b >= 24 * C * K_is / (10**10 * tau**2 * R)), C >= 10**10
-sideways_fixed = claim31.correction(
-    "corrected", [*regularised, large, U >= 1, outer, ball, broad], G_rho >= root * q_w
-)
-part, share = sideways_fixed, N * q_w * sp.sqrt(kappa) / (24 * R * sp.sqrt(W))
-so = proof_of(part)
+broad, large = fixed(b >= 24 * C * K_is / (10**10 * tau**2 * R)), C >= 10**10
+sideways_fixed = claim31.correction("corrected", [*regularised, large, U >= 1, outer, ball, broad], pointing)
+so = proof_of(sideways_fixed)
 small, added = prepare(so)
 away, gain, wide, schwarz = far_out(so)
 lower = so(q_w >= b / sp.sqrt(W), "Drop the part along $w$.", so.unfold(q_w), away)
-huge = so(
-    R * b >= 1,
-    "Every factor of the threshold is at least 1.",
-    broad,
-    large,
-    small,
-    U >= 1,
-    L <= 1,
-    R <= 1,
-    tau <= 1,
-    away,
-)
-split = so(
-    G >= 2 * share - N * q_w * sp.sqrt(8 * epsilon),
-    "The minimum is its second entry.",
-    gain,
-    lower,
-    huge,
-    away,
-)
-halves = [
-    so(share >= 4 * N * root * q_w, r"$100/24 > 4$.", wide, lower, away),
-    so(
-        share >= rho * W * U / epsilon,
-        r"$N\sqrt\kappa = \tau^2LR^3$; insert the threshold.",
-        lower,
-        broad,
-        ball,
-        rho_is,
-        kappa_is,
-        away,
-    ),
-]
+factors = [large, small, U >= 1, L <= 1, R <= 1, tau <= 1]
+huge = so(R * b >= 1, "Every factor of the threshold is at least 1.", broad, factors, away)
+share, why = N * q_w * sp.sqrt(kappa) / (24 * R * sp.sqrt(W)), "The minimum is its second entry."
+split = so(G >= 2 * share - N * q_w * sp.sqrt(8 * epsilon), why, gain, lower, huge, away)
+beats_noise = so(share >= 4 * N * root * q_w, "$100/24 > 4$.", wide, lower, away)
+why = r"$N\sqrt\kappa = \tau^2LR^3$; insert the threshold."
+beats_cost = so(share >= rho * W * U / epsilon, why, lower, broad, ball, rho_is, kappa_is, away)
 cost = so(G_rho >= G - rho * W * U / epsilon, r"$w\cdot w^* \le WU/\epsilon$.", added, schwarz, bounded)
-total = so.conclude(r"$4 - \sqrt8 > 1$.", split, *halves, cost, small, lower, away)
+so.conclude(r"$4 - \sqrt8 > 1$.", split, beats_noise, beats_cost, cost, small, lower, away)
 
 # %% [markdown]
 # A reader who grants the claim the whole of case 2 will find it true as it stands. In the shell a tiny $U$ does no harm, because it makes $w$ overshoot the target.
 
 # %% tags=["hide-input"]
-inner, promised = fixed(shell[0], wanted)
+inner, promised = fixed(shell[0]), fixed(wanted)
 granted = claim31.supplement("within-case-2", [*regularised, capped, inner, outer, ball, apart], promised)
 so = proof_of(granted)
-small, _ = prepare(so)
-away, raised = so(nonzero, r"$W \ge 2/R$.", outer), sp.Max(U, kappa**4)
-still = so(
-    sp.And(*(each.xreplace({U: raised}) for each in (apart, bounded, enough))),
-    r"If $U < \kappa^4$, then $2\|w^*\|_2 \le 2\kappa^4/\epsilon \le W$.",
-    apart,
-    bounded,
-    inner,
-    small,
-    away,
-)
-used = so.use(
-    second_fixed, r"The corrected case 2, with $U$ raised to $\kappa^4$.", still, away, ..., at={U: raised}
-)
+known = so.use("dktz22/claim-27#sizes", "The sizes of the constants.", ...)
+small = so(448 * kappa <= 1, r"The bound on $\kappa$.", known)
+away, raised = so(nonzero, r"$W \ge 2/R$.", outer), {U: sp.Max(U, kappa**4)}
+why = r"If $U < \kappa^4$, then $2\|w^*\|_2 \le 2\kappa^4/\epsilon \le W$."
+still = so((apart & bounded & enough).xreplace(raised), why, apart, bounded, inner, small, away)
+used = so.use(second_fixed, r"The corrected case 2, at $\max(U, \kappa^4)$.", still, away, ..., at=raised)
 so.conclude(r"$c'/2 \le 1$.", used, away)
 
 # %% [markdown]
@@ -470,16 +325,12 @@ GENTLE = {sigma: ramp, L: ten**-2, R: half, tau: half, mu: half, xi: 2, U: 3, C:
 
 def worst_labels(setting, weights, best, budget, u=w - target):
     """A model of the claims under the Gaussian, with the labels that push hardest against `u`."""
-    values = (
-        PAIR | {U: 1, x: [line, plane][len(weights) - 1], w: weights, target: best, epsilon: budget} | setting
-    )
+    law, direction = [line, plane][len(weights) - 1], sigma.slope(guess) * dot(u, x)
+    values = PAIR | {U: 1, x: law, w: weights, target: best, epsilon: budget} | setting
     values[kappa] = kappa_is.rhs.xreplace(setting)
     values[rho] = values[C] * budget**3 / values[kappa] ** 5
-    direction = sigma.slope(guess) * dot(u, x)
     largest = (2 * budget / Enclosure.of(evaluate(E(direction**2), values))).sqrt()
-    return values | {
-        y: sigma(dot(target, x)) + sp.Rational(largest.decimal(4)) * sp.Rational(999, 1000) * direction
-    }
+    return values | {y: sigma(truth) + sp.Rational(largest.decimal(4)) * sp.Rational(999, 1000) * direction}
 
 
 rows = []
@@ -491,13 +342,10 @@ for part, models in [
     (granted, [(RAMP, [4], [1], ten**-20), (GENTLE, [5], [-2], ten**-30)]),
 ]:
     for model in models:
-        values, label = (
-            worst_labels(*model),
-            rf"$d = {len(model[1])}$, $\epsilon = 10^{{{sp.log(model[3], 10)}}}$",
-        )
+        values = worst_labels(*model)
+        label = rf"$d = {len(values[w])}$, $\epsilon = 10^{{{sp.log(values[epsilon], 10)}}}$"
         part.instance(label, values)
-        sides = (Enclosure.of(evaluate(side, values)) for side in part.conclusion.args)
-        rows.append([part.id.split("/")[1], label, *sides])
+        rows.append([part.id.split("/")[1], label, *enclosures(values, *part.conclusion.args)])
 table(["Part", "Case", "True value", "Bound"], rows, digits=4)
 
 # %% tags=["hide-input"]
@@ -511,16 +359,10 @@ first_fixed.control("A strong regulariser reverses the gradient.", drop=little_n
 inside = worst_labels(RAMP, [200], [10**4], ten**-30, w)
 third.control("Inside the ball a longer target wins.", drop=third.hypotheses[-1], at=inside)
 
-claim31.constant(
-    r"least $\|\mathrm{proj}_{w^\perp} w^*\|_2$, in units of $K/R$, for $C = 10^{10}$",
-    printed=sp.Integer(2),
-    proved=24 / tau**2,
-)
-claim31.misprint(
-    r"$2\rho\|w\|_2^2(\|w\|_2 - \|w^*\|_2\cos\theta)$ for the regulariser's term",
-    r"$\rho\|w\|_2(\|w\|_2 - \|w^*\|_2\cos\theta)$",
-    31,
-)
+name = r"least $\|\mathrm{proj}_{w^\perp} w^*\|_2$, in units of $K/R$, for $C = 10^{10}$"
+claim31.constant(name, printed=2, proved=24 / tau**2)
+printed = r"$2\rho\|w\|_2^2(\|w\|_2 - \|w^*\|_2\cos\theta)$ for the regulariser's term"
+claim31.misprint(printed, r"$\rho\|w\|_2(\|w\|_2 - \|w^*\|_2\cos\theta)$", 31)
 prop14.constant("$c'$", proved=PAIR[c])
 prop14.constant("least $C$", proved=4 * ten**8)
 prop14.constant("largest $C$", proved=PAIR[C])
@@ -530,35 +372,22 @@ prop14.constant("largest $C$", proved=PAIR[C])
 # The corrected case 1 keeps clear of that overlap.
 
 # %% tags=["hide-input"]
-levels = np.geomspace(1e-28, 1, 300)
-scale = float(kappa_is.rhs.xreplace(RAMP))
-radius = float(PAIR[c]) * scale / levels
+levels, scale = np.geomspace(1e-28, 1, 300), float(kappa_is.rhs.xreplace(RAMP))
+radius, ceiling = float(PAIR[c]) * scale / levels, float(little_noise.rhs.subs({kappa: scale, R: 1}))
 fig, ax = figure(height=4)
 ax.fill_between(levels, 1e-4, 2, color=COLORS[0], alpha=0.3, label="case 1")
 ax.fill_between(levels, 2, np.maximum(2, radius), color=COLORS[2], alpha=0.3, label="case 2")
 ax.fill_between(levels, radius / 2, 1e17, facecolor="none", edgecolor=COLORS[1], hatch="//", label="case 3")
-ax.plot(
-    [float(little_noise.rhs.subs({kappa: scale, R: 1}))] * 2,
-    [1e-4, 2],
-    "--",
-    color=COLORS[6],
-    label=r"largest $\epsilon$ in corrected case 1",
-)
+ax.plot([ceiling] * 2, [1e-4, 2], "--", color=COLORS[6], label=r"largest $\epsilon$ in corrected case 1")
 ax.plot([0.5], [1], "o", color=COLORS[6], clip_on=False, label="witness for case 1")
-ax.set(
-    xscale="log",
-    yscale="log",
-    xlim=(1e-28, 1),
-    ylim=(1e-4, 1e17),
-    xlabel=r"$\epsilon$",
-    ylabel=r"$W = \|w\|_2$",
-)
+ax.set(xscale="log", xlim=(1e-28, 1), xlabel=r"$\epsilon$")
+ax.set(yscale="log", ylim=(1e-4, 1e17), ylabel=r"$W = \|w\|_2$")
 ax.legend(loc="upper right", framealpha=1)
-show(
-    fig,
+alt = (
     "In the plane of noise level and length, case 3 overlaps case 1 once the noise exceeds about 1e-13. "
-    "The witness lies in the overlap.",
+    "The witness lies in the overlap."
 )
+show(fig, alt)
 
 # %% [markdown]
 # ## The cards
@@ -586,7 +415,7 @@ with exploring():
     require(budget > 0, "the budget has to be positive.")
     vectors = ([sp.Rational(str(entry)) for entry in vector] for vector in (current, optimum))
     values = worst_labels(RAMP, *vectors, sp.Rational(str(budget)))
-    row = [Enclosure.of(evaluate(term, values)) for term in (G_rho, H_rho)]
-    table([r"$\nabla F_\rho \cdot q$", r"$\nabla F_\rho \cdot w$"], [row], digits=5)
+    header = [r"$\nabla F_\rho \cdot q$", r"$\nabla F_\rho \cdot w$"]
+    table(header, [enclosures(values, G_rho, H_rho)], digits=5)
     second_fixed.require(values)
     print("The corrected case 2 applies.")
