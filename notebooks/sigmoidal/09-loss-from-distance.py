@@ -38,19 +38,15 @@ def apart(first, second):
     return E((sigma(dot(first, x)) - sigma(dot(second, x))) ** 2)
 
 
-standing = [WellBehaved(x, L, R), Sigmoidal(sigma, tau, mu, xi)]
+standing = well_behaved, sigmoidal = [WellBehaved(x, L, R), Sigmoidal(sigma, tau, mu, xi)]
 D, q_w, nonzero = apart(w, v), WeightedNorm(w - v, w), sp.Ne(w, 0)
 normalised, comparable = [*standing, L <= 1, mu <= 1], [delta >= 1, norm(w) <= delta * norm(v)]
 scale = xi**2 * q_w**2 / (L**4 * mu**3)
 
 claim = Claim("dktz22/lemma-43", "From distance to loss", source="pdf", page=31, paper_uses=["claim-36"])
 first = claim.part("1", standing, D <= xi**2 * norm(w - v) ** 2)
-second = claim.part(
-    "2",
-    [*normalised, R <= 1, *comparable, norm(w) > 2 / R, angle(w, v) < sp.pi / 4],
-    D <= C * delta**3 * scale,
-    constants=[C],
-)
+hypotheses = [*normalised, R <= 1, *comparable, norm(w) > 2 / R, angle(w, v) < sp.pi / 4]
+second = claim.part("2", hypotheses, D <= C * delta**3 * scale, constants=[C])
 second
 
 # %% [markdown]
@@ -60,26 +56,21 @@ second
 # outputs differ by at most $\xi$ times the difference of the two inputs.
 
 # %% tags=["hide-input"]
-a, b, t, half = *sp.symbols("a b t", real=True), sp.S.Half
+a, b, t = sp.symbols("a b t", real=True)
 
 
 def compare(so, slower, faster, why):
-    pair = (
-        each if each is sigma else (sp.Lambda(t, sp.integrate(each, t)), sp.Lambda(t, each))
-        for each in (slower, faster)
-    )
-    at = dict(zip((WithSlope("F"), WithSlope("G")), pair, strict=True))
-    return so.apply("increments", why, ..., at=at | {a: a, b: b}, when=a <= b)
+    at = {a: a, b: b}
+    for name, f in (("F", slower), ("G", faster)):
+        at[WithSlope(name)] = f if f is sigma else (sp.Lambda(t, sp.integrate(f, t)), sp.Lambda(t, f))
+    return so.apply("increments", why, ..., at=at, when=a <= b)
 
 
 so = proof_of(first)
-slopes = [
-    compare(so, sp.S.Zero, sigma, r"$\sigma' \ge 0$."),
-    compare(so, sigma, xi, r"$\sigma' \le \xi$."),
-]
-lipschitz = so((sigma(a) - sigma(b)) ** 2 <= xi**2 * (a - b) ** 2, "Whichever of the two is larger.", *slopes)
+slopes = [compare(so, sp.S.Zero, sigma, r"$\sigma' \ge 0$."), compare(so, sigma, xi, r"$\sigma' \le \xi$.")]
+lipschitz = so((sigma(a) - sigma(b)) ** 2 <= xi**2 * (a - b) ** 2, "Whichever of the two is larger.", slopes)
 spread = so.lift(D.args[0] <= xi**2 * dot(w - v, x) ** 2, "At the two inputs.", lipschitz, ...)
-so.conclude("A well-behaved law is isotropic.", spread, ...)
+so.conclude("A well-behaved law is isotropic.", spread, well_behaved)
 
 # %% [markdown]
 # ## Where the printed proof of the second part fails
@@ -96,24 +87,19 @@ so.conclude("A well-behaved law is isotropic.", spread, ...)
 x1, x2 = sp.symbols("x_1 x_2", real=True)
 tanh, ramp, gaussian = activation("tanh"), activation("ramp"), Gaussian(x1, x2)
 z, centre, width = RandomVector("z"), RandomVector("c"), Random("s")
-offset, narrow = sp.Rational(7, 5), sp.sqrt(2) / 10
+half, offset, narrow = sp.S.Half, sp.Rational(7, 5), sp.sqrt(2) / 10
 centres = [(offset, 0), (-offset, 0), (0, offset), (0, -offset)]
-components = {((0, 0), 1): sp.Rational(1, 10)} | {(each, narrow): sp.Rational(9, 40) for each in centres}
+components = {((0, 0), 1): sp.Rational(1, 10)} | {(mean, narrow): sp.Rational(9, 40) for mean in centres}
 mixture = {z: gaussian, (centre, width): Finite(components), x: centre + width * z}
 levelling = sp.Lambda(t, sp.sign(t) * (1 - sp.exp(-abs(t)))), sp.Lambda(t, sp.exp(-abs(t)))
-
-
-def decay(point):
-    return sp.exp(-2 * mu * abs(point))
-
-
+decay_w, decay_v, decay_along = (sp.exp(-2 * mu * abs(dot(u, x))) for u in (w, v, along(v, w)))
 second.faulty_step(
-    D <= xi**2 * E(dot(w - v, x) ** 2 * (decay(dot(w, x)) + decay(dot(v, x)))),
+    D <= xi**2 * E(dot(w - v, x) ** 2 * (decay_w + decay_v)),
     r"The first display bounds the slope between $w\cdot x$ and $v\cdot x$ by its bounds at the two ends, "
     "which is not valid where the ends differ in sign. The values are for the slope "
     r"$e^{-|t|}$ and an isotropic mixture of five Gaussians.",
     page=32,
-    given=[Isotropic(x), standing[1]],
+    given=[Isotropic(x), sigmoidal],
     at=mixture | {sigma: levelling, tau: half**2, xi: 1, mu: 1, w: [-2, 5], v: [2, 5]},
 )
 
@@ -123,34 +109,23 @@ second.faulty_step(
 # These two steps fail in expectation as well.
 
 # %% tags=["hide-input"]
-square = Square(x1, x2, angle=sp.atan(sp.Rational(4, 3)))
 squares = sum(dot(side(w - v, w), x) ** 2 for side in (along, across))
-display(
-    second.faulty_step(
-        sp.Eq(E(dot(w - v, x) ** 2 * decay(dot(w, x))), E(squares * decay(dot(w, x)))),
-        r"The second display drops the cross term of $((w - v)\cdot x)^2$. The values are for the "
-        r"isotropic square tilted by $\arctan(4/3)$.",
-        page=32,
-        at={x: square, mu: 1, w: [0, 3], v: [1, 4]},
-    ),
-    second.faulty_step(
-        E(squares * decay(dot(v, x))) <= E(squares * decay(dot(along(v, w), x))),
-        r"The third display replaces $|v\cdot x|$ by $\|v\|_2\cos\theta\,|x_2|$ in the exponent, where $x_2$ "
-        "is the coordinate along $w$. The values are for the Gaussian.",
-        page=32,
-        at={x: gaussian, mu: 1, w: [0, 20], v: [3, 4]},
-    ),
+why = (
+    r"The second display drops the cross term of $((w - v)\cdot x)^2$. The values are for the "
+    r"isotropic square tilted by $\arctan(4/3)$."
 )
-second.fault(
-    "corner",
-    "Lemma 43's proof underrates the slope where an input changes sign",
-    "Two of its displays fail; the lemma stands, by another proof.",
+at = {x: Square(x1, x2, angle=sp.atan(sp.Rational(4, 3))), mu: 1, w: [0, 3], v: [1, 4]}
+display(second.faulty_step(sp.Eq(E(dot(w - v, x) ** 2 * decay_w), E(squares * decay_w)), why, 32, at=at))
+why = (
+    r"The third display replaces $|v\cdot x|$ by $\|v\|_2\cos\theta\,|x_2|$ in the exponent, where $x_2$ "
+    "is the coordinate along $w$. The values are for the Gaussian."
 )
-second.fault(
-    "corner",
-    "Pythagoras applied to an inner product, which drops a cross term",
-    "Lemma 43 stands, by another proof.",
-)
+at = {x: gaussian, mu: 1, w: [0, 20], v: [3, 4]}
+display(second.faulty_step(E(squares * decay_v) <= E(squares * decay_along), why, 32, at=at))
+cause = "Lemma 43's proof underrates the slope where an input changes sign"
+second.fault("corner", cause, "Two of its displays fail; the lemma stands, by another proof.")
+cause = "Pythagoras applied to an inner product, which drops a cross term"
+second.fault("corner", cause, "Lemma 43 stands, by another proof.")
 
 # %% [markdown]
 # ## A proof in two legs
@@ -162,41 +137,28 @@ second.fault(
 
 
 # %% tags=["hide-input"]
-def beyond(point):
-    return sp.exp(-mu * abs(point))
-
-
 def one_side(a, b):
     return ((a >= 0) & (b >= 0)) | ((a <= 0) & (b <= 0))
 
 
-def gap(a, b):
-    """The squared change of the steepest activation, in units of ξ/μ."""
-    return sp.Piecewise(
-        ((beyond(a) - beyond(b)) ** 2, one_side(a, b)), ((2 - beyond(a) - beyond(b)) ** 2, True)
-    )
-
-
 t1, t2 = sp.symbols("t_1 t_2", real=True)
-steepest = claim.supplement(
-    "steepest", standing[1:], (sigma(t1) - sigma(t2)) ** 2 <= xi**2 / mu**2 * gap(t1, t2)
-)
+tail1, tail2 = sp.exp(-mu * abs(t1)), sp.exp(-mu * abs(t2))
+# The squared change of the steepest activation, in units of ξ/μ.
+gap = sp.Piecewise(((tail1 - tail2) ** 2, one_side(t1, t2)), ((2 - tail1 - tail2) ** 2, True))
+steepest = claim.supplement("steepest", [sigmoidal], (sigma(t1) - sigma(t2)) ** 2 <= xi**2 / mu**2 * gap)
 so = proof_of(steepest)
 rising = compare(so, sp.S.Zero, sigma, r"$\sigma' \ge 0$.")
 right = compare(so, sigma, xi * sp.exp(-mu * t), r"$\sigma'(t) \le \xi e^{-\mu t}$.")
 left = compare(so, sigma, xi * sp.exp(mu * t), r"$\sigma'(t) \le \xi e^{\mu t}$.")
-small = abs(sigma(b) - sigma(a)) <= xi / mu * abs(beyond(a) - beyond(b))
-sides = [
-    so(sp.Implies((a <= b) & side, small), why, rising, bound)
-    for side, bound, why in ((a >= 0, right, "To the right of 0."), (b <= 0, left, "To the left of 0."))
-]
-halves = so(sp.Implies(one_side(a, b), small), "In either order.", *sides)
+small = abs(sigma(b) - sigma(a)) <= xi / mu * abs(sp.exp(-mu * abs(a)) - sp.exp(-mu * abs(b)))
+on_right = so(sp.Implies((a <= b) & (a >= 0), small), "To the right of 0.", rising, right)
+on_left = so(sp.Implies((a <= b) & (b <= 0), small), "To the left of 0.", rising, left)
+halves = so(sp.Implies(one_side(a, b), small), "In either order.", on_right, on_left)
 with so.suppose(one_side(t1, t2)):
-    direct = so.specialise(halves, [t1, t2], "On one side.", ...)
-    same = so(steepest.conclusion, "Square it.", direct)
+    same = so(steepest.conclusion, "Square it.", so.specialise(halves, [t1, t2], "On one side."))
 with so.suppose(~one_side(t1, t2)):
-    through = [so.specialise(halves, [end, 0], "From one end to 0.", ...) for end in (t1, t2)]
-    opposite = so(steepest.conclusion, "Add the two, and square.", *through)
+    through = [so.specialise(halves, [end, 0], "From one end to 0.") for end in (t1, t2)]
+    opposite = so(steepest.conclusion, "Add the two, and square.", through)
 so.conclude("In either case.", same, opposite)
 
 # %% [markdown]
@@ -207,26 +169,25 @@ so.conclude("In either case.", same, opposite)
 
 # %% tags=["hide-input"]
 W, p, breadth = sp.symbols("W p b", positive=True)
-e, n, unit = Vector("e"), Vector("n"), sp.Eq(norm(Vector("e")), 1)
+e, n, H = Vector("e"), Vector("n"), Random("H")
+unit, height = sp.Eq(norm(e), 1), dot(e, x)
 
 
-def leg(so, ends, change, why, **density):
-    named = so.define(H := Random("H"), change, "The squared change of the steepest activation.")
+def leg(so, start, end, change, why, **density):
+    ends = {t1: start, t2: end}
+    named = so.define(H, change.xreplace(ends), "The squared change of the steepest activation.")
     with so.at_an_outcome():
-        pointwise = so.use(steepest, "At the two inputs.", ..., at=dict(zip((t1, t2), ends, strict=True)))
+        pointwise = so.use(steepest, "At the two inputs.", ..., at=ends)
     roof = so.envelope(H, why, ..., **density)
-    squared = (sigma(ends[0]) - sigma(ends[1])) ** 2 <= xi**2 / mu**2 * H
+    squared = (sigma(start) - sigma(end)) ** 2 <= xi**2 / mu**2 * H
     return named, roof, so.lift(squared, "No activation is steeper.", pointwise, ...)
 
 
-stretch = claim.supplement(
-    "stretch", [*standing, unit], apart(W * e, p * e) <= xi**2 * (W - p) ** 2 / (L * mu**3 * p * W * (W + p))
-)
-ends = W * dot(e, x), p * dot(e, x)
-change = (beyond(ends[0]) - beyond(ends[1])) ** 2
-so = proof_of(stretch)
-steps = leg(so, ends, change, "Three exponentials, on each half-line.", below=lambda t: 1 / L)
-so.conclude("Combine the two.", *steps)
+bound = xi**2 * (W - p) ** 2 / (L * mu**3 * p * W * (W + p))
+stretch = claim.supplement("stretch", [*standing, unit], apart(W * e, p * e) <= bound)
+so, why = proof_of(stretch), "Three exponentials, on each half-line."
+steps = leg(so, W * height, p * height, (tail1 - tail2) ** 2, why, below=lambda t: 1 / L)
+so.conclude("Combine the two.", steps)
 
 # %% [markdown]
 # ### Across $w$
@@ -235,16 +196,13 @@ so.conclude("Combine the two.", *steps)
 # over $t$ is at most $h^2\int\sigma'^2/p \le h^2\xi^2/(\mu p)$, and $\int s^2e^{-L|s|}/L = 4/L^4$. The exact integral is a little smaller.
 
 # %% tags=["hide-input"]
-turn = claim.supplement(
-    "turn",
-    [*standing, unit, sp.Eq(norm(n), 1), sp.Eq(dot(n, e), 0)],
-    apart(p * e, p * e + breadth * n) <= 4 * xi**2 * breadth**2 / (L**4 * mu * p),
-)
-plane = {"over": [dot(n, x), dot(e, x)], "below": lambda s, t: sp.exp(-L * abs(s)) / L}
-ends = p * dot(e, x), p * dot(e, x) + breadth * dot(n, x)
+frame, bound = [unit, sp.Eq(norm(n), 1), sp.Eq(dot(n, e), 0)], 4 * xi**2 * breadth**2 / (L**4 * mu * p)
+turn = claim.supplement("turn", standing + frame, apart(p * e, p * e + breadth * n) <= bound)
+plane = {"over": [dot(n, x), height], "below": lambda s, t: sp.exp(-L * abs(s)) / L}
+turned = p * height + breadth * dot(n, x)
 so = proof_of(turn)
-steps = leg(so, ends, gap(*ends), "Integrate over the four sectors.", **plane)
-so.conclude(r"$L(L + 2b\mu) \le (L + b\mu)^2$.", *steps)
+steps = leg(so, p * height, turned, gap, "Integrate over the four sectors.", **plane)
+so.conclude(r"$L(L + 2b\mu) \le (L + b\mu)^2$.", steps)
 
 # %% [markdown]
 # ### The two legs together
@@ -253,50 +211,39 @@ so.conclude(r"$L(L + 2b\mu) \le (L + b\mu)^2$.", *steps)
 # for every acute angle, and for vectors of every length.
 
 # %% tags=["hide-input"]
-acute = claim.supplement(
-    "acute", [*normalised, nonzero, dot(w, v) > 0], D <= 4 * norm(w) ** 2 / dot(w, v) * scale
-)
+signs = [nonzero, dot(w, v) > 0]
+acute = claim.supplement("acute", normalised + signs, D <= 4 * norm(w) ** 2 / dot(w, v) * scale)
 K, (alpha, beta) = sp.Symbol("K", positive=True), sp.symbols("alpha beta", nonnegative=True)
 foot, rest, shadow = along(v, w), across(v, w), dot(w, v) / norm(w)
-so = proof_of(acute)
-named = [
-    so.define(K, 2 * xi * norm(w) / sp.sqrt(L**4 * mu**3 * dot(w, v)), "The common constant."),
-    so.define(alpha, norm(along(w - v, w)) / norm(w) ** (3 * half), "The weighted distance along $w$."),
-    so.define(beta, norm(rest) / sp.sqrt(norm(w)), "And across it."),
-]
+so = proof_of(acute, signs)
+K_is = so.define(K, 2 * xi * norm(w) / sp.sqrt(L**4 * mu**3 * dot(w, v)), "The common constant.")
+alpha_is = so.define(alpha, norm(along(w - v, w)) / norm(w) ** (3 * half), "The weighted distance along $w$.")
+beta_is = so.define(beta, norm(rest) / sp.sqrt(norm(w)), "And across it.")
 spread = so.use("dktz22/fact-28#1", "Fact 28.", ..., at={t1: t, t2: 0})
 bounded = so(abs(sigma(t)) <= abs(sigma(0)) + 2 * xi / mu, "So the mean squares below exist.", spread)
-signs, frame = [nonzero, dot(w, v) > 0], {e: w / norm(w), p: shadow}
-used = so.use(stretch, "The first leg.", bounded, ..., at=frame | {W: norm(w)})
-lengthwise = so(
-    apart(w, foot) <= K**2 * alpha**2, r"$W + p \ge W$, and $L^3 \le 4$.", used, *named[:2], *signs, L <= 1
-)
+at = {e: w / norm(w), p: shadow}
+used = so.use(stretch, "The first leg.", bounded, ..., at=at | {W: norm(w)})
+why = r"$W + p \ge W$, and $L^3 \le 4$."
+lengthwise = so(apart(w, foot) <= K**2 * alpha**2, why, used, K_is, alpha_is, L <= 1)
+second_leg = apart(foot, v) <= K**2 * beta**2
 with so.suppose(sp.Ne(rest, 0)):
-    at = frame | {n: rest / norm(rest), breadth: norm(rest)}
-    turned = so.use(turn, "The second leg.", bounded, ..., at=at)
-    plane = so(
-        crosswise := apart(foot, v) <= K**2 * beta**2, r"$\mu \le 1$.", turned, *named[::2], *signs, mu <= 1
-    )
+    at |= {n: rest / norm(rest), breadth: norm(rest)}
+    used = so.use(turn, "The second leg.", bounded, ..., at=at)
+    in_plane = so(second_leg, r"$\mu \le 1$.", used, K_is, beta_is, mu <= 1)
 with so.suppose(sp.Eq(rest, 0)):
     there = so.use(first, "The first part of the lemma.", bounded, ..., at={w: foot})
-    line = so(crosswise, "There is no second leg.", there, *signs)
-crosswise = so(crosswise, "In either case.", plane, line, *signs)
+    on_line = so(second_leg, "There is no second leg.", there)
+crosswise = so(second_leg, "In either case.", in_plane, on_line)
 
 # %% [markdown]
 # Root mean squares add, and so do the two terms of the weighted norm.
 
 # %% tags=["hide-input"]
-outputs = [sigma(dot(each, x)) for each in (w, foot, v)]
-added = so.apply(
-    "minkowski",
-    "The two legs.",
-    bounded,
-    ...,
-    at={"X": outputs[0] - outputs[1], "Y": outputs[1] - outputs[2]},
-)
-total = so(D <= K**2 * (alpha + beta) ** 2, "Insert the bounds.", added, lengthwise, crosswise, *signs)
-weights = so(sp.Eq(q_w, alpha + beta), "Definition 10.", *named[1:], nonzero)
-so.conclude("The definition of $K$.", total, weights, named[0], *signs)
+at_w, at_foot, at_v = (sigma(dot(u, x)) for u in (w, foot, v))
+added = so.apply("minkowski", "The two legs.", bounded, ..., at={"X": at_w - at_foot, "Y": at_foot - at_v})
+total = so(D <= K**2 * (alpha + beta) ** 2, "Insert the bounds.", added, lengthwise, crosswise)
+weights = so(sp.Eq(q_w, alpha + beta), "Definition 10.", alpha_is, beta_is)
+so.conclude("The definition of $K$.", total, weights, K_is)
 
 # %% [markdown]
 # An angle of at most $\pi/4$ has a cosine above $0.7$. So $W/p \le \delta/0.7$, and $4/0.7 < 6$.
@@ -308,35 +255,27 @@ sector = [*normalised, nonzero, *comparable, within]
 
 def nearly_parallel(so, least):
     """The angle's cosine is at least this, which is no more than that of π/4."""
-    other = so(sp.Ne(v, 0), "$v$ is not much shorter than $w$.", nonzero, comparable[1])
+    other = so(sp.Ne(v, 0), "$v$ is not much shorter than $w$.", comparable[1])
     named = so.define(cosine, dot(w, v) / (norm(w) * norm(v)), "The cosine of the angle.")
-    valid = so(abs(cosine) <= 1, "Cauchy–Schwarz.", named, nonzero, other)
-    small = so(sp.acos(cosine) <= sp.pi / 4, "The angle is small.", named, valid, within, nonzero, other)
+    valid = so(abs(cosine) <= 1, "Cauchy–Schwarz.", named, other)
+    small = so(sp.acos(cosine) <= sp.pi / 4, "The angle is small.", named, valid, within, other)
     large = so(cosine >= least, "The cosine decreases.", small, valid)
-    return so(dot(w, v) >= least * norm(w) * norm(v), "The angle is small.", large, named, nonzero, other)
+    return so(dot(w, v) >= least * norm(w) * norm(v), "Multiply by the lengths.", large, named, other)
 
 
 linear = claim.supplement("linear", sector, D <= 6 * delta * scale)
-so = proof_of(linear)
-aligned = nearly_parallel(so, sp.Rational(7, 10))
-ratio = so(
-    (dot(w, v) > 0) & (4 * norm(w) ** 2 <= 6 * delta * dot(w, v)),
-    r"$\|w\|_2 \le \delta\|v\|_2$.",
-    aligned,
-    nonzero,
-    comparable[1],
-)
-general = so.use(acute, "The bound for acute angles.", ratio, ...)
-so.conclude("Insert the ratio.", ratio, general, nonzero)
+so = proof_of(linear, nonzero)
+aligned, why = nearly_parallel(so, sp.Rational(7, 10)), r"$\|w\|_2 \le \delta\|v\|_2$."
+ratio = so((dot(w, v) > 0) & (4 * norm(w) ** 2 <= 6 * delta * dot(w, v)), why, aligned, comparable[1])
+so.conclude("Insert the ratio.", ratio, so.use(acute, "The bound for acute angles.", ratio, ...))
 
 # %% [markdown]
 # Since $\delta \le \delta^3$, the printed form follows with the constant 6.
 
 # %% tags=["hide-input"]
 explicit = claim.supplement("explicit", sector, D <= 6 * delta**3 * scale)
-so = proof_of(explicit)
-general = so.use(linear, r"The bound that is linear in $\delta$.", ...)
-so.conclude(r"$\delta \ge 1$.", general, nonzero, delta >= 1)
+so = proof_of(explicit, nonzero)
+so.conclude(r"$\delta \ge 1$.", so.use(linear, r"The bound that is linear in $\delta$.", ...), delta >= 1)
 so = proof_of(second)
 chosen = so.define(C, 6, "The universal constant.")
 away = so(nonzero, "$w$ is long.", norm(w) > 2 / R)
@@ -353,63 +292,45 @@ so.conclude("With $C = 6$.", chosen, general, away)
 # %% tags=["hide-input"]
 w_t, shrink, (N, side, r, k) = w + t * (v - w), 1 - t + t / delta, sp.symbols("N b r k", nonnegative=True)
 on_segment, q_t = [t >= 0, t <= 1], WeightedNorm(w - v, w_t)
-segment = claim.supplement(
-    "segment",
-    [nonzero, *comparable, norm(w) >= 2, within, *on_segment],
-    q_t**2 * shrink**3 <= 5 * half * q_w**2,
-)
-
-
-def follows(relation, why, *using):
-    return so(relation, why, *using, nonzero, *on_segment)
-
-
-so = proof_of(segment)
+hypotheses = [nonzero, *comparable, norm(w) >= 2, within, *on_segment]
+segment = claim.supplement("segment", hypotheses, q_t**2 * shrink**3 <= 5 * half * q_w**2)
+so = proof_of(segment, nonzero, on_segment)
 aligned = nearly_parallel(so, sp.sqrt(2) / 2)
 length = so.define(W, norm(w), "The length of $w$.")
 ahead, aside = so.define(a, shadow, "$v$ along $w$."), so.define(side, norm(rest), "And across it.")
 distance = so.define(N, norm(w_t), "The length of $w_t$.")
 g, h = t * side, W + t * (a - W)
-legs = follows(sp.Eq(norm(v) ** 2, a**2 + side**2), "Pythagoras.", ahead, aside)
-flat = follows(side <= a, r"The angle is at most $\pi/4$.", legs, ahead, aligned)
-point = follows(sp.Eq(N**2, g**2 + h**2), "The coordinates of $w_t$.", distance, length, ahead, legs)
-chord = follows(
-    N >= sp.Rational(23, 25) * ((1 - t) * W + t * norm(v)), "The law of cosines.", point, legs, flat
-)
-far = follows(N >= sp.Rational(23, 25) * W * shrink, r"$\|v\|_2 \ge W/\delta$.", chord, length, comparable[1])
+legs = so(sp.Eq(norm(v) ** 2, a**2 + side**2), "Pythagoras.", ahead, aside)
+flat = so(side <= a, r"The angle is at most $\pi/4$.", legs, ahead, aligned)
+point = so(sp.Eq(N**2, g**2 + h**2), "The coordinates of $w_t$.", distance, length, ahead, legs)
+chord = so(N >= sp.Rational(23, 25) * ((1 - t) * W + t * norm(v)), "The law of cosines.", point, legs, flat)
+far = so(N >= sp.Rational(23, 25) * W * shrink, r"$\|v\|_2 \ge W/\delta$.", chord, length, comparable[1])
 
 # %% [markdown]
 # Let $r$ and $k$ be the parts of $v - w$ along and across $w_t$. The area $kN$ that the two vectors span is $Wb$ for every $t$. The part $r$ picks up a share of $b$ as the direction turns, at most $\sin(\pi/4) < 0.71$ of it. That is
 # small beside $Wb$ because $W \ge 2$. In all, $(1 + 0.71/2)^2/0.92^3 < 5/2$.
 
 # %% tags=["hide-input"]
-positive = follows(N > 0, "So $w_t$ is not 0.", far)
-away = follows(sp.Ne(w_t, 0), "So $w_t$ is not 0.", positive, distance)
+positive = so(N > 0, "That bound is positive.", far)
+away = so(sp.Ne(w_t, 0), "So $w_t$ is not 0.", positive, distance)
 share = so.define(r, norm(along(w - v, w_t)), "The part along $w_t$.")
 other = so.define(k, norm(across(w - v, w_t)), "And across it.")
-product = side * g + (a - W) * h
-inner = follows(sp.Eq(dot(v - w, w_t), product), "In coordinates.", length, ahead, legs)
-projected = follows(sp.Eq(r * N, abs(dot(v - w, w_t))), "A projection.", share, distance, away)
-projected = follows(sp.Eq(r * N, abs(product)), "A projection.", projected, inner)
-whole = follows(sp.Eq(norm(w - v) ** 2, side**2 + (a - W) ** 2), "In coordinates.", length, ahead, legs)
-split = follows(sp.Eq(k**2 + r**2, norm(w - v) ** 2), "Pythagoras.", share, other, away)
-split = follows(sp.Eq(k**2 + r**2, whole.relation.rhs), "Pythagoras.", split, whole)
-area = follows(sp.Eq(k * N, W * side), "The area is constant.", split, projected, point)
-turning = follows(
-    (g <= sp.Rational(71, 100) * N) & (h <= N) & (h >= 0), r"$\sin(\pi/4) < 0.71$.", point, flat
-)
-picked = follows(
-    r <= abs(a - W) + sp.Rational(71, 100) * side, "Bound each term.", projected, turning, positive
-)
-top = abs(a - W) + W * side
-at_w = follows(sp.Eq(q_w**2 * W**3, top**2), "Definition 10, at $w$.", length, ahead, aside)
-at_t = follows(
-    sp.Eq(q_t**2 * N**3, (r + k * N) ** 2), "Definition 10, at $w_t$.", share, other, distance, away
-)
-excess = sp.Rational(271, 200)
-tops = follows(r + k * N <= excess * top, r"$W \ge 2$.", picked, area, length, norm(w) >= 2)
-compared = follows(q_t**2 * N**3 <= excess**2 * q_w**2 * W**3, "Square it.", at_w, at_t, tops, away)
-so.conclude("Insert the bound on $N$.", compared, far, away, nonzero, *on_segment)
+product, sine = side * g + (a - W) * h, sp.Rational(71, 100)
+inner = so(sp.Eq(dot(v - w, w_t), product), "In coordinates.", length, ahead, legs)
+projected = so(sp.Eq(r * N, abs(dot(v - w, w_t))), "A projection.", share, distance, away)
+projected = so(sp.Eq(r * N, abs(product)), "Insert the inner product.", projected, inner)
+whole = so(sp.Eq(norm(w - v) ** 2, side**2 + (a - W) ** 2), "In coordinates.", length, ahead, legs)
+split = so(sp.Eq(k**2 + r**2, norm(w - v) ** 2), "Pythagoras.", share, other, away)
+split = so(sp.Eq(k**2 + r**2, whole.relation.rhs), "Equate the two.", split, whole)
+area = so(sp.Eq(k * N, W * side), "The area is constant.", split, projected, point)
+turning = so((g <= sine * N) & between(h, 0, N), r"$\sin(\pi/4) < 0.71$.", point, flat)
+picked = so(r <= abs(a - W) + sine * side, "Bound each term.", projected, turning, positive)
+top, excess = abs(a - W) + W * side, 1 + sine / 2
+at_w = so(sp.Eq(q_w**2 * W**3, top**2), "Definition 10, at $w$.", length, ahead, aside)
+at_t = so(sp.Eq(q_t**2 * N**3, (r + k * N) ** 2), "Definition 10, at $w_t$.", share, other, distance, away)
+tops = so(r + k * N <= excess * top, r"$W \ge 2$.", picked, area, length, norm(w) >= 2)
+compared = so(q_t**2 * N**3 <= excess**2 * q_w**2 * W**3, "Square it.", at_w, at_t, tops, away)
+so.conclude("Insert the bound on $N$.", compared, far, away)
 
 # %% [markdown]
 # ## The numerical check
@@ -420,10 +341,8 @@ so.conclude("Insert the bound on $N$.", compared, far, away, nonzero, *on_segmen
 # %%
 enclosure = expect((sp.tanh(4 * x2) - sp.tanh(3 * x2)) ** 2, Gaussian(x2), digits=55)
 with mp.workdps(60):
-    quadrature = 2 * mp.quad(
-        lambda s: (mp.tanh(4 * s) - mp.tanh(3 * s)) ** 2 * mp.npdf(s), [0, 1, 3, 8, mp.inf]
-    )
-    assert mp.nstr(quadrature, 50) == mp.nstr(mp.mpf(enclosure.decimal(50)), 50)
+    half_line = mp.quad(lambda s: (mp.tanh(4 * s) - mp.tanh(3 * s)) ** 2 * mp.npdf(s), [0, 1, 3, 8, mp.inf])
+    assert mp.nstr(2 * half_line, 50) == mp.nstr(mp.mpf(enclosure.decimal(50)), 50)
 equation("D", enclosure, digits=50)
 
 # %% [markdown]
@@ -431,20 +350,15 @@ equation("D", enclosure, digits=50)
 
 
 # %% tags=["hide-input"]
-def model(neuron, law, start, end, changes=()):
+def model(neuron, law, start, end):
     floor, radius = law.well_behaved()
     values = {x: law, sigma: neuron, w: start, v: end, delta: sp.Max(1, norm(w) / norm(v))}
-    values |= {L: floor, R: sp.Min(1, radius), tau: neuron.tau, mu: neuron.mu, xi: neuron.xi}
-    return values | dict(changes)
-
-
-def evaluated(values, *terms):
-    return [Enclosure.of(evaluate(term, values)) for term in terms]
+    return values | {L: floor, R: sp.Min(1, radius), tau: neuron.tau, mu: neuron.mu, xi: neuron.xi}
 
 
 loose = {L: sp.Rational(1, 100), R: half, tau: sp.Rational(1, 10), mu: half, xi: 2}
 cases = {
-    "tanh, on a line, $w = -6$, $v = -5$": model(tanh, Gaussian(x1), [-6], [-5], loose),
+    "tanh, on a line, $w = -6$, $v = -5$": model(tanh, Gaussian(x1), [-6], [-5]) | loose,
     "ramp, $w = (0, 6)$, $v = (3, 4)$": model(ramp, gaussian, [0, 6], [3, 4]),
     "ramp, $w = (0, 10^{16})$, $v = (0, 1)$": model(ramp, gaussian, [0, 10**16], [0, 1]),
 }
@@ -453,10 +367,10 @@ for label, values in cases.items():
     for part in (first, second, acute, linear, explicit):
         part.instance(label, values)
     segment.instance(label, {name: values[name] for name in (w, v, delta)} | {t: sp.Rational(1, 3)})
-    rows.append([label, *evaluated(values, D, *(part.conclusion.rhs for part in (first, explicit, acute)))])
-for (label, values), ends in zip(cases.items(), ((-1, 2), (3, half)), strict=False):
+    rows.append([label, *enclosures(values, D, *(part.conclusion.rhs for part in (first, explicit, acute)))])
+for (label, values), ends in zip(cases.items(), ({t1: -1, t2: 2}, {t1: 3, t2: half}), strict=False):
     constants = {name: values[name] for name in (sigma, tau, mu, xi)}
-    steepest.instance(label.partition(",")[0], constants | dict(zip((t1, t2), ends, strict=True)))
+    steepest.instance(label.partition(",")[0], constants | ends)
 constants |= {x: gaussian, L: sp.Rational(1, 20), R: 1, mu: half, e: [0, 1], p: 4}
 stretch.instance("ramp, from 6 to 4", constants | {W: 6})
 turn.instance("ramp, from $(0, 4)$ to $(3, 4)$", constants | {n: [1, 0], breadth: 3})
@@ -469,31 +383,19 @@ table(["Case", "$D$", "Part 1", "Part 2, $C = 6$", "Acute angles"], rows, digits
 
 # %% tags=["hide-input"]
 fig, (left, right) = figure(columns=2, height=3.8)
-base = np.array([0.0, 6.0])
-first_axis, second_axis = np.meshgrid(np.linspace(-2.5, 2.5, 61), np.linspace(2, 14, 61))
-vectors = np.stack([first_axis, second_axis], axis=-1)
+base, grid = np.array([0.0, 6.0]), np.meshgrid(np.linspace(-2.5, 2.5, 61), np.linspace(2, 14, 61))
+vectors = np.stack(grid, axis=-1)
 sample = np.random.default_rng(43).standard_normal((6000, 2))
 losses = np.array([np.mean((ramp(row @ sample.T) - ramp(sample @ base)) ** 2, axis=1) for row in vectors])
-levels = left.contour(
-    first_axis, second_axis, np.sqrt(losses), levels=[0.05, 0.1, 0.2, 0.3], colors=[COLORS[0]]
-)
-left.clabel(levels, fontsize=8)
-left.contour(
-    first_axis,
-    second_axis,
-    weighted_norm(vectors - base, base),
-    [0.1, 0.2, 0.4],
-    colors=[COLORS[1]],
-    linestyles="--",
-)
+left.clabel(left.contour(*grid, np.sqrt(losses), [0.05, 0.1, 0.2, 0.3], colors=[COLORS[0]]), fontsize=8)
+left.contour(*grid, weighted_norm(vectors - base, base), [0.1, 0.2, 0.4], colors=[COLORS[1]], linestyles="--")
 left.plot([], [], color=COLORS[0], label=r"$\sqrt{D}$, simulated")
 left.plot([], [], "--", color=COLORS[1], label=r"$\|w - v\|_w$ = 0.1, 0.2, 0.4")
 left.plot(*base, "o", color=COLORS[6], ms=4)
 left.set(xlabel="$v$ across $w$", ylabel="$v$ along $w$", title="Level sets around $w = (0, 6)$")
 left.legend(loc="upper left", fontsize=8.5)
 
-ratios = np.geomspace(1.05, 1000, 50)
-heights = np.linspace(0, 1, 20001)
+ratios, heights = np.geomspace(1.05, 1000, 50), np.linspace(0, 1, 20001)
 # With v of length 10, both ramps are saturated from |x| = 1/10 on.
 density = np.exp(-((heights / 10) ** 2) / 2) / np.sqrt(2 * np.pi)
 true = [2 * np.mean((ramp(ratio * heights) - heights) ** 2 * density) / 10 for ratio in ratios]
@@ -503,12 +405,12 @@ right.loglog(ratios, ratios, "--", color=COLORS[2], label=r"proved growth, $\del
 right.loglog(ratios, ratios**3, ":", color=COLORS[1], label=r"printed growth, $\delta^3$")
 right.set(xlabel=r"$\delta = \|w\|_2/\|v\|_2$", title=r"Parallel vectors, $\|v\|_2 = 10$")
 right.legend()
-show(
-    fig,
+alt = (
     "Left: the level sets of the loss and of the weighted norm around w are both stretched along w. Right: "
     "the true ratio of loss to squared weighted distance grows linearly in delta, as proved, and not as its "
-    "cube.",
+    "cube."
 )
+show(fig, alt)
 
 # %% [markdown]
 # ## Controls
@@ -520,19 +422,16 @@ show(
 # %% tags=["hide-input"]
 opposed = model(ramp, Gaussian(x1), [10**9], [-(10**9)])
 for part in (second, explicit):
-    step = part.control("Long opposite vectors.", drop=part.hypotheses[-1], at=opposed)
-display(step)
+    angled = part.control("Long opposite vectors.", drop=part.hypotheses[-1], at=opposed)
+halved, unequal = D <= 6 * sp.sqrt(delta) * scale, [*cases.values()][-1]
 for part in (acute, linear):
-    mutant = D <= 6 * sp.sqrt(delta) * scale
-    step = part.control(r"The growth in $\delta$ is linear.", mutant, at=[*cases.values()][-1])
-display(step, segment.control("The norm does grow along the segment.", q_t <= q_w))
+    growth = part.control(r"The growth in $\delta$ is linear.", halved, at=unequal)
+display(angled, growth, segment.control("The norm does grow along the segment.", q_t <= q_w))
 short = model(tanh, Gaussian(x1), [sp.Rational(1, 10)], [sp.Rational(1, 20)])
 first.control("Half the constant is too small.", D <= first.conclusion.rhs / 2, at=short)
-steepest.control(
-    "Between points of opposite signs the tails do not cancel.",
-    steepest.conclusion.lhs <= (xi / mu * (beyond(t1) - beyond(t2))) ** 2,
-    at={sigma: ramp, tau: 1, mu: 1, xi: 3, t1: -1, t2: 1},
-)
+mutant = steepest.conclusion.lhs <= (xi / mu * (tail1 - tail2)) ** 2
+at = {sigma: ramp, tau: 1, mu: 1, xi: 3, t1: -1, t2: 1}
+steepest.control("Between points of opposite signs the tails do not cancel.", mutant, at=at)
 for part, further in ((stretch, {W: 2 * p}), (turn, {n: [1, 0], breadth: 1})):
     mutant, at = part.conclusion.lhs <= part.conclusion.rhs / p, constants | further | {p: 10**8}
     part.control("The bound cannot decay faster in $p$.", mutant, at=at)
@@ -546,11 +445,8 @@ for part, further in ((stretch, {W: 2 * p}), (turn, {n: [1, 0], breadth: 1})):
 
 # %%
 claim.misprint(r"$(\tau, \xi, \mu)$-sigmoidal", r"$(\tau, \mu, \xi)$-sigmoidal", page=31)
-claim.misprint(
-    r"$w\cdot x$, $v\cdot x$ and $x_2$ in the exponents of the proof's second and third displays",
-    "their absolute values",
-    page=32,
-)
+printed = r"$w\cdot x$, $v\cdot x$ and $x_2$ in the exponents of the proof's second and third displays"
+claim.misprint(printed, "their absolute values", page=32)
 claim.constant(r"Factor of $\xi^2\|w - v\|_w^2/(L^4\mu^3)$", printed=C * delta**3, proved=6 * delta)
 card(claim)
 
@@ -569,6 +465,5 @@ with exploring():
     require(np.dot(start, end) > 0, "w and v must be at an acute angle.")
     vectors = ([sp.Rational(str(entry)) for entry in vector] for vector in (start, end))
     values = model(activation(name), gaussian, *vectors)
-    table(
-        ["$D$", "Part 1", "Acute angles"], [evaluated(values, D, first.conclusion.rhs, acute.conclusion.rhs)]
-    )
+    row = enclosures(values, D, first.conclusion.rhs, acute.conclusion.rhs)
+    table(["$D$", "Part 1", "Acute angles"], [row])
