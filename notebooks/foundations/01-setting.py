@@ -58,10 +58,8 @@ from verify.neuron import *
 # %%
 t = sp.Symbol("t", real=True)
 slopes = {name: activation(name).symbolic_slope(t) for name in ("logistic", "tanh", "erf", "ramp")}
-table(
-    ["Activation", r"$\sigma(t)$", r"$\sigma'(t)$"],
-    [[name, activation(name).symbolic(t), slopes[name]] for name in slopes],
-)
+rows = [[name, activation(name).symbolic(t), slope] for name, slope in slopes.items()]
+table(["Activation", r"$\sigma(t)$", r"$\sigma'(t)$"], rows)
 
 # %% [markdown]
 # ### The best constants
@@ -72,14 +70,10 @@ table(
 # %%
 peaks = {}
 for name in ("tanh", "erf"):
-    so = proof_of(slopes[name])
-    stationary = sp.factor((so.rewrite(sp.exp, "", *EVERY) * sp.exp(t)).diff(t))
+    stationary = sp.factor((slopes[name].rewrite(sp.exp) * sp.exp(t)).diff(t))
     (peaks[name],) = sp.solve(stationary, t)
-    equation(
-        rf"\text{{{name}:}}\quad \left(\sigma'(t)e^t\right)'",
-        sp.latex(stationary) + r", \quad\text{which vanishes at}\quad t",
-        peaks[name],
-    )
+    derivative = rf"\text{{{name}:}}\quad \left(\sigma'(t)e^t\right)'"
+    equation(derivative, sp.latex(stationary) + r", \quad\text{which vanishes at}\quad t", peaks[name])
 
 # %% [markdown]
 # For the ramp it is at the kink $t = 1$. For the logistic function $\sigma'(t)e^t$ increases for ever, so the supremum is a
@@ -87,19 +81,13 @@ for name in ("tanh", "erf"):
 
 # %%
 peaks |= {"ramp": sp.S.One, "logistic": sp.oo}
-
-sharp = {}
-for name, slope in slopes.items():
-    so = proof_of(slope)
-    scaled, peak = so.rewrite(sp.tanh, sp.exp, "", *EVERY) * sp.exp(t), peaks[name]
-    sharp[name] = (
-        sp.factor(so.rewrite(sp.tanh, sp.exp, "", *EVERY)).subs(t, 1),
-        sp.simplify(sp.limit(scaled, t, peak) if peak == sp.oo else scaled.subs(t, peak)),
-    )
-
 caption = {"tanh": ("0.4", "1.4"), "ramp": ("1", "3"), "logistic": ("0.19", "1")}
-rows = []
-for name, (floor, ceiling) in sharp.items():
+
+sharp, rows = {}, []
+for name in slopes:
+    slope, peak = slopes[name].rewrite(sp.tanh, sp.exp), peaks[name]
+    highest = sp.limit(slope * sp.exp(t), t, peak) if peak == sp.oo else (slope * sp.exp(t)).subs(t, peak)
+    floor, ceiling = sharp[name] = sp.factor(slope).subs(t, 1), sp.simplify(highest)
     printed = caption.get(name, ("not given", "not given"))
     rows.append([name, floor, Enclosure.of(floor), printed[0], ceiling, Enclosure.of(ceiling), printed[1]])
 table(["Activation", r"Best $\tau$", "Value", "Figure 1", r"Best $\xi$", "Value", "Figure 1"], rows, digits=5)
@@ -122,44 +110,29 @@ table(["Activation", r"Best $\tau$", "Value", "Figure 1", r"Best $\xi$", "Value"
 
 # %%
 figure1 = Claim("dktz22/figure-1", "The constants of the usual activations", source="pdf", page=6)
+best = {}
+for name, (floor, ceiling) in sharp.items():
+    best[name] = figure1.supplement(f"{name}-sharp", [], Sigmoidal(activation(name), floor, 1, ceiling))
 
 
-def sigmoidal(name, floor, ceiling):
-    return Sigmoidal(activation(name), floor, 1, ceiling)
+def prove_best(so, name):
+    slope, (floor, ceiling) = slopes[name], sharp[name]
+    derivative = so(HasSlope(activation(name)), "Differentiate, between the kinks if there are any.")
+    why = r"The floor: on $[-1, 1]$ the slope is least at the ends."
+    above = so(ForAll(t, sp.Implies(abs(t) <= 1, slope >= floor)), why)
+    why = r"The ceiling: $\sigma'(t)e^{|t|}$ stays below the supremum found above."
+    below = so(ForAll(t, slope <= ceiling * sp.exp(-abs(t))), why)
+    return so.conclude("The slope is not negative, so this is Definition 3.", derivative, above, below)
 
 
-best = {
-    name: figure1.supplement(f"{name}-sharp", conclusion=sigmoidal(name, *sharp[name])) for name in slopes
-}
-
-
-def proof_for(name):
-    part, slope, (floor, ceiling) = best[name], slopes[name], sharp[name]
-    so = proof_of(part)
-    steps = [
-        so(HasSlope(activation(name)), "Differentiate, between the kinks if there are any.", ...),
-        so(
-            ForAll(t, sp.Implies(abs(t) <= 1, slope >= floor)),
-            r"The floor: on $[-1, 1]$ the slope is least at the ends.",
-            ...,
-        ),
-        so(
-            ForAll(t, slope <= ceiling * sp.exp(-abs(t))),
-            r"The ceiling: $\sigma'(t)e^{|t|}$ stays below the supremum found above.",
-            ...,
-        ),
-    ]
-    return [*steps, so.conclude("The slope is not negative, so this is Definition 3.", *steps, ...)]
-
-
-display(*proof_for("tanh"))
+prove_best(proof_of(best["tanh"]), "tanh")
 
 # %% [markdown]
 # The same four steps serve for the logistic function, erf and the ramp. We show the last of each.
 
 # %%
 for name in ("logistic", "erf", "ramp"):
-    display(proof_for(name)[-1])
+    display(prove_best(steps_of(best[name]), name))
 
 # %% [markdown]
 # ### The printed constants
@@ -170,45 +143,30 @@ for name in ("logistic", "erf", "ramp"):
 # %%
 printed = {}
 for name, constants in caption.items():
-    part = printed[name] = figure1.part(name, conclusion=sigmoidal(name, *map(sp.Rational, constants)))
-    so = proof_of(part)
-    known = so.use(best[name], "The best constants.", *EVERY)
-    display(so.conclude("A lower floor and a higher ceiling ask for less.", known, ...))
-
+    floor, ceiling = map(sp.Rational, constants)
+    printed[name] = figure1.part(name, [], Sigmoidal(activation(name), floor, 1, ceiling))
+    so = proof_of(printed[name])
+    so.conclude("A lower floor and a higher ceiling ask for less.", so.use(best[name], "The best constants."))
 
 # %% [markdown]
 # It also says that the slope of $\tanh$ is always below $\frac43e^{-|t|}$.
 
 # %%
-def slope_below(factor):
-    return slopes["tanh"] < factor * sp.exp(-abs(t))
-
-
-decay = figure1.part(
-    "tanh-decay", conclusion=HasSlope(activation("tanh")) & ForAll(t, slope_below(sp.Rational(4, 3)))
-)
+decays = slopes["tanh"] < 4 * sp.exp(-abs(t)) / 3
+decay = figure1.part("tanh-decay", [], HasSlope(activation("tanh")) & ForAll(t, decays))
 so = proof_of(decay)
-known = so.use(best["tanh"], "The best constants.", *EVERY)
-display(known, so.conclude(r"$3\sqrt3/4 < 4/3$, since $243 < 256$.", known, ...))
+so.conclude(r"$3\sqrt3/4 < 4/3$, since $243 < 256$.", so.use(best["tanh"], "The best constants."))
 
 # %% tags=["hide-input"]
 fig, axes = figure(columns=2, rows=2, height=2.5, sharex=True)
 grid = np.linspace(-4, 4, 1601)
 for ax, (name, (floor, ceiling)) in zip(axes.flat, sharp.items(), strict=True):
     ax.plot(grid, activation(name).slope(grid), color=COLORS[0], label=r"slope $\sigma'(t)$")
-    ax.plot(
-        grid,
-        float(ceiling) * np.exp(-abs(grid)),
-        "--",
-        color=COLORS[1],
-        lw=1.4,
-        label=r"ceiling $\xi e^{-|t|}$",
-    )
+    roof = float(ceiling) * np.exp(-abs(grid))
+    ax.plot(grid, roof, "--", color=COLORS[1], lw=1.4, label=r"ceiling $\xi e^{-|t|}$")
     ax.fill_between([-1, 1], float(floor), color=COLORS[2], alpha=0.3, lw=0, label=r"floor $\tau$")
-    ax.set_title(name)
+    ax.set(title=name, xlabel="$t$" if ax in axes[1] else "")
 axes[0, 0].legend(loc="upper left", fontsize=8.5)
-for ax in axes[1]:
-    ax.set_xlabel("$t$")
 show(
     fig,
     "The slopes of the logistic function, tanh, erf and the ramp. Each lies above a box on the interval "
@@ -223,13 +181,8 @@ show(
 # interval arithmetic, *encloses* each exact constant: it returns an interval that is proved to contain it. The two must round to the same 50 digits.
 
 # %%
-def agree(value, enclosure):
-    assert mp.nstr(value, 50) == mp.nstr(mp.mpf(enclosure.decimal(50)), 50)
-    return enclosure
-
-
 tau, mu, xi = sp.symbols("tau mu xi", positive=True)
-rows = []
+numerical, rows = [], []
 with mp.workdps(120):
     for name, function in (("logistic", mp.sigmoid), ("tanh", mp.tanh), ("erf", mp.erf)):
 
@@ -237,11 +190,11 @@ with mp.workdps(120):
             return mp.diff(function, point) * mp.exp(point)
 
         peak = 130 if name == "logistic" else mp.findroot(lambda point: mp.diff(scaled, point), 0.5)
-        for symbol, value, exact in zip(
-            (tau, xi), (mp.diff(function, 1), scaled(peak)), sharp[name], strict=True
-        ):
-            rows.append([name, symbol, agree(value, Enclosure.of(exact))])
-    rows.append(["ramp", xi, agree(mp.exp(1), Enclosure.of(sharp["ramp"][1]))])
+        floor, ceiling = sharp[name]
+        numerical += [(name, tau, mp.diff(function, 1), floor), (name, xi, scaled(peak), ceiling)]
+    for name, symbol, value, exact in [*numerical, ("ramp", xi, mp.exp(1), sharp["ramp"][1])]:
+        assert mp.nstr(value, 50) == mp.nstr(mp.mpf(Enclosure.of(exact).decimal(50)), 50)
+        rows.append([name, symbol, Enclosure.of(exact)])
 table(["Activation", "Constant", "mpmath and Arb"], rows, digits=50)
 
 # %% [markdown]
@@ -259,7 +212,7 @@ for name, (floor, ceiling) in sharp.items():
         part.control("A ceiling below the best one fails.", lower, at={t: sp.Min(peaks[name], 20)})
 
 decay.instance("the activation itself", {})
-decay.control("5/4 is too small.", slope_below(sp.Rational(5, 4)), at={t: peaks["tanh"]})
+decay.control("5/4 is too small.", slopes["tanh"] < 5 * sp.exp(-abs(t)) / 4, at={t: peaks["tanh"]})
 
 # %% [markdown]
 # On p. 10 the paper calls the ramp $(1, e, 1)$-sigmoidal. The last two entries are swapped: with $\mu = e$ and $\xi = 1$ the
@@ -286,8 +239,8 @@ for name in ("relu", "leaky_relu", "elu", "softplus"):
     floor, ceiling = slope.subs(t, 0), sp.limit(slope.subs(t, positive), positive, sp.oo)
     part = figure1.supplement(name.replace("_", "-"), conclusion=Unbounded(rectifier, floor, ceiling))
     so = proof_of(part)
-    known = so(HasSlope(rectifier), "Differentiate on each side of 0.", *EVERY)
-    so.conclude("The slope increases, so it is bounded by its value at 0 and by its limits.", known, ...)
+    known = so(HasSlope(rectifier), "Differentiate on each side of 0.")
+    so.conclude("The slope increases, so it is bounded by its value at 0 and by its limits.", known)
     part.instance("the activation itself", {})
     part.control(r"A larger $\alpha$ fails.", Unbounded(rectifier, floor * nudge, ceiling))
     part.control(r"A smaller $\lambda$ fails.", Unbounded(rectifier, floor, ceiling / nudge))
@@ -332,31 +285,26 @@ tail = fact28.supplement("tail", [is_sigmoidal, in_one_tail], change <= area)
 # interval $[a, b]$. We compare $\sigma$ with a constant, and with the integral of each half of the ceiling.
 
 # %%
-def with_slope(slope):
-    return sp.Lambda(t, sp.integrate(slope, t)), sp.Lambda(t, slope)
-
-
 def compare(slower, faster, why):
     at = {WithSlope("F"): slower, WithSlope("G"): faster, a: a, b: b}
     return so.apply("increments", why, ..., at=at, when=a <= b)
 
 
 so = proof_of(tail)
-rising = compare(with_slope(sp.S.Zero), sigma, r"$\sigma' \ge 0$.")
-right = compare(sigma, with_slope(roof), r"$\sigma'(t) \le \xi e^{-\mu t}$, since $|t| \ge t$.")
-left = compare(sigma, with_slope(roof.subs(t, -t)), r"$\sigma'(t) \le \xi e^{\mu t}$, since $|t| \ge -t$.")
-display(rising, right, left)
+rates = (sp.S.Zero, roof, roof.subs(t, -t))
+flat, right_area, left_area = ((sp.Lambda(t, sp.integrate(rate, t)), sp.Lambda(t, rate)) for rate in rates)
+rising = compare(flat, sigma, r"$\sigma' \ge 0$.")
+right = compare(sigma, right_area, r"$\sigma'(t) \le \xi e^{-\mu t}$, since $|t| \ge t$.")
+left = compare(sigma, left_area, r"$\sigma'(t) \le \xi e^{\mu t}$, since $|t| \ge -t$.")
 
 # %% [markdown]
 # Each upper bound is a positive term minus another. Drop the second, and in a tail the first is at most the area.
 
 # %%
 small = abs(sigma(b) - sigma(a)) <= area
-tails = [
-    so(sp.Implies((a <= b) & (a >= s), small), r"$e^{-\mu a} \le e^{-\mu s}$.", rising, right),
-    so(sp.Implies((a <= b) & (b <= -s), small), r"$e^{\mu b} \le e^{-\mu s}$.", rising, left),
-]
-display(*tails, so.conclude("Let $a$ be the smaller of $t_1$ and $t_2$, and $b$ the larger.", *tails, ...))
+on_right = so(sp.Implies((a <= b) & (a >= s), small), r"$e^{-\mu a} \le e^{-\mu s}$.", rising, right)
+on_left = so(sp.Implies((a <= b) & (b <= -s), small), r"$e^{\mu b} \le e^{-\mu s}$.", rising, left)
+so.conclude("Let $a$ be the smaller of $t_1$ and $t_2$, and $b$ the larger.", on_right, on_left, in_one_tail)
 
 # %% [markdown]
 # With $s = 0$ this gives $|\sigma(t) - \sigma(0)| \le \xi/\mu$, which is why the paper's algorithm may truncate the labels there.
@@ -364,10 +312,8 @@ display(*tails, so.conclude("Let $a$ be the smaller of $t_1$ and $t_2$, and $b$ 
 
 # %%
 so = proof_of(bounded)
-halves = [
-    so.use(tail, f"${end}$ and 0 lie in one half-line.", ..., at={t1: end, t2: 0, s: 0}) for end in (t1, t2)
-]
-display(*halves, so.conclude("The triangle inequality.", *halves, ...))
+halves = [so.use(tail, f"${end}$ and 0 lie in one half-line.", at={t1: end, t2: 0, s: 0}) for end in (t1, t2)]
+so.conclude("The triangle inequality.", halves)
 
 # %% [markdown]
 # Both bounds are sharp, since the ceiling is itself the slope of a sigmoidal activation. We test them on such a one, and on
@@ -400,33 +346,19 @@ card(fact28)
 # and $\tilde y$ for the shifted activation and labels.
 
 # %%
-w, x, y = Vector("w"), RandomVector("x"), Random("y")
-old, new, new_y = (
-    sp.Function("sigma", real=True),
-    sp.Function(r"\tilde{\sigma}", real=True),
-    Random(r"\tilde{y}"),
-)
-
-
-def error(function, label):
-    return (function(dot(w, x)) - label) ** 2
-
-
-def same_loss(label):
-    return sp.Eq(E(error(new, label)) / 2, E(error(old, y)) / 2)
-
+w, x, y, new_y = Vector("w"), RandomVector("x"), Random("y"), Random(r"\tilde{y}")
+old, new = sp.Function("sigma", real=True), sp.Function(r"\tilde{\sigma}", real=True)
+old_error, new_error = (old(dot(w, x)) - y) ** 2, (new(dot(w, x)) - new_y) ** 2
+shifted = [ForAll(t, sp.Eq(new(t), old(t) - old(0))), sp.Eq(new_y, y - old(0))]
+same_shape = sp.Eq(new(0), 0) & sp.Eq(new(t1) - new(t2), old(t1) - old(t2))
+same_loss = sp.Eq(E(new_error) / 2, E(old_error) / 2)
 
 remark48 = Claim("dktz22/remark-48", "Shifting the activation and the labels", source="pdf", page=35)
-same_shape = sp.Eq(new(0), 0) & sp.Eq(new(t1) - new(t2), old(t1) - old(t2))
-shift = remark48.part(
-    "1", [ForAll(t, sp.Eq(new(t), old(t) - old(0))), sp.Eq(new_y, y - old(0))], same_shape & same_loss(new_y)
-)
-so = proof_of(shift)
-shape = so(same_shape, r"$\sigma(0)$ cancels in each difference.", ...)
-residual = so.lift(
-    sp.Eq(error(new, new_y), error(old, y)), "It cancels in the residual too. Take expectations.", ...
-)
-display(shape, residual, so.conclude("The loss is half of that expectation.", shape, residual, ...))
+shift = remark48.part("1", shifted, same_shape & same_loss)
+so = proof_of(shift, ...)
+shape = so(same_shape, r"$\sigma(0)$ cancels in each difference.")
+residual = so.lift(sp.Eq(new_error, old_error), "It cancels in the residual too. Take expectations.")
+so.conclude("The loss is half of that expectation.", shape, residual)
 
 # %% [markdown]
 # We test it on softplus, with Gaussian examples and the labels $y = |x_1|$. The control shifts the activation and forgets the
@@ -439,7 +371,7 @@ model = {old: sp.Lambda(t, softplus(t)), new: sp.Lambda(t, softplus(t) - softplu
 model |= {y: abs(x1), new_y: abs(x1) - softplus(0)}
 shift.instance("softplus on the line", model | {x: Gaussian(x1), w: [2], t1: 1, t2: -1})
 shift.instance("softplus in the plane", model | {x: Gaussian(x1, x2), w: [0, -1], t1: 0, t2: 3})
-display(shift.control("The labels have to move too.", same_loss(y)))
+display(shift.control("The labels have to move too.", same_loss.subs(new_y, y)))
 card(remark48)
 
 # %% [markdown]
@@ -451,12 +383,11 @@ card(remark48)
 my_activation = sp.tanh(t / 2)  # try sp.atan(t), whose slope decays too slowly
 my_tau, my_mu, my_xi = 0.39, 1, 2
 
-so = proof_of(sp.tanh(z))
 with exploring():
     require(getattr(my_activation, "free_symbols", None) == {t}, "the activation must be a formula in t.")
     require(min(my_tau, my_mu, my_xi) > 0, "the three constants must be positive.")
     floor, rate, ceiling = (sp.Rational(str(value)) for value in (my_tau, my_mu, my_xi))
-    slope = sp.diff(my_activation, t).replace(sp.tanh, lambda z: so.rewrite(sp.exp, "", *EVERY))
+    slope = sp.diff(my_activation, t).replace(sp.tanh, lambda z: sp.tanh(z).rewrite(sp.exp))
     conditions = {
         "Non-decreasing": sp.Ge(slope, 0, evaluate=False),
         "Floor": sp.Implies(abs(t) <= 1, slope >= floor),
