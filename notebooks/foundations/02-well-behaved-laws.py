@@ -72,11 +72,9 @@ old, new = sp.Lambda(r, envelope), sp.Lambda(r, envelope.subs(L, L_new))
 so = proof_of(laws)
 higher = so(ForAll(t, sp.Implies(t >= 0, old(t) <= new(t))), "The envelope rises.", L_new <= L)
 change = {"a": L, "p": R, "f": old, "b": L_new, "q": R_new, "g": new}
-steps = [
-    so.apply("marginal-bounds", "On a line, keep the same density.", higher, ..., at=change),
-    so.apply("marginal-bounds-plane", "Likewise on a plane.", higher, ..., at=change),
-]
-so.conclude("With isotropy, this is Definition 2.", *steps, ...)
+lines = so.apply("marginal-bounds", "On a line, keep the same density.", higher, ..., at=change)
+planes = so.apply("marginal-bounds-plane", "Likewise on a plane.", higher, ..., at=change)
+so.conclude("With isotropy, this is Definition 2.", lines, planes, ...)
 
 # %% [markdown]
 # For the activations we take the normalised constants themselves.
@@ -85,20 +83,14 @@ so.conclude("With isotropy, this is Definition 2.", *steps, ...)
 tau, mu, xi, alpha, lam = sp.symbols("tau mu xi alpha lambda", positive=True)
 sigma = WithSlope("sigma")
 
-sigmoids = remark.part(
-    "sigmoidal",
-    [Sigmoidal(sigma, tau, mu, xi)],
-    Sigmoidal(sigma, sp.Min(tau, 1), sp.Min(mu, 1), sp.Max(xi, 1)),
-)
-rectifiers = remark.part(
-    "unbounded", [Unbounded(sigma, alpha, lam)], Unbounded(sigma, sp.Min(alpha, 1), sp.Max(lam, 1))
-)
-display(
-    sigmoids.conclude(
-        r"The floor falls, and the ceiling $\xi e^{-\mu|t|}$ rises as $\xi$ grows or $\mu$ falls."
-    ),
-    rectifiers.conclude(r"The floor $\alpha$ falls, and the ceiling $\lambda$ rises."),
-)
+normalised = Sigmoidal(sigma, sp.Min(tau, 1), sp.Min(mu, 1), sp.Max(xi, 1))
+sigmoids = remark.part("sigmoidal", [Sigmoidal(sigma, tau, mu, xi)], normalised)
+why = r"The floor falls, and the ceiling $\xi e^{-\mu|t|}$ rises as $\xi$ grows or $\mu$ falls."
+proof_of(sigmoids).conclude(why, ...)
+
+normalised = Unbounded(sigma, sp.Min(alpha, 1), sp.Max(lam, 1))
+rectifiers = remark.part("unbounded", [Unbounded(sigma, alpha, lam)], normalised)
+proof_of(rectifiers).conclude(r"The floor $\alpha$ falls, and the ceiling $\lambda$ rises.", ...)
 
 # %% [markdown]
 # From here on the paper assumes this normalisation without repeating it, and some lemmas are false without it. We write it
@@ -120,17 +112,15 @@ equation(L, gaussian_floor)
 # %%
 z = RandomVector("x", law="gaussian")
 normal = remark.supplement("gaussian", [L <= gaussian_floor], WellBehaved(z, L, R))
-bell = (gaussian.density, Gaussian(t).density)
+points, bell = ([x1, x2], [t]), (gaussian.density, Gaussian(t).density)
 
 so = proof_of(normal)
 small = so(L <= sp.Rational(1, 6), r"$2\pi > 6$.", ...)
-points, roofs = ([x1, x2], [t]), []
+roofs = []
 for point, density in zip(points, bell, strict=True):
     length = sp.sqrt(sum(each**2 for each in point))
-    exponent = ForAll(point, L * length - length**2 / 2 <= L**2 / 2)
-    square = so(exponent, "The difference is $(r - L)^2/2$.")
-    below = ForAll(point, density <= envelope.subs(r, length))
-    roofs.append(so(below, r"$e^{L^2/2} \le 1/L$.", small, square))
+    square = so(ForAll(point, L * length - length**2 / 2 <= L**2 / 2), "The difference is $(r - L)^2/2$.")
+    roofs.append(so(ForAll(point, density <= old(length)), r"$e^{L^2/2} \le 1/L$.", small, square))
 
 # %% [markdown]
 # For the floor, each density falls with $r$, and the square lies within $r^2 \le 2R^2$.
@@ -153,24 +143,20 @@ def marginal(directions, point, law=z):
 
 unit, take = sp.Eq(norm(u), 1), r"Take that density for $\gamma$."
 with so.suppose(unit):
-    standard = so.apply("gaussian-line", "The law is the same in every direction.", ..., at={"z": z, u: u})
-    density = so.apply("gaussian", "So its density is the bell curve.", standard, ..., at={"X": dot(u, z)})
-    found = so.exhibit(marginal([u], [t]), sp.Lambda(t, bell[1]), take, roofs[1], bases[1], density, ...)
-lines = so(sp.Implies(unit, marginal([u], [t])), "This holds for every $u$.", found, ...)
+    standard = so.apply("gaussian-line", "The law is the same in every direction.", at={"z": z, u: u})
+    density = so.apply("gaussian", "So its density is the bell curve.", standard, at={"X": dot(u, z)})
+    lines = so.exhibit(marginal([u], [t]), sp.Lambda(t, bell[1]), take, roofs[1], bases[1], density)
 
 # %% [markdown]
 # Then take the plane of any two orthonormal vectors. Isotropy completes the definition.
 
 # %%
-frame = unit & sp.Eq(norm(v), 1) & sp.Eq(dot(u, v), 0)
+frame, bell_surface = unit & sp.Eq(norm(v), 1) & sp.Eq(dot(u, v), 0), sp.Lambda((x1, x2), bell[0])
 with so.suppose(frame):
-    density = so.apply("gaussian-plane", "The two coordinates are independent.", ..., at={"z": z, u: v, v: u})
-    found = so.exhibit(
-        marginal([v, u], [x1, x2]), sp.Lambda((x1, x2), bell[0]), take, roofs[0], bases[0], density, ...
-    )
-planes = so(sp.Implies(frame, marginal([v, u], [x1, x2])), "This holds for every $u$ and $v$.", found, ...)
-isotropic = so(Isotropic(z), r"$u\cdot x$ is $\|u\|_2$ times a standard normal variable.", ...)
-so.conclude("This is Definition 2.", lines, planes, isotropic, ...)
+    density = so.apply("gaussian-plane", "The two coordinates are independent.", at={"z": z, u: v, v: u})
+    planes = so.exhibit(marginal([v, u], [x1, x2]), bell_surface, take, roofs[0], bases[0], density)
+isotropic = so(Isotropic(z), r"$u\cdot x$ is $\|u\|_2$ times a standard normal variable.")
+so.conclude("This is Definition 2.", lines, planes, isotropic)
 
 # %% [markdown]
 # ## The disc
@@ -195,46 +181,35 @@ on_plane, on_line = sp.Lambda((x1, x2), flat[0]), sp.Lambda(t, flat[1])
 planar, law = sp.Eq(dimension, 2), HasDensity(X, Y, on_plane)
 low, short = L <= 1 / (4 * sp.pi), R <= sp.sqrt(2)
 uniform = remark.supplement("disc", [planar, law, low, short], WellBehaved(x, L, R))
-reasons = ("The square lies in the disc.", r"For $|t| \le \sqrt2$ the chord is longer than 1.")
 so = proof_of(uniform)
-bounds = [
-    so(ForAll(point, floor_and_envelope(density, point)), why, low, short)
-    for point, density, why in zip(points, flat, reasons, strict=True)
-]
+why = "The square lies in the disc."
+plane_fits = so(ForAll([x1, x2], floor_and_envelope(flat[0], [x1, x2])), why, low, short)
+why = r"For $|t| \le \sqrt2$ the chord is longer than 1."
+line_fits = so(ForAll(t, floor_and_envelope(flat[1], [t])), why, low, short)
 
 # %% [markdown]
 # It remains to see that they are the densities in *every* basis. In coordinates, a change of orthonormal basis is an orthogonal
 # matrix with rows $(a, b)$ and $(c, h)$. It keeps the distance from the origin, which is all that the density sees.
 
 # %% tags=["hide-input"]
-a, b, c, h = sp.symbols("a b c h", real=True)
-i = sp.Symbol("i", integer=True)
-
-
-def coordinates(vector):
-    return dot(vector, axis(1)), dot(vector, axis(2))
-
-
-def in_coordinates(first, second):
-    products = dot(first, axis(i)) * dot(second, axis(i))
-    return sp.Sum(products, (i, 1, dimension)), products.subs(i, 1) + products.subs(i, 2)
-
-
 def spelled(first, second):
-    total, both = in_coordinates(first, second)
+    i = sp.Symbol("i", integer=True)
+    product = dot(first, axis(i)) * dot(second, axis(i))
+    both = product.subs(i, 1) + product.subs(i, 2)
     basis = so.apply("coordinates", "In the standard basis.", at={u: first, v: second})
-    two = so.rewrite(sp.Eq(total, both), [planar], "There are two axes.")
+    two = so.rewrite(sp.Eq(sp.Sum(product, (i, 1, dimension)), both), [planar], "There are two axes.")
     return so(sp.Eq(dot(first, second), both), "In coordinates.", basis, two)
 
 
 with so.at_an_outcome():
-    along = {each: spelled(each, x) for each in (u, v)}
-lengths, angle = {each: spelled(each, each) for each in (u, v)}, spelled(u, v)
+    u_x, v_x = spelled(u, x), spelled(v, x)
+u_u, v_v, u_v = spelled(u, u), spelled(v, v), spelled(u, v)
 
+a, b, c, h = sp.symbols("a b c h", real=True)
 orthogonal = sp.Eq(a**2 + b**2, 1) & sp.Eq(c**2 + h**2, 1) & sp.Eq(a * c + b * h, 0)
 image = (a * s + c * t, b * s + h * t)
 with so.suppose(orthogonal):
-    distance = so(sp.Eq(image[0] ** 2 + image[1] ** 2, s**2 + t**2), "Expand.", ...)
+    distance = so(sp.Eq(image[0] ** 2 + image[1] ** 2, s**2 + t**2), "Expand.")
     same = so.rewrite(sp.Eq(on_plane(s, t), on_plane(*image)), [distance], "So the density is kept.")
 invariant = so.generalise([a, b, c, h, s, t], same, "For every such matrix, and at every point.")
 
@@ -247,61 +222,50 @@ chords = so.generalise(s, chord, "For every chord.")
 # first of such a pair, with $(-b, a)$.
 
 # %% tags=["hide-input"]
-def rotated(first, row, second, facts):
-    """The densities of first·x and of its pair with `second`, which has the coefficients `row`."""
-    matrix = dict(zip((a, b, c, h), (*coordinates(first), *row), strict=True))
-    rows = so(orthogonal.subs(matrix), "The matrix is orthogonal.", *facts, ...)
-    kept = so.specialise(invariant, [*matrix.values(), s, t], "It keeps the density.", rows)
+def rotated(first, second, entries, *facts):
+    """The densities of first·x and of its pair with `second`, by the matrix with these entries."""
+    matrix = dict(zip((a, b, c, h), entries, strict=True))
+    rows = so(orthogonal.subs(matrix), "The matrix is orthogonal.", facts)
+    kept = so.specialise(invariant, [*entries, s, t], "It keeps the density.", rows)
     kept = so.generalise([s, t], kept, "At every point.")
     values = {"X": X, "Y": Y, "U": dot(first, x), "V": second, "p": on_plane, "q": on_plane, "g": on_line}
-    return so.apply("rotation", "Change the basis.", law, rows, kept, *along.values(), at=matrix | values)
+    return so.apply("rotation", "Change the basis.", law, rows, kept, u_x, v_x, at=matrix | values)
 
 
-u1, u2 = coordinates(u)
+u1, u2, v1, v2 = (dot(vector, axis(index)) for vector in (u, v) for index in (1, 2))
 with so.suppose(unit):
-    turned = rotated(u, (-u2, u1), u1 * Y - u2 * X, [lengths[u]])
+    turned = rotated(u, u1 * Y - u2 * X, [u1, u2, -u2, u1], u_u)
     density = so(HasDensity(dot(u, x), on_line), "Take the marginal.", turned, chords)
-    found = so.exhibit(marginal([u], [t], x), on_line, take, bounds[1], density)
-lines = so(sp.Implies(unit, marginal([u], [t], x)), "This holds for every $u$.", found)
+    lines = so.exhibit(marginal([u], [t], x), on_line, take, line_fits, density)
 with so.suppose(frame):
-    turned = rotated(v, (u1, u2), dot(u, x), [angle, *lengths.values()])
-    pair = so(HasDensity(dot(v, x), dot(u, x), on_plane), "The pair's density.", turned)
-    found = so.exhibit(marginal([v, u], [x1, x2], x), on_plane, take, bounds[0], pair)
-planes = so(sp.Implies(frame, marginal([v, u], [x1, x2], x)), "This holds for every $u$ and $v$.", found)
+    turned = rotated(v, dot(u, x), [v1, v2, u1, u2], u_u, v_v, u_v)
+    planes = so.exhibit(marginal([v, u], [x1, x2], x), on_plane, take, plane_fits, turned)
 
 # %% [markdown]
 # Isotropy takes two integrals over the disc, where $x_1$, $x_2$ and $x_1x_2$ have mean 0, and $x_1^2$ and $x_2^2$ have mean 1.
 
 # %% tags=["hide-input"]
-form, moments = u1 * X + u2 * Y, []
+moments = []
 for power, value in ((1, 0), (2, u1**2 + u2**2)):
-    own, spelt = dot(u, x) ** power, form**power
+    own, spelt = dot(u, x) ** power, (u1 * X + u2 * Y) ** power
     mean = so(Integrable(spelt) & sp.Eq(E(spelt), value), "Against the density.", law)
-    exists = so.apply("domination", "The two are equal.", mean, along[u], at={"X": own, "Y": spelt})
-    equal = so.lift(sp.Eq(own, spelt), "In coordinates.", mean, exists, along[u])
-    moments += [mean, exists, equal]
-isotropic = so(Isotropic(x), "These are the two moments.", *moments, lengths[u])
+    exists = so.apply("domination", "The two are equal.", mean, u_x, at={"X": own, "Y": spelt})
+    moments += [mean, exists, so.lift(sp.Eq(own, spelt), "In coordinates.", mean, exists, u_x)]
+isotropic = so(Isotropic(x), "These are the two moments.", moments, u_u)
 so.conclude("This is Definition 2.", lines, planes, isotropic)
 
 # %% tags=["hide-input"]
 floors = {"Gaussian": gaussian_floor.subs(R, 1), "disc": 1 / (4 * sp.pi)}
 fig, axes = figure(columns=2, sharey=True)
-distances = np.linspace(0, 6, 601)
-for ax, (name, floor), (plane, line) in zip(axes, floors.items(), (bell, flat), strict=True):
-    floor = float(floor)
-    on_diagonal = sp.lambdify((x1, x2), plane)(distances / np.sqrt(2), distances / np.sqrt(2))
-    ax.semilogy(distances, np.exp(-floor * distances) / floor, "--", color=COLORS[1], label="envelope")
-    ax.semilogy(
-        distances,
-        np.vectorize(sp.lambdify(t, line, "math"))(distances) + 1e-12,
-        "-.",
-        color=COLORS[3],
-        label="density on a line",
-    )
-    ax.semilogy(distances, on_diagonal + 1e-12, color=COLORS[0], label="density in the plane")
-    ax.fill_between(
-        [0, np.sqrt(2)], 1e-4, floor, color=COLORS[2], alpha=0.3, lw=0, label="floor, out to the corner"
-    )
+radii, corner = np.linspace(0, 6, 601), np.sqrt(2)
+for ax, name, (plane, line) in zip(axes, floors, (bell, flat), strict=True):
+    floor, on_diagonal = float(floors[name]), sp.lambdify((x1, x2), plane)(radii / corner, radii / corner)
+    on_axis = np.vectorize(sp.lambdify(t, line, "math"))(radii)
+    ax.semilogy(radii, np.exp(-floor * radii) / floor, "--", color=COLORS[1], label="envelope")
+    ax.semilogy(radii, on_axis + 1e-12, "-.", color=COLORS[3], label="density on a line")
+    ax.semilogy(radii, on_diagonal + 1e-12, color=COLORS[0], label="density in the plane")
+    label = "floor, out to the corner"
+    ax.fill_between([0, corner], 1e-4, floor, color=COLORS[2], alpha=0.3, lw=0, label=label)
     ax.set(title=f"{name}, $R = 1$", xlabel="distance from the origin", ylim=(1e-4, 50))
 axes[1].legend(loc="center right", fontsize=8.5)
 show(
@@ -319,11 +283,8 @@ show(
 # Isotropy is a statement about five integrals, and they can be done exactly.
 
 # %%
-terms = (x1, x2, x1 * x2, x1**2, x2**2)
-rows = [
-    [name, *(closed_form(term, law) for term in terms)]
-    for name, law in (("Gaussian", gaussian), ("disc", disc))
-]
+terms, examples = (x1, x2, x1 * x2, x1**2, x2**2), {"Gaussian": gaussian, "disc": disc}
+rows = [[name, *(closed_form(term, law) for term in terms)] for name, law in examples.items()]
 assert all(row[1:] == [0, 0, 0, 1, 1] for row in rows)
 table(["Law", *(rf"$\mathbb E[{sp.latex(term)}]$" for term in terms)], rows)
 
@@ -332,15 +293,11 @@ table(["Law", *(rf"$\mathbb E[{sp.latex(term)}]$" for term in terms)], rows)
 # integral over the plane. They must round to the same 50 digits. The last column is the probability of the strip $|x_1| \le 1$.
 
 # %%
-moments = (sp.S.One, t**2, sp.Piecewise((1, sp.Abs(t) <= 1), (0, True)))
 rows = []
-for name, law, line, panels in (
-    ("Gaussian", gaussian, bell[1], [0, 1, 4, mp.inf]),
-    ("disc", disc, flat[1], [0, 1, 2]),
-):
+for name, line, panels in (("Gaussian", bell[1], [0, 1, 4, mp.inf]), ("disc", flat[1], [0, 1, 2])):
     row = [name]
-    for moment in moments:
-        enclosure = expect(moment.subs(t, x1), law, digits=55)
+    for moment in (sp.S.One, t**2, on(abs(t) <= 1)):
+        enclosure = expect(moment.subs(t, x1), examples[name], digits=55)
         with mp.workdps(60):
             quadrature = 2 * mp.quad(sp.lambdify(t, moment * line, "mpmath"), panels)
             assert mp.nstr(quadrature, 50) == mp.nstr(mp.mpf(enclosure.decimal(50)), 50)
@@ -353,8 +310,7 @@ table(["Law", "Mass", "Variance", r"$\Pr[|x_1| \le 1]$"], rows)
 # turn each normalisation the wrong way.
 
 # %%
-nudge = 1 + sp.Rational(1, 10**6)
-half = sp.Rational(1, 2)
+nudge, half = 1 + sp.Rational(1, 10**6), sp.S.Half
 normal.instance("$R = 1$", {L: floors["Gaussian"], R: 1})
 normal.instance("$R = 1/2$, in three dimensions", {L: gaussian_floor.subs(R, half), R: half, u: [1, 0, 0]})
 normal.control("No larger $L$ will do.", drop=normal.hypotheses[0], at={L: nudge * floors["Gaussian"], R: 1})
@@ -377,10 +333,8 @@ def times(factor, name):
 
 sigmoids.instance("three times the ramp", {sigma: times(3, "ramp"), tau: 3, mu: 2, xi: 3 * sp.exp(2)})
 sigmoids.instance("a quarter of the ramp", {sigma: times(half**2, "ramp"), tau: half**2, mu: half, xi: half})
-sigmoids.control(
-    r"$\xi$ may not be lowered to 1.",
-    Sigmoidal(sigma, sp.Min(tau, 1), sp.Min(mu, 1), sp.Min(xi, 1)),
-)
+lowered = Sigmoidal(sigma, sp.Min(tau, 1), sp.Min(mu, 1), sp.Min(xi, 1))
+sigmoids.control(r"$\xi$ may not be lowered to 1.", lowered)
 rectifiers.instance("three times ReLU", {sigma: times(3, "relu"), alpha: 3, lam: 3})
 rectifiers.instance("half of softplus", {sigma: times(half, "softplus"), alpha: half**2, lam: half})
 rectifiers.control(r"$\lambda$ may not be lowered to 1.", Unbounded(sigma, sp.Min(alpha, 1), sp.Min(lam, 1)))
