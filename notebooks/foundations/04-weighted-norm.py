@@ -28,7 +28,7 @@ u_w, v_w, v_dual = WeightedNorm(u, w), WeightedNorm(v, w), DualNorm(v, w)
 
 definition = Claim("dktz22/def-10", "The weighted norm and its dual", source="pdf", page=7)
 bound = definition.part("dual", [nonzero], dot(u, v) <= u_w * v_dual)
-so = proof_of(bound)
+so = proof_of(bound, nonzero)
 meanings = [so.unfold(u_w, "The weighted norm."), so.unfold(v_dual, "Its dual.")]
 
 # %% [markdown]
@@ -42,18 +42,12 @@ meanings = [so.unfold(u_w, "The weighted norm."), so.unfold(v_dual, "Its dual.")
 
 # %% tags=["hide-input"]
 sides = {"along": along, "across": across}
-split = so(
-    sp.Eq(dot(u, v), sum(dot(side(u, w), side(v, w)) for side in sides.values())),
-    "A part along $w$ is orthogonal to a part across it.",
-    ...,
-)
-schwarz = [
-    so.apply("vector-cauchy-schwarz", f"The parts {name} $w$.", ..., at={u: side(u, w), v: side(v, w)})
-    for name, side in sides.items()
-]
+parts = {name: {u: side(u, w), v: side(v, w)} for name, side in sides.items()}
+products = dot(along(u, w), along(v, w)) + dot(across(u, w), across(v, w))
+split = so(sp.Eq(dot(u, v), products), "A part along $w$ is orthogonal to a part across it.")
+schwarz = [so.apply("vector-cauchy-schwarz", f"The parts {name} $w$.", at=parts[name]) for name in sides]
 why = "In each product the two weights cancel, and each entry of the maximum is at most the maximum."
-so.conclude(why, *meanings, split, *schwarz, ...)
-
+so.conclude(why, meanings, split, schwarz)
 
 # %% [markdown]
 # ### The bound is attained
@@ -70,20 +64,15 @@ attained = definition.part("attained", [nonzero], reaches(v_dual))
 v_along, v_across = norm(along(v, w)), norm(across(v, w))
 mostly_along = W * v_along >= v_across
 
-cases = []
-so = proof_of(attained)
-for case, corner, why in (
-    (mostly_along & (dot(v, w) >= 0), w, r"Take $u = \|w\|_2^{1/2}\,w$."),
-    (mostly_along & (dot(v, w) < 0), -w, r"Take $u = -\|w\|_2^{1/2}\,w$."),
-    (
-        ~mostly_along,
-        across(v, w) / v_across,
-        r"Take the part of $v$ across $w$, scaled to length $\|w\|_2^{1/2}$.",
-    ),
-):
-    with so.suppose(case):
-        cases.append(so.exhibit(reaches(v_dual), sp.sqrt(W) * corner, why, ...))
-so.conclude("One of the three cases holds.", *cases, ...)
+so = proof_of(attained, nonzero)
+with so.suppose(mostly_along & (dot(v, w) >= 0)):
+    forward = so.exhibit(reaches(v_dual), sp.sqrt(W) * w, r"Take $u = \|w\|_2^{1/2}\,w$.")
+with so.suppose(mostly_along & (dot(v, w) < 0)):
+    backward = so.exhibit(reaches(v_dual), -sp.sqrt(W) * w, r"Take $u = -\|w\|_2^{1/2}\,w$.")
+with so.suppose(~mostly_along):
+    why = r"Take the part of $v$ across $w$, scaled to length $\|w\|_2^{1/2}$."
+    sideways = so.exhibit(reaches(v_dual), sp.sqrt(W) * across(v, w) / v_across, why)
+so.conclude("One of the three cases holds.", forward, backward, sideways)
 
 # %% [markdown]
 # ### It is a norm
@@ -98,29 +87,22 @@ homogeneous = sp.Eq(WeightedNorm(k * u, w), abs(k) * u_w)
 definite = sp.Implies(sp.Eq(u_w, 0), sp.Eq(u, 0))
 is_norm = definition.part("norm", [nonzero], subadditive & homogeneous & definite)
 
-so = proof_of(is_norm)
-triangles = [
-    so.apply("triangle", f"The parts {name} $w$.", ..., at={u: side(u, w), v: side(v, w)})
-    for name, side in sides.items()
-]
-added = so(subadditive, "Add them, with their weights.", *triangles, ...)
+so = proof_of(is_norm, nonzero)
+triangles = [so.apply("triangle", f"The parts {name} $w$.", at=parts[name]) for name in sides]
+added = so(subadditive, "Add them, with their weights.", triangles)
 
 # %% tags=["hide-input"]
-scalings = [
-    so(sp.Eq(norm(side(k * u, w)), abs(k) * norm(side(u, w))), f"The part {name} $w$ is linear in $u$.", ...)
-    for name, side in sides.items()
-]
-scaled = so(homogeneous, "Add them, with their weights.", *scalings, ...)
-vanishes = so(definite, "Both parts vanish, and $u$ is their sum.", ...)
-why = "These are the three properties of a norm."
-so.conclude(why, added, scaled, vanishes, ...)
+linear = {name: sp.Eq(norm(side(k * u, w)), abs(k) * norm(side(u, w))) for name, side in sides.items()}
+scalings = [so(linear[name], f"The part {name} $w$ is linear in $u$.") for name in sides]
+scaled = so(homogeneous, "Add them, with their weights.", scalings)
+vanishes = so(definite, "Both parts vanish, and $u$ is their sum.")
+so.conclude("These are the three properties of a norm.", added, scaled, vanishes)
 
 # %% tags=["hide-input"]
 fig, axes = figure(columns=2, height=3.9)
 directions = np.stack([np.cos(angles := np.linspace(0, 2 * np.pi, 1441)), np.sin(angles)], axis=-1)
-for ax, measure, title in zip(
-    axes, (weighted_norm, dual_norm), (r"$\|u\|_w \leq 1$", r"$\|v\|_{*,w} \leq 1$"), strict=True
-):
+titles = (r"$\|u\|_w \leq 1$", r"$\|v\|_{*,w} \leq 1$")
+for ax, measure, title in zip(axes, (weighted_norm, dual_norm), titles, strict=True):
     for length, colour, style in zip((1, 2, 3), COLORS, ("-", "--", "-."), strict=False):
         ball = directions / measure(directions, [0, length])[:, None]
         ax.plot(*ball.T, style, color=colour, label=f"$W = {length}$")
@@ -158,15 +140,11 @@ below, above = sp.Min(*weights) * norm(x) <= x_w, x_w <= sp.sqrt(2) * sp.Max(*we
 claim58 = Claim("dktz22/claim-58", "The weighted norm against the Euclidean norm", source="pdf", page=41)
 sandwich = claim58.part("1", [nonzero], below & above)
 a, b = norm(along(x, w)), norm(across(x, w))
-so = proof_of(sandwich)
-pythagoras = so(sp.Eq(norm(x) ** 2, a**2 + b**2), "The two parts are orthogonal.", ...)
-planar = so(
-    (norm(x) <= a + b) & (a + b <= sp.sqrt(2) * norm(x)),
-    r"For $a, b \ge 0$ we have $a^2 + b^2 \le (a + b)^2 \le 2(a^2 + b^2)$.",
-    pythagoras,
-    ...,
-)
-so.conclude("Replace both weights by the smaller, or by the larger.", planar, ...)
+so = proof_of(sandwich, nonzero)
+pythagoras = so(sp.Eq(norm(x) ** 2, a**2 + b**2), "The two parts are orthogonal.")
+why = r"For $a, b \ge 0$ we have $a^2 + b^2 \le (a + b)^2 \le 2(a^2 + b^2)$."
+planar = so(between(a + b, norm(x), sp.sqrt(2) * norm(x)), why, pythagoras)
+so.conclude("Replace both weights by the smaller, or by the larger.", planar)
 
 # %% [markdown]
 # For $d \ge 2$ neither constant can be improved. The lower bound is an equality for $x$ along a long $w$, and the upper bound for
@@ -207,21 +185,15 @@ claim58.constant("Upper bound", printed=sp.sqrt(2), proved=sp.sqrt(2), sharp=sp.
 Q, U, V = sp.Symbol("Q", positive=True), norm(u), norm(v)
 x_u, x_v = WeightedNorm(x, u), WeightedNorm(x, v)
 turning = angle(u, v) * (V ** (-3 * half) + V**-half)
-stretching = Definition(
-    "stretching",
-    [u, v],
-    abs(V ** (-3 * half) - U ** (-3 * half)) + abs(V**-half - U**-half),
-    r"\Delta\left(#1, #2\right)",
-    "How much the weights of the weighted norm differ at two bases (dktz22, Lemma 59, p. 42).",
-)(u, v)
+differences = abs(V ** (-3 * half) - U ** (-3 * half)) + abs(V**-half - U**-half)
+meaning = "How much the weights of the weighted norm differ at two bases (dktz22, Lemma 59, p. 42)."
+stretching = Definition("stretching", [u, v], differences, r"\Delta\left(#1, #2\right)", meaning)(u, v)
 given = [sp.Ne(u, 0), sp.Ne(v, 0), sp.Ne(x, 0), Q >= 1, V <= Q]
+exponent = Q ** (3 * half) * (4 * turning + stretching)
 
-lemma59 = Claim(
-    "dktz22/lemma-59", "Moving the base of the weighted norm", source="pdf", page=42, paper_uses=["claim-58"]
-)
-printed59 = lemma59.part(
-    "1", [*given, U <= Q], x_u / x_v <= sp.exp(Q ** (3 * half) * (4 * turning + stretching))
-)
+title = "Moving the base of the weighted norm"
+lemma59 = Claim("dktz22/lemma-59", title, source="pdf", page=42, paper_uses=["claim-58"])
+printed59 = lemma59.part("1", [*given, U <= Q], x_u / x_v <= sp.exp(exponent))
 sharp = lemma59.supplement("sharp", given, x_u / x_v <= 1 + Q ** (3 * half) * (turning + stretching))
 sharp
 
@@ -231,16 +203,14 @@ sharp
 # The directions of $u$ and $v$ are two points of the unit sphere, and they are at most $\theta$ apart.
 
 # %% tags=["hide-input"]
-e, f = Vector("e"), Vector("f")
-theta = sp.Symbol("theta", nonnegative=True)
-so = proof_of(sharp)
+e, f, theta = Vector("e"), Vector("f"), sp.Symbol("theta", nonnegative=True)
+so = proof_of(sharp, given)
 named = so.define(theta, angle(u, v), "The angle.")
-so.define(e, u / U, "The direction of $u$.")
-so.define(f, v / V, "The direction of $v$.")
-cosine = so(sp.Eq(sp.cos(theta), dot(e, f)), "The definition of an angle.", ...)
-chord = so(sp.Eq(norm(e - f) ** 2, 2 - 2 * sp.cos(theta)), "Expand the square.", cosine, ...)
+so.let({e: u / U, f: v / V}, "The direction of a base.")
+cosine = so(sp.Eq(sp.cos(theta), dot(e, f)), "The definition of an angle.", named)
+chord = so(sp.Eq(norm(e - f) ** 2, 2 - 2 * sp.cos(theta)), "Expand the square.", cosine)
 arc = so(2 - 2 * sp.cos(theta) <= theta**2, r"Since $|\sin(\theta/2)| \le |\theta/2|$.")
-near = so(norm(e - f) <= theta, "A chord is shorter than its arc.", chord, arc, ...)
+near = so(norm(e - f) <= theta, "A chord is shorter than its arc.", chord, arc)
 
 # %% [markdown]
 # So each of the two parts of $x$ changes its length by at most $\|e - f\|_2\|x\|_2$. The parts along the bases have lengths
@@ -248,50 +218,25 @@ near = so(norm(e - f) <= theta, "A chord is shorter than its arc.", chord, arc, 
 
 # %% tags=["hide-input"]
 shift = norm(e - f) * norm(x)
-product = so.apply("vector-cauchy-schwarz", "Compare the two inner products.", ..., at={u: e - f, v: x})
-moved_along = so(
-    norm(along(x, u)) <= norm(along(x, v)) + shift,
-    r"Since $e\cdot x = f\cdot x + (e - f)\cdot x$.",
-    product,
-    ...,
-)
+product = so.apply("vector-cauchy-schwarz", "Compare the two inner products.", at={u: e - f, v: x})
+why = r"Since $e\cdot x = f\cdot x + (e - f)\cdot x$."
+moved_along = so(norm(along(x, u)) <= norm(along(x, v)) + shift, why, product)
 
 # %% [markdown]
 # The part across $u$ is as long as the distance from $x$ to the line of $u$. Any point of that line bounds the distance, and we take
 # $(f\cdot x)\,e$.
 
 # %% tags=["hide-input"]
-short = [
-    so(
-        (norm(along(x, base)) <= norm(x)) & (norm(across(x, base)) <= norm(x)),
-        "By Pythagoras, neither part is longer than the whole.",
-        ...,
-    )
-    for base in (u, v)
-]
-nearest = so(
-    sp.Eq(norm(x - dot(f, x) * e) ** 2, norm(across(x, u)) ** 2 + dot(e - f, x) ** 2),
-    "Pythagoras again: the projection is the nearest point of the line.",
-    ...,
-)
-detour = so.apply(
-    "triangle",
-    r"Go from $x$ to $(f\cdot x)\,e$ by way of $(f\cdot x)\,f$.",
-    ...,
-    at={u: across(x, v), v: dot(f, x) * (f - e)},
-)
-leg = so(
-    sp.Eq(norm(dot(f, x) * (f - e)), norm(along(x, v)) * norm(e - f)), "The length of the second leg.", ...
-)
-moved_across = so(
-    norm(across(x, u)) <= norm(across(x, v)) + shift,
-    "Put these together.",
-    short[1],
-    nearest,
-    detour,
-    leg,
-    ...,
-)
+why = "By Pythagoras, neither part is longer than the whole."
+short_u = so((norm(along(x, u)) <= norm(x)) & (norm(across(x, u)) <= norm(x)), why)
+short_v = so((norm(along(x, v)) <= norm(x)) & (norm(across(x, v)) <= norm(x)), why)
+why = "Pythagoras again: the projection is the nearest point of the line."
+nearest = so(sp.Eq(norm(x - dot(f, x) * e) ** 2, norm(across(x, u)) ** 2 + dot(e - f, x) ** 2), why)
+legs = {u: across(x, v), v: dot(f, x) * (f - e)}
+detour = so.apply("triangle", r"Go from $x$ to $(f\cdot x)\,e$ by way of $(f\cdot x)\,f$.", at=legs)
+leg = so(sp.Eq(norm(legs[v]), norm(along(x, v)) * norm(e - f)), "The length of the second leg.")
+why = "Put these together."
+moved_across = so(norm(across(x, u)) <= norm(across(x, v)) + shift, why, short_v, nearest, detour, leg)
 
 # %% [markdown]
 # ### Stretching, and the ratio
@@ -299,26 +244,17 @@ moved_across = so(
 # Write $a$ and $b$ for the lengths of the parts of $x$ along and across each base. Here is what we know of them so far.
 
 # %% tags=["hide-input"]
-a_u, b_u, a_v, b_v = sp.symbols("a_u b_u a_v b_v", nonnegative=True)
-for base, lengths in ((u, (a_u, b_u)), (v, (a_v, b_v))):
-    for length, (name, side) in zip(lengths, sides.items(), strict=True):
-        so.define(length, norm(side(x, base)), f"The length of the part {name} ${base}$.")
-
-
 def weigh(a, b, length):
     return a / length ** (3 * half) + b / length**half
 
 
-norms = so(sp.Eq(x_u, weigh(a_u, b_u, U)) & sp.Eq(x_v, weigh(a_v, b_v, V)), "Definition 10.", ...)
-small = so((a_u <= norm(x)) & (b_u <= norm(x)), "Neither part is longer than $x$.", short[0], ...)
-close = so(
-    (a_u <= a_v + theta * norm(x)) & (b_u <= b_v + theta * norm(x)),
-    "Turning changes each length by little.",
-    near,
-    moved_along,
-    moved_across,
-    ...,
-)
+a_u, b_u, a_v, b_v = sp.symbols("a_u b_u a_v b_v", nonnegative=True)
+lengths = so.let({a_u: norm(along(x, u)), a_v: norm(along(x, v))}, "The length of the part along a base.")
+lengths += so.let({b_u: norm(across(x, u)), b_v: norm(across(x, v))}, "The length of the part across it.")
+norms = so(sp.Eq(x_u, weigh(a_u, b_u, U)) & sp.Eq(x_v, weigh(a_v, b_v, V)), "Definition 10.", lengths)
+small = so((a_u <= norm(x)) & (b_u <= norm(x)), "Neither part is longer than $x$.", short_u, lengths)
+within = (a_u <= a_v + theta * norm(x)) & (b_u <= b_v + theta * norm(x))
+close = so(within, "Turning changes each length by little.", near, moved_along, moved_across, lengths)
 
 # %% [markdown]
 # Change the weights first, at the cost $\Delta$, and then the lengths, at the cost $\theta$ times each weight.
@@ -326,49 +262,32 @@ close = so(
 # %% tags=["hide-input"]
 change = so.unfold(stretching, "The change in the two weights.")
 cost = theta * weigh(1, 1, V)
-reweighted = so(
-    weigh(a_u, b_u, U) <= weigh(a_u, b_u, V) + stretching * norm(x),
-    "Change the weights.",
-    *given,
-    small,
-    change,
-)
-gap = so(x_u <= x_v + (cost + stretching) * norm(x), "Change the lengths.", *given, norms, close, reweighted)
+why = "Change the weights."
+reweighted = so(weigh(a_u, b_u, U) <= weigh(a_u, b_u, V) + stretching * norm(x), why, small, change)
+gap = so(x_u <= x_v + (cost + stretching) * norm(x), "Change the lengths.", norms, close, reweighted)
 
 # %% [markdown]
 # Finally divide by $\|x\|_v$. Claim 58 keeps it away from 0, and this is where $Q^{3/2}$ enters.
 
 # %% tags=["hide-input"]
-compared = so.use(sandwich, "Claim 58, at the base $v$.", *given, ..., at={w: v})
-floor = so(
-    norm(x) <= Q ** (3 * half) * x_v,
-    r"Both weights are at least $Q^{-3/2}$, since $\|v\|_2 \le Q$ and $Q \ge 1$.",
-    *given,
-    compared,
-)
-ratio = so(
-    x_u / x_v <= 1 + Q ** (3 * half) * (cost + stretching),
-    r"Divide by $\|x\|_v$.",
-    *given,
-    gap,
-    floor,
-    change,
-)
-so.conclude(r"Write out $\theta$.", *given, ratio, floor, named)
+compared = so.use(sandwich, "Claim 58, at the base $v$.", at={w: v})
+why = r"Both weights are at least $Q^{-3/2}$, since $\|v\|_2 \le Q$ and $Q \ge 1$."
+floor = so(norm(x) <= Q ** (3 * half) * x_v, why, compared)
+why = r"Divide by $\|x\|_v$."
+ratio = so(x_u / x_v <= 1 + Q ** (3 * half) * (cost + stretching), why, gap, floor, change)
+so.conclude(r"Write out $\theta$.", ratio, floor, named)
 
 # %% [markdown]
 # The printed lemma follows.
 
 # %% tags=["hide-input"]
-exponent = printed59.conclusion.rhs.args[0]
-so = proof_of(printed59)
+so = proof_of(printed59, given)
 ours = so.use(sharp, "The bound just proved.")
-sign = so(angle(u, v) >= 0, "An angle is not negative.", ...)
-linear = so(x_u / x_v <= 1 + exponent, r"So $\theta \le 4\theta$.", ours, sign, ...)
-z = sp.Symbol("z", real=True)
-tangent = so.check(1 + z <= sp.exp(z), "The exponential lies above its tangent.")
-raised = so(1 + exponent <= sp.exp(exponent), "At the printed exponent.", *given, tangent)
-so.conclude("Chain the two.", linear, raised, ...)
+sign = so(angle(u, v) >= 0, "An angle is not negative.")
+linear = so(x_u / x_v <= 1 + exponent, r"So $\theta \le 4\theta$.", ours, sign)
+tangent = so(1 + k <= sp.exp(k), "The exponential lies above its tangent.")
+raised = so(1 + exponent <= sp.exp(exponent), "At the printed exponent.", tangent)
+so.conclude("Chain the two.", linear, raised)
 
 # %% [markdown]
 # For $d \ge 2$ the constant 1 is the best possible; this rests on SymPy's limits, and not on the kernel. Take $\|u\|_2 = \|v\|_2 = Q$ and $x$ along $v$. The ratio is then $\cos\theta + Q\sin\theta$, and our
@@ -413,21 +332,15 @@ attained.instance("$v = 0$", {v: [0, 0], w: [3, 4]})
 
 smaller = nudge * dot(u, v) <= u_w * v_dual
 summed = v_along * W ** (3 * half) + v_across * W**half
-display(
-    is_norm.control("The triangle inequality can be strict.", sp.Eq(*subadditive.args)),
-    bound.control("No smaller dual will do: take $u = w$.", smaller, at=space | {u: space[w]}),
-    attained.control("The dual is a maximum, and not a sum.", reaches(summed)),
-)
+display(is_norm.control("The triangle inequality can be strict.", sp.Eq(*subadditive.args)))
+display(bound.control("No smaller dual will do: take $u = w$.", smaller, at=space | {u: space[w]}))
+display(attained.control("The dual is a maximum, and not a sum.", reaches(summed)))
 
 
 # %% [markdown]
 # Lemma 59 is tested in general position, on a line, and near its worst case, which also rejects the constant $1/2$.
 
 # %%
-def evaluated(values, *terms):
-    return [Enclosure.of(evaluate(term, values)) for term in terms]
-
-
 slightly_turned = [sp.Rational(100 * entry, 1000001) for entry in (2000, 999999)]
 rows = []
 for label, values in {
@@ -437,7 +350,7 @@ for label, values in {
 }.items():
     printed59.instance(label, values)
     sharp.instance(label, values)
-    rows.append([label, *evaluated(values, x_u / x_v, sharp.conclusion.rhs, printed59.conclusion.rhs)])
+    rows.append([label, *enclosures(values, x_u / x_v, sharp.conclusion.rhs, printed59.conclusion.rhs)])
 table(["Vectors", r"$\|x\|_u/\|x\|_v$", "Our bound", "Printed bound"], rows, digits=6)
 
 # %% tags=["hide-input"]
@@ -474,5 +387,5 @@ with exploring():
     require(len(old_base) == len(new_base) == len(vector), "the three vectors must have one dimension.")
     require(all(map(any, chosen.values())), "the three vectors must be non-zero.")
     values = {name: [sp.Rational(str(entry)) for entry in row] for name, row in chosen.items()}
-    row = evaluated(values | {Q: sp.Max(1, V)}, x_v, x_u, x_u / x_v, sharp.conclusion.rhs)
+    row = enclosures(values | {Q: sp.Max(1, V)}, x_v, x_u, x_u / x_v, sharp.conclusion.rhs)
     table([r"$\|x\|_v$", r"$\|x\|_u$", "Ratio", "Our bound"], [row], digits=6)
