@@ -64,31 +64,22 @@ display(first, second)
 # %% tags=["hide-input"]
 sharp = noise.supplement("sharp", [*standing, budget], I_1 >= -sp.sqrt(2) * lam * Q * sp.sqrt(eps))
 so = proof_of(sharp)
-capped = so.lift(
-    lever**2 <= lam**2 * dot(w - target, x) ** 2, r"At every point, $0 \le \sigma' \le \lambda$.", ...
-)
-spread = so(E(lever**2) <= lam**2 * Q**2, "A well-behaved law is isotropic.", capped, ...)
+why = r"At every point, $0 \le \sigma' \le \lambda$."
+capped = so.lift(lever**2 <= lam**2 * dot(w - target, x) ** 2, why, ...)
+spread = so(E(lever**2) <= lam**2 * Q**2, "A well-behaved law is isotropic.", capped, standing)
 schwarz = so.apply("cauchy-schwarz", "The residual against the rest.", ..., at={"X": residual, "Y": lever})
-squared = so(
-    I_1**2 <= 2 * eps * lam**2 * Q**2,
-    r"The first factor is $2F(w^*) \le 2\epsilon$.",
-    schwarz,
-    spread,
-    budget,
-)
-so.conclude("Take square roots.", squared)
+why = r"The first factor is $2F(w^*) \le 2\epsilon$."
+so.conclude("Take square roots.", so(I_1**2 <= 2 * eps * lam**2 * Q**2, why, schwarz, spread, budget))
 so = proof_of(first)
-known = so.use(sharp, "The bound just proved.", ...)
-so.conclude(r"$\sqrt2 \le 2$.", known)
+so.conclude(r"$\sqrt2 \le 2$.", so.use(sharp, "The bound just proved."))
 
 # %% [markdown]
 # The constant $\sqrt2$ is attained by a linear activation, with noise proportional to $q\cdot x$. Here is that case, and a ReLU whose labels
 # are moved by $\pm1/10$ in the worst direction.
 
 # %%
-gaussian, disk, relu = Gaussian(x1, x2), Disk(x1, x2), activation("relu")
-floor = 1 / (4 * sp.pi)
-normal, on_disc = {x: gaussian, L: sp.Rational(1, 20), R: 1}, {x: disk, L: floor, R: sp.sqrt(2)}
+disk, floor, relu = Disk(x1, x2), 1 / (4 * sp.pi), activation("relu")
+normal, on_disc = {x: Gaussian(x1, x2), L: sp.Rational(1, 20), R: 1}, {x: disk, L: floor, R: sp.sqrt(2)}
 rectified = {sigma: relu, alpha: 1, lam: 1}
 linear = {sigma: (sp.Lambda(t, 3 * t), sp.Lambda(t, 3)), alpha: 2, lam: 3}
 
@@ -100,7 +91,7 @@ for label, values in {
     values |= {w: [2, 1], target: [0, 1], eps: sp.Rational(1, 200)}
     for part in (sharp, first):
         part.instance(label, values)
-    rows.append([label, *(Enclosure.of(evaluate(side, values)) for side in first.conclusion.args)])
+    rows.append([label, *enclosures(values, *first.conclusion.args)])
 for part in (sharp, first):
     part.control("The constant 1.4 is too small.", I_1 >= -7 * lam * Q * sp.sqrt(eps) / 5)
 table(["case", "$I_1$", "printed bound"], rows, digits=6)
@@ -115,7 +106,7 @@ table(["case", "$I_1$", "printed bound"], rows, digits=6)
 # %%
 q1, q2 = sp.symbols("q_1 q_2", real=True)
 box = (x1 > -1) & (x1 < -half) & (x2 > half) & (x2 < 1)
-on_box = sp.expand(closed_form(sp.Piecewise(((q1 * x1 + q2 * x2) ** 2, box), (0, True)), disk) / floor)
+on_box = sp.expand(closed_form(on(box, (q1 * x1 + q2 * x2) ** 2), disk) / floor)
 equation(r"\int_{\text{square}} (q\cdot x)^2\,dx", on_box)
 equation(r"\text{eigenvalues}", sp.Tuple(*sorted((sp.hessian(on_box, (q1, q2)) / 2).eigenvals())))
 
@@ -125,19 +116,13 @@ equation(r"\text{eigenvalues}", sp.Tuple(*sorted((sp.hessian(on_box, (q1, q2)) /
 # %% tags=["hide-input"]
 left, up = -dot(axis(1), x), dot(axis(2), x)
 blue = (left > R / 2) & (left < R) & (up > R / 2) & (up < R)
-second.fault(
-    "constant",
-    "Pythagoras applied to an inner product, which drops a cross term",
-    "The printed square earns $1/192$; a half-disc earns more than the printed $7/64$, so the claim stands.",
-)
-second.faulty_step(
-    E(sp.Piecewise(((here - there) ** 2, blue), (0, True))) >= 7 * L * R**4 * Q**2 / 64,
-    r"The cross term of $(q\cdot x)^2$ is dropped. The mean over the square of Figure 4 is too small "
-    "for the uniform disc, $w = (0, 2)$ and $w^* = (-1, 1)$.",
-    34,
-    given=[WellBehaved(x, L, R), acute],
-    at={x: disk, L: floor, R: 1, w: [0, 2], target: [-1, 1]},
-)
+why = "The printed square earns $1/192$; a half-disc earns more than the printed $7/64$, so the claim stands."
+second.fault("constant", "Pythagoras applied to an inner product, which drops a cross term", why)
+claimed = E(on(blue, (here - there) ** 2)) >= 7 * L * R**4 * Q**2 / 64
+astride = {x: disk, L: floor, R: 1, w: [0, 2], target: [-1, 1]}
+why = r"The cross term of $(q\cdot x)^2$ is dropped. The mean over the square of Figure 4 is too small "
+why += "for the uniform disc, $w = (0, 2)$ and $w^* = (-1, 1)$."
+second.faulty_step(claimed, why, 34, given=[WellBehaved(x, L, R), acute], at=astride)
 
 # %% [markdown]
 # ## The repair: compare with the ReLU
@@ -149,44 +134,29 @@ rise = sigma(a) - sigma(b)
 rises = sp.Implies(b <= a, (rise >= alpha * (sp.Max(a, 0) - sp.Max(b, 0))) & (rise <= lam * (a - b)))
 increments = signal.supplement("increments", [unbounded], ForAll([a, b], rises))
 
-
-def compare(slower, faster, low, why):
-    at = {WithSlope("F"): slower, WithSlope("G"): faster, a: low, b: a}
-    return so.apply("increments", why, ..., at=at, when=low <= a)
-
-
-so = proof_of(increments)
-steps = [
-    compare(
-        (lambda t: alpha * relu.symbolic(t), lambda t: alpha * relu.symbolic_slope(t)),
-        sigma,
-        b,
-        "From below.",
-    ),
-    compare(sigma, (lambda t: lam * t, lambda t: lam), b, "From above."),
-]
-both = so(rises, "The two together.", *steps)
-so.conclude("For all $a$ and $b$.", so.generalise([a, b], both, "They were arbitrary."), ...)
+slower = (lambda t: alpha * relu.symbolic(t), lambda t: alpha * relu.symbolic_slope(t))
+faster = (lambda t: lam * t, lambda t: lam)
+F, G = WithSlope("F"), WithSlope("G")
+so = proof_of(increments, unbounded)
+why = r"From below: $\sigma'$ is at least $\alpha$ times the ReLU's slope."
+below = so.apply("increments", why, at={F: slower, G: sigma, a: b, b: a}, when=b <= a)
+why = r"From above: $\sigma' \le \lambda$."
+above = so.apply("increments", why, at={F: sigma, G: faster, a: b, b: a}, when=b <= a)
+so.conclude("For all $a$ and $b$.", so(rises, "The two together.", below, above))
 
 # %% [markdown]
 # So the integrand of $I_2$, with $a = w\cdot x$ and $b = w^*\cdot x$, is never negative, and where $a \ge 0$ it is at least $\alpha^2$ times the ReLU's.
 # We note the Lipschitz bound too, for later chapters.
 
 # %% tags=["hide-input"]
-bounds = [
-    pull(a, b) >= 0,
-    sp.Implies(a >= 0, pull(a, b) >= alpha**2 * (a - sp.Max(b, 0)) * (a - b)),
-    rise**2 <= lam**2 * (a - b) ** 2,
-]
+like_relu = sp.Implies(a >= 0, pull(a, b) >= alpha**2 * (a - sp.Max(b, 0)) * (a - b))
+bounds = [pull(a, b) >= 0, like_relu, rise**2 <= lam**2 * (a - b) ** 2]
 pointwise = signal.supplement("pointwise", [unbounded], ForAll([a, b], sp.And(*bounds)))
 so = proof_of(pointwise)
-known = so.use(increments, "The increments.", ...)
-slope = so((sigma.slope(a) >= 0) & sp.Implies(a >= 0, sigma.slope(a) >= alpha), "Definition 6.", ...)
-why = r"Take the cases $b \le a$ and $a \le b$."
-steps = [so(bound, why, known, slope) for bound in bounds]
-together = so(sp.And(*bounds), "The three together.", *steps)
-every = so.generalise([a, b], together, "They were arbitrary.")
-so.conclude("For all $a$ and $b$.", every)
+known = so.use(increments, "The increments.")
+slope = so((sigma.slope(a) >= 0) & sp.Implies(a >= 0, sigma.slope(a) >= alpha), "Definition 6.", unbounded)
+steps = [so(bound, r"Take the cases $b \le a$ and $a \le b$.", known, slope) for bound in bounds]
+so.conclude("The three together, for all $a$ and $b$.", steps)
 
 # %% [markdown]
 # ## Coordinates
@@ -199,10 +169,10 @@ has_direction = Exists(e, sp.Eq(norm(e), 1) & sp.Eq(v, norm(v) * e))
 direction = signal.supplement("direction", conclusion=has_direction)
 so = proof_of(direction)
 with so.suppose(sp.Ne(v, 0)):
-    scaled = so.exhibit(has_direction, v / norm(v), "Scale $v$.", ...)
+    scaled = so.exhibit(has_direction, v / norm(v), "Scale $v$.")
 with so.suppose(sp.Eq(v, 0)):
-    any_axis = so.exhibit(has_direction, axis(1), "Any unit vector will do.", ...)
-so.conclude("In either case.", scaled, any_axis, ...)
+    any_axis = so.exhibit(has_direction, axis(1), "Any unit vector will do.")
+so.conclude("In either case.", scaled, any_axis)
 
 # %% [markdown]
 # For $f$, scale the part of $v$ across $e$. If there is none, turn $e$ by a right angle in the plane of the first two axes.
@@ -212,19 +182,16 @@ unit, across = sp.Eq(norm(e), 1), v - dot(v, e) * e
 has_normal = Exists(f, sp.Eq(norm(f), 1) & sp.Eq(dot(e, f), 0) & sp.Eq(v, dot(v, e) * e + norm(across) * f))
 frame = signal.supplement("frame", [dimension >= 2, unit], has_normal)
 turned = dot(e, axis(2)) * axis(1) - dot(e, axis(1)) * axis(2)
-so = proof_of(frame)
-axes = so(
-    sp.Eq(norm(axis(1)), 1) & sp.Eq(norm(axis(2)), 1) & sp.Eq(dot(axis(1), axis(2)), 0), r"As $d \ge 2$.", ...
-)
-cases = []
-for case, example, why in [
-    (sp.Ne(across, 0), across / norm(across), "Scale the part across $e$."),
-    (sp.Eq(across, 0) & sp.Ne(turned, 0), turned / norm(turned), "Turn $e$."),
-    (sp.Eq(across, 0) & sp.Eq(turned, 0), axis(1), "$e$ is orthogonal to both axes."),
-]:
-    with so.suppose(case):
-        cases.append(so.exhibit(has_normal, example, why, axes, ...))
-so.conclude("These are all the cases.", *cases)
+so = proof_of(frame, ...)
+orthonormal = sp.Eq(norm(axis(1)), 1) & sp.Eq(norm(axis(2)), 1) & sp.Eq(dot(axis(1), axis(2)), 0)
+axes = so(orthonormal, r"There are two axes, as $d \ge 2$.")
+with so.suppose(sp.Ne(across, 0)):
+    scaled = so.exhibit(has_normal, across / norm(across), "Scale the part across $e$.")
+with so.suppose(sp.Eq(across, 0) & sp.Ne(turned, 0)):
+    rotated = so.exhibit(has_normal, turned / norm(turned), "Turn $e$.", axes)
+with so.suppose(sp.Eq(across, 0) & sp.Eq(turned, 0)):
+    first_axis = so.exhibit(has_normal, axis(1), "$e$ is orthogonal to both axes.", axes)
+so.conclude("These are all the cases.", scaled, rotated, first_axis)
 
 # %% [markdown]
 # ## The signal on a half-disc
@@ -237,13 +204,12 @@ p, n, theta = sp.symbols("p n theta", nonnegative=True)
 cosines = p**2 + n**2 - 2 * p * n * sp.cos(theta)
 
 
-def half_disc(s, t, radius):
+def relu_pull(s, t):
     toward = s * sp.cos(theta) + t * sp.sin(theta)
-    integrand = (p * s - n * sp.Max(toward, 0)) * (p * s - n * toward)
-    return sp.Piecewise((integrand, (s > 0) & (s**2 + t**2 <= radius**2)), (0, True))
+    return (p * s - n * sp.Max(toward, 0)) * (p * s - n * toward)
 
 
-relu_signal = half_disc(x1, x2, 2).args[0][0] * sp.Piecewise((1, x1 > 0), (0, True))
+relu_signal = relu_pull(x1, x2) * on(x1 > 0)
 K_formula = sp.expand(closed_form(relu_signal, disk, given=[theta <= sp.pi]))
 equation("K", sp.collect(K_formula, [p**2, n**2, p * n], sp.factor))
 
@@ -252,40 +218,26 @@ equation("K", sp.collect(K_formula, [p**2, n**2, p * n], sp.factor))
 
 # %% tags=["hide-input"]
 polar = [unit, sp.Eq(w, p * e), sp.Eq(dot(target, e), n * sp.cos(theta)), theta <= sp.pi]
-long = sp.Eq(norm(target), n)
-reduced = signal.supplement(
-    "disc", [*standing, dimension >= 2, *polar, long], I_2 >= sp.pi * scale * K_formula / 4
-)
-so = proof_of(reduced)
-normal_found = so.obtain(f, so.use(frame, "A plane through both.", ..., at={v: target}), "Name it.")
-width = so(sp.Eq(norm(across.subs(v, target)), n * sp.sin(theta)), "By Pythagoras.", unit, *polar[2:], long)
+given = [*polar, sp.Eq(norm(target), n)]
+reduced = signal.supplement("disc", [*standing, dimension >= 2, *given], I_2 >= sp.pi * scale * K_formula / 4)
 e_x, f_x = dot(e, x), dot(f, x)
-known = so.use(pointwise, "The pointwise bounds.", ...)
-with so.at_an_outcome():
-    coordinates = so(
-        sp.Eq(here, p * e_x) & sp.Eq(there, n * (e_x * sp.cos(theta) + f_x * sp.sin(theta))),
-        "The two margins.",
-        normal_found,
-        width,
-        *polar[1:3],
-    )
-    at_margins = so.specialise(known, [here, there], "At these margins.", ...)
-    integrand = half_disc(e_x, f_x, R).args[0][0]
-    same = so(
-        sp.Eq((here - sp.Max(there, 0)) * (here - there), integrand), "The ReLU's integrand.", coordinates
-    )
-    forward = so(sp.Implies(e_x > 0, here >= 0), r"As $p \ge 0$.", polar[1])
-    above = so(
-        pull(here, there) >= alpha**2 * half_disc(e_x, f_x, R),
-        "Keep only the half-disc.",
-        same,
-        forward,
-        at_margins,
-    )
+half_disc = on((e_x > 0) & (e_x**2 + f_x**2 <= R**2), relu_pull(e_x, f_x))
+on_half_disc = pull(here, there) >= alpha**2 * half_disc
 
-# %% tags=["hide-input"]
-floored = so.floor(half_disc(e_x, f_x, R), "The density is at least $L$ there.", ..., over=[e_x, f_x])
-lifted = so.lift(pull(here, there) >= alpha**2 * half_disc(e_x, f_x, R), "Integrate.", above, floored, ...)
+so = proof_of(reduced)
+plane = so.obtain(f, so.use(frame, "A plane through both.", at={v: target}), "Name its second direction.")
+width = so(sp.Eq(norm(across.subs(v, target)), n * sp.sin(theta)), "By Pythagoras.", unit, given[2:])
+known = so.use(pointwise, "The pointwise bounds.")
+with so.at_an_outcome():
+    margins = sp.Eq(here, p * e_x) & sp.Eq(there, n * (e_x * sp.cos(theta) + f_x * sp.sin(theta)))
+    coordinates = so(margins, "The two margins.", plane, width, polar[1:3])
+    at_margins = so.specialise(known, [here, there], "At these margins.")
+    integrand = (here - sp.Max(there, 0)) * (here - there)
+    same = so(sp.Eq(integrand, relu_pull(e_x, f_x)), "The ReLU's integrand.", coordinates)
+    forward = so(sp.Implies(e_x > 0, here >= 0), r"As $p \ge 0$.", polar[1])
+    kept = so(on_half_disc, "Keep only the half-disc.", same, forward, at_margins)
+floored = so.floor(half_disc, "The density is at least $L$ there.", standing, given, plane, over=[e_x, f_x])
+lifted = so.lift(on_half_disc, "Integrate.", kept, floored, standing)
 so.conclude("Combine the two.", floored, lifted)
 
 # %% [markdown]
@@ -293,25 +245,20 @@ so.conclude("Combine the two.", floored, lifted)
 
 # %% tags=["hide-input"]
 c = sp.Symbol("c", real=True)
-
-
-def within(cosine):
-    return dot(w, target) >= cosine * norm(w) * norm(target)
-
-
 has_angle = Exists([e, theta], sp.And(*polar, sp.cos(theta) >= c).subs({p: norm(w), n: norm(target)}))
-angled = signal.supplement("angle", [c <= 1, within(c)], has_angle)
-so = proof_of(angled)
+within = dot(w, target) >= c * norm(w) * norm(target)
+angled = signal.supplement("angle", [c <= 1, within], has_angle)
+so = proof_of(angled, ...)
 with so.suppose(sp.Eq(w, 0)):
-    so.obtain(f, so.use(direction, "The direction of $w^*$.", ..., at={v: target}), "Name it.")
-    cases = [so.exhibit(has_angle, [f, 0], "Take that for $e$.", ...)]
+    so.obtain(f, so.use(direction, "The direction of $w^*$.", at={v: target}), "Name it.")
+    at_origin = so.exhibit(has_angle, [f, 0], "Take that for $e$.")
 with so.suppose(sp.Ne(w, 0) & sp.Eq(target, 0)):
-    cases.append(so.exhibit(has_angle, [w / norm(w), 0], "Any angle will do.", ...))
+    no_target = so.exhibit(has_angle, [w / norm(w), 0], "Any angle will do.")
 with so.suppose(sp.Ne(w, 0) & sp.Ne(target, 0)):
-    named = so.define(t, dot(w, target) / (norm(w) * norm(target)), "The cosine.")
-    cosine = so((t >= -1) & (t <= 1), "By Cauchy–Schwarz.", ...)
-    cases.append(so.exhibit(has_angle, [w / norm(w), sp.acos(t)], "The usual angle.", cosine, ...))
-so.conclude("These are all the cases.", *cases)
+    so.define(t, dot(w, target) / (norm(w) * norm(target)), "The cosine.")
+    in_range = so(between(t, -1, 1), "By Cauchy–Schwarz.")
+    usual = so.exhibit(has_angle, [w / norm(w), sp.acos(t)], "The usual angle.", in_range)
+so.conclude("These are all the cases.", at_origin, no_target, usual)
 
 # %% [markdown]
 # ## One dimension
@@ -320,36 +267,28 @@ so.conclude("These are all the cases.", *cases)
 # $R^3/3$. To turn that into $R^4$ we need $R \le 1$. The hypothesis below says that the angle is at most $3\pi/4$.
 
 # %% tags=["hide-input"]
-not_opposite, e_slope = within(-1 / sp.sqrt(2)), dot(target, e)
+not_opposite = within.subs(c, -1 / sp.sqrt(2))
 line = signal.supplement("line", [*standing, dimension < 2, R <= 1, not_opposite], I_2 >= scale * Q**2 / 3)
-
-
-def take_angle(so, cosine):
-    found = so.use(angled, "Polar coordinates.", ..., at={c: cosine})
-    return so.obtain(theta, so.obtain(e, found, "Name the direction."), "Name the angle.")
-
-
 so = proof_of(line)
-found = take_angle(so, -1 / sp.sqrt(2))
-products = [
-    so.apply("coordinates", "The sum has one term.", ..., at={"u": first, "v": other})
-    for first, other in ((e, e), (target, target), (target, e))
-]
-parallel = so(sp.Eq(e_slope**2, norm(target) ** 2), "As $d = 1$.", *products, dimension < 2, found)
+exists = so.use(angled, "Polar coordinates.", not_opposite, at={c: -1 / sp.sqrt(2)})
+found = so.obtain([e, theta], exists, "Name the direction, and the angle.")
+pairs = ((e, e), (target, target), (target, e))
+products = [so.apply("coordinates", "The sum has one term.", at={"u": u, "v": v}) for u, v in pairs]
+parallel = so(sp.Eq(dot(target, e) ** 2, norm(target) ** 2), "As $d = 1$.", products, dimension < 2, found)
 same_way = so(sp.Eq(target, norm(target) * e), "The angle is 0 or $\\pi$, so it is 0.", parallel, found)
 gap = so(sp.Eq(Q**2, (norm(w) - norm(target)) ** 2), "So lengths subtract.", same_way, found)
 
 # %% tags=["hide-input"]
-segment = sp.Piecewise((e_x**2, (e_x >= 0) & (e_x <= R)), (0, True))
-known = so.use(pointwise, "The pointwise bounds.", ...)
+segment = on(between(e_x, 0, R), e_x**2)
 on_segment = pull(here, there) >= alpha**2 * (norm(w) - norm(target)) ** 2 * segment
+known = so.use(pointwise, "The pointwise bounds.")
 with so.at_an_outcome():
     margins = sp.Eq(here, norm(w) * e_x) & sp.Eq(there, norm(target) * e_x)
     coordinates = so(margins, "The two margins.", same_way, found)
-    at_margins = so.specialise(known, [here, there], "At these margins.", ...)
-    above = so(on_segment, "Keep only $[0, R]$.", coordinates, at_margins)
+    at_margins = so.specialise(known, [here, there], "At these margins.")
+    kept = so(on_segment, "Keep only $[0, R]$.", coordinates, at_margins)
 floored = so.floor(segment, "The density is at least $L$ there.", ...)
-lifted = so.lift(on_segment, "Integrate.", above, floored, ...)
+lifted = so.lift(on_segment, "Integrate.", kept, floored, standing)
 so.conclude(r"$R^3 \ge R^4$.", floored, lifted, gap, R <= 1)
 
 # %% [markdown]
@@ -358,12 +297,10 @@ so.conclude(r"$R^3 \ge R^4$.", floored, lifted, gap, R <= 1)
 
 # %%
 share = sp.Rational(2, 99)
-mixture = (1 - share) * sp.Piecewise((half, sp.Abs(x1) <= 1), (0, True)) + share / 20
+mixture = (1 - share) * on(abs(x1) <= 1, half) + share / 20
 assert [sp.integrate(x1**power * mixture, (x1, -10, 10)) for power in (0, 1, 2)] == [1, 0, 1]
-table(
-    ["$L$", "$R$", "$I_2$", r"$\frac7{64}LR^4$"],
-    [[share / 20, 10, sp.integrate(x1**2 * mixture, (x1, 0, 10)), 7 * share / 20 * 10**4 / 64]],
-)
+row = [share / 20, 10, sp.integrate(x1**2 * mixture, (x1, 0, 10)), 7 * share / 20 * 10**4 / 64]
+table(["$L$", "$R$", "$I_2$", r"$\frac7{64}LR^4$"], [row])
 
 # %% [markdown]
 # ## The worst angle
@@ -389,38 +326,37 @@ equation("c_0", c_0, Enclosure.of(c_0))
 def in_both_dimensions(so, widest):
     """The bounds for d = 1 and for d ≥ 2, each under its condition, at an angle of at most `widest`."""
     flat = so.use(line, "The case $d = 1$.", ..., when=dimension < 2)
-    found = take_angle(so, sp.cos(widest))
-    lengths = [so.define(p, norm(w), "The length of $w$."), so.define(n, norm(target), "That of $w^*$.")]
-    plane = so.use(reduced, r"The case $d \ge 2$.", ..., when=dimension >= 2)
-    inner = so(sp.Eq(dot(w, target), p * n * sp.cos(theta)), "As $w = pe$.", found, *lengths)
-    length = so(sp.Eq(Q**2, cosines), "The law of cosines.", inner, *lengths)
+    exists = so.use(angled, "Polar coordinates.", ..., at={c: sp.cos(widest)})
+    found = so.obtain([e, theta], exists, "Name the direction, and the angle.")
+    lengths = so.let({p: norm(w), n: norm(target)}, "Write $p$ and $n$ for the two lengths.")
+    plane = so.use(reduced, r"The case $d \ge 2$.", found, lengths, when=dimension >= 2)
+    inner = so(sp.Eq(dot(w, target), p * n * sp.cos(theta)), "As $w = pe$.", found, lengths)
+    length = so(sp.Eq(Q**2, cosines), "The law of cosines.", inner, lengths)
     high = so((theta <= sp.pi) & (sp.cos(theta) >= sp.cos(widest)), "By its choice.", found)
     angle = so(theta <= widest, "The cosine decreases.", high)
     named = so.define(K, K_formula, "The signal of the ReLU.")
-    lower = sp.Implies(dimension >= 2, I_2 >= sp.pi * scale * K / 4)
-    return flat, so(lower, "In these terms.", plane, named), length, angle, named
+    lower = so(sp.Implies(dimension >= 2, I_2 >= sp.pi * scale * K / 4), "In these terms.", plane, named)
+    return [flat, lower], length, angle, named
 
 
 best = signal.supplement("explicit", second.hypotheses, I_2 >= sp.pi * c_0 * scale * Q**2 / 4)
 so = proof_of(best)
-flat, lower, length, angle, named = in_both_dimensions(so, sp.pi / 2)
-parts = [
-    so.define(t, p - n * sp.cos(theta), "The part of $q$ along $w$."),
-    so.define(s, n * sp.sin(theta), "The part across."),
-    so.define(X, n * (sp.sin(theta) - theta * sp.cos(theta)), "The wedge's share."),
-]
-squares = so(sp.Eq(Q**2, t**2 + s**2), "Pythagoras.", length, *parts[:2])
-between = so((X >= 0) & (X <= s), "The angle is acute.", angle, *parts[1:])
-identity = so(sp.Eq(K, rewritten), "$K$ in terms of $t$, $s$ and $X$.", named, *parts)
-least = so(K >= c_0 * (t**2 + s**2), "The quadratic form.", angle, between, identity)
-so.conclude(r"In either dimension, as $\pi c_0/4 < 1/3$.", flat, lower, least, squares)
+cases, length, angle, named = in_both_dimensions(so, sp.pi / 2)
+lengthwise = so.define(t, p - n * sp.cos(theta), "The part of $q$ along $w$.")
+crosswise = so.define(s, n * sp.sin(theta), "The part across.")
+wedge = so.define(X, n * (sp.sin(theta) - theta * sp.cos(theta)), "The wedge's share.")
+squares = so(sp.Eq(Q**2, t**2 + s**2), "Pythagoras.", length, lengthwise, crosswise)
+thin = so(between(X, 0, s), "The angle is acute.", angle, crosswise, wedge)
+identity = so(sp.Eq(K, rewritten), "$K$ in terms of $t$, $s$ and $X$.", named, lengthwise, crosswise, wedge)
+least = so(K >= c_0 * (t**2 + s**2), "The quadratic form.", angle, thin, identity)
+so.conclude(r"In either dimension, as $\pi c_0/4 < 1/3$.", cases, least, squares)
 
 # %% [markdown]
 # Since $\pi c_0/4 = 0.178\ldots$ exceeds $7/64 = 0.109\ldots$, the claim holds as printed.
 
 # %% tags=["hide-input"]
 so = proof_of(second)
-so.conclude("Lower the constant.", so.use(best, "The bound just proved.", ...))
+so.conclude("Lower the constant.", so.use(best, "The bound just proved."))
 
 # %% [markdown]
 # The same formula reaches the angle $3\pi/4$, at the price of a smaller constant. [The next chapter](02-stationary-points.ipynb) uses this to shorten a search.
@@ -428,19 +364,16 @@ so.conclude("Lower the constant.", so.use(best, "The bound just proved.", ...))
 # %% tags=["hide-input"]
 wide = signal.supplement("wide", [*standing, convention, not_opposite], I_2 >= scale * Q**2 / 32)
 so = proof_of(wide)
-flat, lower, length, angle, named = in_both_dimensions(so, 3 * sp.pi / 4)
+cases, length, angle, named = in_both_dimensions(so, 3 * sp.pi / 4)
 excess = sp.expand(K_formula - cosines / 25)
 of_p, mixed, of_n = sp.symbols("A_pp A_pn A_nn", real=True)
-parts = [
-    so.define(symbol, excess.coeff(monomial), r"A coefficient of the quadratic form $K - \|q\|^2/25$.")
-    for symbol, monomial in ((of_p, p**2), (mixed, p * n), (of_n, n**2))
-]
+coefficients = {of_p: excess.coeff(p**2), mixed: excess.coeff(p * n), of_n: excess.coeff(n**2)}
+parts = so.let(coefficients, r"A coefficient of the quadratic form $K - \|q\|^2/25$.")
 expanded = sp.Eq(K, Q**2 / 25 + of_p * p**2 + mixed * p * n + of_n * n**2)
-identity = so(expanded, "Collect the terms.", length, named, *parts)
+identity = so(expanded, "Collect the terms.", length, named, parts)
 semidefinite = (of_p > 0) & (of_n >= 0) & ((mixed >= 0) | (mixed**2 <= 4 * of_p * of_n))
-signs = so(semidefinite, "At every angle in the range.", angle, *parts)
-least = so(K >= Q**2 / 25, "So the form is not negative.", identity, signs)
-so.conclude(r"$\pi/100 > 1/32$.", flat, lower, least)
+signs = so(semidefinite, "At every angle in the range.", angle, parts)
+so.conclude(r"$\pi/100 > 1/32$.", cases, so(K >= Q**2 / 25, "So the form is not negative.", identity, signs))
 
 # %% [markdown]
 # ## The numerical check
@@ -448,17 +381,16 @@ so.conclude(r"$\pi/100 > 1/32$.", flat, lower, least)
 # At the right angle and near the worst ratio of lengths, three routes agree on $K$ to 50 digits.
 
 # %%
-worst = {p: 1, n: sp.Rational(24, 7), theta: sp.pi / 2}
-enclosure = expect(relu_signal.subs(worst), disk, digits=55)
-with mp.workdps(60):
+def on_circle(phi):
     ratio = mp.mpf(24) / 7
+    return (mp.cos(phi) - ratio * max(mp.sin(phi), 0)) * (mp.cos(phi) - ratio * mp.sin(phi))
 
-    def on_circle(phi):
-        return (mp.cos(phi) - ratio * max(mp.sin(phi), 0)) * (mp.cos(phi) - ratio * mp.sin(phi))
 
+worst = {p: 1, n: sp.Rational(24, 7), theta: sp.pi / 2}
+exact, enclosure = K_formula.subs(worst), expect(relu_signal.subs(worst), disk, digits=55)
+with mp.workdps(60):
     # The radial factor, the integral of r³/(4π) from 0 to 2, is 1/π.
     by_mpmath = mp.quad(on_circle, [-mp.pi / 2, 0, mp.pi / 2]) / mp.pi
-    exact = K_formula.subs(worst)
     assert enclosure.contains(exact) and abs(by_mpmath - exact.evalf(60)) < 1e-53
 equation("K", exact, enclosure, digits=50)
 
@@ -468,11 +400,8 @@ equation("K", exact, enclosure, digits=50)
 # %%
 hard = on_disc | rectified | {w: [7, 0], target: [0, 24]}
 on_line = {x: Gaussian(x1), L: sp.Rational(1, 3), R: half} | linear | {w: [-2], target: [-half]}
-models = {
-    "ReLU, disc": hard,
-    "ReLU, Gaussian, $w = 0$": normal | rectified | {w: [0, 0], target: [0, 1]},
-    r"$\sigma(t) = 3t$, on a line": on_line,
-}
+origin = normal | rectified | {w: [0, 0], target: [0, 1]}
+models = {"ReLU, disc": hard, "ReLU, Gaussian, $w = 0$": origin, r"$\sigma(t) = 3t$, on a line": on_line}
 for label, values in models.items():
     for part in (best, second, wide):
         part.instance(label, values)
@@ -481,11 +410,8 @@ line.instance("ReLU", on_line | rectified)
 reduced.instance("ReLU, disc", hard | {e: [1, 0], p: 7, n: 24, theta: sp.pi / 2})
 opposite = hard | {w: [1, 0], target: [-100, 0]}
 reduced.instance("Opposite vectors", opposite | {e: [1, 0], p: 1, n: 100, theta: sp.pi})
-table(
-    ["case", r"$I_2/(\alpha^2LR^4\|q\|^2)$"],
-    [[label, Enclosure.of(evaluate(I_2 / (scale * Q**2), values))] for label, values in models.items()],
-    digits=5,
-)
+rows = [[label, *enclosures(values, I_2 / (scale * Q**2))] for label, values in models.items()]
+table(["case", r"$I_2/(\alpha^2LR^4\|q\|^2)$"], rows, digits=5)
 
 # %% [markdown]
 # The first row is just above $\pi c_0 = 0.7125\ldots$, so no constant above that serves for every $R$. It is four times ours because the squares of *all* orientations
@@ -502,21 +428,15 @@ line.control("Opposite vectors.", drop=not_opposite, at=on_line | rectified | {w
 for part in (increments, pointwise):
     part.instance("ReLU", rectified)
     part.instance(r"$\sigma(t) = 3t$", linear)
-    part.control(
-        r"The rate $\alpha$ is not kept left of 0.",
-        rise >= alpha * (a - b),
-        at=rectified | {a: 0, b: -1},
-    )
+    why = r"The rate $\alpha$ is not kept left of 0."
+    part.control(why, rise >= alpha * (a - b), at=rectified | {a: 0, b: -1})
 direction.instance("On an axis", {v: [0, 2]})
 direction.control("$v$ itself need not have length 1.", sp.Eq(norm(v), 1))
 frame.instance("The axes", {e: [1, 0], v: [3, 2]})
 frame.control("A line has no room.", drop=dimension >= 2, at={e: [1], v: [3]})
 angled.instance("Parallel vectors", {w: [2, 0], target: [1, 0], c: half})
-angled.control(
-    "The cosine may be $c$ itself.",
-    dot(w, target) > c * norm(w) * norm(target),
-    at={w: [2, 0], target: [0, 1], c: 0},
-)
+strictly = dot(w, target) > c * norm(w) * norm(target)
+angled.control("The cosine may be $c$ itself.", strictly, at={w: [2, 0], target: [0, 1], c: 0})
 second.control("An obtuse angle.", drop=acute, at=opposite)
 
 # %% [markdown]
@@ -531,12 +451,8 @@ across, up = np.meshgrid(grid, grid)
 pictured = sp.lambdify((x1, x2), relu_signal.subs({p: 2, n: sp.sqrt(2), theta: sp.pi / 4}))(up, -across)
 fig, (left, right) = figure(columns=2, height=3.7)
 shown = np.ma.masked_where((up <= 0) | (across**2 + up**2 > 1), pictured)
-fig.colorbar(
-    left.contourf(across, up, shown, levels=12, cmap="Blues"),
-    ax=left,
-    shrink=0.7,
-    label="integrand on our half-disc",
-)
+shading = left.contourf(across, up, shown, levels=12, cmap="Blues")
+fig.colorbar(shading, ax=left, shrink=0.7, label="integrand on our half-disc")
 left.contour(across, up, sp.lambdify((x1, x2), box)(across, up), levels=[0.5], colors=COLORS[1])
 left.plot([-1.05, 0.3], [1.05, -0.3], ":", color=COLORS[6])
 for tip, text in (((0, 0.9), "$w$"), ((-0.45, 0.45), "$w^*$")):
@@ -552,11 +468,8 @@ right.plot(angles[0] / np.pi, quotient.min(axis=0), label="half-disc, worst leng
 right.axhline(7 / 64, linestyle="--", color=COLORS[6], label="claimed, 7/64")
 right.hlines(1 / 192, 0, 0.5, linestyle=":", color=COLORS[1], label="printed square, 1/192")
 right.axvspan(0.5, 1, color="#eeeeee", zorder=0)
-right.set(
-    xlim=(0, 1),
-    xlabel=r"$\theta/\pi$ (grey: $w\cdot w^* < 0$)",
-    ylabel=r"bound on $I_2/(\alpha^2LR^4\|q\|^2)$",
-)
+right.set(xlim=(0, 1), xlabel=r"$\theta/\pi$ (grey: $w\cdot w^* < 0$)")
+right.set_ylabel(r"bound on $I_2/(\alpha^2LR^4\|q\|^2)$")
 right.legend(loc="upper right")
 show(
     fig,
@@ -594,9 +507,5 @@ with exploring():
     vectors = ([sp.Rational(str(entry)) for entry in vector] for vector in (current, optimum))
     values = normal | rectified | {sigma: activation(name)} | dict(zip((w, target), vectors, strict=True))
     second.require(values)
-    terms = (I_2, best.conclusion.rhs, second.conclusion.rhs)
-    table(
-        ["$I_2$", "proved bound", "printed bound"],
-        [[Enclosure.of(evaluate(term, values)) for term in terms]],
-        digits=6,
-    )
+    row = enclosures(values, I_2, best.conclusion.rhs, second.conclusion.rhs)
+    table(["$I_2$", "proved bound", "printed bound"], [row], digits=6)
