@@ -40,35 +40,15 @@ standing = [WellBehaved(x, L, R), Unbounded(sigma, alpha, lam), budget]
 convention = (dimension >= 2) | ((L <= 1) & (R <= 1))
 common = [*standing, convention]
 
-proposition = Claim(
-    "dktz22/prop-21",
-    "The gradient points towards the optimum",
-    source="pdf",
-    page=12,
-    aliases=["prop-44"],
-    paper_uses=["claim-45", "claim-46"],
-)
-theorem = Claim(
-    "dktz22/thm-19",
-    "Stationary points for unbounded activations",
-    source="pdf",
-    page=12,
-    aliases=["thm-7", "thm-47"],
-    paper_uses=["prop-21"],
-)
-pointing = proposition.part(
-    "1",
-    [*common, acute, Q >= C * lam * sp.sqrt(eps) / strength],
-    slope >= c_small * strength * Q**2,
-    constants=[C, c_small],
-)
-main = theorem.part(
-    "1",
-    [*common, acute, norm(w) <= W, norm(2 * gradient) <= 2 * lam * sp.sqrt(eps)],
-    2 * F <= C * z**2 * eps,
-    constants=[C],
-    under=["dktz22/thm-19", "dktz22/thm-47"],
-)
+title, uses = "The gradient points towards the optimum", ["claim-45", "claim-46"]
+proposition = Claim("dktz22/prop-21", title, source="pdf", page=12, aliases=["prop-44"], paper_uses=uses)
+distant, steep = Q >= C * lam * sp.sqrt(eps) / strength, slope >= c_small * strength * Q**2
+pointing = proposition.part("1", [*common, acute, distant], steep, constants=[C, c_small])
+
+title, aliases = "Stationary points for unbounded activations", ["thm-7", "thm-47"]
+theorem = Claim("dktz22/thm-19", title, source="pdf", page=12, aliases=aliases, paper_uses=["prop-21"])
+given = [*common, acute, norm(w) <= W, norm(2 * gradient) <= 2 * lam * sp.sqrt(eps)]
+main = theorem.part("1", given, 2 * F <= C * z**2 * eps, constants=[C], under=[theorem.id, "dktz22/thm-47"])
 display(pointing, main)
 
 # %% [markdown]
@@ -84,16 +64,16 @@ finite = proposition.supplement("finite", standing, exist)
 
 
 def lipschitz(so):
-    known = so.use("dktz22/claim-46#pointwise", "Bounds at every point.", ...)
+    known = so.use("dktz22/claim-46#pointwise", "Bounds at every point.")
     with so.at_an_outcome():
-        at_margins = so.specialise(known, [here, there], "At these margins.", ...)
+        at_margins = so.specialise(known, [here, there], "At these margins.")
     return so.lift(rise**2 <= lam**2 * (here - there) ** 2, r"$\sigma$ is Lipschitz.", at_margins, ...)
 
 
-so = proof_of(finite)
-moved = lipschitz(so)
-so.lift(error**2 <= 2 * residual**2 + 2 * rise**2, r"Split the error at $\sigma(w^*\cdot x)$.", ...)
-so.conclude("The rest are products of two such factors and a bounded one.", ...)
+so = proof_of(finite, ...)
+lipschitz(so)
+so.lift(error**2 <= 2 * residual**2 + 2 * rise**2, r"Split the error at $\sigma(w^*\cdot x)$.")
+so.conclude("The rest are products of two such factors and a bounded one.")
 
 # %% [markdown]
 # So we may split the slope of the loss into noise and signal, and bound the noise by Claim 45.
@@ -103,7 +83,7 @@ noise = proposition.supplement("noise", standing, slope >= I_2 - sp.sqrt(2) * la
 so = proof_of(noise)
 inside = so.unfold(gradient, "The inner product passes inside.", ..., along=w - target)
 split = so.lift(sp.Eq(error * lever, residual * lever + rise * lever), "Split the error.", ...)
-bounded = so.use("dktz22/claim-45#sharp", "Claim 45, with its best constant.", ...)
+bounded = so.use("dktz22/claim-45#sharp", "Claim 45, with its best constant.")
 so.conclude("Combine the three.", inside, split, bounded)
 
 # %% [markdown]
@@ -111,23 +91,15 @@ so.conclude("Combine the three.", inside, split, bounded)
 # about half of it, and more than $1/12$ is left.
 
 # %% tags=["hide-input"]
-kappa_acute = sp.Rational(7, 40)
-
-
 def add_signal(so):
-    so.use(finite, "The signal exists.", ...)
-    exact = so.use("dktz22/claim-46#explicit", "Claim 46, with our constant.", ...)
-    return so(I_2 >= kappa_acute * strength * Q**2, "Round the constant down.", exact)
+    so.use(finite, "The signal exists.")
+    exact = so.use("dktz22/claim-46#explicit", "Claim 46, with our constant.", convention)
+    return so(I_2 >= 7 * strength * Q**2 / 40, "Round the constant down.", exact)
 
 
 so = proof_of(pointing)
-chosen = [
-    so.define(C, 16, "The distance."),
-    so.define(c_small, sp.Rational(1, 12), "What is left."),
-]
-steps = [add_signal(so), so.use(noise, "The split.", ...)]
-why = r"$7/40 - \sqrt2/16 > 1/12$."
-so.conclude(why, *chosen, *steps, pointing.hypotheses[-1])
+chosen = [so.define(C, 16, "The distance."), so.define(c_small, sp.Rational(1, 12), "What is left.")]
+so.conclude(r"$7/40 - \sqrt2/16 > 1/12$.", chosen, add_signal(so), so.use(noise, "The split."), distant)
 
 # %% [markdown]
 # ## From a small gradient to a small loss
@@ -150,13 +122,12 @@ so.conclude("Insert both bounds, and square.", moved, added, halves)
 kappa, gamma = sp.Symbol("kappa", positive=True), sp.Symbol("gamma", nonnegative=True)
 strong, flat = I_2 >= kappa * strength * Q**2, slope <= gamma * lam * sp.sqrt(eps) * Q
 reach = (gamma + sp.sqrt(2)) / kappa
-general = theorem.supplement(
-    "general", [*common, strong, flat], F <= (sp.Rational(181, 100) + reach) ** 2 * z**2 * eps / 2
-)
-so = proof_of(general)
-split = so.use(noise, "The split.", ...)
-near = so(lam * Q <= reach * z * sp.sqrt(eps), "The distance to $w^*$.", split, strong, flat)
+bounded_loss = F <= (sp.Rational(181, 100) + reach) ** 2 * z**2 * eps / 2
+general = theorem.supplement("general", [*common, strong, flat], bounded_loss)
 display(general)
+so = proof_of(general)
+split = so.use(noise, "The split.")
+near = so(lam * Q <= reach * z * sp.sqrt(eps), "The distance to $w^*$.", split, strong, flat)
 
 # %% [markdown]
 # The error at $w^*$ has no factor $z$, so we need $z$ to be bounded below. It is: the density's floor on the disc of radius $R$ cannot carry more than the whole variance. On a line, Remark 11 does this job.
@@ -164,49 +135,41 @@ display(general)
 
 # %% tags=["hide-input"]
 first, second = dot(axis(1), x), dot(axis(2), x)
-on_disc = sp.Piecewise((first**2, first**2 + second**2 <= R**2), (0, True))
+on_disc = on(first**2 + second**2 <= R**2, first**2)
 with so.suppose(dimension >= 2):
     least = so.floor(on_disc, "The density is at least $L$ on the disc.", ..., over=[first, second])
     most = so.lift(on_disc <= first**2, "The disc is part of the plane.", least, ...)
     unit = so(sp.Eq(E(first**2), 1), "The law is isotropic.", ...)
 ordered = so((alpha <= sigma.slope(0)) & (sigma.slope(0) <= lam), "Definition 6.", ...)
 large = so(z >= sp.pi / 4, "In either dimension.", least, most, unit, ordered, convention)
-root = so(
-    sp.sqrt(2 * eps) + lam * Q <= (sp.Rational(181, 100) + reach) * z * sp.sqrt(eps),
-    r"$4\sqrt2/\pi < 1.81$.",
-    large,
-    near,
-)
-loss = so.use(close, "The loss, from the distance.", ...)
-so.conclude("Square.", root, loss)
+scaled = (sp.Rational(181, 100) + reach) * z * sp.sqrt(eps)
+root = so(sp.sqrt(2 * eps) + lam * Q <= scaled, r"$4\sqrt2/\pi < 1.81$.", large, near)
+so.conclude("Square.", root, so.use(close, "The loss, from the distance."))
 
 # %% [markdown]
 # Cauchy–Schwarz turns a bound on the gradient's norm into the lemma's hypothesis. With the $\frac12$ in $F$ we get $\gamma = 2$. As printed, the loss is $2F$ and its gradient
 # is twice ours, so $\gamma = 1$. In both cases the constant comes out below 250.
 
 # %% tags=["hide-input"]
-halved = theorem.supplement(
-    "with-half", [*common, acute, norm(gradient) <= 2 * lam * sp.sqrt(eps)], F <= 250 * z**2 * eps
-)
+given = [*common, acute, norm(gradient) <= 2 * lam * sp.sqrt(eps)]
+halved = theorem.supplement("with-half", given, F <= 250 * z**2 * eps)
 for part, size in ((halved, 2), (main, 1)):
     so = proof_of(part)
-    chosen = [so.define(C, 250, "The constant.")] if part.constants else []
+    chosen = so.let(dict.fromkeys(part.constants, 250), "The constant.")
     schwarz = so.apply("vector-cauchy-schwarz", "Against $q$.", ..., at={"u": gradient, "v": w - target})
     small = so(flat.subs(gamma, size), "The gradient is small.", schwarz, part.hypotheses[-1])
-    steps = [add_signal(so), small]
-    bound = so.use(general, "The lemma.", *steps, ..., at={kappa: kappa_acute, gamma: size})
-    last = so.conclude("Round up.", *chosen, bound)
+    at = {kappa: sp.Rational(7, 40), gamma: size}
+    so.conclude("Round up.", chosen, so.use(general, "The lemma.", add_signal(so), small, convention, at=at))
 
 # %% [markdown]
 # The informal Theorem 7 (p. 5) is the case $\gamma = 0$, read in both directions: a stationary point has a small loss, and a larger loss forces $\nabla F(w)\cdot q > 0$.
 
 # %% tags=["hide-input"]
-informal = theorem.part(
-    "thm-7", [*common, acute, slope <= 0], F <= C * z**2 * eps, constants=[C], under=["dktz22/thm-7"], page=5
-)
+given = [*common, acute, slope <= 0]
+informal = theorem.part("thm-7", given, F <= C * z**2 * eps, constants=[C], under=["dktz22/thm-7"], page=5)
 so = proof_of(informal)
 chosen = so.define(C, 50, "The constant.")
-bound = so.use(general, "The lemma.", add_signal(so), ..., at={kappa: kappa_acute, gamma: 0})
+bound = so.use(general, "The lemma.", add_signal(so), ..., at={kappa: sp.Rational(7, 40), gamma: 0})
 so.conclude("Round up.", chosen, bound)
 
 # %% [markdown]
@@ -232,33 +195,19 @@ for name, formula in zip(("F", r"\partial_1 F", r"\partial_2 F"), formulas, stri
 # is needed. We evaluate each statement end to end, with $\delta = 1/10000$.
 
 # %%
-tiny = sp.Rational(1, 10000)
-
-
-def noisy_relu(point, size=tiny):
+def noisy_relu(point, size):
     constants = {alpha: 1, lam: 1, L: sp.Rational(1, 20), R: 1, eps: size**2 / 4}
     return constants | {x: gaussian, y: labels.subs(delta, size), sigma: relu, target: [1, 0], w: point}
 
 
+tiny = sp.Rational(1, 10000)
 points = {"far": [0, 2], "close": [1 + tiny / 2, 0], "optimal": [1, 0], "origin": [0, 0], "bad": [-tiny, 0]}
-at = {name: noisy_relu(point) for name, point in points.items()}
-on_line = {
-    x: Gaussian(x1),
-    L: sp.Rational(1, 3),
-    R: sp.S.Half,
-    y: 3 * x1 + tiny,
-    eps: tiny**2,
-    target: [1],
-    w: [1],
-}
-on_line |= {sigma: (sp.Lambda(t, 3 * t), sp.Lambda(t, 3)), alpha: 2, lam: 3}
-for part, name, further in [
-    *((part, "far", {}) for part in (finite, noise, pointing, close)),
-    (general, "close", {kappa: 1, gamma: 1}),
-    (main, "close", {W: 3}),
-    (halved, "close", {}),
-    (informal, "optimal", {}),
-]:
+at = {name: noisy_relu(point, tiny) for name, point in points.items()}
+on_line = {x: Gaussian(x1), L: sp.Rational(1, 3), R: sp.S.Half, y: 3 * x1 + tiny, eps: tiny**2}
+on_line |= {target: [1], w: [1], sigma: (sp.Lambda(t, 3 * t), sp.Lambda(t, 3)), alpha: 2, lam: 3}
+tests = [(part, "far", {}) for part in (finite, noise, pointing, close)]
+tests += [(general, "close", {kappa: 1, gamma: 1}), (main, "close", {W: 3}), (halved, "close", {})]
+for part, name, further in [*tests, (informal, "optimal", {})]:
     part.instance(f"ReLU, Gaussian, $w = {sp.latex(sp.Tuple(*points[name]))}$", at[name] | further)
     part.instance(r"$\sigma(t) = 3t$, on a line", on_line | further | ({w: [0]} if name == "far" else {}))
 for part in (pointing, main, halved, informal):
@@ -266,17 +215,8 @@ for part in (pointing, main, halved, informal):
 for part in (finite, close, general):
     part.control(r"The loss is not below $\epsilon$.", F <= eps)
 noise.control("Noise can turn the gradient.", slope >= I_2, at=on_line | {y: 3 * x1 + x1 * tiny, w: [2]})
-table(
-    ["$w$", "$F(w)$", r"$\|\nabla F(w)\|$", r"$\nabla F(w)\cdot q$"],
-    [
-        [
-            sp.Tuple(*points[name]),
-            *(Enclosure.of(evaluate(term, values)) for term in (F, norm(gradient), slope)),
-        ]
-        for name, values in at.items()
-    ],
-    digits=6,
-)
+rows = [[sp.Tuple(*points[name]), *enclosures(at[name], F, norm(gradient), slope)] for name in points]
+table(["$w$", "$F(w)$", r"$\|\nabla F(w)\|$", r"$\nabla F(w)\cdot q$"], rows, digits=6)
 
 # %% [markdown]
 # The printed proof of Theorem 19 assumes $\|\nabla F(w)\| \le \alpha^2LR^4\sqrt\epsilon/100$, which is far stronger than the theorem's hypothesis: the point close to $w^*$ meets one and not the other. Its
@@ -285,26 +225,16 @@ table(
 # The figure shows the test case with much more noise. Right of the dashed line, where $w\cdot w^* \ge 0$, every flow line ends at $w^*$.
 
 # %% tags=["hide-input"]
-main.faulty_step(
-    norm(2 * gradient) <= strength * sp.sqrt(eps) / 100,
-    "The proof assumes this bound on the gradient, which the theorem's hypothesis does not give.",
-    35,
-    at=at["close"] | {W: 3},
-    given=main.hypotheses,
-)
+assumed = norm(2 * gradient) <= strength * sp.sqrt(eps) / 100
+why = "The proof assumes this bound on the gradient, which the theorem's hypothesis does not give."
+main.faulty_step(assumed, why, 35, at=at["close"] | {W: 3}, given=main.hypotheses)
+
 threshold = 128 * lam * sp.sqrt(eps) / (7 * strength)
-main.faulty_step(
-    Q <= threshold,
-    r"Equation (9) drops a term $\sqrt\epsilon$ of the display before it.",
-    35,
-    at={alpha: 1, lam: 1, L: sp.Rational(1, 20), R: 1, eps: 1, target: [1], w: [2 + threshold]},
-    given=[Q - threshold <= sp.sqrt(eps)],
-)
-main.fault(
-    "constant",
-    "the proof of Theorem 19 starts from a smaller gradient",
-    "From the theorem's own bound on the gradient the same argument gives a larger absolute constant.",
-)
+beyond = {alpha: 1, lam: 1, L: sp.Rational(1, 20), R: 1, eps: 1, target: [1], w: [2 + threshold]}
+why = r"Equation (9) drops a term $\sqrt\epsilon$ of the display before it."
+main.faulty_step(Q <= threshold, why, 35, at=beyond, given=[Q - threshold <= sp.sqrt(eps)])
+summary = "From the theorem's own bound on the gradient the same argument gives a larger absolute constant."
+main.fault("constant", "the proof of Theorem 19 starts from a smaller gradient", summary)
 
 # %% tags=["hide-input"]
 noisy = 0.4
@@ -333,22 +263,15 @@ show(
 # in every dimension. [Some labels](../sharp/07b-relu-labels.ipynb) exceed $30.18\,\epsilon$, for a $w^*$ that has $F(w^*) = \epsilon$ but is not the best vector.
 
 # %%
-rectified = theorem.supplement(
-    "gaussian-relu",
-    [
-        StandardGaussian(x),
-        Loss(target, relu, x, y) <= eps,
-        acute,
-        norm(Gradient(w, relu, x, y)) <= 2 * sp.sqrt(eps),
-    ],
-    Loss(w, relu, x, y) <= sp.Rational(3019, 100) * eps,
-)
+small = norm(Gradient(w, relu, x, y)) <= 2 * sp.sqrt(eps)
+given = [StandardGaussian(x), Loss(target, relu, x, y) <= eps, acute, small]
+rectified = theorem.supplement("gaussian-relu", given, Loss(w, relu, x, y) <= sp.Rational(3019, 100) * eps)
+display(rectified)
 so = proof_of(rectified)
 bound = so.use("ours/gaussian-relu#1", r"The sharp bound, for $\gamma = 2$.", ..., at={gamma: 2})
-display(rectified)
 so.conclude("Round up.", bound)
 rectified.instance("The test case, close to $w^*$", at["close"])
-rectified.control("The stationary point that fits the noise.", drop=acute, at=at["bad"]);
+rectified.control("The stationary point that fits the noise.", drop=acute, at=at["bad"])
 
 # %% [markdown]
 # ## Finding the right half-space
@@ -363,52 +286,31 @@ rectified.control("The stationary point that fits the noise.", drop=acute, at=at
 # stopping, and may well mean to stop there. We read "we obtain" in that spirit: one of the points found is good.
 
 # %% tags=["hide-input"]
-restarts = Claim(
-    "dktz22/restarts", "Restarts under linear constraints", source="pdf", page=12, paper_uses=["prop-21"]
-)
-(i, j, k, m), u, v, P = sp.symbols("i j k m", integer=True), Vector("u"), Vector("v"), Vector("P")
-found = Vector("z")
-
-
 def feasible(point, round_):
     return ForAll(j, sp.Implies((j >= 0) & (j < round_), dot(point, found[j]) <= 0))
 
 
-def stationary(round_):
-    return ForAll(
-        u, sp.Implies(feasible(u, round_), dot(Gradient(found[round_], sigma, x, y), u - found[round_]) >= 0)
-    )
-
-
 def rounds(last):
-    ranged = (i >= 0) & (i <= last)
-    return [ForAll(i, sp.Implies(ranged, each)) for each in (feasible(found[i], i), stationary(i))]
+    """Up to round `last`, each point is feasible, and is stationary on its feasible set."""
+    uphill = dot(Gradient(found[i], sigma, x, y), u - found[i]) >= 0
+    stationary = ForAll(u, sp.Implies(feasible(u, i), uphill))
+    return [ForAll(i, sp.Implies(between(i, 0, last), each)) for each in (feasible(found[i], i), stationary)]
 
 
-def good(round_):
-    return (dot(found[round_], target) >= 0) & (Loss(found[round_], sigma, x, y) <= c_small * z**2 * eps)
+i, j, k, m, n = sp.symbols("i j k m n", integer=True)
+u, v, P, found = map(Vector, "uvPz")
+good = (dot(found[k], target) >= 0) & (Loss(found[k], sigma, x, y) <= c_small * z**2 * eps)
+some_good = Exists(k, between(k, 0, C * dimension) & good)
+title = "Restarts under linear constraints"
+restarts = Claim("dktz22/restarts", title, source="pdf", page=12, paper_uses=["prop-21"])
+search = restarts.part("1", [*common, *rounds(C * dimension)], some_good, constants=[C, c_small])
 
-
-search = restarts.part(
-    "1",
-    [*common, *rounds(C * dimension)],
-    Exists(k, (k >= 0) & (k <= C * dimension) & good(k)),
-    constants=[C, c_small],
-)
+summary = "The first point found in the target's half-space is still nearly optimal, so keep the best point."
+search.fault("corner", "the constraints of a restart can add stationary points", summary)
 clean = on_line | {y: 3 * x1, found: [[1], [0]]}
-search.fault(
-    "corner",
-    "the constraints of a restart can add stationary points",
-    "The first point found in the target's half-space is still nearly optimal, so keep the best point.",
-)
-search.faulty_step(
-    sp.Eq(Gradient(found[1], sigma, x, y), 0),
-    "The constraints do add stationary points. For a linear activation, clean labels and a first point at "
-    "$w^*$, the gradient at the origin is normal to the constraint, and is not 0.",
-    12,
-    at=clean,
-    given=rounds(1),
-)
+why = "The constraints do add stationary points. For a linear activation, clean labels and a first point at "
+why += "$w^*$, the gradient at the origin is normal to the constraint, and is not 0."
+search.faulty_step(sp.Eq(Gradient(found[1], sigma, x, y), 0), why, 12, at=clean, given=rounds(1))
 search
 
 # %% [markdown]
@@ -418,122 +320,74 @@ search
 # Suppose that there were, and project away from $z_0$, then from what is left of $z_1$, and so on. After $m$ rounds we have a projection $P$ of trace $d - m$, and the remaining vectors keep their signs.
 
 # %% tags=["hide-input"]
-listed = (k >= 0) & (k <= dimension)
-obtuse = restarts.supplement(
-    "obtuse", rounds(dimension)[:1], Exists(k, listed & (dot(found[k], target) >= 0))
-)
-all_bad = ForAll(k, sp.Implies(listed, dot(found[k], target) < 0))
-
-
-def trace(P):
-    return sp.Sum(dot(P(axis(i)), axis(i)), (i, 1, dimension))
-
-
-def projects(P, u, v):
-    return sp.Eq(dot(P(u), P(v)), dot(P(u), v))
-
-
-def apart(P, m, i, j):
-    return sp.Implies((j >= m) & (j < i) & (i <= dimension), dot(P(found[j]), found[i]) <= 0)
-
-
-def away(P, m, i):
-    return sp.Implies((i >= m) & (i <= dimension), dot(P(found[i]), target) < 0)
-
-
 def properties(P, m):
-    return [
-        ForAll([u, v], projects(P, u, v)),
-        sp.Eq(trace(P), dimension - m),
-        ForAll([i, j], apart(P, m, i, j)),
-        ForAll(i, away(P, m, i)),
-    ]
+    """P is a projection of trace d - m, and the points from number m on keep their signs under it."""
+    projects = sp.Eq(dot(P(u), P(v)), dot(P(u), v))
+    trace = sp.Eq(sp.Sum(dot(P(axis(i)), axis(i)), (i, 1, dimension)), dimension - m)
+    apart = sp.Implies((j >= m) & (j < i) & (i <= dimension), dot(P(found[j]), found[i]) <= 0)
+    away = sp.Implies(between(i, m, dimension), dot(P(found[i]), target) < 0)
+    return [ForAll([u, v], projects), trace, ForAll([i, j], apart), ForAll(i, away)]
 
 
-Reduced = Definition(
-    "Reduced",
-    [m, sp.Lambda(i, found[i]), target],
-    Exists(P, sp.And(*properties(P, m))),
-    r"\text{round } #1 \text{ has a projection}",
-    "A projection of trace $d - m$, under which the vectors from number $m$ on keep their signs.",
-)
+def serves(projection, round_, why, *facts):
+    shown = so.exhibit(has_projection.subs(m, round_), projection, why, facts, ...)
+    return so(Reduced(round_, found, target), "By definition.", shown)
 
 
-def reached(round_):
-    return Reduced(round_, found, target)
-
-
-def serves(projection, round_, why, using):
-    shown = so.exhibit(Reduced.body.subs(m, round_), projection, why, *using, ...)
-    return so(reached(round_), "By definition.", shown)
-
-
-def identity(point):
-    return point
-
+has_projection, latex = Exists(P, sp.And(*properties(P, m))), r"\text{round } #1 \text{ has a projection}"
+meaning = "A projection of trace $d - m$, under which the vectors from number $m$ on keep their signs."
+Reduced = Definition("Reduced", [m, sp.Lambda(i, found[i]), target], has_projection, latex, meaning)
+reached, listed = Reduced(m, found, target), between(k, 0, dimension)
+all_bad = ForAll(k, sp.Implies(listed, dot(found[k], target) < 0))
+some_acute = Exists(k, listed & (dot(found[k], target) >= 0))
+obtuse = restarts.supplement("obtuse", rounds(dimension)[:1], some_acute)
 
 so = proof_of(obtuse)
+so.unfold(reached, "What we keep from round to round.")
 with so.suppose(all_bad):
-    ones = so.add_up(sp.Eq(dot(axis(i), axis(i)), 1), (i, 1, dimension), "Each axis has length 1.", ...)
-    start = serves(identity, 0, "The identity.", [ones])
-so.unfold(reached(m))
+    ones = so.add_up(sp.Eq(dot(axis(i), axis(i)), 1), (i, 1, dimension), "Each axis has length 1.")
+    start = serves(lambda point: point, 0, "The identity.", ones)
 
 # %% [markdown]
 # In round $m$, let $a = Pz_m$. It is not 0, since $a\cdot w^* < 0$. Taking away the part along $a$ lowers the trace by 1. It also lowers each of the other inner products, since $a\cdot z_i \le 0$ and $a\cdot w^* < 0$.
 
 # %% tags=["hide-input"]
-old, a = Vector("P_m"), Vector("P_m")(found[m])
-
-
 def new(point):
     return old(point) - dot(a, point) / norm(a) ** 2 * a
 
 
-with so.suppose((m >= 0) & (m <= dimension) & reached(m)):
-    so.obtain(old, so(reached(m), "The inductive hypothesis."), "Name it.")
-    projection, size, angles, signs = (so(each, "By its choice.", ...) for each in properties(old, m))
-    against = so.specialise(signs, m, "At $m$.", ...)
+old, a = Vector("P_m"), Vector("P_m")(found[m])
+with so.suppose(between(m, 0, dimension) & reached):
+    named = so.obtain(old, so(reached, "The inductive hypothesis."), "Name its projection.")
+    projection, size, angles, signs = (so(each, "By its choice.", named) for each in properties(old, m))
+    projects, trace, apart, away = properties(new, m + 1)
+    against = so.specialise(signs, m, "At $m$.")
     nonzero = so(sp.Ne(a, 0), "Its product with $w^*$ is not 0.", against)
     pairs = [(u, v), (u, found[m]), (found[m], u), (v, found[m]), (found[m], v)]
-    products = [so.specialise(projection, pair, "At these vectors.", ...) for pair in pairs]
-    steps = [so(projects(new, u, v), "It is a projection again.", nonzero, *products)]
-    kept = [so.generalise([u, v], steps[-1], "For all vectors.")]
-    lowered = sp.Eq(
-        dot(new(axis(i)), axis(i)), dot(old(axis(i)), axis(i)) - dot(a, axis(i)) ** 2 / norm(a) ** 2
-    )
-    sums = [
-        so.add_up(lowered, (i, 1, dimension), "The new trace.", nonzero, ...),
-        so.apply("coordinates", "The length of $a$.", nonzero, ..., at={"u": a, "v": a}),
-    ]
-    why = "The trace falls by 1."
-    kept.append(so(properties(new, m + 1)[1], why, *sums, size, nonzero))
-    why = "The signs are kept."
-    steps.append(so(apart(new, m + 1, i, j), why, nonzero, angles))
-    kept.append(so.generalise([i, j], steps[-1], "For all indices."))
-    steps.append(so(away(new, m + 1, i), why, nonzero, against, angles, signs))
-    kept.append(so.generalise(i, steps[-1], "For all indices."))
-    onward = serves(new, m + 1, "So the new projection serves.", [nonzero, *kept])
+    products = [so.specialise(projection, pair, "At these vectors.") for pair in pairs]
+    again = so(projects.args[1], "It is a projection again.", nonzero, products)
+    projects = so.generalise([u, v], again, "For all vectors.")
+    lowered = dot(old(axis(i)), axis(i)) - dot(a, axis(i)) ** 2 / norm(a) ** 2
+    fall = so.add_up(sp.Eq(dot(new(axis(i)), axis(i)), lowered), (i, 1, dimension), "The new trace.", nonzero)
+    length = so.apply("coordinates", "The length of $a$.", nonzero, at={"u": a, "v": a})
+    trace = so(trace, "The trace falls by 1.", fall, length, size, nonzero)
+    apart = so(apart, "The signs among the points are kept.", nonzero, angles)
+    away = so(away, "So are the signs against $w^*$.", nonzero, against, angles, signs)
+    onward = serves(new, m + 1, "So the new projection serves.", nonzero, projects, trace, apart, away)
 
 # %% [markdown]
 # After $d + 1$ rounds the trace would be $-1$. But it is a sum of squares, $Pe_i\cdot e_i = \|Pe_i\|^2$.
 
 # %% tags=["hide-input"]
 with so.suppose(all_bad):
-    every = so.induct(m, sp.Implies(m <= dimension + 1, reached(m)), "", start, onward, ...)
-    last = so.obtain(old, so.specialise(every, dimension + 1, "At the end.", ...), "Name it.")
-    squares = so.add_up(dot(old(axis(i)), axis(i)) >= 0, (i, 1, dimension), "Each term is a square.", ...)
+    every = so.induct(m, sp.Implies(m <= dimension + 1, reached), "By induction on the round.", start, onward)
+    last = so.obtain(old, so.specialise(every, dimension + 1, "At the end."), "Name its projection.")
+    squares = so.add_up(dot(old(axis(i)), axis(i)) >= 0, (i, 1, dimension), "Each term is a square.", last)
     absurd = so(dimension < 0, "The trace is $-1$, so anything follows.", last, squares)
-
-
-def failing(so):
-    return so.suppose(sp.Not(so.conclusion))
-
-
 with so.suppose(listed.subs(k, j) & (dot(found[j], target) >= 0)):
-    done = so.exhibit(obtuse.conclusion, j, "A good point ends the proof.", ...)
-with failing(so):
-    bad = so(all_bad.args[1].subs(k, j), "Otherwise each point is bad.", done)
-    bad = so.generalise(j, bad, "For all of them.")
+    done = so.exhibit(some_acute, j, "A good point ends the proof.")
+with so.suppose(sp.Not(some_acute)):
+    bad = so(all_bad, "Otherwise each point is bad.", done)
 so.conclude("So the points are not all bad.", bad, absurd)
 
 # %% [markdown]
@@ -553,23 +407,17 @@ with so.suppose(in_range & feasible(target, m) & hopeful):
 # If no round served, every point would be bad, by induction on the round. We have just seen that this cannot be.
 
 # %% tags=["hide-input"]
-n = sp.Symbol("n", integer=True)
-
-
-def bad_before(round_):
-    return sp.Implies(in_range & (m < round_), dot(found[m], target) < 0)
-
-
-with failing(so):
-    with so.suppose(ForAll(m, bad_before(n))):
+bad_so_far = ForAll(m, sp.Implies(in_range & (m < n), dot(found[m], target) < 0))
+bad_next = sp.Implies(in_range & (m < n + 1), dot(found[m], target) < 0)
+with so.suppose(sp.Not(some_good)):
+    with so.suppose(bad_so_far):
         with so.suppose(in_range & (m <= n)):
             still = so(feasible(target, m), "The earlier points are bad.")
             bad = so(~hopeful, "So this one is.", still, done)
-        step = so(bad_before(n + 1), "Up to round $n$.", bad)
-    step = so(sp.Implies(ForAll(m, bad_before(n)), ForAll(m, bad_before(n + 1))), "The step.", step)
-    every = so.induct(n, ForAll(m, bad_before(n)), "", step)
-    every = so.specialise(every, dimension + 1, "Up to round $d$.")
-    some = so.use(obtuse, "Yet one point is good.", search.hypotheses[-2], *chosen)
+        step = so(bad_next, "Up to round $n$.", bad)
+    step = so(sp.Implies(bad_so_far, ForAll(m, bad_next)), "This is the inductive step.", step)
+    every = so.specialise(so.induct(n, bad_so_far, "By induction.", step), dimension + 1, "Up to round $d$.")
+    some = so.use(obtuse, "Yet one point is good.", search.hypotheses[-2], chosen)
     some = so.obtain(sp.Symbol("l", integer=True), some, "Name its round.")
     absurd = so(dimension < 0, "A contradiction, so anything follows.", some, every)
 so.conclude("So some round serves.", absurd)
@@ -590,12 +438,8 @@ so = proof_of(two)
 constraint = so.specialise(two.hypotheses[-2], [1, 0], "The constraint of round 1.")
 short = so(norm(bisector) <= sp.sqrt(2) * sizes[0] * sizes[1], "So the bisector is short.", constraint)
 schwarz = so.apply("vector-cauchy-schwarz", "Against $w^*$.", at={"u": bisector, "v": target})
-total = so(
-    dot(bisector, target) >= -sp.sqrt(2) * sizes[0] * sizes[1] * norm(target),
-    "The two together.",
-    short,
-    schwarz,
-)
+lowest = -sp.sqrt(2) * sizes[0] * sizes[1] * norm(target)
+total = so(dot(bisector, target) >= lowest, "The two together.", short, schwarz)
 either = so(within[0] | within[1], "So one of the two angles is small enough.", total)
 
 # %% tags=["hide-input"]
@@ -609,16 +453,15 @@ for round_, case in enumerate([within[0], ~within[0] & within[1]]):
         tested = so.specialise(two.hypotheses[-1], [round_, target], "Stationarity, tested at $w^*$.", still)
         so.use(finite, "The signal exists.", at=point)
         wide = so.use("dktz22/claim-46#wide", r"Claim 46, up to $3\pi/4$.", convention, at=point)
-        cases.append(
-            so.use(general, "The lemma.", tested, wide, at=point | {kappa: sp.Rational(1, 32), gamma: 0})
-        )
+        values = point | {kappa: sp.Rational(1, 32), gamma: 0}
+        cases.append(so.use(general, "The lemma.", tested, wide, at=values))
 so.conclude("In either case; round up.", either, *cases)
 
 # %% [markdown]
 # In either form, return the point of least loss among those found. The first point fails the bound in the ReLU's test case, and the last point fails it for the linear activation.
 
 # %% tags=["hide-input"]
-unlucky = noisy_relu([1, 0]) | {x: Gaussian(x1), target: [1], w: [1], found: [[-tiny], [1]]}
+unlucky = at["optimal"] | {x: Gaussian(x1), target: [1], w: [1], found: [[-tiny], [1]]}
 for part in (search, two):
     part.instance(r"ReLU, on a line, $z_0 = -\delta$, $z_1 = 1$", unlucky)
     part.instance(r"$\sigma(t) = 3t$, $z_0 = 1$, $z_1 = 0$", clean)
@@ -626,10 +469,8 @@ for part in (search, two):
         step = part.control(f"Return the {which} point.", loss <= 1110 * z**2 * eps)
 plane = {target: [1, 1], found: [[-1, 0], [0, -1], [1, 2]]}
 obtuse.instance("The third point is the first good one", plane)
-obtuse.control(
-    "$d$ points are not enough.",
-    Exists(k, listed & (k < dimension) & (dot(found[k], target) >= 0)),
-)
+sooner = Exists(k, listed & (k < dimension) & (dot(found[k], target) >= 0))
+obtuse.control("$d$ points are not enough.", sooner)
 step
 
 # %% [markdown]
@@ -662,9 +503,6 @@ point, size = (0.5, 1), 0.001
 with exploring():
     require(len(point) == 2 and size > 0, "w needs two coordinates, and the noise must be positive.")
     values = noisy_relu([sp.Rational(str(entry)) for entry in point], sp.Rational(str(size)))
-    table(
-        ["$F(w)$", r"$\nabla F(w)\cdot q$", "its bound"],
-        [[Enclosure.of(evaluate(term, values)) for term in (F, slope, strength * Q**2 / 12)]],
-        digits=6,
-    )
+    row = enclosures(values, F, slope, strength * Q**2 / 12)
+    table(["$F(w)$", r"$\nabla F(w)\cdot q$", "its bound"], [row], digits=6)
     pointing.require(values)
