@@ -46,13 +46,11 @@ def good_vector(radius, loss):
 standing, corrupted = [WellBehaved(x, L, R), Sigmoidal(sigma, tau, mu, xi)], Corrupted(y, epsilon, sigma, x)
 normalised, A = [L <= 1, R <= 1, tau <= 1, mu <= 1, xi >= 1], xi**2 / (L * mu**3)
 
-claim = Claim(
-    "dktz22/lemma-13", "Radius of approximate optimality", source="pdf", page=9, aliases=["lemma-25"]
-)
+title = "Radius of approximate optimality"
+claim = Claim("dktz22/lemma-13", title, source="pdf", page=9, aliases=["lemma-25"])
 promised = (1 + C * xi / (mu * L)) * epsilon
-printed = claim.part(
-    "1", [*standing, *normalised, corrupted], good_vector(1 / epsilon, promised), constants=[C]
-)
+given = [*standing, *normalised, corrupted]
+printed = claim.part("1", given, good_vector(1 / epsilon, promised), constants=[C])
 printed
 
 # %% [markdown]
@@ -66,18 +64,13 @@ printed
 # %% tags=["hide-input"]
 t, z = sp.symbols("t z", real=True)
 logistic, ramp, line = activation("logistic"), activation("ramp"), Gaussian(t)
-claim.misprint(
-    r"$y = \operatorname{sign}(w^*\cdot x)$ in the logistic example", r"$y = \mathbb 1\{w^*\cdot x > 0\}$", 8
-)
-labels = sp.sign(t), sp.Piecewise((1, t > 0), (0, True))
-table(
-    ["$s$", r"$y = \operatorname{sign}(x_1)$", r"$y = \mathbb 1\{x_1 > 0\}$"],
-    [
-        [k, *(expect((logistic.symbolic(k * t) - label) ** 2, line, digits=8) for label in labels)]
-        for k in (1, 100, 10000)
-    ],
-    digits=6,
-)
+slip = r"$y = \operatorname{sign}(w^*\cdot x)$ in the logistic example"
+claim.misprint(slip, r"$y = \mathbb 1\{w^*\cdot x > 0\}$", 8)
+rows = []
+for k in (1, 100, 10000):
+    errors = [(logistic.symbolic(k * t) - label) ** 2 for label in (sp.sign(t), on(t > 0))]
+    rows.append([k, *(expect(error, line, digits=8) for error in errors)])
+table(["$s$", r"$y = \operatorname{sign}(x_1)$", r"$y = \mathbb 1\{x_1 > 0\}$"], rows, digits=6)
 
 # %% [markdown]
 # ## Shrinking a vector
@@ -91,28 +84,24 @@ shrunk = s / sp.Max(s, norm(target)) * target
 change = sigma(dot(shrunk, x)) - sigma(dot(target, x))
 D, cost = E(change**2), 2 * xi**2 / (L * mu**2 * (2 * mu * s + L))
 shrink = claim.supplement("shrink", standing, D <= cost)
-tail, W = xi / mu * sp.exp(-mu * s * abs(dot(u, x))), sp.Symbol("W", positive=True)
-longer = norm(target) > s
-
-so = proof_of(shrink)
-with so.suppose(longer):
-    direction = so.define(u, target / norm(target), "The direction of $w^*$.")
-    with so.at_an_outcome():
-        ends = {"t_1": s * dot(u, x), "t_2": dot(target, x), s: s * abs(dot(u, x))}
-        room = so.use("dktz22/fact-28#tail", "The area under the slope's tail.", ..., at=ends)
-        squared = so(room.relation.lhs**2 <= tail**2, "Square it.", room)
-    roof = so.envelope(tail**2, r"The density of $u\cdot x$ is at most $e^{-L|t|}/L$.", ...)
-    lifted = so.lift(room.relation.lhs**2 <= tail**2, "Take expectations.", squared, ...)
-    capped = so(sp.Eq(sp.Max(s, norm(target)), norm(target)), "In this case.")
-    long_case = so.rewrite(D <= cost, [capped], "Combine the two.", roof, lifted, ...)
 display(shrink)
 
-# %% tags=["hide-input"]
-with so.suppose(longer.negated):
-    capped = so(sp.Eq(sp.Max(s, norm(target)), s), "In this case.")
-    same = so.rewrite(sp.Eq(change**2, 0), [capped], "A short vector is left as it is.", ...)
-    lifted = so.lift(same.relation, "Take expectations.", same, ...)
-    short_case = so(D <= cost, "A short vector is left as it is.", lifted)
+tail = xi / mu * sp.exp(-mu * s * abs(dot(u, x)))
+so = proof_of(shrink)
+with so.suppose(norm(target) > s):
+    so.define(u, target / norm(target), "The direction of $w^*$.")
+    with so.at_an_outcome():
+        ends = {"t_1": s * dot(u, x), "t_2": dot(target, x), s: s * abs(dot(u, x))}
+        room = so.use("dktz22/fact-28#tail", "The area under the slope's tail.", at=ends)
+        squared = so(room.relation.lhs**2 <= tail**2, "Square it.", room)
+    roof = so.envelope(tail**2, r"The density of $u\cdot x$ is at most $e^{-L|t|}/L$.", ...)
+    lifted = so.lift(squared.relation, "Take expectations.", squared, ...)
+    capped = so(sp.Eq(sp.Max(s, norm(target)), norm(target)), "In this case the vector is shrunk.")
+    long_case = so.rewrite(D <= cost, [capped], "Combine the two.", roof, lifted, ...)
+with so.suppose(norm(target) <= s):
+    capped = so(sp.Eq(sp.Max(s, norm(target)), s), "A short vector is left as it is.")
+    same = so.rewrite(sp.Eq(change**2, 0), [capped], "So the neuron does not change.")
+    short_case = so(D <= cost, "So there is no cost.", so.lift(same.relation, "Take expectations.", same))
 so.conclude("In either case.", long_case, short_case)
 
 # %% [markdown]
@@ -121,20 +110,12 @@ so.conclude("In either case.", long_case, short_case)
 
 # %% tags=["hide-input"]
 point = {xi: 2, mu: sp.Rational(1, 3), s: 3}
-display(
-    printed.faulty_step(
-        sp.Integral(xi * sp.exp(-mu * z), (z, s * t, sp.oo)) <= xi * sp.exp(-mu * s * t),
-        r"The tail integral of $\xi e^{-\mu z}$ is bounded without its factor $1/\mu$.",
-        17,
-        at=point | {t: sp.S.Half},
-    ),
-    printed.faulty_step(
-        sp.Eq(sp.Integral((xi * sp.exp(-mu * s * abs(t))) ** 2 / L, (t, -sp.oo, sp.oo)), xi / (mu * L * s)),
-        r"The integral of $(\xi e^{-\mu s|t|})^2/L$ is given with $\xi$ for $\xi^2$.",
-        17,
-        at=point | {L: sp.Rational(1, 5)},
-    ),
-)
+area = sp.Integral(xi * sp.exp(-mu * z), (z, s * t, sp.oo))
+why = r"The tail integral of $\xi e^{-\mu z}$ is bounded without its factor $1/\mu$."
+display(printed.faulty_step(area <= xi * sp.exp(-mu * s * t), why, 17, at=point | {t: sp.S.Half}))
+area = sp.Integral((xi * sp.exp(-mu * s * abs(t))) ** 2 / L, (t, -sp.oo, sp.oo))
+why = r"The integral of $(\xi e^{-\mu s|t|})^2/L$ is given with $\xi$ for $\xi^2$."
+display(printed.faulty_step(sp.Eq(area, xi / (mu * L * s)), why, 17, at=point | {L: sp.Rational(1, 5)}))
 
 # %% [markdown]
 # ## The correction, for every radius
@@ -145,18 +126,16 @@ display(
 # %% tags=["hide-input"]
 reached = (sp.sqrt(epsilon) + sp.sqrt(A / (2 * s))) ** 2
 corrected = claim.correction("corrected", [*standing, corrupted], good_vector(s, reached))
+display(corrected)
 a, b = sp.symbols("a b", positive=True)
 so = proof_of(corrected)
-named = [
-    so.define(a, sp.sqrt(A / (2 * s)), "The term in the conclusion."),
-    so.define(b, sp.sqrt(cost / 2), "The same with the true cost of shrinking."),
-]
-slack = so(b < a, "There is slack.", *named)
+a_is = so.define(a, sp.sqrt(A / (2 * s)), "The term in the conclusion.")
+b_is = so.define(b, sp.sqrt(cost / 2), "The same with the true cost of shrinking.")
+slack = so(b < a, "There is slack.", a_is, b_is)
 level = (sp.sqrt(epsilon) + a - b) ** 2
 above = so(level > epsilon, r"So this level is above $\epsilon$.", slack)
-some = so.specialise(corrupted, level, r"The labels are $\epsilon$-corrupted.", above, ...)
+some = so.specialise(corrupted, level, r"The labels are $\epsilon$-corrupted.", above)
 near = so.obtain(target, some, "Take such a vector.")
-display(corrected)
 
 # %% [markdown]
 # Root mean squares add, by Minkowski's inequality. The two errors need not be orthogonal, so their squares do not.
@@ -166,23 +145,17 @@ short, residual = Vector(r"\bar{w}"), sigma(dot(target, x)) - y
 change = sigma(dot(short, x)) - sigma(dot(target, x))
 so.define(short, shrunk, "Shrink $w^*$.")
 inside = so(norm(short) <= s, "It lies in the ball.")
-spread = so.use("dktz22/fact-28#1", "Fact 28.", ..., at={"t_1": t, "t_2": 0})
+spread = so.use("dktz22/fact-28#1", "Fact 28.", at={"t_1": t, "t_2": 0})
 bounded = so(abs(sigma(t)) <= abs(sigma(0)) + 2 * xi / mu, "So the mean squares below exist.", spread)
 paid = so.use(shrink, "The cost of shrinking.", bounded, ...)
-paid = so(E(change**2) <= 2 * b**2, "The cost of shrinking.", paid, named[1])
-added = so.apply("minkowski", r"Split the residual at $\sigma(w^*\cdot x)$.", at={"X": change, "Y": residual})
-so.lift((change + residual) ** 2 <= 2 * change**2 + 2 * residual**2, r"$F(\bar w)$ exists.", ...)
-total = so(
-    F(short) <= (sp.sqrt(epsilon) + a) ** 2,
-    r"The two roots are at most $\sqrt2\,b$ and $\sqrt2(\sqrt\epsilon + a - b)$.",
-    slack,
-    near,
-    paid,
-    added,
-)
-total = so(F(short) <= reached, "The definition of $a$.", total, named[0])
-found = so.exhibit(corrected.conclusion, short, r"Take $v = \bar w$.", inside, total, ...)
-so.conclude("", found)
+paid = so(E(change**2) <= 2 * b**2, "In terms of $b$.", paid, b_is)
+why = r"Split the residual at $\sigma(w^*\cdot x)$."
+added = so.apply("minkowski", why, paid, near, ..., at={"X": change, "Y": residual})
+so.lift((change + residual) ** 2 <= 2 * change**2 + 2 * residual**2, r"$F(\bar w)$ exists.", paid, near)
+why = r"The two roots are at most $\sqrt2\,b$ and $\sqrt2(\sqrt\epsilon + a - b)$."
+total = so(F(short) <= (sp.sqrt(epsilon) + a) ** 2, why, slack, near, paid, added)
+total = so(F(short) <= reached, "The definition of $a$.", total, a_is)
+so.conclude("That is the claim.", so.exhibit(so.conclusion, short, r"Take $v = \bar w$.", inside, total))
 
 # %% [markdown]
 # Two radii are worth naming. At the printed radius $1/\epsilon$ the loss is at most $(2 + A)\epsilon$. At radius $A/\epsilon$ it is at
@@ -193,11 +166,10 @@ forms = {}
 for name, radius, factor in (("printed-radius", 1 / epsilon, 2 + A), ("three-epsilon", A / epsilon, 3)):
     part = forms[name] = claim.correction(name, [*standing, corrupted], good_vector(radius, factor * epsilon))
     so = proof_of(part)
-    general = so.use(corrected, "The correction, at this radius.", ..., at={s: radius})
+    general = so.use(corrected, "The correction, at this radius.", at={s: radius})
     vector = so.obtain(short, general, "Take such a vector.")
     linear = so(F(short) <= factor * epsilon, r"$(p + q)^2 \le 2p^2 + 2q^2$.", vector)
-    found = so.exhibit(part.conclusion, short, r"Take $v = \bar w$.", linear, ...)
-    so.conclude("", found)
+    so.conclude("That is the claim.", so.exhibit(so.conclusion, short, r"Take $v = \bar w$.", linear, vector))
 
 # %% [markdown]
 # ## No constant rescues the printed form
@@ -218,34 +190,25 @@ witness = printed.witness(
     model={x: line, L: sp.Rational(1, 20), R: 1, epsilon: sp.Rational(1, 1000), u: [1]},
 )
 height, *constants = witness.steps[:4]
+display(height)
 so = proof_of(witness)
 high = so(B >= 1, r"$L \le 1$.", height, L <= 1)
 shape = so(Sigmoidal(sigma, 1, 1, 3 * B), r"The slope is $B$ on $[-1, 1]$, and $e < 3$.", high)
-shape = so.rewrite(standing[1], constants, "These are its constants.", shape, ...)
-display(height)
+shape = so.rewrite(standing[1], constants, "These are its constants.", shape)
 
 # %% [markdown]
 # The labels are $\epsilon$-corrupted, because a long vector along $u$ fits them outside a thin band.
 
 
 # %% tags=["hide-input"]
-def band(direction, width):
-    return sp.Piecewise((1, abs(dot(direction, x)) <= width), (0, True))
-
-
-def error(w):
-    return (sigma(dot(w, x)) - y) ** 2
-
-
 T = sp.Symbol("T", positive=True)
 length = so.define(T, B**2 / (L * epsilon), "The length of that vector.")
-thin = so.envelope(band(u, 1 / T), "The density is at most $1/L$.", ..., below=lambda t: 1 / L)
-misses = so.lift(
-    error(T * u) <= B**2 * band(u, 1 / T), "In the band the residual is at most $B$, and outside it 0.", ...
-)
+band, error = on(abs(dot(u, x)) <= 1 / T), (sigma(dot(T * u, x)) - y) ** 2
+thin = so.envelope(band, "The density is at most $1/L$.", ..., below=lambda t: 1 / L)
+misses = so.lift(error <= B**2 * band, "In the band the residual is at most $B$, and outside it 0.", ...)
 fits = so(F(T * u) <= epsilon, "The choice of $T$.", thin, misses, length)
 with so.suppose(t > epsilon):
-    some = so.exhibit(Exists(v, F(v) <= t), T * u, "That vector reaches every higher level.", fits, ...)
+    some = so.exhibit(Exists(v, F(v) <= t), T * u, "That vector reaches every higher level.", fits)
 is_corrupted = so(corrupted, "Definition 1.", some)
 
 # %% [markdown]
@@ -254,34 +217,27 @@ is_corrupted = so(corrupted, "Definition 1.", some)
 
 # %% tags=["hide-input"]
 least = B**2 * L * epsilon / 8
+band, error = on(abs(dot(n, x)) <= epsilon / 2), (sigma(dot(v, x)) - y) ** 2
 with so.suppose(printed.conclusion):
-    vector = so.obtain(v, so(printed.conclusion, "Suppose so."), "Take one.")
+    vector = so.obtain(v, so(printed.conclusion, "Suppose that the lemma holds."), "Take such a vector.")
     with so.suppose(sp.Ne(v, 0)):
-        direction = so.define(n, v / norm(v), "The direction of $v$.")
-        wide = so.floor(band(n, epsilon / 2), r"The density is at least $L$ there, as $\epsilon \le R$.", ...)
-        misses = so.lift(
-            error(v) >= B**2 / 4 * band(n, epsilon / 2), r"In the band $|v\cdot x| \le 1/2$.", ...
-        )
+        so.define(n, v / norm(v), "The direction of $v$.")
+        wide = so.floor(band, r"The density is at least $L$ there, as $\epsilon \le R$.", ...)
+        misses = so.lift(error >= B**2 / 4 * band, r"In the band $|v\cdot x| \le 1/2$.", ...)
         away = so(F(v) >= least, "The loss carries a factor 1/2.", wide, misses)
     with so.suppose(sp.Eq(v, 0)):
-        blind = so.lift(error(v) >= B**2, "The zero vector misses every label by $B$.", ...)
+        blind = so.lift(error >= B**2, "The zero vector misses every label by $B$.", ...)
         origin = so(F(v) >= least, r"$L\epsilon \le 1$.", blind, ...)
     absurd = so(least <= promised, "In either case.", vector, away, origin)
 larger = so(least > promised, r"$BL^2/8 = 4(C + 1)$, which exceeds $3C + 1$.", height, *constants, L <= 1)
-so.refute("", shape, is_corrupted, high, absurd, larger, ...)
+so.refute("So the hypotheses hold, and the conclusion fails.", shape, is_corrupted, high, absurd, larger, ...)
 
 # %% tags=["hide-input"]
-obeys = so.use(forms["printed-radius"], "For the control.", shape, is_corrupted, ...)
-printed.fault(
-    "constant",
-    "factors of ξ and 1/μ lost in a tail integral",
-    r"The lemma holds with $\xi^2/(L\mu^3)$ in place of $\xi/(\mu L)$, and its uses allow any polynomial.",
-)
-printed.control(
-    "The witness obeys the bound with $A$ in place of the printed factor.",
-    forms["printed-radius"].conclusion,
-    using=[obeys],
-)
+obeys = so.use(forms["printed-radius"], "For the control: the correction applies.", shape, is_corrupted, ...)
+why = r"The lemma holds with $\xi^2/(L\mu^3)$ in place of $\xi/(\mu L)$, and its uses allow any polynomial."
+printed.fault("constant", "factors of ξ and 1/μ lost in a tail integral", why)
+why = "The witness obeys the bound with $A$ in place of the printed factor."
+printed.control(why, forms["printed-radius"].conclusion, using=[obeys])
 
 # %% [markdown]
 # ## The numerical check
@@ -305,22 +261,15 @@ equation("m(1/10)", enclosure, digits=50)
 
 # %% tags=["hide-input"]
 common = {x: line, target: [50], s: 5, y: sigma(dot(target, x)), epsilon: tenth}
-models = {
-    "logistic": {sigma: logistic, tau: tenth, mu: sp.S.Half, xi: 1, L: tenth, R: sp.S.Half},
-    "ramp of height $10^4$": {sigma: tuple(each.subs(B, 10**4) for each in tall), tau: 1, mu: 1, xi: 30000}
-    | {L: sp.Rational(1, 20), R: 1},
-}
+gentle = {sigma: logistic, tau: tenth, mu: sp.S.Half, xi: 1, L: tenth, R: sp.S.Half}
+steep = {sigma: tuple(each.subs(B, 10**4) for each in tall), tau: 1, mu: 1, xi: 30000, L: tenth / 2, R: 1}
 rows = []
-for label, constants in models.items():
-    values = common | constants
+for label, values in (("logistic", common | gentle), ("ramp of height $10^4$", common | steep)):
     for part in (shrink, corrected, *forms.values()):
         part.instance(label, values)
-    rows.append([label, *(Enclosure.of(evaluate(term, values)) for term in (D, cost, xi / (mu * L * s)))])
+    rows.append([label, *enclosures(values, D, cost, xi / (mu * L * s))])
 shrink.control("The bound in the printed proof.", D <= xi / (mu * L * s))
-for part, bound in (
-    (corrected, reached),
-    *zip(forms.values(), ((2 + A) * epsilon, 3 * epsilon), strict=True),
-):
+for part, bound in zip((corrected, *forms.values()), (reached, (2 + A) * epsilon, 3 * epsilon), strict=True):
     why = r"At radius $1/\epsilon$, the shrunk vector needs the whole factor $\xi^2$."
     part.control(why, F(shrunk) <= bound.subs(xi, sp.sqrt(xi)), at=values | {s: 1 / tenth})
 table(["Activation", "Cost of shrinking", "Proved bound", "Printed bound"], rows, digits=4)
@@ -340,13 +289,8 @@ fig, ax = figure()
 ax.loglog(heights, least, color=COLORS[0], label="least loss in the ball")
 ax.loglog(heights, 2 + 9 * heights**2 / float(L_gauss), "--", color=COLORS[2], label="corrected bound")
 for constant, style in ((1, ":"), (100, "-.")):
-    ax.loglog(
-        heights,
-        1 + constant * 3 * heights / float(L_gauss),
-        style,
-        color=COLORS[1],
-        label=f"printed bound, constant {constant}",
-    )
+    bound = 1 + constant * 3 * heights / float(L_gauss)
+    ax.loglog(heights, bound, style, color=COLORS[1], label=f"printed bound, constant {constant}")
 ax.set(xlabel="height $B$ of the ramp", ylabel=r"loss / $\epsilon$, at $\epsilon = 0.001$")
 ax.legend()
 show(
@@ -363,9 +307,7 @@ show(
 # polynomial in the parameters, so the larger factor does not change their form.
 
 # %%
-claim.constant(
-    r"The factor of $\epsilon$ at radius $1/\epsilon$", printed=1 + C * xi / (mu * L), proved=2 + A
-)
+claim.constant(r"The factor of $\epsilon$ at radius $1/\epsilon$", printed=promised / epsilon, proved=2 + A)
 card(claim)
 
 # %% [markdown]
@@ -382,4 +324,4 @@ with exploring():
     require(0 < radius < length, "the radius must be positive and below the length.")
     values = {x: line, sigma: neuron, mu: neuron.mu, xi: neuron.xi, L: L_gauss}
     values |= {target: [sp.Rational(str(length))], s: sp.Rational(str(radius))}
-    table(["Cost", "Bound"], [[Enclosure.of(evaluate(term, values)) for term in (D, cost)]], digits=6)
+    table(["Cost", "Bound"], [enclosures(values, D, cost)], digits=6)
