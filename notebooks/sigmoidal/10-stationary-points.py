@@ -47,18 +47,11 @@ setting = [WellBehaved(x, L, R), sigmoidal, *bounds, kappa_is, Corrupted(y, epsi
 short, long, large, root = norm(w) <= 2 / R, norm(w) >= 2 / R, C >= 10**10, sp.sqrt(epsilon)
 guarantee = 2 * (C / 10**6) ** 2 * epsilon / kappa**10
 
-theorem = Claim(
-    "dktz22/thm-12",
-    "The loss at stationary points of the regularised loss",
-    source="pdf",
-    page=8,
-    aliases=["thm-4", "thm-32"],
-    paper_uses=["lemma-13", "prop-14", "lemma-43", "def-10"],
-)
-near, far = (
-    theorem.supplement(name, [*setting, large, where, size <= root], F <= guarantee)
-    for name, where, size in [("explicit-1", short, norm(ridged)), ("explicit-2", long, DualNorm(ridged, w))]
-)
+title = "The loss at stationary points of the regularised loss"
+uses = ["lemma-13", "prop-14", "lemma-43", "def-10"]
+theorem = Claim("dktz22/thm-12", title, source="pdf", page=8, aliases=["thm-4", "thm-32"], paper_uses=uses)
+near = theorem.supplement("explicit-1", [*setting, large, short, norm(ridged) <= root], F <= guarantee)
+far = theorem.supplement("explicit-2", [*setting, large, long, DualNorm(ridged, w) <= root], F <= guarantee)
 display(near, far)
 
 # %% [markdown]
@@ -74,12 +67,11 @@ change, noise = sigma(dot(w, x)) - sigma(dot(target, x)), sigma(dot(target, x)) 
 apart, (D, t) = E(change**2), sp.symbols("D t", real=True)
 split = theorem.supplement("split", [sigmoidal], (F <= apart + 2 * F_star) & (apart <= 4 * xi**2 / mu**2))
 so = proof_of(split)
-parts = so.lift(
-    (change + noise) ** 2 <= 2 * change**2 + 2 * noise**2, r"Split the residual at $\sigma(w^*\cdot x)$.", ...
-)
+why = r"Split the residual at $\sigma(w^*\cdot x)$."
+parts = so.lift((change + noise) ** 2 <= 2 * change**2 + 2 * noise**2, why, ...)
 with so.at_an_outcome():
     ends = {"t_1": dot(w, x), "t_2": dot(target, x)}
-    spread = so.use("dktz22/fact-28#1", "Fact 28: the activation is bounded.", ..., at=ends)
+    spread = so.use("dktz22/fact-28#1", "Fact 28: the activation is bounded.", at=ends)
 capped = so.lift(change**2 <= 4 * xi**2 / mu**2, "Square it.", spread, ...)
 so.conclude("The loss carries a factor 1/2.", parts, capped)
 
@@ -91,34 +83,29 @@ so.conclude("The loss carries a factor 1/2.", parts, capped)
 
 
 # %% tags=["hide-input"]
-def groundwork(part):
-    so = proof_of(part)
-    exists = so.use("dktz22/lemma-13#three-epsilon", "Lemma 13, corrected.", ...)
-    chosen = so.obtain(target, exists, "Lemma 13, corrected, gives a target.")
-    spread = so.use("dktz22/fact-28#1", "Fact 28.", ..., at={"t_1": t, "t_2": 0})
+def groundwork(so):
+    chosen = so.obtain(target, so.use("dktz22/lemma-13#three-epsilon", "Lemma 13, corrected."), "The target.")
+    spread = so.use("dktz22/fact-28#1", "Fact 28.", at={"t_1": t, "t_2": 0})
     bounded = so(abs(sigma(t)) <= abs(sigma(0)) + 2 * xi / mu, "So $D$ exists.", spread)
     halves = so.use(split, "The split above.", bounded, ...)
     named = so.define(D, apart, "The mean square difference of the two neurons.")
-    loss = so((F <= D + 6 * epsilon) & (D <= 4 * xi**2 / mu**2), "The split above.", halves, chosen, named)
+    loss = so((F <= D + 6 * epsilon) & (D <= 4 * xi**2 / mu**2), "In terms of $D$.", halves, chosen, named)
     sizes = so.use("dktz22/claim-27#sizes", "The sizes of the constants.", ...)
-    ridge = so(
-        sp.Eq(dot(ridged, w - target), G + rho * dot(w, w - target)),
-        r"The regulariser adds $\rho w$ to the gradient.",
-        so.unfold(ridged),
-    )
-    return so, chosen, named, loss, sizes, ridge
+    small = so(448 * kappa <= 1, r"In particular, $\kappa$ is small.", sizes)
+    why = r"The regulariser adds $\rho w$ to the gradient."
+    ridge = so(sp.Eq(dot(ridged, w - target), G + rho * dot(w, w - target)), why, so.unfold(ridged))
+    return chosen, named, loss, sizes, small, ridge
 
 
 G, A = dot(plain, w - target), xi**2 / (L * mu**3)
-so, chosen, named, loss, sizes, ridge = groundwork(near)
-small = so(448 * kappa <= 1, "The sizes of the constants.", sizes)
+so = proof_of(near)
+chosen, named, loss, sizes, small, ridge = groundwork(so)
 
 # %% [markdown]
 # **Much noise.** If $C\epsilon \ge \kappa^8$, the guarantee is so weak that every vector meets it.
 
 # %% tags=["hide-input"]
 enough = D <= guarantee / 2
-so = proof_of(near)
 with so.suppose(C * epsilon >= kappa**8):
     crude = so(kappa * xi**2 <= mu**2, r"The other factors of $\kappa$ are at most 1.", kappa_is, *bounds)
     noisy = so(enough, r"$D \le 4/\kappa$, and $C/(10^{12}\kappa) \ge 4$.", loss, crude, small, large)
@@ -129,18 +116,15 @@ with so.suppose(C * epsilon >= kappa**8):
 # %% tags=["hide-input"]
 quiet, q = C * epsilon < kappa**8, sp.Symbol("q", nonnegative=True)
 distance = so.define(q, norm(target - w), "The distance to the target.")
-schwarz = [
-    so.apply("vector-cauchy-schwarz", "Cauchy–Schwarz.", ..., at={"u": each, "v": w - target})
-    for each in (ridged, w)
-]
+for_ridged = so.apply("vector-cauchy-schwarz", "For the gradient.", ..., at={"u": ridged, "v": w - target})
+for_w = so.apply("vector-cauchy-schwarz", "For the regulariser's share.", at={"u": w, "v": w - target})
 with so.suppose(quiet):
-    narrow = so(kappa <= R, r"The other factors of $\kappa$ are at most 1.", kappa_is, *bounds)
-    faint = so(
-        rho <= kappa * root / 2, r"$\rho < \kappa^3\epsilon^2$, and $\epsilon < 1$.", rho_is, small, large
-    )
+    narrow = so(kappa <= R, r"The other factors of $\kappa$ are at most 1.", kappa_is, bounds)
+    why = r"$\rho < \kappa^3\epsilon^2$, and $\epsilon < 1$."
+    faint = so(rho <= kappa * root / 2, why, rho_is, small, large)
     weak = so(rho * norm(w) <= root, r"$\|w\|_2 \le 2/R$.", faint, narrow, short)
     why = "Cauchy–Schwarz, for both terms."
-    flat = so(G <= 2 * root * q, why, ridge, *schwarz, weak, distance, near.hypotheses[-1])
+    flat = so(G <= 2 * root * q, why, ridge, for_ridged, for_w, weak, distance, near.hypotheses[-1])
 
 # %% [markdown]
 # But [Proposition 15](07-gradient.ipynb) bounds the same slope from below. For $\|w\|_2 \le 2/R$, and a target of loss at most $3\epsilon$, it sets the signal against the noise:
@@ -159,9 +143,7 @@ with so.suppose(quiet):
     factors = so(kappa * xi**2 <= tau**2 * L * R**4, "Drop factors that are at most 1.", kappa_is, *bounds)
     simpler = so(xi * reach <= 432 * R * root / kappa, r"In terms of $\kappa$.", factors)
     tiny = so(432 * root < kappa, r"$\sqrt\epsilon < \kappa^4/10^5$.", small, large)
-    close = so(
-        xi * q <= 432 * root / kappa, "So the minimum is not 2.", capped, simpler, tiny, xi >= 1, R <= 1
-    )
+    close = so(xi * q <= 432 * root / kappa, "So the minimum is not 2.", capped, simpler, tiny, bounds)
 
 # %% [markdown]
 # The first part of [Lemma 43](09-loss-from-distance.ipynb), $D \le \xi^2q^2$, turns the distance into a loss. It is far below the guarantee, whose size is set by the other case.
@@ -172,8 +154,7 @@ with so.suppose(quiet):
     gap = so(D <= 432**2 * epsilon / kappa**2, "Insert the distance.", lipschitz, named, distance, close)
     calm = so(enough, r"$432 < 10^4 \le C/10^6$.", gap, small, large)
 either = so(enough, "With much noise or little.", noisy, calm)
-why = r"The $6\epsilon$ is below the other half of the guarantee."
-so.conclude(why, loss, either, small, large)
+so.conclude(r"The $6\epsilon$ is below the other half of the guarantee.", loss, either, small, large)
 
 # %% [markdown]
 # ## Far from the origin
@@ -185,26 +166,20 @@ so.conclude(why, loss, either, small, large)
 # Step 3 will need $W < \kappa/(144^2\epsilon)$. The next round number above $144^2 = 20736$ is $21000$, and $C \ge 10^{10}$ is large enough for it.
 
 # %% tags=["hide-input"]
-so, chosen, named, loss, sizes, ridge = groundwork(far)
-W, flat_enough, nonzero = sp.Symbol("W", positive=True), far.hypotheses[-1], sp.Ne(w, 0)
-away = so(nonzero, "It is long.", long)
-so = proof_of(far)
-length = so.define(W, norm(w), "The length of $w$.")
-
-
 def slope_along(u):
     dual = so.use("dktz22/def-10#dual", "Duality.", away, ..., at={"u": u, "v": ridged})
-    return so(dot(ridged, u) <= root * WeightedNorm(u, w), "Duality.", dual, flat_enough, away)
+    return so(dot(ridged, u) <= root * WeightedNorm(u, w), "The gradient is small.", dual, flat_enough, away)
 
 
-radial = so(
-    dot(ridged, w) <= sp.sqrt(epsilon / norm(w)), r"Duality, and $\|w\|_w = 1/\sqrt W$.", slope_along(w), away
-)
+so = proof_of(far)
+chosen, named, loss, sizes, small, ridge = groundwork(so)
+away = so(sp.Ne(w, 0), "It is long.", long)
+W, flat_enough = sp.Symbol("W", positive=True), far.hypotheses[-1]
+length = so.define(W, norm(w), "The length of $w$.")
+radial = so(dot(ridged, w) <= sp.sqrt(epsilon / norm(w)), r"$\|w\|_w = 1/\sqrt W$.", slope_along(w), away)
 too_long = 25000 * C * (epsilon * norm(w) / kappa) ** 3 >= 1
 pull = so.use("dktz22/claim-27#outside", "Claim 27.", ..., when=too_long)
-ball = so(
-    W <= kappa / (21000 * epsilon), r"$21000^3 < 25000 \cdot 10^{10}$.", radial, pull, length, large, away
-)
+ball = so(W <= kappa / (21000 * epsilon), r"$21000^3 < 25000 \cdot 10^{10}$.", radial, pull, length, large)
 
 # %% [markdown]
 # **Step 2: the signal is balanced by the noise or by the regulariser.** Let $q = \|w - w^*\|_w$ and $N = \xi/(L^2\mu^{3/2})$. For $W \ge 2/R$, and a target of loss at most $3\epsilon$, [Proposition 15](07-gradient.ipynb) says that
@@ -225,21 +200,13 @@ shadow = so.define(p, dot(w, target) / W, "The target along $w$.")
 mirrored = so(sp.Eq(WeightedNorm(target - w, w), q), "A norm ignores the sign.", distance, away)
 steep = so.use("dktz22/prop-15#far", "Proposition 15.", ..., at={epsilon: 3 * epsilon})
 signal = N * q * (sp.sqrt(kappa) * m / 12 - sp.sqrt(24 * epsilon))
-steep = so(G >= signal, "Proposition 15.", steep, mirrored, weight, least, length, away)
-flat = so(
-    G + rho * W * (W - p) <= root * q,
-    "Duality, with the regulariser's share written out.",
-    slope_along(w - target),
-    ridge,
-    distance,
-    length,
-    shadow,
-    away,
-)
-heavy = so(N >= 1, r"$L, \mu \le 1 \le \xi$.", weight, *bounds)
-balance = so(
-    N * q * (sp.sqrt(kappa) * m / 12 - 6 * root) <= rho * W * (p - W), "Compare the two.", steep, flat, heavy
-)
+steep = so(G >= signal, "In these terms.", steep, mirrored, weight, least, length, away)
+dual = slope_along(w - target)
+why = "Write out the regulariser's share."
+flat = so(G + rho * W * (W - p) <= root * q, why, dual, ridge, distance, length, shadow, away)
+heavy = so(N >= 1, r"$L, \mu \le 1 \le \xi$.", weight, bounds)
+bracket = sp.sqrt(kappa) * m / 12 - 6 * root
+balance = so(N * q * bracket <= rho * W * (p - W), "Compare the two.", steep, flat, heavy)
 
 # %% [markdown]
 # **Step 3: $w$ points towards the target.** The bracket is positive once $m > 72\sqrt{\epsilon/\kappa}$, where $72 = 12\cdot6$. Suppose that $p < W/2$. Then $q > 1/(2\sqrt W)$, and by step 1 that is enough:
@@ -248,18 +215,11 @@ balance = so(
 # %% tags=["hide-input"]
 unit = sp.sqrt(epsilon / kappa)
 room = so(144 * unit < 1 / sp.sqrt(W), "$144^2 < 21000$.", ball)
-lengthwise = so(
-    q >= (W - p) / (W * sp.sqrt(W)),
-    "The term along $w$ of the weighted norm.",
-    distance,
-    length,
-    shadow,
-    away,
-)
+why = "The term along $w$ of the weighted norm."
+lengthwise = so(q >= (W - p) / (W * sp.sqrt(W)), why, distance, length, shadow, away)
 with so.suppose(p < W / 2):
-    behind = so(
-        (m > 72 * unit) & (q > 0), r"Both entries exceed $1/(2\sqrt W)$.", lengthwise, room, least, R <= 1
-    )
+    why = r"Both entries exceed $1/(2\sqrt W)$."
+    behind = so((m > 72 * unit) & (q > 0), why, lengthwise, room, least, R <= 1)
 acute = so(p >= W / 2, "That would contradict the balance.", behind, balance)
 
 # %% [markdown]
@@ -268,16 +228,10 @@ acute = so(p >= W / 2, "That would contradict the balance.", behind, balance)
 
 # %% tags=["hide-input"]
 limit = C * root / (4 * 10**6 * kappa**5)
-schwarz = so.apply("vector-cauchy-schwarz", "Cauchy–Schwarz.", ..., at={"u": w, "v": target})
+schwarz = so.apply("vector-cauchy-schwarz", "For $w$ and the target.", at={"u": w, "v": target})
 ahead = so(p <= A / epsilon, "A coordinate is at most the length.", schwarz, chosen, shadow, length)
-product = so(
-    32 * A * kappa <= 1,
-    r"$2LR \le 1$.",
-    so(2 * L * R <= 1, "A density integrates to 1.", sizes),
-    kappa_is,
-    R <= 1,
-    tau <= 1,
-)
+mass = so(2 * L * R <= 1, "A density integrates to 1.", sizes)
+product = so(32 * A * kappa <= 1, r"$2LR \le 1$.", mass, kappa_is, R <= 1, tau <= 1)
 cost = so(rho * W * A / epsilon <= 6 * root * limit, r"Insert $\rho$ and step 1.", rho_is, ball, product)
 with so.suppose(m > 144 * unit):
     pulled = so(6 * root * N * q <= rho * W * (p - W), "The balance.", balance)
@@ -287,7 +241,6 @@ with so.suppose(m > 144 * unit):
 # Otherwise $m$ is too small to be the second entry of its minimum, so it is $q$. That gives a far better bound.
 
 # %% tags=["hide-input"]
-small = so(448 * kappa <= 1, "The sizes of the constants.", sizes)
 with so.suppose(m <= 144 * unit):
     free = so(q <= 144 * unit, "By step 1, $m = q$.", least, room, R <= 1)
     light = so(N**2 * kappa <= 1, r"$N^2\kappa = L^2R^6\tau^4$.", weight, kappa_is, *bounds)
@@ -300,12 +253,11 @@ close = so(N * q <= limit, "In either case.", held, unheld)
 
 # %% tags=["hide-input"]
 forward = so(norm(w) ** 2 <= 2 * dot(w, target), "Step 3.", acute, shadow, length)
-forward = so(forward.relation & (dot(w, target) > 0), "Step 3.", forward, away)
+forward = so(forward.relation & (dot(w, target) > 0), "So the angle is acute.", forward, away)
 lemma = so.use("dktz22/lemma-43#acute", "Lemma 43.", forward, away, ..., at={"v": target})
 ratio = so(D <= 8 * N**2 * q**2, "Insert the ratio.", lemma, named, forward, distance, weight, away)
 gap = so(D <= 8 * limit**2, "Step 4.", ratio, close)
-why = r"That is a quarter of the guarantee, and the $6\epsilon$ is less."
-so.conclude(why, loss, gap, small, large)
+so.conclude(r"That is a quarter of the guarantee, and the $6\epsilon$ is less.", loss, gap, small, large)
 
 # %% [markdown]
 # ## The theorem as printed
@@ -318,18 +270,12 @@ CONSTANTS = {C: 10**10, c: 1, C1: 2 * 10**8}
 printed = []
 for name, explicit in [("1", near), ("2", far)]:
     *_, where, flat = explicit.hypotheses
-    part = theorem.part(
-        name,
-        [*setting, where, flat.lhs <= c * root],
-        F <= C1 * epsilon / kappa**10,
-        constants=list(CONSTANTS),
-    )
-    so = proof_of(part)
-    chosen = [so.define(symbol, value, "A universal constant.") for symbol, value in CONSTANTS.items()]
-    used = so.use(explicit, "The form with numbers.", ...)
-    so.conclude("Insert the constants.", used, *chosen)
-    printed.append(part)
-display(*printed)
+    given = [*setting, where, flat.lhs <= c * root]
+    printed.append(theorem.part(name, given, F <= C1 * epsilon / kappa**10, constants=list(CONSTANTS)))
+    display(printed[-1])
+    so = proof_of(printed[-1])
+    chosen = so.let(CONSTANTS, "A universal constant.")
+    so.conclude("Insert the constants.", so.use(explicit, "The form with numbers.", ...), chosen)
 
 # %% [markdown]
 # The printed proof (pp. 21–22) gets $\sin\theta \le 1/2$ from Proposition 14, and concludes that $\theta < \pi/4$. But $w = -w^*$ has $\sin\theta = 0$. When it is long, it also lies within that proposition's distance threshold,
@@ -338,26 +284,14 @@ display(*printed)
 # %% tags=["hide-input"]
 ramp, level, theta = activation("ramp"), sp.Rational(1, 10**100), angle(w, target)
 PARAMETERS = {L: sp.Rational(1, 18), R: 1, tau: 1, mu: 1, xi: 3}  # the Gaussian and the ramp
-ramp_kappa = kappa_is.rhs.subs(PARAMETERS)
-printed[1].fault(
-    "corner",
-    "A small sine is taken for a small angle",
-    "The proof overlooks vectors opposite to the target; Proposition 15 excludes them.",
-)
-printed[1].faulty_step(
-    theta < sp.pi / 4,
-    r"From $\sin\theta \le 1/2$ the proof infers $\theta < \pi/4$. The point $w = -w^*$ meets all that it "
-    "has derived.",
-    22,
-    at={epsilon: level, kappa: ramp_kappa, target: [10**86, 0], w: -target},
-    given=[
-        sp.sin(theta) <= sp.S.Half,
-        norm(w) <= 2 * norm(target),
-        norm(target) <= 1 / epsilon,
-        norm(w) < kappa / (2 * 10**4 * epsilon),
-        WeightedNorm(w - target, w) < 10**4 * root / kappa**5,
-    ],
-)
+summary = "The proof overlooks vectors opposite to the target; Proposition 15 excludes them."
+printed[1].fault("corner", "A small sine is taken for a small angle", summary)
+derived = [sp.sin(theta) <= sp.S.Half, norm(w) <= 2 * norm(target), norm(target) <= 1 / epsilon]
+derived += [norm(w) < kappa / (2 * 10**4 * epsilon), WeightedNorm(w - target, w) < 10**4 * root / kappa**5]
+antipode = {epsilon: level, kappa: kappa_is.rhs.subs(PARAMETERS), target: [10**86, 0], w: -target}
+why = r"From $\sin\theta \le 1/2$ the proof infers $\theta < \pi/4$. "
+why += "The point $w = -w^*$ meets all that it has derived."
+printed[1].faulty_step(theta < sp.pi / 4, why, 22, at=antipode, given=derived)
 
 # %% [markdown]
 # ## The numerical check
@@ -373,10 +307,6 @@ def model(guess, best, changes=()):
     return values | PARAMETERS | {C: CONSTANTS[C], kappa: kappa_is.rhs, rho: rho_is.rhs} | dict(changes)
 
 
-def evaluated(values, *terms):
-    return [Enclosure.of(evaluate(term, values)) for term in terms]
-
-
 half = sp.S.Half
 weaker = {L: sp.Rational(1, 10), R: half, tau: half, mu: half, xi: 2, epsilon: level**2}
 rows = []
@@ -386,16 +316,9 @@ for explicit, part, best in [(near, printed[0], 1), (far, printed[1], 5)]:
         for each in (explicit, part):
             each.instance(rf"Gaussian, ramp, $\|w^*\|_2 = {best}$, {label}", values)
         size = explicit.hypotheses[-1].lhs / root
-        rows.append([best, label, *evaluated(values, kappa, size, F / epsilon, guarantee / epsilon)])
-header = [
-    r"$\|w^*\|_2$",
-    "Case",
-    r"$\kappa$",
-    r"Gradient $/\sqrt\epsilon$",
-    r"$F(w)/\epsilon$",
-    r"Guarantee $/\epsilon$",
-]
-table(header, rows, digits=3)
+        rows.append([best, label, *enclosures(values, kappa, size, F / epsilon, guarantee / epsilon)])
+ratios = [r"Gradient $/\sqrt\epsilon$", r"$F(w)/\epsilon$", r"Guarantee $/\epsilon$"]
+table([r"$\|w^*\|_2$", "Case", r"$\kappa$", *ratios], rows, digits=3)
 
 # %% [markdown]
 # The theorem fails without its hypotheses. A point with a large gradient can be bad. More to the point, the regulariser has to be strong enough. The labels of [Proposition 9](01-bad-minimum.ipynb) are those of a steep ramp, with their sign flipped on a thin band.
@@ -414,11 +337,8 @@ for part in (far, printed[1]):
 for label, values in [("The opposite vector", opposite), ("Flipped labels", trapped)]:
     split.instance(label, values)
 split.control("Half of $D$ is not enough.", F <= apart / 2 + F_star, at=model([2], [1], {y: 0}))
-table(
-    [r"Loss of the target $/\epsilon$", r"Gradient $/\sqrt\epsilon$", "$F(w)$"],
-    [evaluated(trapped, F_star / epsilon, DualNorm(ridged, w) / root, F)],
-    digits=4,
-)
+row = enclosures(trapped, F_star / epsilon, DualNorm(ridged, w) / root, F)
+table([r"Loss of the target $/\epsilon$", r"Gradient $/\sqrt\epsilon$", "$F(w)$"], [row], digits=4)
 
 # %% [markdown]
 # ## Constants that one can use
@@ -432,17 +352,14 @@ def stationary(gradient, radius, size):
 
 
 third, strong = sp.Rational(1, 3), rho >= 4 * 10**11 * A * epsilon**3 / kappa**3
-free = theorem.supplement(
-    "free-rho",
-    [*setting[:-1], strong, stationary(ridged, 2 / R, root)],
-    F <= 70 * A ** (5 * third) * rho**third / (L**3 * R**3 * tau**2),
-)
+ceiling = 70 * A ** (5 * third) * rho**third / (L**3 * R**3 * tau**2)
+free = theorem.supplement("free-rho", [*setting[:-1], strong, stationary(ridged, 2 / R, root)], F <= ceiling)
+display(free)
 so = proof_of(free)
 so.conclude("That is the statement.", so.use("ours/free-ridge#1", "Its proof.", ..., at={"A": A}))
-least = {rho: strong.rhs}
-free.instance("Clean labels, and the weakest ridge", model([1 + sp.sqrt(level), 0], [1, 0], least))
+weakest = model([1 + sp.sqrt(level), 0], [1, 0], {rho: strong.rhs})
+free.instance("Clean labels, and the weakest ridge", weakest)
 free.control("With a weaker regulariser, a bad point is nearly stationary.", drop=strong, at=trapped)
-free
 
 # %% [markdown]
 # Most of the rest comes from knowing the law only through $L$ and $R$. For a standard Gaussian in any dimension, take $\rho = 30\epsilon^3$ and $\epsilon \le 1/100$, and let the gradient have a size of at most $\eta\sqrt\epsilon$.
@@ -456,36 +373,22 @@ free
 
 # %% tags=["hide-input"]
 eta, (x1, x2) = sp.Symbol("eta", nonnegative=True), sp.symbols("x_1 x_2", real=True)
-SMALL = {
-    "erf": ("3.26", 18, "0.1"),
-    "ramp": ("4.5", 0, "0.01"),
-    "tanh": (6, 0, "0.005"),
-    "logistic": (15, 0, "0.005"),
-}
+SMALL = {"erf": ("3.26", 18, "0.1"), "ramp": ("4.5", 0, "0.01")}
+SMALL |= {"tanh": (6, 0, "0.005"), "logistic": (15, 0, "0.005")}
 for name, numbers in SMALL.items():
     neuron, (exact, slack, most) = activation(name), map(sp.Rational, numbers)
     flat = stationary(RegularisedGradient(w, rho, neuron, x, y), 2, eta * root)
     noisy = [Corrupted(y, epsilon, neuron, x), sp.Eq(rho, 30 * epsilon**3), epsilon <= sp.Rational(1, 100)]
-    part = theorem.supplement(
-        f"gaussian-{name}",
-        [StandardGaussian(x), *noisy, eta <= most, flat],
-        Loss(w, neuron, x, y) <= (exact + slack * eta) * epsilon,
-    )
+    good = Loss(w, neuron, x, y) <= (exact + slack * eta) * epsilon
+    part = theorem.supplement(f"gaussian-{name}", [StandardGaussian(x), *noisy, eta <= most, flat], good)
+    display(part)
     so = proof_of(part)
-    used = so.use(f"ours/gaussian-{name}#1", "Its proof.", ...)
-    so.conclude("That is the statement.", used)
-    values = {
-        x: Gaussian(x1, x2),
-        y: neuron.symbolic(x1) + sp.sign(x1 * x2) / 10,
-        w: [1, 0],
-        target: [1, 0],
-        eta: most,
-    }
-    values |= {epsilon: sp.Rational(1, 200), rho: 30 * epsilon**3}
+    so.conclude("That is the statement.", so.use(f"ours/gaussian-{name}#1", "Its proof.", ...))
+    values = {x: Gaussian(x1, x2), y: neuron.symbolic(x1) + sp.sign(x1 * x2) / 10, w: [1, 0], target: [1, 0]}
+    values |= {eta: most, epsilon: sp.Rational(1, 200), rho: 30 * epsilon**3}
     part.instance("Noise that no neuron can fit", values)
     part.control("The opposite of the target is not stationary.", drop=flat, at=values | {w: [-1, 0]})
     theorem.constant(rf"$F(w)/\epsilon$ for the Gaussian and {name}", proved=sp.Float(exact, 3) + slack * eta)
-    display(part)
 
 # %% [markdown]
 # ## The landscape
@@ -526,11 +429,8 @@ def field(w, width, weight):
     m0, m1 = special.ndtr(high) - special.ndtr(low), bell(low) - bell(high)
     m2 = m0 + low * bell(low) - high * bell(high)
     rest = w[0] * points - labels
-    plain = [
-        weights @ (points * (rest * m0 + across * m1)),
-        np.sign(w[1]) * (weights @ (rest * m1 + across * m2)),
-    ]
-    return np.array(plain) + weight * np.asarray(w)
+    first, second = weights @ (points * (rest * m0 + across * m1)), weights @ (rest * m1 + across * m2)
+    return np.array([first, np.sign(w[1]) * second]) + weight * np.asarray(w)
 
 
 def stationary_on_axis(width, weight):
@@ -545,45 +445,23 @@ def stationary_on_axis(width, weight):
 
 width = 0.25
 columns, lines = np.linspace(-6, 6, 25), np.linspace(-3.25, 3.25, 14)
+ARROWS = {"color": "#888888", "pivot": "middle", "angles": "xy", "scale": 38, "width": 0.003}
+MARKS = {"markersize": 11, "markeredgecolor": "white"}
+LABELS = {"textcoords": "offset points", "ha": "center", "bbox": {"color": "white", "pad": 1}}
+titles = {0: "The plain loss $F$", 0.01: r"The regularised loss, $\rho = 0.01$"}
 fig, panels = figure(rows=2, height=3.3, sharex=True)
-for ax, weight, title in zip(
-    panels, [0, 0.01], ["The plain loss $F$", r"The regularised loss, $\rho = 0.01$"], strict=True
-):
+for ax, (weight, title) in zip(panels, titles.items(), strict=True):
     arrows = -np.array([[field((w1, w2), width, weight) for w1 in columns] for w2 in lines])
     arrows /= np.linalg.norm(arrows, axis=2, keepdims=True)
-    ax.quiver(
-        columns,
-        lines,
-        arrows[..., 0],
-        arrows[..., 1],
-        color="#888888",
-        pivot="middle",
-        angles="xy",
-        scale=38,
-        width=0.003,
-    )
+    ax.quiver(columns, lines, arrows[..., 0], arrows[..., 1], **ARROWS)
     for w1 in stationary_on_axis(width, weight):
-        style = ("o", COLORS[2]) if w1 > 0 else ("X", COLORS[1])
-        ax.plot(w1, 0, style[0], color=style[1], markersize=11, markeredgecolor="white")
-        ax.annotate(
-            f"$F = {on_axis(w1, width)[0]:.2f}$",
-            (w1, 0),
-            (0, 11),
-            textcoords="offset points",
-            ha="center",
-            bbox={"color": "white", "pad": 1},
-        )
+        marker, colour = ("o", COLORS[2]) if w1 > 0 else ("X", COLORS[1])
+        ax.plot(w1, 0, marker, color=colour, **MARKS)
+        ax.annotate(f"$F = {on_axis(w1, width)[0]:.2f}$", (w1, 0), (0, 11), **LABELS)
     for start in [(w1, w2) for w1 in range(-5, 6, 2) for w2 in (1, 3)]:
         found = optimize.root(field, start, args=(width, weight))
         if found.success and found.x[1] > 0.01 and np.all(np.abs(found.x) < [6, 3.5]):
-            ax.plot(
-                [found.x[0]] * 2,
-                [found.x[1], -found.x[1]],
-                "X",
-                color=COLORS[1],
-                markersize=11,
-                markeredgecolor="white",
-            )
+            ax.plot([found.x[0]] * 2, [found.x[1], -found.x[1]], "X", color=COLORS[1], **MARKS)
     ax.set(title=title, ylabel="$w_2$")
     ax.grid(False)
 panels[1].set(xlabel="$w_1$")
@@ -602,10 +480,8 @@ widths = np.geomspace(1e-4, 0.1, 7)
 levels = np.array([on_axis(1 / each, each)[0] for each in widths])
 fig, ax = figure()
 for factor, style, label in [(0, "X--", r"$\rho = 0$"), (1, "o-", r"$\rho = \epsilon^3$")]:
-    worst = [
-        max(on_axis(w1, each)[0] for w1 in stationary_on_axis(each, factor * noise**3))
-        for each, noise in zip(widths, levels, strict=True)
-    ]
+    bands = zip(widths, factor * levels**3, strict=True)
+    worst = [max(on_axis(w1, each)[0] for w1 in stationary_on_axis(each, ridge)) for each, ridge in bands]
     ax.loglog(levels, worst, style, color=COLORS[1 + factor], label=label)
 ax.loglog(levels, levels, ":", color=COLORS[6], label=r"$\epsilon$")
 ax.set(xlabel=r"$\epsilon$", ylabel="largest $F$ at a stationary point")
@@ -623,9 +499,8 @@ show(
 
 # %%
 theorem.misprint(r"$\nabla F$, throughout the proof", r"$\nabla F_\rho$", 21)
-theorem.misprint(
-    r"$\epsilon \le \mathrm{poly}(\xi/(LR\mu))$", r"$\epsilon \le \mathrm{poly}(LR\mu\tau/\xi)$", 21
-)
+slip = r"$\epsilon \le \mathrm{poly}(\xi/(LR\mu))$"
+theorem.misprint(slip, r"$\epsilon \le \mathrm{poly}(LR\mu\tau/\xi)$", 21)
 theorem.misprint(r"$\|w - w^*\|_2^2$ in the first use of Lemma 43", r"$\xi^2\|w - w^*\|_2^2$", 21)
 theorem.constant("$C$ in $\\rho$", proved=sp.Integer(10**10))
 theorem.constant("$c$", proved=sp.S.One)
@@ -641,10 +516,7 @@ card(theorem)
 band, strength = 0.25, 0.001  # the width parameter of the labels, and ρ
 
 with exploring():
-    require(
-        1e-6 <= band <= 1 and 0 <= strength <= 10, "band has to lie in [1e-6, 1], and strength in [0, 10]."
-    )
-    table(
-        ["$w_1$", "$F(w)$"],
-        [[f"{w1:.3g}", f"{on_axis(w1, band)[0]:.3g}"] for w1 in stationary_on_axis(band, strength)],
-    )
+    in_range = 1e-6 <= band <= 1 and 0 <= strength <= 10
+    require(in_range, "band has to lie in [1e-6, 1], and strength in [0, 10].")
+    rows = [[f"{w1:.3g}", f"{on_axis(w1, band)[0]:.3g}"] for w1 in stationary_on_axis(band, strength)]
+    table(["$w_1$", "$F(w)$"], rows)
