@@ -19,16 +19,15 @@ from verify import *
 from verify.neuron import *
 
 L, B, BY, a, alpha, beta, delta = sp.symbols("L B B_Y a alpha beta delta", positive=True)
-(i, j), (r, s, t) = sp.symbols("i j", integer=True), sp.symbols("r s t", real=True)
+(i, j, k, m, J), (r, s, t) = sp.symbols("i j k m J", integer=True), sp.symbols("r s t", real=True)
 n = sp.Symbol("n", integer=True, positive=True)
 (p, u, v, w, z), (x, X, W), (y, Y) = map(Vector, "puvwz"), map(RandomVector, "xXW"), map(Random, "yY")
 sigma, half, tenth = WithSlope("sigma"), sp.S.Half, sp.Rational(1, 10)
-sample, copies = [Sample(X, Y, x, y), norm(x) <= B], {X: Copies(x), Y: Copies(y)}
+sample, copies, sure = [Sample(X, Y, x, y), norm(x) <= B], {X: Copies(x), Y: Copies(y)}, delta < 1
 
 
 def line(slope, shift=0):
     return sp.Lambda(t, slope * t + shift), sp.Lambda(t, slope)
-
 
 # %% [markdown]
 # ## The risk of the target
@@ -40,16 +39,6 @@ def line(slope, shift=0):
 # times smaller than the lemma's.
 
 # %% tags=["hide-input"]
-target = Claim(
-    "fcg20/lemma-3.8", "The empirical risk of the target", source="reconstructed", page="Appendix F"
-)
-rising = ForAll([s, t], sp.Implies(s <= t, sigma(s) <= sigma(t)))
-setting = [rising, *sample, abs(y) <= BY, delta < 1]
-both_ends = [(abs(sigma(end)) + BY) ** 2 <= a for end in (B, -B)]
-OPT, empirical = Loss(v, sigma, x, y), EmpiricalLoss(v, sigma, X, Y, n)
-radius = a * sp.sqrt(sp.log(2 / delta) / (8 * n))
-
-
 def within(bound):
     return WithProbability(1 - delta, abs(empirical - OPT) <= bound)
 
@@ -58,31 +47,34 @@ def square(point, label):
     return (sigma(dot(v, point)) - label) ** 2
 
 
+title = "The empirical risk of the target"
+target = Claim("fcg20/lemma-3.8", title, source="reconstructed", page="Appendix F")
+rising = ForAll([s, t], sp.Implies(s <= t, sigma(s) <= sigma(t)))
+setting = [rising, *sample, abs(y) <= BY, sure]
+both_ends = [(abs(sigma(end)) + BY) ** 2 <= a for end in (B, -B)]
+OPT, empirical = Loss(v, sigma, x, y), EmpiricalLoss(v, sigma, X, Y, n)
+radius = a * sp.sqrt(sp.log(2 / delta) / (8 * n))
 two_sided = target.correction("corrected", [*setting, norm(v) <= 1, *both_ends], within(radius))
 two_sided
 
 # %% tags=["hide-input"]
-so = proof_of(two_sided)
+so = proof_of(two_sided, sure)
 with so.at_an_outcome():
     reach = so(abs(dot(v, x)) <= B, "By Cauchy–Schwarz.", norm(v) <= 1)
     ends = [so.specialise(rising, pair, "Monotonicity.", reach) for pair in ([-B, dot(v, x)], [dot(v, x), B])]
-    small = so(square(x, y) <= a, "At either end.", *ends, *both_ends)
+    small = so(square(x, y) <= a, "At either end.", ends, both_ends)
 named = so.define(r, a * sp.sqrt(sp.log(2 / delta) / (2 * n)), "Twice the radius.")
-numbers = Only(named, delta < 1)
+exponent = so(sp.Eq(2 * n * r**2 / a**2, sp.log(2 / delta)), "The exponent there.", named)
 chance = sp.Eq(sp.exp(-2 * n * r**2 / a**2), delta / 2) & (r >= 0)
-exponent = so(sp.Eq(2 * n * r**2 / a**2, sp.log(2 / delta)), "The exponent there.", *numbers)
-chance = so(chance, "So each tail is $\\delta/2$.", exponent, *numbers)
 events = []
-for sign, low in (1, 0), (-1, -a):
-    at = {"f": lambda point, label, sign=sign: sign * square(point, label), "a": low, "b": low + a, "t": r}
-    tail = so.apply("hoeffding", "One tail.", sample[0], small, chance, at=at)
+chance = so(chance, r"So each tail is $\delta/2$.", exponent, named)
+for f, low in (square, 0), (lambda point, label: -square(point, label), -a):
+    tail = so.apply("hoeffding", "One tail.", small, chance, at={"f": f, "a": low, "b": low + a, "t": r})
     events.append(so(tail.relation.lhs <= delta / 2, "At that radius.", tail, chance))
 with so.at_an_outcome(*events):
-    meanings = [so.unfold(each) for each in (empirical, OPT)]
-    close = so(abs(empirical - OPT) <= r / 2, "Outside both tails.", *meanings)
-    close = so(abs(empirical - OPT) <= radius, "That is the radius.", close, *numbers)
-both = so.likely(within(radius), "The two chances add up.", *events, close, ...)
-so.conclude("", both, *numbers)
+    close = so(abs(empirical - OPT) <= r / 2, "Outside both tails.", so.unfold(empirical), so.unfold(OPT))
+    close = so(abs(empirical - OPT) <= radius, "That is the radius.", close, named)
+so.conclude("As claimed.", so.likely(within(radius), "The two chances add up.", events, close, named), named)
 
 # %% [markdown]
 # So the lemma stands whenever $|\sigma(-B)|\le|\sigma(B)|$: for ReLU, leaky ReLU, the logistic function and
@@ -90,35 +82,22 @@ so.conclude("", both, *numbers)
 # $\hat F(v)$ counts the zeros in the sample, while $a$ is as small as we please.
 
 # %% tags=["hide-input"]
-one_sided = target.part(
-    "1",
-    [*setting, Minimiser(v, sigma, x, y), sp.Eq(a, (abs(sigma(B)) + BY) ** 2)],
-    within(3 * a * sp.sqrt(sp.log(2 / delta) / n)),
-)
+hypotheses = [*setting, Minimiser(v, sigma, x, y), sp.Eq(a, (abs(sigma(B)) + BY) ** 2)]
+one_sided = target.part("1", hypotheses, within(3 * a * sp.sqrt(sp.log(2 / delta) / n)))
 coin = copies | {x: Finite({(0,): half, (1,): half}), y: 0, v: [1], B: 1, n: 3, delta: tenth}
-shifted = coin | {sigma: line(1, -1), BY: tenth}
-so = proof_of(
-    one_sided.witness(r"$\sigma(z)=z-1$, and three tosses of a coin.", values=shifted | {a: tenth**2})
-)
-so.refute()
+shifted, relu_coin = coin | {sigma: line(1, -1), BY: tenth}, coin | {sigma: activation("relu")}
+why = r"$\sigma(z)=z-1$, and three tosses of a coin."
+proof_of(one_sided.witness(why, values=shifted | {a: tenth**2})).refute()
 one_sided.control("The witness obeys the bound with both ends.", within(radius.subs(a, (2 + BY) ** 2)))
-one_sided.faulty_step(
-    abs(sigma(dot(v, p)) - t) <= abs(sigma(B)) + BY,
-    r"The proof bounds the residual by $|\sigma(B)|+B_Y$; here $\sigma(z)=z-1$ and $x=y=0$.",
-    page="Appendix F",
-    given=[rising, norm(v) <= 1, norm(p) <= B, abs(t) <= BY],
-    at={sigma: line(1, -1), v: [1], p: [0], t: 0, B: 1, BY: tenth},
-)
-one_sided.fault(
-    "corner",
-    "σ(−B) is left out of the range of the loss",
-    "The lemma stands whenever |σ(−B)| ≤ |σ(B)|, as for the usual activations.",
-)
+why = r"The proof bounds the residual by $|\sigma(B)|+B_Y$; here $\sigma(z)=z-1$ and $x=y=0$."
+given = [rising, norm(v) <= 1, norm(p) <= B, abs(t) <= BY]
+at = {sigma: line(1, -1), v: [1], p: [0], t: 0, B: 1, BY: tenth}
+one_sided.faulty_step(abs(sigma(dot(v, p)) - t) <= abs(sigma(B)) + BY, why, "Appendix F", given=given, at=at)
+summary = "The lemma stands whenever |σ(−B)| ≤ |σ(B)|, as for the usual activations."
+one_sided.fault("corner", "σ(−B) is left out of the range of the loss", summary)
 two_sided.instance("The witness", shifted | {a: (2 + tenth) ** 2})
-two_sided.instance(
-    "ReLU",
-    coin | {sigma: activation("relu"), y: Finite({-1: half, 3: half}), B: 2, BY: 3, a: 25, n: 2, delta: half},
-)
+wide = relu_coin | {y: Finite({-1: half, 3: half}), B: 2, BY: 3, a: 25, n: 2, delta: half}
+two_sided.instance("ReLU", wide)
 two_sided.control("A twentieth of the radius fails.", within(radius / 20))
 target.constant(r"factor of $a\sqrt{\log(2/\delta)/n}$", printed=sp.Integer(3), proved=1 / sp.sqrt(8))
 card(target)
@@ -138,13 +117,9 @@ card(target)
 # correlation defined below.
 
 # %%
-Sign = Definition(
-    "Sign",
-    [j, i],
-    sp.Piecewise((1, j / 2**i - sp.floor(j / 2**i) < half), (-1, True)),
-    r"\epsilon_{#1,#2}",
-    "Sign $i$ of pattern $j$, which is read from a binary digit of $j$.",
-)
+digit = sp.Piecewise((1, j / 2**i - sp.floor(j / 2**i) < half), (-1, True))
+about = "Sign $i$ of pattern $j$, which is read from a binary digit of $j$."
+Sign = Definition("Sign", [j, i], digit, r"\epsilon_{#1,#2}", about)
 
 
 def rise(at, point):
@@ -163,21 +138,16 @@ def signed(term, size=n):
     return sp.Sum(Sign(j, i) * term, (i, 1, size), (j, 1, sp.floor(2**size, evaluate=False)))
 
 
-patterns, size = sp.floor(2**n, evaluate=False), sp.Symbol("n", integer=True)
+def correlation_with(loss, name, letter, formula):
+    size = sp.Symbol("n", integer=True)
+    arguments = [sp.Lambda(j, u[j]), sp.Lambda(i, z[i]), v, sigma, size]
+    mean = signed(loss(u[j], z[i]), size) / (2 * size * 2**size)
+    about = f"The mean correlation of the signs with ${formula}$, when $u_j$ answers pattern $j$."
+    return Definition(name, arguments, mean, letter + r"\left(#1; #2\right)", about)
 
-Correlation, GatedCorrelation = (
-    Definition(
-        name,
-        [sp.Lambda(j, u[j]), sp.Lambda(i, z[i]), v, sigma, size],
-        signed(loss(u[j], z[i]), size) / (2 * size * 2**size),
-        letter + r"\left(#1; #2\right)",
-        f"The mean correlation of the signs with ${about}$, when $u_j$ answers pattern $j$.",
-    )
-    for name, loss, letter, about in [
-        ("Correlation", smooth, "R", r"\ell"),
-        ("GatedCorrelation", gated, r"\tilde R", r"\ell\sigma'"),
-    ]
-)
+
+Correlation = correlation_with(smooth, "Correlation", "R", r"\ell")
+GatedCorrelation = correlation_with(gated, "GatedCorrelation", r"\tilde R", r"\ell\sigma'")
 
 # %% [markdown]
 # The supplement uses Lemma 3.9 with the bound $2L^3B^2/\sqrt n$. But doubling $\sigma$ multiplies $\ell$ by 4, so
@@ -185,50 +155,27 @@ Correlation, GatedCorrelation = (
 # one contraction reduces it to a linear class. This holds at any fixed points $z_i$.
 
 # %% tags=["hide-input"]
-complexity = Claim(
-    "fcg20/lemma-3.9", "The Rademacher complexity of the loss", source="reconstructed", page="Appendix F"
-)
-lipschitz = ForAll([s, t], abs(sigma(s) - sigma(t)) <= L * abs(s - t))
-signs = {"epsilon": sp.Lambda((j, i), Sign(j, i)), "r": 1}
-
-
-def points(sequence):
-    return each(i, n, norm(sequence[i]) <= B)
-
-
-def answers(sequence):
-    return each(j, patterns, norm(sequence[j] - v) <= 1)
-
-
 def change(point, run):
     return sigma(dot(v, point) + run) - sigma(dot(v, point))
 
 
-fixed, smooth_bound = [points(z), answers(u)], L**2 * B**2 / sp.sqrt(n)
-R, gated_R = Correlation(u, z, v, sigma, n), GatedCorrelation(u, z, v, sigma, n)
-at_points = complexity.supplement("points", [lipschitz, *fixed], R <= smooth_bound)
+title = "The Rademacher complexity of the loss"
+complexity = Claim("fcg20/lemma-3.9", title, source="reconstructed", page="Appendix F")
+lipschitz = ForAll([s, t], abs(sigma(s) - sigma(t)) <= L * abs(s - t))
+signs, patterns = {"epsilon": sp.Lambda((j, i), Sign(j, i)), "r": 1}, sp.floor(2**n, evaluate=False)
+points, answers = each(i, n, norm(z[i]) <= B), each(j, patterns, norm(u[j] - v) <= 1)
+R, smooth_bound = Correlation(u, z, v, sigma, n), L**2 * B**2 / sp.sqrt(n)
+at_points = complexity.supplement("points", [lipschitz, points, answers], R <= smooth_bound)
 so = proof_of(at_points)
 with so.suppose((norm(p) <= B) & (abs(s) <= B) & (abs(t) <= B)):
-    chords = [
-        so.specialise(lipschitz, [dot(v, p) + one, dot(v, p) + other], "A chord.")
-        for one, other in ((s, 0), (t, 0), (s, t))
-    ]
-    added = so(abs(change(p, s) + change(p, t)) <= 2 * L * B, "Two chords from $v$.", *chords[:2])
-    slow = so(
-        abs(change(p, s) ** 2 - change(p, t) ** 2) <= 2 * L**2 * B * abs(s - t),
-        "A difference of squares.",
-        added,
-        chords[2],
-    )
-contracted = so.apply(
-    "contraction",
-    r"For $2\ell$.",
-    *fixed,
-    so.generalise([p, s, t], slow, "At all points."),
-    at=signs | {"phi": lambda point, run: change(point, run) ** 2, "rho": 2 * L**2 * B},
-)
+    ends = dot(v, p) + s, dot(v, p) + t
+    chords = [so.specialise(lipschitz, [end, dot(v, p)], "A chord from $v$.") for end in ends]
+    added = so(abs(change(p, s) + change(p, t)) <= 2 * L * B, "Add the two.", chords)
+    slow = abs(change(p, s) ** 2 - change(p, t) ** 2) <= 2 * L**2 * B * abs(s - t)
+    slow = so(slow, "A difference of squares.", added, so.specialise(lipschitz, ends, "The third chord."))
+at = signs | {"phi": lambda point, run: change(point, run) ** 2, "rho": 2 * L**2 * B}
+contracted = so.apply("contraction", r"For $2\ell$.", so.generalise([p, s, t], slow, "At all points."), at=at)
 so.conclude("Halve it.", contracted, so.unfold(R))
-
 
 # %% [markdown]
 # The examples are such points, almost surely, so the bound passes to the mean.
@@ -241,17 +188,18 @@ def in_ball(so, drawn=sample[0], bounded=sample[1]):
     return so.generalise(i, one, "All of them do.")
 
 
-def on_average(so, lemma):
+def on_average(claim, activation_is, lemma, correlation):
+    bound = lemma.conclusion.rhs
+    so = proof_of(claim.correction("corrected", [activation_is, *drawn], E(correlation) <= bound))
     with so.at_an_outcome(in_ball(so)):
         there = so.use(lemma, "At the examples.", ..., at={z: X, u: W})
-    mean = so.lift(so.conclusion.lhs.args[0] <= so.conclusion.rhs, "Take the mean.", there)
-    return there, so.conclude("Take the mean.", mean)
+    so.conclude("As claimed.", so.lift(correlation <= bound, "Take the mean.", there))
+    return so.part
 
 
-mean_R, drawn = E(Correlation(W, X, v, sigma, n)), [*sample, answers(W)]
-squared = complexity.correction("corrected", [lipschitz, *drawn], mean_R <= smooth_bound)
-so = proof_of(squared)
-on_average(so, at_points)
+drawn = [*sample, each(j, patterns, norm(W[j] - v) <= 1)]
+sample_R = Correlation(W, X, v, sigma, n)
+squared = on_average(complexity, lipschitz, at_points, sample_R)
 
 # %% [markdown]
 # This implies the lemma for $L\ge\frac12$. For a gentler slope, take $\sigma(z)=Lz$ and $x=v=1$. Answer with
@@ -265,28 +213,20 @@ def one_point(slope, size, length=1):
     return copies | values | {W: best, u: best, z: lambda _: length * v}
 
 
-cubed = complexity.part("1", squared.hypotheses, mean_R <= 2 * L**3 * B**2 / sp.sqrt(n))
-so = proof_of(cubed.witness(r"$\sigma(z)=z/20$ and $x=v=1$.", values=one_point(tenth / 2, 3)))
-so.refute()
+cubed = complexity.part("1", squared.hypotheses, E(sample_R) <= 2 * L**3 * B**2 / sp.sqrt(n))
+proof_of(cubed.witness(r"$\sigma(z)=z/20$ and $x=v=1$.", values=one_point(tenth / 2, 3))).refute()
 cubed.control("The witness obeys the bound with $L^2$.", squared.conclusion)
-cubed.faulty_step(
-    norm(rise(w, p) * sigma.slope(dot(w, p)) * p) <= L**2 * norm(w - v) * norm(p),
-    r"(F.1) bounds $\|\nabla\ell\|$ with one factor $\|x\|$ too few; here $\sigma(z)=z$, $x=2$ and $w-v=1$.",
-    page="Appendix F",
-    at={sigma: line(1), L: 1, p: [2], w: [2], v: [1]},
-)
-cubed.fault(
-    "constant",
-    "a power of L too many",
-    "The bound holds with L² in place of 2L³, so the lemma stands for L ≥ 1/2.",
-)
+slip = norm(rise(w, p) * sigma.slope(dot(w, p)) * p) <= L**2 * norm(w - v) * norm(p)
+why = r"(F.1) bounds $\|\nabla\ell\|$ with one factor $\|x\|$ too few; here $\sigma(z)=z$, $x=2$ and $w-v=1$."
+cubed.faulty_step(slip, why, "Appendix F", at={sigma: line(1), L: 1, p: [2], w: [2], v: [1]})
+summary = "The bound holds with L² in place of 2L³, so the lemma stands for L ≥ 1/2."
+cubed.fault("constant", "a power of L too many", summary)
 cubed.fault("corner", "a factor ‖x‖ dropped in (F.1)", "The lemma has the right power of B all the same.")
 for part in at_points, squared:
     part.instance("The witness", one_point(tenth / 2, 3))
     part.instance("Slope 3, at $x=2$", one_point(3, 1, 2))
     part.control("A fifth of the bound fails.", part.conclusion.lhs <= smooth_bound / 5)
 complexity.constant(r"factor of $B^2/\sqrt n$", printed=2 * L**3, proved=L**2)
-
 
 # %% [markdown]
 # A complexity gives a bound for all $w$ at once: twice the complexity, plus a fluctuation in proportion to the
@@ -299,38 +239,30 @@ def uniformly(population, empirical, gap):
 
 def uniform_bound(claim, activation_is, lemma, loss, losses, slope):
     correlation, bound = lemma.conclusion.args
-    height, root = slope**2 * B**2, sp.sqrt(sp.log(1 / delta) / (2 * n))
-    gap = 2 * bound + height * root / 2
-    part = claim.supplement("uniform", [activation_is, *sample, delta < 1], uniformly(*losses, gap))
+    height = slope**2 * B**2
+    gap = 2 * bound + height * sp.sqrt(sp.log(1 / delta) / (2 * n)) / 2
+    part = claim.supplement("uniform", [activation_is, *sample, sure], uniformly(*losses, gap))
     so = proof_of(part)
     with so.suppose((norm(w - v) <= 1) & (norm(p) <= B)):
-        run = so(
-            abs(dot(w - v, p)) <= B,
-            "By Cauchy–Schwarz.",
-            so.apply("vector-cauchy-schwarz", "For the run.", at={"u": w - v, "v": p}),
-        )
+        schwarz = so.apply("vector-cauchy-schwarz", "For the run.", at={u: w - v, v: p})
+        run = so(abs(dot(w - v, p)) <= B, "By Cauchy–Schwarz.", schwarz)
         chord = so(abs(rise(w, p)) <= slope * B, "The rise.", run, activation_is)
-        spread = so((loss(w, p) >= 0) & (loss(w, p) <= height), "Twice the loss.", chord, activation_is)
-    with so.suppose(points(z) & answers(u)):
+        spread = so(between(loss(w, p), 0, height), "Twice the loss.", chord, activation_is)
+    with so.suppose(points & answers):
         known = [so.use(lemma, "At any points.", ...), so.unfold(correlation)]
-        twice = so(signed(loss(u[j], z[i])) / (n * 2**n) <= 2 * bound, "Twice the complexity.", *known)
+        twice = so(signed(loss(u[j], z[i])) / (n * 2**n) <= 2 * bound, "Twice the complexity.", known)
     general = [so.generalise([w, p], spread, "Everywhere."), so.generalise([z, u], twice, "Everywhere.")]
     at = signs | {"f": loss, "c": height, "R": 2 * bound}
-    found = so.apply("rademacher", "For twice the loss.", *sample, delta < 1, *general, at=at)
+    found = so.apply("rademacher", "For twice the loss.", sample, sure, general, at=at)
     event = so.obtain(Random("A"), found, "The bound may fail where $A>0$.")
     with so.at_an_outcome(event):
         with so.suppose(norm(w - v) <= 1):
-            meanings = [so.unfold(each) for each in losses]
-            one = so(losses[0] <= losses[1] + gap, "Halve it.", *meanings, delta < 1)
+            one = so(losses[0] <= losses[1] + gap, "Halve it.", [so.unfold(mean) for mean in losses], sure)
         every = so.generalise(w, one, "For each $w$.")
-    last = so.likely(part.conclusion, "Halve it.", event, every, delta < 1)
-    so.conclude("", last, delta < 1)
-    part.instance("ReLU, and two tosses", coin | {sigma: activation("relu"), L: 1, n: 2})
-    part.instance(
-        "ReLU, at the radius 2", coin | {sigma: activation("relu"), L: 2, B: 2, n: 1, delta: half, v: [half]}
-    )
+    so.conclude("As claimed.", so.likely(part.conclusion, "On that event.", event, every, sure), sure)
+    part.instance("ReLU, and two tosses", relu_coin | {L: 1, n: 2})
+    part.instance("ReLU, at the radius 2", relu_coin | {L: 2, B: 2, n: 1, delta: half, v: [half]})
     part.control("The sample may miss the mass.", uniformly(*losses, 0))
-    return spread, twice, event, last
 
 
 G = CleanLoss(w, v, sigma, x), EmpiricalCleanLoss(w, v, sigma, X, n)
@@ -351,56 +283,39 @@ card(complexity)
 # make at most $(n+1)^d$ such patterns.
 
 # %% tags=["hide-input"]
-jump = Claim(
-    "fcg20/eq-c.5",
-    "The Rademacher complexity of the auxiliary loss",
-    source="ocr",
-    page="Appendix C",
-    aliases=["eq-d.6"],
-    paper_uses=["lemma-3.9"],
-)
-relu = IsReLU(sigma) & (norm(v) <= 1)
-counted = B**2 * (1 + sp.sqrt(dimension * sp.log(n + 1) / 2)) / sp.sqrt(n)
-gated_points = jump.supplement("points", [relu, *fixed], gated_R <= counted)
-depth, off = -(sigma(dot(v, z[i])) ** 2), sp.Piecewise((1, dot(u[j], z[i]) < 0), (0, True))
-terms = gated(u[j], z[i]), smooth(u[j], z[i]), depth * off
-
-
 def row(term):
     return sp.Sum(Sign(j, i) * term, (i, 1, n))
 
 
+title = "The Rademacher complexity of the auxiliary loss"
+jump = Claim(
+    "fcg20/eq-c.5", title, source="ocr", page="Appendix C", aliases=["eq-d.6"], paper_uses=["lemma-3.9"]
+)
+relu = IsReLU(sigma) & (norm(v) <= 1)
+gated_R = GatedCorrelation(u, z, v, sigma, n)
+counted = B**2 * (1 + sp.sqrt(dimension * sp.log(n + 1) / 2)) / sp.sqrt(n)
+gated_points = jump.supplement("points", [relu, points, answers], gated_R <= counted)
+depth = -(sigma(dot(v, z[i])) ** 2)
+terms = gated(u[j], z[i]), smooth(u[j], z[i]), depth * on(dot(u[j], z[i]) < 0)
 so = proof_of(gated_points)
 split = so(sp.Eq(terms[0], terms[1] + terms[2]), "Split off the jump.", relu)
 whole, *halves = (sp.piecewise_fold(Sign(j, i) * term) for term in terms)
 rows = so.add_up(sp.Eq(whole, sum(halves)), (i, 1, n), "Over the examples.", split)
 rows = so(sp.Eq(row(terms[0]), row(terms[1]) + row(terms[2])), "By linearity.", rows)
 total = so.add_up(rows.relation, (j, 1, patterns), "Over the patterns.", rows)
-first = so.use(at_points, "ReLU is 1-Lipschitz.", ..., at={L: 1})
-with so.suppose((i >= 1) & (i <= n)):
-    reach = so(abs(dot(v, z[i])) <= B, "By Cauchy–Schwarz.", relu, points(z))
+meanings = so.unfold(R), so.unfold(gated_R)
+parts = so(sp.Eq(gated_R, R + signed(terms[2]) / (2 * n * 2**n)), "The two parts.", total, meanings)
+first = so.use(at_points, "ReLU is 1-Lipschitz.", relu, at={L: 1})
+with so.suppose(between(i, 1, n)):
+    reach = so(abs(dot(v, z[i])) <= B, "By Cauchy–Schwarz.", relu, points)
     deep = so(abs(depth) <= B**2, "The height of the jump.", relu, reach)
-second = so.apply(
-    "sauer-massart",
-    "For the jumps.",
-    so.generalise(i, deep, "At each point."),
-    at={"epsilon": signs["epsilon"], "a": sp.Lambda(i, depth), "c": B**2},
-)
-parts = so(
-    sp.Eq(gated_R, R + signed(terms[2]) / (2 * n * 2**n)),
-    "The two parts.",
-    total,
-    so.unfold(R),
-    so.unfold(gated_R),
-)
-so.conclude("Add them.", parts, first, second)
+at = {"epsilon": signs["epsilon"], "a": sp.Lambda(i, depth), "c": B**2}
+so.conclude("Add them.", parts, first, so.apply("sauer-massart", "For the jumps.", deep, at=at))
 
 # %% tags=["hide-input"]
-mean_gated = E(GatedCorrelation(W, X, v, sigma, n))
-corrected = jump.correction("corrected", [relu, *drawn], mean_gated <= counted)
+correlation = GatedCorrelation(W, X, v, sigma, n)
+corrected = on_average(jump, relu, gated_points, correlation)
 H = AuxiliaryLoss(w, v, sigma, x), EmpiricalAuxiliaryLoss(w, v, sigma, X, n)
-so = proof_of(corrected)
-on_average(so, gated_points)
 uniform_bound(jump, relu, gated_points, gated, H, 1)
 for part in gated_points, corrected:
     for size, length in (1, 2), (3, 1):
@@ -415,10 +330,6 @@ for part in gated_points, corrected:
 
 
 # %% tags=["hide-input"]
-def on(event):
-    return sp.Piecewise((1, event), (0, True))
-
-
 def place(spot):
     return sp.floor(spot) + 502
 
@@ -428,63 +339,41 @@ def point(toss, index, blur):
 
 
 granted = [relu, Spread(x, alpha, beta), abs(y) <= BY, Minimiser(v, sigma, x, y)]
-printed = jump.part("1", [*granted, *drawn], mean_gated <= 2 * B**2 / sp.sqrt(n))
-(blur, blurs), (toss, tosses, spot, spots) = (
-    map(RandomVector, "hH"),
-    map(Random, ("c", "C", "theta", "Theta")),
-)
-(k, m, J), rare, faint = sp.symbols("k m J", integer=True), tenth**3, tenth**7
+printed = jump.part("1", [*granted, *drawn], E(correlation) <= 2 * B**2 / sp.sqrt(n))
+blur, blurs = map(RandomVector, "hH")
+toss, tosses, spot, spots = map(Random, ("c", "C", "theta", "Theta"))
+rare, faint = tenth**3, tenth**7
 law, examples = point(toss, place(spot), blur), sp.Lambda(i, point(tosses[i], place(spots[i]), blurs[i]))
-samples = [
-    Sample(examples, spots, law, spot),
-    Sample(blurs, spots, blur, spot),
-    Sample(blurs, tosses, blur, toss),
-]
-level = HasDensity(spot, sp.Lambda(t, rare * on(abs(t) <= 500)))
+samples = [Sample(examples, spots, law, spot), Sample(blurs, spots, blur, spot)]
+coins, level = Sample(blurs, tosses, blur, toss), HasDensity(spot, sp.Lambda(t, rare * on(abs(t) <= 500)))
 supports, seldom = [norm(blur) ** 2 <= faint**2, abs(spot) <= 500], Prob(toss <= 0) <= rare
 frame, numbers = sp.Eq(v, axis(1)) & sp.Eq(dimension, 1002), sp.Eq(n, 144) & sp.Eq(B, 1 + rare) & sp.Eq(BY, B)
+given = [IsReLU(sigma), Spread(law, alpha, beta), *samples, coins, level, *supports, seldom, frame, numbers]
+values = {x: law, X: examples, y: sigma(dot(v, x)), Y: sp.Lambda(i, sigma(dot(v, X[i])))}
 model = {blur: Ball(1002, faint), spot: Ball(1, 500), toss: Finite({0: rare, 1: 1 - rare})}
-model |= {
-    blurs: Copies(blur),
-    spots: Copies(spot),
-    tosses: Copies(toss),
-    v: axis(1),
-    sigma: activation("relu"),
-}
-witness = printed.witness(
-    "A law with a density, in more dimensions than there are examples.",
-    values={x: law, X: examples, y: sigma(dot(v, x)), Y: sp.Lambda(i, sigma(dot(v, X[i])))},
-    given=[IsReLU(sigma), Spread(law, alpha, beta), *samples, level, *supports, seldom, frame, numbers],
-    model=model | {n: 144, B: 1 + rare, BY: B, alpha: faint / 100, beta: 1},
-)
+model |= {blurs: Copies(blur), spots: Copies(spot), tosses: Copies(toss), v: axis(1)}
+model |= {sigma: activation("relu"), n: 144, B: 1 + rare, BY: B, alpha: faint / 100, beta: 1}
+why = "A law with a density, in more dimensions than there are examples."
+witness = printed.witness(why, values=values, given=given, model=model)
 
 # %% tags=["hide-input"]
 so = proof_of(witness)
 basis = so.apply("coordinates", "The axes are orthonormal.", at={u: 0, v: 0})
-
-
-def further(index):
-    return (index >= 2) & (index <= 1002)
-
-
-def product(first, second):
-    return so.specialise(basis, [first, second], "Two axes.", frame)
-
-
-unit = so(sp.Eq(norm(v), 1), "The target is an axis.", product(1, 1), frame)
-with so.suppose(further(k) & further(J)):
+unit = so(sp.Eq(norm(v), 1), "The target is an axis.", so.specialise(basis, [1, 1], "Axis 1.", frame), frame)
+with so.suppose(between(k, 2, 1002) & between(J, 2, 1002)):
+    products = [so.specialise(basis, pair, "Two axes.", frame) for pair in ((1, k), (k, k), (k, J))]
     own = sp.Eq(dot(v, axis(k)), 0) & sp.Eq(norm(axis(k)), 1) & sp.Eq(dot(axis(k), axis(J)), on(sp.Eq(k, J)))
-    axes = so(own, "So are the others.", product(1, k), product(k, k), product(k, J), frame)
+    axes = so(own, "The further axes are orthonormal, and across $v$.", products, frame)
 axes = so.generalise([k, J], axes, "All of them.")
-typical, usual = point(r, J, p), further(J) & (norm(p) ** 2 <= faint**2)
+typical, usual = point(r, J, p), between(J, 2, 1002) & (norm(p) ** 2 <= faint**2)
 with so.suppose(usual):
-    own = so.specialise(axes, [J, J], "Its axis.")
+    own = so.specialise(axes, [J, J], "The axis of one point.")
     centre = so(norm(typical - p) <= 1 + rare / 2, "By Pythagoras.", own, unit)
     triangle = so.apply("triangle", "Add the blur.", at={u: p, v: typical - p})
     inside = so(norm(typical) <= B, "So the point is in the ball.", centre, triangle, numbers)
 inside = so.generalise([r, J, p], inside, "Each such point.")
 with so.at_an_outcome():
-    bounded = so.specialise(inside, [toss, place(spot), blur], "So is $x$.", *supports)
+    bounded = so.specialise(inside, [toss, place(spot), blur], "So is $x$.", supports)
     schwarz = so.apply("vector-cauchy-schwarz", "For the label.", at={u: v, v: x})
     output = so(abs(dot(v, x)) <= B, "By Cauchy–Schwarz.", bounded, schwarz, unit)
     capped = so(granted[2], "The label is bounded.", output, IsReLU(sigma), numbers)
@@ -494,7 +383,7 @@ exact = so.lift(sp.Eq(square(x, y), 0, evaluate=False), "The target has no loss.
 with so.suppose((norm(u) <= 1) & Integrable((sigma(dot(u, x)) - y) ** 2)):
     least = so.lift(sp.Ge((sigma(dot(u, x)) - y) ** 2, 0, evaluate=False), "No loss is negative.")
     least = so(OPT <= Loss(u, sigma, x, y), "So it is the best.", least, exact)
-best = so(granted[3], "It is a minimiser.", so.generalise(u, least, "Of all."), exact, unit)
+best = so(granted[3], "It is a minimiser.", so.generalise(u, least, "For each $u$."), exact, unit)
 
 # %% [markdown]
 # Answer the signs with $W_j=10^{-10}(Z_j+10^{-5}v)$, where $Z_j=\sum_k\epsilon_{j,k}\mathbf e_{J_k}$. The small multiple of $v$ keeps $W_j$ within 1 of $v$. Let $N_i$ count the examples
@@ -513,30 +402,20 @@ def pay(count, toss):
 
 share, short = sp.Rational(99, 200), sp.Eq(dot(v, z), 0) & (norm(z) <= 144)
 with so.suppose(short):
-    small = so(norm(answer(z)) <= 145 * tenth**10, "The answer is tiny.", unit)
-    near = so(norm(answer(z) - v) <= 1, "And within 1 of $v$.", unit)
+    near = so(norm(answer(z) - v) <= 1, "The answer is within 1 of $v$.", unit)
 near = so.generalise(z, near, "For each such $Z$.")
 count, outputs = sp.Symbol("N", real=True), (dot(answer(z), typical), dot(v, typical))
 crowd = (count >= 1) & (count + s * dot(z, axis(J)) >= 2) & (sp.Eq(s, 1) | sp.Eq(s, -1))
 with so.suppose(short & usual & crowd):
-    own, tiny = (
-        so.specialise(axes, [J, J], "Its axis."),
-        so(norm(p) <= faint, "Its blur."),
-    )
-    known = [
-        so(
-            abs(dot(one, other)) <= most,
-            "By Cauchy–Schwarz.",
-            so.apply("vector-cauchy-schwarz", "For one product.", at={u: one, v: other}),
-            own,
-            tiny,
-            unit,
-        )
-        for one, other, most in ((z, p, 144 * faint), (v, p, faint), (z, axis(J), 144))
-    ]
+    own = so.specialise(axes, [J, J], "The axis of one point.")
+    known = []
+    tiny = so(norm(p) <= faint, "Its blur.")
+    for one, other, most in (z, p, 144 * faint), (v, p, faint), (z, axis(J), 144):
+        schwarz = so.apply("vector-cauchy-schwarz", "For one product.", at={u: one, v: other})
+        known.append(so(abs(dot(one, other)) <= most, "Insert the lengths.", schwarz, own, tiny, unit))
     sizes = (abs(outputs[0]) <= faint) & (abs(outputs[1] - on(r > 0)) <= faint)
     follows = sp.Implies((r > 0) & (count <= 2 - tenth**2), s * outputs[0] > 0)
-    known = so(sizes & follows, "The two outputs.", *known, own, unit)
+    known = so(sizes & follows, "The two outputs.", known, own, unit)
     twice = gated(answer(z), typical)
     pays = so(s * twice - share * s >= pay(count, r), "For either sign.", known, IsReLU(sigma))
 pays = so.generalise([z, s, count, r, J, p], pays, "For each example.")
@@ -545,95 +424,58 @@ pays = so.generalise([z, s, count, r, J, p], pays, "For each example.")
 # Add this up over the examples and the patterns. The term that is linear in the signs averages out.
 
 # %% tags=["hide-input"]
-in_range, index = (i >= 1) & (i <= n), place(spots[i])
-shared, Z = on(sp.Eq(index, place(spots[k]))), sp.Sum(Sign(j, k) * axis(place(spots[k])), (k, 1, n))
+def copy(why, function, label=spot, labels=spots):
+    at = {X: blurs, Y: labels, x: blur, y: label, "f": function}
+    return so.apply("copy", why, samples[1], coins, at=at)
+
+
+index, other = place(spots[i]), place(spots[k])
+shared, signed_axis = on(sp.Eq(index, other)), Sign(j, k) * axis(other)
+Z, crowded, pays_at = sp.Sum(signed_axis, (k, 1, n)), sp.Sum(shared, (k, 1, n)), Random("P")
+paid = sp.Sum(pays_at[i], (i, 1, n))
 so.define(W, sp.Lambda(j, answer(Z)), "The answers.")
-with so.suppose(i >= 1):
-    copied = [
-        so.apply(
-            "copy",
-            "Each example has the same law.",
-            samples[1],
-            at={X: blurs, Y: spots, x: blur, y: spot, "f": margin},
-        )
-        for margin in (lambda blur, _: faint**2 - norm(blur) ** 2, lambda _, spot: 500 - abs(spot))
-    ]
-    ordinary = so(
-        (norm(blurs[i]) ** 2 <= faint**2) & (abs(spots[i]) <= 500),
-        "So it is of that form.",
-        *copied,
-        *supports,
-    )
-ordinary, ball = so.generalise(i, ordinary, "All of them are."), in_ball(so, labelled, bounded)
-crowded, correlation = sp.Sum(shared, (k, 1, n)), mean_gated.args[0]
-pays_at = Random("P")
 so.define(pays_at, sp.Lambda(i, pay(crowded, tosses[i])), "What example $i$ pays.")
-paid, signed_axis = sp.Sum(pays_at[i], (i, 1, n)), Sign(j, k) * axis(place(spots[k]))
-with so.at_an_outcome(ordinary, ball):
+with so.suppose(i >= 1):
+    copied = [copy("Its blur has the same law.", lambda blur, _: faint**2 - norm(blur) ** 2)]
+    copied.append(copy("So has its axis.", lambda _, spot: 500 - abs(spot)))
+    faintly = norm(blurs[i]) ** 2 <= faint**2
+    ordinary = so(faintly & (abs(spots[i]) <= 500), "So it is of that form.", copied, supports)
+with so.at_an_outcome(so.generalise(i, ordinary, "All of them are."), in_ball(so, labelled, bounded)):
     with so.suppose(i >= 1):
-        placed = so(further(index) & (norm(blurs[i]) ** 2 <= faint**2), "Its axis and blur.")
+        placed = so(between(index, 2, 1002) & faintly, "Its axis and blur.")
     placed = so.generalise(i, placed, "For each example.")
-    with so.suppose((k >= 1) & (k <= n)):
-        own = so.specialise(
-            axes, [place(spots[k])] * 2, "One axis.", so.specialise(placed, k, "Of example $k$.")
-        )
-        one = so(sp.Eq(dot(v, signed_axis), 0) & (norm(signed_axis) <= 1), "With its sign.", own)
-    totals = [
-        so.add_up(each_term, (k, 1, n), "Add up.", one)
-        for each_term in (sp.Eq(dot(v, signed_axis), 0), norm(signed_axis) <= 1)
-    ]
-    triangle = so.apply("sum-triangle", "For $Z_j$.", at={z: sp.Lambda(k, signed_axis), m: 1})
-    fits = so(
-        short.subs(z, Z),
-        "So $Z_j$ is short, and across $v$.",
-        *totals,
-        triangle,
-        so.unfold(Z, along=v),
-        numbers,
-    )
+    across, bounded_term = sp.Eq(dot(v, signed_axis), 0), norm(signed_axis) <= 1
+    with so.suppose(between(k, 1, n)):
+        own = so.specialise(axes, [other, other], "Its axis.", so.specialise(placed, k, "Example $k$."))
+        one = so(across & bounded_term, "With its sign.", own)
+    totals = [so.add_up(term, (k, 1, n), "Add up.", one) for term in (across, bounded_term)]
+    totals.append(so.apply("sum-triangle", "For $Z_j$.", at={z: sp.Lambda(k, signed_axis), m: 1}))
+    fits = so(short.subs(z, Z), "So $Z_j$ is short, and across $v$.", totals, so.unfold(Z, along=v), numbers)
     allowed = so.generalise(j, so.specialise(near, Z, "So $W_j$ is allowed.", fits), "For each pattern.")
-    allowed = so(answers(W), "As the statement asks.", allowed)
-    with so.suppose(in_range):
+    allowed = so(drawn[-1], "As the statement asks.", allowed)
+    with so.suppose(between(i, 1, n)):
         here = so.specialise(placed, i, "Example $i$.")
-        with so.suppose((k >= 1) & (k <= n)):
-            own = so.specialise(
-                axes, [place(spots[k]), index], "Two axes.", here, so.specialise(placed, k, "Example $k$.")
-            )
-            agree = shared + Sign(j, i) * dot(axis(index), signed_axis)
+        agree = shared + Sign(j, i) * dot(axis(index), signed_axis)
+        with so.suppose(between(k, 1, n)):
+            there = so.specialise(placed, k, "Example $k$.")
+            own = so.specialise(axes, [other, index], "Two axes.", here, there)
             one = so(agree >= 0, "A shared axis costs at most 1.", own)
-        one, own = (
-            so.generalise(k, one, "For each $k$."),
-            so.specialise(axes, [index, index], "Its own axis.", here),
-        )
-        terms = [
-            so.apply("one-term", "Keep its own term.", one, at={"a": sp.Lambda(k, term), m: 1, j: i})
-            for term in (shared, agree)
-        ]
-        either = so(sp.Eq(Sign(j, i), 1) | sp.Eq(Sign(j, i), -1), "A sign.")
+        one = so.generalise(k, one, "For each $k$.")
+        known = [so.specialise(axes, [index, index], "Its own axis.", here), so.unfold(Z, along=axis(index))]
+        for term in shared, agree:
+            at = {a: sp.Lambda(k, term), m: 1, j: i}
+            known.append(so.apply("one-term", "Keep its own term.", one, at=at))
+        either = so(sp.Eq(Sign(j, i), 1) | sp.Eq(Sign(j, i), -1), r"A sign is $\pm1$.")
         at = {z: Z, s: Sign(j, i), count: crowded, r: tosses[i], J: index, p: blurs[i]}
-        alone = so(
-            crowd.subs(at),
-            "So the count bounds the cost.",
-            *terms,
-            own,
-            either,
-            so.unfold(Z, along=axis(index)),
-        )
+        alone = so(crowd.subs(at), "So the count bounds the cost.", known, either)
         one = so.specialise(pays, list(at.values()), "What it pays.", alone, fits, here)
     each_pays = Sign(j, i) * gated(W[j], X[i]) + Sign(j, i) * -share >= pays_at[i]
     rows = so.add_up(each_pays, (i, 1, n), "Over the examples.", one)
-    each_row = row(gated(W[j], X[i])) >= paid - row(-share)
-    rows = so(each_row, "By linearity.", rows)
-    total = so.add_up(each_row, (j, 1, patterns), "Over the patterns.", rows)
+    rows = so(row(gated(W[j], X[i])) >= paid - row(-share), "By linearity.", rows)
+    total = so.add_up(rows.relation, (j, 1, patterns), "Over the patterns.", rows)
     at = signs | {"phi": lambda _, __: -share, "rho": 0, "z": X, "u": lambda _: v}
     nothing = so.apply("contraction", "A constant has no correlation with the signs.", at=at)
-    low = so(
-        correlation >= paid / (2 * n),
-        "So each example pays.",
-        total,
-        nothing,
-        so.unfold(correlation),
-    )
+    low = so(correlation >= paid / (2 * n), "So each example pays.", total, nothing, so.unfold(correlation))
     high = so.use(gated_points, "The corrected bound.", IsReLU(sigma), unit, allowed, at={z: X, u: W})
 
 # %% [markdown]
@@ -644,81 +486,56 @@ def lands(spot):
     return on(sp.Eq(place(spot), place(dot(w, v))))
 
 
-window = on((spot >= r) & (spot <= r + 1))
+window, edge = on(between(spot, r, r + 1)), sp.floor(dot(w, v))
 narrow = so.envelope(window, "The density is 1/1000.", level, over=[spot], below=sp.Lambda(t, rare))
-narrow = so.specialise(so.generalise(r, narrow, "For each window."), sp.floor(dot(w, v)), "For one axis.")
-chance = so.lift(lands(spot) <= window.subs(r, sp.floor(dot(w, v))), "It has that window.")
-second = {X: blurs, Y: spots, x: blur, y: spot}
+narrow = so.specialise(narrow, edge, "For the window of one axis.")
+chance = so.lift(lands(spot) <= window.subs(r, edge), "The axis is hit only in that window.")
 with so.suppose((k >= 1) & (k < i)):
-    same = so.apply(
-        "copy", "Example $i$ has that law.", samples[1], at=second | {"f": lambda _, spot: lands(spot)}
-    )
-    one = so(
-        Integrable(lands(spots[i])) & (E(lands(spots[i])) <= rare),
-        "So it seldom hits a given axis.",
-        same,
-        chance,
-        narrow,
-    )
-    at = {"G": 1, "Phi": sp.Lambda(w, lands(spots[i])), "g": lambda _: rare, z: spots[k] * v, m: k, n: i}
-    later = so.apply(
-        "fresh", "Nor that of an earlier one.", samples[1], so.generalise(w, one, "Any axis."), at=second | at
-    )
-    back = so(sp.Eq(dot(spots[k] * v, v), spots[k]), "The target is a unit vector.", unit)
-    with so.at_an_outcome(back):
-        there = so.rewrite(
-            shared <= lands(spots[i]).subs(w, spots[k] * v),
-            [so(back.relation, "As said.")],
-            "That is the event.",
-        )
-    there = so.lift(shared <= lands(spots[i]).subs(w, spots[k] * v), "Take means.", there)
+    same = copy("Example $i$ has that law.", lambda _, spot: lands(spot))
+    hit, earlier = lands(spots[i]), spots[k] * v
+    one = so(Integrable(hit) & (E(hit) <= rare), "So it seldom hits a given axis.", same, chance, narrow)
+    at = {X: blurs, Y: spots, x: blur, y: spot, z: earlier, m: k, n: i}
+    at |= {"G": 1, "Phi": sp.Lambda(w, hit), "g": lambda _: rare}
+    later = so.apply("fresh", "Nor that of an earlier one.", so.generalise(w, one, "Any axis."), at=at)
+    with so.at_an_outcome():
+        back = so(sp.Eq(dot(earlier, v), spots[k]), "The target is a unit vector.", unit)
+        there = so.rewrite(shared <= hit.subs(w, earlier), [back], "That is the event.")
+    there = so.lift(shared <= hit.subs(w, earlier), "Take means.", there)
     pair = so(E(shared) <= rare, "So they seldom share one.", later, there)
 pair = so.generalise([k, i], pair, "For each pair.")
 
 # %% tags=["hide-input"]
 coin_exists = so(Integrable(on(toss <= 0)), "An event has a chance.")
-with so.suppose(in_range):
-    with so.suppose((k >= 1) & (k <= n)):
-        orders = so(E(shared) <= rare + on(sp.Eq(i, k)), "In either order.", pair)
-    total = so.add_up(E(shared) <= rare + on(sp.Eq(i, k)), (k, 1, n), "Add up.", orders)
-    once = so.induct(m, sp.Eq(sp.Sum(on(sp.Eq(i, k)), (k, 1, m)), on(i <= m)), "Only one $k$ is $i$.")
-    linear = so.apply("sum-linearity", "Linearity.", at={X: sp.Lambda(k, shared), m: 1})
-    same = so.apply(
-        "copy", "Its coin.", samples[2], at=second | {Y: tosses, y: toss, "f": lambda _, toss: on(toss <= 0)}
-    )
-    each_mean = E(pays_at[i]) >= sp.Rational(347, 1000)
-    facts = Only(
-        total,
-        so.specialise(once, n, "Up to $n$."),
-        linear,
-        same,
-        coin_exists,
-        seldom,
-        numbers,
-    )
-    one = so(Integrable(pays_at[i]) & each_mean, "What an example pays on average.", *facts)
+itself, each_mean = on(sp.Eq(i, k)), E(pays_at[i]) >= sp.Rational(347, 1000)
+with so.suppose(between(i, 1, n)):
+    with so.suppose(between(k, 1, n)):
+        orders = so(E(shared) <= rare + itself, "In either order.", pair)
+    total = so.add_up(orders.relation, (k, 1, n), "Add up.", orders)
+    once = so.induct(m, sp.Eq(sp.Sum(itself, (k, 1, m)), on(i <= m)), "Only one $k$ is $i$.")
+    once = so.specialise(once, n, "Up to $n$.")
+    linear = so.apply("sum-linearity", "For the count.", at={X: sp.Lambda(k, shared), m: 1})
+    same = copy("Its coin has the same law.", lambda _, toss: on(toss <= 0), toss, tosses)
+    known = [total, once, linear, same, coin_exists, seldom, numbers]
+    one = so(Integrable(pays_at[i]) & each_mean, "What an example pays on average.", known)
 one = so.generalise(i, one, "Each of them.")
-linear = so.apply("sum-linearity", "Linearity.", one, at={X: sp.Lambda(i, pays_at[i]), m: 1})
+linear = so.apply("sum-linearity", "For all that they pay.", one, at={X: sp.Lambda(i, pays_at[i]), m: 1})
 total = so.add_up(each_mean, (i, 1, n), "Add the means.", one)
 
 # %% tags=["hide-input"]
 room = {X: correlation - paid / (2 * n), Y: counted - paid / (2 * n)}
 exists = so.apply("domination", "The correlation lies between two bounds.", low, high, linear, at=room)
-exists = so.apply(
-    "linearity", "So it has a mean.", exists, linear, at={X: room[X], Y: paid, a: 1, "b": 1 / (2 * n)}
-)
+at = {X: room[X], Y: paid, a: 1, "b": 1 / (2 * n)}
+exists = so.apply("linearity", "So it has a mean.", exists, linear, at=at)
 mean = so.lift(correlation >= paid / (2 * n), "Take the mean.", low, exists, linear)
-big = so(mean_gated >= sp.Rational(173, 1000), "Insert the means.", mean, linear, total)
-fails = so(mean_gated > 2 * B**2 / sp.sqrt(n), "The bound is smaller.", big, numbers)
-so.refute("", fails, unit, labelled, bounded, allowed, capped, best, ...)
+big = so(E(correlation) >= sp.Rational(173, 1000), "Insert the means.", mean, linear, total)
+fails = so(E(correlation) > 2 * B**2 / sp.sqrt(n), "The bound is smaller.", big, numbers)
+so.refute("Yet each hypothesis holds.", fails, unit, labelled, bounded, allowed, capped, best, ...)
 obeyed = so.lift(correlation <= counted, "The corrected bound.", high)
 printed.control("The witness obeys the bound with the dimension.", corrected.conclusion, using=Only(obeyed))
-printed.fault(
-    "constant",
-    "the jump of the auxiliary loss is overlooked",
-    "The bound gains a factor √(d log n); Assumption 3.2 limits d, so the theorems lose only a logarithm.",
+summary = (
+    "The bound gains a factor √(d log n); Assumption 3.2 limits d, so the theorems lose only a logarithm."
 )
-
+printed.fault("constant", "the jump of the auxiliary loss is overlooked", summary)
 
 # %% [markdown]
 # The figure draws signs for the points $(v+e_i)/\sqrt2$, answers them with a tiny $w$, and measures the correlation with
@@ -732,8 +549,7 @@ def attained(size, rng, draws=40):
     return np.mean(signs * losses * (outputs >= 0)), np.mean(np.abs(np.mean(signs * losses, axis=1)))
 
 
-sizes = 2 ** np.arange(3, 15)
-rng = np.random.default_rng(0)
+sizes, rng = 2 ** np.arange(3, 15), np.random.default_rng(0)
 with_gate, without = np.transpose([attained(size, rng) for size in sizes])
 fig, ax = figure()
 ax.loglog(sizes, with_gate, "o-", label=r"with the indicator, $\tilde\ell$")
@@ -741,11 +557,8 @@ ax.loglog(sizes, without, "s-.", color=COLORS[2], label=r"without it, $\ell$ (ab
 ax.loglog(sizes, 2 / np.sqrt(sizes), "--", color=COLORS[1], label=r"(C.5), $2/\sqrt{n}$")
 ax.set(xlabel="$n$", ylabel="correlation with the signs")
 ax.legend()
-show(
-    fig,
-    "With the indicator the correlation stays at one eighth and crosses the bound of (C.5) "
-    "near n = 256. Without it the correlation falls like the bound.",
-)
+alt = "With the indicator the correlation stays at one eighth and crosses the bound of (C.5) near n = 256. "
+show(fig, alt + "Without it the correlation falls like the bound.")
 
 # %%
 card(jump)
@@ -763,6 +576,5 @@ size = 400
 
 with exploring():
     require(isinstance(size, int) and 1 <= size <= 10**5, "Choose a whole number from 1 to 100000.")
-    print(
-        f"Simulated: {attained(size, np.random.default_rng(1))[0]:.3f}. Bound of (C.5): {2 / size**0.5:.3f}."
-    )
+    simulated, _ = attained(size, np.random.default_rng(1))
+    print(f"Simulated: {simulated:.3f}. Bound of (C.5): {2 / size**0.5:.3f}.")
