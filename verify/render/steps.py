@@ -117,8 +117,9 @@ class Steps:
 
     def obtain(self, symbols: Any, source: Any, why: str = "") -> Step:
         """A list of symbols names what as many nested `Exists` provide."""
-        for symbol in symbols if isinstance(symbols, list | tuple) else [symbols]:
-            source = self._showing(self.part.obtain)(symbol, source, why)
+        listed = list(symbols) if isinstance(symbols, list | tuple) else [symbols]
+        for count, symbol in enumerate(listed, 1):
+            source = self._showing(self.part.obtain, is_minor=count < len(listed))(symbol, source, why)
         return cast(Step, source)
 
     def __getattr__(self, name: str) -> Any:
@@ -132,7 +133,7 @@ class Steps:
         step: Step = self._showing(getattr(self.part, method))(*arguments, using=facts, **options)
         return step
 
-    def _showing(self, method: Callable[..., Any]) -> Callable[..., Any]:
+    def _showing(self, method: Callable[..., Any], is_minor: bool = False) -> Callable[..., Any]:
         @wraps(method)
         def shown(*arguments: Any, **options: Any) -> Any:
             before = len(self.part.steps)
@@ -140,7 +141,7 @@ class Steps:
             steps = self.part.steps
             # A cell that is run again adds no step, and gets its earlier one back.
             for step in steps[before:] or [each for each in steps if each is result]:
-                self._show(step, method.__name__ == "generalise")
+                self._show(step, is_minor or method.__name__ == "generalise")
             return result
 
         return shown
@@ -149,16 +150,21 @@ class Steps:
         if not self._shown or (shell := get_ipython()) is None:
             return
         self._first = self._first or step
+        opening = (
+            [_heading(self.part), *(each.html(folded=True) for each in self._earlier)]
+            if step is self._first
+            else []
+        )
+        _just_shown[:] = [step]
+        # A step of plain arithmetic has no number of its own, but later ones cite it by its place.
+        step = replace(step, number=next(n for n, each in enumerate(self.part.steps, 1) if each is step))
         place = (_title(self.part), step.number)
         # In a refutation the letters have values of its own.
         formula = step.latex if _part_of(self.part) is self.part else place[0] + step.latex
         repeated = _first_places.setdefault(formula, place) != place and step.relation is not None
         folded = is_minor or repeated or isinstance(step.relation, Integrable)
         html = (step if folded else self._abridged(step)).html(folded)
-        if step is self._first:
-            html = "".join([_heading(self.part), *(each.html(folded=True) for each in self._earlier), html])
-        display({"text/plain": repr(step), "text/html": html}, raw=True)
-        _just_shown[:] = [step]
+        display({"text/plain": repr(step), "text/html": "".join([*opening, html])}, raw=True)
         _avoid_repeating(shell)
 
     def _abridged(self, step: Step) -> Step:
