@@ -48,20 +48,14 @@ from verify.neuron import *
 L, R, tau, mu, xi, epsilon = sp.symbols("L R tau mu xi epsilon", positive=True)
 v, w, target = Vector("v"), Vector("w"), Vector("w^*")
 x, y, sigma, half = RandomVector("x"), Random("y"), WithSlope("sigma"), sp.S.Half
-
-
-def sensitivity(other, slope=sigma.slope):
-    return E((dot(w, x) - dot(other, x)) ** 2 * slope(dot(w, x)) ** 2)
-
-
-well_behaved, nonzero = WellBehaved(x, L, R), sp.Ne(w, 0)
-standing = [well_behaved, Sigmoidal(sigma, tau, mu, xi)]
+well_behaved, sigmoidal, nonzero = WellBehaved(x, L, R), Sigmoidal(sigma, tau, mu, xi), sp.Ne(w, 0)
+standing = [well_behaved, sigmoidal]
 normalised = [*standing, nonzero, L <= 1, mu <= 1]
-M, apart_w, apart_2 = sensitivity(v), WeightedNorm(v - w, w), norm(v - w)
+M = E((dot(w, x) - dot(v, x)) ** 2 * sigma.slope(dot(w, x)) ** 2)
+apart_w, apart_2 = WeightedNorm(v - w, w), norm(v - w)
 
-lemma35 = Claim(
-    "dktz22/lemma-35", "The sensitivity of a sigmoidal neuron", source="pdf", page=23, paper_uses=["claim-36"]
-)
+title = "The sensitivity of a sigmoidal neuron"
+lemma35 = Claim("dktz22/lemma-35", title, source="pdf", page=23, paper_uses=["claim-36"])
 printed35 = lemma35.part("1", normalised, M <= 8 * xi**2 * sp.Min(apart_w**2 / (L**4 * mu**3), apart_2**2))
 printed35
 
@@ -113,19 +107,12 @@ equation(q_dot_x**2, sp.expand(q_dot_x**2))
 
 # %%
 square = Square(x1, x2, angle=sp.atan(sp.Rational(4, 3)))
-weights = (1, in_band.subs(W, 1), sp.exp(-2 * abs(x2)))
-table(
-    [
-        "Law",
-        r"$\mathbb E[x_1x_2]$",
-        r"$\mathbb E[x_1x_2\,1\{|x_2| \le 1\}]$",
-        r"$\mathbb E[x_1x_2\,e^{-2|x_2|}]$",
-    ],
-    [
-        [name, *(expect(x1 * x2 * weight, law, digits=12) for weight in weights)]
-        for name, law in (("Gaussian", gaussian), ("tilted square", square))
-    ],
-)
+weights = {"": 1, r"\,1\{|x_2| \le 1\}": in_band.subs(W, 1), r"\,e^{-2|x_2|}": sp.exp(-2 * abs(x2))}
+rows = [
+    [name, *(expect(x1 * x2 * weight, law, digits=12) for weight in weights.values())]
+    for name, law in (("Gaussian", gaussian), ("tilted square", square))
+]
+table(["Law", *(rf"$\mathbb E[x_1x_2{weight}]$" for weight in weights)], rows)
 
 # %% [markdown]
 # So the step fails even after taking expectations, which is how the proof of Lemma 35 uses it. It fails in the
@@ -133,11 +120,9 @@ table(
 
 # %% tags=["hide-input"]
 soft_band = sp.exp(-2 * mu * abs(dot(w, x)))
+two_squares = sum(E(dot(side(v - w, w), x) ** 2 * soft_band) for side in (along, across))
 printed35.faulty_step(
-    sp.Eq(
-        E(dot(v - w, x) ** 2 * soft_band),
-        sum(E(dot(side(v - w, w), x) ** 2 * soft_band) for side in (along, across)),
-    ),
+    sp.Eq(E(dot(v - w, x) ** 2 * soft_band), two_squares),
     r"The proof equates $\mathbb E[(q\cdot x)^2e^{-2\mu|w\cdot x|}]$, where $q = v - w$, with the sum of "
     "the same expectations for the two parts of $q$. This drops a cross term. The values are for the "
     r"isotropic square tilted by $\arctan(4/3)$. Cauchy–Schwarz bounds the cross term, and repairs the step.",
@@ -153,10 +138,9 @@ printed35.faulty_step(
 
 # %% tags=["hide-input"]
 euclidean35 = lemma35.supplement("euclidean", standing, M <= xi**2 * apart_2**2)
-capped = M.args[0] <= xi**2 * dot(v - w, x) ** 2
-so = proof_of(euclidean35)
-spread = so.lift(capped, r"At every point, $0 \le \sigma' \le \xi$.", ...)
-so.conclude("A well-behaved law is isotropic.", spread, ...)
+so = proof_of(euclidean35, ...)
+spread = so.lift(M.args[0] <= xi**2 * dot(v - w, x) ** 2, r"At every point, $0 \le \sigma' \le \xi$.")
+so.conclude("A well-behaved law is isotropic.", spread)
 
 # %% [markdown]
 # For the weighted half we keep the decay of $\sigma'$, and all three terms of the square.
@@ -164,23 +148,11 @@ so.conclude("A well-behaved law is isotropic.", spread, ...)
 # %% tags=["hide-input"]
 weighted35 = lemma35.supplement("weighted", normalised, M <= 4 * xi**2 * apart_w**2 / (L**4 * mu**3))
 q_par, q_perp, e = map(Vector, [r"q_\parallel", r"q_\perp", "e"])
-
-
-def split(so, q):
-    return [
-        so.define(q_par, along(q, w), "The part along $w$."),
-        so.define(q_perp, across(q, w), "The part across $w$."),
-        so.define(e, w / norm(w), "The direction of $w$."),
-    ]
-
-
-so = proof_of(weighted35)
-split(so, v - w)
-three_terms = so.lift(
-    M.args[0] <= sp.expand(xi**2 * (dot(q_perp, x) + dot(q_par, x)) ** 2 * soft_band),
-    r"At every point, $0 \le \sigma'(t) \le \xi e^{-\mu|t|}$. Expand the square.",
-    ...,
-)
+so = proof_of(weighted35, ...)
+so.let({q_par: along(v - w, w), q_perp: across(v - w, w)}, "The parts of $q$ along and across $w$.")
+so.define(e, w / norm(w), "The direction of $w$.")
+expanded = M.args[0] <= sp.expand(xi**2 * (dot(q_perp, x) + dot(q_par, x)) ** 2 * soft_band)
+three_terms = so.lift(expanded, r"At every point, $0 \le \sigma'(t) \le \xi e^{-\mu|t|}$. Expand the square.")
 
 # %% [markdown]
 # [Claim 36](../foundations/03-tail-bounds.ipynb) bounds the two squares, once their vectors are scaled to length 1. We use it at the rate
@@ -195,19 +167,11 @@ unit_band = sp.exp(-rate * abs(dot(e, x)))
 A, B = (E(dot(side, x) ** 2 * soft_band) for side in (q_perp, q_par))
 so.define(k, 2 / (L**2 * mu ** (3 * half)), "The common constant.")
 
-on_line = so.use("dktz22/claim-36#line", "Claim 36, on the line of $w$.", ..., at={"v": e, "b": rate})
-scaled = so.lift(
-    sp.Eq(B.args[0], norm(q_par) ** 2 * dot(e, x) ** 2 * unit_band),
-    r"Both $q_\parallel$ and $w$ are multiples of $e$.",
-    ...,
-)
-decay_along = so(
-    B <= k**2 * norm(q_par) ** 2 / norm(w) ** 3,
-    r"Drop the $L$ beside $b$, and use $L \le 1$.",
-    on_line,
-    scaled,
-    ...,
-)
+on_line = so.use("dktz22/claim-36#line", "Claim 36, on the line of $w$.", at={"v": e, "b": rate})
+rescaled = sp.Eq(B.args[0], norm(q_par) ** 2 * dot(e, x) ** 2 * unit_band)
+scaled = so.lift(rescaled, r"Both $q_\parallel$ and $w$ are multiples of $e$.")
+decays = B <= k**2 * norm(q_par) ** 2 / norm(w) ** 3
+decay_along = so(decays, r"Drop the $L$ beside $b$, and use $L \le 1$.", on_line, scaled)
 
 # %% [markdown]
 # The part across $w$ spans a plane with $w$, unless it is 0.
@@ -215,69 +179,41 @@ decay_along = so(
 # %% tags=["hide-input"]
 decays, n = A <= k**2 * norm(q_perp) ** 2 / norm(w), q_perp / norm(q_perp)
 with so.suppose(sp.Ne(q_perp, 0)):
-    in_plane = so.use(
-        "dktz22/claim-36#1",
-        r"Claim 36, in the plane of $q_\perp$ and $w$.",
-        ...,
-        at={"u": n, "v": e, "b": rate},
-    )
-    scaled = so.lift(
-        sp.Eq(A.args[0], norm(q_perp) ** 2 * dot(n, x) ** 2 * unit_band),
-        "Scale both vectors to length 1.",
-        ...,
-    )
-    plane = so(decays, r"Since $\mu \le 1$.", in_plane, scaled, ...)
+    at = {"u": n, "v": e, "b": rate}
+    in_plane = so.use("dktz22/claim-36#1", r"Claim 36, in the plane of $q_\perp$ and $w$.", at=at)
+    rescaled = sp.Eq(A.args[0], norm(q_perp) ** 2 * dot(n, x) ** 2 * unit_band)
+    plane = so(decays, r"Since $\mu \le 1$.", in_plane, so.lift(rescaled, "Scale both vectors to length 1."))
 with so.suppose(sp.Eq(q_perp, 0)):
-    line = so.lift(sp.Eq(A.args[0], 0), "There is nothing to bound.", ...)
-decay_across = so(decays, "In either case.", plane, line, ...)
+    line = so.lift(sp.Eq(A.args[0], 0), "There is nothing to bound.")
+decay_across = so(decays, "In either case.", plane, line)
 
 # %% [markdown]
 # The cross term need not vanish, but by Cauchy–Schwarz it is at most the geometric mean of the other two.
 
 # %% tags=["hide-input"]
 root = sp.exp(-mu * abs(dot(w, x)))
-schwarz = so.apply(
-    "cauchy-schwarz",
-    "Give each factor half of the weight.",
-    ...,
-    at={"X": dot(q_perp, x) * root, "Y": dot(q_par, x) * root},
-)
-cross_term = so(
-    E(dot(q_perp, x) * dot(q_par, x) * soft_band) <= k**2 * norm(q_perp) * norm(q_par) / norm(w) ** 2,
-    "The geometric mean of the two bounds.",
-    schwarz,
-    decay_along,
-    decay_across,
-    ...,
-)
+at = {"X": dot(q_perp, x) * root, "Y": dot(q_par, x) * root}
+schwarz = so.apply("cauchy-schwarz", "Give each factor half of the weight.", at=at)
+mixed = E(dot(q_perp, x) * dot(q_par, x) * soft_band) <= k**2 * norm(q_perp) * norm(q_par) / norm(w) ** 2
+cross_term = so(mixed, "The geometric mean of the two bounds.", schwarz, decay_along, decay_across)
 
 # %% [markdown]
 # That is just the size that completes the square, and the square is that of the weighted norm. The printed proof gives this room
 # away in its last step, $a^2 + b^2 \le (a + b)^2$.
 
 # %% tags=["hide-input"]
-completed = so(
-    M <= xi**2 * k**2 * (norm(q_perp) + norm(q_par) / norm(w)) ** 2 / norm(w),
-    "Insert the three bounds, and complete the square.",
-    three_terms,
-    decay_along,
-    decay_across,
-    cross_term,
-    ...,
-)
-so.conclude("The definitions of $k$ and of the weighted norm.", completed, ...)
+whole = M <= xi**2 * k**2 * (norm(q_perp) + norm(q_par) / norm(w)) ** 2 / norm(w)
+bounds = [decay_along, decay_across, cross_term]
+completed = so(whole, "Insert the three bounds, and complete the square.", three_terms, bounds)
+so.conclude("The definitions of $k$ and of the weighted norm.", completed)
 
 # %% [markdown]
 # The printed lemma is the smaller of the two halves.
 
 # %% tags=["hide-input"]
-so = proof_of(printed35)
-halves = [
-    so.use(euclidean35, "The Euclidean half."),
-    so.use(weighted35, "The weighted half."),
-]
-so.conclude("Both constants, 1 and 4, are below 8.", *halves, ...)
-
+so = proof_of(printed35, ...)
+halves = [so.use(euclidean35, "The Euclidean half."), so.use(weighted35, "The weighted half.")]
+so.conclude("Both constants, 1 and 4, are below 8.", halves)
 
 # %% [markdown]
 # ## Lemma 34
@@ -286,58 +222,44 @@ so.conclude("Both constants, 1 and 4, are below 8.", *halves, ...)
 # mean square is $M$. The mean square of the residual is $2F(w^*)$, because the loss carries a factor $\frac12$.
 
 # %% tags=["hide-input"]
-def factors(value, slope):
-    return value(dot(target, x)) - y, slope(dot(w, x)) * (dot(w, x) - dot(target, x))
-
-
-residual, lever = factors(sigma, sigma.slope)
-I_1, M_star, budget = E(residual * lever), sensitivity(target), Loss(target, sigma, x, y) <= epsilon
+error = dot(w, x) - dot(target, x)
+residual, lever = sigma(dot(target, x)) - y, sigma.slope(dot(w, x)) * error
+I_1, M_star, budget = E(residual * lever), E(lever**2), Loss(target, sigma, x, y) <= epsilon
 gap_w, gap_2 = WeightedNorm(target - w, w), norm(target - w)
 
-lemma34 = Claim("dktz22/lemma-34", "The noise term", source="pdf", page=22, paper_uses=["dktz22/lemma-35"])
+lemma34 = Claim("dktz22/lemma-34", "The noise term", source="pdf", page=22, paper_uses=["lemma-35"])
 euclidean34 = lemma34.supplement("euclidean", [*standing, budget], I_1**2 <= 2 * epsilon * xi**2 * gap_2**2)
-weighted34 = lemma34.supplement(
-    "weighted", [*normalised, budget], I_1**2 <= 8 * epsilon * xi**2 * gap_w**2 / (L**4 * mu**3)
-)
+bound = 8 * epsilon * xi**2 * gap_w**2 / (L**4 * mu**3)
+weighted34 = lemma34.supplement("weighted", [*normalised, budget], I_1**2 <= bound)
 
 
-def bound_noise(so, lemma):
-    exists = so.lift(
-        M_star.args[0] <= xi**2 * dot(target - w, x) ** 2, r"$M$ is finite, since $\sigma' \le \xi$.", ...
-    )
-    schwarz = so.apply(
-        "cauchy-schwarz", "The residual against the rest.", exists, ..., at={"X": residual, "Y": lever}
-    )
-    spent = so(I_1**2 <= 2 * epsilon * M_star, r"The first factor is $2F(w^*) \le 2\epsilon$.", schwarz, ...)
-    used = so.use(lemma, "Lemma 35, at $v = w^*$.", exists, ..., at={v: target})
-    return exists, schwarz, spent, used, so.conclude("Insert the bound on $M$.", spent, used, ...)
+def bound_noise(part, lemma):
+    so = proof_of(part, ...)
+    exists = so.lift(lever**2 <= xi**2 * dot(target - w, x) ** 2, r"$M$ is finite, since $\sigma' \le \xi$.")
+    at = {"X": residual, "Y": lever}
+    schwarz = so.apply("cauchy-schwarz", "The residual against the rest.", exists, at=at)
+    spent = so(I_1**2 <= 2 * epsilon * M_star, r"The first factor is $2F(w^*) \le 2\epsilon$.", schwarz)
+    used = so.use(lemma, "Lemma 35, at $v = w^*$.", exists, at={v: target})
+    so.conclude("Insert the bound on $M$.", spent, used)
 
 
-so = proof_of(euclidean34)
-bound_noise(so, euclidean35)
+bound_noise(euclidean34, euclidean35)
 
 # %% [markdown]
 # The weighted half has the same first three steps. Our constants give just the printed one: $2 \cdot 4 = 8$.
 
 # %% tags=["hide-input"]
-so = proof_of(weighted34)
-bound_noise(so, weighted35)
+bound_noise(weighted34, weighted35)
 
 # %% [markdown]
 # Taking square roots gives the printed lemma.
 
 # %% tags=["hide-input"]
-printed34 = lemma34.part(
-    "1",
-    [*normalised, budget],
-    I_1 >= -sp.sqrt(8 * xi**2 * epsilon) * sp.Min(gap_w / (mu ** (3 * half) * L**2), gap_2),
-)
-so = proof_of(printed34)
-halves = [
-    so.use(euclidean34, "The Euclidean half."),
-    so.use(weighted34, "The weighted half."),
-]
-so.conclude("Take square roots, and the smaller of the two.", *halves, ...)
+bound = -sp.sqrt(8 * xi**2 * epsilon) * sp.Min(gap_w / (mu ** (3 * half) * L**2), gap_2)
+printed34 = lemma34.part("1", [*normalised, budget], I_1 >= bound)
+so = proof_of(printed34, ...)
+halves = [so.use(euclidean34, "The Euclidean half."), so.use(weighted34, "The weighted half.")]
+so.conclude("Take square roots, and the smaller of the two.", halves)
 
 # %% [markdown]
 # ## The numerical check
@@ -365,19 +287,15 @@ equation("M", enclosure, digits=50)
 # with $a$ as large as the budget allows. Then $I_1 = -aM$ and $F(w^*) = a^2M/2$. We round $a$ down.
 
 # %%
-one_percent = sp.Rational(1, 100)
-
-
-def evaluated(values, *terms):
-    return [Enclosure.of(evaluate(term, values)) for term in terms]
+tenth, one_percent = sp.Rational(1, 10), sp.Rational(1, 100)
 
 
 def worst_labels(neuron, law, weights, best, noise=one_percent, changes=()):
     """A model of the lemmas, with the labels that push the gradient hardest."""
     values = {x: law, sigma: neuron, w: weights, target: best, epsilon: noise}
-    values |= dict(zip((L, R), (gaussian if law == "gaussian" else law).well_behaved(), strict=True))
+    values[L], values[R] = (gaussian if law == "gaussian" else law).well_behaved()
     values |= {tau: neuron.tau, mu: neuron.mu, xi: neuron.xi} | dict(changes)
-    (size,) = evaluated(values, M_star)
+    (size,) = enclosures(values, M_star)
     amplitude = sp.Rational((2 * noise / size).sqrt().decimal(6)) * sp.Rational(9999, 10000)
     return values | {y: sigma(dot(target, x)) + amplitude * lever}
 
@@ -386,17 +304,13 @@ def restricted(values, *names):
     return {name: values[name] for name in (x, w, L, R, *names)}
 
 
-tenth, other_constants = sp.Rational(1, 10), {L: one_percent, R: half, mu: half}
+logistic, looser = activation("logistic"), {L: one_percent, R: half, mu: half}
 models = {
     "tanh, Gaussian, $W = 1/10$": worst_labels(activation("tanh"), gaussian, [0, tenth], [1, 1]),
     "ramp, tilted square, $W = 2$": worst_labels(ramp, square, [0, 2], [1, 4]),
     "ramp, Gaussian, $W = 10^8$": worst_labels(ramp, gaussian, [0, 10**8], [1, 2 * 10**8]),
-    r"logistic, on a line, $\mu = 1/2$": worst_labels(
-        activation("logistic"), Gaussian(x1), [-3], [1], tenth, other_constants
-    ),
-    r"ramp, in space, $\mu = 1/2$": worst_labels(
-        ramp, "gaussian", [0, 0, 3], [1, 2, 2], half, other_constants
-    ),
+    r"logistic, on a line, $\mu = 1/2$": worst_labels(logistic, Gaussian(x1), [-3], [1], tenth, looser),
+    r"ramp, in space, $\mu = 1/2$": worst_labels(ramp, "gaussian", [0, 0, 3], [1, 2, 2], half, looser),
 }
 rows = []
 for label, values in models.items():
@@ -405,13 +319,8 @@ for label, values in models.items():
         part.instance(label, unlabelled)
     for part in (euclidean34, weighted34, printed34):
         part.instance(label, values)
-    rows.append(
-        [
-            label,
-            *evaluated(unlabelled, *printed35.conclusion.args),
-            *evaluated(values, *printed34.conclusion.args),
-        ]
-    )
+    sides = [*printed35.conclusion.args, *printed34.conclusion.args]
+    rows.append([label, *enclosures(values | unlabelled, *sides)])
 table(["Case", "$M$", "Lemma 35", "$I_1$", "Lemma 34"], rows, digits=4)
 
 # %% [markdown]
@@ -438,42 +347,25 @@ inside = sp.lambdify((x1, x2), square.density)(first, second) > 0
 signs = np.where(inside & (abs(second) <= 1), np.sign(first * second), np.nan)
 left.contourf(first, second, signs, levels=[-2, 0, 2], colors=[COLORS[1], COLORS[0]], alpha=0.45)
 left.contour(first, second, inside, levels=[0.5], colors=[COLORS[6]], linewidths=1.2)
-for sign_1 in (-1, 1):
-    left.axhline(sign_1, color=COLORS[6], ls="--", lw=1)
-    for sign_2 in (-1, 1):
-        left.text(
-            0.9 * sign_1, 0.5 * sign_2, "+" if sign_1 == sign_2 else "−", ha="center", va="center", size=16
-        )
-left.set(
-    aspect="equal",
-    xlabel="$x_1$, across $w$",
-    ylabel="$x_2$, along $w$",
-    title="The sign of $x_1x_2$ in the band",
-)
+for side in (-1, 1):
+    left.axhline(side, color=COLORS[6], ls="--", lw=1)
+    left.text(0.9 * side, 0.5 * side, "+", ha="center", va="center", size=16)
+    left.text(0.9 * side, -0.5 * side, "−", ha="center", va="center", size=16)
+left.set(xlabel="$x_1$, across $w$", ylabel="$x_2$, along $w$", title="The sign of $x_1x_2$ in the band")
+left.set_aspect("equal")
 
 lengths = np.geomspace(0.1, 300, 120)
-for length, name, colour in ((q1, "across", COLORS[0]), (q2, "along", COLORS[1])):
-    right.loglog(
-        lengths,
-        sp.lambdify(W, gaussian_ramp.coeff(length**2))(lengths),
-        color=colour,
-        label=f"$q$ {name} $w$",
-    )
-    asymptote = leading.coeff(length**2)
-    label = f"${sp.latex(asymptote)}$"
-    right.loglog(
-        lengths, sp.lambdify(W, asymptote)(lengths), "--" if length == q1 else ":", color=colour, label=label
-    )
-right.set(
-    xlabel="$W$", ylabel="$M$ for a unit vector $q$", ylim=(1e-8, 10), title="The ramp under the Gaussian"
-)
+for length, name, colour, style in ((q1, "across", COLORS[0], "--"), (q2, "along", COLORS[1], ":")):
+    exact, limit = gaussian_ramp.coeff(length**2), leading.coeff(length**2)
+    right.loglog(lengths, sp.lambdify(W, exact)(lengths), color=colour, label=f"$q$ {name} $w$")
+    right.loglog(lengths, sp.lambdify(W, limit)(lengths), style, color=colour, label=f"${sp.latex(limit)}$")
+right.set(xlabel="$W$", ylabel="$M$ for a unit vector $q$", title="The ramp under the Gaussian")
+right.set_ylim(1e-8, 10)
 right.legend()
-show(
-    fig,
-    "Left: a horizontal band cuts a tilted square into four pieces, and the pieces where the product of the "
-    "coordinates is positive and negative differ in size. Right: the sensitivity is 1 for small W, then "
-    "falls like 1/W across w and like 1/W cubed along w.",
-)
+alt = "Left: a horizontal band cuts a tilted square into four pieces, and the pieces where the product of "
+alt += "the coordinates is positive and negative differ in size. Right: the sensitivity is 1 for small W, "
+alt += "then falls like 1/W across w and like 1/W cubed along w."
+show(fig, alt)
 
 # %% [markdown]
 # On the left, the positive and negative pieces of the band do not cancel. On the right, the Euclidean half of
@@ -504,21 +396,15 @@ step
 lemma35.constant("Weighted bound", printed=8, proved=4)
 lemma35.constant("Euclidean bound", printed=8, proved=1)
 lemma35.misprint(r"$\exp(-2w\cdot x\mu)$, in the proof", r"$\exp(-2\mu|w\cdot x|)$", page=24)
-printed35.fault(
-    "corner",
-    "Pythagoras applied to an inner product, which drops a cross term",
-    "The proof drops a cross term, which Cauchy–Schwarz bounds at no cost.",
-)
+cause = "Pythagoras applied to an inner product, which drops a cross term"
+printed35.fault("corner", cause, "The proof drops a cross term, which Cauchy–Schwarz bounds at no cost.")
 card(lemma35)
 
 # %%
 lemma34.constant("Weighted bound", printed=sp.sqrt(8), proved=sp.sqrt(8))
 lemma34.constant("Euclidean bound", printed=sp.sqrt(8), proved=sp.sqrt(2))
-printed34.fault(
-    "constant",
-    "the mean square residual is taken to be F, not 2F",
-    r"The proof loses a factor $\sqrt2$, which the slack in Lemma 35 absorbs.",
-)
+cause = "the mean square residual is taken to be F, not 2F"
+printed34.fault("constant", cause, r"The proof loses a factor $\sqrt2$, which the slack in Lemma 35 absorbs.")
 card(lemma34)
 
 # %% [markdown]
@@ -529,48 +415,34 @@ card(lemma34)
 # special cases, with $C = 30 \ge 4e^2$ in Lemma 17.
 
 # %% tags=["hide-input"]
-C = sp.Symbol("C", positive=True)
-M_ramp, I_ramp = (
-    sensitivity(target, ramp.symbolic_slope),
-    E(sp.Mul(*factors(ramp.symbolic, ramp.symbolic_slope))),
-)
-lemma17 = Claim(
-    "dktz22/lemma-17", "The sensitivity of the ramp", source="pdf", page=11, paper_uses=["lemma-35"]
-)
-printed17 = lemma17.part(
-    "1", [well_behaved, nonzero, L <= 1], M_ramp <= C * sp.Min(gap_w**2, gap_2**2) / L**4, constants=[C]
-)
+C, ramp_lever = sp.Symbol("C", positive=True), ramp.symbolic_slope(dot(w, x)) * error
+M_ramp, I_ramp = E(ramp_lever**2), E((ramp.symbolic(dot(target, x)) - y) * ramp_lever)
+title, setting = "The sensitivity of the ramp", [well_behaved, nonzero, L <= 1]
+lemma17 = Claim("dktz22/lemma-17", title, source="pdf", page=11, paper_uses=["lemma-35"])
+printed17 = lemma17.part("1", setting, M_ramp <= C * sp.Min(gap_w**2, gap_2**2) / L**4, constants=[C])
 
 
-def specialise(so, constant, general, at):
-    chosen = so.define(C, constant, "The universal constant.")
-    shape = so.use("dktz22/figure-1#ramp-sharp", "The constants of the ramp.", ...)
+def for_the_ramp(part, constant, euclidean, weighted, at):
+    so = proof_of(part, ...)
+    so.define(C, constant, "The universal constant.")
+    shape = so.use("dktz22/figure-1#ramp-sharp", "The constants of the ramp.")
     at = at | {sigma: ramp, tau: 1, mu: 1, xi: sp.E}
-    halves = [
-        so.use(lemma, f"The {name} half, for the ramp.", shape, ..., at=at)
-        for lemma, name in zip(general, ("Euclidean", "weighted"), strict=True)
-    ]
-    return chosen, shape, *halves, so.conclude(rf"With $C = {constant}$, since $L \le 1$.", *halves, ...)
+    first = so.use(euclidean, "The Euclidean half, for the ramp.", shape, at=at)
+    second = so.use(weighted, "The weighted half, for the ramp.", shape, at=at)
+    so.conclude(rf"With $C = {constant}$, since $L \le 1$.", first, second)
 
 
-so = proof_of(printed17)
-specialise(so, 30, (euclidean35, weighted35), {v: target})
+for_the_ramp(printed17, 30, euclidean35, weighted35, {v: target})
 
 # %% [markdown]
 # In Lemma 16 we take square roots, and $C = 8 \ge \sqrt8\,e$.
 
 # %% tags=["hide-input"]
-lemma16 = Claim(
-    "dktz22/lemma-16", "The noise term of the ramp", source="pdf", page=10, paper_uses=["lemma-17"]
-)
-printed16 = lemma16.part(
-    "1",
-    [well_behaved, nonzero, L <= 1, Loss(target, ramp, x, y) <= epsilon],
-    abs(I_ramp) <= C * sp.sqrt(epsilon) * sp.Min(gap_w, gap_2) / L**2,
-    constants=[C],
-)
-so = proof_of(printed16)
-specialise(so, 8, (euclidean34, weighted34), {})
+title = "The noise term of the ramp"
+lemma16 = Claim("dktz22/lemma-16", title, source="pdf", page=10, paper_uses=["lemma-17"])
+small = abs(I_ramp) <= C * sp.sqrt(epsilon) * sp.Min(gap_w, gap_2) / L**2
+printed16 = lemma16.part("1", [*setting, Loss(target, ramp, x, y) <= epsilon], small, constants=[C])
+for_the_ramp(printed16, 8, euclidean34, weighted34, {})
 
 # %% [markdown]
 # ### The best constant under the Gaussian
@@ -579,48 +451,38 @@ specialise(so, 8, (euclidean34, weighted34), {})
 # at most its value at 0, and this turns the two leading terms found above into an upper bound. First let $q$ have a part across $w$.
 
 # %% tags=["hide-input"]
-best = sp.sqrt(2 / sp.pi)
+best, c = sp.sqrt(2 / sp.pi), sp.Symbol("c", real=True)
 sharp17 = lemma17.supplement("gaussian", [StandardGaussian(x), nonzero], M_ramp <= best * gap_w**2)
-so = proof_of(sharp17)
-split(so, target - w)
-c = sp.Symbol("c", real=True)
+so = proof_of(sharp17, ...)
+so.let({q_par: along(target - w, w), q_perp: across(target - w, w)}, "The parts of $q$ along and across $w$.")
+so.define(e, w / norm(w), "The direction of $w$.")
 so.define(c, dot(target - w, e), "The coordinate of $q$ along $w$.")
 band = ramp.symbolic_slope(norm(w) * dot(e, x))
 rates = M_ramp <= best * (norm(q_perp) ** 2 / norm(w) + c**2 / (3 * norm(w) ** 3))
 
 with so.suppose(sp.Ne(q_perp, 0)):
-    density = so.apply(
-        "gaussian-plane", r"The coordinates along $q_\perp$ and $w$.", ..., at={"z": x, "u": n, "v": e}
-    )
+    at, forms = {"z": x, "u": n, "v": e}, [dot(n, x), dot(e, x)]
+    density = so.apply("gaussian-plane", r"The coordinates along $q_\perp$ and $w$.", at=at)
     term = (norm(q_perp) * dot(n, x) + c * dot(e, x)) ** 2 * band
-    flat = so.envelope(
-        term,
-        "Bound the density by its value at $t = 0$.",
-        density,
-        ...,
-        over=[dot(n, x), dot(e, x)],
-        below=lambda s, t: sp.exp(-(s**2) / 2) / (2 * sp.pi),
-    )
-    same = so.lift(sp.Eq(M_ramp.args[0], term), "This is the sensitivity, in those coordinates.", flat, ...)
-    plane = so(rates, "Combine the two.", flat, same, ...)
+    roof = sp.Lambda((x1, t), sp.exp(-(x1**2) / 2) / (2 * sp.pi))
+    flat = so.envelope(term, "Bound the density by its value at $t = 0$.", density, over=forms, below=roof)
+    same = so.lift(sp.Eq(M_ramp.args[0], term), "This is the sensitivity, in those coordinates.", flat)
+    plane = so(rates, "Combine the two.", flat, same)
 
 # %% [markdown]
 # Otherwise one coordinate is enough.
 
 # %% tags=["hide-input"]
 with so.suppose(sp.Eq(q_perp, 0)):
-    standard = so.apply("gaussian-line", "The coordinate along $w$.", ..., at={"z": x, "u": e})
-    density = so.apply("gaussian", "Its density.", standard, ..., at={"X": dot(e, x)})
-    term = c**2 * dot(e, x) ** 2 * band
-    flat = so.envelope(
-        term, "Bound the density by its value at 0.", density, ..., below=lambda t: 1 / sp.sqrt(2 * sp.pi)
-    )
-    same = so.lift(sp.Eq(M_ramp.args[0], term), "This is the sensitivity.", flat, ...)
-    line = so(rates, "Combine the two.", flat, same, ...)
-length = so(sp.Eq(norm(q_par), abs(c)), r"Since $q_\parallel = c\,e$.", ...)
-either = so(rates, "In either case.", plane, line, ...)
-why = r"Drop the $1/3$, and use $a^2 + b^2 \le (a + b)^2$."
-so.conclude(why, length, either, ...)
+    standard = so.apply("gaussian-line", "The coordinate along $w$.", at={"z": x, "u": e})
+    density = so.apply("gaussian", "Its density.", standard, at={"X": dot(e, x)})
+    term, top = c**2 * dot(e, x) ** 2 * band, 1 / sp.sqrt(2 * sp.pi)
+    flat = so.envelope(term, "Bound the density by its value at 0.", density, below=lambda t: top)
+    same = so.lift(sp.Eq(M_ramp.args[0], term), "This is the sensitivity.", flat)
+    line = so(rates, "Combine the two.", flat, same)
+length = so(sp.Eq(norm(q_par), abs(c)), r"Since $q_\parallel = c\,e$.")
+either = so(rates, "In either case.", plane, line)
+so.conclude(r"Drop the $1/3$, and use $a^2 + b^2 \le (a + b)^2$.", length, either)
 
 # %% [markdown]
 # For $d \ge 2$ no smaller constant will do; this rests on SymPy's limit, and not on the kernel. A unit vector $q$ across $w$ has $\|q\|_w^2 = 1/W$, and attains this constant in the limit.
@@ -651,18 +513,15 @@ sharp17.instance("on a line", {x: Gaussian(x1), w: [-half], target: [1]})
 sharp17.instance("in space", {x: "gaussian", w: [0, 0, 3], target: [1, 2, 2]})
 sharp17.control("The constant 0.797 is too small.", M_ramp <= sp.Rational(797, 1000) * gap_w**2)
 
-lemma17.misprint(
-    r"$(q\cdot x)^2 = (q^\parallel\cdot x)^2 + (q^\perp\cdot x)^2$",
-    "the same under the Gaussian expectation that follows, where the cross term vanishes",
-    page=11,
-)
+identity = r"$(q\cdot x)^2 = (q^\parallel\cdot x)^2 + (q^\perp\cdot x)^2$"
+reading = "the same under the Gaussian expectation that follows, where the cross term vanishes"
+lemma17.misprint(identity, reading, page=11)
 lemma17.constant("Weighted bound, under the Gaussian", proved=best, sharp=best)
 card(lemma17)
 
 # %%
-lemma16.misprint(
-    r"$\sqrt{F(w^*)}$ and $\sqrt\epsilon$, in eq. (3)", r"$\sqrt{2F(w^*)}$ and $\sqrt{2\epsilon}$", page=10
-)
+roots = r"$\sqrt{F(w^*)}$ and $\sqrt\epsilon$, in eq. (3)"
+lemma16.misprint(roots, r"$\sqrt{2F(w^*)}$ and $\sqrt{2\epsilon}$", page=10)
 card(lemma16)
 
 # %% [markdown]
@@ -683,13 +542,11 @@ noise = 0.01
 with exploring():
     require(activation(name).xi is not None, f"{name} is not one of the sigmoidal activations.")
     require(isinstance(law, Gaussian | Square), "the law must be a Gaussian or a Square.")
-    require(
-        len(current) == len(optimum) == len(law.variables), "w and w* must have the dimension of the law."
-    )
+    dimension = len(law.variables)
+    require(len(current) == len(optimum) == dimension, "w and w* must have the dimension of the law.")
     require(any(current) and current != optimum, "w must be neither 0 nor w*.")
     require(noise > 0, "the noise must be positive.")
     vectors = ([sp.Rational(str(entry)) for entry in vector] for vector in (current, optimum))
     values = worst_labels(activation(name), law, *vectors, sp.Rational(str(noise)))
-    table(
-        ["$M$", "Worst $I_1$", "Lemma 34"], [evaluated(values, M_star, *printed34.conclusion.args)], digits=5
-    )
+    row = enclosures(values, M_star, *printed34.conclusion.args)
+    table(["$M$", "Worst $I_1$", "Lemma 34"], [row], digits=5)
