@@ -54,38 +54,23 @@ to_ramp
 # %% tags=["hide-input"]
 rise = claim37.supplement("rise", [sigmoidal], (sigma(t) - sigma(s) - tau * (r(t) - r(s))) * (t - s) >= 0)
 scaled_ramp = sp.Lambda(t, tau * r(t)), sp.Lambda(t, tau * r_slope(t))
-so = proof_of(rise)
-orders = [
-    so.apply(
-        "increments",
-        r"$\tau r' \le \sigma'$.",
-        ...,
-        at={WithSlope("F"): scaled_ramp, WithSlope("G"): sigma, "a": low, "b": high},
-        when=low <= high,
-    )
-    for low, high in ((s, t), (t, s))
-]
-so.conclude("In either order.", *orders, ...)
+compared = {WithSlope("F"): scaled_ramp, WithSlope("G"): sigma}
+so = proof_of(rise, sigmoidal)
+upwards = so.apply("increments", r"$\tau r' \le \sigma'$.", at=compared | {"a": s, "b": t}, when=s <= t)
+downwards = so.apply("increments", "The same, from $t$ to $s$.", at=compared | {"a": t, "b": s}, when=t <= s)
+so.conclude("In either order.", upwards, downwards)
 
 # %% [markdown]
 # So the increment and the slope each lose one factor $\tau$. That holds at every $x$, and hence on average.
 
 # %% tags=["hide-input"]
-so = proof_of(to_ramp)
-steeper = so.use(rise, "The increments.", ..., at={s: s, t: t})
-pointwise = so(
-    push(t, s, sigma, sigma.slope) >= tau**2 * push(t, s),
-    r"Multiply by $\sigma'(t) \ge \tau r'(t) \ge 0$.",
-    steeper,
-    sigmoidal,
-)
-averaged = so.lift(
-    push(dot(w, x), dot(target, x), sigma, sigma.slope) >= tau**2 * J.args[0],
-    r"At $t = w \cdot x$ and $s = w^* \cdot x$.",
-    pointwise,
-    ...,
-)
-so.conclude("The left side is $I_2$.", averaged, ...)
+so = proof_of(to_ramp, sigmoidal)
+steeper = so.use(rise, "The increments.", at={s: s, t: t})
+stronger = push(t, s, sigma, sigma.slope) >= tau**2 * push(t, s)
+pointwise = so(stronger, r"Multiply by $\sigma'(t) \ge \tau r'(t) \ge 0$.", steeper)
+stronger = push(dot(w, x), dot(target, x), sigma, sigma.slope) >= tau**2 * J.args[0]
+averaged = so.lift(stronger, r"At $t = w \cdot x$ and $s = w^* \cdot x$.", pointwise, well_behaved)
+so.conclude("The left side is $I_2$.", averaged)
 
 # %% [markdown]
 # ## Claim 39: a rectangle in one quadrant
@@ -95,17 +80,11 @@ so.conclude("The left side is $I_2$.", averaged, ...)
 # The paper writes the second direction as $v^{\mathrm{proj}_w}$. We read it as its proof does, as the part of $v$ orthogonal to $w$.
 
 # %%
-v, (a, b) = Vector("v"), sp.symbols("a b", nonnegative=True)
-
-
-def within(value, *conditions):
-    return sp.Piecewise((value, sp.And(*conditions)), (0, True))
-
-
 def on_rectangle(first, second):
-    return within(1, second > 0, second < a, first > -b, first < 0)
+    return on((second > 0) & (second < a) & (first > -b) & (first < 0))
 
 
+v, (a, b) = Vector("v"), sp.symbols("a b", nonnegative=True)
 directions = across(v, w) / norm(across(v, w)), w / norm(w)
 Q = E(dot(w - v, x) ** 2 * on_rectangle(*(dot(direction, x) for direction in directions)))
 size = L * a * b * (norm(along(w - v, w)) ** 2 * a**2 + norm(across(w - v, w)) ** 2 * b**2)
@@ -130,21 +109,15 @@ equation(rectangle, sp.expand(rectangle.doit()))
 # The uniform law on the disc of radius 2 is isotropic, and its density is exactly $L = 1/(4\pi)$, so nothing else makes up the loss.
 
 # %% tags=["hide-input"]
-gaussian, disk = Gaussian(x1, x2), Disk(x1, x2)
-on_disk = {x: disk, L: 1 / (4 * sp.pi), R: 1}
-corner = on_disk | {w: [0, 1], v: [1, 2], a: 1, b: 1}
-printed.faulty_step(
-    sp.Eq((k * x2 - ell * x1) ** 2, k**2 * x2**2 + ell**2 * x1**2),
-    r"The expansion of $(q \cdot x)^2$ omits the cross term.",
-    26,
-    at={k: -1, ell: 1, x1: -half, x2: half},
-)
+gaussian, on_disk = Gaussian(x1, x2), {x: Disk(x1, x2), L: 1 / (4 * sp.pi), R: 1}
+pythagoras = sp.Eq((k * x2 - ell * x1) ** 2, k**2 * x2**2 + ell**2 * x1**2)
+why = r"The expansion of $(q \cdot x)^2$ omits the cross term."
+printed.faulty_step(pythagoras, why, 26, at={k: -1, ell: 1, x1: -half, x2: half})
 CROSS_TERM = "Pythagoras applied to an inner product, which drops a cross term"
 printed.fault("constant", CROSS_TERM, "The bound holds with $1/12$ in place of $1/8$.")
-so = proof_of(
-    printed.witness("The disc of radius 2, with $w = (0, 1)$, $v = (1, 2)$ and $a = b = 1$.", values=corner)
-)
-so.refute()
+corner = on_disk | {w: [0, 1], v: [1, 2], a: 1, b: 1}
+why = "The disc of radius 2, with $w = (0, 1)$, $v = (1, 2)$ and $a = b = 1$."
+printed.witness(why, values=corner).refute()
 
 # %% [markdown]
 # The exact integral gives the right constant. With $\alpha = ka$ and $\beta = \ell b$,
@@ -155,21 +128,15 @@ so.refute()
 corrected = claim39.correction("corrected", planar, Q >= size / 12)
 e, n, u = map(Vector, "enu")
 so = proof_of(corrected)
-frame = [
-    so.define(n, directions[0], "The direction of $v$ across $w$."),
-    so.define(e, directions[1], "The direction of $w$."),
-]
-lengths = {k: dot(w - v, e), ell: norm(across(v, w))}
-floor = so.floor(
-    ((k * dot(e, x) - ell * dot(n, x)) ** 2 * on_rectangle(dot(n, x), dot(e, x))).subs(lengths),
-    r"The rectangle lies in $[-R, R]^2$, where the density is at least $L$.",
-    ...,
-    over=[dot(n, x), dot(e, x)],
-)
-named = [so.define(name, length, "A coordinate of $q$.") for name, length in lengths.items()]
-exact = so(Q >= L * rectangle.doit(), "In those coordinates.", floor, *named, ...)
-square = so(Q >= L * a * b * (k**2 * a**2 + ell**2 * b**2) / 12, "Complete the square.", exact, *planar[1:3])
-so.conclude("The lengths of the two parts of $q$.", square, ...)
+so.let({n: directions[0], e: directions[1]}, "The directions of $v$ across $w$, and of $w$.")
+lengths, forms = {k: dot(w - v, e), ell: norm(across(v, w))}, [dot(n, x), dot(e, x)]
+term = ((k * dot(e, x) - ell * dot(n, x)) ** 2 * on_rectangle(*forms)).subs(lengths)
+why = r"The rectangle lies in $[-R, R]^2$, where the density is at least $L$."
+floor = so.floor(term, why, planar, over=forms)
+named = so.let(lengths, "A coordinate of $q$.")
+exact = so(Q >= L * rectangle.doit(), "In those coordinates.", floor, named, planar)
+square = so(Q >= L * a * b * (k**2 * a**2 + ell**2 * b**2) / 12, "Complete the square.", exact, planar[1:3])
+so.conclude("The lengths of the two parts of $q$.", square, named, planar[1:3])
 
 # %% [markdown]
 # ## One bound for every angle
@@ -182,13 +149,10 @@ so.conclude("The lengths of the two parts of $q$.", square, ...)
 # %%
 c, lam = sp.symbols("c lambda", positive=True)
 p, (W, m) = sp.Symbol("p", real=True), sp.symbols("W m", nonnegative=True)
-standing = [well_behaved, sigmoidal, R <= 1]
-reach = abs(W - p) * c + R * norm(u)
-box = claim37.supplement(
-    "box",
-    [*standing, sp.Eq(norm(e), 1), sp.Eq(dot(u, e), 0), c <= R, 2 * c * W <= 1],
-    Signal(W * e, p * e + u, sigma, x) >= tau**2 * L * R * c * reach * sp.Min(2 * reach, 1) / 3,
-)
+standing, frame = [well_behaved, sigmoidal, R <= 1], [sp.Eq(norm(e), 1), sp.Eq(dot(u, e), 0)]
+signal, reach = Signal(W * e, p * e + u, sigma, x), abs(W - p) * c + R * norm(u)
+bound = tau**2 * L * R * c * reach * sp.Min(2 * reach, 1) / 3
+box = claim37.supplement("box", [*standing, *frame, c <= R, 2 * c * W <= 1], signal >= bound)
 box
 
 # %% [markdown]
@@ -197,13 +161,14 @@ box
 
 # %% tags=["hide-input"]
 error, in_band = (W - p) * dot(e, x) - dot(u, x), abs(dot(e, x)) <= c
-B = E(within(error**2, in_band, abs(dot(u, x)) <= R * norm(u)))
+in_box = in_band & (abs(dot(u, x)) <= R * norm(u))
+B = E(on(in_box, error**2))
 second_moment, sideways = B >= 2 * L * R * c * reach**2 / 3, dot(u / norm(u), x)
 so = proof_of(box)
 with so.suppose(sp.Ne(u, 0)):
-    term = within(((W - p) * dot(e, x) - norm(u) * sideways) ** 2, in_band, abs(sideways) <= R)
-    floor = so.floor(term, "The cross term cancels.", ..., over=[sideways, dot(e, x)])
-    same = so.lift(sp.Eq(B.args[0], term), "This is the error on the box.", ...)
+    term = on(in_band & (abs(sideways) <= R), ((W - p) * dot(e, x) - norm(u) * sideways) ** 2)
+    floor = so.floor(term, "The cross term cancels.", well_behaved, frame, c <= R, over=[sideways, dot(e, x)])
+    same = so.lift(sp.Eq(B.args[0], term), "This is the error on the box.", well_behaved)
     plane = so(second_moment, r"$a^2 + b^2 \ge (a + b)^2/2$.", floor, same)
 
 # %% [markdown]
@@ -211,9 +176,9 @@ with so.suppose(sp.Ne(u, 0)):
 
 # %% tags=["hide-input"]
 with so.suppose(sp.Eq(u, 0)):
-    term = within((W - p) ** 2 * dot(e, x) ** 2, in_band)
-    floor = so.floor(term, "The density on the line is at least $L$.", ...)
-    same = so.lift(sp.Eq(B.args[0], term), "This is the error on the box.", ...)
+    term = on(in_band, (W - p) ** 2 * dot(e, x) ** 2)
+    floor = so.floor(term, "The density on the line is at least $L$.", well_behaved, frame, c <= R)
+    same = so.lift(sp.Eq(B.args[0], term), "This is the error on the box.", well_behaved)
     line = so(second_moment, r"Since $R \le 1$.", floor, same, R <= 1)
 moment = so(second_moment, "In either case.", plane, line)
 
@@ -224,29 +189,23 @@ moment = so(second_moment, "In either case.", plane, line)
 # %% tags=["hide-input"]
 guess, truth = W * dot(e, x), p * dot(e, x) + dot(u, x)
 largest = so.define(m, reach, "The largest error on the box.")
-small = within(error**2, abs(guess) <= half, abs(error) <= m)
+moderate = (abs(guess) <= half) & (abs(error) <= m)
+why = r"On the box $|w \cdot x| \le 1/2$, and the error is at most $m$."
+covers = so(sp.Implies(in_box, moderate), why, largest, 2 * c * W <= 1)
+larger = so.lift(on(moderate, error**2) >= B.args[0], "So that event contains the box.", covers, well_behaved)
 chord = so.define(lam, 1 / sp.Max(1, 2 * m), "The slope of the flattest chord.")
-means = []
-for bound, why, premises in (
-    (
-        small >= B.args[0],
-        r"On the box $|w \cdot x| \le 1/2$, and the error is at most $m$.",
-        [largest, 2 * c * W <= 1],
-    ),
-    (push(guess, truth) >= lam * small, "The ramp rises at least as fast as that chord.", [chord]),
-):
-    means.append(so.lift(bound, why, so(bound, "At every point.", *premises), ...))
+rises = push(guess, truth) >= lam * on(moderate, error**2)
+pointwise = so(rises, "The ramp rises at least as fast as that chord.", chord)
+pushed = so.lift(rises, "Take expectations.", pointwise, well_behaved)
 
 # %% [markdown]
 # Claim 37 passes from the ramp to $\sigma$, and $2\lambda m^2 = m\min(2m, 1)$.
 
 # %% tags=["hide-input"]
-reduced = so.use(to_ramp, "Claim 37.", ..., at={w: W * e, target: p * e + u})
-signal = box.conclusion.lhs
+reduced = so.use(to_ramp, "Claim 37.", well_behaved, sigmoidal, at={w: W * e, target: p * e + u})
 in_m = so(B >= 2 * L * R * c * m**2 / 3, "The second moment.", moment, largest)
-chained = so(
-    signal >= 2 * tau**2 * L * R * c * lam * m**2 / 3, "Chain the four bounds.", reduced, *means, in_m
-)
+bounds = [reduced, pushed, larger, in_m]
+chained = so(signal >= 2 * tau**2 * L * R * c * lam * m**2 / 3, "Chain the four bounds.", bounds)
 capped = so(signal >= tau**2 * L * R * c * m * sp.Min(2 * m, 1) / 3, r"Insert $\lambda$.", chained, chord)
 so.conclude("Insert $m$.", capped, largest)
 
@@ -255,33 +214,22 @@ so.conclude("Insert $m$.", capped, largest)
 # [weighted norm](../foundations/04-weighted-norm.ipynb) comes from.
 
 # %% tags=["hide-input"]
+def box_along(so, direction, length, height, *facts):
+    """The bound from the box along a unit vector, and the largest error on that box."""
+    forward = dot(target, direction)
+    at = {e: direction, W: length, p: forward, u: target - forward * direction, c: height}
+    boxed = so.use(box, "The box along that direction.", facts, standing, at=at)
+    return boxed, so.define(m, abs(length - forward) * height + R * norm(at[u]), "The largest error on it.")
+
+
 q_w, q_2 = WeightedNorm(w - target, w), norm(w - target)
-
-
-def in_frame(direction, length, height):
-    """The box along a unit vector, and the largest error on it."""
-    at = {e: direction, W: length, p: dot(target, direction), c: height}
-    at[u] = target - at[p] * direction
-    return at, abs(length - at[p]) * height + R * norm(at[u])
-
-
-far_out = claim37.supplement(
-    "far-out",
-    [*standing, norm(w) >= 2 / R],
-    I_2 >= tau**2 * L * R**2 * q_w * sp.Min(R * q_w, 1 / sp.sqrt(norm(w))) / 12,
-)
+bound = tau**2 * L * R**2 * q_w * sp.Min(R * q_w, 1 / sp.sqrt(norm(w))) / 12
+far_out = claim37.supplement("far-out", [*standing, norm(w) >= 2 / R], I_2 >= bound)
 so = proof_of(far_out)
-nonzero = so(sp.Ne(w, 0), "It has a direction.", ...)
-at, farthest = in_frame(w / norm(w), norm(w), 1 / (2 * norm(w)))
-boxed = so.use(box, "The box along $w$.", nonzero, ..., at=at)
-largest = so.define(m, farthest, "The largest error on it.")
-short = so(
-    I_2 >= tau**2 * L * R * m * sp.Min(2 * m, 1) / (6 * norm(w)),
-    "The bound from that box.",
-    boxed,
-    largest,
-    nonzero,
-)
+nonzero = so(sp.Ne(w, 0), "It has a direction.", norm(w) >= 2 / R)
+boxed, largest = box_along(so, w / norm(w), norm(w), 1 / (2 * norm(w)), nonzero, norm(w) >= 2 / R)
+bound = tau**2 * L * R * m * sp.Min(2 * m, 1) / (6 * norm(w))
+short = so(I_2 >= bound, "The bound from that box.", boxed, largest, nonzero)
 wide = so(2 * m >= R * sp.sqrt(norm(w)) * q_w, r"Definition 10, and $R \le 1$.", largest, nonzero, R <= 1)
 so.conclude("The bound grows with $m$.", short, wide, nonzero)
 
@@ -290,38 +238,27 @@ so.conclude("The bound grows with $m$.", short, wide, nonzero)
 # At $w = 0$ any direction serves as $e$, and the steps are the same.
 
 # %% tags=["hide-input"]
-near_origin = claim37.supplement(
-    "near-origin", [*standing, norm(w) <= 2 / R], I_2 >= tau**2 * L * R**3 * q_2 * sp.Min(R * q_2, 2) / 96
-)
+bound = tau**2 * L * R**3 * q_2 * sp.Min(R * q_2, 2) / 96
+near_origin = claim37.supplement("near-origin", [*standing, norm(w) <= 2 / R], I_2 >= bound)
 
 
-def bound_near(point, direction):
-    at, farthest = in_frame(direction, norm(point), R / 4)
+def bound_near(so, point, direction, *facts):
     signal, distance = Signal(point, target, sigma, x), norm(point - target)
-    unit = so(sp.Eq(norm(direction), 1), "A unit vector.", ...)
-    boxed = so.use(box, "The box along it.", unit, ..., at=at)
-    largest = so.define(m, farthest, "The largest error on it.")
-    short = so(
-        signal >= tau**2 * L * R**2 * m * sp.Min(2 * m, 1) / 12, "The bound from that box.", boxed, largest
-    )
+    unit = so(sp.Eq(norm(direction), 1), "A unit vector.")
+    boxed, largest = box_along(so, direction, norm(point), R / 4, unit, facts)
+    in_m = signal >= tau**2 * L * R**2 * m * sp.Min(2 * m, 1) / 12
+    short = so(in_m, "The bound from that box.", boxed, largest)
     wide = so(4 * m >= R * distance, "By Pythagoras.", largest, unit)
-    bound = signal >= tau**2 * L * R**3 * distance * sp.Min(R * distance, 2) / 96
-    return (
-        largest,
-        short,
-        wide,
-        so(bound, "It grows with $m$.", short, wide),
-    )
+    return so(signal >= so.conclusion.rhs.subs(q_2, distance), "It grows with $m$.", short, wide)
 
 
 so = proof_of(near_origin)
 with so.suppose(sp.Ne(w, 0)):
-    away = bound_near(w, w / norm(w))
-with so.suppose(origin := sp.Eq(w, 0)):
-    at_zero = bound_near(0, axis(1))[-1]
-    vanishes = so(origin, "This case.")
-    at_zero = so.rewrite(near_origin.conclusion, [vanishes], "Likewise.", at_zero, ...)
-so.conclude("In either case.", away[-1], at_zero)
+    away = bound_near(so, w, w / norm(w), norm(w) <= 2 / R)
+with so.suppose(sp.Eq(w, 0)):
+    at_zero = bound_near(so, 0, axis(1))
+    at_zero = so.rewrite(so.conclusion, [so(sp.Eq(w, 0), "This case.")], "Put 0 for $w$.", at_zero, ...)
+so.conclude("In either case.", away, at_zero)
 
 # %% [markdown]
 # ## The numerical check
@@ -331,32 +268,20 @@ so.conclude("In either case.", away[-1], at_zero)
 
 # %%
 hard = on_disk | {sigma: ramp, tau: 1, mu: 1, xi: 3}
-soft = {
-    x: Gaussian(x1),
-    L: sp.Rational(1, 20),
-    R: half,
-    sigma: activation("tanh"),
-    tau: half / 2,
-    mu: half,
-    xi: 2,
-}
-cases = {
-    "ramp, disc, $w = (0, 2)$, $w^* = (-1/2, 1)$": (
-        hard | {w: [0, 2], target: [-half, 1]},
-        [far_out, near_origin],
-    ),
-    "ramp, disc, $w = (0, 100)$, $w^* = (-1/2, -50)$": (
-        hard | {w: [0, 100], target: [-half, -50]},
-        [far_out],
-    ),
-    "tanh, Gaussian, $w = 4$, $w^* = 3$": (soft | {w: [4], target: [3]}, [to_ramp, far_out, near_origin]),
-    "ramp, disc, $w = 0$, $w^* = (0, 3)$": (hard | {w: [0, 0], target: [0, 3]}, [to_ramp, near_origin]),
-}
+tanh = {sigma: activation("tanh"), tau: half / 2, mu: half, xi: 2}
+soft = {x: Gaussian(x1), L: sp.Rational(1, 20), R: half} | tanh
+cases = [
+    ("ramp, disc, $w = (0, 2)$, $w^* = (-1/2, 1)$", hard, [0, 2], [-half, 1], [far_out, near_origin]),
+    ("ramp, disc, $w = (0, 100)$, $w^* = (-1/2, -50)$", hard, [0, 100], [-half, -50], [far_out]),
+    ("tanh, Gaussian, $w = 4$, $w^* = 3$", soft, [4], [3], [to_ramp, far_out, near_origin]),
+    ("ramp, disc, $w = 0$, $w^* = (0, 3)$", hard, [0, 0], [0, 3], [to_ramp, near_origin]),
+]
 rows = []
-for label, (values, parts) in cases.items():
+for label, model, current, optimum, parts in cases:
+    values = model | {w: current, target: optimum}
     for part in parts:
         part.instance(label, values)
-        true, bound = (Enclosure.of(evaluate(side, values)) for side in part.conclusion.args)
+        true, bound = enclosures(values, *part.conclusion.args)
         rows.append([label, part.id.split("#")[1], true, true / bound])
 table(["Case", "Part", "$I_2$", "$I_2$ / bound"], rows, digits=5)
 
@@ -366,37 +291,25 @@ table(["Case", "Part", "$I_2$", "$I_2$ / bound"], rows, digits=5)
 
 # %% tags=["hide-input"]
 halved = {sigma: tuple(side.subs(tau, half) for side in scaled_ramp), tau: half, mu: 1, xi: 2}
-rise.instance("tanh", {key: soft[key] for key in halved} | {s: 2, t: -half})
+rise.instance("tanh", tanh | {s: 2, t: -half})
 rise.instance("Half the ramp", halved | {s: 0, t: 3})
 rise.control(r"The factor $\tau$ is needed.", (sigma(t) - sigma(s) - r(t) + r(s)) * (t - s) >= 0)
 box.instance("ramp, disc", hard | {e: [0, 1], W: 2, p: 2, u: [1000, 0], c: half / 2})
 box.instance("tanh, on a line", soft | {e: [-1], W: 1, p: -2, u: [0], c: half})
 corrected.instance("The witness", corner)
 corrected.instance(
-    "Gaussian", corner | {x: gaussian, L: soft[L], R: half, w: [0, 2], v: [-3, 1], a: half, b: half / 2}
+    "Gaussian", {x: gaussian, L: soft[L], R: half, w: [0, 2], v: [-3, 1], a: half, b: half / 2}
 )
 printed.control("The witness obeys the bound with 1/13.", Q >= size / 13)
+flatter = on_disk | halved | {w: [0, 2], target: [0, 1]}
+distant, long = hard | {w: [0, 2], target: [1000, 2]}, hard | {w: [0, 1000], target: [0, 500]}
+unsaturated = signal >= 2 * tau**2 * L * R * c * reach**2 / 3
 display(
     corrected.control("Any larger constant fails at the witness.", Q >= size * 1001 / 12000),
-    to_ramp.control(
-        r"For $\sigma = r/2$ one factor $\tau$ is not enough.",
-        I_2 >= tau * J,
-        at=on_disk | halved | {w: [0, 2], target: [0, 1]},
-    ),
-    box.control(
-        "Without saturation the bound fails for a distant target.",
-        signal >= 2 * tau**2 * L * R * c * reach**2 / 3,
-    ),
-    far_out.control(
-        "The same, far out.",
-        I_2 >= tau**2 * L * R**3 * q_w**2 / 12,
-        at=hard | {w: [0, 2], target: [1000, 2]},
-    ),
-    near_origin.control(
-        "The Euclidean bound fails for a long $w$.",
-        drop=norm(w) <= 2 / R,
-        at=hard | {w: [0, 1000], target: [0, 500]},
-    ),
+    to_ramp.control(r"For $\sigma = r/2$ one factor $\tau$ is not enough.", I_2 >= tau * J, at=flatter),
+    box.control("Without saturation the bound fails for a distant target.", unsaturated),
+    far_out.control("The same, far out.", I_2 >= tau**2 * L * R**3 * q_w**2 / 12, at=distant),
+    near_origin.control("The Euclidean bound fails for a long $w$.", drop=norm(w) <= 2 / R, at=long),
 )
 
 # %% [markdown]
@@ -408,9 +321,8 @@ fig, (left, right) = figure(columns=2, height=3.7)
 grid = np.linspace(-1, 1, 201)
 shading = left.contourf(grid, grid, (grid[None, :] + grid[:, None]) ** 2, levels=12, cmap="Blues")
 fig.colorbar(shading, ax=left, label=r"$(q \cdot x)^2$", shrink=0.8)
-left.plot(
-    [-1, 0, 0, -1, -1], [0, 0, 1, 1, 0], color=COLORS[1], lw=3, label="rectangle of Claim 39", clip_on=False
-)
+outline = [-1, 0, 0, -1, -1], [0, 0, 1, 1, 0]
+left.plot(*outline, color=COLORS[1], lw=3, label="rectangle of Claim 39", clip_on=False)
 left.plot([-1, 1], [1, -1], color=COLORS[6], ls="--", label=r"$q \cdot x = 0$")
 left.set(xlabel="$x_1$", ylabel="$x_2$", aspect="equal", title="The witness")
 left.legend(loc="lower left")
@@ -421,11 +333,9 @@ right.axhline(1 / 8, color=COLORS[1], ls="--", label="printed: 1/8")
 right.axhline(1 / 12, color=COLORS[2], ls=":", label="corrected: 1/12")
 right.set(xlabel="angle between $q$ and $w$, degrees", ylabel="integral, for a unit $q$", ylim=(0, 0.62))
 right.legend()
-show(
-    fig,
-    "Left: the zero line of q·x crosses the rectangle. Right: the integral dips below 1/8 and touches "
-    "1/12 at 135 degrees.",
-)
+alt = "Left: the zero line of q·x crosses the rectangle. "
+alt += "Right: the integral dips below 1/8 and touches 1/12 at 135 degrees."
+show(fig, alt)
 
 # %% [markdown]
 # ## The cards
@@ -457,12 +367,7 @@ with exploring():
     require(neuron.tau is not None, "the activation has to be sigmoidal.")
     require(len(current) == len(optimum) == 2, "w and w* have to lie in the plane.")
     values = {x: gaussian, L: sp.Rational(1, 18), R: 1, sigma: neuron, tau: neuron.tau}
-    values[w], values[target] = (
-        [sp.Rational(str(entry)) for entry in vector] for vector in (current, optimum)
-    )
+    values[w] = [sp.Rational(str(entry)) for entry in current]
+    values[target] = [sp.Rational(str(entry)) for entry in optimum]
     part = far_out if np.hypot(*current) >= 2 else near_origin
-    table(
-        ["$I_2$", "Our bound"],
-        [[Enclosure.of(evaluate(side, values)) for side in part.conclusion.args]],
-        digits=5,
-    )
+    table(["$I_2$", "Our bound"], [enclosures(values, *part.conclusion.args)], digits=5)
