@@ -51,67 +51,46 @@ display(box, far_out, near_origin)
 # is at least $1/(3K)$ of its first entry, and the divisor is $12 \cdot 3K$.
 
 # %% tags=["hide-input"]
-lemma38 = Claim(
-    "dktz22/lemma-38",
-    "The signal for a close target",
-    source="pdf",
-    page=25,
-    paper_uses=["claim-37", "claim-39"],
-)
+title = "The signal for a close target"
+lemma38 = Claim("dktz22/lemma-38", title, source="pdf", page=25, paper_uses=["claim-37", "claim-39"])
 close = [K >= 1, sideways <= 2 * K / R, forwards <= 2 * norm(w)]
+far, near = [*standing, *acute, *close, long], [*standing, *acute, *close, short]
 quadratic_far, quadratic_near = tau**2 * L * R**3 * q_w**2, tau**2 * L * R**4 * q_2**2
-close_far, close_near, better_far, better_near = (
-    add(name, hypotheses=[*standing, *acute, *close, case], conclusion=I_2 >= bound)
-    for add, name, case, bound in (
-        (lemma38.part, "1", long, quadratic_far / (4096 * K**3)),
-        (lemma38.part, "2", short, quadratic_near / (2048 * K**3)),
-        (lemma38.supplement, "improved-1", long, quadratic_far / (36 * K)),
-        (lemma38.supplement, "improved-2", short, quadratic_near / (192 * K)),
-    )
-)
+close_far = lemma38.part("1", far, I_2 >= quadratic_far / (4096 * K**3))
+close_near = lemma38.part("2", near, I_2 >= quadratic_near / (2048 * K**3))
+better_far = lemma38.supplement("improved-1", far, I_2 >= quadratic_far / (36 * K))
+better_near = lemma38.supplement("improved-2", near, I_2 >= quadratic_near / (192 * K))
 
 
 def side(so, sign, angles):
-    schwarz = so.apply("vector-cauchy-schwarz", "The angle is defined.", ..., at={"u": target, "v": w})
-    return so(sign(dot(target, w), 0), r"The sign of $\cos\theta$.", schwarz, *angles)
+    schwarz = so.apply("vector-cauchy-schwarz", "The angle is defined.", at={"u": target, "v": w})
+    return so(sign(dot(target, w), 0), r"The sign of $\cos\theta$.", schwarz, angles)
 
 
-def bound_close(so, general, gap, size):
-    within = so(
-        norm(along(w - target, w)) <= norm(w),
-        r"$0 < p \le 2W$.",
-        side(so, sp.Gt, acute),
-        close[2],
-        nonzero[0],
-    )
-    small = so(size, "Add the two parts of $q$.", within, *close[:2], R <= 1, nonzero[0], so.hypotheses[-1])
+def bound_close(part, general, gap, size, *facts):
+    so = proof_of(part, nonzero[0])
+    within = so(norm(along(w - target, w)) <= norm(w), r"$0 < p \le 2W$.", side(so, sp.Gt, acute), close[2])
+    small = so(size, "Add the two parts of $q$.", within, close[:2], R <= 1, facts)
     bound = so.use(general, "The bound for every angle.", ...)
-    named = so.define(d, gap, "The distance.")
-    return (
-        within,
-        small,
-        so.conclude("Bound the minimum.", small, bound, named, K >= 1, nonzero[0]),
-    )
+    so.conclude("Bound the minimum.", small, bound, so.define(d, gap, "The distance."), K >= 1)
 
 
-so = proof_of(better_far)
-bound_close(so, far_out, q_w, R * sp.sqrt(norm(w)) * q_w <= 3 * K)
+bound_close(better_far, far_out, q_w, R * sp.sqrt(norm(w)) * q_w <= 3 * K, long)
 
 # %% [markdown]
 # Near the origin the same argument runs with $R\|q\|_2 \le 4K$, and the divisor is $96 \cdot 2K$. So both printed constants survive, and $K^3$ can be $K$.
 
 # %% tags=["hide-input"]
-so = proof_of(better_near)
-bound_close(so, near_origin, q_2, R * q_2 <= 4 * K)
+def weaken(part, better, *premises):
+    so = proof_of(part, nonzero[0])
+    so.conclude(
+        "The printed divisor is larger.", so.use(better, "The bound with our constant.", ...), premises
+    )
 
 
-def weaken(so, better, *premises):
-    bound = so.use(better, "The bound with our constant.", ...)
-    return so.conclude("The printed divisor is larger.", bound, nonzero[0], *premises)
-
-
-weaken(proof_of(close_far), better_far, K >= 1)
-weaken(proof_of(close_near), better_near, K >= 1)
+bound_close(better_near, near_origin, q_2, R * q_2 <= 4 * K, short)
+weaken(close_far, better_far, K >= 1)
+weaken(close_near, better_near, K >= 1)
 
 # %% [markdown]
 # The printed proof does need the repair. It draws on Claim 39, and so [drops the same cross term](05-signal.ipynb):
@@ -121,32 +100,20 @@ weaken(proof_of(close_near), better_near, K >= 1)
 # Our test case, here and below, is the ramp on the uniform disc of radius 2, which has no slope and no density to spare.
 
 # %% tags=["hide-input"]
-ramp, half = activation("ramp"), sp.S.Half
-HARD = {x: Disk(x1, x2), L: 1 / (4 * sp.pi), R: 1, sigma: ramp, tau: 1, mu: 1, xi: 3, K: 1}
-
-
 def pair(length, forward, sideward):
     return HARD | {w: [0, length], target: [-sideward, forward]}
 
 
-nearby, (first, second) = pair(2, 1, half), (dot(axis(index), x) for index in (1, 2))
+ramp, half = activation("ramp"), sp.S.Half
+HARD = {x: Disk(x1, x2), L: 1 / (4 * sp.pi), R: 1, sigma: ramp, tau: 1, mu: 1, xi: 3, K: 1}
+first, second = dot(axis(1), x), dot(axis(2), x)
 strip = (second >= 0) & (4 * norm(w) * second <= 1) & (4 * K * first >= -R) & (8 * K * first <= -R)
 lengths = norm(along(w - target, w)) ** 2 / (16 * norm(w) ** 2) + sideways**2 * R**2 / (16 * K**2)
-display(
-    close_far.faulty_step(
-        E(sp.Piecewise((dot(w - target, x) ** 2, strip), (0, True))) >= L * R * lengths / (128 * K * norm(w)),
-        "The bound drawn from Claim 39, for the proof's rectangle, fails on the disc.",
-        26,
-        at=nearby,
-    ),
-    close_near.faulty_step(
-        R / 4 <= 1 / (4 * W),
-        r"The range $R/8 \le x_2 \le R/4$ is taken to lie in $0 \le x_2 \le 1/(4W)$, for $W = \|w\|_2$.",
-        26,
-        at={R: 1, W: 3 * half},
-        given=[W < 2 / R],
-    ),
-)
+drawn = E(on(strip, dot(w - target, x) ** 2)) >= L * R * lengths / (128 * K * norm(w))
+why = "The bound drawn from Claim 39, for the proof's rectangle, fails on the disc."
+display(close_far.faulty_step(drawn, why, 26, at=pair(2, 1, half)))
+why = r"The range $R/8 \le x_2 \le R/4$ is taken to lie in $0 \le x_2 \le 1/(4W)$, for $W = \|w\|_2$."
+display(close_near.faulty_step(R / 4 <= 1 / (4 * W), why, 26, at={R: 1, W: 3 * half}, given=[W < 2 / R]))
 CROSS_TERM = "Pythagoras applied to an inner product, which drops a cross term"
 SHORT = "a vector shorter than 2/R is treated as if its length were 1/R"
 close_far.fault("corner", CROSS_TERM, "A symmetric box gives Lemma 38, with a better constant.")
@@ -158,25 +125,15 @@ close_near.fault("corner", SHORT, "Lemma 38's proof integrates over too large a 
 
 # %% tags=["hide-input"]
 c0, I_ramp = sp.Symbol("c_0", positive=True), Signal(w, target, ramp, x)
-lemma18 = Claim(
-    "dktz22/lemma-18",
-    "The signal for a close target, for the ramp",
-    source="pdf",
-    page=11,
-    paper_uses=["lemma-38"],
-)
-sketch = lemma18.part(
-    "1",
-    [standing[0], R <= 1, *acute, norm(w) > 2 / R, sideways <= 2 / R, close[2]],
-    I_ramp >= c0 * L * R**3 * q_w**2,
-    constants=[c0],
-)
+title = "The signal for a close target, for the ramp"
+lemma18 = Claim("dktz22/lemma-18", title, source="pdf", page=11, paper_uses=["lemma-38"])
+hypotheses = [standing[0], R <= 1, *acute, norm(w) > 2 / R, sideways <= 2 / R, close[2]]
+sketch = lemma18.part("1", hypotheses, I_ramp >= c0 * L * R**3 * q_w**2, constants=[c0])
 so = proof_of(sketch)
 chosen = so.define(c0, sp.Rational(1, 36), "The universal constant.")
-shape = so.use("dktz22/figure-1#ramp-sharp", "The constants of the ramp.", ...)
-general = so.use(
-    better_far, "Lemma 38, for the ramp.", shape, ..., at={sigma: ramp, tau: 1, mu: 1, xi: sp.E, K: 1}
-)
+shape = so.use("dktz22/figure-1#ramp-sharp", "The constants of the ramp.")
+at = {sigma: ramp, tau: 1, mu: 1, xi: sp.E, K: 1}
+general = so.use(better_far, "Lemma 38, for the ramp.", shape, ..., at=at)
 so.conclude("Lemma 38, at $K = 1$.", chosen, general, nonzero[0])
 
 # %% [markdown]
@@ -192,55 +149,36 @@ so.conclude("Lemma 38, at $K = 1$.", chosen, general, nonzero[0])
 # The box bound is then linear, with the divisor 12.
 
 # %% tags=["hide-input"]
-lemma40 = Claim(
-    "dktz22/lemma-40", "The signal for a distant target", source="pdf", page=27, paper_uses=["claim-37"]
-)
-lemma41 = Claim(
-    "dktz22/lemma-41", "The signal at an obtuse angle", source="pdf", page=29, paper_uses=["claim-37"]
-)
+title = "The signal for a distant target"
+lemma40 = Claim("dktz22/lemma-40", title, source="pdf", page=27, paper_uses=["claim-37"])
+title = "The signal at an obtuse angle"
+lemma41 = Claim("dktz22/lemma-41", title, source="pdf", page=29, paper_uses=["claim-37"])
 distant = [K >= 1, (sideways >= 2 * K / R) | (forwards >= 2 * norm(w))]
 linear = tau**2 * L * R**2 * q_w / sp.sqrt(norm(w))
+distant_far = lemma40.part("1", [*standing, *acute, *distant, long], I_2 >= linear / 72)
+distant_near = lemma40.part("2", [*standing, *acute, *distant, short], I_2 >= tau**2 * L * R**3 * q_2 / 144)
+better_distant = lemma40.supplement("improved-1", [*standing, *acute, *distant, long], I_2 >= linear / 12)
+obtuse_far = lemma41.part("1", [*standing, *obtuse, long], I_2 >= linear / 16)
+obtuse_near = lemma41.part("2", [*standing, *obtuse, short], I_2 >= tau**2 * L * R**4 * q_2 / 16)
+better_obtuse = lemma41.supplement("improved-1", [*standing, *obtuse, long], I_2 >= linear / 12)
 
 
-def bullets(claim, case, divisor, near):
-    return (
-        claim.part("1", [*standing, *case, long], I_2 >= linear / divisor),
-        claim.part("2", [*standing, *case, short], I_2 >= tau**2 * L * near * q_2),
-        claim.supplement("improved-1", [*standing, *case, long], I_2 >= linear / 12),
-    )
-
-
-distant_far, distant_near, better_distant = bullets(lemma40, acute + distant, 72, R**3 / 144)
-obtuse_far, obtuse_near, better_obtuse = bullets(lemma41, obtuse, 16, R**4 / 16)
-
-
-def bound_distant(so, *reasons):
+def bound_distant(so, reasons):
     forward, height = dot(target, w) / norm(w), 1 / (2 * norm(w))
     frame = {"e": w / norm(w), "W": norm(w), "p": forward, "u": across(target, w), "c": height}
     boxed = so.use(box, "The box along $w$.", ..., at=frame)
     largest = so.define(m, abs(norm(w) - forward) * height + R * sideways, "The largest error on it.")
-
-    def derive(relation, why, *premises):
-        return so(relation, why, *premises, nonzero[0])
-
-    saturated = derive(2 * m >= 1, "One of its two terms is enough.", largest, *reasons)
-    plain = derive(I_2 >= tau**2 * L * R * m / (6 * norm(w)), "The minimum is 1.", boxed, largest, saturated)
-    wide = derive(2 * m >= R * sp.sqrt(norm(w)) * q_w, r"Definition 10, and $R \le 1$.", largest, R <= 1)
-    return (
-        largest,
-        saturated,
-        plain,
-        wide,
-        so.conclude("Combine the two.", plain, wide, nonzero[0]),
-    )
+    saturated = so(2 * m >= 1, "One of its two terms is enough.", largest, reasons)
+    plain = so(I_2 >= tau**2 * L * R * m / (6 * norm(w)), "The minimum is 1.", boxed, largest, saturated)
+    wide = so(2 * m >= R * sp.sqrt(norm(w)) * q_w, r"Definition 10, and $R \le 1$.", largest, R <= 1)
+    so.conclude("Combine the two.", plain, wide)
 
 
-so = proof_of(better_distant)
-bound_distant(so, *distant)
-so = proof_of(better_obtuse)
+bound_distant(proof_of(better_distant, nonzero[0]), distant)
+so = proof_of(better_obtuse, nonzero[0])
 bound_distant(so, side(so, sp.Lt, obtuse))
-weaken(proof_of(distant_far), better_distant)
-weaken(proof_of(obtuse_far), better_obtuse)
+weaken(distant_far, better_distant)
+weaken(obtuse_far, better_obtuse)
 
 # %% [markdown]
 # The printed proof of Lemma 41's first bullet is sound. That of Lemma 40 bounds $|q \cdot x|$ below by half the sum of its two parts,
@@ -249,9 +187,7 @@ weaken(proof_of(obtuse_far), better_obtuse)
 # %% tags=["hide-input"]
 apart = [R <= 1, p > 0, b > 0, K >= 1, (b >= 2 * K / R) | (p >= 2 * W)]
 distant_far.fault(
-    "corner",
-    CROSS_TERM,
-    "A symmetric box gives Lemma 40's first bound, with 12 in place of 72.",
+    "corner", CROSS_TERM, "A symmetric box gives Lemma 40's first bound, with 12 in place of 72."
 )
 distant_far.faulty_step(
     abs(b * x1 + (W - p) * x2) >= (abs(b * x1) + abs((W - p) * x2)) / 2,
@@ -272,40 +208,25 @@ distant_far.faulty_step(
 # %% tags=["hide-input"]
 tiny = sp.Rational(1, 10**4)
 tiny_acute, tiny_obtuse = pair(tiny, 3 * tiny, tiny), pair(tiny, -tiny, tiny)
+summary = "For two short vectors the signal is quadratic in their distance, not linear; "
+summary += "such a bound serves as well."
 for part, values, where in ((distant_near, tiny_acute, "-1, 3"), (obtuse_near, tiny_obtuse, "-1, -1")):
     why = f"The ramp on the disc, with $w = 10^{{-4}}(0, 1)$ and $w^* = 10^{{-4}}({where})$."
-    so = proof_of(part.witness(why, values=values))
-    so.refute()
-    part.fault(
-        "corner",
-        SHORT,
-        "For two short vectors the signal is quadratic in their distance, not linear; such a bound serves "
-        "as well.",
-    )
+    display(part.witness(why, values=values).refute())
+    part.fault("corner", SHORT, summary)
 
 # %% [markdown]
 # Each proof has one step that needs $W \ge 1/R$. Lemma 40's takes $w^* \cdot x \ge 1$ on its rectangle. Lemma 41's arrives at a bound with
 # the factor $c^2 W$, where $c = \min(1/W, R)$, and the statement leaves out the $W$.
 
 # %% tags=["hide-input"]
-display(
-    distant_near.faulty_step(
-        p * x2 - b * x1 >= 1,
-        r"With $w = (0, W)$ and $w^* = (-b, p)$, $w^* \cdot x \ge 1$ is claimed on the rectangle, but fails "
-        "there for short vectors.",
-        28,
-        at={W: tiny, p: 3 * tiny, b: tiny, R: 1, K: 1, x1: -1, x2: 1},
-        given=[*apart, W < 2 / R],
-    ),
-    obtuse_near.faulty_step(
-        tau**2 * L * R**4 * norm(w) * (norm(along(w - target, w)) + sideways) / 16
-        >= obtuse_near.conclusion.rhs,
-        r"The proof's last display, at $c = R$, has a factor $\|w\|_2$ that the statement lacks.",
-        30,
-        at=tiny_obtuse,
-        given=[short],
-    ),
-)
+why = r"With $w = (0, W)$ and $w^* = (-b, p)$, $w^* \cdot x \ge 1$ is claimed on the rectangle, "
+why += "but fails there for short vectors."
+at = {W: tiny, p: 3 * tiny, b: tiny, R: 1, K: 1, x1: -1, x2: 1}
+display(distant_near.faulty_step(p * x2 - b * x1 >= 1, why, 28, at=at, given=[*apart, W < 2 / R]))
+reached = tau**2 * L * R**4 * norm(w) * (norm(along(w - target, w)) + sideways) / 16
+why = r"The proof's last display, at $c = R$, has a factor $\|w\|_2$ that the statement lacks."
+obtuse_near.faulty_step(reached >= obtuse_near.conclusion.rhs, why, 30, at=tiny_obtuse, given=[short])
 
 # %% [markdown]
 # The correction is the near-origin bound, which needs no condition on the angle. It is at least Lemma 40's printed bound as soon as $\|q\|_2 \ge 2/(3R)$.
@@ -317,17 +238,15 @@ for claim, part, values in [(lemma40, distant_near, tiny_acute), (lemma41, obtus
     part.control("The witness obeys the corrected bound.", saturating)
     corrected = claim.correction("corrected", [*standing, short], saturating)
     so = proof_of(corrected)
-    bound = so.use(near_origin, "The bound for every angle.", ...)
-    so.conclude("This is the statement.", bound)
+    so.conclude("This is the statement.", so.use(near_origin, "The bound for every angle.", ...))
     corrected.instance("The witness", values)
     corrected.control("The printed bound fails here.", part.conclusion)
 
 wide = [nonzero[0], K >= 1, sideways >= 2 * K / R]
 branch = lemma40.supplement("across", [*standing, *wide, short], I_2 >= tau**2 * L * R**3 * q_2 / 48)
 so = proof_of(branch)
-saturated = so(R * q_2 >= 2, r"$\|q\|_2 \ge b$.", *wide)
-bound = so.use(near_origin, "The bound for every angle.", ...)
-so.conclude("The minimum is 2.", bound, saturated)
+saturated = so(R * q_2 >= 2, r"$\|q\|_2 \ge b$.", wide)
+so.conclude("The minimum is 2.", so.use(near_origin, "The bound for every angle.", ...), saturated)
 
 # %% [markdown]
 # ## The numerical check
@@ -351,40 +270,25 @@ for parts, hard, soft in cases:
 sketch.instance("Disc, $w = (0, 1000)$, $w^* = (-2, 2000)$", pair(1000, 2000, 2))
 sketch.instance("Gaussian, $w = (0, 5)$, $w^* = (-3, 9)$", pair(5, 9, 3) | SOFT)
 
-shown = [(parts[0], pair(*hard)) for parts, hard, _ in cases[:4]] + [
-    (distant_near, tiny_acute),
-    (obtuse_near, tiny_obtuse),
-]
+holding = [(parts[0], pair(*hard)) for parts, hard, _ in cases[:4]]
 rows = []
-for part, values in shown:
-    true, bound = (Enclosure.of(evaluate(term, values)) for term in part.conclusion.args)
-    rows.append(
-        [part.id.split("/")[1], sp.Tuple(*values[w]), sp.Tuple(*values[target]), true, bound, true / bound]
-    )
+for part, values in [*holding, (distant_near, tiny_acute), (obtuse_near, tiny_obtuse)]:
+    true, bound = enclosures(values, *part.conclusion.args)
+    vectors = sp.Tuple(*values[w]), sp.Tuple(*values[target])
+    rows.append([part.id.split("/")[1], *vectors, true, bound, true / bound])
 table(["Part", "$w$", "$w^*$", "$I_2$", "Printed bound", "Ratio"], rows, digits=5)
 
 # %% tags=["hide-input"]
-for parts, why, drop, values in (
-    ([close_far, better_far], "A distant target saturates the ramp.", close[1], pair(2, 1, 10**6)),
-    ([close_near, better_near], "A distant target saturates the ramp.", close[1], pair(1, 1, 10**6)),
-    (
-        [distant_far, better_distant],
-        "A close target gives too little signal.",
-        distant[1],
-        pair(2, 2, 10 * tiny),
-    ),
-    (
-        [obtuse_far, better_obtuse],
-        "A close target gives too little signal.",
-        obtuse[2],
-        pair(2, 2, 10 * tiny),
-    ),
-    ([branch], "The witness lies on the other branch.", wide[2], tiny_acute),
-):
-    for part in parts:
-        part.control(why, drop=drop, at=values)
+for part in (close_far, better_far):
+    part.control("A distant target saturates the ramp.", drop=close[1], at=pair(2, 1, 10**6))
+for part in (close_near, better_near):
+    part.control("A distant target saturates the ramp.", drop=close[1], at=pair(1, 1, 10**6))
+for part in (distant_far, better_distant):
+    part.control("A close target gives too little signal.", drop=distant[1], at=pair(2, 2, 10 * tiny))
+for part in (obtuse_far, better_obtuse):
+    part.control("A close target gives too little signal.", drop=obtuse[2], at=pair(2, 2, 10 * tiny))
+branch.control("The witness lies on the other branch.", drop=wide[2], at=tiny_acute)
 sketch.control("The Euclidean norm cannot replace the weighted one.", I_ramp >= c0 * L * R**3 * q_2**2)
-
 
 # %% tags=["hide-input"]
 def signal_on_disk(length, forward, sideward, nodes=300):
@@ -397,29 +301,18 @@ def signal_on_disk(length, forward, sideward, nodes=300):
     return np.mean((length * up - ramp(length * up - error)) * error * width) * height / np.pi
 
 
-fig, panels = figure(columns=2, sharey=True)
+fig, (left, right) = figure(columns=2, sharey=True)
 scales = np.geomspace(1e-6, 1.9, 60)
-for ax, part, forward, title in zip(
-    panels,
-    [distant_near, obtuse_near],
-    [3, -1],
-    ["Lemma 40, $w^* = W(-1, 3)$", "Lemma 41, $w^* = W(-1, -1)$"],
-    strict=True,
-):
+for ax, number, part, forward in [(left, 40, distant_near, 3), (right, 41, obtuse_near, -1)]:
     ax.loglog(scales, [signal_on_disk(s, forward * s, s) for s in scales], label="true $I_2$")
-    for bound, style, label in [
-        (part.conclusion, "--", "printed bound"),
-        (saturating, ":", "corrected bound"),
-    ]:
+    for bound, style, kind in [(part.conclusion, "--", "printed"), (saturating, ":", "corrected")]:
         curve = sp.lambdify(d, bound.rhs.subs({q_2: d, L: HARD[L], R: 1, tau: 1}))
-        ax.loglog(scales, [curve(s * np.hypot(1, 1 - forward)) for s in scales], style, label=label)
-    ax.set(xlabel=r"$W = \|w\|_2$", title=title)
-panels[0].legend()
-show(
-    fig,
-    "As both vectors shrink, the true signal falls quadratically and crosses below the printed linear "
-    "bound. The corrected bound stays below it.",
-)
+        ax.loglog(scales, [curve(s * np.hypot(1, 1 - forward)) for s in scales], style, label=f"{kind} bound")
+    ax.set(xlabel=r"$W = \|w\|_2$", title=f"Lemma {number}, $w^* = W(-1, {forward})$")
+left.legend()
+alt = "As both vectors shrink, the true signal falls quadratically and crosses below the printed linear "
+alt += "bound. The corrected bound stays below it."
+show(fig, alt)
 
 # %% [markdown]
 # ## The paper's rectangles
@@ -429,82 +322,44 @@ show(
 # ask the prover whether it has its property, and draw it from the same data.
 
 # %%
-truth = p * x2 - b * x1
-REGIONS = {  # range of x1, range of x2, the property, its hypotheses, and (W, p, b) for the drawing
-    "Figure 3, left: Lemma 40": (
-        (-R, -R / 2),
-        (1 / (2 * W), 1 / W),
-        truth >= 1,
-        [*apart, W >= 2 / R],
-        (2, 1, 2),
-    ),
-    "Figure 3, right: Lemma 38": (
-        (-R / (4 * K), -R / (8 * K)),
-        (0, 1 / (4 * W)),
-        (truth >= 0) & (truth <= 1),
-        [R <= 1, p > 0, K >= 1, b <= 2 * K / R, p <= 2 * W],
-        (2, 2, 3 * half),
-    ),
-    "Lemma 40, short vectors": (
-        (-R, -R / 2),
-        (R / 2, R),
-        truth >= 1,
-        [*apart, W <= 1 / R],
-        (half / 2, half, half),
-    ),
-    "Figure 4: Claim 46": ((-R, -R / 2), (R / 2, R), truth > 0, [p > 0], (2, 1, 1)),
+truth, outer, upper = p * x2 - b * x1, (-R, -R / 2), (R / 2, R)
+inner, nearby = (-R / (4 * K), -R / (8 * K)), [R <= 1, p > 0, K >= 1, b <= 2 * K / R, p <= 2 * W]
+REGIONS = {  # range of x1, range of x2, the property and its hypotheses
+    "Figure 3, left: Lemma 40": (outer, (1 / (2 * W), 1 / W), truth >= 1, [*apart, W >= 2 / R]),
+    "Figure 3, right: Lemma 38": (inner, (0, 1 / (4 * W)), between(truth, 0, 1), nearby),
+    "Lemma 40, short vectors": (outer, upper, truth >= 1, [*apart, W <= 1 / R]),
+    "Figure 4: Claim 46": (outer, upper, truth > 0, [p > 0]),
 }
-table(
-    ["rectangle", "property", "outcome"],
-    [
-        [
-            name,
-            wanted,
-            prove(wanted, given=[*given, x1 >= xs[0], x1 <= xs[1], x2 >= ys[0], x2 <= ys[1]]).outcome,
-        ]
-        for name, (xs, ys, wanted, given, _) in REGIONS.items()
-    ],
-)
+rows = [
+    [name, wanted, prove(wanted, given=[*given, between(x1, *xs), between(x2, *ys)]).outcome]
+    for name, (xs, ys, wanted, given) in REGIONS.items()
+]
+table(["rectangle", "property", "outcome"], rows)
 
 # %% tags=["hide-input"]
 fig, panels = figure(columns=2, rows=2, height=3.3)
 across_grid, along_grid = np.meshgrid(np.linspace(-1.3, 1.3, 200), np.linspace(-0.5, 1.3, 200))
-for ax, (name, (xs, ys, wanted, _, drawn)) in zip(panels.flat, REGIONS.items(), strict=True):
-    at = dict(zip((W, p, b), drawn, strict=True)) | {R: 1, K: 1}
+examples = [(2, 1, 2), (2, 2, 3 * half), (half / 2, half, half), (2, 1, 1)]  # (W, p, b)
+dashed = {"fill": False, "ls": "--", "color": COLORS[1]}
+for ax, (name, (xs, ys, wanted, _)), example in zip(panels.flat, REGIONS.items(), examples, strict=True):
+    at = dict(zip((W, p, b), example, strict=True)) | {R: 1, K: 1}
     left, right, low, high = (float(sp.S(edge).subs(at)) for edge in (*xs, *ys))
     inside = sp.lambdify((x1, x2), wanted.subs(at))(across_grid, along_grid)
     ax.contourf(across_grid, along_grid, inside, levels=[0.5, 1.5], colors=[COLORS[2]], alpha=0.2)
-    ax.add_patch(
-        Rectangle((left, low), right - left, high - low, color=COLORS[0], label="the proof's rectangle")
-    )
-    height = float(min(1, 1 / (2 * sp.S(at[W]))))
-    ax.add_patch(
-        Rectangle(
-            (-1, -height),
-            2,
-            2 * height,
-            fill=False,
-            ls="--",
-            color=COLORS[1],
-            label="our box",
-            visible="46" not in name,
-        )
-    )
+    theirs = Rectangle((left, low), right - left, high - low, color=COLORS[0], label="the proof's rectangle")
+    ax.add_patch(theirs)
+    height = min(1, 0.5 / float(at[W]))
+    ax.add_patch(Rectangle((-1, -height), 2, 2 * height, label="our box", visible="46" not in name, **dashed))
     for label, vector in [("$w$", (0, at[W])), ("$w^*$", (-at[b], at[p]))]:
         tip = 0.6 * np.array(vector, dtype=float) / np.hypot(*map(float, vector))
         ax.annotate("", tip, (0, 0), arrowprops={"arrowstyle": "->", "color": COLORS[6]})
         ax.text(*(tip + np.array([0.04, 0.03])), label)
     ax.set(title=name, aspect="equal", xlim=(-1.3, 1.3), ylim=(-0.5, 1.3), xlabel="$x_1$", ylabel="$x_2$")
-handles = [
-    *panels[0, 0].get_legend_handles_labels()[0],
-    Rectangle((0, 0), 1, 1, color=COLORS[2], alpha=0.2, label="where the property holds"),
-]
-fig.legend(handles=handles, loc="outside lower center", ncols=3)
-show(
-    fig,
-    "Four rectangles. Those of Figures 3 and 4 lie where their property holds. Lemma 40's rectangle for "
-    "short vectors does not.",
-)
+holds = Rectangle((0, 0), 1, 1, color=COLORS[2], alpha=0.2, label="where the property holds")
+fig.legend(handles=[*panels[0, 0].get_legend_handles_labels()[0], holds], loc="outside lower center", ncols=3)
+alt = "Four rectangles. Those of Figures 3 and 4 lie where their property holds. "
+alt += "Lemma 40's rectangle for short vectors does not."
+show(fig, alt)
 
 # %% [markdown]
 # ## The cards
@@ -541,9 +396,5 @@ with exploring():
     require(length > 0 and (forward or sideward), "length has to be positive, and w* non-zero.")
     values = pair(*(sp.Rational(str(number)) for number in (length, forward, sideward)))
     obtuse_near.require(values)
-    terms = (*obtuse_near.conclusion.args, saturating.rhs)
-    table(
-        ["$I_2$", "Printed bound", "Corrected bound"],
-        [[Enclosure.of(evaluate(term, values)) for term in terms]],
-        digits=5,
-    )
+    row = enclosures(values, *obtuse_near.conclusion.args, saturating.rhs)
+    table(["$I_2$", "Printed bound", "Corrected bound"], [row], digits=5)
