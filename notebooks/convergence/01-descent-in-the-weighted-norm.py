@@ -166,7 +166,6 @@ table(header, [[size, printed_time.subs(values).subs(norm(v), 9), *times[1:]]])
 
 # %% [markdown]
 # The conditions have to hold at every point, not only on the orbit. All of the needle is close, so nothing is asked of $g$ there.
-# Steps (1) to (12), which are not shown, give the symbols these values.
 
 # %% tags=["hide-input"]
 frame = [sp.Eq(norm(e1), 1), sp.Eq(norm(e2), 1), sp.Eq(dot(e1, e2), 0)]
