@@ -5,6 +5,7 @@ Run with `python benchmarks/book.py [--against COMMIT]`, on an otherwise idle ma
 
 import argparse
 import io
+import json
 import os
 import re
 import subprocess
@@ -14,6 +15,8 @@ import tempfile
 import time
 from collections.abc import Sequence
 from pathlib import Path
+
+from verify.ledger.notebooks import find_notebooks, text_of
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 _PROGRESS = re.compile(r"^\[\d+/\d+\] ok +([\d.]+) s  (.*)$", re.MULTILINE)
@@ -48,6 +51,24 @@ def time_check(name: str, checkout: Path, options: Sequence[str]) -> float:
     return wall
 
 
+def code_size(paths: Sequence[Path]) -> str:
+    cells = [cell for path in paths for cell in json.loads(path.read_bytes())["cells"]]
+    code = [text_of(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    lines = [line for cell in code for line in cell.split("\n")]
+    return f"{len(paths)} notebooks, {len(lines):,} lines, {sum(len(line.strip()) for line in lines):,} characters"
+
+
+def print_code_sizes(commit: str, older: Path) -> None:
+    before, now = (find_notebooks(checkout / "notebooks") for checkout in (older, REPOSITORY))
+    kept = [path for path in now if older / path.relative_to(REPOSITORY) in before]
+    for name, paths in {
+        f"at {commit}": before,
+        "of those chapters now": kept,
+        "of all chapters": now,
+    }.items():
+        print(f"code {name}: {code_size(paths)}")
+
+
 def unpack(commit: str, folder: Path) -> None:
     done = subprocess.run(["git", "archive", "--", commit], cwd=REPOSITORY, capture_output=True, check=False)
     if done.returncode:
@@ -61,6 +82,7 @@ def main() -> None:
     parser.add_argument("paths", nargs="*", help="only these notebooks, relative to the repository")
     parser.add_argument("--against", metavar="COMMIT", help="also time that commit's check of its own book")
     parser.add_argument("--jobs", default="2", help="notebooks at a time (default: 2)")
+    parser.add_argument("--search", action="store_true", help="also time a check that ignores the routes")
     arguments = parser.parse_args()
     options = ["--jobs", arguments.jobs, *arguments.paths]
     with tempfile.TemporaryDirectory(prefix="verify-older-") as folder:
@@ -71,6 +93,10 @@ def main() -> None:
         if arguments.against:
             before = time_check(f"check at {arguments.against}", older, options)
             print(f"check takes {now / before:.2f} times what {arguments.against} takes")
+            print_code_sizes(arguments.against, older)
+    if arguments.search:
+        searching = time_check("check --search", REPOSITORY, ["--search", *options])
+        print(f"check --search takes {searching / now:.2f} times what check takes")
     bare = best_of_five("-c", "pass")
     for name, command in {
         "import verify": ("-c", "import verify"),

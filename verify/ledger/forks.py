@@ -16,7 +16,7 @@ from typing import Any
 CAN_FORK = sys.platform == "linux"
 # That import registers definitions, and a notebook that forgets it must fail as it does in Jupyter.
 # So the notebooks that match have servers of their own.
-IMPORTS_NEURON = re.compile(rb'"from verify\.neuron import ')
+IMPORTS_NEURON = re.compile(rb'"from (verify\.neuron import |verify import \*)')
 _NO_HISTORY = "--HistoryManager.hist_file=:memory:"
 
 

@@ -13,6 +13,7 @@ import select
 import sys
 import tempfile
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -24,13 +25,26 @@ _LIBRARIES = {
     rb"": "ipykernel.kernelapp ipykernel.debugger jupyter_client.provisioning nbclient nbval.plugin",
     rb"import sympy|from sympy|verify": "sympy sympy.tensor.tensor sympy.combinatorics sympy.physics.units",
     rb"(from|import) verify": "verify.render.notebook verify.logic.deciding scipy.special scipy.optimize",
+    IMPORTS_NEURON.pattern: "verify.neuron verify.render.steps verify.guarantees",
     # A first import also announces its font cache on stderr, which would count as a cell's output.
     rb"image/png|matplotlib|figure|verify": "matplotlib.figure matplotlib.backends.backend_agg",
     rb"sklearn|verify\.learn import": "sklearn.linear_model",
 }
 
 
-def _prepare_for(path: Path) -> None:
+@cache
+def _warm_up() -> None:
+    """What most notebooks with a proof would each do once. For a single notebook it is not worth it."""
+    from matplotlib.mathtext import MathTextParser
+
+    from verify.logic import library
+
+    MathTextParser("path").parse("$x$")
+    for name in library.names():
+        library.theorem(name)
+
+
+def _prepare_for(path: Path, is_one_of_many: bool) -> None:
     try:
         content = path.read_bytes()
     except OSError:
@@ -40,13 +54,8 @@ def _prepare_for(path: Path) -> None:
             # The notebook meets the same error, and the worker reports it with the cell.
             with suppress(Exception):
                 import_module(name)
-    if IMPORTS_NEURON.search(content):
-        with suppress(Exception):
-            import_module("verify.neuron")
-            import_module("verify.render.steps")
-            library = import_module("verify.logic.library")
-            for name in library.names():
-                library.theorem(name)
+    if is_one_of_many and b"Claim(" in content:
+        _warm_up()
     if b"recall(" in content or b"so.use(" in content:
         # The notebook reads them again, and parses only those that have changed.
         Companion.at(path.parent)
@@ -91,8 +100,8 @@ def serve() -> None:
     # Collecting garbage would only scan the libraries, and make each fork copy their pages.
     gc.disable()
     _import_worker()
-    for line in sys.stdin:
+    for count, line in enumerate(sys.stdin):
         arguments = json.loads(line)
-        _prepare_for(Path(arguments[1]))
+        _prepare_for(Path(arguments[1]), count > 0)
         gc.freeze()
         print(json.dumps(_run(arguments, answers.fileno())), file=answers, flush=True)

@@ -83,9 +83,20 @@ def read_notebook(path: Path) -> Notebook:
     return Notebook(path, list(known.records), list(known.problems))
 
 
-# Each `recall` reads every notebook of its companion.
-@lru_cache(maxsize=256)
 def _read_content(path: Path, content: bytes) -> Notebook:
+    """Each `recall` reads every notebook of its companion, and comparing is quicker than hashing."""
+    earlier = _earlier_readings(path)
+    if not earlier or earlier[0][0] != content:
+        earlier[:] = [(content, _parsed(path, content))]
+    return earlier[0][1]
+
+
+@lru_cache(maxsize=256)
+def _earlier_readings(path: Path) -> list[tuple[bytes, Notebook]]:
+    return []
+
+
+def _parsed(path: Path, content: bytes) -> Notebook:
     notebook = Notebook(path)
     try:
         _read_cells(notebook, json.loads(content)["cells"])
