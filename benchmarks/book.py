@@ -55,7 +55,8 @@ def code_size(paths: Sequence[Path]) -> str:
     cells = [cell for path in paths for cell in json.loads(path.read_bytes())["cells"]]
     code = [text_of(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
     lines = [line for cell in code for line in cell.split("\n")]
-    return f"{len(paths)} notebooks, {len(lines):,} lines, {sum(len(line.strip()) for line in lines):,} characters"
+    characters = sum(len(line.strip()) for line in lines)
+    return f"{len(paths)} notebooks, {len(lines):,} lines, {characters:,} characters"
 
 
 def print_code_sizes(commit: str, older: Path) -> None:

@@ -16,6 +16,7 @@ PACKAGES = {
 LOGIC = [
     "language",
     "kernel",
+    "shorthand",
     "chance",
     "gradients",
     "paper",

@@ -17,7 +17,7 @@ _PUBLIC = {
         *("Integrable", "Converges", "HasDensity", "HasSlope", "StandardGaussian"),
         *("Iterate", "axis", "dimension", "Sample", "Determined"),
     ],
-    "logic.language.shorthand": ["between", "each", "on"],
+    "logic.shorthand": ["between", "each", "on"],
     "logic.gradients": ["HasGradient"],
     "ledger.own_axioms": ["Axiom"],
     "logic.chance": ["WithProbability"],
@@ -89,14 +89,14 @@ if TYPE_CHECKING:
     from verify.logic.language import dimension as dimension
     from verify.logic.language import dot as dot
     from verify.logic.language import norm as norm
-    from verify.logic.language.shorthand import between as between
-    from verify.logic.language.shorthand import each as each
-    from verify.logic.language.shorthand import on as on
     from verify.logic.models import Copies as Copies
     from verify.logic.models import Finite as Finite
     from verify.logic.models import enclosures as enclosures
     from verify.logic.models import evaluate as evaluate
     from verify.logic.models.tables import Table as Table
+    from verify.logic.shorthand import between as between
+    from verify.logic.shorthand import each as each
+    from verify.logic.shorthand import on as on
     from verify.render.figures import COLORS as COLORS
     from verify.render.figures import figure as figure
     from verify.render.figures import show as show

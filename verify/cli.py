@@ -27,9 +27,9 @@ def _report(problems: Sequence[str]) -> int:
 
 
 def _execute(arguments: argparse.Namespace, paths: Sequence[Path]) -> list["Run"]:
-    from verify.ledger.execution import run_notebooks
+    from verify.ledger.execution import Action, run_notebooks
 
-    action = "search" if getattr(arguments, "search", False) else arguments.command
+    action: Action = "search" if getattr(arguments, "search", False) else arguments.command
     return run_notebooks(action, paths, arguments.timeout, arguments.jobs)
 
 

@@ -27,6 +27,8 @@ _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "PYTHONUTF8": "1",
+    # SymPy keeps only its last thousand results, and a proof comes back to many more.
+    "SYMPY_CACHE_SIZE": "None",
     # glibc would hand each large array back to the system, and fault the next one in again.
     "MALLOC_TRIM_THRESHOLD_": str(2**28),
     "MALLOC_MMAP_THRESHOLD_": str(2**25),

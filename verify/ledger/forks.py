@@ -77,7 +77,10 @@ def _become_kernel(reading: int, writing: int) -> int:
     os.environ.clear()
     os.environ.update(environment)
     # SymPy makes many small objects and few cycles.
-    gc.set_threshold(50_000, 20, 20)
+    gc.set_threshold(200_000, 20, 20)
+    # SymPy asks about assumptions in a random order, to show up faults of its own. Any order serves.
+    if assumptions := sys.modules.get("sympy.core.assumptions"):
+        vars(assumptions)["shuffle"] = lambda facts: None
     from ipykernel.kernelapp import IPKernelApp
 
     sys.argv = ["ipykernel_launcher", *arguments, *([] if _NO_HISTORY in arguments else [_NO_HISTORY])]

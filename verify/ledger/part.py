@@ -329,7 +329,7 @@ class Part(Claimed):
         kept = [hypothesis for hypothesis in self.hypotheses if hypothesis != drop]
         if not self._in_language:
             return _meeting(Valuation(values, self._definitions), chosen + kept)
-        example = Example(values, self._definitions)
+        example = Example(values, self._definitions, shared=True)
         given = Statement.of(chosen + kept, self.conclusion).given
         example.require(given, "the hypothesis", overlap=True)
         return example
@@ -339,7 +339,7 @@ class Part(Claimed):
         if isinstance(valuation, Example):
             complete: Valuation | Example = valuation
             if self._definitions.keys() - valuation.model.values.keys():
-                complete = Example(valuation.given, self._definitions)
+                complete = Example(valuation.given, self._definitions, shared=True)
             # A fact with a symbol of its own is about all of that symbol's values, and not the instance's.
             own = {*self.statement.names, *(read(symbol).data for symbol in self._definitions)}
             facts = [(f.relation, f.theorems[0].conclusion) for f in self._facts if f.step]

@@ -9,10 +9,12 @@ import os
 import re
 import signal
 import sys
+import time
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from queue import Empty
 from typing import Any
 from unittest.mock import patch
 
@@ -39,6 +41,17 @@ def _never_ends(seconds: int) -> str:
 
 def _parsed(content: bytes) -> Any:
     return nbformat.reads(content.decode("utf-8-sig"), as_version=4)
+
+
+def _wait_for_ready(client: Any, timeout: float) -> None:
+    """Jupyter's own then waits for a fifth of a second of silence, which nbval does not need."""
+    end = time.monotonic() + timeout
+    while client.is_alive() and time.monotonic() < end:
+        client.kernel_info()
+        with contextlib.suppress(Empty):
+            client.get_iopub_msg(timeout=0.1)
+            return
+    raise RuntimeError("the kernel did not start")
 
 
 def _obey_clear_output(item: Any) -> None:
@@ -179,6 +192,7 @@ def check(path: Path, seconds: int, by_routes: bool = True) -> str | None:
         # nbval cannot read past a byte order mark, and it formats every message for a log that is off.
         patch("nbformat.read", return_value=notebook),
         patch("nbval.kernel.pformat", lambda _: "", create=True),
+        patch("jupyter_client.blocking.client.BlockingKernelClient.wait_for_ready", _wait_for_ready),
         contextlib.redirect_stdout(io.StringIO()) as log,
     ):
         status = pytest.main(options, plugins=[verdicts])

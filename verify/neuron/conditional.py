@@ -18,7 +18,7 @@ from verify.logic.language import (
     dot,
     norm,
 )
-from verify.logic.language.shorthand import each
+from verify.logic.shorthand import each
 
 _x, _X, _vector = RandomVector("x"), RandomVector("X"), RandomVector("Z")
 _xi, _G, _Y, _Z = map(Random, ("xi", "G", "Y", "Z"))

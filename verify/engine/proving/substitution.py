@@ -69,7 +69,7 @@ def _extreme(kind: type, arguments: Sequence[sp.Expr]) -> sp.Expr:
         return False
 
     kept: list[sp.Expr] = []
-    for value in (part for each in arguments for part in (each.args if type(each) is kind else [each])):
+    for value in (part for each in arguments for part in (each.args if each.func is kind else [each])):
         require_real(value)
         if not any(loses(value, other) for other in kept):
             kept = [other for other in kept if not loses(other, value)] + [value]

@@ -7,7 +7,6 @@ from functools import lru_cache
 import sympy as sp
 
 from verify.engine.closed import closed_form
-from verify.engine.enclosure import Enclosure
 from verify.engine.laws import Lebesgue
 from verify.engine.proving import Decision, follows, prove
 from verify.engine.proving.conditions import OPERATORS, faults
@@ -18,6 +17,8 @@ from verify.logic.kernel.reading import read
 from verify.logic.kernel.terms import Refused, Term, both, compare, number, opened, require, substitute
 from verify.logic.kernel.theorem import Support, Theorem, _conclude, rule, shaped
 from verify.logic.kernel.translation import Translation, conjuncts
+
+_closed_form, _expect = map(lru_cache(maxsize=256), (closed_form, expect))
 
 
 class NotShown(Refused):
@@ -87,11 +88,6 @@ def _integrand(integral: Term, facts: Sequence[Theorem]) -> tuple[sp.Expr, Lebes
     return integrand, law, translation
 
 
-@lru_cache(maxsize=256)
-def _closed_form(integrand: sp.Expr, law: Lebesgue, given: tuple[sp.Basic, ...]) -> sp.Expr:
-    return closed_form(integrand, law, given=given)
-
-
 @rule
 def exact_integral(integral: Term, facts: Sequence[Theorem] = ()) -> Theorem:
     """An integral of an explicit function converges and has the value that `closed_form` derives, under the
@@ -108,17 +104,11 @@ def exact_integral(integral: Term, facts: Sequence[Theorem] = ()) -> Theorem:
         and fact.free_symbols <= parameters
         and not (faults(fact) or _is_assumption(fact))
     ]
-    exact = _closed_form(integrand, law, tuple(given))
+    exact = _closed_form(integrand, law, given=tuple(given))
     meanings = {read(symbol).data: term for symbol, term in translation.meaning.items() if term}
     value = compare(integral, "==", substitute(read(exact), meanings))
     conclusion = both(Term("converges", integral.args), value)
     return _conclude(conclusion, facts, support=Support("oracle", "closed form"))
-
-
-@lru_cache(maxsize=256)
-def _enclosure(integrand: sp.Expr, law: Lebesgue, digits: int) -> Enclosure:
-    expect(sp.Abs(integrand, evaluate=False), law, digits=3)
-    return expect(integrand, law, digits=digits)
 
 
 @rule
@@ -126,7 +116,8 @@ def enclosed_integral(integral: Term, digits: int = 20) -> Theorem:
     """An integral of an explicit function with no parameter converges, and lies in the interval that
     certified quadrature gives, if that also encloses the integral of its absolute value."""
     integrand, law, _ = _integrand(integral, [])
-    enclosure = _enclosure(integrand, law, digits)
+    _expect(sp.Abs(integrand, evaluate=False), law, digits=3)
+    enclosure = _expect(integrand, law, digits=digits)
     low, high = (number(Fraction(end)) for end in (enclosure.lower, enclosure.upper))
     bounds = compare(integral, ">=", low), compare(integral, "<=", high)
     return _conclude(both(Term("converges", integral.args), *bounds), support=Support("oracle", "enclosure"))

@@ -71,8 +71,6 @@ _SIGNATURES: dict[str, list[tuple[tuple[Sort, ...], Sort]]] = {
 }
 _ARITIES = {"atan2": 2, "binomial": 2, "Heaviside": 2}
 _fresh_numbers = count()
-_NO_NAMES: frozenset[Name] = frozenset()
-_NO_HINTS: tuple[str, ...] = ()
 
 
 class Refused(ValueError):
@@ -140,22 +138,19 @@ class Term(Frozen):
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), data: Any = None, hint: str = "") -> Term:
         args = tuple(args)
-        free = frozenset([data]) if op == "var" else _NO_NAMES
-        depth, hints = 0, (hint,) if hint else _NO_HINTS
+        free, depth, hints = frozenset([data] if op == "var" else ()), 0, (hint,) * bool(hint)
         for argument in args:
             if type(argument) is not Term:
                 raise TypeError(f"the arguments of {op} must be kernel terms")
             free = free | argument.free if free else argument.free
-            if argument.depth:
-                depth = max(depth, argument.depth)
-            hints += argument.hints
+            depth, hints = max(depth, argument.depth), hints + argument.hints
         sort = _sort(op, args, data)
         require(sort is not None, lambda: IllFormed(f"{op} does not apply to {[a.sort for a in args]}"))
         if op == "lambda":
             free, depth = free - {data}, depth + 1
         random, self = _is_random(op, args, data), object.__new__(cls)
         values = op, args, data, hint, hints, sort, random, free, depth, hash((op, args, data))
-        for store, value in zip(_STORES, values):  # noqa: B905 - a keyword would slow every term
+        for store, value in zip(_STORES, values, strict=True):
             store(self, value)
         return self
 
@@ -173,9 +168,6 @@ class Term(Frozen):
             return str(self.data.name if self.op == "var" else self.data)
         head = self.op if self.data is None else getattr(self.data, "name", self.data)
         return f"{'λ' * (self.op == 'lambda')}{head}({', '.join(map(repr, self.args))})"
-
-
-_STORES = [getattr(Term, field).__set__ for field in Term.__slots__]
 
 
 def fits(sort: Sort, wanted: Sort) -> bool:
@@ -271,8 +263,7 @@ def takes_whole(op: str, data: Any, args: tuple[Term, ...]) -> list[bool]:
     """For each argument, whether it is taken as a function of the outcome, and not by its value at one."""
     if op == "defined":
         return [parameter.random for parameter in data.parameters]
-    whole = max(len(args) - _ORDINARY.get(op, 0), 0) if op in AVERAGING else 0
-    return [True] * whole + [False] * (len(args) - whole)
+    return [op in AVERAGING and place < len(args) - _ORDINARY.get(op, 0) for place in range(len(args))]
 
 
 def _is_random(op: str, args: tuple[Term, ...], data: Any) -> bool:
@@ -416,4 +407,5 @@ def _described(sort: Sort) -> str:
     return names.get(sort) or f"a function from {_described(sort[0])} to {_described(sort[1])}"
 
 
+_STORES = [getattr(Term, field).__set__ for field in Term.__slots__]
 TRUE, FALSE, ZERO = Term("and"), Term("or"), Term("zero")

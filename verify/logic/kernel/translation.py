@@ -50,15 +50,11 @@ def as_relation(formula: Formula) -> sp.Basic:
     if isinstance(formula, Atom):
         relation = next(op for op, allowed in OPERATORS.items() if allowed == formula.allowed)
         return RELATIONS[relation](formula.expr, 0, evaluate=False)
-    return _connected(sp.And if isinstance(formula, AllOf) else sp.Or, list(map(as_relation, formula.parts)))
-
-
-def _connected(connective: type, parts: Sequence[sp.Basic]) -> sp.Basic:
-    return _joined(connective, *parts)
+    return _connected(sp.And if isinstance(formula, AllOf) else sp.Or, *map(as_relation, formula.parts))
 
 
 @lru_cache(maxsize=1 << 14, typed=True)
-def _joined(connective: type, *parts: sp.Basic) -> sp.Basic:
+def _connected(connective: type, *parts: sp.Basic) -> sp.Basic:
     if connective in (sp.And, sp.Or, sp.Equivalent) and len(set(parts)) < 2:
         return connective(*parts)
     return connective(*parts, evaluate=False)
@@ -117,7 +113,7 @@ class Translation:
 
     def statement(self, term: Term) -> sp.Basic:
         if term.op in CONNECTIVES:
-            return _connected(_CONNECTIVES[term.op], [self.statement(part) for part in term.args])
+            return _connected(_CONNECTIVES[term.op], *map(self.statement, term.args))
         if term.op != "compare":
             return sp.Gt(self._opaque(term), 0, evaluate=False)
         return RELATIONS[term.data](*self._sides(term), evaluate=False)
@@ -243,18 +239,14 @@ class Translation:
             cases.append((value(term.args[1]), self.statement(term.args[0])))
             term = term.args[2]
         cases += [] if term.op == "undefined" and not self._keying else [(value(term), sp.true)]
-        conditions = [condition for _, condition in cases]
         if (whole := _piecewise(tuple(cases))) is not None:
             return whole
         if self._keying:
             return self._unknown(("if", *cases), meaning)
-        unknown = self._unknown(object(), meaning)
+        unknown, tests = self._unknown(object(), meaning), [test for _, test in cases]
         self._side_facts[unknown] = [
-            _connected(
-                sp.Or,
-                [*conditions[:index], sp.Not(test, evaluate=False), sp.Eq(unknown, part, evaluate=False)],
-            )
-            for index, (part, test) in enumerate(cases)
+            _connected(sp.Or, *tests[:n], sp.Not(test, evaluate=False), sp.Eq(unknown, part, evaluate=False))
+            for n, (part, test) in enumerate(cases)
         ]
         return unknown
 
@@ -267,7 +259,7 @@ class Translation:
         unknown = self._unknown(object(), meaning)
         if value is not None:
             equation = sp.Eq(unknown, value, evaluate=False)
-            self._side_facts[unknown] = [_connected(sp.Or, [*map(as_relation, lost), equation])]
+            self._side_facts[unknown] = [_connected(sp.Or, *map(as_relation, lost), equation)]
         return unknown
 
     def _structure(self, term: Term) -> Hashable:

@@ -130,9 +130,9 @@ class Model:
                     found.append((side, self.value(side)))
         return found
 
-    def latex(self) -> list[str]:
-        """The given values, and the conditions on the parameters."""
-        lines = [line for key, value in self.values.items() for line in described(key, value)]
+    def latex(self, spelled: Mapping[Any, Any] | None = None) -> list[str]:
+        """The given values, or the same as they are `spelled` elsewhere, and the conditions on parameters."""
+        lines = [line for key, value in (spelled or self.values).items() for line in described(key, value)]
         return lines + [latex(read(fact)) for fact in self.given]
 
     def __repr__(self) -> str:

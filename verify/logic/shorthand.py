@@ -4,7 +4,7 @@ from typing import Any
 
 import sympy as sp
 
-from verify.logic.language.predicates import ForAll
+from verify.logic.language import ForAll
 
 
 def between(index: sp.Expr, first: Any, last: Any) -> sp.Basic:
