@@ -46,7 +46,7 @@ class Run(NamedTuple):
 
 
 class _Workers:
-    """The processes that run notebooks. On Linux each thread has servers, which fork them."""
+    """The processes that run notebooks. On Linux each thread has a server, which forks them."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -86,11 +86,9 @@ class _Workers:
         return worker.returncode, out, err
 
     def _forked(self, arguments: list[str]) -> tuple[int, str, str]:
-        servers = vars(self._thread)
-        kind = "with neuron" if IMPORTS_NEURON.search(_content(Path(arguments[1]))) else "plain"
-        server = servers.get(kind)
+        server = getattr(self._thread, "server", None)
         if server is None or server.poll() is not None:
-            server = servers[kind] = self._start(["-c", _SERVE], stdin=subprocess.PIPE)
+            server = self._thread.server = self._start(["-c", _SERVE], stdin=subprocess.PIPE)
         assert server.stdin and server.stdout and server.stderr
         with suppress(BrokenPipeError):
             print(json.dumps(arguments), file=server.stdin, flush=True)
@@ -140,7 +138,10 @@ def _exiting_on_sigterm() -> Iterator[None]:
 def run_notebooks(
     action: Action, paths: Sequence[Path], cell_seconds: int, jobs: int | None = None
 ) -> list[Run]:
-    """Check or refresh each notebook, starting them in this order, with progress on standard error."""
+    """Check or refresh each notebook, with progress on standard error.
+
+    They start in this order, except that those which import `verify.neuron` come after the rest.
+    """
     if not paths:
         return []
     if not CAN_FORK:
@@ -151,7 +152,9 @@ def run_notebooks(
     bar = tqdm(total=len(paths), desc=action, unit="notebook", disable=None, leave=False)
     with _exiting_on_sigterm(), bar as progress:
         try:
-            futures = [pool.submit(workers.run, action, path, cell_seconds) for path in paths]
+            order = sorted(paths, key=lambda path: bool(IMPORTS_NEURON.search(_content(path))))
+            started = {path: pool.submit(workers.run, action, path, cell_seconds) for path in order}
+            futures = [started[path] for path in paths]
             for count, future in enumerate(as_completed(futures), 1):
                 run = future.result()
                 outcome = "FAILED" if run.failure else "ok"

@@ -15,8 +15,8 @@ from typing import Any
 # Elsewhere there is no fork, or the system's libraries do not survive one.
 CAN_FORK = sys.platform == "linux"
 # That import registers definitions, and a notebook that forgets it must fail as it does in Jupyter.
-# So the notebooks that match have servers of their own.
-IMPORTS_NEURON = re.compile(rb'"from (verify\.neuron import |verify import \*)')
+# So a server imports it only for the notebooks that match, and gets those last.
+IMPORTS_NEURON = re.compile(rb'"from verify(\.neuron import | import \*)')
 _NO_HISTORY = "--HistoryManager.hist_file=:memory:"
 
 

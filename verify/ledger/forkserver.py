@@ -54,6 +54,10 @@ def _prepare_for(path: Path, is_one_of_many: bool) -> None:
             # The notebook meets the same error, and the worker reports it with the cell.
             with suppress(Exception):
                 import_module(name)
+    if IMPORTS_NEURON.search(content):
+        for name in re.findall(rb'"from (verify\.[\w.]+) import ', content):
+            with suppress(Exception):
+                import_module(name.decode())
     if is_one_of_many and b"Claim(" in content:
         _warm_up()
     if b"recall(" in content or b"so.use(" in content:

@@ -83,7 +83,7 @@ def _slot(key: Hashable) -> list[Model]:
     return []
 
 
-def _frozen(value: Any) -> Hashable:
+def _frozen(value: Any) -> Any:
     """Raises `TypeError` for what may change, such as a Python function."""
     if isinstance(value, list | tuple | dict):
         return type(value), tuple(map(_frozen, value.items() if isinstance(value, dict) else value))

@@ -18,7 +18,7 @@ from verify.logic.kernel.terms import Refused, Term, both, compare, number, open
 from verify.logic.kernel.theorem import Support, Theorem, _conclude, rule, shaped
 from verify.logic.kernel.translation import Translation, conjuncts
 
-_closed_form, _expect = map(lru_cache(maxsize=256), (closed_form, expect))
+_closed_form, _expect = lru_cache(maxsize=256)(closed_form), lru_cache(maxsize=256)(expect)
 
 
 class NotShown(Refused):

@@ -126,6 +126,7 @@ def solve(script: str, engine: str, seed: int, resources: int, deadline: Deadlin
     deadline.check()
     cpu_seconds = 0.6 + resources / _UNITS_PER_CPU_SECOND
     request = {"script": script, "engine": engine, "seed": seed, "resources": resources}
+    request["expects_a_proof"] = routes.retracing.get() and engine == "nlsat"
     key = script, engine, seed, resources
     name = hashlib.blake2b(repr(key).encode(), digest_size=5).hexdigest() if routes.are_kept() else ""
     if routes.retracing.get() and routes.known(name):

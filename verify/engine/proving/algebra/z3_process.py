@@ -20,6 +20,7 @@ else:
     BROKEN = ""
 
 MAX_MEGABYTES = 1500
+_BRIEF_RESOURCES = 10_000
 # What `_slowness` takes on the machine for which the limits on CPU time were chosen.
 _USUAL_SECONDS = 0.005
 
@@ -44,8 +45,16 @@ def _value(number: Any) -> dict[str, Any]:
 
 
 def answer(request: dict[str, Any]) -> dict[str, Any]:
-    # A fresh context makes the answer independent of earlier requests.
-    solver = _solver(request["engine"], request["seed"], z3.Context())
+    """A fresh context makes the answer independent of earlier requests, but costs more than most proofs."""
+    if request.get("expects_a_proof"):
+        brief = request | {"resources": min(request["resources"], _BRIEF_RESOURCES)}
+        if (reply := _answer_in(z3.main_ctx(), brief))["status"] == "unsat":
+            return reply
+    return _answer_in(z3.Context(), request)
+
+
+def _answer_in(context: z3.Context, request: dict[str, Any]) -> dict[str, Any]:
+    solver = _solver(request["engine"], request["seed"], context)
     solver.set("rlimit", request["resources"])
     solver.from_string(request["script"])
     try:
