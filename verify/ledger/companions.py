@@ -77,6 +77,10 @@ class Joined:
         self.ledger = Ledger(self._records, self._faults)
 
     @property
+    def borrows(self) -> bool:
+        return len(self._companions) > 1 or bool(self._faults)
+
+    @property
     def notebooks(self) -> dict[Path, Notebook]:
         return {path: notebook for each in self._companions for path, notebook in each.notebooks.items()}
 

@@ -19,6 +19,7 @@ from pathlib import Path
 
 from verify.ledger.companions import Companion
 from verify.ledger.forks import IMPORTS_NEURON, Fork
+from verify.ledger.lookup import ledger_of
 
 # What to import for a notebook that matches.
 _LIBRARIES = {
@@ -62,7 +63,8 @@ def _prepare_for(path: Path, is_one_of_many: bool) -> None:
         _warm_up()
     if b"recall(" in content or b"so.use(" in content:
         # The notebook reads them again, and parses only those that have changed.
-        Companion.at(path.parent)
+        with suppress(Exception):
+            ledger_of(Companion.at(path.parent))
 
 
 def _import_worker() -> None:
@@ -70,6 +72,9 @@ def _import_worker() -> None:
     sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
     import_module("verify.ledger.worker")
     del sys.modules["rfc3987_syntax"]
+    # pytest imports its own plugins only when it starts.
+    for plugin in import_module("_pytest.config").default_plugins:
+        import_module(f"_pytest.{plugin}")
 
 
 def _run(arguments: list[str], answers: int) -> tuple[int | None, str, str]:

@@ -27,7 +27,6 @@ class Ledger:
         self, records: Iterable[Record], faults: Mapping[tuple[str, str], str] | None = None
     ) -> None:
         self._faults = faults or {}
-        self._digests: dict[str, str] = {}
         self._owners: dict[str, Record] = {}
         self.statements: dict[str, Record] = {}
         self.parts: dict[str, Record] = {}
@@ -150,17 +149,12 @@ class Ledger:
             return f"uses {used}, which is false; only its correction may be used"
         original = self.parts[used]
         for recall in part["recalls"]:
-            if recall["id"] == used and recall["digest"] != self._digest(used):
+            if recall["id"] == used and recall["digest"] != statement_digest(original["statement"]):
                 return f"recalls {used}, whose statement has changed since; refresh this notebook"
         for name, restated in part["restatements"]:
             if name == used and not self._is_faithful(restated, part["id"], used):
                 return f"restates {used} as\n{restated}\nbut the original is\n{original['sympy']}"
         return None
-
-    def _digest(self, part_id: str) -> str:
-        if part_id not in self._digests:
-            self._digests[part_id] = statement_digest(self.parts[part_id]["statement"])
-        return self._digests[part_id]
 
     def _is_faithful(self, restated: str, user: str, used: str) -> bool:
         """Whether the text is the part's, or its released form. Text of format 1 lacks some flags."""

@@ -5,8 +5,11 @@ import re
 from pathlib import Path
 
 from verify.ledger.companions import Companion, Joined, names_of
+from verify.ledger.grading import Ledger
 from verify.ledger.notebooks import shown_path
 from verify.ledger.record import ID_PATTERN, NAME_PATTERN, Record, parts_under
+
+_last: list[tuple[list[Record], Ledger]] = []
 
 
 def stored_part(part_id: str, folder: Path, companion: Path | None = None) -> Record:
@@ -23,7 +26,7 @@ def stored_part(part_id: str, folder: Path, companion: Path | None = None) -> Re
     if len(copies := holder.holding(name)) > 1:
         places = " and ".join(str(shown_path(each["notebook"])) for each in copies)
         raise LookupError(f"duplicate id {name}, in {places}")
-    ledger = Joined(holder).ledger
+    ledger = ledger_of(holder)
     statement = ledger.find(name)
     if statement is None:
         raise LookupError(f"{name} shares an id or an alias with another claim: run `verify status`")
@@ -33,6 +36,15 @@ def stored_part(part_id: str, folder: Path, companion: Path | None = None) -> Re
         "stale": statement["stale"],
         "problems": [problem for record, problem in ledger.problems if record["id"] in needed],
     }
+
+
+def ledger_of(companion: Companion) -> Ledger:
+    """A proof recalls many parts, so the last ledger is kept for as long as its records stay the same."""
+    if _last and _last[0][0] == companion.records:
+        return _last[0][1]
+    joined = Joined(companion)
+    _last[:] = [] if joined.borrows else [(companion.records, joined.ledger)]
+    return joined.ledger
 
 
 def _holder(name: str, folder: Path, companion: Path | None) -> Companion:

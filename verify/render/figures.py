@@ -8,6 +8,7 @@ import matplotlib as mpl
 from cycler import cycler
 from IPython.display import display
 from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator
 
 from verify.ledger.notebooks import ROUGH_FIGURES
 
@@ -47,7 +48,17 @@ def show(fig: Figure, alt: str) -> None:
     # A rough figure is still drawn, so that a label that cannot be typeset still fails.
     if rough := ROUGH_FIGURES in os.environ:
         fig.set_layout_engine("none")
+        _drop_automatic_ticks(fig)
     fig.savefig(image, format="png", dpi=30 if rough else 110, facecolor="white", metadata={"Software": None})
     display(
         {"image/png": image.getvalue(), "text/plain": alt}, raw=True, metadata={"image/png": {"alt": alt}}
     )
+
+
+def _drop_automatic_ticks(fig: Figure) -> None:
+    """They take most of the time of a drawing, and hold nothing that the author wrote."""
+    for axis in (axis for ax in fig.axes for axis in (ax.xaxis, ax.yaxis)):
+        if axis.isDefault_majloc and axis.isDefault_majfmt:
+            axis.set_major_locator(NullLocator())
+        if axis.isDefault_minloc and axis.isDefault_minfmt:
+            axis.set_minor_locator(NullLocator())

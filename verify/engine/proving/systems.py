@@ -25,7 +25,7 @@ from verify.engine.proving.conditions import (
     symbols_of,
 )
 from verify.engine.proving.exact import is_admissible
-from verify.engine.proving.partial import signs, with_sign
+from verify.engine.proving.partial import free_symbols, signs, with_sign
 from verify.engine.proving.substitution import raised, replaced, require_real
 from verify.engine.signsets import ANY_SIGN, AT_LEAST_0, AT_MOST_0, NEGATIVE, POSITIVE, ZERO, mirrored
 
@@ -194,27 +194,30 @@ def _equations(system: Formula) -> Iterator[sp.Expr]:
     yield from (expr for expr in weak if -expr in weak)
 
 
+def _awkwardness(expr: sp.Expr, symbol: sp.Symbol) -> int | None:
+    """Of solving expr = 0 for `symbol`. Solutions are dear, so only the least awkward is worked out."""
+    if not (parts := isolate(expr, symbol)):
+        return None
+    slope, core, _ = parts
+    if core == symbol:
+        return 0 if slope in (1, -1) else 1 if slope.is_number else 2
+    return 3 if core.is_Pow else 4
+
+
 @lru_cache(maxsize=1 << 14)
-def _solutions(expr: sp.Expr, symbol: sp.Symbol, branch: int) -> tuple[int, sp.Expr, Formula] | None:
-    """How awkward it is to solve expr = 0 for `symbol`, the solution, and the condition for it to be one."""
+def _solutions(expr: sp.Expr, symbol: sp.Symbol, branch: int) -> tuple[sp.Expr, Formula] | None:
+    """The solution of expr = 0 for `symbol`, and the condition for it to be one."""
     if not (parts := isolate(expr, symbol)) or (0 in signs(parts[0]) and not branch):
         return None
     slope, core, rest = parts
-    value = -rest / slope
     if core == symbol:
-        return (0 if slope in (1, -1) else 1 if slope.is_number else 2), value, AllOf(())
+        return -rest / slope, AllOf(())
     if core.is_Pow and core.base == symbol and core.exp.is_Rational and (branch or symbol.is_nonnegative):
         with suppress(ArithmeticError):
-            side = branch if core.exp.is_even and not symbol.is_nonnegative else 1
-            return (
-                3,
-                side * raised(value, 1 / core.exp),
-                atom(value, AT_LEAST_0 if core.exp > 0 else POSITIVE),
-            )
+            value, side = -rest / slope, branch if core.exp.is_even and not symbol.is_nonnegative else 1
+            return side * raised(value, 1 / core.exp), atom(value, AT_LEAST_0 if core.exp > 0 else POSITIVE)
     inverse = FUNCTIONS[type(core)].inverse if type(core) in FUNCTIONS else None
-    if branch and inverse and (inner := _solutions(core.args[0] - inverse(value), symbol, branch)):
-        return 4, inner[1], inner[2]
-    return None
+    return _solutions(core.args[0] - inverse(-rest / slope), symbol, branch) if branch and inverse else None
 
 
 @lru_cache(maxsize=1 << 10)
@@ -235,13 +238,16 @@ def _can_stand_for(value: sp.Expr, symbol: sp.Symbol) -> bool:
 
 
 def _eliminate_one(reduced: Reduced, branch: int) -> Reduced | None:
-    options = []
-    for expr in _equations(reduced.system):
-        for symbol in by_name(expr.free_symbols):
-            solution = _solutions(expr, symbol, branch)
-            if solution and _can_stand_for(solution[1], symbol):
-                options.append((solution[0], expr, symbol, *solution[1:]))
-    for _, expr, symbol, value, condition in sorted(options, key=lambda option: option[0]):
+    options = [
+        (awkwardness, expr, symbol)
+        for expr in _equations(reduced.system)
+        for symbol in by_name(free_symbols(expr))
+        if (awkwardness := _awkwardness(expr, symbol)) is not None
+    ]
+    for _, expr, symbol in sorted(options, key=lambda option: option[0]):
+        if not (solution := _solutions(expr, symbol, branch)) or not _can_stand_for(solution[0], symbol):
+            continue
+        value, condition = solution
         solved = (Atom(expr, ZERO), *(Atom(e, s) for e in (expr, -expr) for s in (AT_LEAST_0, AT_MOST_0)))
         others = all_of(*(c for c in conjuncts(reduced.system) if c not in solved))
         with suppress(ArithmeticError):

@@ -20,6 +20,12 @@ _refused: set[tuple[Term, tuple[Term, ...]]] = set()
 _TRIGGERS = ("apply", "dot", "norm", "defined", "E", "integrable", "sum", "iterate", "axis")
 
 
+@lru_cache(maxsize=64)
+def translation_under(signs: frozenset[Term]) -> Translation:
+    """For telling which terms are the same. The steps of a proof ask that of the same terms."""
+    return Translation(signs)
+
+
 def digested(theorem: Theorem) -> Iterator[Theorem]:
     """The theorem's parts, with defined statements also written out."""
     return iter(_digest(theorem))
@@ -83,7 +89,7 @@ class _Search:
     def __init__(self, ground: list[Term], targets: list[Term], at_an_outcome: bool) -> None:
         self.ground, self.at_an_outcome = ground, at_an_outcome
         self.variables = [variable(name) for name in in_order(free_in(targets))]
-        self.translation = Translation([])
+        self.translation = translation_under(frozenset())
 
     def instances(self, theorem: Theorem) -> Iterator[Theorem]:
         statement = theorem.conclusion

@@ -24,7 +24,7 @@ from verify.logic.tactics.forms import (
     is_arithmetic,
     negation,
 )
-from verify.logic.tactics.matching import digested, instances, released, rewritten
+from verify.logic.tactics.matching import digested, instances, released, rewritten, translation_under
 from verify.logic.tactics.steps import part, restated
 
 # The effort of an attempt that may be given up for another.
@@ -67,7 +67,7 @@ class Prover:
 
     @cached_property
     def translation(self) -> Translation:
-        return Translation(fact.conclusion for fact in self.facts)
+        return translation_under(frozenset(fact.conclusion for fact in self.signs))
 
     @cached_property
     def signs(self) -> list[Theorem]:
@@ -83,6 +83,8 @@ class Prover:
     def known(self, goal: Term, others: Sequence[Theorem] = ()) -> Theorem | None:
         """The goal, if it is a fact but for the way in which its terms are written."""
         alike = [fact for fact in (*self.facts, *others) if fact.conclusion.op == goal.op]
+        if goal.op == "defined":
+            alike = [fact for fact in alike if fact.conclusion.data == goal.data]
         for fact in alike:
             if fact.conclusion == goal:
                 return fact

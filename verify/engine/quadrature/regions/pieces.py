@@ -1,6 +1,6 @@
 """Cut a bounded region along every kink, jump and singularity, leaving an analytic formula on each cell."""
 
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import sympy as sp
@@ -94,6 +94,7 @@ def _cut(piece: _Piece, condition: sp.Expr) -> list[_Piece]:
     return parts
 
 
+@lru_cache(maxsize=1 << 13)
 def first_switch(expr: sp.Expr) -> sp.Expr | None:
     """A switch whose condition holds no other, outside every branch that may not be taken."""
     if isinstance(expr, Undefined):
@@ -107,16 +108,17 @@ def first_switch(expr: sp.Expr) -> sp.Expr | None:
     return expr if isinstance(expr, Switch | Floor) else None
 
 
-def hazards(expr: sp.Expr, variables: tuple[sp.Symbol, ...]) -> Iterator[_Hazard]:
+@lru_cache(maxsize=1 << 13)
+def hazards(expr: sp.Expr, variables: tuple[sp.Symbol, ...]) -> tuple[_Hazard, ...]:
     """Innermost first, so that each condition is continuous by the time that it is cut by."""
-    for node in sp.postorder_traversal(expr):
-        if not node.args or not involves(node, *variables):
-            continue
-        z = node.args[0]
-        if node.is_Pow and not (node.exp.is_Integer and node.exp > 0):
-            yield _Hazard(z, node, not node.exp.is_Integer)
-        elif isinstance(node, RESTRICTED):
-            yield from (_Hazard(margin, node, True) for margin in margins(node.func, z))
+    if not expr.args or not involves(expr, *variables):
+        return ()
+    found, z = [each for argument in expr.args for each in hazards(argument, variables)], expr.args[0]
+    if expr.is_Pow and not (expr.exp.is_Integer and expr.exp > 0):
+        found.append(_Hazard(z, expr, not expr.exp.is_Integer))
+    elif isinstance(expr, RESTRICTED):
+        found += [_Hazard(margin, expr, True) for margin in margins(expr.func, z)]
+    return tuple(found)
 
 
 def _check(hazard: _Hazard, sign: int | None, in_condition: bool, cell: Cell) -> None:
