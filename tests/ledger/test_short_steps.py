@@ -88,6 +88,7 @@ mean = so.lift(X <= 1, "Take <b>the</b> mean.", X <= 1)""",
     'last = so.conclude("As shown.", mean)\nlast',
     "last",
     'quiet = steps_of(part)(X <= 2, "Not displayed.", ...)',
+    'so(X <= 4, "It cites that.", part.argue("In words.", X <= 3))',
 ]
 
 
@@ -96,13 +97,14 @@ def test_each_step_is_displayed_once_and_in_order(cli, tmp_path):
     nbformat.write(nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, CELLS))), path)
     assert cli("refresh", path).code == 0
     cells = json.loads(path.read_bytes())["cells"]
-    (exists, mean), [last], [again], quiet = (
+    (exists, mean), [last], [again], quiet, [citing] = (
         ["".join(output["data"]["text/html"]) for output in cell["outputs"]] for cell in cells
     )
     assert "Proof of demo/lemma-1#1" in exists and '<details class="verify-step">' in exists
     assert "Made before." in exists
     assert "details" not in mean and "Take &lt;b&gt;the" in mean
     assert "From (3)." in last and again == last and quiet == []
+    assert "On trust." in citing and "In words." in citing and "Not displayed." not in citing
     assert cli("check", path).code == 0
 
 

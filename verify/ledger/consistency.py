@@ -1,6 +1,7 @@
 """A card must not show a counterexample to a part that it says holds."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -56,8 +57,9 @@ def _is_counterexample(example: Example, part: "Part") -> bool:
         return False
     try:
         # Most exhibits break a bound on a parameter, which is seen without any integral.
-        if any(example.refutes(each) for each in given if is_arithmetic(each)):
-            return False
+        with suppress(ValueError):
+            if any(example.refutes(each) for each in given if is_arithmetic(each)):
+                return False
         return example.refutes(conclusion) and all(example.truth(each, overlap=True) for each in given)
     except TypeError:
         # Another part may use a name for another kind of object, as w for a sequence and not a vector.

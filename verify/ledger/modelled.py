@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
-from types import FunctionType
 from typing import Any
 
 import sympy as sp
@@ -87,7 +86,8 @@ def _frozen(value: Any) -> Any:
     """Raises `TypeError` for what may change, such as a Python function."""
     if isinstance(value, list | tuple | dict):
         return type(value), tuple(map(_frozen, value.items() if isinstance(value, dict) else value))
-    if isinstance(value, FunctionType):
+    is_frozen = getattr(getattr(value, "__dataclass_params__", None), "frozen", False)
+    if callable(value) and not (is_frozen or isinstance(value, sp.Basic | sp.FunctionClass)):
         raise TypeError("a function may read variables that change")
     return type(value), value
 

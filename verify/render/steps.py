@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, wraps
 from typing import Any, cast
-from weakref import WeakSet
+from weakref import WeakKeyDictionary
 
 import sympy as sp
 from IPython import get_ipython
@@ -13,7 +13,7 @@ from IPython.display import display
 from verify.ledger import formulas
 from verify.ledger.facts import Only
 from verify.ledger.formulas import Relation
-from verify.ledger.inline import display_math, text
+from verify.ledger.inline import display_math, math, text
 from verify.ledger.links import recall
 from verify.ledger.step import Step
 from verify.logic.language import Integrable
@@ -22,7 +22,8 @@ _LONG_CONDITION = 110  # in characters of LaTeX
 # Where each formula was first displayed, so that a repetition can be folded.
 _first_places: dict[str, tuple[str, int | None]] = {}
 _just_shown: list[Step] = []
-_on_display: WeakSet[Any] = WeakSet()
+# For each part, the steps that have passed through here, each with those that it brought to the page.
+_passed: WeakKeyDictionary[Any, dict[int, list[Step]]] = WeakKeyDictionary()
 
 
 def proof_of(part: Any, *standing: Any) -> "Steps":
@@ -49,10 +50,6 @@ class Steps:
         self._standing, self._shown = standing, shown
         self._first: Step | None = None
         self._conditions: dict[str, int | None] = {}
-        # A witness starts with the steps that give its values.
-        self._earlier: list[Step] = [] if self.part in _on_display else self.part.steps
-        if shown:
-            _on_display.add(self.part)
 
     def __call__(self, relation: Relation, why: str, *facts: Any) -> Step:
         return self._step("derive", relation, why, using=facts)
@@ -147,24 +144,25 @@ class Steps:
         return shown
 
     def _show(self, step: Step, is_minor: bool) -> None:
+        # A step of plain arithmetic has no number of its own, but later ones cite it by its place.
+        steps, passed = self.part.steps, _passed.setdefault(self.part, {})
+        number = next(n for n, each in enumerate(steps, 1) if each is step)
+        # Others were made on the part itself, as the values of a witness are.
+        others = range(max(passed, default=0) + 1, number)
+        earlier = passed.setdefault(number, [replace(steps[n - 1], number=n) for n in others])
         if not self._shown or (shell := get_ipython()) is None:
             return
         self._first = self._first or step
-        opening = (
-            [_heading(self.part), *(each.html(folded=True) for each in self._earlier)]
-            if step is self._first
-            else []
-        )
+        opening = (_heading(self.part) if step is self._first else "") + _listed(earlier)
         _just_shown[:] = [step]
-        # A step of plain arithmetic has no number of its own, but later ones cite it by its place.
-        step = replace(step, number=next(n for n, each in enumerate(self.part.steps, 1) if each is step))
+        step = replace(step, number=number)
         place = (_title(self.part), step.number)
         # In a refutation the letters have values of its own.
         formula = step.latex if _part_of(self.part) is self.part else place[0] + step.latex
         repeated = _first_places.setdefault(formula, place) != place and step.relation is not None
         folded = is_minor or repeated or isinstance(step.relation, Integrable)
         html = (step if folded else self._abridged(step)).html(folded)
-        display({"text/plain": repr(step), "text/html": "".join([*opening, html])}, raw=True)
+        display({"text/plain": repr(step), "text/html": opening + html}, raw=True)
         _avoid_repeating(shell)
 
     def _abridged(self, step: Step) -> Step:
@@ -207,3 +205,11 @@ def _heading(argument: Any) -> str:
     statement = display_math(formulas.implication(part.hypotheses, part.conclusion))
     title = text(_title(argument))
     return f'<details class="verify-proof"><summary>{title}</summary>{statement}</details>'
+
+
+def _listed(steps: Sequence[Step]) -> str:
+    """Steps that were made before: in one paragraph, if they only give values."""
+    if any(step.why or step.on_trust for step in steps):
+        return "".join(step.html(folded=True) for step in steps)
+    values = "; ".join(f"<strong>({step.number})</strong>&nbsp;{math(step.latex)}" for step in steps)
+    return f'<div class="verify-step"><p>The values: {values}.</p></div>' if steps else ""

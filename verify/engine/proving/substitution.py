@@ -1,15 +1,15 @@
 """Substitution that keeps SymPy's automatic rewriting from losing real points or from running away."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from functools import cache, lru_cache
 
 import sympy as sp
 
-from verify.engine.errors import Undecided
+from verify.engine.balls import CONSTANTS
+from verify.engine.functions import FUNCTIONS
 from verify.engine.proving.ordering import by_true_signs, require_true_signs
 from verify.engine.proving.partial import signs
-from verify.engine.signsets import AT_LEAST_0, AT_MOST_0
+from verify.engine.signsets import AT_LEAST_0, AT_MOST_0, POSITIVE
 
 MAX_EXACT_BITS = 1 << 20
 _MAX_FACTORIAL = 20_000
@@ -55,22 +55,36 @@ def _evaluated(term: sp.Basic, *arguments: sp.Basic) -> sp.Basic:
         if isinstance(term, sp.Function | sp.Max | sp.Min | sp.Rel) and not isinstance(term, sp.Piecewise):
             for argument in (*arguments, *([arguments[0] - arguments[1]] if term.is_Relational else [])):
                 require_true_signs(argument)
-        return _extreme(term.func, arguments) if isinstance(term, sp.Max | sp.Min) else term.func(*arguments)
+        if isinstance(term, sp.Max | sp.Min) and all(map(_is_total, arguments)):
+            return _extreme(term.func, arguments)
+        return term.func(*arguments)
     except (TypeError, ValueError) as error:
         raise ArithmeticError(str(error)) from error
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_total(term: sp.Basic) -> bool:
+    """Whether it is plainly real everywhere, so that dropping it from a Max loses no part of a domain."""
+    if term.is_Atom:
+        return bool(term.is_Rational or term in CONSTANTS or (term.is_Symbol and term.is_real))
+    if not all(map(_is_total, term.args)):
+        return False
+    if term.is_Pow:
+        base, exponent = signs(term.base), term.exp
+        rising = exponent.is_Rational and exponent.p > 0
+        return base == POSITIVE or (rising and (exponent.q == 1 or base <= AT_LEAST_0))
+    known = type(term) in FUNCTIONS and not FUNCTIONS[type(term)].domain(*term.args)
+    return known or isinstance(term, sp.Add | sp.Mul)
 
 
 def _extreme(kind: type, arguments: Sequence[sp.Expr]) -> sp.Expr:
     """A Max or a Min, less what plainly cannot be the extreme. SymPy's own search for those is far slower."""
 
     def loses(value: sp.Expr, other: sp.Expr) -> bool:
-        with suppress(Undecided):
-            return signs(value - other) <= (AT_MOST_0 if kind is sp.Max else AT_LEAST_0)
-        return False
+        return signs(value - other) <= (AT_MOST_0 if kind is sp.Max else AT_LEAST_0)
 
     kept: list[sp.Expr] = []
     for value in (part for each in arguments for part in (each.args if each.func is kind else [each])):
-        require_real(value)
         if not any(loses(value, other) for other in kept):
             kept = [other for other in kept if not loses(other, value)] + [value]
     return kind(*kept, evaluate=False)

@@ -74,12 +74,17 @@ class Evaluator(Variables):
         return UNKNOWN
 
     def value(self, term: Term, scope: Scope) -> Any:
-        dear = term.op in _REMEMBERED and term.sort != TRUTH and not term.random
-        if not (dear and term.free.isdisjoint(scope.bound)):
+        if not (term.op in _REMEMBERED and self._is_fixed(term, scope)):
             return self._computed(term, scope)
         if term not in self._known:
             self._known[term] = self._computed(term, scope)
         return self._known[term]
+
+    def _is_fixed(self, term: Term, scope: Scope) -> bool:
+        """Whether its value is the same wherever it stands. A law's variable is random but not marked so."""
+        if term.sort == TRUTH or term.random or not term.free.isdisjoint(scope.bound):
+            return False
+        return term.op in ("E", "mean") or all(n.name not in self.assignment.coordinates for n in term.free)
 
     def _computed(self, term: Term, scope: Scope) -> Any:
         if term.op in _DELEGATED:

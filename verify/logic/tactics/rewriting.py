@@ -18,6 +18,7 @@ from verify.logic.kernel.terms import (
     opened,
 )
 from verify.logic.tactics import sums
+from verify.logic.tactics.dead_ends import arithmetic
 from verify.logic.tactics.forms import ONE, mean, plus, times
 from verify.logic.tactics.matching import rewritten
 from verify.logic.tactics.steps import at, by_substitution, part, restated
@@ -123,7 +124,7 @@ def along(prover: "Prover", vector: Term, direction: Term) -> Theorem:
         facts, value = [], product
     goal = compare(product, "==", value)
     try:
-        return kernel.arithmetic(goal, [*facts, *prover.signs], 0)
+        return arithmetic(goal, [*facts, *prover.signs], 0)
     except kernel.NotShown:
         return by_substitution(goal, *facts) if op == "defined" else prover.with_facts(*facts).prove(goal)
 

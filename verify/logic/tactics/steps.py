@@ -8,6 +8,7 @@ from verify.engine.proving.decision import MAX_EFFORT
 from verify.logic import kernel
 from verify.logic.kernel import Term, Theorem, read
 from verify.logic.kernel.terms import REAL, Name, both, compare, fits, fresh
+from verify.logic.tactics.dead_ends import arithmetic
 from verify.logic.tactics.forms import (
     NIL,
     ONE,
@@ -40,7 +41,7 @@ def restated(goal: Term, *facts: Theorem) -> Theorem:
             return fact
     if goal.op == "and" and len(goal.args) != 1:
         return kernel.conjoin(*(restated(each, *facts) for each in goal.args))
-    return kernel.arithmetic(goal, facts)
+    return arithmetic(goal, facts, MAX_EFFORT)
 
 
 def at(theorem: Theorem, **values: Term) -> Theorem:
@@ -77,7 +78,7 @@ def pointwise(
     """The goal almost surely, by arithmetic from what holds almost surely."""
     events = list(events)
     assumed = [kernel.assume(event.conclusion.args[0]) for event in events]
-    return kernel.almost_surely(kernel.arithmetic(goal, [*facts, *assumed], effort), *events)
+    return kernel.almost_surely(arithmetic(goal, [*facts, *assumed], effort), *events)
 
 
 @cache
@@ -110,7 +111,7 @@ def by_substitution(goal: Term, *facts: Theorem) -> Theorem:
     partial = [term for term in opaque if fits(term.sort, REAL) and not whole_exponent(term)]
     variables = {term: fresh(Name("c", term.sort, term.random)) for term in partial}
     general, *premises = (replaced(statement, variables) for statement in statements)
-    proof = kernel.arithmetic(general, list(map(kernel.assume, premises)))
+    proof = arithmetic(general, list(map(kernel.assume, premises)), MAX_EFFORT)
     proof = kernel.instantiate(proof, {name.data: term for term, name in variables.items()})
     for fact in facts:
         proof = cut(fact, proof)

@@ -37,6 +37,11 @@ const verifyFitted = (() => {
     const folds = [...article.querySelectorAll("details[open]")].filter((fold) => !opened.has(fold));
     folds.forEach((fold) => opened.add(fold));
     const contents = folds.flatMap((fold) => [...fold.querySelectorAll(":scope > :not(details)")]);
+    // The heading of a fold is in view while it is closed.
+    const headings = [...article.querySelectorAll("summary:has(span.math)")]
+      .filter((heading) => isShown(heading) && !opened.has(heading) && !contents.includes(heading));
+    headings.forEach((heading) => opened.add(heading));
+    contents.push(...headings);
     if (contents.length) await window.MathJax?.typesetPromise?.(contents);
   }
 
