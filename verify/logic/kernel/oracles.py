@@ -61,8 +61,8 @@ def _is_immediate(goal: Term, facts: Sequence[Term], translation: Translation) -
     zero = frozenset([sp.S.Zero])
     missing = [part for part in conjuncts(goal) if part not in facts]
     wanted = {translation.key(part) for part in missing} - {("==", zero), ("<=", zero)}
-    alike = (fact for fact in facts if any(fact.op == part.op and fact.free >= part.free for part in missing))
-    return not wanted or wanted <= set(map(translation.key, alike))
+    forms = {part.op for part in missing}
+    return not wanted or wanted <= {translation.key(fact) for fact in facts if fact.op in forms}
 
 
 def _is_assumption(fact: sp.Basic) -> bool:
