@@ -33,7 +33,7 @@ _PUBLIC = {
     "render.figures": ["COLORS", "figure", "show"],
     "render.notebook": ["card", "equation", "exploring", "require", "table"],
     "render.sliders": ["sliders"],
-    "render.steps": ["proof_of", "steps_of"],
+    "render.proofs": ["proof_of", "steps_of"],
 }
 _MODULE_OF = {name: module for module, names in _PUBLIC.items() for name in names}
 __all__ = sorted(_MODULE_OF)
@@ -105,9 +105,9 @@ if TYPE_CHECKING:
     from verify.render.notebook import exploring as exploring
     from verify.render.notebook import require as require
     from verify.render.notebook import table as table
+    from verify.render.proofs import proof_of as proof_of
+    from verify.render.proofs import steps_of as steps_of
     from verify.render.sliders import sliders as sliders
-    from verify.render.steps import proof_of as proof_of
-    from verify.render.steps import steps_of as steps_of
 else:
 
     def __getattr__(name: str) -> Any:

@@ -26,7 +26,7 @@ _LIBRARIES = {
     rb"": "ipykernel.kernelapp ipykernel.debugger jupyter_client.provisioning nbclient nbval.plugin",
     rb"import sympy|from sympy|verify": "sympy sympy.tensor.tensor sympy.combinatorics sympy.physics.units",
     rb"(from|import) verify": "verify.render.notebook verify.logic.deciding scipy.special scipy.optimize",
-    IMPORTS_NEURON.pattern: "verify.neuron verify.render.steps verify.guarantees",
+    IMPORTS_NEURON.pattern: "verify.neuron verify.render.proofs verify.guarantees",
     # A first import also announces its font cache on stderr, which would count as a cell's output.
     rb"image/png|matplotlib|figure|verify": "matplotlib.figure matplotlib.backends.backend_agg",
     rb"sklearn|verify\.learn import": "sklearn.linear_model",
