@@ -42,13 +42,14 @@ def best_of_five(*arguments: str) -> float:
     return min(timed(REPOSITORY, *arguments)[0] for _ in range(5))
 
 
-def time_check(name: str, checkout: Path, options: Sequence[str]) -> float:
+def time_check(name: str, checkout: Path, options: Sequence[str]) -> tuple[float, dict[str, float]]:
+    """The wall time of the whole, and that of each notebook."""
     wall, progress = timed(checkout, "-m", "verify", "check", *options)
     runs = sorted((float(seconds), path) for seconds, path in _PROGRESS.findall(progress))
     in_turn = sum(seconds for seconds, _ in runs)
     print(f"{name}: {len(runs)} notebooks in {wall:.0f} s, {wall / in_turn:.2f} of their sum")
     print(f"  slowest: {runs[-1][1]}, {runs[-1][0]:.1f} s", flush=True)
-    return wall
+    return wall, {path: seconds for seconds, path in runs}
 
 
 def code_size(paths: Sequence[Path]) -> str:
@@ -90,13 +91,16 @@ def main() -> None:
         older = Path(folder).resolve()
         if arguments.against:
             unpack(arguments.against, older)
-        now = time_check("check", REPOSITORY, options)
+        now, each = time_check("check", REPOSITORY, options)
         if arguments.against:
-            before = time_check(f"check at {arguments.against}", older, options)
+            before, each_before = time_check(f"check at {arguments.against}", older, options)
             print(f"check takes {now / before:.2f} times what {arguments.against} takes")
+            both = each.keys() & each_before.keys()
+            ratio = sum(each[path] for path in both) / sum(each_before[path] for path in both)
+            print(f"the {len(both)} notebooks that both have take {ratio:.2f} times as long")
             print_code_sizes(arguments.against, older)
     if arguments.search:
-        searching = time_check("check --search", REPOSITORY, ["--search", *options])
+        searching, _ = time_check("check --search", REPOSITORY, ["--search", *options])
         print(f"check --search takes {searching / now:.2f} times what check takes")
     bare = best_of_five("-c", "pass")
     for name, command in {

@@ -70,6 +70,7 @@ def _lines(latex: str, level: int, line: int) -> list[str]:
     return lines
 
 
+@lru_cache(maxsize=1 << 12)
 def _split(latex: str, joints: tuple[str, ...]) -> list[str]:
     """Cut before each joint that stands outside every group."""
     pieces, depth = [""], 0

@@ -19,6 +19,7 @@ from typing import Any
 from unittest.mock import patch
 
 import nbformat
+import zmq
 from IPython.core.displayhook import DisplayHook
 from IPython.core.inputtransformer2 import TransformerManager
 
@@ -52,6 +53,12 @@ def _wait_for_ready(client: Any, timeout: float) -> None:
             client.get_iopub_msg(timeout=0.1)
             return
     raise RuntimeError("the kernel did not start")
+
+
+def _connect(socket: Any, address: str, connect: Any = zmq.Socket.connect) -> Any:
+    """The kernel is not listening yet, and ZeroMQ would try again only after a tenth of a second."""
+    socket.reconnect_ivl = 5
+    return connect(socket, address)
 
 
 def _obey_clear_output(item: Any) -> None:
@@ -193,6 +200,9 @@ def check(path: Path, seconds: int, by_routes: bool = True) -> str | None:
         patch("nbformat.read", return_value=notebook),
         patch("nbval.kernel.pformat", lambda _: "", create=True),
         patch("jupyter_client.blocking.client.BlockingKernelClient.wait_for_ready", _wait_for_ready),
+        patch("zmq.Socket.connect", _connect),
+        # `own_kernel` ends it, and does not poll for that.
+        patch("nbval.kernel.RunningKernel.stop", lambda kernel: kernel.kc.stop_channels()),
         contextlib.redirect_stdout(io.StringIO()) as log,
     ):
         status = pytest.main(options, plugins=[verdicts])

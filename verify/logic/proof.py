@@ -66,7 +66,7 @@ class Proof:
         facts = [*map(assume, self._cases + events), *facts, *self._existence]
         names = in_order(free_in([*about, *(fact.conclusion for fact in facts)]))
         prover = Prover(
-            [*(assume(each) for name in names for each in assumed(name)), *facts],
+            [*(each for name in names for each in _assumptions(name)), *facts],
             at_an_outcome=self.at_an_outcome,
         )
         yield prover
@@ -242,6 +242,11 @@ class Proof:
         if theorem.hypotheses or theorem.conclusion != statement.formula:
             raise Refused("what was proved is not the statement")
         return theorem
+
+
+@lru_cache(maxsize=1 << 10)
+def _assumptions(name: Name) -> tuple[Theorem, ...]:
+    return tuple(map(assume, assumed(name)))
 
 
 def _unguarded(condition: Term) -> Term:

@@ -149,9 +149,12 @@ class Instance:
         fixed = [*_DENSITY_BREAKS, *(np.append(margins, [parameter, -parameter]) / self.norm)]
         fixed_breaks = np.unique(np.clip(fixed, -reach, reach))
         moving = np.clip((margins - offset) / (w1 or 1.0), -reach, reach)
-        x1, inner = _panels(np.sort(np.hstack([np.tile(fixed_breaks, (len(x2), 1)), moving])))
-        residual = self.sigma(w1 * x1 + offset) - self._labels(x1, x2[:, None], parameter)
-        return float((outer * law.pdf(x2)) @ np.sum(inner * law.pdf(x1) * residual**2, axis=1)) / 2
+        breaks = np.sort(np.hstack([np.tile(fixed_breaks, (len(x2), 1)), moving]))
+        # Clipping leaves many panels empty.
+        rows, places = np.nonzero(np.diff(breaks))
+        x1, inner = _panels(np.column_stack([breaks[rows, places], breaks[rows, places + 1]]))
+        residual = self.sigma(w1 * x1 + offset[rows]) - self._labels(x1, x2[rows, None], parameter)
+        return float((outer * law.pdf(x2))[rows] @ (inner * law.pdf(x1) * residual**2).sum(axis=1)) / 2
 
     def _rule_for_sum(self, coefficients: Array) -> tuple[Array, Array]:
         """Nodes and weights for the law of Σ cⱼxⱼ, which is found by convolution on a fine grid."""

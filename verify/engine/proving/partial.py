@@ -69,6 +69,7 @@ def assumed_signs(expr: sp.Expr) -> Signs:
     return frozenset(sign for sign, answer in cases if answer is not False)
 
 
+@lru_cache(maxsize=1 << 12)
 def with_sign(name: str, possible: Signs, **assumptions: bool) -> sp.Symbol:
     """A real symbol that can have the signs `possible`; a hole at 0 is filled."""
     kinds = {POSITIVE: "positive", AT_LEAST_0: "nonnegative", NEGATIVE: "negative", AT_MOST_0: "nonpositive"}

@@ -1,6 +1,7 @@
 """Whether one explicit function is the integral of another."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
@@ -72,6 +73,7 @@ def _pieces(formulas: sp.Tuple, low: Any, high: Any) -> Iterator[tuple[sp.Tuple,
     yield from _pieces(put(formulas, {switch: _resolved(switch, _between(low, high))}), low, high)
 
 
+@lru_cache(maxsize=1 << 10)
 def _roots(gap: sp.Expr) -> list[sp.Expr]:
     polynomial = gap.as_poly(_T) if gap.free_symbols <= {_T} else None
     if polynomial is not None:

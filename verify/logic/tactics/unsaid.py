@@ -1,6 +1,7 @@
 """What a statement leaves unsaid: that its expectations exist, and that its terms are defined."""
 
 from contextlib import suppress
+from functools import lru_cache
 
 import sympy as sp
 
@@ -32,6 +33,13 @@ def with_existence(statement: Term) -> tuple[Term, list[Term]]:
     binds, are written into the statement: to assume them for all values would be to assume too much. So is
     the condition that the terms are defined at the value that is said to exist.
     """
+    whole, conditions = _with_existence(statement, statement.hints)
+    return whole, list(conditions)
+
+
+# Equal terms may print differently, so their hints are part of what is remembered.
+@lru_cache(maxsize=1 << 13)
+def _with_existence(statement: Term, hints: tuple[str, ...]) -> tuple[Term, list[Term]]:
     op, args = statement.op, statement.args
     if op in ("forall", "exists"):
         bound, body = opened(args[0])
@@ -65,6 +73,11 @@ def with_existence(statement: Term) -> tuple[Term, list[Term]]:
 
 
 def _existence(term: Term) -> list[Term]:
+    return list(_existence_of(term, term.hints)) if term.args else []
+
+
+@lru_cache(maxsize=1 << 14)
+def _existence_of(term: Term, hints: tuple[str, ...]) -> list[Term]:
     if term.op == "lambda":
         bound, body = opened(term)
         return [for_all([bound], each) if bound.data in each.free else each for each in _existence(body)]
@@ -100,6 +113,11 @@ def domain(term: Term, at_an_outcome: bool = False) -> list[tuple[Term, Term]]:
 
 
 def _domain(term: Term) -> list[tuple[Term, Term]]:
+    return list(_domain_of(term, term.hints))
+
+
+@lru_cache(maxsize=1 << 14)
+def _domain_of(term: Term, hints: tuple[str, ...]) -> list[tuple[Term, Term]]:
     op, args = term.op, term.args
     if not any(part.op in ("power", "function", "undefined", "defined") for part in subterms(term)):
         return []
